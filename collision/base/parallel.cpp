@@ -1,0 +1,52 @@
+#include "collision/base/parallel.h"
+
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+template <class Partitioner>
+void spread(std::size_t count, const std::function<void(std::size_t)>& task) {
+    if (count <= 1 || tbb::this_task_arena::max_concurrency() == 1) {
+        for (std::size_t index = 0; index < count; ++index)
+            task(index);
+        return;
+    }
+    tbb::parallel_for(std::size_t{0}, count, task, Partitioner{});
+}
+
+} // namespace
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task) {
+    spread<tbb::auto_partitioner>(count, task);
+}
+
+void parallel_for_pinned(std::size_t count, const std::function<void(std::size_t)>& task) {
+    spread<tbb::static_partitioner>(count, task);
+}
+
+void parallel_ranges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& task) {
+    parallel_for((count + grain - 1) / grain,
+                 [&](std::size_t range) { task(range * grain, std::min(count, (range + 1) * grain)); });
+}
+
+struct ThreadPool::Arena : tbb::task_arena {
+    using task_arena::task_arena;
+};
+
+ThreadPool::ThreadPool(int threads) {
+    const int cores = tbb::info::default_concurrency();
+    arena_ = std::make_unique<Arena>(threads > 0 ? std::min(threads, cores) : cores);
+}
+
+ThreadPool::~ThreadPool() = default;
+
+void ThreadPool::run(const std::function<void()>& work) {
+    arena_->execute(work);
+}
+
+} // namespace carom

@@ -1,0 +1,7 @@
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
+
+carom_add_folder(carom_physics)
+set_target_properties(carom_physics PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(carom_physics PRIVATE -fno-semantic-interposition)
+target_include_directories(carom_physics PUBLIC include)
+target_link_libraries(carom_physics PUBLIC carom_collision PRIVATE PkgConfig::highway)

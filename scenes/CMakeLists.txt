@@ -1,0 +1,10 @@
+carom_add_folder(carom_scenes)
+target_link_libraries(carom_scenes PUBLIC carom_physics)
+
+# The scene document and its control.
+pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4-c++)
+target_link_libraries(carom_scenes PRIVATE PkgConfig::tomlplusplus PkgConfig::lua)
+carom_embed(carom_scenes embedded_presets presets/*.toml)
+
+# Part import.
