@@ -1,0 +1,92 @@
+#pragma once
+
+#include "collision/base/progress.h"
+#include "collision/interference/options.h"
+#include "collision/mesh/part.h"
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+namespace carom {
+
+class InterferenceCamera;
+
+/// What happens to one part as it slides past another for ever, given a tolerance t.
+enum class Interference : std::uint8_t {
+    free = 0,
+    contact = 1,   ///< No collision, but the parts come within t of each other after the first 10 t of travel.
+    collision = 2, ///< One reaches deeper than t into the volume that the other sweeps.
+};
+
+enum class DirectionSource { axis, user, fastening, found };
+
+/// Every ordered pair of parts, for one direction.
+struct InterferenceMatrix {
+    std::string name; ///< "+x" to "-z" for the axes, then "+d1", "-d1", "+d2"...
+    Vec3 direction{0};
+    DirectionSource source = DirectionSource::axis;
+    int size = 0;
+    std::vector<Interference> entries; ///< Row by row.
+
+    Interference at(int moving, int fixed) const { return entries[index(moving, fixed)]; }
+    Interference& at(int moving, int fixed) { return entries[index(moving, fixed)]; }
+
+private:
+    std::size_t index(int row, int column) const { return static_cast<std::size_t>(row) * size + column; }
+};
+
+/// Two parts that reach deeper than the tolerance into each other where they stand.
+struct Overlap {
+    int first = 0;
+    int second = 0;
+    double depth = 0; ///< How far the deepest point of either lies below the surface of the other.
+    Vec3 point{0};    ///< That point.
+};
+
+/// Splits the group `move` + `from` in two. Reversed and read backwards, the steps put the assembly together.
+struct DisassemblyStep {
+    std::vector<int> move;
+    std::vector<int> from;
+    Vec3 direction{0};
+    int matrix = 0; ///< The index of that direction in AssemblyAnalysis::matrices.
+};
+
+/// What keeps one part of a stuck group from leaving along one direction.
+struct Blockage {
+    int part = 0;
+    int matrix = 0;
+    std::vector<int> blockers; ///< Parts of the same group.
+};
+
+/// Parts that no straight movement along any of the directions separates.
+struct StuckGroup {
+    std::vector<int> parts;
+    std::vector<Blockage> blockages; ///< For each part, the direction in which the fewest others block it.
+};
+
+struct AssemblyAnalysis {
+    InterferenceMethod method = InterferenceMethod::refined; ///< The one that ran.
+    double tolerance = 0;
+    /// In opposite pairs: +x, -x, +y, -y, +z, -z, then the further directions.
+    std::vector<InterferenceMatrix> matrices;
+    std::vector<Overlap> overlaps;
+    std::vector<Fastening> fastenings;           ///< The declared ones, each with its axis.
+    std::vector<Fastening> suggested_fastenings; ///< Pairs that look like threads or press fits, with their axes.
+    std::vector<DisassemblyStep> sequence;
+    std::vector<StuckGroup> stuck;
+    std::vector<std::string> notes; ///< Sentences for the user.
+    double seconds = 0;             ///< From the loaded meshes to the finished matrices of the six axes.
+    double total_seconds = 0;
+};
+
+/// Works out the matrices, the overlaps and a disassembly order. The result does not depend on the thread count.
+/// `camera` is used on the calling thread only. Without one, `refined` falls back to `geometric` and says so in a
+/// note, and `paper` throws Error, as do options that make no sense.
+AssemblyAnalysis analyse_assembly(std::span<const Part> parts, const AssemblyOptions& options,
+                                  InterferenceCamera* camera, Progress& progress);
+
+/// A round figure that is small beside the parts and larger than the error of their facets.
+double default_tolerance(std::span<const Part> parts);
+
+} // namespace carom

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <carom/math.h>
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace carom {
+
+enum class InterferenceMethod {
+    refined,   ///< Depth images settle the clear pairs and the triangles settle the rest.
+    paper,     ///< The stencil test of Jia et al. (2023) as published, its faults included.
+    geometric, ///< The triangles alone. It gives the same entries as `refined` and needs no OpenGL.
+};
+
+enum class FasteningKind { thread, press };
+
+/// Two parts that are screwed or pressed together, and so do not block each other along their common axis.
+struct Fastening {
+    int first = 0; ///< Parts are known everywhere by their index in the list that is analysed.
+    int second = 0;
+    FasteningKind kind = FasteningKind::thread;
+    std::optional<Vec3> axis; ///< Either way along it. Found from the parts where it is not given.
+
+    bool joins(int a, int b) const { return (first == a && second == b) || (first == b && second == a); }
+    bool operator==(const Fastening&) const = default;
+};
+
+/// The user's choices for the analysis of an assembly. Lengths are in the parts' own unit.
+struct AssemblyOptions {
+    InterferenceMethod method = InterferenceMethod::refined;
+    std::optional<double> tolerance; ///< Chosen from the parts' size and faceting where it is not given.
+    std::vector<Vec3> directions;    ///< Tried both ways, as well as the axes. They need not be of unit length.
+    bool find_directions = true;     ///< Where a group is stuck, try the directions of its bores and flat faces.
+    std::vector<Fastening> fastenings;
+    std::optional<int> base;              ///< The part that never moves.
+    std::vector<std::vector<int>> groups; ///< Parts that stay together.
+    std::vector<int> left_out;            ///< These keep their index, block nothing and appear in no step.
+
+    bool operator==(const AssemblyOptions&) const = default;
+};
+
+/// The names that files and the command line use.
+const char* name_of(InterferenceMethod method);
+const char* name_of(FasteningKind kind);
+std::optional<InterferenceMethod> interference_method_named(std::string_view name);
+std::optional<FasteningKind> fastening_kind_named(std::string_view name);
+
+} // namespace carom

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "collision/interference/camera.h"
+
+#include <memory>
+
+namespace carom {
+
+/// An OpenGL 3.3 context must be current on the thread that makes, uses and destroys the camera. Each pass draws to a
+/// framebuffer of its own, and puts back the bindings and the viewport that it found.
+std::unique_ptr<InterferenceCamera> make_gl_interference_camera();
+
+} // namespace carom

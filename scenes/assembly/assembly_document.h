@@ -1,0 +1,41 @@
+#pragma once
+
+#include "collision/base/progress.h"
+#include "collision/interference/options.h"
+#include "collision/mesh/part.h"
+
+#include <span>
+#include <string>
+
+namespace carom {
+
+/// An assembly and the user's choices for it. A scene file keeps it as an `[assembly]` table, which names the part
+/// files and does not hold their geometry.
+struct AssemblyDocument {
+    std::string title;
+    std::vector<std::string> sources; ///< Part files and folders, or the name of one preset.
+    AssemblyOptions options;
+
+    std::vector<Part> parts;           ///< As read from the sources.
+    std::string unit;                  ///< "mm", or empty where the files state none.
+    std::vector<std::string> warnings; ///< From reading the parts.
+};
+
+/// Opens part files and folders, or one preset by name, or one scene file with an `[assembly]` table.
+/// Curved STEP faces are meshed finer than `tolerance`, which overrides a scene file's. Throws Error.
+AssemblyDocument open_assembly(std::span<const std::string> sources, std::optional<double> tolerance,
+                               Progress& progress);
+
+/// Whether `source` names an assembly preset, or is a scene file with an `[assembly]` table.
+bool is_assembly_scene(const std::string& source);
+
+/// Writes a scene file. Sources are stored relative to it, and parts are referred to by name. Throws Error.
+void save_assembly(const AssemblyDocument& document, const std::string& path);
+
+/// A name for each part that no other has: its own, with "#2", "#3"... added where it repeats.
+std::vector<std::string> distinct_part_names(std::span<const Part> parts);
+
+/// The index of the part with this name. Throws Error, suggesting the nearest name.
+int find_part(std::span<const std::string> distinct_names, std::string_view name);
+
+} // namespace carom

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "collision/mesh/part.h"
+
+#include <span>
+#include <string_view>
+
+namespace carom {
+
+/// An assembly that is built into the program. Lengths are millimetres and y is up.
+struct AssemblyPreset {
+    const char* name;
+    const char* title;
+    const char* description;
+    std::vector<Part> (*make_parts)();
+};
+
+std::span<const AssemblyPreset> assembly_presets();
+
+/// Null if there is none of that name.
+const AssemblyPreset* find_assembly_preset(std::string_view name);
+
+} // namespace carom
