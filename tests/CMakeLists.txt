@@ -1,7 +1,9 @@
 find_package(doctest REQUIRED)
 pkg_check_modules(bullet IMPORTED_TARGET bullet)
 
-add_library(test_main STATIC support/main.cpp)
+add_library(test_main STATIC support/main.cpp support/program.cpp support/temporary_folder.cpp)
+target_include_directories(test_main PUBLIC ${PROJECT_SOURCE_DIR})
+set_source_files_properties(support/program.cpp PROPERTIES COMPILE_DEFINITIONS CAROM_PROGRAM="$<TARGET_FILE:carom>")
 carom_favour_compile_time(test_main)
 target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_link_libraries(test_main PUBLIC doctest::doctest)
@@ -23,6 +25,9 @@ carom_add_suite(scenes carom_scenes)
 carom_add_suite(render carom_app)
 carom_add_suite(app carom_app)
 carom_add_suite(window carom_app)
+if(TARGET app_tests)
+    add_dependencies(app_tests carom)
+endif()
 
 # Each source directly in benchmarks/ is a program of its own, built by the target `benchmarks`.
 add_custom_target(benchmarks)

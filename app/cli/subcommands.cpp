@@ -1,0 +1,19 @@
+#include "app/cli/subcommands.h"
+
+namespace carom {
+
+std::vector<Subcommand> all_subcommands() {
+    return {
+        // simulate_subcommand(),
+
+        // assembly_subcommand(),
+
+        // fit_subcommand(),
+
+        // inspect_subcommand(),
+
+        // render_subcommand(),
+    };
+}
+
+} // namespace carom

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/cli/subcommand.h"
+
+namespace carom {
+
+// Each is defined in the file of its name, and listed in subcommands.cpp.
+
+Subcommand simulate_subcommand();
+Subcommand assembly_subcommand();
+Subcommand fit_subcommand();
+Subcommand inspect_subcommand();
+Subcommand render_subcommand();
+
+/// In the order that --help lists them.
+std::vector<Subcommand> all_subcommands();
+
+} // namespace carom

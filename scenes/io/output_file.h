@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace carom {
+
+/// Buffered output that leaves a whole file or none: it takes the file's place only on commit(), and is discarded if
+/// it is destroyed before that. Standard output, devices and pipes are written directly.
+/// Every failure, such as a full disk or a closed pipe, throws Error.
+class OutputFile {
+public:
+    /// An empty path, or "-", is standard output.
+    explicit OutputFile(const std::string& path);
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+    ~OutputFile();
+
+    void write(std::string_view bytes) {
+        buffer_ += bytes;
+        if (buffer_.size() >= buffer_size)
+            flush();
+    }
+    void commit();
+
+private:
+    static constexpr std::size_t buffer_size = 1U << 16U;
+
+    void flush();
+    [[noreturn]] void fail() const;
+
+    std::string name_;      ///< As messages give it.
+    std::string target_;    ///< The file to replace, with links followed.
+    std::string temporary_; ///< Empty when writing directly.
+    std::string buffer_;
+    int descriptor_ = -1;
+};
+
+/// Writes a whole file through an OutputFile.
+void write_file(const std::string& path, std::string_view bytes);
+
+} // namespace carom

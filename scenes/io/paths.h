@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace carom {
+
+bool path_exists(const std::string& path);
+bool is_folder(const std::string& path);
+
+/// "a/Gear.STL" gives "Gear.STL".
+std::string file_name(const std::string& path);
+/// "a/Gear.STL" gives "Gear".
+std::string file_stem(const std::string& path);
+/// "a/Gear.STL" gives ".stl".
+std::string lowercase_extension(const std::string& path);
+/// "a/Gear.STL" gives "a", and "Gear.STL" gives "".
+std::string parent_folder(const std::string& path);
+
+/// Where a path that was written in a file of `folder` leads. Backslashes count as slashes.
+std::string resolve_path(const std::string& folder, const std::string& written);
+/// How to write `path` in a file of `folder`, so that resolve_path finds it again.
+std::string relative_path(const std::string& folder, const std::string& path);
+
+/// The paths of everything directly in a folder, by name, with "part2" before "part10". Throws Error.
+std::vector<std::string> list_folder(const std::string& folder);
+
+} // namespace carom
