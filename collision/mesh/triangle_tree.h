@@ -1,0 +1,102 @@
+#pragma once
+
+#include "collision/mesh/triangle.h"
+#include "collision/mesh/triangle_mesh.h"
+
+#include <span>
+
+namespace carom {
+
+/// The squared distance from a point to a box; zero inside it.
+inline double distance_squared(const Aabb& box, const Vec3& point) {
+    return length_squared(glm::max(glm::max(box.min - point, point - box.max), Vec3{0}));
+}
+
+/// A binary tree of axis-aligned boxes over a mesh's triangles. Any thread may query it.
+///
+/// It views the mesh's arrays without copying them: the mesh may be moved, but must outlive the tree unchanged.
+class TriangleTree {
+public:
+    static constexpr std::uint32_t no_triangle = ~std::uint32_t{0};
+    /// No path from the root is longer, so a stack of this size serves any depth-first traversal.
+    static constexpr std::size_t max_depth = 64;
+
+    struct Node {
+        Aabb box;
+        std::uint32_t first = 0; ///< A leaf's start in order(); otherwise the children are nodes first and first + 1.
+        std::uint32_t count = 0; ///< A leaf's number of triangles; otherwise zero.
+
+        bool is_leaf() const { return count > 0; }
+    };
+    struct Nearest {
+        Vec3 point{0};
+        double distance = 0;
+        std::uint32_t triangle = 0;
+        TriangleFeature feature;
+    };
+    struct Hit {
+        double distance = 0;
+        std::uint32_t triangle = 0;
+    };
+
+    TriangleTree() = default;
+    explicit TriangleTree(const TriangleMesh& mesh);
+    explicit TriangleTree(const TriangleMesh&&) = delete;
+
+    /// The root comes first and children follow their parents. Empty for a mesh without triangles.
+    std::span<const Node> nodes() const { return nodes_; }
+    /// Every triangle's index in the mesh, leaf by leaf. The triangles below any node are consecutive.
+    std::span<const std::uint32_t> order() const { return order_; }
+    std::span<const std::uint32_t> triangles_of(const Node& leaf) const {
+        return order().subspan(leaf.first, leaf.count);
+    }
+    Triangle corners(std::uint32_t triangle) const {
+        const auto& [a, b, c] = triangles_[triangle];
+        return {vertices_[a], vertices_[b], vertices_[c]};
+    }
+    Aabb bounds() const { return nodes_.empty() ? Aabb{} : nodes_[0].box; }
+
+    /// The nearest point of the surface, unless that is farther than `limit`. A `guess` near the answer, such as the
+    /// triangle found for a neighbouring point, shortens the search and never changes the distance.
+    std::optional<Nearest> nearest(const Vec3& point, double limit = infinity, std::uint32_t guess = no_triangle) const;
+
+    /// The first triangle that the ray meets, from either side, within `limit`.
+    std::optional<Hit> cast_ray(const Ray& ray, double limit = infinity) const;
+
+    /// Calls visit(triangle) for the triangles of each leaf that is reached through boxes which pass enter(box).
+    template <class Enter, class Visit>
+    void traverse(Enter&& enter, Visit&& visit) const {
+        std::array<std::uint32_t, max_depth> stack;
+        stack[0] = 0;
+        for (std::size_t size = nodes_.empty() ? 0 : 1; size > 0;) {
+            const Node& node = nodes_[stack[--size]];
+            if (!enter(node.box))
+                continue;
+            if (node.is_leaf()) {
+                for (const std::uint32_t triangle : triangles_of(node))
+                    visit(triangle);
+            } else {
+                stack[size++] = node.first + 1;
+                stack[size++] = node.first;
+            }
+        }
+    }
+
+    /// Calls visit(triangle) for each triangle whose own bounds overlap `box`.
+    template <class Visit>
+    void for_each_in(const Aabb& box, Visit&& visit) const {
+        traverse([&](const Aabb& node) { return node.overlaps(box); },
+                 [&](std::uint32_t triangle) {
+                     if (bounds_of(corners(triangle)).overlaps(box))
+                         visit(triangle);
+                 });
+    }
+
+private:
+    std::span<const Vec3> vertices_;
+    std::span<const std::array<std::uint32_t, 3>> triangles_;
+    std::vector<Node> nodes_;
+    std::vector<std::uint32_t> order_;
+};
+
+} // namespace carom
