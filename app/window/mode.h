@@ -1,0 +1,46 @@
+#pragma once
+
+#include "app/window/ui/geometry.h"
+
+#include <functional>
+#include <string>
+#include <vector>
+
+union SDL_Event;
+
+namespace carom {
+
+/// What fills the window between the top bar and the status line: the sandbox, or the assembly view.
+/// Any of these may throw Error; the shell shows the message and carries on.
+class Mode {
+public:
+    virtual ~Mode() = default;
+
+    /// Opens files or folders that were named on the command line, chosen in the browser or dropped.
+    virtual void open(const std::vector<std::string>& paths) = 0;
+    /// One frame: cuts its panels off `area`, gives the rest to its View, and acts on the mouse and the keys.
+    virtual void frame(Rect area) = 0;
+    /// The name of what is open, for the top bar.
+    virtual std::string title() const = 0;
+
+    /// Its entries in the File menu, below Open.
+    virtual void file_menu() {}
+    /// Its menus after File, and any buttons beside them.
+    virtual void menus() {}
+    /// Sees every event, whichever mode is showing.
+    virtual void event(const SDL_Event&) {}
+    /// The mode has come into view, or gone out of it.
+    virtual void shown(bool) {}
+    /// Whether closing the window now would lose work.
+    virtual bool modified() const { return false; }
+    /// Saves that work, asking for a name if it must, and calls `then` if it succeeds.
+    virtual void save(const std::function<void()>& then) { then(); }
+
+    struct Control {
+        std::string group, input, effect;
+    };
+    /// The rows of the help overlay.
+    virtual std::vector<Control> controls() const { return {}; }
+};
+
+} // namespace carom
