@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace carom {
+
+/// The keys struck since the last frame, except while the user is typing or a dialog is open.
+class Keys {
+public:
+    /// `shortcut` is SDL's name for a key after any of "Ctrl+", "Shift+" and "Alt+": "Space", "Ctrl+Shift+Z", "F1".
+    /// The first to ask gets the stroke. With `repeats`, a key that is held down strikes again and again.
+    bool pressed(std::string_view shortcut, bool repeats = false);
+
+    /// SDL's key code and modifier bits.
+    void strike(int key, int modifiers, bool repeat);
+    void clear() { strokes_.clear(); }
+
+private:
+    struct Stroke {
+        int key = 0;
+        bool ctrl = false, shift = false, alt = false, repeat = false;
+    };
+    std::vector<Stroke> strokes_;
+};
+
+} // namespace carom

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "app/window/file_browser.h"
+#include "app/window/jobs.h"
+#include "app/window/keys.h"
+#include "app/window/messages.h"
+#include "app/window/preferences.h"
+#include "render/renderer.h"
+
+#include <utility>
+
+namespace carom {
+
+struct BodySpec;
+
+/// What the window offers its modes.
+class Shell {
+public:
+    Renderer renderer;
+    Jobs jobs{wake};
+    FileBrowser files;
+    Messages messages;
+    Keys keys;
+    Preferences preferences;
+
+    /// What the mouse does now, as pairs such as {"Left", "orbit"}. Set it every frame.
+    struct Hint {
+        std::string input, effect;
+    };
+    std::vector<Hint> hints;
+    /// Shown at the right of the status line. Set it every frame.
+    std::string status;
+
+    /// Pixels to the point.
+    double scale = 1;
+    /// Seconds since the last frame, at most a tenth.
+    double frame_time = 0;
+
+    /// Frames are drawn only after input. Call this in every frame in which something moves by itself.
+    void animate() { animating_ = true; }
+    /// Asks for a frame; any thread may call it.
+    static void wake();
+
+    /// Opens paths or a preset's name in the mode that suits them, and shows that mode.
+    std::function<void(const std::vector<std::string>& inputs)> open;
+    /// Shows the sandbox, with these bodies added to its scene in one undoable step.
+    std::function<void(std::vector<BodySpec> bodies)> send_to_sandbox;
+
+    /// Whether animate() was called since the last call of this.
+    bool take_animating() { return std::exchange(animating_, false); }
+
+private:
+    bool animating_ = false;
+};
+
+} // namespace carom
