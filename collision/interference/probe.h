@@ -13,6 +13,9 @@ struct CellDetail {
     /// The triangles of each part that run into the other, or for a contact those that rub on it.
     std::vector<std::uint32_t> moving_triangles;
     std::vector<std::uint32_t> fixed_triangles;
+    /// The same surface to draw, with each colliding triangle cut down to the patch that is hit.
+    TriangleMesh moving_region;
+    TriangleMesh fixed_region;
 };
 
 /// The published method's view of one cell.
