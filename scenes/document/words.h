@@ -1,0 +1,33 @@
+#pragma once
+
+#include "scenes/document/generators.h"
+#include "scenes/document/scene.h"
+
+namespace carom {
+
+/// The words that files, scripts and menus use for an enumeration's values, in the order of those values.
+using Words = std::span<const std::string_view>;
+
+Words words_for(ShapeForm);
+Words words_for(Motion);
+Words words_for(Face);
+Words words_for(JointKind); ///< Without the grab, which no file holds.
+Words words_for(ExitRule);
+Words words_for(Interpolation);
+Words words_for(Loop);
+Words words_for(BindingTarget);
+Words words_for(TrackAction);
+Words words_for(Pattern);
+
+template <class Enum>
+std::string_view word_for(Enum value) {
+    return words_for(value)[static_cast<std::size_t>(value)];
+}
+
+/// Where `word` is among `words`, in any letter case.
+std::optional<std::size_t> find_word(Words words, std::string_view word);
+
+/// The one of `words` that takes the fewest edits to reach from `word`.
+std::string_view nearest_word(Words words, std::string_view word);
+
+} // namespace carom

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace carom {
+
+/// The preset that the window opens on.
+inline constexpr std::string_view default_preset = "welcome";
+
+/// A scene file built into the program. load_scene takes its name.
+struct Preset {
+    std::string name; ///< The file's name without ".toml".
+    std::string title;
+    std::string description; ///< What to watch for.
+    std::string_view text;
+};
+
+/// The default first, then by name. No scene is loaded to make the list.
+std::vector<Preset> presets();
+
+} // namespace carom

@@ -1,0 +1,132 @@
+#pragma once
+
+#include "scenes/document/scene.h"
+
+#include <variant>
+
+namespace carom {
+
+// Edits. They can be undone, and they change the scene that reset returns to as well as the running one.
+
+/// A body with no name, or with one that is taken, gets a free one like it. The joints and pairs follow such changes.
+struct AddBodies {
+    std::vector<SceneBody> bodies;
+    std::vector<SceneJoint> joints;
+    std::vector<ScenePair> pairs;
+};
+
+/// Their joints, pairs, tracks, bindings and watches go with them. Names that no longer exist are passed over.
+struct RemoveBodies {
+    std::vector<std::string> names;
+};
+
+struct BodyEdit {
+    std::string name;
+    SceneBody body; ///< All but its `state` is taken, so an edit never sets a moving body back. A new name renames it.
+};
+struct EditBodies {
+    std::vector<BodyEdit> edits;
+};
+
+/// Only what is present changes.
+struct StateChange {
+    std::string name;
+    std::optional<Vec3> position;
+    std::optional<Quat> orientation;
+    std::optional<Vec3> velocity;
+    std::optional<Vec3> spin;
+};
+struct SetStates {
+    std::vector<StateChange> changes;
+};
+
+struct SetWorld {
+    SceneWorld world;
+};
+/// One with no coefficients removes the pair.
+struct SetPair {
+    ScenePair pair;
+};
+/// Replaces the joint of that name, or adds it. One with no name gets a free one.
+struct SetJoint {
+    SceneJoint joint;
+};
+struct RemoveJoint {
+    std::string name;
+};
+/// Replaces the track of that name, whose playhead stays where it is, or adds it. One with no name gets a free one.
+/// The body of a track that plays becomes kinematic.
+struct SetTrack {
+    Track track;
+};
+struct RemoveTrack {
+    std::string name;
+};
+struct SetBindings {
+    std::vector<Binding> bindings;
+};
+struct SetWatches {
+    std::vector<RiskWatch> watches;
+};
+/// Starts the scene again with this script.
+struct SetScript {
+    SceneScript script;
+};
+struct SetPresentation {
+    Presentation presentation;
+};
+
+// Actions. They are part of the run, so they are rewound and recorded, but reset forgets them.
+
+/// N s, at a world point or else the centre of mass.
+struct ApplyImpulse {
+    std::string body;
+    Vec3 impulse{0};
+    std::optional<Vec3> point;
+};
+/// N and N m, throughout the next tick.
+struct ApplyForce {
+    std::string body;
+    Vec3 force{0};
+    Vec3 torque{0};
+};
+/// Takes hold of a point, given in the body's own frame. A dynamic body is drawn by a force-limited spring, and a
+/// kinematic one is driven. Neither passes through walls. There is one hand: a second grab ends the first.
+struct Grab {
+    std::string body;
+    Vec3 point{0};
+};
+/// Where the held point is drawn to, in the world.
+struct MoveGrab {
+    Vec3 target{0};
+};
+/// A dynamic body keeps its velocity, so this throws it.
+struct Release {};
+
+/// Only what is present changes, in this order.
+struct ControlTrack {
+    std::string track;
+    std::optional<double> speed;
+    std::optional<Loop> loop;
+    /// Keeps play to this named range ("" is the whole track) and goes to its beginning, or backwards to its end.
+    std::optional<std::string> range;
+    std::optional<double> time; ///< The body jumps there at once.
+    /// A track that is at its end plays from its beginning.
+    std::optional<bool> playing;
+};
+/// A line for the script console. It and its results or its error go to Frame::console.
+struct Evaluate {
+    std::string code;
+};
+
+/// Everything that the mouse, a gamepad, a panel or a script can do to a scene.
+using Command = std::variant<AddBodies, RemoveBodies, EditBodies, SetStates, SetWorld, SetPair, SetJoint, RemoveJoint,
+                             SetTrack, RemoveTrack, SetBindings, SetWatches, SetScript, SetPresentation, ApplyImpulse,
+                             ApplyForce, Grab, MoveGrab, Release, ControlTrack, Evaluate>;
+
+bool is_edit(const Command& command);
+
+/// A few words for an Undo menu, such as "Delete 3 bodies".
+std::string describe(const Command& command);
+
+} // namespace carom

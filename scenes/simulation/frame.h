@@ -1,0 +1,93 @@
+#pragma once
+
+#include "scenes/control/encounter.h"
+#include "scenes/document/scene.h"
+
+namespace carom {
+
+/// What seldom changes about a body of a running scene. Any change makes a new one, so comparing pointers finds it.
+struct LiveBody {
+    SceneBody description; ///< Its `state` is where it started or was last put, not where it is.
+    BodyId id;             ///< In the World, for impacts and contacts. Unlike the name, it may change at a reset.
+    ShapePtr shape;        ///< At its scale.
+    MassProperties mass;
+    Vec3 colour{0}; ///< colour_of(description).
+};
+
+class NameIndex;
+
+/// The bodies of a frame. Frames share one roster until a body is added, removed or edited.
+class Roster {
+public:
+    Roster(std::vector<std::shared_ptr<const LiveBody>> bodies, std::shared_ptr<const NameIndex> names);
+
+    std::size_t size() const { return bodies_.size(); }
+    const LiveBody& operator[](std::size_t index) const { return *bodies_[index]; }
+    /// In constant time.
+    std::optional<std::size_t> find(std::string_view name) const;
+    std::optional<std::size_t> find(BodyId id) const;
+
+private:
+    std::vector<std::shared_ptr<const LiveBody>> bodies_;
+    std::shared_ptr<const NameIndex> names_;
+    std::vector<std::uint32_t> index_of_slot_;
+};
+
+/// A joint's ends, in the world.
+struct JointView {
+    Vec3 anchor_a{0}, anchor_b{0};
+    Vec3 axis{0};
+    double position = 0; ///< As World::joint_position.
+};
+
+struct GrabView {
+    std::string body;
+    Vec3 point{0}, target{0}; ///< In the world.
+};
+
+struct ConsoleLine {
+    enum class Kind : std::uint8_t { output, input, error };
+    Kind kind = Kind::output;
+    std::string text;
+};
+
+/// For the timeline and the Edit menu.
+struct HistoryView {
+    std::int64_t first_tick = 0, last_tick = 0; ///< Simulation::seek reaches these and all between.
+    double first_time = 0, last_time = 0;       ///< s.
+    std::size_t bytes = 0, budget = 0;
+    std::string undo, redo; ///< What they would take back or do again; empty if nothing.
+    /// Names the present version of Simulation::scene(). Keep it when saving: while it differs, there are changes.
+    std::uint64_t revision = 0;
+};
+
+/// One instant of a running scene. It never changes, so any thread may keep and read it.
+struct Frame {
+    std::int64_t tick = 0;
+    double time = 0; ///< s.
+
+    std::shared_ptr<const Roster> bodies;
+    std::vector<BodyState> states; ///< One for each of `bodies`.
+    std::vector<bool> asleep;      ///< Likewise.
+
+    std::shared_ptr<const SceneSetup> setup; ///< As edits and the script have left it. Shared until it changes.
+    Vec3 gravity{0};                         ///< m/s^2, with what bindings add.
+    std::vector<JointView> joints;           ///< One for each of setup->joints.
+    std::vector<Playhead> playheads;         ///< One for each of setup->tracks.
+    std::vector<Encounter> encounters;       ///< For setup->watches, the most urgent first.
+    std::optional<GrabView> grab;
+    std::string recorded_body; ///< The body whose motion is being recorded as a track, or empty.
+    double rumble = 0;         ///< How hard the gamepads should shake now, from 0 to 1.
+    std::shared_ptr<const std::vector<ConsoleLine>> console; ///< The latest lines; never null.
+
+    std::vector<Impact> impacts;          ///< Of the last tick.
+    std::vector<RestingContact> contacts; ///< Only if asked for.
+    Totals totals;
+    StepStatistics statistics;
+    HistoryView history;
+
+    /// A body's description with its present state: what to show in an inspector, copy or duplicate.
+    SceneBody body(std::size_t index) const;
+};
+
+} // namespace carom

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "scenes/simulation/event.h"
+#include "scenes/simulation/frame.h"
+#include "scenes/simulation/recording.h"
+
+namespace carom {
+
+struct SimulationOptions {
+    int threads = 0; ///< Zero is one for each core.
+    /// Bytes for the timeline and undo together. Zero keeps no history: no seeking back, no undo and no recording.
+    std::size_t history_budget = std::size_t{256} << 20U;
+    bool list_events = false; ///< Whether events() is filled.
+};
+
+struct FrameOptions {
+    bool contacts = false; ///< Whether to list the resting contacts.
+};
+
+/// A scene in motion, with its history. One thread at a time may use it; frames carry its state to the others.
+/// It has no clock of its own: the caller decides when to tick, and so what pausing and `time_scale` mean.
+class Simulation {
+public:
+    /// Runs the script's on_start. Throws Error if the scene is not valid or the script fails.
+    explicit Simulation(Scene scene, const SimulationOptions& options = {});
+    /// Starts at tick 0, with the recording ahead of it on the timeline.
+    explicit Simulation(Recording recording, const SimulationOptions& options = {});
+    Simulation(Simulation&&) noexcept;
+    Simulation& operator=(Simulation&&) noexcept;
+    ~Simulation();
+
+    /// Acts at once, running or paused, and drops whatever lay ahead on the timeline. A bad command throws Error and
+    /// changes nothing. Consecutive edits with the same nonzero `gesture`, such as one drag, are undone as one.
+    /// Returns the names that new bodies, or a new joint or track, were given.
+    std::vector<std::string> apply(const Command& command, std::uint64_t gesture = 0);
+
+    /// Advances one step. Behind the end of the timeline it repeats what happened, until a control that the scene
+    /// binds is pressed. If the script fails the tick is still completed, and then Error is thrown: pause and show it.
+    void tick(const DeviceInput& devices = {});
+    /// Ends a run between two steps, `duration` seconds on. The timeline does not keep this.
+    void finish(double duration);
+
+    std::int64_t ticks() const;
+    double time() const;
+    /// As edits and the script have left it.
+    const SceneSetup& setup() const;
+    /// For queries.
+    const World& world() const;
+    /// Those of the last tick, in time order.
+    const std::vector<SceneEvent>& events() const;
+
+    /// Costs one copy of the bodies' states.
+    std::shared_ptr<const Frame> frame(const FrameOptions& options = {}) const;
+    /// The frame `duration` seconds on, which is less than a step. The run itself is left as it was.
+    std::shared_ptr<const Frame> peek(double duration);
+
+    /// The scene at time 0, with every edit so far: what Save writes and reset() returns to.
+    Scene scene() const;
+    /// The scene with every body as it is now. The script's variables are not part of it.
+    Scene present_scene() const;
+    /// Starts scene() again, on an empty timeline. Edits made before can still be undone.
+    void reset();
+
+    /// Returns to the instant before the last edit, time included. False if there is none.
+    bool undo();
+    /// Returns to the instant at which undo() was called. False if there is none.
+    bool redo();
+
+    /// Goes to a tick of the timeline, or to its nearer end. Going on from there repeats the run bit for bit.
+    void seek(std::int64_t tick);
+    /// Drops whatever lies ahead on the timeline, so that the devices are in control again.
+    void take_over();
+    /// The run from time 0 to the end of the timeline.
+    Recording recording() const;
+
+    /// Notes the body's pose at each tick from now on.
+    void begin_track_recording(const std::string& body);
+    /// Adds what was noted as a paused track, with no more keys than it needs, and returns its name.
+    std::string end_track_recording();
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+} // namespace carom
