@@ -11,7 +11,7 @@
 
 namespace carom {
 
-struct BodySpec;
+struct SceneBody;
 
 /// What the window offers its modes.
 class Shell {
@@ -44,7 +44,7 @@ public:
     /// Opens paths or a preset's name in the mode that suits them, and shows that mode.
     std::function<void(const std::vector<std::string>& inputs)> open;
     /// Shows the sandbox, with these bodies added to its scene in one undoable step.
-    std::function<void(std::vector<BodySpec> bodies)> send_to_sandbox;
+    std::function<void(std::vector<SceneBody> bodies)> send_to_sandbox;
 
     /// Whether animate() was called since the last call of this.
     bool take_animating() { return std::exchange(animating_, false); }

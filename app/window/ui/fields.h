@@ -37,6 +37,9 @@ void value_row(const char* name, std::string_view value);
 
 /// The box of number_field without its label, for toolbars and tables.
 bool number_box(const char* name, double& value, const NumberFormat& format, double width);
+/// The same for choice_field.
+bool choice_box(const char* name, int& chosen, const std::vector<std::string>& options, double width,
+                const char* otherwise = "");
 
 /// A number to `digits` significant digits, with its unit.
 std::string quantity(double value, std::string_view unit = {}, int digits = 4);

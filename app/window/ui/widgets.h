@@ -6,7 +6,7 @@
 #include "app/window/ui/icons.h"
 #include "app/window/ui/theme.h"
 
-#include <span>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -56,6 +56,8 @@ bool segmented(const char* name, int& chosen, const std::vector<std::string>& op
 /// A row of a list. Returns whether it was clicked.
 bool list_row(std::string_view name, bool selected, Icon picture = icon::none, ImU32 tint = colour::muted,
               std::string_view detail = {});
+/// Calls `row` for those of `count` rows of equal height that are in view, each under an ImGui id of its own.
+void for_visible_rows(int count, const std::function<void(int)>& row);
 bool search_box(const char* name, std::string& query);
 void progress_bar(double fraction, double width = -1);
 

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <carom/world.h>
+
+#include <deque>
+
+namespace carom {
+
+/// What the plots, the trails and the impact marks keep of one tick.
+struct Sample {
+    struct Body {
+        BodyId id;
+        Vec3 centre{0}; ///< Of mass.
+        Vec3 velocity{0};
+    };
+
+    std::int64_t tick = 0;
+    double time = 0;
+    Totals totals;
+    std::vector<Body> bodies; ///< In order of their ids.
+    std::vector<Impact> impacts;
+
+    const Body* find(BodyId id) const;
+};
+
+/// The samples of the present run, in order. The oldest go when it outgrows its budget.
+class Trace {
+public:
+    static constexpr std::size_t budget = std::size_t{32} << 20U; ///< Bytes.
+    /// A scene with more moving bodies than this has only its selected ones sampled.
+    static constexpr std::size_t max_bodies = 100;
+    static constexpr std::size_t max_impacts = 32; ///< For each tick, the hardest.
+
+    const std::deque<Sample>& samples() const { return samples_; }
+    /// The indices [first, last) of the samples between two times.
+    std::pair<std::size_t, std::size_t> between(double from, double to) const;
+
+    /// Replaces the sample of the same tick, if there is one.
+    void add(Sample sample);
+    void drop_after(std::int64_t tick);
+
+private:
+    std::deque<Sample> samples_;
+    std::size_t bytes_ = 0;
+};
+
+} // namespace carom
