@@ -26,12 +26,13 @@ public:
 private:
     static constexpr std::size_t buffer_size = 1U << 16U;
 
+    void open_replacement();
     void flush();
     [[noreturn]] void fail() const;
 
     std::string name_;      ///< As messages give it.
-    std::string target_;    ///< The file to replace, with links followed.
-    std::string temporary_; ///< Empty when writing directly.
+    std::string target_;    ///< The file to replace, with links followed; empty when writing directly.
+    std::string temporary_; ///< The name of the replacement, while it has one.
     std::string buffer_;
     int descriptor_ = -1;
 };

@@ -23,6 +23,9 @@ std::string lowercase(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
 std::string_view trim(std::string_view text);
 
+/// How many letters must be added, dropped, changed or swapped to turn one word into the other, ignoring case.
+std::size_t edit_distance(std::string_view a, std::string_view b);
+
 /// The known word that `word` is most likely a misspelling of; empty only if `known` is.
 std::string_view nearest_word(std::string_view word, std::span<const std::string_view> known);
 
