@@ -10,7 +10,7 @@ std::vector<Subcommand> all_subcommands() {
 
         // fit_subcommand(),
 
-        // inspect_subcommand(),
+        inspect_subcommand(),
 
         // render_subcommand(),
     };

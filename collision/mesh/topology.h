@@ -29,7 +29,7 @@ double signed_volume(const TriangleMesh& mesh);
 
 /// Makes any triangles fit for use: welds them, closing cracks as fine as rounding, removes degenerate and duplicate
 /// ones, and turns each connected piece to face outwards. Cavities are kept, facing into their hollow.
-/// An open piece is made consistent and keeps the side that most of it had.
+/// An open sheet keeps the side that most of it had. Slivers of no area stay, since they hold the surface closed.
 MeshDefects repair(TriangleMesh& mesh);
 
 } // namespace carom

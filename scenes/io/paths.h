@@ -7,6 +7,7 @@ namespace carom {
 
 bool path_exists(const std::string& path);
 bool is_folder(const std::string& path);
+bool is_regular_file(const std::string& path);
 
 /// "a/Gear.STL" gives "Gear.STL".
 std::string file_name(const std::string& path);

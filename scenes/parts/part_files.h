@@ -19,6 +19,11 @@ struct PartSource {
     std::optional<std::size_t> duplicate_of; ///< An earlier part with the same shape in the same place.
 };
 
+/// How many triangles the file gave a part, with those that repair removed.
+inline std::size_t triangles_read(const Part& part, const PartSource& source) {
+    return part.mesh.triangles.size() + source.defects.degenerate_triangles + source.defects.duplicate_triangles;
+}
+
 struct LoadedParts {
     /// Welded and facing outwards, with names that are unique and printable. Never empty.
     /// A point cloud is a part with no triangles.

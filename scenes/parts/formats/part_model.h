@@ -1,0 +1,68 @@
+#pragma once
+
+#include "collision/mesh/part.h"
+
+#include <functional>
+#include <string_view>
+
+namespace carom {
+
+/// A placement that may also scale, shear or mirror.
+struct AffineMap {
+    Mat3 linear{1};
+    Vec3 offset{0};
+
+    Vec3 operator*(const Vec3& point) const { return linear * point + offset; }
+    AffineMap operator*(const AffineMap& inner) const { return {linear * inner.linear, *this * inner.offset}; }
+};
+
+/// One use of a shape. The name and colour, where there are any, override the shape's own.
+struct PartInstance {
+    std::size_t shape = 0;
+    AffineMap placement;
+    std::string name;
+    std::optional<Vec3> colour;
+};
+
+/// What one file holds, as it holds it: nothing is welded or placed yet.
+struct PartModel {
+    std::vector<Part> shapes;
+    std::vector<PartInstance> instances;
+    bool in_millimetres = false;
+    std::vector<std::string> warnings;
+
+    /// Adds a shape that is used once, where it stands.
+    void add(Part shape) {
+        instances.push_back({.shape = shapes.size()});
+        shapes.push_back(std::move(shape));
+    }
+};
+
+/// What a format's reader is given.
+struct PartInput {
+    std::string name; ///< As messages give the file.
+    std::string bytes;
+    /// Reads a file that this one refers to, or throws Error.
+    std::function<std::string(const std::string& written_path)> read_beside;
+
+    /// Throws Error for this file.
+    [[noreturn]] void fail(std::string_view cause) const;
+    /// Fails if `count` of `noun` is more than `limit`.
+    void check_limit(std::size_t count, std::size_t limit, std::string_view noun) const;
+};
+
+/// Whether a point is finite, and near enough for its products to stay so.
+bool is_usable_point(const Vec3& point);
+
+/// The sRGB form of a colour in linear light.
+Vec3 encode_srgb(const Vec3& linear);
+
+// Each reader takes over the input's bytes, and throws Error unless it can read them all.
+PartModel read_stl(PartInput& input);
+PartModel read_obj(PartInput& input);
+PartModel read_ply(PartInput& input);
+PartModel read_xyz(PartInput& input);
+PartModel read_3mf(PartInput& input);
+PartModel read_gltf(PartInput& input);
+
+} // namespace carom

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "scenes/parts/formats/part_model.h"
+
+namespace carom {
+
+/// A coordinate, with a decimal point or, as exporters write under some locales, a decimal comma.
+std::optional<double> parse_coordinate(std::string_view word);
+
+/// Reads text as lines of words. A word that starts with '#' begins a comment, and a backslash at the end of a line
+/// continues it. Failures name the file and the line.
+class WordReader {
+public:
+    WordReader(std::string_view text, const std::string& file) : text_{text}, file_{file} {}
+
+    /// The next word of this line; empty at its end.
+    std::string_view word();
+    /// The next word of this line or a later one; empty at the end of the text.
+    std::string_view any_word();
+    /// What is left of this line, without comment or outer blanks.
+    std::string_view rest_of_line();
+    /// Goes to the start of the next line, if there is one.
+    bool next_line();
+
+    /// `word` as a coordinate.
+    double number(std::string_view word) const;
+    /// The next three words of this line as a point.
+    Vec3 point();
+
+    std::size_t offset() const { return at_; }
+    void seek(std::size_t offset) { at_ = offset; }
+
+    [[noreturn]] void fail(std::string_view cause) const;
+    /// Fails because `found` stands where `expected` should.
+    [[noreturn]] void unexpected(std::string_view found, std::string_view expected) const;
+
+private:
+    std::string_view text_;
+    const std::string& file_;
+    std::size_t at_ = 0;
+};
+
+} // namespace carom
