@@ -4,10 +4,14 @@ namespace carom {
 
 Quat from_rotation_vector(const Vec3& v) {
     const double square = length_squared(v);
-    if (square < 1e-4) {
-        // The series' next terms are below the rounding error of a double.
-        const double cosine = 1 - square / 8 * (1 - square / 48 * (1 - square / 120));
-        return {cosine, v * (0.5 - square / 48 * (1 - square / 80))};
+    if (square < 0.16) {
+        // Taylor series in the half angle, whose next terms are below the rounding error of a double.
+        const double x = square / 4;
+        const double cosine =
+            1 + x * (-1.0 / 2 + x * (1.0 / 24 + x * (-1.0 / 720 + x * (1.0 / 40320 - x * (1.0 / 3628800)))));
+        const double sinc =
+            1 + x * (-1.0 / 6 + x * (1.0 / 120 + x * (-1.0 / 5040 + x * (1.0 / 362880 - x * (1.0 / 39916800)))));
+        return {cosine, v * (0.5 * sinc)};
     }
     const double angle = std::sqrt(square);
     return {std::cos(angle / 2), v * (std::sin(angle / 2) / angle)};

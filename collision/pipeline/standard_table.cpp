@@ -1,9 +1,12 @@
+#include "collision/shapes/primitive_tests.h"
+
 #include <carom/shape_table.h>
 
 namespace carom {
 
 ShapeTable ShapeTable::standard() {
     ShapeTable table;
+    add_primitive_tests(table);
     return table;
 }
 

@@ -1,0 +1,167 @@
+#include "collision/pipeline/packed_tree.h"
+
+#include "collision/base/parallel.h"
+#include "collision/base/simd.h"
+
+#include <algorithm>
+#include <bit>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "collision/pipeline/packed_tree.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace carom::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// A bit for each child of `node` that overlaps `box`.
+HWY_INLINE unsigned overlapping(const PackedTree::Node& node, const Proxy& box) {
+    const hn::CappedTag<float, BroadPhase::group> d;
+    unsigned bits = 0;
+    for (std::size_t lane = 0; lane < BroadPhase::group; lane += hn::Lanes(d)) {
+        const auto along = [&](int axis) HWY_ATTR {
+            return hn::And(hn::Le(hn::Load(d, &node.min[axis][lane]), hn::Set(d, box.max[axis])),
+                           hn::Ge(hn::Load(d, &node.max[axis][lane]), hn::Set(d, box.min[axis])));
+        };
+        std::array<std::uint8_t, 8> bytes;
+        hn::StoreMaskBits(d, hn::And(along(0), hn::And(along(1), along(2))), bytes.data());
+        bits |= unsigned{bytes[0]} << lane;
+    }
+    return bits;
+}
+
+struct Search {
+    const PackedTree::Levels& levels;
+    const Proxy& box;
+    std::size_t last_level; ///< The children of this level's nodes are what is sought.
+    std::uint32_t first;    ///< Those before it are left out.
+    bool active_only;
+    std::vector<std::uint32_t>& out;
+};
+
+void descend(const Search& search, std::size_t level, std::uint32_t index) {
+    const PackedTree::Node& node = search.levels[level][index];
+    unsigned bits = overlapping(node, search.box) & (search.active_only ? node.active : 0xffU);
+    if (const std::uint32_t least = search.first >> (3 * (level - search.last_level)); least > 8 * index)
+        bits &= 0xffU << (least - 8 * index);
+    for (; bits != 0; bits &= bits - 1) {
+        const std::uint32_t child = 8 * index + std::countr_zero(bits);
+        if (level == search.last_level)
+            search.out.push_back(child);
+        else
+            descend(search, level - 1, child);
+    }
+}
+
+void query_tree(const PackedTree::Levels& levels, const Proxy& box, std::vector<std::uint32_t>& out) {
+    descend({levels, box, 0, 0, false, out}, levels.size() - 1, 0);
+}
+
+// One walk finds the leaves near this one; then each of its proxies meets eight others at a time.
+void pairs_of_leaf(const PackedTree::Levels& levels, std::uint32_t leaf, std::vector<IndexPair>& out) {
+    thread_local std::vector<std::uint32_t> scratch;
+    std::vector<std::uint32_t>& near = scratch;
+    near.clear();
+    const std::vector<PackedTree::Node>& leaves = levels[0];
+    const PackedTree::Node& own = leaves[leaf];
+    descend({levels, levels[1][leaf / 8].child(leaf % 8), 1, leaf, own.active == 0, near}, levels.size() - 1, 0);
+
+    for (std::uint32_t lane = 0; lane < 8; ++lane) {
+        const Proxy box = own.child(lane);
+        const unsigned any = box.active ? 0xffU : 0;
+        for (std::size_t start = 0; start < near.size(); start += 8) {
+            // Gathering the answers in one word leaves a single unpredictable branch for eight leaves.
+            std::uint64_t bits = 0;
+            for (std::size_t k = start; k < std::min(start + 8, near.size()); ++k) {
+                const PackedTree::Node& other = leaves[near[k]];
+                bits |= std::uint64_t{overlapping(other, box) & (any | other.active)} << (8 * (k - start));
+            }
+            if (near[start] == leaf)
+                bits &= ~std::uint64_t{1} << lane;
+            for (; bits != 0; bits &= bits - 1) {
+                const auto bit = static_cast<std::uint32_t>(std::countr_zero(bits));
+                out.push_back({8 * leaf + lane, 8 * near[start + bit / 8] + bit % 8});
+            }
+        }
+    }
+}
+
+} // namespace carom::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace carom {
+
+HWY_EXPORT(query_tree);
+HWY_EXPORT(pairs_of_leaf);
+
+Proxy PackedTree::Node::child(std::uint32_t lane) const {
+    return {{min[0][lane], min[1][lane], min[2][lane]},
+            {max[0][lane], max[1][lane], max[2][lane]},
+            (active >> lane & 1U) != 0};
+}
+
+void PackedTree::Node::set_child(std::uint32_t lane, const Proxy& box) {
+    for (int axis = 0; axis < 3; ++axis) {
+        min[axis][lane] = box.min[axis];
+        max[axis][lane] = box.max[axis];
+    }
+    active |= (box.active ? 1U : 0U) << lane;
+}
+
+Proxy PackedTree::Node::bounds() const {
+    Proxy box{.active = active != 0};
+    for (int axis = 0; axis < 3; ++axis)
+        for (std::uint32_t lane = 0; lane < group; ++lane) {
+            box.min[axis] = std::min(box.min[axis], min[axis][lane]);
+            box.max[axis] = std::max(box.max[axis], max[axis][lane]);
+        }
+    return box;
+}
+
+void PackedTree::build(std::span<const Proxy> proxies) {
+    std::size_t children = proxies.size(), level = 0;
+    for (; level < 2 || children > 1; ++level) {
+        levels_.resize(std::max(levels_.size(), level + 1));
+        std::vector<Node>& nodes = levels_[level];
+        nodes.resize(std::max<std::size_t>(1, (children + group - 1) / group));
+        parallel_ranges(nodes.size(), level == 0 ? 256 : 32, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t n = begin; n < end; ++n) {
+                nodes[n].active = 0;
+                for (std::uint32_t lane = 0; lane < group; ++lane) {
+                    const std::size_t child = group * n + lane;
+                    if (child >= children)
+                        nodes[n].set_child(lane, {});
+                    else
+                        nodes[n].set_child(lane, level == 0 ? proxies[child] : levels_[level - 1][child].bounds());
+                }
+            }
+        });
+        children = nodes.size();
+    }
+    levels_.resize(level);
+}
+
+void PackedTree::find_pairs(std::uint32_t first, std::vector<IndexPair>& out) const {
+    HWY_DYNAMIC_DISPATCH(pairs_of_leaf)(levels_, first / group, out);
+}
+
+void PackedTree::query(const Proxy& box, std::vector<std::uint32_t>& out) const {
+    HWY_DYNAMIC_DISPATCH(query_tree)(levels_, box, out);
+}
+
+void PackedTree::move(std::uint32_t index, const Proxy& box) {
+    levels_[0][index / group].set_child(index % group, box);
+    for (std::size_t level = 1; level < levels_.size(); ++level) {
+        index /= group;
+        Node& node = levels_[level][index / group];
+        for (int axis = 0; axis < 3; ++axis) {
+            node.min[axis][index % group] = std::min(node.min[axis][index % group], box.min[axis]);
+            node.max[axis][index % group] = std::max(node.max[axis][index % group], box.max[axis]);
+        }
+    }
+}
+
+} // namespace carom
+#endif

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "collision/pipeline/broad_phase.h"
+
+namespace carom {
+
+/// An eight-way box tree packed in the proxies' own order: node n of a level holds nodes 8n to 8n + 7 of the level
+/// below. It has no links to maintain, so it is rebuilt every step, and one SIMD test covers a whole node.
+class PackedTree final : public BroadPhase {
+public:
+    struct Node {
+        alignas(32) std::array<std::array<float, group>, 3> min, max;
+        unsigned active; ///< A bit for each child that is or holds an active proxy.
+
+        Proxy child(std::uint32_t lane) const;
+        void set_child(std::uint32_t lane, const Proxy& box);
+        Proxy bounds() const;
+    };
+    using Levels = std::vector<std::vector<Node>>; ///< The leaves come first, and the root alone last.
+
+    void build(std::span<const Proxy> proxies) override;
+    void find_pairs(std::uint32_t first, std::vector<IndexPair>& out) const override;
+    void query(const Proxy& box, std::vector<std::uint32_t>& out) const override;
+    void move(std::uint32_t index, const Proxy& box) override;
+
+private:
+    Levels levels_;
+};
+
+} // namespace carom

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <carom/shape_table.h>
+
+namespace carom {
+
+/// Enters the exact tests among spheres, boxes and planes.
+void add_primitive_tests(ShapeTable& table);
+
+/// The one contact of two spheres. Concentric ones get the normal +y.
+inline Contact sphere_contact(const Vec3& centre_a, double radius_a, const Vec3& centre_b, double radius_b) {
+    const Vec3 offset = centre_b - centre_a;
+    const double distance = length(offset), separation = distance - radius_a - radius_b;
+    const Vec3 normal = distance > 0 ? offset * (1 / distance) : Vec3{0, 1, 0};
+    return {centre_a + normal * (radius_a + 0.5 * separation), normal, separation};
+}
+
+void box_box_contacts(const Placed& a, const Placed& b, double margin, std::vector<Contact>& out);
+std::optional<Contact> box_box_nearest(const Placed& a, const Placed& b, double limit);
+
+} // namespace carom
