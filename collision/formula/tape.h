@@ -57,4 +57,7 @@ struct Tape {
     bool operator==(const Tape&) const = default;
 };
 
+/// The tape of instruction `result` of `code`: it and the instructions that feed it.
+Tape extract_tape(const std::vector<Instruction>& code, std::uint32_t result);
+
 } // namespace carom
