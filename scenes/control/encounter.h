@@ -10,7 +10,7 @@
 
 namespace carom {
 
-/// `none`: the two are not closing, one is still, or they do not move in the horizontal plane.
+/// `none`: the two are not closing, one is still, or they do not move in one plane.
 enum class EncounterKind : std::uint8_t { none, head_on, crossing, overtaking };
 
 std::span<const std::string_view> words_for(EncounterKind);

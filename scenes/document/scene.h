@@ -100,8 +100,6 @@ struct SceneSetup {
     std::vector<Binding> bindings;
     std::vector<RiskWatch> watches;
     SceneScript script;
-    /// The [assembly] table, or null.
-    std::shared_ptr<const struct AssemblySetup> assembly;
 
     bool operator==(const SceneSetup&) const = default;
 };

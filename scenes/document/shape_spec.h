@@ -34,7 +34,8 @@ struct ShapeSpec {
     SolidSourcePtr solid; ///< Function and mesh.
     double scale = 1;     ///< Enlarges any form about its origin. Changing it never bakes again.
 
-    bool operator==(const ShapeSpec&) const = default;
+    /// Solids are equal if they were made from the same things.
+    bool operator==(const ShapeSpec& other) const;
 };
 
 ShapeSpec sphere_shape(double radius);

@@ -27,7 +27,12 @@ std::string_view word_for(Enum value) {
 /// Where `word` is among `words`, in any letter case.
 std::optional<std::size_t> find_word(Words words, std::string_view word);
 
-/// The one of `words` that takes the fewest edits to reach from `word`.
-std::string_view nearest_word(Words words, std::string_view word);
+/// The same, but throws Error that lists the words.
+std::size_t choose_word(Words words, std::string_view word);
+
+template <class Enum>
+Enum enum_for(std::string_view word) {
+    return static_cast<Enum>(choose_word(words_for(Enum{}), word));
+}
 
 } // namespace carom

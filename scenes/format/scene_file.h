@@ -12,6 +12,8 @@ struct ReadOptions {
     std::vector<std::string> overrides;
     /// Whether the scene may name mesh and script files.
     bool allow_files = true;
+    /// Receives what the user should know of a scene that loads all the same.
+    std::function<void(const std::string&)> on_warning;
 };
 
 // The readers throw Error, as "file:line:column: cause". They bake the scene's solids, and any thread may call them.

@@ -11,6 +11,8 @@ struct SimulationOptions {
     /// Bytes for the timeline and undo together. Zero keeps no history: no seeking back, no undo and no recording.
     std::size_t history_budget = std::size_t{256} << 20U;
     bool list_events = false; ///< Whether events() is filled.
+    /// Receives each line that the script prints, besides Frame::console.
+    std::function<void(const std::string&)> on_print;
 };
 
 struct FrameOptions {
