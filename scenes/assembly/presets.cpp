@@ -19,7 +19,8 @@ std::vector<Part> make_shaft_in_bearing() {
                                        placed(foot, {.orientation = from_rotation_vector({-pi / 2, 0, 0})})});
 
     const Outline bush{{10, -15}, {15, -15}, {15, 15}, {19, 15}, {19, 18.5}, {18.5, 19}, {10, 19}};
-    const Outline shaft{{0, -45}, {9, -45}, {10, -44}, {10, 19}, {14, 19}, {14, 26}, {10, 26}, {10, 59}, {9, 60}, {0, 60}};
+    const Outline shaft{{0, -45}, {9, -45}, {10, -44}, {10, 19}, {14, 19},
+                        {14, 26}, {10, 26}, {10, 59},  {9, 60},  {0, 60}};
     return {{"shaft", revolve(shaft, segments), Vec3{0.72, 0.74, 0.77}},
             {"bearing", revolve(bush, segments), Vec3{0.85, 0.62, 0.28}},
             {"pillow block", block, Vec3{0.27, 0.47, 0.62}}};

@@ -26,7 +26,7 @@ TriangleMesh upright(TriangleMesh mesh) {
 }
 
 std::vector<Outline> bore_and_bolt_holes(double bore, int bore_segments, const Outline& bolts, double bolt_radius) {
-    std::vector holes{circle(bore, bore_segments)};
+    std::vector<Outline> holes{circle(bore, bore_segments)};
     for (const Point& centre : bolts)
         holes.push_back(circle(bolt_radius, 24, centre));
     return holes;
@@ -48,10 +48,10 @@ TriangleMesh housing() {
     };
     const TriangleMesh wall =
         extrude(side, bore_and_bolt_holes(35, 2 * segments, bolt_circle(cover_bolt_radius, 6), 2), 16, 22);
-    const TriangleMesh end_wall = joined(
-        {extrude(rectangle({-16, -40 - worm_height}, {16, 60 - worm_height}), {{circle(14, segments)}}, 40, 46),
-         extrude(circle(21, segments), bore_and_bolt_holes(14, segments, bolt_circle(cap_bolt_radius, 4), 1.5), 46,
-                 52)});
+    const TriangleMesh end_wall =
+        joined({extrude(rectangle({-16, -40 - worm_height}, {16, 60 - worm_height}), {{circle(14, segments)}}, 40, 46),
+                extrude(circle(21, segments), bore_and_bolt_holes(14, segments, bolt_circle(cap_bolt_radius, 4), 1.5),
+                        46, 52)});
     std::vector<Outline> foot_holes;
     for (const Point& centre : rectangle({-54, -26}, {54, 26}))
         foot_holes.push_back(circle(3.5, 24, centre));
@@ -83,7 +83,7 @@ TriangleMesh cap(double opening) {
 }
 
 TriangleMesh wheel() {
-    std::vector web_holes{circle(14.5, segments)};
+    std::vector<Outline> web_holes{circle(14.5, segments)};
     for (const Point& centre : bolt_circle(19.25, 6))
         web_holes.push_back(circle(3.2, 24, centre));
     return joined({extrude(gear_outline(30, gear_module, 0.5), {{circle(23.5, segments)}}, -8, 8),
@@ -92,7 +92,8 @@ TriangleMesh wheel() {
 }
 
 TriangleMesh output_shaft() {
-    const Outline rear{{0, -26}, {9.2, -26}, {10, -25.2}, {10, -16}, {13, -16}, {13, -10}, {10, -10}, {10, -8}, {0, -8}};
+    const Outline rear{{0, -26},  {9.2, -26}, {10, -25.2}, {10, -16}, {13, -16},
+                       {13, -10}, {10, -10},  {10, -8},    {0, -8}};
     return joined({revolve(rear, segments), extrude(keyed_circle(10, segments, 6, 6.5), -8, 8),
                    revolve({{0, 8}, {10, 8}, {10, 37}, {9, 38}, {9, 44}, {0, 44}}, segments),
                    extrude(keyed_circle(9, segments, 6, 5.5), 44, 68)});
