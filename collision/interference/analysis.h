@@ -78,6 +78,7 @@ struct AssemblyAnalysis {
     std::vector<std::string> notes; ///< Sentences for the user.
     double seconds = 0;             ///< From the loaded meshes to the finished matrices of the six axes.
     double total_seconds = 0;
+    std::size_t settled_by_images = 0; ///< Of the entries that `refined` worked out, those found in depth images.
 };
 
 /// Works out the matrices, the overlaps and a disassembly order. The result does not depend on the thread count.

@@ -1,0 +1,97 @@
+#include "collision/interference/choices.h"
+
+#include <carom/error.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace carom {
+namespace {
+
+void check_direction(const Vec3& direction) {
+    if (!std::isnormal(length(direction)))
+        throw Error{fmt::format("[{}, {}, {}] is not a direction: it needs a length that is finite and not zero",
+                                direction.x, direction.y, direction.z)};
+}
+
+bool is_left_out(int part, const AssemblyOptions& options) {
+    return std::count(options.left_out.begin(), options.left_out.end(), part) > 0;
+}
+
+} // namespace
+
+void check_options(std::span<const Part> parts, const AssemblyOptions& options) {
+    if (parts.size() > max_assembly_parts)
+        throw Error{fmt::format("the assembly has {} parts, and the limit is {}", parts.size(), max_assembly_parts)};
+    if (options.directions.size() > max_further_directions)
+        throw Error{fmt::format("{} directions were given, and the limit is {}", options.directions.size(),
+                                max_further_directions)};
+    const auto check_part = [&](int part) {
+        if (part < 0 || part >= std::ssize(parts))
+            throw Error{fmt::format("there is no part {}: the assembly has {}", part, parts.size())};
+    };
+    std::for_each(options.directions.begin(), options.directions.end(), check_direction);
+    std::for_each(options.left_out.begin(), options.left_out.end(), check_part);
+    for (const std::vector<int>& group : options.groups)
+        std::for_each(group.begin(), group.end(), check_part);
+    for (const Fastening& fastening : options.fastenings) {
+        check_part(fastening.first);
+        check_part(fastening.second);
+        if (fastening.first == fastening.second)
+            throw Error{fmt::format("'{}' cannot be fastened to itself", parts[fastening.first].name)};
+        if (fastening.axis)
+            check_direction(*fastening.axis);
+    }
+    if (options.base) {
+        check_part(*options.base);
+        if (is_left_out(*options.base, options))
+            throw Error{fmt::format("'{}' cannot be the base and also be left out", parts[*options.base].name)};
+    }
+}
+
+void check_tolerance(std::span<const Part> parts, double tolerance) {
+    if (!std::isfinite(tolerance) || tolerance <= 0)
+        throw Error{fmt::format("the tolerance must be greater than zero, not {}", tolerance)};
+    Aabb whole;
+    for (const Part& part : parts)
+        whole.include(part.mesh.bounds());
+    if (whole.empty())
+        return;
+    const double extent = std::max(length(whole.min), length(whole.max));
+    if (tolerance < 1e-9 * extent)
+        throw Error{
+            fmt::format("a tolerance of {} is too fine for parts that reach {:.3g} from the origin: the least is "
+                        "a billionth of that",
+                        tolerance, extent)};
+    if (const double size = length(whole.size()); size > 0 && tolerance > size)
+        throw Error{fmt::format("a tolerance of {} is larger than the whole assembly, which is {:.3g} across",
+                                tolerance, size)};
+}
+
+std::vector<Unit> units_of(std::size_t part_count, const AssemblyOptions& options) {
+    std::vector<int> leader(part_count);
+    std::iota(leader.begin(), leader.end(), 0);
+    for (const std::vector<int>& group : options.groups)
+        for (const int part : group)
+            if (const int from = leader[part], to = leader[group.front()]; from != to)
+                std::replace(leader.begin(), leader.end(), from, to);
+
+    std::vector<Unit> units(part_count);
+    for (int part = 0; part < std::ssize(leader); ++part)
+        if (!is_left_out(part, options))
+            units[leader[part]].push_back(part);
+    std::erase_if(units, [](const Unit& unit) { return unit.empty(); });
+    return units;
+}
+
+std::vector<int> parts_in(std::span<const Unit> units) {
+    std::vector<int> parts;
+    for (const Unit& unit : units)
+        parts.insert(parts.end(), unit.begin(), unit.end());
+    std::sort(parts.begin(), parts.end());
+    return parts;
+}
+
+} // namespace carom

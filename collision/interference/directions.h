@@ -1,0 +1,24 @@
+#pragma once
+
+#include "collision/mesh/triangle_mesh.h"
+
+#include <span>
+
+namespace carom {
+
+/// A line, either way along it, and the share of a part's surface that speaks for it.
+struct Heading {
+    Vec3 direction{0};
+    double weight = 0;
+};
+
+/// Whether two unit vectors lie along one line, within a twentieth of a degree.
+bool same_line(const Vec3& a, const Vec3& b);
+
+/// The axes of a part's bores, shafts and slides and the normals of its flat faces, the likeliest first.
+std::vector<Heading> headings_of(const TriangleMesh& mesh);
+
+/// Adds up the headings that lie along one line, and puts the heaviest first.
+std::vector<Heading> merged(std::span<const Heading> headings);
+
+} // namespace carom

@@ -1,0 +1,131 @@
+#include "collision/interference/fastenings.h"
+
+#include "collision/interference/directions.h"
+#include "collision/interference/swept_part.h"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+/// No thread or press fit is deeper than this share of the width of the narrower part.
+constexpr double deepest_fit = 0.2;
+/// A bolt that is modelled plain, in a hole of the tapping size, overlaps it by more than this share of its radius.
+constexpr double shallowest_thread = 0.1;
+
+/// Two parts, ready for tests along one line.
+struct AxialPair {
+    SweptPart first, second;
+    double tolerance;
+
+    AxialPair(const PreparedPart& a, const PreparedPart& b, const Vec3& axis, double tolerance_used)
+        : first(a, frame_along(axis), tolerance_used), second(b, frame_along(axis), tolerance_used),
+          tolerance(tolerance_used) {}
+
+    bool blocks_both_ways(double depth) const {
+        return collides(first, second, depth) && collides(second, first, depth);
+    }
+
+    /// The least tolerance, to within a tenth, at which the first part passes; infinite if that is no mere fit.
+    double obstruction(bool forwards) const {
+        const auto blocked = [&](double depth) {
+            return forwards ? collides(first, second, depth) : collides(second, first, depth);
+        };
+        const Vec3 width = glm::min(first.box.size(), second.box.size());
+        double low = tolerance, high = std::max(tolerance, deepest_fit * std::min(width.x, width.y));
+        if (blocked(high))
+            return infinity;
+        if (!blocked(low))
+            return low;
+        while (high > 1.1 * low) {
+            const double middle = std::sqrt(low * high);
+            (blocked(middle) ? low : high) = middle;
+        }
+        return high;
+    }
+};
+
+bool is_smaller(const PreparedPart& a, const PreparedPart& b) {
+    return length(a.tree.bounds().size()) < length(b.tree.bounds().size());
+}
+
+std::vector<Vec3> likely_axes(const PreparedPart& part, std::size_t count) {
+    std::vector<Vec3> axes;
+    for (const Heading& heading : headings_of(*part.mesh))
+        if (axes.size() < count)
+            axes.push_back(heading.direction);
+    return axes;
+}
+
+/// On the flanks of a thread, normals lean round the axis as they lean along it, and always with the same hand.
+bool is_helical(const PreparedPart& part, const Vec3& axis) {
+    const Vec3 centre = part.tree.bounds().centre();
+    double handed = 0, either_hand = 0, total = 0;
+    for (std::size_t index = 0; index < part.mesh->triangles.size(); ++index) {
+        const Triangle t = part.mesh->corners(index);
+        const Vec3 normal = area_normal(t), round = cross(axis, (t[0] + t[1] + t[2]) / 3.0 - centre);
+        if (const double scale = length(normal) * length(round); scale > 0) {
+            const double twist = dot(normal, axis) * dot(normal, round) / scale;
+            handed += twist;
+            either_hand += std::abs(twist);
+            total += length(normal);
+        }
+    }
+    return std::abs(handed) > 0.5 * either_hand && either_hand > 1e-3 * total;
+}
+
+/// Whether the parts hold each other on every side of the axis, as a shaft and its bore do.
+bool is_surrounded(const PreparedPart& a, const PreparedPart& b, const Vec3& axis, double depth, double tolerance) {
+    const Vec3 across = perpendicular(axis);
+    return AxialPair{a, b, across, tolerance}.blocks_both_ways(depth) &&
+           AxialPair{a, b, cross(axis, across), tolerance}.blocks_both_ways(depth);
+}
+
+} // namespace
+
+Vec3 find_fastening_axis(const PreparedPart& first, const PreparedPart& second, double tolerance) {
+    const bool first_is_smaller = is_smaller(first, second);
+    std::vector<Vec3> axes = likely_axes(first_is_smaller ? first : second, 4);
+    for (const Vec3& axis : likely_axes(first_is_smaller ? second : first, 3))
+        axes.push_back(axis);
+
+    Vec3 best = axes.empty() ? Vec3{0, 0, 1} : axes.front();
+    double least = infinity;
+    for (const Vec3& axis : axes) {
+        const AxialPair pair{first, second, axis, tolerance};
+        if (const double depth = std::min(pair.obstruction(true), pair.obstruction(false)); depth < 0.8 * least) {
+            least = depth;
+            best = axis;
+        }
+    }
+    return best;
+}
+
+std::array<bool, 2> ways_out(const PreparedPart& first, const PreparedPart& second, const Vec3& axis,
+                             double tolerance) {
+    const AxialPair pair{first, second, axis, tolerance};
+    const double forwards = pair.obstruction(true), backwards = pair.obstruction(false);
+    return {forwards <= 1.3 * backwards, backwards <= 1.3 * forwards};
+}
+
+std::optional<Fastening> suggest_fastening(std::span<const PreparedPart> parts, int first, int second,
+                                           const std::optional<Overlap>& overlap, double tolerance) {
+    const PreparedPart &a = parts[first], &b = parts[second], &smaller = is_smaller(a, b) ? a : b;
+    for (const Vec3& axis : likely_axes(smaller, 3)) {
+        const bool helical = is_helical(smaller, axis);
+        if (!helical && !overlap)
+            continue;
+        const AxialPair pair{a, b, axis, tolerance};
+        const double depth = std::min(pair.obstruction(true), pair.obstruction(false));
+        if (depth == infinity || (!helical && depth > 1.5 * overlap->depth) ||
+            !is_surrounded(a, b, axis, 1.5 * depth, tolerance))
+            continue;
+        const bool tapped =
+            overlap &&
+            overlap->depth > shallowest_thread * length(cross(axis, overlap->point - smaller.tree.bounds().centre()));
+        return Fastening{first, second, helical || tapped ? FasteningKind::thread : FasteningKind::press, axis};
+    }
+    return std::nullopt;
+}
+
+} // namespace carom

@@ -1,0 +1,175 @@
+#include "collision/interference/overlap.h"
+
+#include "collision/interference/margins.h"
+#include "collision/interference/piece.h"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+/// Nearly along the axes, which keeps the rays' boxes small, but not so nearly that they run along designed edges.
+constexpr std::array<Vec3, 3> ray_directions{{{0.0137, 0.0071, 1}, {1, -0.0113, 0.0059}, {-0.0083, -1, -0.0127}}};
+
+bool ray_meets(const Ray& ray, const Aabb& box) {
+    const Vec3 a = (box.min - ray.origin) / ray.direction, b = (box.max - ray.origin) / ray.direction;
+    const Vec3 enter = glm::min(a, b), leave = glm::max(a, b);
+    return std::max({enter.x, enter.y, enter.z, 0.0}) <= std::min({leave.x, leave.y, leave.z}) * (1 + 1e-12);
+}
+
+/// How many more times the ray leaves the surface than enters it.
+int winding(const TriangleTree& tree, const Ray& ray) {
+    int sum = 0;
+    tree.traverse([&](const Aabb& box) { return ray_meets(ray, box); },
+                  [&](std::uint32_t index) {
+                      if (const Triangle triangle = tree.corners(index); ray_triangle(ray, triangle))
+                          sum += dot(area_normal(triangle), ray.direction) > 0 ? 1 : -1;
+                  });
+    return sum;
+}
+
+bool contains(const PreparedPart& part, const Vec3& point) {
+    if (!part.tree.bounds().contains(point))
+        return false;
+    if (part.solid)
+        return winding(part.tree, {point, ray_directions[0]}) != 0;
+    // A ray can leave by a hole in the mesh, or meet a loose sheet: most of six must agree.
+    int votes = 0;
+    for (const Vec3& direction : ray_directions)
+        for (const double way : {1, -1})
+            votes += winding(part.tree, {point, way * direction}) % 2 != 0 ? 1 : 0;
+    return votes > 3;
+}
+
+bool crosses(const Piece& piece, const Triangle& triangle) {
+    const Vec3 normal = area_normal(triangle);
+    const auto straddles = [&](const Piece& part) {
+        double low = infinity, high = -infinity;
+        for (const Vec3& corner : part.corners()) {
+            low = std::min(low, dot(normal, corner - triangle[0]));
+            high = std::max(high, dot(normal, corner - triangle[0]));
+        }
+        return low <= 0 && high >= 0;
+    };
+    if (normal == Vec3{0} || !straddles(piece))
+        return false;
+    Piece over = piece;
+    for (std::size_t k = 0; k < 3; ++k)
+        if (!over.clip(cross(normal, triangle[(k + 1) % 3] - triangle[k]), triangle[k]))
+            return false;
+    return straddles(over);
+}
+
+/// Branch and bound for the point that lies deepest in a body. It starts from the depth that is to be beaten.
+class DepthSearch {
+public:
+    DepthSearch(const PreparedPart& body, Overlap& best) : body_(body), best_(best) {}
+
+    void in_part(const PreparedPart& part) {
+        in_middle_of(part);
+        part.tree.traverse(
+            [&](const Aabb& box) {
+                const Aabb core = body_.tree.bounds().grown(-best_.depth);
+                return box.overlaps(core) && sample(box.centre()).depth + 0.5 * length(box.size()) > limit();
+            },
+            [&](std::uint32_t triangle) { in_piece(Piece{part.tree.corners(triangle)}); });
+    }
+
+private:
+    struct Sample {
+        TriangleTree::Nearest nearest;
+        double depth; ///< Negative outside.
+    };
+
+    double limit() const { return margin::slack * best_.depth; }
+
+    Sample sample(const Vec3& point) {
+        const TriangleTree::Nearest nearest = *body_.tree.nearest(point, infinity, guess_);
+        guess_ = nearest.triangle;
+        return {nearest, contains(body_, point) ? nearest.distance : -nearest.distance};
+    }
+
+    Sample try_point(const Vec3& point) {
+        const Sample result = sample(point);
+        if (result.depth > best_.depth) {
+            best_.depth = result.depth;
+            best_.point = point;
+        }
+        return result;
+    }
+
+    /// A part that stands in the same place as its twin has no deep point on its surface.
+    void in_middle_of(const PreparedPart& part) {
+        constexpr std::size_t samples = 32;
+        const std::span<const std::uint32_t> order = part.tree.order();
+        for (std::size_t k = 0; k < order.size(); k += order.size() / samples + 1) {
+            const Triangle triangle = part.tree.corners(order[k]);
+            if (area_normal(triangle) == Vec3{0})
+                continue;
+            Ray inward{Piece{triangle}.centre(), -normalize(area_normal(triangle))};
+            inward.origin = inward.at(margin::crack * best_.depth);
+            if (const auto hit = part.tree.cast_ray(inward); hit && contains(part, inward.at(hit->distance / 2)))
+                try_point(inward.at(hit->distance / 2));
+        }
+    }
+
+    bool is_outside(const Piece& piece) const {
+        const Aabb bounds = piece.bounds();
+        bool crossed = false;
+        body_.tree.traverse(
+            [&](const Aabb& box) { return !crossed && box.overlaps(bounds); },
+            [&](std::uint32_t index) { crossed = crossed || crosses(piece, body_.tree.corners(index)); });
+        return !crossed && !contains(body_, piece.centre());
+    }
+
+    /// Whether the piece is too small to hold a deeper point, lies along one triangle, or can be shifted out.
+    bool is_shallow(const Piece& piece, const Vec3& centre, const Sample& middle) const {
+        const Triangle facet = body_.tree.corners(middle.nearest.triangle);
+        const auto all_corners = [&](auto depth_bound) {
+            return std::all_of(piece.corners().begin(), piece.corners().end(),
+                               [&](const Vec3& corner) { return depth_bound(corner) <= limit(); });
+        };
+        if (all_corners([&](const Vec3& p) { return middle.depth + distance(p, centre); }) ||
+            all_corners([&](const Vec3& p) { return distance(p, closest_on_triangle(facet, p).point); }))
+            return true;
+        const bool on_surface = middle.nearest.distance < margin::crack * best_.depth;
+        const Vec3 outward = on_surface ? area_normal(facet) : (middle.nearest.point - centre) / middle.depth;
+        if (outward == Vec3{0})
+            return false;
+        const Vec3 shift = limit() * normalize(outward);
+        return is_outside(piece.moved(shift)) || (middle.depth < 0 && is_outside(piece)) ||
+               (on_surface && !body_.solid && is_outside(piece.moved(-shift)));
+    }
+
+    void in_piece(const Piece& piece) {
+        const Vec3 centre = piece.centre();
+        const Sample middle = try_point(centre);
+        if (is_shallow(piece, centre, middle))
+            return;
+        if (middle.depth > 0.5 * best_.depth)
+            for (const Vec3& corner : piece.corners())
+                try_point(corner);
+        const Vec3 size = piece.bounds().size();
+        for (const Piece& half : piece.halves(size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2))
+            if (!half.empty())
+                in_piece(half);
+    }
+
+    const PreparedPart& body_;
+    Overlap& best_;
+    std::uint32_t guess_ = TriangleTree::no_triangle;
+};
+
+} // namespace
+
+std::optional<Overlap> find_overlap(std::span<const PreparedPart> parts, int first, int second, double tolerance) {
+    if (!parts[first].tree.bounds().overlaps(parts[second].tree.bounds()))
+        return std::nullopt;
+    const double least = margin::rounding * tolerance;
+    Overlap best{first, second, least};
+    DepthSearch{parts[first], best}.in_part(parts[second]);
+    DepthSearch{parts[second], best}.in_part(parts[first]);
+    return best.depth > least ? std::optional{best} : std::nullopt;
+}
+
+} // namespace carom

@@ -1,0 +1,69 @@
+#include "collision/interference/piece.h"
+
+#include <algorithm>
+
+namespace carom {
+
+Piece::Piece(std::initializer_list<Vec3> corners) : size_(corners.size()) {
+    std::copy(corners.begin(), corners.end(), corners_.begin());
+}
+
+Vec3 Piece::centre() const {
+    Vec3 sum{0};
+    for (const Vec3& corner : corners())
+        sum += corner;
+    return sum / static_cast<double>(size_);
+}
+
+Aabb Piece::bounds() const {
+    Aabb box;
+    for (const Vec3& corner : corners())
+        box.include(corner);
+    return box;
+}
+
+Piece Piece::moved(const Vec3& offset) const {
+    Piece result;
+    for (const Vec3& corner : corners())
+        result.corners_[result.size_++] = corner + offset;
+    return result;
+}
+
+bool Piece::clip(const Vec3& normal, const Vec3& origin) {
+    std::array<double, capacity> heights;
+    std::size_t kept = 0;
+    for (std::size_t k = 0; k < size_; ++k) {
+        heights[k] = dot(normal, corners_[k] - origin);
+        kept += heights[k] >= 0 ? 1 : 0;
+    }
+    if (kept == 0 || kept == size_) {
+        size_ = kept;
+        return kept > 0;
+    }
+    std::array<Vec3, 2 * capacity> cut;
+    std::size_t count = 0;
+    for (std::size_t from = size_ - 1, to = 0; to < size_; from = to++) {
+        if (heights[from] * heights[to] < 0)
+            cut[count++] = mix(corners_[from], corners_[to], heights[from] / (heights[from] - heights[to]));
+        if (heights[to] >= 0)
+            cut[count++] = corners_[to];
+    }
+    // Only a piece that lies in the plane, give or take rounding, can cross it more than twice.
+    if (count <= capacity) {
+        std::copy_n(cut.begin(), count, corners_.begin());
+        size_ = count;
+    }
+    return true;
+}
+
+std::array<Piece, 2> Piece::halves(int axis) const {
+    Vec3 normal{0};
+    normal[axis] = 1;
+    const Vec3 middle = bounds().centre();
+    std::array result{*this, *this};
+    result[0].clip(normal, middle);
+    result[1].clip(-normal, middle);
+    return result;
+}
+
+} // namespace carom
