@@ -30,6 +30,9 @@ unsigned create_gl_object(GlKind kind) {
     case GlKind::query:
         glGenQueries(1, &name);
         break;
+    case GlKind::sampler:
+        glGenSamplers(1, &name);
+        break;
     }
     return name;
 }
@@ -48,6 +51,8 @@ void delete_gl_object(GlKind kind, unsigned name) {
         return glDeleteRenderbuffers(1, &name);
     case GlKind::query:
         return glDeleteQueries(1, &name);
+    case GlKind::sampler:
+        return glDeleteSamplers(1, &name);
     }
 }
 

@@ -4,7 +4,7 @@
 
 namespace carom {
 
-enum class GlKind { buffer, vertex_array, texture, framebuffer, renderbuffer, query };
+enum class GlKind { buffer, vertex_array, texture, framebuffer, renderbuffer, query, sampler };
 
 unsigned create_gl_object(GlKind kind);
 void delete_gl_object(GlKind kind, unsigned name);
@@ -36,6 +36,7 @@ using GlTexture = GlObject<GlKind::texture>;
 using GlFramebuffer = GlObject<GlKind::framebuffer>;
 using GlRenderbuffer = GlObject<GlKind::renderbuffer>;
 using GlQuery = GlObject<GlKind::query>;
+using GlSampler = GlObject<GlKind::sampler>;
 
 /// Throws Error unless the bound framebuffer can be drawn to.
 void require_complete_framebuffer();

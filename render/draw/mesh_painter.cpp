@@ -1,0 +1,73 @@
+#include "render/draw/mesh_painter.h"
+
+#include "render/gl/switches.h"
+
+namespace carom {
+namespace {
+
+void place(const GlProgram& program, const MeshInstance& mesh) {
+    program.set("centre", mesh.centre);
+    program.set("rotation", glm::mat3(mat3_cast(mesh.orientation())));
+    program.set("colour", to_floats(mesh.colour));
+}
+
+void draw_surface(Shading& shading, const MeshInstance& mesh, const MeshStyle& style, unsigned variant) {
+    const DrawMesh& item = *mesh.item;
+    if (item.vertex_colours && (variant & Variant::depth_only) == 0)
+        variant |= Variant::vertex_colours;
+    const GlProgram& program = shading.use("mesh.vert", "mesh.frag", variant | (style.section ? Variant::section : 0U));
+    place(program, mesh);
+    program.set("scale", glm::vec3(item.scale));
+    if (const auto& cut = style.section)
+        program.set("kept_side", glm::vec4(-cut->normal, dot(cut->normal, cut->point)));
+
+    const View& view = shading.view();
+    const double nearest = -view.seen(mesh.centre).z - 0.5 * length(mesh.size);
+    const double detail = style.detail * view.pixel_at(nearest) / std::max({item.scale.x, item.scale.y, item.scale.z});
+    const GlEnabled clipped(GL_CLIP_DISTANCE0, style.section.has_value());
+    const bool see_through = (variant & Variant::see_through) != 0;
+    const GlEnabled culled(GL_CULL_FACE, see_through || (mesh.buffers->closed() && !style.section));
+    if (see_through) { // The far side first.
+        glCullFace(GL_FRONT);
+        mesh.buffers->draw(detail, item.vertex_colours);
+        glCullFace(GL_BACK);
+    }
+    mesh.buffers->draw(detail, item.vertex_colours);
+}
+
+/// A pixel sees the cut face where its ray crosses what is left of the surface an odd number of times.
+void draw_cut_face(Shading& shading, const MeshInstance& mesh, const MeshStyle& style) {
+    const auto& [point, normal] = *style.section;
+    const double height = dot(Vec3(mesh.centre) - point, normal);
+    if (std::abs(height) > dot(abs(conjugate(mesh.orientation()) * normal), Vec3(mesh.size)))
+        return;
+    const GlEnabled stencil(GL_STENCIL_TEST);
+    glStencilFunc(GL_NEVER, 0, 0xff);
+    glStencilOp(GL_INVERT, GL_KEEP, GL_KEEP);
+    draw_surface(shading, mesh, style, Variant::depth_only);
+
+    glStencilFunc(GL_NOTEQUAL, 0, 0xff);
+    glStencilOp(GL_ZERO, GL_ZERO, GL_ZERO);
+    const GlProgram& program = shading.use("square.vert", "cut_face.frag");
+    const Vec3 across = 1.01 * length(Vec3(mesh.size)) * perpendicular(normal);
+    program.set("centre", glm::vec3(Vec3(mesh.centre) - height * normal));
+    program.set("across", glm::vec3(across));
+    program.set("along", glm::vec3(cross(normal, across)));
+    program.set("colour", to_floats(mesh.colour));
+    shading.draw_strip(4);
+}
+
+} // namespace
+
+void draw_meshes(Shading& shading, const std::vector<MeshInstance>& meshes, const MeshStyle& style, unsigned variant) {
+    const bool solid = (variant & (Variant::see_through | Variant::depth_only)) == 0;
+    for (const MeshInstance& mesh : meshes) {
+        if (!shading.view().may_show(mesh.centre, length(mesh.size)))
+            continue;
+        draw_surface(shading, mesh, style, variant);
+        if (solid && style.section && mesh.buffers->closed())
+            draw_cut_face(shading, mesh, style);
+    }
+}
+
+} // namespace carom

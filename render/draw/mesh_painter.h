@@ -1,0 +1,17 @@
+#pragma once
+
+#include "render/draw/batches.h"
+#include "render/draw/shading.h"
+
+namespace carom {
+
+/// How the meshes of one frame are drawn.
+struct MeshStyle {
+    double detail = 0;                   ///< Pixels; smaller details may be left out.
+    std::optional<SectionPlane> section; ///< Relative to the eye.
+};
+
+/// Cut faces need a stencil buffer that is clear; it is left so.
+void draw_meshes(Shading& shading, const std::vector<MeshInstance>& meshes, const MeshStyle& style, unsigned variant);
+
+} // namespace carom

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "render/draw/batches.h"
+#include "render/draw/shading.h"
+#include "render/gl/render_target.h"
+
+#include <functional>
+
+namespace carom {
+
+/// The sun and sky for a camera: fixed in the world, or in a studio fixed to the camera.
+Light light_for(const Camera& camera, bool studio);
+
+/// The depth of the scene as the sun sees it.
+class ShadowMap {
+public:
+    ShadowMap();
+
+    /// Fits the map to those of the casters that matter to the camera. Nothing if there are none.
+    static std::optional<View> fit(const Batch& casters, const Vec3& sun, const Camera& camera, const View& view,
+                                   bool fine);
+    /// Fills the map with what `draw_casters` draws, and offers it to the shaders.
+    void draw(const View& shadow_view, const std::function<void()>& draw_casters);
+
+private:
+    RenderTarget target_{RenderTarget::Planes::depth};
+    GlSampler comparing_;
+};
+
+} // namespace carom

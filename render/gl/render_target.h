@@ -1,0 +1,44 @@
+#pragma once
+
+#include "render/gl/objects.h"
+
+namespace carom {
+
+/// A framebuffer of its own to draw into, with the storage behind it.
+class RenderTarget {
+public:
+    enum class Planes {
+        colour,           ///< texture() holds 8-bit RGBA.
+        colour_and_depth, ///< The same, with depth and stencil buffers.
+        depth             ///< texture() holds the depth.
+    };
+
+    explicit RenderTarget(Planes planes = Planes::colour) : planes_(planes) {}
+
+    /// Does nothing if nothing changes, and otherwise loses the content and leaves the target bound. With several
+    /// samples for each pixel there is no texture to read: copy the picture out. Throws Error if it is too large.
+    void resize(int width, int height, int samples = 1);
+    /// Draws and reads here from now on, over the whole target.
+    void bind() const;
+    /// Copies the colours into a framebuffer (zero is the window's), with the bottom left corner at (x, y), and
+    /// leaves that bound.
+    void copy_to(unsigned framebuffer, int x = 0, int y = 0) const;
+    void copy_to_screen(int x, int y) const { copy_to(0, x, y); }
+
+    unsigned framebuffer() const { return framebuffer_.name(); }
+    /// Its first row is the picture's bottom one.
+    unsigned texture() const { return texture_.name(); }
+    int width() const { return width_; }
+    int height() const { return height_; }
+
+private:
+    void attach_texture(unsigned attachment, int storage, unsigned format) const;
+
+    Planes planes_;
+    int width_ = 0, height_ = 0, samples_ = 0;
+    GlFramebuffer framebuffer_;
+    GlTexture texture_;
+    GlRenderbuffer sampled_colour_, depth_;
+};
+
+} // namespace carom

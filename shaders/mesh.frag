@@ -1,0 +1,27 @@
+#if DEPTH_ONLY
+void main() {}
+#else
+#include "frame.glsl"
+#include "light.glsl"
+
+uniform vec4 colour;
+
+in vec3 point;
+in vec3 smooth_normal;
+#if VERTEX_COLOURS
+in vec4 paint; // Already multiplied by its opacity.
+#endif
+out vec4 fragment;
+
+void main() {
+    vec3 normal = normalize(gl_FrontFacing ? smooth_normal : -smooth_normal), view = direction_to(point);
+    vec4 surface = colour;
+#if VERTEX_COLOURS
+    surface = surface * (1.0 - paint.a) + paint;
+#endif
+    fragment = vec4(shade(surface.rgb, normal, view, sunlight(point, normal), 0.45), 1.0);
+#if SEE_THROUGH
+    fragment.a = glass_opacity(surface.a, normal, view);
+#endif
+}
+#endif
