@@ -12,6 +12,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace carom {
 namespace {
 
@@ -121,13 +123,15 @@ struct Renderer::Passes {
             resolved.resize(area.width, area.height);
             scene.copy_to(resolved.framebuffer());
         }
-        (shading.fine() ? resolved : scene).copy_to(destination, area.x, area.y);
+        const RenderTarget& source = shading.fine() ? resolved : scene;
+        source.copy_to(destination, area.x, area.y);
         glViewport(area.x, area.y, area.width, area.height);
-        if (shading.fine())
+        const auto& solids = frame.batches.opaque.meshes;
+        if (shading.fine() && std::none_of(solids.begin(), solids.end(), is_ray_cast))
             return;
         Aabb jagged = frame.batches.see_through.bounds();
         jagged.include(frame.bounds);
-        glBindTexture(GL_TEXTURE_2D, scene.texture());
+        glBindTexture(GL_TEXTURE_2D, source.texture());
         shading.use("screen.vert", "smooth_edges.frag");
         fill_around(frame.view.cover(jagged, 2), area);
     }

@@ -89,8 +89,9 @@ Batches sort_into_batches(const DrawList& list, const Camera& camera, bool fine,
         if (!item.mesh || item.mesh->triangles.empty())
             continue;
         GpuMesh& buffers = meshes.get(item.mesh);
-        const Instance box = instance_at(item.pose.to_world(item.scale * buffers.bounds().centre()) - eye,
-                                         0.5 * item.scale * buffers.bounds().size(), item.pose.orientation, item.colour);
+        const Instance box =
+            instance_at(item.pose.to_world(item.scale * buffers.bounds().centre()) - eye,
+                        0.5 * item.scale * buffers.bounds().size(), item.pose.orientation, item.colour);
         file_under(batches, &Batch::meshes, MeshInstance{box, &item, &buffers}, item.outline);
         triangles += buffers.triangles();
     }

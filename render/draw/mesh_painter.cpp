@@ -1,6 +1,9 @@
 #include "render/draw/mesh_painter.h"
 
+#include "render/draw/formula_glsl.h"
 #include "render/gl/switches.h"
+
+#include <algorithm>
 
 namespace carom {
 namespace {
@@ -57,14 +60,41 @@ void draw_cut_face(Shading& shading, const MeshInstance& mesh, const MeshStyle& 
     shading.draw_strip(4);
 }
 
+void ray_cast(Shading& shading, const MeshInstance& mesh, unsigned variant) {
+    const DrawMesh& item = *mesh.item;
+    const auto& [tape, clip] = item.formula;
+    const FormulaShader shader = formula_shader(*tape);
+    const GlProgram& program = shading.use("screen.vert", "formula.frag", variant, shader.code);
+    glUniform4fv(glGetUniformLocation(program.name(), "constants"), static_cast<GLsizei>(shader.constants.size() / 4),
+                 shader.constants.data());
+    const Quat turn = mesh.orientation();
+    const Vec3 centre = Vec3(mesh.centre) + turn * (item.scale * (clip.centre() - mesh.buffers->bounds().centre()));
+    const Vec3 half_size = 0.5 * clip.size();
+    place(program, mesh);
+    program.set("centre", glm::vec3(centre));
+    program.set("scale", glm::vec3(item.scale));
+    program.set("box_centre", glm::vec3(clip.centre()));
+    program.set("box_half_size", glm::vec3(half_size));
+    shading.fill(
+        shading.view().cover(transformed({-half_size * item.scale, half_size * item.scale}, {centre, turn}), 1));
+}
+
 } // namespace
+
+bool is_ray_cast(const MeshInstance& mesh) {
+    const auto& tape = mesh.item->formula.tape;
+    return tape && tape->code.size() <= max_ray_cast_instructions;
+}
 
 void draw_meshes(Shading& shading, const std::vector<MeshInstance>& meshes, const MeshStyle& style, unsigned variant) {
     const bool solid = (variant & (Variant::see_through | Variant::depth_only)) == 0;
     for (const MeshInstance& mesh : meshes) {
         if (!shading.view().may_show(mesh.centre, length(mesh.size)))
             continue;
-        draw_surface(shading, mesh, style, variant);
+        if (solid && !style.section && is_ray_cast(mesh))
+            ray_cast(shading, mesh, variant);
+        else
+            draw_surface(shading, mesh, style, variant);
         if (solid && style.section && mesh.buffers->closed())
             draw_cut_face(shading, mesh, style);
     }

@@ -11,6 +11,8 @@ struct MeshStyle {
     std::optional<SectionPlane> section; ///< Relative to the eye.
 };
 
+bool is_ray_cast(const MeshInstance& mesh);
+
 /// Cut faces need a stencil buffer that is clear; it is left so.
 void draw_meshes(Shading& shading, const std::vector<MeshInstance>& meshes, const MeshStyle& style, unsigned variant);
 

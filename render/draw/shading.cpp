@@ -75,8 +75,9 @@ const GlProgram& Shading::use(const char* vertex_file, const char* fragment_file
 /// Each edit of a formula brings a new program, so those that went out of use must not pile up.
 void Shading::forget_old_generated_programs() {
     constexpr std::uint64_t patience = 20'000;
-    std::erase_if(programs_,
-                  [&](const auto& entry) { return entry.second.generated && entry.second.last_use + patience < uses_; });
+    std::erase_if(programs_, [&](const auto& entry) {
+        return entry.second.generated && entry.second.last_use + patience < uses_;
+    });
 }
 
 void Shading::fill_screen() const {

@@ -90,7 +90,7 @@ TextBitmap Lettering::set(std::string_view utf8) const {
     TextBitmap bitmap{0, static_cast<int>(lines.size()) * line_height + 2 * padding};
     for (const std::u32string& line : lines)
         bitmap.width = std::max(bitmap.width, font_->width(line) + 2 * padding);
-    bitmap.coverage.resize(static_cast<std::size_t>(bitmap.width) * bitmap.height);
+    bitmap.coverage = std::vector<std::uint8_t>(static_cast<std::size_t>(bitmap.width) * bitmap.height);
     int baseline = padding + font_->ascent;
     for (const std::u32string& line : lines) {
         int x = (bitmap.width - font_->width(line)) / 2;

@@ -36,6 +36,14 @@ struct DrawPlane {
     Outline outline = Outline::none;
 };
 
+struct Tape;
+
+/// The points of `clip` where the tape gives zero or less.
+struct DrawFormula {
+    std::shared_ptr<const Tape> tape;
+    Aabb clip;
+};
+
 struct DrawMesh {
     /// Prepared for drawing once, and known by its address for as long as it lives: never change one that was drawn.
     /// (For a mesh inside a larger shared object, use shared_ptr's aliasing constructor.) Either winding will do.
@@ -46,6 +54,8 @@ struct DrawMesh {
     Vec3 scale{1};
     /// One for each vertex, laid over `colour` by its own opacity. Known by address too: make a new one to change it.
     std::shared_ptr<const std::vector<Rgba>> vertex_colours;
+    /// With a tape, an opaque mesh gives way to the exact, ray-cast picture of it, and serves for shadow and outline.
+    DrawFormula formula;
 };
 
 /// How lines, arrows and points are drawn. They are not lit and cast no shadow.

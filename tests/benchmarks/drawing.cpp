@@ -109,10 +109,10 @@ int main(int count, char** arguments) try {
     fmt::print("Drawing {} x {} with {} (medians)\n", width, height,
                reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
     fmt::print("{:<28}{:>10}{:>10}{:>14}\n", "scene", "ms", "frames/s", "processor ms");
-    for (const Load& load : {heap("18 balls and boxes", 3, 2, 3), heap("500 balls", 10, 5, 0),
-                             heap("500 boxes", 10, 5, 1), rings(200), walled(heap("10,000 balls", 25, 16, 0)),
-                             close_up(heap("10,000 balls, close up", 25, 16, 0)),
-                             heap("10,000 balls and boxes", 25, 16, 2), heap("100,000 balls", 50, 40, 0)})
+    for (const Load& load :
+         {heap("18 balls and boxes", 3, 2, 3), heap("500 balls", 10, 5, 0), heap("500 boxes", 10, 5, 1), rings(200),
+          walled(heap("10,000 balls", 25, 16, 0)), close_up(heap("10,000 balls, close up", 25, 16, 0)),
+          heap("10,000 balls and boxes", 25, 16, 2), heap("100,000 balls", 50, 40, 0)})
         measure(renderer, load, count > 1 ? arguments[1] : nullptr);
 } catch (const std::exception& error) {
     fmt::print(stderr, "drawing: {}\n", error.what());

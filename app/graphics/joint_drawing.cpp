@@ -1,0 +1,72 @@
+#include "app/graphics/joint_drawing.h"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+constexpr Rgba steel = rgb(0x4a5566), hemp = rgb(0x8a6a45);
+
+template <class Curve>
+void add_curve(DrawList& list, int segments, const Stroke& stroke, const Curve& point_at) {
+    for (int i = 0; i < segments; ++i)
+        list.lines.push_back({point_at(1.0 * i / segments), point_at((i + 1.0) / segments), stroke});
+}
+
+void add_rope(DrawList& list, const Vec3& a, const Vec3& b, double rope_length, const Vec3& down, Rgba colour) {
+    // A shallow parabola is longer than its chord by 8 sag^2 / (3 chord).
+    const double chord = distance(a, b), slack = std::max(0.0, rope_length - chord);
+    const double sag = std::sqrt(0.375 * chord * slack + 0.25 * slack * slack);
+    add_curve(list, slack > 1e-3 * chord ? 16 : 1, {colour, 1.6F},
+              [&](double t) { return mix(a, b, t) + 4 * t * (1 - t) * sag * down; });
+}
+
+void add_spring(DrawList& list, const Vec3& a, const Vec3& b, double rest_length, Rgba colour) {
+    constexpr int coils = 10;
+    if (a == b)
+        return;
+    const Vec3 along = normalize(b - a), u = 0.06 * rest_length * perpendicular(along), v = cross(along, u);
+    add_curve(list, 12 * coils, {colour, 1.6F}, [&](double t) {
+        const double swell = std::min(1.0, 2 * coils * std::min(t, 1 - t)), angle = 2 * pi * coils * t;
+        return mix(a, b, t) + swell * (std::cos(angle) * u + std::sin(angle) * v);
+    });
+}
+
+} // namespace
+
+void add_joint(DrawList& list, JointKind kind, const JointView& ends, std::optional<double> length,
+               const Camera& camera, std::optional<Rgba> colour) {
+    const Vec3 &a = ends.anchor_a, &b = ends.anchor_b;
+    const Rgba ink = colour.value_or(kind == JointKind::rope ? hemp : steel);
+    const double pixel = camera.pixel_size(a), own_length = length.value_or(distance(a, b));
+    if (kind == JointKind::rope) {
+        add_rope(list, a, b, own_length, -camera.world_up, ink);
+    } else if (kind == JointKind::spring) {
+        add_spring(list, a, b, own_length > 0 ? own_length : distance(a, b), ink);
+    } else if (kind == JointKind::hinge) {
+        list.lines.push_back({a - 18 * pixel * ends.axis, a + 18 * pixel * ends.axis, {ink, 3}});
+        list.add_circle(a, ends.axis, 8 * pixel, {ink, 1.5F});
+    } else if (kind == JointKind::slider) {
+        const Vec3 overhang = (dot(a - b, ends.axis) < 0 ? -50 : 50) * pixel * ends.axis;
+        list.add_dashed_line(b - overhang, a + overhang, 9, {ink, 2});
+    } else {
+        list.lines.push_back({a, b, {ink, 3}});
+    }
+    for (const Vec3& end : {a, b})
+        list.points.push_back({end, {ink, kind == JointKind::rope ? 4.5F : 7}});
+}
+
+void add_joints(DrawList& list, const Frame& frame, const Camera& camera) {
+    const auto starting_point = [&](const std::string& name, const Vec3& anchor) {
+        const auto index = frame.bodies->find(name);
+        return index ? (*frame.bodies)[*index].description.state.pose().to_world(anchor) : anchor;
+    };
+    for (std::size_t i = 0; i < frame.joints.size(); ++i) {
+        const SceneJoint& joint = frame.setup->joints[i];
+        const double length = joint.length.value_or(
+            distance(starting_point(joint.a, joint.anchor_a), starting_point(joint.b, joint.anchor_b)));
+        add_joint(list, joint.kind, frame.joints[i], length, camera);
+    }
+}
+
+} // namespace carom

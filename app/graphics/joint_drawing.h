@@ -1,0 +1,16 @@
+#pragma once
+
+#include "render/view/camera.h"
+#include "render/view/draw_list.h"
+#include "scenes/simulation/frame.h"
+
+namespace carom {
+
+/// Draws a joint in the likeness of its kind: a rod, a rope that sags when slack, a coil, a pin, a rail.
+/// `length` is a rope's or a spring's own.
+void add_joint(DrawList& list, JointKind kind, const JointView& ends, std::optional<double> length,
+               const Camera& camera, std::optional<Rgba> colour = {});
+
+void add_joints(DrawList& list, const Frame& frame, const Camera& camera);
+
+} // namespace carom

@@ -1,0 +1,154 @@
+#include "app/graphics/scene_drawing.h"
+
+#include "app/graphics/container_walls.h"
+#include "app/graphics/joint_drawing.h"
+#include "collision/solid/solid.h"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+constexpr double near_wall_opacity = 0.16, sensor_opacity = 0.18;
+/// The usual width of a letter, as a share of the height of a line.
+constexpr double letter_width = 0.55;
+/// A static body wider than this many times all that moves is scenery, such as a floor, and is not framed.
+constexpr double scenery_ratio = 6;
+
+/// Turns text that is read from +z onto a face.
+Quat facing(Face face) {
+    const Vec3 turns[] = {{0, 0.5, 0}, {0, -0.5, 0}, {-0.5, 0, 0}, {0.5, 0, 0}, {0, 0, 0}, {0, 1, 0}};
+    return from_rotation_vector(pi * turns[static_cast<int>(face)]);
+}
+
+double height_that_fits(const std::string& text, const Vec3& room) {
+    int lines = 1, letters = 0, longest = 1;
+    for (const char byte : text) {
+        lines += byte == '\n';
+        letters = byte == '\n' ? 0 : letters + ((byte & 0xc0) != 0x80);
+        longest = std::max(longest, letters);
+    }
+    return 0.85 * std::min(room.y / lines, room.x / (letter_width * longest));
+}
+
+void add_label(DrawList& list, const LiveBody& body, const Pose& pose) {
+    const Label& label = body.description.label;
+    const Quat turn = facing(label.face);
+    Aabb box = body.shape->bounds({});
+    if (body.shape->kind() == ShapeKind::plane)
+        box = {turn * Vec3{-2, -2, 0}, turn * Vec3{2, 2, 0}};
+    const Vec3 room = abs(conjugate(turn) * box.size());
+    const bool pale_body = dot(body.colour, Vec3{0.25, 0.65, 0.1}) > 0.55;
+    list.texts.push_back(
+        {label.text,
+         {pose.to_world(box.centre() + turn * Vec3{0, 0, room.z / 2}), pose.orientation * turn},
+         label.height > 0 ? label.height * body.description.shape.scale : height_that_fits(label.text, room),
+         label.colour ? rgb(*label.colour) : rgb(pale_body ? 0x1d2430 : 0xffffff)});
+}
+
+/// Where the bodies started: walls that followed them would never be still.
+Aabb starting_bounds(const Roster& bodies) {
+    Aabb bounds;
+    for (std::size_t i = 0; i < bodies.size(); ++i)
+        if (bodies[i].shape->kind() != ShapeKind::plane)
+            bounds.include(bodies[i].shape->bounds(bodies[i].description.state.pose()));
+    return bounds;
+}
+
+template <class Filter>
+Aabb bounds_where(const Frame& frame, const Filter& wanted) {
+    Aabb bounds;
+    for (std::size_t i = 0; i < frame.states.size(); ++i)
+        if (const LiveBody& body = (*frame.bodies)[i]; body.shape->kind() != ShapeKind::plane && wanted(body))
+            bounds.include(body.shape->bounds(frame.states[i].pose()));
+    return bounds;
+}
+
+/// The bodies without vast scenery, with the joints' ends and the floor below them.
+Aabb action_bounds(const Frame& frame) {
+    Aabb action = bounds_where(frame, [](const LiveBody& body) { return body.description.motion != Motion::fixed; });
+    const double limit = action.empty() ? infinity : scenery_ratio * length(action.size());
+    action.include(bounds_where(frame, [&](const LiveBody& body) { return body.shape->reach() < limit; }));
+    for (const JointView& joint : frame.joints)
+        action.include(joint.anchor_b);
+    if (action.empty())
+        return {{-1.5, 0, -1.5}, {1.5, 1, 1.5}};
+    const Vec3 middle = action.centre();
+    for (std::size_t i = 0; i < frame.states.size(); ++i)
+        if (const auto* plane = dynamic_cast<const Plane*>((*frame.bodies)[i].shape.get())) {
+            const Vec3 normal = frame.states[i].orientation * plane->normal();
+            const double height = dot(middle - frame.states[i].position, normal);
+            if (std::abs(height) < 4 * limit)
+                action.include(middle - height * normal);
+        }
+    return action;
+}
+
+} // namespace
+
+void add_shape(DrawList& list, const ShapePtr& shape, const Pose& pose, Rgba colour, Outline outline,
+               bool exact_formula) {
+    if (shape->kind() == ShapeKind::sphere) {
+        list.spheres.push_back({pose, static_cast<const Sphere&>(*shape).radius(), colour, outline});
+    } else if (shape->kind() == ShapeKind::box) {
+        list.boxes.push_back({pose, static_cast<const Box&>(*shape).half_size(), colour, outline});
+    } else if (shape->kind() == ShapeKind::plane) {
+        const Vec3 normal = pose.orientation * static_cast<const Plane&>(*shape).normal();
+        list.planes.push_back({pose.position, normal, colour, outline});
+    } else if (shape->kind() == ShapeKind::solid) {
+        const auto& solid = static_cast<const Solid&>(*shape);
+        list.meshes.push_back({{solid.bake(), &solid.mesh()}, pose, colour, outline, Vec3{solid.scale()}});
+        if (exact_formula && solid.tape() != nullptr)
+            list.meshes.back().formula = {{solid.bake(), solid.tape()}, solid.clip()};
+    }
+}
+
+DrawList draw_list_of(const Frame& frame, const Camera& camera, const SceneStyle& style) {
+    DrawList list;
+    const std::vector<bool> in_the_way = near_container_walls(frame, camera);
+    for (std::size_t i = 0; i < frame.states.size(); ++i) {
+        const LiveBody& body = (*frame.bodies)[i];
+        const SceneBody& description = body.description;
+        const Outline outline = i < style.outlines.size() ? style.outlines[i] : Outline::none;
+        const double usual = description.sensor ? sensor_opacity : in_the_way[i] ? near_wall_opacity : 1;
+        const double opacity = description.opacity < 1 ? description.opacity : usual;
+        if (opacity > 0 || outline != Outline::none) {
+            add_shape(list, body.shape, frame.states[i].pose(), rgb(body.colour, opacity), outline,
+                      style.exact_formulas);
+            if (body.shape->kind() == ShapeKind::plane && !description.colour && description.material_name.empty())
+                list.planes.back().colour.reset();
+            if (body.shape->kind() == ShapeKind::sphere && description.motion == Motion::fixed)
+                list.spheres.back().patterned = false;
+        }
+        if (!description.label.text.empty())
+            add_label(list, body, frame.states[i].pose());
+    }
+    if (!list.planes.empty())
+        list.stage = starting_bounds(*frame.bodies);
+    if (style.joints)
+        add_joints(list, frame, camera);
+    if (style.valid_area && frame.setup->world.bounds)
+        list.add_wire_box(*frame.setup->world.bounds, {}, {rgb(0xc9822b, 0.4), 1});
+    return list;
+}
+
+Aabb body_bounds(const Frame& frame) {
+    return bounds_where(frame, [](const LiveBody&) { return true; });
+}
+
+Camera opening_camera(const Frame& frame, const Pixel& viewport) {
+    Camera camera{.viewport = viewport};
+    if (const auto& given = frame.setup->presentation.camera) {
+        camera.field_of_view = given->field_of_view * pi / 180;
+        const auto followed = frame.bodies->find(given->follow);
+        const Vec3 shift = followed ? frame.states[*followed].position - given->target : Vec3{0};
+        camera.look_at(given->position + shift, given->target + shift);
+        return camera;
+    }
+    camera.look_from(ViewSide::corner);
+    const Aabb action = action_bounds(frame);
+    camera.frame(action.grown(0.05 * length(action.size())));
+    return camera;
+}
+
+} // namespace carom
