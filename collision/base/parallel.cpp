@@ -11,7 +11,7 @@ namespace {
 
 template <class Partitioner>
 void spread(std::size_t count, const std::function<void(std::size_t)>& task) {
-    if (count <= 1 || tbb::this_task_arena::max_concurrency() == 1) {
+    if (count <= 1 || thread_count() == 1) {
         for (std::size_t index = 0; index < count; ++index)
             task(index);
         return;
@@ -32,6 +32,10 @@ void parallel_for_pinned(std::size_t count, const std::function<void(std::size_t
 void parallel_ranges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& task) {
     parallel_for((count + grain - 1) / grain,
                  [&](std::size_t range) { task(range * grain, std::min(count, (range + 1) * grain)); });
+}
+
+int thread_count() {
+    return tbb::this_task_arena::max_concurrency();
 }
 
 struct ThreadPool::Arena : tbb::task_arena {

@@ -15,6 +15,9 @@ void parallel_for_pinned(std::size_t count, const std::function<void(std::size_t
 /// Calls task(begin, end) on consecutive ranges of `grain` items. The ranges do not depend on the thread count.
 void parallel_ranges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& task);
 
+/// How many threads the loops above would use from here.
+int thread_count();
+
 /// A limit on the threads that the parallel loops use.
 class ThreadPool {
 public:

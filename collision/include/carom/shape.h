@@ -8,7 +8,7 @@
 namespace carom {
 
 /// The key of the table of exact tests. Shapes defined outside the library take `first_custom` and those after it.
-enum class ShapeKind : std::uint8_t { sphere, box, plane, solid, first_custom = 8, count = 16 };
+enum class ShapeKind : std::uint8_t { sphere, box, plane, solid, obb_model, first_custom = 8, count = 16 };
 
 /// Of a shape at unit density, in its own frame.
 struct VolumeProperties {
