@@ -9,4 +9,7 @@ target_link_libraries(carom_app PUBLIC carom_scenes carom_render PkgConfig::sdl 
 
 add_executable(carom main.cpp)
 target_link_libraries(carom PRIVATE carom_app)
+if(TARGET carom-step)
+    add_dependencies(carom carom-step)
+endif()
 set_target_properties(carom PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

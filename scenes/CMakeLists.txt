@@ -1,4 +1,4 @@
-carom_add_folder(carom_scenes)
+carom_add_folder(carom_scenes EXCLUDE /scenes/parts/step_reader/)
 target_link_libraries(carom_scenes PUBLIC carom_physics)
 
 # The scene document and its control.
@@ -8,3 +8,9 @@ target_link_libraries(carom_scenes PRIVATE PkgConfig::tomlplusplus PkgConfig::lu
 carom_embed(carom_scenes embedded_presets presets/*.toml)
 
 # Part import.
+pkg_check_modules(part_formats REQUIRED IMPORTED_TARGET libzip pugixml tinygltf)
+target_link_libraries(carom_scenes PRIVATE PkgConfig::part_formats)
+set(step_reader_folder libexec/carom)
+set_source_files_properties(parts/formats/step.cpp PROPERTIES
+    COMPILE_DEFINITIONS CAROM_STEP_READER="${step_reader_folder}/carom-step")
+add_subdirectory(parts/step_reader)

@@ -129,11 +129,16 @@ std::string printable(std::string_view text) {
     return result;
 }
 
-std::string cited(std::string_view text) {
+std::string_view shortened(std::string_view text, std::size_t characters) {
     std::string_view rest = text;
-    for (std::size_t i = 0; i < longest_citation && !rest.empty(); ++i)
+    for (std::size_t i = 0; i < characters && !rest.empty(); ++i)
         take_character(rest);
-    return fmt::format("'{}{}'", printable(text.substr(0, text.size() - rest.size())), rest.empty() ? "" : "...");
+    return text.substr(0, text.size() - rest.size());
+}
+
+std::string cited(std::string_view text) {
+    const std::string_view start = shortened(text, longest_citation);
+    return fmt::format("'{}{}'", printable(start), start.size() < text.size() ? "..." : "");
 }
 
 std::string csv_field(std::string_view text) {

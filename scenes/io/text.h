@@ -35,6 +35,9 @@ std::string valid_utf8(std::string_view text);
 /// Users' text made safe for a terminal or a one-line label: valid UTF-8, with control characters replaced.
 std::string printable(std::string_view text);
 
+/// The start of `text`, up to a count of characters.
+std::string_view shortened(std::string_view text, std::size_t characters);
+
 /// Users' text as messages cite it: printable, cut short if it is long, and in single quotes.
 std::string cited(std::string_view text);
 

@@ -3,7 +3,6 @@
 #include "collision/base/parallel.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
-#include "scenes/io/unicode.h"
 #include "scenes/parts/formats/step.h"
 #include "scenes/parts/limits.h"
 #include "scenes/parts/placement.h"
@@ -79,19 +78,14 @@ PartInput open_input(const std::string& path) {
     return input;
 }
 
-std::string tidy_name(std::string_view name) {
-    std::string_view rest = name = trim(name);
-    for (std::size_t i = 0; i < part_limits::name_characters && !rest.empty(); ++i)
-        take_character(rest);
-    return printable(name.substr(0, name.size() - rest.size()));
-}
-
 /// Mesh exporters write their own name, or "default", into a file of one part, so there the file's name serves better.
 void name_parts(LoadedParts& loaded, const std::string& path) {
     for (std::size_t i = 0; i < loaded.parts.size(); ++i) {
         std::string& name = loaded.parts[i].name;
         const bool alone = loaded.parts.size() == 1 && !loaded.sources[i].in_millimetres;
-        name = tidy_name(alone || trim(name).empty() ? file_stem(path) : name);
+        if (alone || trim(name).empty())
+            name = file_stem(path);
+        name = printable(shortened(trim(name), part_limits::name_characters));
         loaded.sources[i].file = path;
     }
 }

@@ -1,0 +1,27 @@
+# carom-step, the only program that links Open CASCADE. Its own CMake package is not used, since it demands the
+# development files of modules that are not needed here.
+
+find_path(OCCT_INCLUDE_DIR STEPCAFControl_Reader.hxx PATH_SUFFIXES opencascade)
+find_library(OCCT_STEP_LIBRARY NAMES TKDESTEP TKXDESTEP)
+if(NOT CAROM_STEP OR NOT OCCT_INCLUDE_DIR OR NOT OCCT_STEP_LIBRARY)
+    message(STATUS "Building without Open CASCADE: STEP files will be refused")
+    return()
+endif()
+
+add_library(open_cascade INTERFACE)
+target_include_directories(open_cascade SYSTEM INTERFACE ${OCCT_INCLUDE_DIR})
+target_link_libraries(open_cascade INTERFACE ${OCCT_STEP_LIBRARY})
+# Release 7.8 merged TKSTEP and TKSTEPBase into TKDESTEP.
+foreach(module TKSTEP TKSTEPBase TKXSBase TKXCAF TKLCAF TKCDF TKMesh TKShHealing TKPrim TKTopAlgo TKBRep TKG3d TKMath
+        TKernel)
+    find_library(OCCT_${module} ${module})
+    if(OCCT_${module})
+        target_link_libraries(open_cascade INTERFACE ${OCCT_${module}})
+    endif()
+endforeach()
+
+add_executable(carom-step main.cpp step_meshing.cpp step_solids.cpp)
+carom_favour_compile_time(carom-step)
+target_link_libraries(carom-step PRIVATE carom_collision open_cascade)
+set_target_properties(carom-step PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${step_reader_folder})
+install(TARGETS carom-step DESTINATION ${step_reader_folder})
