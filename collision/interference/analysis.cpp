@@ -174,8 +174,11 @@ private:
         parallel_for(pairs.size(), [&](std::size_t k) {
             const int first = pairs[k].first, second = pairs[k].second;
             overlaps[k] = find_overlap(prepared_, first, second, result_.tolerance);
-            if (std::none_of(options_.fastenings.begin(), options_.fastenings.end(),
-                             [&](const Fastening& declared) { return declared.joins(first, second); }))
+            const bool fastened = std::any_of(options_.fastenings.begin(), options_.fastenings.end(),
+                             [&](const Fastening& declared) { return declared.joins(first, second); });
+            if (overlaps[k])
+                overlaps[k]->fastened = fastened;
+            if (!fastened)
                 suggestions[k] = suggest_fastening(prepared_, first, second, overlaps[k], result_.tolerance);
             progress_.report(static_cast<double>(++done) / static_cast<double>(pairs.size()));
         });

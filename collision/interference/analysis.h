@@ -42,6 +42,7 @@ struct Overlap {
     int second = 0;
     double depth = 0; ///< How far the deepest point of either lies below the surface of the other.
     Vec3 point{0};    ///< That point.
+    bool fastened = false; ///< The pair is a declared thread or press fit, so the overlap is meant.
 };
 
 /// Splits the group `move` + `from` in two. Reversed and read backwards, the steps put the assembly together.

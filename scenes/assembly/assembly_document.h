@@ -2,7 +2,7 @@
 
 #include "collision/base/progress.h"
 #include "collision/interference/options.h"
-#include "collision/mesh/part.h"
+#include "scenes/parts/part_files.h"
 
 #include <span>
 #include <string>
@@ -16,7 +16,8 @@ struct AssemblyDocument {
     std::vector<std::string> sources; ///< Part files and folders, or the name of one preset.
     AssemblyOptions options;
 
-    std::vector<Part> parts;           ///< As read from the sources.
+    std::vector<Part> parts;           ///< As read from the sources. No two have the same name.
+    std::vector<PartSource> origins; ///< One for each part.
     std::string unit;                  ///< "mm", or empty where the files state none.
     std::vector<std::string> warnings; ///< From reading the parts.
 };
@@ -32,10 +33,7 @@ bool is_assembly_scene(const std::string& source);
 /// Writes a scene file. Sources are stored relative to it, and parts are referred to by name. Throws Error.
 void save_assembly(const AssemblyDocument& document, const std::string& path);
 
-/// A name for each part that no other has: its own, with "#2", "#3"... added where it repeats.
-std::vector<std::string> distinct_part_names(std::span<const Part> parts);
-
-/// The index of the part with this name. Throws Error, suggesting the nearest name.
-int find_part(std::span<const std::string> distinct_names, std::string_view name);
+/// The index of the part with this name, or else with this number, counting from 0. Throws Error with the nearest name.
+int find_part(std::span<const Part> parts, std::string_view name);
 
 } // namespace carom
