@@ -3,6 +3,7 @@ pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 carom_add_folder(carom_app EXCLUDE "/app/main\\.cpp$")
+carom_embed(carom_app embedded_report_styles report/*.css)
 carom_favour_compile_time(carom_app)
 target_compile_definitions(carom_app PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(carom_app PUBLIC carom_scenes carom_render PkgConfig::sdl PkgConfig::imgui PkgConfig::stb)

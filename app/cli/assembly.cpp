@@ -85,7 +85,8 @@ void apply_choices(const AssemblySettings& settings, AssemblyDocument& document)
     add_fastenings(document, settings.press_fits, FasteningKind::press);
 }
 
-AssemblyAnalysis analyse(const AssemblySettings& settings, AssemblyDocument& document, bool has_opengl, Progress& progress) {
+AssemblyAnalysis analyse(const AssemblySettings& settings, AssemblyDocument& document, bool has_opengl,
+                         Progress& progress) {
     const bool draws = has_opengl && document.options.method != InterferenceMethod::geometric;
     const std::unique_ptr<InterferenceCamera> camera = draws ? make_gl_interference_camera() : nullptr;
     AssemblyAnalysis analysis = analyse_assembly(document.parts, document.options, camera.get(), progress);
@@ -103,7 +104,8 @@ void write_report(OutputFile& output, const AssemblySettings& settings, const As
         if (!has_opengl)
             console.warn("OpenGL is not available, so the report has no pictures");
         write_assembly_html(output, report,
-                            has_opengl ? draw_assembly_pictures(report.loaded.parts, report.options, report.analysis, console.progress())
+                            has_opengl ? draw_assembly_pictures(report.loaded.parts, report.options, report.analysis,
+                                                                console.progress())
                                        : AssemblyPictures{});
     } else if (format == "csv") {
         if (!report.options.tolerance)
@@ -150,8 +152,13 @@ std::vector<Option> assembly_options(AssemblySettings& settings) {
          .variable = &settings.sources,
          .help = "Part files or folders, a saved assembly (.toml), or a preset: worm_gearbox, shaft_in_bearing",
          .required = true},
-        {"--tolerance", &settings.tolerance, "Overlaps and gaps up to this count as touching (default: from the parts)", "LENGTH"},
-        {"--method", &settings.method, "How the matrices are computed (default: refined)", "", {"refined", "paper", "geometric"}},
+        {"--tolerance", &settings.tolerance, "Overlaps and gaps up to this count as touching (default: from the parts)",
+         "LENGTH"},
+        {"--method",
+         &settings.method,
+         "How the matrices are computed (default: refined)",
+         "",
+         {"refined", "paper", "geometric"}},
         {"--direction", &settings.directions, "Also slide both ways along this direction; may be repeated", "X,Y,Z"},
         {"--no-find-directions", &settings.no_finding, "Do not try the directions of bores and faces on stuck parts"},
         {"--base", &settings.base, "The part that never moves. Parts go by name or number", "PART"},
@@ -161,7 +168,8 @@ std::vector<Option> assembly_options(AssemblySettings& settings) {
         {"--press", &settings.press_fits, "These two parts are pressed together; may be repeated", "A,B"},
         {"--accept-suggested", &settings.accept_suggested, "Declare every thread and press fit that is suggested"},
         {"--save", &settings.save, "Save the sources and these choices as a scene file", "SCENE"},
-        {"--check", &settings.check, "Exit with status 1 if parts are stuck, or overlap without being declared fastened"},
+        {"--check", &settings.check,
+         "Exit with status 1 if parts are stuck, or overlap without being declared fastened"},
         {"--threads", &settings.thread_count, "How many processor threads to use (default: all)", "N"},
         {"--table", &settings.table, "Which table CSV output holds", "", {"matrix", "sequence", "overlaps", "stuck"}},
         format_option(settings.output, {"text", "json", "csv", "html"}),

@@ -6,7 +6,7 @@ std::vector<Subcommand> all_subcommands() {
     return {
         // simulate_subcommand(),
 
-        // assembly_subcommand(),
+        assembly_subcommand(),
 
         // fit_subcommand(),
 

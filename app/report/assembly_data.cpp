@@ -43,7 +43,10 @@ void write_order(JsonWriter& json, const AssemblyAnalysis& analysis) {
     json.end_array().new_line().key("blockages").begin_array();
     for (const StuckGroup& group : analysis.stuck) {
         for (const Blockage& blockage : group.blockages) {
-            json.new_line().begin_object().field("part", blockage.part).field("along", analysis.matrices[blockage.matrix].name);
+            json.new_line()
+                .begin_object()
+                .field("part", blockage.part)
+                .field("along", analysis.matrices[blockage.matrix].name);
             json.key("blockers").array(blockage.blockers).end_object();
         }
     }
@@ -54,7 +57,10 @@ void write_overlaps(JsonWriter& json, std::span<const Overlap> overlaps) {
     json.new_line().key("overlaps").begin_array();
     for (const Overlap& overlap : overlaps) {
         json.new_line().begin_object().key("parts").array(std::array{overlap.first, overlap.second});
-        json.field("depth", overlap.depth).field("point", overlap.point).field("fastened", overlap.fastened).end_object();
+        json.field("depth", overlap.depth)
+            .field("point", overlap.point)
+            .field("fastened", overlap.fastened)
+            .end_object();
     }
     json.end_array();
 }
@@ -116,7 +122,8 @@ void write_stuck_table(OutputFile& output, const AssemblyReport& report) {
         ++number;
         for (const Blockage& blockage : group.blockages)
             for (const int blocker : blockage.blockers)
-                output.write(fmt::format("{},{},{},{}\n", number, csv_part(report, blockage.part), csv_part(report, blocker),
+                output.write(fmt::format("{},{},{},{}\n", number, csv_part(report, blockage.part),
+                                         csv_part(report, blocker),
                                          csv_vector(report.analysis.matrices[blockage.matrix].direction)));
     }
 }

@@ -65,9 +65,10 @@ std::string matrix_marks(const InterferenceMatrix& matrix) {
                 contacts += fmt::format("M{} {}a3 3 0 0 0 6 0a3 3 0 0 0-6 0", 10 * fixed + 2, 10 * moving + 5);
         }
     }
-    return fmt::format(R"(<rect class="board" width="{0}" height="{0}"/><path class="itself" d="{1}"/>)"
-                       R"(<path class="rules" d="{2}"/><path class="contact" d="{3}"/><path class="collision" d="{4}"/>)",
-                       side, itself, rules, contacts, collisions);
+    return fmt::format(
+        R"(<rect class="board" width="{0}" height="{0}"/><path class="itself" d="{1}"/>)"
+        R"(<path class="rules" d="{2}"/><path class="contact" d="{3}"/><path class="collision" d="{4}"/>)",
+        side, itself, rules, contacts, collisions);
 }
 
 class Page {
@@ -104,9 +105,11 @@ private:
         fact("Directions", analysis_.matrices.size());
         fact("Method", name_of(analysis_.method));
         output_.write("</dl>\n<div class=\"grid wide\">");
-        for (const auto& [png, caption] : {std::pair{&pictures_.assembled, "Assembled"}, {&pictures_.exploded, "Taken apart"}})
+        for (const auto& [png, caption] :
+             {std::pair{&pictures_.assembled, "Assembled"}, {&pictures_.exploded, "Taken apart"}})
             if (!png->empty())
-                output_.write(fmt::format("<figure>{}<figcaption><b>{}</b></figcaption></figure>\n", image(*png, caption), caption));
+                output_.write(fmt::format("<figure>{}<figcaption><b>{}</b></figcaption></figure>\n",
+                                          image(*png, caption), caption));
         output_.write("</div>\n");
     }
 
@@ -118,7 +121,8 @@ private:
             output_.write("<div class=\"card\">" + image(picture_of(pictures_.stuck_groups, index), "The stuck parts") +
                           table_head({"Part", "Along", "Blocked by"}));
             for (const Blockage& blockage : analysis_.stuck[index].blockages)
-                output_.write(row({report_.name(blockage.part), report_.direction(blockage.matrix), report_.names(blockage.blockers)}));
+                output_.write(row({report_.name(blockage.part), report_.direction(blockage.matrix),
+                                   report_.names(blockage.blockers)}));
             output_.write("</table></div>\n");
         }
     }
@@ -154,12 +158,14 @@ private:
                       "<div class=\"grid\">");
         for (std::size_t index = 0; index < analysis_.sequence.size(); ++index) {
             const DisassemblyStep& step = analysis_.sequence[index];
-            const std::string rest = step.from.size() <= 2 ? report_.names(step.from) : counted(step.from.size(), "part");
+            const std::string rest =
+                step.from.size() <= 2 ? report_.names(step.from) : counted(step.from.size(), "part");
             output_.write(fmt::format("<figure>{}<figcaption><span class=\"number\">{}</span><div><b>{}</b>"
                                       "<small>{} {}, away from {}</small></div></figcaption></figure>\n",
-                                      image(picture_of(pictures_.steps, index), fmt::format("Step {}", index + 1)), index + 1,
-                                      html_escape(report_.names(step.move, 4)), step.move.size() > 1 ? "Together along" : "Along",
-                                      report_.direction(step.matrix), html_escape(rest)));
+                                      image(picture_of(pictures_.steps, index), fmt::format("Step {}", index + 1)),
+                                      index + 1, html_escape(report_.names(step.move, 4)),
+                                      step.move.size() > 1 ? "Together along" : "Along", report_.direction(step.matrix),
+                                      html_escape(rest)));
         }
         output_.write("</div>\n");
     }
@@ -169,24 +175,28 @@ private:
         const int side = 10 * along.size, label_width = along.size <= most_named_rows ? 80 : 0;
         std::string labels;
         for (int part = 0; part < along.size && label_width > 0; ++part)
-            labels += fmt::format(R"(<text x="{1}" y="-3" text-anchor="middle">{0}</text><text x="-3" y="{2}" text-anchor="end">{0}</text>)"
-                                  R"(<text x="{3}" y="{2}">{4}</text>)",
-                                  part, 10 * part + 5, 10 * part + 7, side + 4, html_escape(report_.name(part)));
+            labels += fmt::format(
+                R"(<text x="{1}" y="-3" text-anchor="middle">{0}</text><text x="-3" y="{2}" text-anchor="end">{0}</text>)"
+                R"(<text x="{3}" y="{2}">{4}</text>)",
+                part, 10 * part + 5, 10 * part + 7, side + 4, html_escape(report_.name(part)));
         output_.write(fmt::format("<figure><figcaption><b>Along {}</b></figcaption>"
                                   "<svg role=\"img\" viewBox=\"-12 -10 {} {}\">{}{}</svg></figure>\n",
-                                  report_.direction(index), side + 12 + label_width, side + 10, matrix_marks(along), labels));
+                                  report_.direction(index), side + 12 + label_width, side + 10, matrix_marks(along),
+                                  labels));
     }
 
     void matrices() {
         const bool both_ways = std::ssize(report_.loaded.parts) <= most_for_both_ways;
         const auto key = [](std::string_view mark) {
-            return fmt::format(R"(<svg class="key" viewBox="0 0 10 10"><rect class="board" width="10" height="10"/>{}</svg>)", mark);
+            return fmt::format(
+                R"(<svg class="key" viewBox="0 0 10 10"><rect class="board" width="10" height="10"/>{}</svg>)", mark);
         };
-        output_.write(section("Interference matrices",
-                              fmt::format("The part of each row slides past the part of each column.{} {}collision {}contact {}free",
-                                          both_ways ? "" : " For the opposite direction, read down the columns.",
-                                          key(R"(<path class="collision" d="M1 1h8v8h-8z"/>)"),
-                                          key(R"(<circle class="contact" cx="5" cy="5" r="3"/>)"), key(""))));
+        output_.write(section(
+            "Interference matrices",
+            fmt::format("The part of each row slides past the part of each column.{} {}collision {}contact {}free",
+                        both_ways ? "" : " For the opposite direction, read down the columns.",
+                        key(R"(<path class="collision" d="M1 1h8v8h-8z"/>)"),
+                        key(R"(<circle class="contact" cx="5" cy="5" r="3"/>)"), key(""))));
         output_.write(both_ways ? "<div class=\"grid wide\">" : "<div class=\"grid full\">");
         for (int index = 0; index < std::ssize(analysis_.matrices); index += both_ways ? 1 : 2)
             matrix(index);
@@ -194,12 +204,14 @@ private:
     }
 
     void parts() {
-        output_.write(section("Parts", report_.loaded.unit().empty() ? "Lengths are in the files' own unit." : "Lengths are in millimetres.") +
+        output_.write(section("Parts", report_.loaded.unit().empty() ? "Lengths are in the files' own unit."
+                                                                     : "Lengths are in millimetres.") +
                       table_head({"No.", "Name", "Size", "Triangles", "Role"}));
         for (int part = 0; part < std::ssize(report_.loaded.parts); ++part) {
             const TriangleMesh& mesh = report_.loaded.parts[part].mesh;
             const Vec3 size = mesh.bounds().size();
-            output_.write(row({std::to_string(part), report_.name(part), fmt::format("{:.4g} × {:.4g} × {:.4g}", size.x, size.y, size.z),
+            output_.write(row({std::to_string(part), report_.name(part),
+                               fmt::format("{:.4g} × {:.4g} × {:.4g}", size.x, size.y, size.z),
                                std::to_string(mesh.triangles.size()), report_.role(part)}));
         }
         output_.write("</table>\n");

@@ -97,8 +97,8 @@ AssemblyPictures draw_assembly_pictures(std::span<const Part> parts, const Assem
 
     AssemblyPictures pictures{illustrator.overview(members)};
     if (!sequence.empty())
-        pictures.exploded =
-            illustrator.overview(members, exploded_offsets(parts.size(), sequence, step_travels(parts, sequence), all_steps));
+        pictures.exploded = illustrator.overview(
+            members, exploded_offsets(parts.size(), sequence, step_travels(parts, sequence), all_steps));
     const std::size_t count = std::min(sequence.size(), AssemblyPictures::max_steps);
     for (const DisassemblyStep& step : sequence.first(count)) {
         progress.report(static_cast<double>(pictures.steps.size()) / static_cast<double>(count));

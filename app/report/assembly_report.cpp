@@ -10,8 +10,8 @@ namespace carom {
 namespace {
 
 std::size_t unmeant_overlaps(const AssemblyAnalysis& analysis) {
-    return static_cast<std::size_t>(
-        std::count_if(analysis.overlaps.begin(), analysis.overlaps.end(), [](const Overlap& pair) { return !pair.fastened; }));
+    return static_cast<std::size_t>(std::count_if(analysis.overlaps.begin(), analysis.overlaps.end(),
+                                                  [](const Overlap& pair) { return !pair.fastened; }));
 }
 
 bool holds(const std::vector<int>& parts, int part) {
@@ -34,9 +34,11 @@ std::string AssemblyReport::verdict() const {
     for (const StuckGroup& group : analysis.stuck)
         stuck_parts += group.parts.size();
     const std::string order =
-        stuck_parts > 0 ? fmt::format("{} are stuck, in {}.", counted(stuck_parts, "part"), counted(analysis.stuck.size(), "group"))
-        : analysis.sequence.empty() ? "There is nothing to take apart."
-                                    : fmt::format("Comes apart completely in {}.", counted(analysis.sequence.size(), "step"));
+        stuck_parts > 0
+            ? fmt::format("{} are stuck, in {}.", counted(stuck_parts, "part"), counted(analysis.stuck.size(), "group"))
+        : analysis.sequence.empty()
+            ? "There is nothing to take apart."
+            : fmt::format("Comes apart completely in {}.", counted(analysis.sequence.size(), "step"));
     if (const std::size_t overlaps = unmeant_overlaps(analysis); overlaps > 0)
         return fmt::format("{} {}.", order, counted(overlaps, "pair of parts overlaps", "pairs of parts overlap"));
     return order + (analysis.overlaps.empty() ? " No parts overlap." : " Only declared fastenings overlap.");

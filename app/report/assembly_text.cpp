@@ -13,7 +13,8 @@ constexpr int most_for_both_ways = 20, most_for_matrices = 100;
 void write_heading(OutputFile& output, const AssemblyReport& report) {
     output.write(fmt::format("{}: {}, {}\nTolerance {}{}, {} method, {:.3f} s\n\nParts\n", printable(report.title),
                              counted(report.loaded.parts.size(), "part"), counted(report.triangles(), "triangle"),
-                             report.length(report.analysis.tolerance), report.options.tolerance ? "" : " (chosen from the parts)",
+                             report.length(report.analysis.tolerance),
+                             report.options.tolerance ? "" : " (chosen from the parts)",
                              name_of(report.analysis.method), report.analysis.total_seconds));
     for (int part = 0; part < std::ssize(report.loaded.parts); ++part) {
         const std::string role = report.role(part);
@@ -48,7 +49,7 @@ void write_matrices(OutputFile& output, const AssemblyReport& report) {
     output.write("\nThe part of each row slides past the part of each column: 2 collision, 1 contact, . free.\n");
     if (count > most_for_both_ways)
         output.write("For the opposite direction, read down the columns.\n");
-    for (int index = 0; index < std::ssize(report.analysis.matrices); index += count > most_for_both_ways ? 2 : 1)
+    for (int index = 0; index<std::ssize(report.analysis.matrices); index += count> most_for_both_ways ? 2 : 1)
         write_matrix(output, report, index);
 }
 
@@ -72,8 +73,9 @@ void write_overlaps(OutputFile& output, const AssemblyReport& report) {
     if (!report.analysis.overlaps.empty())
         output.write("\nOverlaps at rest\n");
     for (const Overlap& overlap : report.analysis.overlaps)
-        output.write(fmt::format("  {} and {}: {} deep at {}{}\n", report.name(overlap.first), report.name(overlap.second),
-                                 report.length(overlap.depth), brief_text(overlap.point), overlap.fastened ? ", declared" : ""));
+        output.write(fmt::format("  {} and {}: {} deep at {}{}\n", report.name(overlap.first),
+                                 report.name(overlap.second), report.length(overlap.depth), brief_text(overlap.point),
+                                 overlap.fastened ? ", declared" : ""));
 }
 
 void write_fastenings(OutputFile& output, const AssemblyReport& report, std::span<const Fastening> fastenings,
@@ -92,8 +94,9 @@ void write_assembly_text(OutputFile& output, const AssemblyReport& report) {
     write_order(output, report);
     write_overlaps(output, report);
     write_fastenings(output, report, report.analysis.fastenings, "Declared fastenings");
-    write_fastenings(output, report, report.analysis.suggested_fastenings,
-                     "Suggested fastenings (declare them with --thread A,B or --press A,B, or all with --accept-suggested)");
+    write_fastenings(
+        output, report, report.analysis.suggested_fastenings,
+        "Suggested fastenings (declare them with --thread A,B or --press A,B, or all with --accept-suggested)");
     output.write(fmt::format("\n{}\n", report.verdict()));
 }
 

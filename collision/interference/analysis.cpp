@@ -175,7 +175,7 @@ private:
             const int first = pairs[k].first, second = pairs[k].second;
             overlaps[k] = find_overlap(prepared_, first, second, result_.tolerance);
             const bool fastened = std::any_of(options_.fastenings.begin(), options_.fastenings.end(),
-                             [&](const Fastening& declared) { return declared.joins(first, second); });
+                                              [&](const Fastening& declared) { return declared.joins(first, second); });
             if (overlaps[k])
                 overlaps[k]->fastened = fastened;
             if (!fastened)

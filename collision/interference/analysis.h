@@ -40,8 +40,8 @@ private:
 struct Overlap {
     int first = 0;
     int second = 0;
-    double depth = 0; ///< How far the deepest point of either lies below the surface of the other.
-    Vec3 point{0};    ///< That point.
+    double depth = 0;      ///< How far the deepest point of either lies below the surface of the other.
+    Vec3 point{0};         ///< That point.
     bool fastened = false; ///< The pair is a declared thread or press fit, so the overlap is meant.
 };
 

@@ -28,7 +28,8 @@ bool is_scene_file(const std::string& path) {
 }
 
 AssemblyDocument open_preset(const AssemblyPreset& preset) {
-    AssemblyDocument document{.title = preset.title, .sources = {preset.name}, .parts = preset.make_parts(), .unit = "mm"};
+    AssemblyDocument document{
+        .title = preset.title, .sources = {preset.name}, .parts = preset.make_parts(), .unit = "mm"};
     document.origins.assign(document.parts.size(), {.file = preset.name, .in_millimetres = true, .closed = true});
     return document;
 }
@@ -44,7 +45,8 @@ std::string title_for(std::span<const std::string> sources) {
     return name.empty() || name.starts_with('.') ? "Assembly" : printable(name);
 }
 
-AssemblyDocument open_files(const std::vector<std::string>& sources, std::optional<double> tolerance, Progress& progress) {
+AssemblyDocument open_files(const std::vector<std::string>& sources, std::optional<double> tolerance,
+                            Progress& progress) {
     LoadedParts loaded = load_parts(sources, {.tolerance = tolerance.value_or(0)}, &progress);
     AssemblyDocument document{.title = title_for(sources),
                               .sources = sources,
@@ -125,7 +127,8 @@ struct ChoiceReader {
 AssemblyOptions read_settings(const TomlTable& table) {
     AssemblyOptions options;
     if (const auto method = table.find("method")) {
-        const std::array<std::string_view, 3> names{name_of(InterferenceMethod::refined), name_of(InterferenceMethod::paper),
+        const std::array<std::string_view, 3> names{name_of(InterferenceMethod::refined),
+                                                    name_of(InterferenceMethod::paper),
                                                     name_of(InterferenceMethod::geometric)};
         options.method = *interference_method_named(names.at(method->choice(names)));
     }
@@ -162,7 +165,8 @@ AssemblyDocument open_scene(const std::string& path, std::optional<double> toler
         throw Error{printable(path) + ": there is no [assembly] table: 'carom simulate' runs a sandbox scene"};
     file.root().allow({"version", "title", "assembly"});
     const TomlTable table = file.root().at("assembly").table();
-    table.allow({"parts", "method", "tolerance", "directions", "find_directions", "base", "groups", "leave_out", "fastening"});
+    table.allow(
+        {"parts", "method", "tolerance", "directions", "find_directions", "base", "groups", "leave_out", "fastening"});
 
     AssemblyOptions options = read_settings(table);
     if (tolerance)
@@ -251,7 +255,8 @@ int find_part(std::span<const Part> parts, std::string_view name) {
         return static_cast<int>(found - names.begin());
     if (const auto number = parse_integer(name); number && *number >= 0 && *number < std::ssize(parts))
         return static_cast<int>(*number);
-    throw Error{fmt::format("there is no part {}: the nearest name is {}", cited(name), cited(nearest_word(name, names)))};
+    throw Error{
+        fmt::format("there is no part {}: the nearest name is {}", cited(name), cited(nearest_word(name, names)))};
 }
 
 } // namespace carom

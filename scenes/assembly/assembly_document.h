@@ -17,7 +17,7 @@ struct AssemblyDocument {
     AssemblyOptions options;
 
     std::vector<Part> parts;           ///< As read from the sources. No two have the same name.
-    std::vector<PartSource> origins; ///< One for each part.
+    std::vector<PartSource> origins;   ///< One for each part.
     std::string unit;                  ///< "mm", or empty where the files state none.
     std::vector<std::string> warnings; ///< From reading the parts.
 };
