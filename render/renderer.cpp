@@ -89,8 +89,9 @@ struct Renderer::Passes {
         frame.light.shadow_view = *view;
         frame.shadowed = true;
         shading.set_view(*view, frame.light);
-        const GlEnabled depth_test(GL_DEPTH_TEST);
         shadow_map.draw(*view, [&] { draw_bodies(frame, casters, Variant::depth_only); });
+        if (const DrawPlane* ground = find_ground(frame.list.planes, frame.camera.world_up); ground && !shading.fine())
+            shadow_map.blur_onto_ground(shading, ground->point - frame.camera.eye(), ground->normal);
     }
 
     int samples(const View& view) const {
@@ -132,7 +133,7 @@ struct Renderer::Passes {
         Aabb jagged = frame.batches.see_through.bounds();
         jagged.include(frame.bounds);
         glBindTexture(GL_TEXTURE_2D, source.texture());
-        shading.use("screen.vert", "smooth_edges.frag");
+        shading.use("screen.vert", "smooth_edges.frag").set("corner", glm::vec2(area.x, area.y));
         fill_around(frame.view.cover(jagged, 2), area);
     }
 

@@ -44,11 +44,10 @@ float sunlight(vec3 point, vec3 normal) {
 }
 #else
 float sunlight(vec3 point, vec3 normal) {
-    vec3 at = (to_shadow * vec4(point + 1.8 * shadow_scale.z * normal + shadow_scale.z * sun, 1.0)).xyz;
+    vec3 at = (to_shadow * vec4(point + 1.4 * shadow_scale.z * normal + shadow_scale.z * sun, 1.0)).xyz;
     at.z = min(at.z, 1.0);
-    vec3 a = vec3(shadow_scale.xy * vec2(0.8, 0.35), 0.0), b = vec3(shadow_scale.xy * vec2(-0.35, 0.8), 0.0);
-    return 0.25 * (textureLod(shadow_map, at + a, 0.0) + textureLod(shadow_map, at - a, 0.0) +
-                   textureLod(shadow_map, at + b, 0.0) + textureLod(shadow_map, at - b, 0.0));
+    vec3 offset = vec3(shadow_scale.xy * vec2(0.5, 0.3), 0.0);
+    return 0.5 * (textureLod(shadow_map, at + offset, 0.0) + textureLod(shadow_map, at - offset, 0.0));
 }
 #endif
 #else

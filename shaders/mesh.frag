@@ -1,5 +1,12 @@
 #if DEPTH_ONLY
 void main() {}
+#elif CROWD
+in vec3 shaded;
+out vec4 fragment;
+
+void main() {
+    fragment = vec4(shaded, 1.0);
+}
 #else
 #include "frame.glsl"
 #include "light.glsl"

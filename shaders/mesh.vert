@@ -1,4 +1,5 @@
 #include "frame.glsl"
+#include "light.glsl"
 
 layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec3 vertex_normal;
@@ -7,9 +8,12 @@ layout(location = 2) in vec4 vertex_colour;
 uniform vec3 centre;
 uniform vec3 scale;
 uniform mat3 rotation;
+uniform vec4 colour;
 uniform vec4 kept_side; // A plane; what lies behind it is cut away.
 
-#if !DEPTH_ONLY
+#if CROWD
+out vec3 shaded;
+#elif !DEPTH_ONLY
 out vec3 point;
 out vec3 smooth_normal;
 #endif
@@ -23,7 +27,10 @@ void main() {
 #if SECTION
     gl_ClipDistance[0] = dot(kept_side, vec4(position, 1.0));
 #endif
-#if !DEPTH_ONLY
+#if CROWD
+    vec3 normal = normalize(rotation * (vertex_normal / scale));
+    shaded = shade(colour.rgb, normal, direction_to(position), sunlight(position, normal), 0.25);
+#elif !DEPTH_ONLY
     point = position;
     smooth_normal = rotation * (vertex_normal / scale);
 #endif

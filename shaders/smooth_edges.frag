@@ -1,23 +1,18 @@
-// Blurs each pixel along the edge that it lies on, in the manner of Lottes's FXAA.
-
-#include "frame.glsl"
+// Blurs each pixel along the edge that it lies on, and never across it. Five plain reads are a quarter of the cost
+// of FXAA's filtered ones in software.
 
 uniform sampler2D picture;
+uniform vec2 corner; // Of the picture, in the framebuffer.
 
-noperspective in vec2 place;
 out vec4 fragment;
 
-vec3 colour_at(vec2 offset) {
-    return textureLod(picture, place + offset / screen.xy, 0.0).rgb;
-}
-
 void main() {
-    // Blue counts for much, since warm bodies differ from the ground more in that than in brightness.
-    const vec3 weights = vec3(0.25, 0.45, 0.3);
-    float north = dot(weights, colour_at(vec2(0.0, 0.6)));
-    float south_west = dot(weights, colour_at(vec2(-0.55, -0.45)));
-    float south_east = dot(weights, colour_at(vec2(0.55, -0.45)));
-    vec2 along = vec2(0.5 * (south_west + south_east) - north, south_east - south_west);
-    along *= 0.75 / (length(along) + 0.03);
-    fragment = vec4(0.5 * (colour_at(along) + colour_at(-along)), 1.0);
+    ivec2 at = ivec2(gl_FragCoord.xy - corner), last = textureSize(picture, 0) - 1;
+    ivec2 before = max(at - 1, 0), after = min(at + 1, last);
+    vec3 here = texelFetch(picture, at, 0).rgb;
+    vec3 west = texelFetch(picture, ivec2(before.x, at.y), 0).rgb, east = texelFetch(picture, ivec2(after.x, at.y), 0).rgb;
+    vec3 south = texelFetch(picture, ivec2(at.x, before.y), 0).rgb, north = texelFetch(picture, ivec2(at.x, after.y), 0).rgb;
+    float level = dot(abs(north - south), vec3(1.0)), upright = dot(abs(east - west), vec3(1.0));
+    vec3 change = level * (east + west - 2.0 * here) + upright * (north + south - 2.0 * here);
+    fragment = vec4(here + 0.3 * change / (level + upright + 0.06), 1.0);
 }

@@ -34,12 +34,6 @@ Mat3 screen_to_plane(const View& view, const Mat3& axes, const Vec3& origin) {
     return {meet(eye, right * axes, 1), meet(eye, up * axes, 1), meet(eye, forward, 1)};
 }
 
-/// A plane's depth, from -1 to 1, is linear over the screen.
-Vec3 screen_to_depth(const View& view, const Vec3& point, const Vec3& normal) {
-    const glm::dvec4 plane = glm::dvec4(normal, -dot(normal, point)) * inverse(view.to_clip());
-    return Vec3{plane.x, plane.y, plane.w} / -plane.z;
-}
-
 } // namespace
 
 const DrawPlane* find_ground(const std::vector<DrawPlane>& planes, const Vec3& up) {
@@ -55,10 +49,7 @@ void Backdrop::draw(Shading& shading, InstancePainter& painter) const {
     const bool solid = ground != nullptr && seen_from_above(*ground, camera);
     if (solid)
         draw_ground(shading, *ground);
-    glDepthFunc(GL_LEQUAL);
-    shading.use("screen.vert", list.studio ? "studio.frag" : "sky.frag");
-    shading.fill_screen();
-    glDepthFunc(GL_LESS);
+    draw_sky(shading, solid ? ground : nullptr);
 
     const GlOverlaying overlaying;
     if (solid) {
@@ -69,6 +60,22 @@ void Backdrop::draw(Shading& shading, InstancePainter& painter) const {
                            Variant::see_through);
         shading.fill_screen();
     }
+}
+
+void Backdrop::draw_sky(Shading& shading, const DrawPlane* ground) const {
+    const View& view = shading.view();
+    Vec3 above_horizon{0, 0, 1};
+    // Even pixels that fail the depth test cost time in software. An eye just over the ground sees through it.
+    if (ground != nullptr && !view.orthographic && dot(camera.eye() - ground->point, ground->normal) > 2 * view.near) {
+        const Vec3 rise = ground->normal * view.axes;
+        above_horizon = {0.5 * view.width * view.pixel * rise.x, 0.5 * view.height * view.pixel * rise.y,
+                         0.01 - rise.z};
+    }
+    const GlEnabled clipped(GL_CLIP_DISTANCE0);
+    glDepthFunc(GL_LEQUAL);
+    shading.use("sky.vert", list.studio ? "studio.frag" : "sky.frag").set("above_horizon", glm::vec3(above_horizon));
+    shading.fill_screen();
+    glDepthFunc(GL_LESS);
 }
 
 void Backdrop::draw_ground(Shading& shading, const DrawPlane& ground) const {
@@ -100,7 +107,7 @@ void Backdrop::use_ground_program(Shading& shading, const DrawPlane& plane, unsi
 
     const GlProgram& program = shading.use("ground.vert", "ground.frag", variant | (list.grid ? Variant::grid : 0U));
     program.set("to_plane", glm::mat3(screen_to_plane(shading.view(), axes, origin)));
-    program.set("to_depth", glm::vec3(screen_to_depth(shading.view(), origin, plane.normal)));
+    program.set("to_depth", glm::vec3(shading.view().depth_of_plane(origin, plane.normal)));
     program.set("origin", glm::vec3(origin));
     program.set("axes", glm::mat3(axes));
     program.set("grid", glm::vec4(phase, 1 / cell, magnitude - std::floor(magnitude)));

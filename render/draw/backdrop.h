@@ -19,6 +19,7 @@ struct Backdrop {
     void draw(Shading& shading, InstancePainter& painter) const;
 
 private:
+    void draw_sky(Shading& shading, const DrawPlane* ground) const;
     void draw_ground(Shading& shading, const DrawPlane& ground) const;
     void draw_contact_shade(Shading& shading, InstancePainter& painter, const DrawPlane& ground) const;
     void use_ground_program(Shading& shading, const DrawPlane& plane, unsigned variant) const;

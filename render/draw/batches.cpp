@@ -1,11 +1,13 @@
 #include "render/draw/batches.h"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 
 namespace carom {
 namespace {
 
-constexpr std::size_t min_crowd = 800;
+constexpr std::size_t min_crowd = 100;
 /// A ball this many times the usual size is likely to be scenery, half sunk in the ground, and stays out of the crowd.
 constexpr double crowd_size_range = 3;
 /// Up to these counts, every triangle of every mesh is drawn.
@@ -25,23 +27,40 @@ void file_under(Batches& batches, std::vector<Item> Batch::*kind, const Item& it
         ((outline == Outline::hovered ? batches.hovered : batches.selected).*kind).push_back(item);
 }
 
+/// A radix sort of depths cut to 22 bits, which is several times as quick as comparing them.
+template <class Item>
+std::vector<std::uint32_t> order_by_depth(const std::vector<Item>& items, const glm::vec3& direction) {
+    constexpr unsigned digit_bits = 11, digits = 1U << digit_bits;
+    std::vector<std::uint32_t> keys(items.size()), order(items.size()), sorted(items.size());
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        const auto bits = std::bit_cast<std::uint32_t>(dot(items[i].centre, direction));
+        keys[i] = (bits >> 31U != 0 ? ~bits : bits | 1U << 31U) >> (32 - 2 * digit_bits); // Ordered as the floats are.
+    }
+    std::iota(order.begin(), order.end(), 0);
+    for (const unsigned shift : {0U, digit_bits}) {
+        std::array<std::uint32_t, digits + 1> starts{};
+        for (const std::uint32_t key : keys)
+            ++starts[(key >> shift) % digits + 1];
+        std::partial_sum(starts.begin(), starts.end(), starts.begin());
+        for (const std::uint32_t index : order)
+            sorted[starts[(keys[index] >> shift) % digits]++] = index;
+        order.swap(sorted);
+    }
+    return order;
+}
+
 template <class Item>
 void sort_along(std::vector<Item>& items, const glm::vec3& direction) {
-    std::vector<std::pair<float, std::uint32_t>> order;
-    order.reserve(items.size());
-    for (const Item& item : items)
-        order.emplace_back(dot(item.centre, direction), order.size());
-    std::sort(order.begin(), order.end());
     std::vector<Item> sorted;
     sorted.reserve(items.size());
-    for (const auto& [depth, index] : order)
+    for (const std::uint32_t index : order_by_depth(items, direction))
         sorted.push_back(items[index]);
     items = std::move(sorted);
 }
 
 void sort_along(Batch& batch, const glm::vec3& direction) {
-    for (auto* items : {&batch.balls, &batch.crowd, &batch.boxes})
-        sort_along(*items, direction);
+    sort_along(batch.balls, direction);
+    sort_along(batch.boxes, direction);
     sort_along(batch.meshes, direction);
 }
 
@@ -53,6 +72,10 @@ double largest_crowd_radius(const std::vector<DrawSphere>& spheres) {
 }
 
 } // namespace
+
+std::vector<std::uint32_t> order_along(const std::vector<Instance>& items, const glm::vec3& direction) {
+    return order_by_depth(items, direction);
+}
 
 Aabb Batch::bounds(const Mat3& axes) const {
     Aabb result;

@@ -24,7 +24,7 @@ struct MeshInstance : Instance { // The box is the mesh's bounds.
 struct Batch {
     std::vector<Instance> balls;
     /// Balls of a large crowd, drawn as discs through their centres. That lets the depth test come before the
-    /// shading, and gives the same picture unless they sink into something.
+    /// shading, and gives the same picture unless they sink into something. They are in no order.
     std::vector<Instance> crowd;
     std::vector<Instance> boxes;
     std::vector<MeshInstance> meshes;
@@ -42,6 +42,9 @@ struct Batches {
     /// Meshes may leave out details smaller than this many pixels.
     double mesh_detail = 0;
 };
+
+/// The items' indices, with those farthest along `direction` last.
+std::vector<std::uint32_t> order_along(const std::vector<Instance>& items, const glm::vec3& direction);
 
 Batches sort_into_batches(const DrawList& list, const Camera& camera, bool fine, MeshCache& meshes);
 

@@ -19,14 +19,6 @@ void lay_out_instances(const GlVertexArray& layout, const GlBuffer& buffer, GLui
         glVertexAttribDivisor(location, divisor);
 }
 
-/// A point is dropped whole when its centre leaves the picture, and has a largest size.
-bool fits_a_point(const View& view, const Instance& ball, float max_point_size) {
-    const Vec3 p = view.seen(ball.centre);
-    const double pixel = view.pixel_at(-p.z);
-    return -p.z > view.near + 8 * ball.size.x && 4 * ball.size.x < max_point_size * pixel &&
-           2 * std::abs(p.x) < view.width * pixel && 2 * std::abs(p.y) < view.height * pixel;
-}
-
 } // namespace
 
 InstancePainter::InstancePainter() {
@@ -47,15 +39,37 @@ void InstancePainter::draw_balls(Shading& shading, const std::vector<Instance>& 
     draw_squares(balls);
 }
 
-void InstancePainter::draw_crowd(Shading& shading, const std::vector<Instance>& balls, unsigned variant) {
+void InstancePainter::cull_crowd(const View& view, const std::vector<Instance>& balls, bool opaque) {
     points_.clear();
     squares_.clear();
-    for (const Instance& ball : balls) {
-        if (fits_a_point(shading.view(), ball, max_point_size_))
-            points_.push_back(ball);
-        else if (shading.view().may_show(ball.centre, ball.size.x))
-            squares_.push_back(ball);
+    coverage_.clear(view.width, view.height);
+    for (const std::uint32_t index : order_along(balls, opaque ? view.forward() : -view.forward())) {
+        const Instance& ball = balls[index];
+        const Vec3 seen = view.seen(ball.centre);
+        const double depth = -seen.z, pixel = view.pixel_at(depth), radius = ball.size.x / pixel;
+        const Pixel from_middle = Pixel(seen) / pixel, half_picture = 0.5 * Pixel{view.width, view.height};
+        // A point has a largest size, and is dropped whole when its centre leaves the picture.
+        if (depth < view.near + 8 * ball.size.x || 4 * radius > max_point_size_ ||
+            any(greaterThan(abs(from_middle), half_picture))) {
+            if (view.may_show(ball.centre, ball.size.x))
+                squares_.push_back(ball);
+            continue;
+        }
+        // In perspective a ball shows as an ellipse, between these two circles.
+        const double stretch = view.orthographic ? 1 : (length(seen) + ball.size.x) / depth;
+        const glm::vec2 centre(half_picture + from_middle);
+        if (coverage_.hides(centre, static_cast<float>(radius * stretch + 0.1)))
+            continue;
+        if (opaque)
+            coverage_.cover(centre, static_cast<float>(0.99 * radius));
+        points_.push_back(ball);
     }
+}
+
+void InstancePainter::draw_crowd(Shading& shading, const std::vector<Instance>& balls, unsigned variant) {
+    if (balls.empty())
+        return;
+    cull_crowd(shading.view(), balls, (variant & Variant::see_through) == 0);
     if (!points_.empty()) {
         const GlEnabled sized_by_shader(GL_PROGRAM_POINT_SIZE);
         shading.use("ball.vert", "ball.frag", variant | Variant::crowd | Variant::points);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/draw/batches.h"
+#include "render/draw/coverage.h"
 #include "render/draw/shading.h"
 
 namespace carom {
@@ -18,6 +19,10 @@ public:
     void draw_squares(const std::vector<Instance>& items);
 
 private:
+    /// Parts the balls that may show into points_ and squares_, in the order to draw them.
+    void cull_crowd(const View& view, const std::vector<Instance>& balls, bool opaque);
+
+    Coverage coverage_;
     GlBuffer instances_, box_indices_;
     GlVertexArray per_instance_, per_vertex_;
     float max_point_size_ = 1;

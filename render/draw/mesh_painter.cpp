@@ -8,6 +8,9 @@
 namespace carom {
 namespace {
 
+/// Pixels. Software OpenGL shades sixteen pixels for even the least triangle, so small meshes are lit by the vertex.
+constexpr double max_radius_lit_by_vertex = 90;
+
 void place(const GlProgram& program, const MeshInstance& mesh) {
     program.set("centre", mesh.centre);
     program.set("rotation", glm::mat3(mat3_cast(mesh.orientation())));
@@ -18,15 +21,18 @@ void draw_surface(Shading& shading, const MeshInstance& mesh, const MeshStyle& s
     const DrawMesh& item = *mesh.item;
     if (item.vertex_colours && (variant & Variant::depth_only) == 0)
         variant |= Variant::vertex_colours;
+    const View& view = shading.view();
+    const double pixel = view.pixel_at(-view.seen(mesh.centre).z - 0.5 * length(mesh.size));
+    const bool is_small = style.detail > 0 && length(mesh.size) < max_radius_lit_by_vertex * pixel;
+    if (is_small && (variant & ~Variant::shadowed) == 0 && mesh.buffers->closed() && !shading.fine())
+        variant |= Variant::crowd;
     const GlProgram& program = shading.use("mesh.vert", "mesh.frag", variant | (style.section ? Variant::section : 0U));
     place(program, mesh);
     program.set("scale", glm::vec3(item.scale));
     if (const auto& cut = style.section)
         program.set("kept_side", glm::vec4(-cut->normal, dot(cut->normal, cut->point)));
 
-    const View& view = shading.view();
-    const double nearest = -view.seen(mesh.centre).z - 0.5 * length(mesh.size);
-    const double detail = style.detail * view.pixel_at(nearest) / std::max({item.scale.x, item.scale.y, item.scale.z});
+    const double detail = style.detail * pixel / std::max({item.scale.x, item.scale.y, item.scale.z});
     const GlEnabled clipped(GL_CLIP_DISTANCE0, style.section.has_value());
     const bool see_through = (variant & Variant::see_through) != 0;
     const GlEnabled culled(GL_CULL_FACE, see_through || (mesh.buffers->closed() && !style.section));

@@ -65,6 +65,7 @@ const GlProgram& Shading::use(const char* vertex_file, const char* fragment_file
         program.use();
         program.set("shadow_map", shadow_unit);
         program.set("shadow_depths", shadow_depth_unit);
+        program.set("ground_shadow", ground_shadow_unit);
         found = programs_.emplace(key, Entry{std::move(program), !code.empty()}).first;
     }
     found->second.last_use = ++uses_;

@@ -34,7 +34,7 @@ struct Light {
 /// The shader programs, compiled when first needed, and the uniforms that they all share (frame.glsl).
 class Shading {
 public:
-    static constexpr int picture_unit = 0, shadow_unit = 1, shadow_depth_unit = 2;
+    static constexpr int picture_unit = 0, shadow_unit = 1, shadow_depth_unit = 2, ground_shadow_unit = 3;
 
     void set_fine(bool fine) { fine_ = fine; }
     bool fine() const { return fine_; }

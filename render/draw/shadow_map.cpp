@@ -8,10 +8,10 @@ namespace {
 /// Shadows are kept within this many camera distances of the target.
 constexpr double shadow_reach = 2;
 /// A texel's size in pixels at the target, which sets how soft shadows look, and the most texels along a side.
-constexpr double fast_texel = 2, fine_texel = 1.2;
+constexpr double fast_texel = 1.5, fine_texel = 1.2;
 constexpr int fast_side = 768, fine_side = 2048;
 /// Empty texels round the casters, for the widest filter and for all that lies beyond the map.
-constexpr int fast_border = 4, fine_border = 16;
+constexpr int fast_border = 6, fine_border = 16;
 constexpr int size_step = 64;
 
 /// Sizes go in steps, and the map moves by whole texels, so that still shadows do not shimmer as other bodies move.
@@ -71,8 +71,8 @@ void ShadowMap::draw(const View& shadow_view, const std::function<void()>& draw_
     target_.bind();
     glClear(GL_DEPTH_BUFFER_BIT);
     {
-        const GlEnabled keep_rim_empty(GL_SCISSOR_TEST);
-        glScissor(1, 1, shadow_view.width - 2, shadow_view.height - 2);
+        const GlEnabled depth_test(GL_DEPTH_TEST), keep_rim_empty(GL_SCISSOR_TEST);
+        glScissor(3, 3, shadow_view.width - 6, shadow_view.height - 6);
         draw_casters();
     }
     for (const int unit : {Shading::shadow_unit, Shading::shadow_depth_unit}) {
@@ -81,6 +81,17 @@ void ShadowMap::draw(const View& shadow_view, const std::function<void()>& draw_
     }
     glActiveTexture(GL_TEXTURE0);
     glBindSampler(Shading::shadow_unit, comparing_.name());
+}
+
+void ShadowMap::blur_onto_ground(Shading& shading, const Vec3& point, const Vec3& normal) {
+    const View& view = shading.view();
+    on_ground_.resize(view.width / 2, view.height / 2);
+    on_ground_.bind();
+    shading.use("screen.vert", "ground_shadow.frag").set("to_depth", glm::vec3(view.depth_of_plane(point, normal)));
+    shading.fill_screen();
+    glActiveTexture(GL_TEXTURE0 + Shading::ground_shadow_unit);
+    glBindTexture(GL_TEXTURE_2D, on_ground_.texture());
+    glActiveTexture(GL_TEXTURE0);
 }
 
 } // namespace carom

@@ -21,9 +21,12 @@ public:
                                    bool fine);
     /// Fills the map with what `draw_casters` draws, and offers it to the shaders.
     void draw(const View& shadow_view, const std::function<void()>& draw_casters);
+    /// Makes the soft shadow on the ground that the fast quality reads in place of the map, and binds it.
+    void blur_onto_ground(Shading& shading, const Vec3& point, const Vec3& normal);
 
 private:
     RenderTarget target_{RenderTarget::Planes::depth};
+    RenderTarget on_ground_;
     GlSampler comparing_;
 };
 

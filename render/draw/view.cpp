@@ -20,6 +20,11 @@ glm::dmat4 View::to_clip() const {
     return projection * placing;
 }
 
+Vec3 View::depth_of_plane(const Vec3& point, const Vec3& normal) const {
+    const glm::dvec4 plane = glm::dvec4(normal, -dot(normal, point)) * inverse(to_clip());
+    return Vec3{plane.x, plane.y, plane.w} / -plane.z;
+}
+
 bool View::may_show(const Vec3& point, double radius) const {
     const Vec3 p = seen(point);
     const double farthest = radius - p.z, half_pixel = 0.5 * pixel_at(farthest);

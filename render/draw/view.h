@@ -24,6 +24,8 @@ struct View {
     /// Pixels from the bottom left corner, and the depth from -1 to 1, of a point given in the view's own axes.
     Vec3 to_screen(const Vec3& seen_point) const;
     glm::dmat4 to_clip() const;
+    /// A plane's depth is linear over the screen: it is the dot product of this and (x, y, 1), all from -1 to 1.
+    Vec3 depth_of_plane(const Vec3& point, const Vec3& normal) const;
     /// Whether any of a sphere may be in the picture.
     bool may_show(const Vec3& point, double radius) const;
     /// The pixels that a box may cover, with a margin.
