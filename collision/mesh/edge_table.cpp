@@ -1,6 +1,7 @@
 #include "collision/mesh/edge_table.h"
 
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 
 namespace carom {

@@ -2,7 +2,6 @@
 
 #include "collision/mesh/triangle_mesh.h"
 
-#include <numeric>
 #include <span>
 
 namespace carom {
@@ -32,26 +31,6 @@ public:
 
 private:
     std::vector<EdgeUse> uses_;
-};
-
-/// Triangles gathered into pieces, each named by its first triangle.
-class TrianglePieces {
-public:
-    explicit TrianglePieces(std::size_t count) : parent_(count) { std::iota(parent_.begin(), parent_.end(), 0); }
-
-    std::uint32_t find(std::uint32_t triangle) {
-        while (parent_[triangle] != triangle)
-            triangle = parent_[triangle] = parent_[parent_[triangle]];
-        return triangle;
-    }
-    void join(std::uint32_t a, std::uint32_t b) {
-        a = find(a);
-        b = find(b);
-        parent_[std::max(a, b)] = std::min(a, b);
-    }
-
-private:
-    std::vector<std::uint32_t> parent_;
 };
 
 } // namespace carom

@@ -1,5 +1,7 @@
 #include "collision/mesh/orientation.h"
 
+#include "collision/base/disjoint_sets.h"
+
 #include <algorithm>
 #include <map>
 
@@ -78,7 +80,7 @@ std::vector<bool> find_dissenters(const TriangleMesh& mesh, const EdgeTable& edg
 }
 
 /// For each piece, whether some edge of it is not used equally both ways.
-std::vector<bool> find_open(TrianglePieces& pieces, const EdgeTable& edges, const std::vector<bool>& turned) {
+std::vector<bool> find_open(DisjointSets& pieces, const EdgeTable& edges, const std::vector<bool>& turned) {
     std::vector<bool> open(turned.size());
     std::vector<int> balance(turned.size());
     edges.for_each([&](auto uses) {
@@ -95,7 +97,7 @@ std::vector<bool> find_open(TrianglePieces& pieces, const EdgeTable& edges, cons
 
 /// Numbers the surfaces from 0, and gives each triangle's.
 std::vector<std::uint32_t> label_surfaces(const EdgeTable& edges, const std::vector<bool>& turned) {
-    TrianglePieces pieces{turned.size()};
+    DisjointSets pieces{turned.size()};
     edges.for_each([&](auto uses) {
         if (uses.size() == 2)
             pieces.join(uses[0].triangle, uses[1].triangle);

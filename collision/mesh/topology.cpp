@@ -1,5 +1,6 @@
 #include "collision/mesh/topology.h"
 
+#include "collision/base/disjoint_sets.h"
 #include "collision/base/random.h"
 #include "collision/mesh/edge_table.h"
 #include "collision/mesh/orientation.h"
@@ -120,7 +121,7 @@ std::size_t remove_duplicates(TriangleMesh& mesh, const EdgeTable& edges) {
     if (std::find(is_copy.begin(), is_copy.end(), true) == is_copy.end())
         return 0;
 
-    TrianglePieces patches{count};
+    DisjointSets patches{count};
     std::vector<std::uint32_t> at_wall_rims, at_other_rims;
     edges.for_each([&](auto uses) {
         std::uint32_t doubled = none, originals = 0, singles = 0;

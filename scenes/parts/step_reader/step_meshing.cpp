@@ -1,8 +1,13 @@
 #include "scenes/parts/step_reader/step_solids.h"
 
+#include "collision/mesh/topology.h"
+
+#include <BRepBuilderAPI_Copy.hxx>
+#include <BRepBuilderAPI_NurbsConvert.hxx>
 #include <BRepMesh_IncrementalMesh.hxx>
 #include <BRep_Tool.hxx>
 #include <Poly_Triangulation.hxx>
+#include <ShapeUpgrade_ShapeDivideAngle.hxx>
 #include <TopExp_Explorer.hxx>
 #include <TopoDS.hxx>
 
@@ -12,7 +17,8 @@ namespace {
 /// The most that a curve may turn along one edge of a triangle, in radians, so that small holes stay round.
 constexpr double largest_turn = 0.35;
 
-MeshedSolid collect(const TopoDS_Shape& solid) {
+MeshedSolid mesh_faces(const TopoDS_Shape& solid, double deflection) {
+    const BRepMesh_IncrementalMesh mesher{solid, deflection, false, largest_turn, true};
     MeshedSolid result;
     for (TopExp_Explorer face{solid, TopAbs_FACE}; face.More(); face.Next()) {
         TopLoc_Location location;
@@ -37,11 +43,46 @@ MeshedSolid collect(const TopoDS_Shape& solid) {
     return result;
 }
 
+std::size_t count_open_edges(TriangleMesh mesh) {
+    return mesh.triangles.empty() ? SIZE_MAX : repair(mesh).open_edges;
+}
+
+TopoDS_Shape as_splines(const TopoDS_Shape& solid) {
+    return BRepBuilderAPI_NurbsConvert{solid, true}.Shape();
+}
+
+TopoDS_Shape in_sectors(const TopoDS_Shape& solid) {
+    constexpr double largest_sector = 2; // radians
+    ShapeUpgrade_ShapeDivideAngle divider{largest_sector, BRepBuilderAPI_Copy{solid}.Shape()};
+    divider.Perform();
+    return divider.Result();
+}
+
 } // namespace
 
 MeshedSolid mesh_step_solid(const TopoDS_Shape& solid, double deflection) {
-    const BRepMesh_IncrementalMesh mesher{solid, deflection, false, largest_turn, true};
-    return collect(solid);
+    MeshedSolid best = mesh_faces(solid, deflection);
+    if (solid.ShapeType() != TopAbs_SOLID)
+        return best;
+    // The mesher leaves holes in some sound solids, at countersinks and cross-drilled bores above all. The same
+    // surfaces described in another way take another path through it.
+    std::size_t fewest = count_open_edges(best.mesh);
+    for (const auto redescribe : {as_splines, in_sectors}) {
+        if (fewest == 0)
+            break;
+        try {
+            MeshedSolid other = mesh_faces(redescribe(solid), deflection);
+            if (const std::size_t open = count_open_edges(other.mesh); open < fewest) {
+                fewest = open;
+                best = std::move(other);
+            }
+        } catch (const Standard_Failure&) {
+            // The best so far stands, and its holes are reported.
+        }
+    }
+    // A face too small to leave a hole is not missed.
+    best.failed_faces = fewest == 0 ? 0 : best.failed_faces;
+    return best;
 }
 
 } // namespace carom

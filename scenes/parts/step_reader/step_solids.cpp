@@ -158,14 +158,13 @@ private:
 };
 
 /// The parser passes over what it cannot read. That is fatal where geometry or structure would go missing.
-void check_entities(const Handle(StepData_StepModel) & model, StepSolids& result) {
+void check_entities(const Handle(StepData_StepModel) & model) {
     const Handle(Interface_Check) whole = model->GlobalCheck();
     for (int i = 1; i <= whole->NbFails(); ++i) {
         const std::string_view cause = whole->CFail(i);
         if (cause.find("Parsing") != cause.npos || cause.find("Syntax") != cause.npos)
             throw Error{fmt::format("the STEP text is damaged: {}", cause)};
     }
-    int unread = 0;
     for (int i = 1; i <= model->NbEntities(); ++i) {
         if (!model->IsErrorEntity(i))
             continue;
@@ -174,10 +173,7 @@ void check_entities(const Handle(StepData_StepModel) & model, StepSolids& result
             type.starts_with("StepRepr_NextAssembly"))
             throw Error{fmt::format("entity #{} is damaged: {}", model->IdentLabel(model->Value(i)),
                                     model->Check(i, true)->CFail(1))};
-        ++unread;
     }
-    if (unread > 0)
-        result.warnings.push_back(fmt::format("entities that hold no geometry could not be read: {}", unread));
 }
 
 } // namespace
@@ -191,8 +187,7 @@ StepSolids read_step_solids(std::istream& text, const std::string& path, const M
     reader.SetViewMode(false);
     if (reader.ChangeReader().ReadStream(path.c_str(), text) != IFSelect_RetDone)
         throw Error{"the STEP text is damaged"};
-    StepSolids result;
-    check_entities(reader.Reader().StepModel(), result);
+    check_entities(reader.Reader().StepModel());
 
     Handle(TDocStd_Document) document = new TDocStd_Document{"BinXCAF"};
     if (!reader.Transfer(document, progress))
@@ -202,6 +197,7 @@ StepSolids read_step_solids(std::istream& text, const std::string& path, const M
          file.More(); file.Next())
         if (!file.Value()->GetTransferStatus())
             throw Error{fmt::format("cannot read '{}', which it refers to", file.Key().ToCString())};
+    StepSolids result;
     AssemblyWalker{document, result}.walk_roots();
     return result;
 }
