@@ -59,6 +59,12 @@ std::string parent_folder(const std::string& path) {
     return fs::path{path}.parent_path();
 }
 
+std::string absolute_path(const std::string& path) {
+    std::error_code ignored;
+    const fs::path normal = fs::absolute(path.empty() ? "." : path, ignored).lexically_normal();
+    return normal.has_filename() ? normal : normal.parent_path();
+}
+
 std::string resolve_path(const std::string& folder, const std::string& written) {
     std::string path = written;
     std::replace(path.begin(), path.end(), '\\', '/');
@@ -68,7 +74,7 @@ std::string resolve_path(const std::string& folder, const std::string& written) 
 std::string relative_path(const std::string& folder, const std::string& path) {
     std::error_code ignored;
     const fs::path target = fs::absolute(path, ignored);
-    const fs::path relative = fs::relative(target, fs::absolute(folder.empty() ? "." : folder, ignored), ignored);
+    const fs::path relative = fs::relative(target, absolute_path(folder), ignored);
     return relative.empty() ? target : relative;
 }
 
@@ -84,6 +90,18 @@ std::vector<std::string> list_folder(const std::string& folder) {
     for (auto& [key, path] : keyed)
         paths.push_back(std::move(path));
     return paths;
+}
+
+void make_folders(const std::string& path) {
+    std::error_code failure;
+    fs::create_directories(path, failure);
+    if (failure)
+        throw Error{printable(path) + ": cannot create the folder: " + failure.message()};
+}
+
+void remove_file(const std::string& path) {
+    std::error_code ignored;
+    fs::remove(path, ignored);
 }
 
 } // namespace carom

@@ -18,6 +18,8 @@ std::string lowercase_extension(const std::string& path);
 /// "a/Gear.STL" gives "a", and "Gear.STL" gives "".
 std::string parent_folder(const std::string& path);
 
+/// From the root, with no "." or ".." and no slash at the end.
+std::string absolute_path(const std::string& path);
 /// Where a path that was written in a file of `folder` leads. Backslashes count as slashes.
 std::string resolve_path(const std::string& folder, const std::string& written);
 /// How to write `path` in a file of `folder`, so that resolve_path finds it again.
@@ -25,5 +27,10 @@ std::string relative_path(const std::string& folder, const std::string& path);
 
 /// The paths of everything directly in a folder, by name, with "part2" before "part10". Throws Error.
 std::vector<std::string> list_folder(const std::string& folder);
+
+/// Creates a folder and those above it, where they are missing. Throws Error.
+void make_folders(const std::string& path);
+/// Removes a file if it is there and can be removed.
+void remove_file(const std::string& path);
 
 } // namespace carom

@@ -75,7 +75,7 @@ void send_meshes(Parent& parent, StepSolids& model, double tolerance, const Mess
         const double wanted =
             tolerance > 0 ? deflection_share_of_tolerance * tolerance : default_deflection_share_of_size * size;
         const double deflection = std::max(wanted, least_deflection_share_of_size * size);
-        const auto [mesh, failed_faces] = mesh_step_solid(model.solids[i], deflection);
+        const auto [mesh, failed_faces, open_edges] = mesh_step_solid(model.solids[i], deflection);
         if (deflection > tolerance && tolerance > 0)
             model.warnings.push_back(
                 fmt::format("'{}' is meshed to {:.2g} mm, the finest for its size, which is coarser "

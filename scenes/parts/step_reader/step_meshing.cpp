@@ -40,11 +40,9 @@ MeshedSolid mesh_faces(const TopoDS_Shape& solid, double deflection) {
             result.mesh.triangles.push_back({before + a - 1, before + b - 1, before + c - 1});
         }
     }
+    // Poles and apexes give degenerate triangles, which are no defect of the file.
+    result.open_edges = result.mesh.triangles.empty() ? SIZE_MAX : repair(result.mesh).open_edges;
     return result;
-}
-
-std::size_t count_open_edges(TriangleMesh mesh) {
-    return mesh.triangles.empty() ? SIZE_MAX : repair(mesh).open_edges;
 }
 
 TopoDS_Shape as_splines(const TopoDS_Shape& solid) {
@@ -66,22 +64,19 @@ MeshedSolid mesh_step_solid(const TopoDS_Shape& solid, double deflection) {
         return best;
     // The mesher leaves holes in some sound solids, at countersinks and cross-drilled bores above all. The same
     // surfaces described in another way take another path through it.
-    std::size_t fewest = count_open_edges(best.mesh);
     for (const auto redescribe : {as_splines, in_sectors}) {
-        if (fewest == 0)
+        if (best.open_edges == 0)
             break;
         try {
             MeshedSolid other = mesh_faces(redescribe(solid), deflection);
-            if (const std::size_t open = count_open_edges(other.mesh); open < fewest) {
-                fewest = open;
+            if (other.open_edges < best.open_edges)
                 best = std::move(other);
-            }
         } catch (const Standard_Failure&) {
             // The best so far stands, and its holes are reported.
         }
     }
     // A face too small to leave a hole is not missed.
-    best.failed_faces = fewest == 0 ? 0 : best.failed_faces;
+    best.failed_faces = best.open_edges == 0 ? 0 : best.failed_faces;
     return best;
 }
 

@@ -27,6 +27,7 @@ StepSolids read_step_solids(std::istream& text, const std::string& path, const M
 struct MeshedSolid {
     TriangleMesh mesh;
     int failed_faces = 0;
+    std::size_t open_edges = 0;
 };
 MeshedSolid mesh_step_solid(const TopoDS_Shape& solid, double deflection);
 
