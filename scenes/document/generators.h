@@ -27,6 +27,9 @@ struct Generator {
     std::vector<Vec3> colours; ///< A gradient from the first copy to the last. Empty keeps the body's colour.
 };
 
+/// How many copies it makes, or some number past max_scene_bodies.
+std::size_t copy_count(const Generator& generator);
+
 /// The copies, named after the body: "ball1", "ball2"... Throws Error past max_scene_bodies.
 std::vector<SceneBody> generate(const SceneBody& body, const Generator& generator);
 

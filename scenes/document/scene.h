@@ -31,6 +31,13 @@ struct ScenePair {
     bool operator==(const ScenePair&) const = default;
 };
 
+inline bool has_axis(JointKind kind) {
+    return kind == JointKind::hinge || kind == JointKind::slider;
+}
+inline bool has_length(JointKind kind) {
+    return kind == JointKind::rod || kind == JointKind::rope || kind == JointKind::spring;
+}
+
 /// A JointDef with names for ids. joint_between makes one from world points.
 struct SceneJoint {
     std::string name; ///< Unique among the joints.

@@ -55,6 +55,9 @@ std::span<const NamedMaterial> named_materials();
 /// Gives the body the material's name, coefficients and density.
 void set_material(SceneBody& body, const NamedMaterial& material);
 
+/// 0xrrggbb as red, green and blue from 0 to 1.
+Vec3 hex_colour(unsigned hex);
+
 /// The body's own colour, else its material's, else grey if it is static, else one picked by its name.
 Vec3 colour_of(const SceneBody& body);
 

@@ -69,4 +69,11 @@ struct TrackSample {
 
 TrackSample sample(const Track& track, double time);
 
+/// The playhead with which a track starts.
+Playhead first_playhead(const Track& track);
+
+/// Drops the keys that a linear track of positions and orientations can do without, staying within `distance` (m)
+/// and `angle` (rad) of them.
+std::vector<TrackKey> simplified(const std::vector<TrackKey>& keys, double distance, double angle);
+
 } // namespace carom

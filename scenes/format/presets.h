@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,5 +20,9 @@ struct Preset {
 
 /// The default first, then by name. No scene is loaded to make the list.
 std::vector<Preset> presets();
+
+std::vector<std::string_view> preset_names();
+/// The name may be in any letter case, and have hyphens or spaces for its underscores.
+std::optional<std::string_view> preset_text(std::string_view name);
 
 } // namespace carom

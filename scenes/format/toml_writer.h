@@ -62,6 +62,8 @@ public:
         return value == usual ? *this : add(key, value);
     }
 
+    void append(const TomlFields& more) { lines_.insert(lines_.end(), more.lines_.begin(), more.lines_.end()); }
+
     bool empty() const { return lines_.empty(); }
     /// A blank line, a header such as "[[body]]" and a key to a line. With no header, the keys alone.
     /// An empty table gives nothing.

@@ -36,6 +36,7 @@ struct StateChange {
     std::optional<Vec3> velocity;
     std::optional<Vec3> spin;
 };
+BodyState changed(BodyState state, const StateChange& change);
 struct SetStates {
     std::vector<StateChange> changes;
 };
@@ -125,6 +126,9 @@ using Command = std::variant<AddBodies, RemoveBodies, EditBodies, SetStates, Set
                              ApplyForce, Grab, MoveGrab, Release, ControlTrack, Evaluate>;
 
 bool is_edit(const Command& command);
+
+/// The document after these edits. Edits of bodies that it lacks, such as those a script made, are passed over.
+Scene edited(Scene scene, const std::vector<const Command*>& edits);
 
 /// A few words for an Undo menu, such as "Delete 3 bodies".
 std::string describe(const Command& command);

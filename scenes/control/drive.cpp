@@ -1,0 +1,116 @@
+#include "scenes/control/drive.h"
+
+#include "scenes/control/bindings.h"
+#include "scenes/control/playhead.h"
+
+namespace carom {
+namespace {
+
+bool is_closed(const Track& track, const Playhead& playhead) {
+    const TrackSample first = sample(track, playhead.from), last = sample(track, playhead.to);
+    return (!first.position || distance(*first.position, *last.position) < 1e-9) &&
+           (!first.orientation || length(to_rotation_vector(*first.orientation * conjugate(*last.orientation))) < 1e-9);
+}
+
+/// A track that starts over somewhere else is a jump, not a dash through all that lies between. The body is put one
+/// tick short of where it is due, so that it arrives at the speed which the track has there.
+void jump_to_beginning(Stage& stage, BodyId id, const Track& track, const Playhead& playhead, double duration) {
+    const double start = playhead.speed < 0 ? playhead.to : playhead.from;
+    const TrackSample first = sample(track, start), next = sample(track, start + playhead.speed * duration);
+    const TrackSample due = sample(track, playhead.time);
+    BodyState state = stage.world.state(id);
+    if (due.position)
+        state.position = *due.position - (*next.position - *first.position);
+    if (due.orientation)
+        state.orientation = normalize(*first.orientation * conjugate(*next.orientation) * *due.orientation);
+    stage.world.set_state(id, state);
+}
+
+void play_tracks(Stage& stage, double duration, Demands& demands) {
+    for (const Track& track : stage.setup().tracks) {
+        Playhead& playhead = stage.state.playheads.at(track.name);
+        const LiveBody& body = stage.state.bodies.at(track.body);
+        if (!playhead.playing || body.description.motion != Motion::kinematic)
+            continue;
+        const BodyId id = body.id;
+        const bool wrapped = advance(playhead, duration);
+        if (track.interpolation == Interpolation::stepped)
+            stage.place_on_track(track);
+        else if (wrapped && !is_closed(track, playhead))
+            jump_to_beginning(stage, id, track, playhead, duration);
+        const TrackSample due = sample(track, playhead.time);
+        Demand& demand = demands[id];
+        demand.position = due.position ? due.position : demand.position;
+        demand.orientation = due.orientation ? due.orientation : demand.orientation;
+        if (due.scale)
+            stage.set_scale(id, *due.scale);
+    }
+}
+
+void follow_hand(const Stage& stage, Demands& demands) {
+    const auto& hand = stage.state.hand;
+    if (hand && stage.state.bodies.roles().kinematic.contains(hand->body))
+        demands[hand->body].position = hand->target - stage.world.state(hand->body).orientation * hand->point;
+}
+
+void meet_demand(const Demand& demand, const Steered& before, const Vec3& centre, BodyState& state, double duration) {
+    if (demand.orientation && *demand.orientation != state.orientation)
+        state.spin = to_rotation_vector(*demand.orientation * conjugate(state.orientation)) / duration;
+    else
+        state.spin = demand.orientation ? Vec3{0} : demand.spin.value_or(before.spin ? Vec3{0} : state.spin);
+    if (demand.position) {
+        const Pose due{*demand.position, pose_after(state, centre, duration).orientation};
+        state.velocity = (due.to_world(centre) - state.pose().to_world(centre)) / duration;
+    } else {
+        state.velocity = demand.velocity.value_or(before.velocity ? Vec3{0} : state.velocity);
+    }
+}
+
+/// Rounding leaves a body that has arrived a hair from its goal. Chasing that would keep its riders awake.
+void drop_noise(BodyState& state, double duration) {
+    constexpr double rounding = 1e-14;
+    if (length(state.velocity) * duration <= rounding * length(state.position))
+        state.velocity = Vec3{0};
+    if (length(state.spin) * duration <= rounding)
+        state.spin = Vec3{0};
+}
+
+} // namespace
+
+Pose pose_after(const BodyState& state, const Vec3& centre_of_mass, double duration) {
+    const Quat orientation = from_rotation_vector(state.spin * duration) * state.orientation;
+    const Vec3 centre = state.pose().to_world(centre_of_mass) + state.velocity * duration;
+    return {centre - orientation * centre_of_mass, orientation};
+}
+
+void drive_bodies(Stage& stage, double duration) {
+    StageState& state = stage.state;
+    for (const auto& [id, rate] : state.scale_rates)
+        stage.set_scale(id, state.bodies.find(id)->description.shape.scale + rate * duration);
+
+    Demands demands;
+    play_tracks(stage, duration, demands);
+    apply_bindings(stage, duration, demands);
+    follow_hand(stage, demands);
+    for (const BodyId id : state.bodies.roles().kinematic)
+        demands[id];
+
+    std::map<BodyId, Steered> before = std::exchange(state.steered, {});
+    for (const auto& [id, demand] : demands) {
+        const LiveBody& body = *state.bodies.find(id);
+        const BodyState present = stage.world.state(id);
+        BodyState driven = present;
+        meet_demand(demand, before[id], body.mass.centre, driven, duration);
+        if (body.description.motion == Motion::kinematic) {
+            if (body.description.stoppable && !body.description.sensor)
+                keep_valid(stage, body, driven, duration);
+            if (demand.position || demand.orientation)
+                state.steered[id] = {demand.position.has_value(), demand.orientation.has_value()};
+        }
+        drop_noise(driven, duration);
+        if (driven != present)
+            stage.world.set_state(id, driven);
+    }
+}
+
+} // namespace carom

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "scenes/simulation/stage.h"
+
+namespace carom {
+
+/// What tracks, bindings and the hand ask of one body in one tick.
+struct Demand {
+    std::optional<Vec3> position; ///< To be reached by the end of the tick.
+    std::optional<Quat> orientation;
+    std::optional<Vec3> velocity; ///< For want of a position.
+    std::optional<Vec3> spin;     ///< For want of an orientation.
+};
+
+using Demands = std::map<BodyId, Demand>;
+
+/// Sets the forces and velocities that carry the driven bodies through the next `duration` seconds. They are never
+/// simply put in place, so the free bodies that they meet feel their true speed.
+void drive_bodies(Stage& stage, double duration);
+
+/// The state of a kinematic body after `duration` seconds.
+Pose pose_after(const BodyState& state, const Vec3& centre_of_mass, double duration);
+
+/// Cuts a kinematic body's velocity and spin down to what static bodies and the valid area leave it. It slides along
+/// what it meets at a slant.
+void keep_valid(const Stage& stage, const LiveBody& body, BodyState& state, double duration);
+
+} // namespace carom

@@ -1,0 +1,213 @@
+#include "scenes/document/checks.h"
+
+#include "scenes/control/device_input.h"
+#include "scenes/io/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+constexpr double largest = 1e12;
+
+void require(bool holds, std::string_view key, std::string_view cause) {
+    if (!holds)
+        throw BadValue{key, cause};
+}
+
+void check_positive(std::string_view key, double value, double lowest, double highest) {
+    require(value > 0, key, "must be greater than zero");
+    check_range(key, value, lowest, highest);
+}
+
+void check_not_negative(std::string_view key, double value, double highest = largest) {
+    require(!(value < 0), key, "must not be negative");
+    check_range(key, value, 0, highest);
+}
+
+void check_direction(std::string_view key, const Vec3& value) {
+    check_vector(key, value);
+    require(length(value) > 1e-12, key, "must not be zero");
+}
+
+void check_colour(std::string_view key, const std::optional<Vec3>& colour) {
+    for (int k = 0; colour && k < 3; ++k)
+        check_range(key, (*colour)[k], 0, 1);
+}
+
+void check(const MaterialOverride& material) {
+    check_range("restitution", material.restitution.value_or(0), 0, 1);
+    check_not_negative("friction", material.friction.value_or(0), 1e6);
+    check_not_negative("rolling_friction", material.rolling_friction.value_or(0), 1e6);
+}
+
+void check(const ShapeSpec& shape) {
+    check_size("scale", shape.scale);
+    if (shape.form == ShapeForm::sphere)
+        check_size("radius", shape.radius);
+    else if (shape.form == ShapeForm::box)
+        for (int k = 0; k < 3; ++k)
+            check_size("size", shape.size[k]);
+    else if (shape.form == ShapeForm::plane)
+        check_direction("normal", shape.normal);
+    else
+        require(shape.solid && shape.solid->shape, "shape", "has no formula or mesh");
+}
+
+void check_binding_control(std::string_view key, const std::string& control) {
+    try {
+        check_control(control);
+    } catch (const Error& error) {
+        throw BadValue{key, error.what()};
+    }
+}
+
+} // namespace
+
+void check_name(std::string_view name) {
+    require(!name.empty(), "name", "must not be empty");
+    if (name.size() > max_name_bytes)
+        throw BadValue{"name", fmt::format("must not be longer than {} bytes", max_name_bytes)};
+    require(printable(name) == name, "name", "must not hold control characters");
+}
+
+void check_range(std::string_view key, double value, double lowest, double highest) {
+    if (!(lowest <= value && value <= highest))
+        throw BadValue{key, fmt::format("must be from {:g} to {:g}, not {}", lowest, highest, value)};
+}
+
+void check_vector(std::string_view key, const Vec3& value) {
+    for (int k = 0; k < 3; ++k)
+        check_range(key, value[k], -largest, largest);
+}
+
+void check_size(std::string_view key, double value) {
+    check_positive(key, value, 1e-9, 1e9);
+}
+
+Quat checked_orientation(const Quat& orientation) {
+    const double size = length(orientation);
+    require(size > 1e-12 && size < largest, "orientation", "must be finite and not zero");
+    return std::abs(size - 1) < 1e-12 ? orientation : orientation / size;
+}
+
+void check(const BodyState& state) {
+    check_vector("position", state.position);
+    checked_orientation(state.orientation);
+    check_vector("velocity", state.velocity);
+    check_vector("spin", state.spin);
+}
+
+void check(const SceneBody& body) {
+    check(body.shape);
+    check(body.state);
+    check(MaterialOverride{body.material.restitution, body.material.friction, body.material.rolling_friction});
+    check_positive("density", body.density, 1e-9, 1e18);
+    check_positive("mass", body.mass.value_or(1), 1e-30, 1e30);
+    check_not_negative("rumble", body.rumble);
+    check_colour("colour", body.colour);
+    check_range("opacity", body.opacity, 0, 1);
+    check_colour("label", body.label.colour);
+    check_not_negative("label", body.label.height);
+    if (body.label.text.size() > max_label_bytes)
+        throw BadValue{"label", fmt::format("must not be longer than {} bytes", max_label_bytes)};
+    if (body.motion != Motion::dynamic)
+        return;
+    require(body.shape.form != ShapeForm::plane, "motion", "a plane cannot be dynamic");
+    if (body.shape.form == ShapeForm::mesh)
+        require(body.shape.solid->shape->volume_properties().volume > 0, "motion",
+                "the mesh is open, so it has no volume and can only be static: write motion = \"static\"");
+}
+
+void check(const SceneWorld& world) {
+    check_vector("gravity", world.physics.gravity);
+    check_positive("step", world.physics.step, 1e-7, 60);
+    check(world.physics.material);
+    check_positive("time_scale", world.time_scale, 1e-6, 1e6);
+    if (!world.bounds)
+        return;
+    check_vector("bounds", world.bounds->min);
+    check_vector("bounds", world.bounds->max);
+    const Vec3 size = world.bounds->size();
+    require(size.x > 0 && size.y > 0 && size.z > 0, "bounds", "the first corner must be below the second on each axis");
+}
+
+void check(const ScenePair& pair) {
+    require(pair.a != pair.b, "between", "must name two different bodies");
+    check(pair.material);
+}
+
+void check(const SceneJoint& joint) {
+    require(joint.kind != JointKind::grab, "kind", "a grab is not a joint of the scene");
+    require(joint.a != joint.b, "bodies", "must be two different bodies");
+    check_vector("anchors", joint.anchor_a);
+    check_vector("anchors", joint.anchor_b);
+    check_direction("axis", joint.axis);
+    check_not_negative("length", joint.length.value_or(0));
+    check_not_negative("stiffness", joint.stiffness);
+    check_not_negative("damping", joint.damping);
+    require(joint.lower <= joint.upper && joint.lower < infinity && joint.upper > -infinity, "limits",
+            "the lower must not be above the upper");
+    check_range("motor_speed", joint.motor_speed, -largest, largest);
+    check_not_negative("max_force", joint.max_force, 1e30);
+}
+
+void check(const TrackKey& key) {
+    check_not_negative("time", key.time);
+    require(key.position || key.rotation || key.orientation || key.scale, "keys",
+            "each needs a position, a rotation or a scale");
+    require(!key.rotation || !key.orientation, "orientation", "give either it or rotation");
+    check_vector("position", key.position.value_or(Vec3{0}));
+    check_vector("rotation", key.rotation.value_or(Vec3{0}));
+    checked_orientation(key.orientation.value_or(Quat{1, 0, 0, 0}));
+    check_size("scale", key.scale.value_or(1));
+}
+
+void check(const Track& track) {
+    require(!track.keys.empty(), "keys", "a track needs at least one");
+    double last = -infinity;
+    for (const TrackKey& key : track.keys) {
+        check(key);
+        if (!(key.time - last >= 1e-9))
+            throw BadValue{"keys", fmt::format("their times must rise, but {} follows {}", key.time, last)};
+        last = key.time;
+    }
+    std::vector<std::string_view> names;
+    for (const TrackRange& range : track.ranges) {
+        require(!range.name.empty(), "ranges", "each needs a name");
+        if (!(0 <= range.from && range.from < range.to && range.to <= largest))
+            throw BadValue{"ranges", cited(range.name) + " must run from a time of 0 or more to a later one"};
+        names.push_back(range.name);
+    }
+    std::sort(names.begin(), names.end());
+    require(std::adjacent_find(names.begin(), names.end()) == names.end(), "ranges", "two have the same name");
+    check_range("speed", track.speed, -1e6, 1e6);
+    check_not_negative("start", track.start);
+}
+
+void check(const Binding& binding) {
+    check_binding_control("control", binding.control);
+    if (!binding.opposite.empty())
+        check_binding_control("opposite", binding.opposite);
+    check_direction("axis", binding.axis);
+    check_range("gain", binding.gain, -1e9, 1e9);
+    check_range("dead_zone", binding.dead_zone, 0, 0.99);
+    check_positive("curve", binding.curve, 0.01, 100);
+    check_not_negative("rate", binding.rate);
+}
+
+void check(const RiskWatch& watch) {
+    check_not_negative("distance", watch.distance);
+    check_positive("horizon", watch.horizon, 1e-6, 1e9);
+}
+
+void check(const SceneCamera& camera) {
+    check_vector("position", camera.position);
+    check_vector("target", camera.target);
+    require(camera.position != camera.target, "target", "must not be where the camera is");
+    check_range("field_of_view", camera.field_of_view, 1, 170);
+}
+
+} // namespace carom

@@ -1,0 +1,103 @@
+#include "scenes/document/references.h"
+
+#include "scenes/document/checks.h"
+
+namespace carom {
+namespace {
+
+bool lacks_subject(const SceneSetup& setup, const Binding& binding, const NameTest& gone) {
+    if (binding.target == BindingTarget::motor)
+        return !find_named(setup.joints, binding.subject);
+    if (binding.target == BindingTarget::track) {
+        const Track* track = find_named(setup.tracks, binding.subject);
+        return !track || (!binding.range.empty() && !find_named(track->ranges, binding.range));
+    }
+    return drives_body(binding.target) && gone(binding.subject);
+}
+
+bool involves(const SceneJoint& joint, const NameTest& test) {
+    return test(joint.a) || (!joint.b.empty() && test(joint.b));
+}
+
+} // namespace
+
+void put_pair(std::vector<ScenePair>& pairs, const ScenePair& pair) {
+    const auto old = std::find_if(pairs.begin(), pairs.end(), [&](const ScenePair& other) {
+        return std::minmax(other.a, other.b) == std::minmax(pair.a, pair.b);
+    });
+    const bool wanted = pair.material != MaterialOverride{};
+    if (old != pairs.end() && wanted)
+        *old = pair;
+    else if (old != pairs.end())
+        pairs.erase(old);
+    else if (wanted)
+        pairs.push_back(pair);
+}
+
+bool drives_body(BindingTarget target) {
+    return target <= BindingTarget::tilt;
+}
+
+bool is_attached(const SceneSetup& setup, const NameTest& test) {
+    const auto any = [](const auto& items, const auto& holds) {
+        return std::any_of(items.begin(), items.end(), holds);
+    };
+    return any(setup.pairs, [&](const ScenePair& pair) { return test(pair.a) || test(pair.b); }) ||
+           any(setup.joints, [&](const SceneJoint& joint) { return involves(joint, test); }) ||
+           any(setup.tracks, [&](const Track& track) { return test(track.body); });
+}
+
+void detach_bodies(SceneSetup& setup, const NameTest& gone) {
+    std::erase_if(setup.pairs, [&](const ScenePair& pair) { return gone(pair.a) || gone(pair.b); });
+    std::erase_if(setup.joints, [&](const SceneJoint& joint) { return involves(joint, gone); });
+    std::erase_if(setup.tracks, [&](const Track& track) { return gone(track.body); });
+}
+
+void forget_bodies(SceneSetup& setup, const NameTest& gone) {
+    std::erase_if(setup.bindings, [&](const Binding& binding) { return lacks_subject(setup, binding, gone); });
+    // A watch that loses all its others must go too, or it would come to mean every body.
+    for (RiskWatch& watch : setup.watches)
+        if (std::erase_if(watch.others, gone) > 0 && watch.others.empty())
+            watch.body.clear();
+    std::erase_if(setup.watches, [&](const RiskWatch& watch) { return watch.body.empty() || gone(watch.body); });
+    if (auto& camera = setup.presentation.camera; camera && gone(camera->follow))
+        camera->follow.clear();
+}
+
+void rename_body(SceneSetup& setup, const std::string& from, const std::string& to) {
+    const auto rename = [&](auto&... names) { ((names == from ? void(names = to) : void()), ...); };
+    for (ScenePair& pair : setup.pairs)
+        rename(pair.a, pair.b);
+    for (SceneJoint& joint : setup.joints)
+        rename(joint.a, joint.b);
+    for (Track& track : setup.tracks)
+        rename(track.body);
+    for (Binding& binding : setup.bindings)
+        if (drives_body(binding.target))
+            rename(binding.subject);
+    for (RiskWatch& watch : setup.watches) {
+        rename(watch.body);
+        std::replace(watch.others.begin(), watch.others.end(), from, to);
+    }
+    if (setup.presentation.camera)
+        rename(setup.presentation.camera->follow);
+}
+
+std::string name_stem(std::string_view name) {
+    constexpr std::size_t room_for_digits = 20;
+    std::size_t size = std::min(name.find_last_not_of("0123456789") + 1, max_name_bytes - room_for_digits);
+    // Never cut inside a UTF-8 character.
+    while (size > 0 && size < name.size() && (static_cast<unsigned char>(name[size]) & 0xc0U) == 0x80U)
+        --size;
+    return std::string{name.substr(0, size)};
+}
+
+std::string numbered_name(const std::string& stem, std::uint64_t& number, const NameTest& taken) {
+    std::string name;
+    do
+        name = stem + std::to_string(++number);
+    while (taken(name));
+    return name;
+}
+
+} // namespace carom

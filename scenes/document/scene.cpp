@@ -1,0 +1,15 @@
+#include "scenes/document/scene.h"
+
+namespace carom {
+
+SceneJoint joint_between(JointKind kind, const SceneBody& a, const SceneBody* b, const Vec3& anchor_a,
+                         const Vec3& anchor_b, const Vec3& axis) {
+    SceneJoint joint{.kind = kind, .a = a.name, .b = b ? b->name : ""};
+    joint.anchor_a = a.state.pose().to_local(anchor_a);
+    joint.anchor_b = b ? b->state.pose().to_local(anchor_b) : anchor_b;
+    if (has_axis(kind))
+        joint.axis = conjugate(a.state.orientation) * axis;
+    return joint;
+}
+
+} // namespace carom

@@ -1,0 +1,209 @@
+#include "scenes/format/command_tables.h"
+
+#include "scenes/format/table_writers.h"
+
+namespace carom {
+namespace {
+
+/// In the order of Command's alternatives.
+constexpr std::string_view command_words[]{
+    "add_bodies", "remove_bodies",    "edit_bodies",   "set_states",   "set_world",    "set_pair",
+    "set_joint",  "remove_joint",     "set_track",     "remove_track", "set_bindings", "set_watches",
+    "set_script", "set_presentation", "apply_impulse", "apply_force",  "grab",         "move_grab",
+    "release",    "control_track",    "evaluate"};
+static_assert(std::size(command_words) == std::variant_size_v<Command>);
+
+// Each kind lists its members once, for a Writer or a Reader to visit.
+
+void members(auto& member, AddBodies& c) {
+    member("bodies", c.bodies), member("joints", c.joints), member("pairs", c.pairs);
+}
+void members(auto& member, RemoveBodies& c) {
+    member("names", c.names);
+}
+void members(auto& member, BodyEdit& c) {
+    member("name", c.name), member("body", c.body);
+}
+void members(auto& member, EditBodies& c) {
+    member("edits", c.edits);
+}
+void members(auto& member, StateChange& c) {
+    member("name", c.name), member("position", c.position), member("orientation", c.orientation);
+    member("velocity", c.velocity), member("spin", c.spin);
+}
+void members(auto& member, SetStates& c) {
+    member("changes", c.changes);
+}
+void members(auto& member, SetWorld& c) {
+    member("world", c.world);
+}
+void members(auto& member, SetPair& c) {
+    member("pair", c.pair);
+}
+void members(auto& member, SetJoint& c) {
+    member("joint", c.joint);
+}
+void members(auto& member, RemoveJoint& c) {
+    member("name", c.name);
+}
+void members(auto& member, SetTrack& c) {
+    member("track", c.track);
+}
+void members(auto& member, RemoveTrack& c) {
+    member("name", c.name);
+}
+void members(auto& member, SetBindings& c) {
+    member("bindings", c.bindings);
+}
+void members(auto& member, SetWatches& c) {
+    member("watches", c.watches);
+}
+void members(auto& member, SetScript& c) {
+    member("source", c.script.source);
+}
+void members(auto& member, SetPresentation& c) {
+    member("presentation", c.presentation);
+}
+void members(auto& member, ApplyImpulse& c) {
+    member("body", c.body), member("impulse", c.impulse), member("point", c.point);
+}
+void members(auto& member, ApplyForce& c) {
+    member("body", c.body), member("force", c.force), member("torque", c.torque);
+}
+void members(auto& member, Grab& c) {
+    member("body", c.body), member("point", c.point);
+}
+void members(auto& member, MoveGrab& c) {
+    member("target", c.target);
+}
+void members(auto&, Release&) {}
+void members(auto& member, ControlTrack& c) {
+    member("track", c.track), member("speed", c.speed), member("loop", c.loop), member("range", c.range);
+    member("time", c.time), member("playing", c.playing);
+}
+void members(auto& member, Evaluate& c) {
+    member("code", c.code);
+}
+
+template <class Type, class... Types>
+concept OneOf = (std::same_as<Type, Types> || ...);
+
+struct Writer {
+    const std::string& folder;
+    TomlFields fields;
+
+    template <class Value>
+    void operator()(std::string_view key, Value& value) {
+        fields.add(key, written(value));
+    }
+    template <class Value>
+    void operator()(std::string_view key, std::optional<Value>& value) {
+        if (value)
+            (*this)(key, *value);
+    }
+    template <class Value>
+    void operator()(std::string_view key, std::vector<Value>& values) {
+        std::vector<std::string> items;
+        for (Value& value : values)
+            items.push_back(toml_text(written(value)));
+        if (!items.empty())
+            fields.add_text(key, toml_list(items));
+    }
+
+    auto written(const OneOf<std::string, double, bool, Vec3, Quat> auto& value) const { return value; }
+    static std::string_view written(Loop loop) { return word_for(loop); }
+    TomlFields written(const SceneBody& body) const { return body_fields(body, folder); }
+    static TomlFields written(const SceneWorld& world) { return world_fields(world); }
+    static TomlFields written(const ScenePair& pair) { return pair_fields(pair); }
+    static TomlFields written(const SceneJoint& joint) { return joint_fields(joint); }
+    static TomlFields written(const Track& track) { return track_fields(track); }
+    static TomlFields written(const Binding& binding) { return binding_fields(binding); }
+    static TomlFields written(const RiskWatch& watch) { return watch_fields(watch); }
+    static TomlFields written(const Presentation& presentation) {
+        TomlFields table = presentation_fields(presentation);
+        return presentation.camera ? table.add("camera", camera_fields(*presentation.camera)) : table;
+    }
+    TomlFields written(OneOf<BodyEdit, StateChange> auto& item) const {
+        Writer inner{folder};
+        members(inner, item);
+        return inner.fields;
+    }
+};
+
+struct Reader {
+    TomlTable table;
+    ReadContext& context;
+    std::vector<std::string_view> keys; ///< Those that the table may hold.
+
+    template <class Item>
+    void read_members(Item& item) {
+        members(*this, item);
+        table.allow(keys);
+    }
+
+    template <class Value>
+    void operator()(std::string_view key, Value& value) {
+        keys.push_back(key);
+        read(table.at(key), value);
+    }
+    template <class Value>
+    void operator()(std::string_view key, std::optional<Value>& value) {
+        keys.push_back(key);
+        if (const auto found = table.find(key))
+            read(*found, value.emplace());
+    }
+    template <class Value>
+    void operator()(std::string_view key, std::vector<Value>& values) {
+        keys.push_back(key);
+        if (const auto found = table.find(key))
+            for (const TomlValue& item : found->list())
+                read(item, values.emplace_back());
+    }
+
+    static void read(const TomlValue& from, std::string& to) { to = from.text(); }
+    static void read(const TomlValue& from, double& to) { to = from.number(); }
+    static void read(const TomlValue& from, bool& to) { to = from.flag(); }
+    static void read(const TomlValue& from, Vec3& to) { to = from.vector(); }
+    void read(const TomlValue&, Quat& to) const { to = *read_orientation(table); }
+    static void read(const TomlValue& from, Loop& to) { to = static_cast<Loop>(from.choice(words_for(to))); }
+    void read(const TomlValue& from, SceneBody& to) const { to = read_body(from.table(), context); }
+    static void read(const TomlValue& from, SceneWorld& to) { to = read_world(from.table()); }
+    static void read(const TomlValue& from, ScenePair& to) { to = read_pair(from.table()); }
+    static void read(const TomlValue& from, Track& to) { to = read_track(from.table()); }
+    static void read(const TomlValue& from, Binding& to) { to = read_binding(from.table()); }
+    static void read(const TomlValue& from, RiskWatch& to) { to = read_watch(from.table()); }
+    static void read(const TomlValue& from, SceneJoint& to) {
+        to = read_joint(from.table(), [](const TomlValue& name) -> SceneBody { name.fail("give local_anchors here"); });
+    }
+    static void read(const TomlValue& from, Presentation& to) {
+        from.table().allow({"title", "description", "controls", "camera"});
+        to = read_presentation(from.table());
+    }
+    void read(const TomlValue& from, OneOf<BodyEdit, StateChange> auto& to) const {
+        Reader{from.table(), context}.read_members(to);
+    }
+};
+
+template <std::size_t... Index>
+Command empty_command(std::size_t index, std::index_sequence<Index...>) {
+    const Command commands[]{Command{std::in_place_index<Index>}...};
+    return commands[index];
+}
+
+} // namespace
+
+TomlFields command_fields(const Command& command, const std::string& folder) {
+    Writer writer{folder};
+    writer.fields.add("command", command_words[command.index()]);
+    std::visit([&](auto kind) { members(writer, kind); }, command);
+    return writer.fields;
+}
+
+Command read_command(const TomlTable& table, ReadContext& context) {
+    Command command =
+        empty_command(table.at("command").choice(command_words), std::make_index_sequence<std::size(command_words)>{});
+    std::visit([&](auto& kind) { Reader{table, context, {"tick", "command"}}.read_members(kind); }, command);
+    return command;
+}
+
+} // namespace carom

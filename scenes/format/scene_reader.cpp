@@ -1,0 +1,253 @@
+#include "scenes/document/references.h"
+#include "scenes/format/presets.h"
+#include "scenes/format/table_readers.h"
+#include "scenes/io/input_file.h"
+#include "scenes/io/paths.h"
+#include "scenes/io/text.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace carom {
+namespace {
+
+/// The items of one kind, by name.
+class Names {
+public:
+    explicit Names(std::string_view noun) : noun_{noun} {}
+
+    /// Notes the next item. It may have no name yet.
+    void add(const std::string& name, const TomlTable& table) {
+        if (!name.empty() && !indices_.emplace(name, lines_.size()).second)
+            table.fail("name", fmt::format("the {} on line {} is also named {}", noun_, lines_[indices_.at(name)],
+                                           cited(name)));
+        lines_.push_back(table.value().line());
+    }
+
+    /// Names the rest, once all the names that the file gives are known.
+    template <class Item, class Stem>
+    void complete(std::vector<Item>& items, Stem stem_of) {
+        std::map<std::string, std::uint64_t> numbers;
+        for (std::size_t index = 0; index < items.size(); ++index) {
+            if (!items[index].name.empty())
+                continue;
+            const std::string stem{stem_of(items[index])};
+            items[index].name = numbered_name(stem, numbers[stem], [&](auto& name) { return indices_.contains(name); });
+            indices_.emplace(items[index].name, index);
+        }
+    }
+
+    std::size_t find(const TomlValue& name) const {
+        if (const auto found = indices_.find(name.text()); found != indices_.end())
+            return found->second;
+        std::vector<std::string_view> known(lines_.size());
+        for (const auto& [other, index] : indices_)
+            known[index] = other;
+        name.fail(fmt::format("there is no {} named {}", noun_, cited(name.text())) +
+                  (known.empty() ? "" : fmt::format("; did you mean {}?", cited(nearest_word(name.text(), known)))));
+    }
+
+    void find_all(const std::optional<TomlValue>& names) const {
+        for (const TomlValue& name : names ? names->list() : std::vector<TomlValue>{})
+            find(name);
+    }
+
+private:
+    std::string_view noun_;
+    std::unordered_map<std::string, std::size_t> indices_;
+    std::vector<int> lines_;
+};
+
+/// Reads the lists of a scene file, and checks that what they name exists.
+class ListReader {
+public:
+    ListReader(const TomlTable& root, Scene& scene) : root_{root}, scene_{scene} {}
+
+    void read(ReadContext& context) {
+        read_bodies(context);
+        read_pairs();
+        read_joints();
+        read_tracks();
+        read_bindings();
+        for (const TomlTable& table : root_.tables("watch")) {
+            scene_.watches.push_back(read_watch(table));
+            bodies_.find(table.at("body"));
+            bodies_.find_all(table.find("others"));
+        }
+        if (const auto& camera = scene_.presentation.camera; camera && !camera->follow.empty())
+            bodies_.find(root_.at("camera").table().at("follow"));
+    }
+
+private:
+    void read_bodies(ReadContext& context) {
+        const std::vector<TomlTable> tables = root_.tables("body");
+        std::size_t total = 0;
+        for (const TomlTable& table : tables) {
+            const auto generator = read_generator(table);
+            if ((total += generator ? copy_count(*generator) : 1) > max_scene_bodies)
+                table.value().fail("a scene holds at most " + counted(max_scene_bodies, "body", "bodies"));
+        }
+        scene_.bodies.reserve(total);
+        for (const TomlTable& table : tables) {
+            SceneBody body = read_body(table, context);
+            if (const auto generator = read_generator(table))
+                add_copies(body, *generator, table);
+            else
+                add_body(std::move(body), table);
+        }
+        bodies_.complete(scene_.bodies, [](const SceneBody& body) { return word_for(body.shape.form); });
+    }
+
+    void add_body(SceneBody body, const TomlTable& table) {
+        bodies_.add(body.name, table);
+        motion_given_.push_back(table.find("motion").has_value());
+        scene_.bodies.push_back(std::move(body));
+    }
+
+    void add_copies(const SceneBody& body, const Generator& generator, const TomlTable& table) {
+        if (body.shape.form == ShapeForm::plane)
+            table.fail(word_for(generator.pattern), "a plane cannot have copies");
+        for (SceneBody& copy : generate(body, generator)) {
+            with_place(table, [&] { check_name(copy.name), check(copy.state); });
+            if (body.name.empty())
+                copy.name.clear();
+            add_body(std::move(copy), table);
+        }
+    }
+
+    void read_pairs() {
+        std::set<std::pair<std::string, std::string>> seen;
+        for (const TomlTable& table : root_.tables("pair")) {
+            const ScenePair pair = read_pair(table);
+            bodies_.find_all(table.find("between"));
+            if (!seen.insert(std::minmax(pair.a, pair.b)).second)
+                table.fail("between", "an earlier [[pair]] is for the same two bodies");
+            scene_.pairs.push_back(pair);
+        }
+    }
+
+    void read_joints() {
+        for (const TomlTable& table : root_.tables("joint")) {
+            scene_.joints.push_back(
+                read_joint(table, [&](const TomlValue& name) { return scene_.bodies[bodies_.find(name)]; }));
+            bodies_.find_all(table.find("bodies"));
+            joints_.add(scene_.joints.back().name, table);
+        }
+        joints_.complete(scene_.joints, [](const SceneJoint& joint) { return word_for(joint.kind); });
+    }
+
+    void read_tracks() {
+        for (const TomlTable& table : root_.tables("track")) {
+            const Track& track = scene_.tracks.emplace_back(read_track(table));
+            if (driven_body(table.at("body")).motion != Motion::kinematic && track.playing)
+                table.fail("body",
+                           fmt::format("{} must have motion = \"kinematic\" to follow a track", cited(track.body)));
+            tracks_.add(track.name, table);
+        }
+        tracks_.complete(scene_.tracks, [](const Track&) { return "track"; });
+    }
+
+    void read_bindings() {
+        for (const TomlTable& table : root_.tables("binding")) {
+            const Binding& binding = scene_.bindings.emplace_back(read_binding(table));
+            if (binding.target == BindingTarget::position || binding.target == BindingTarget::tilt) {
+                driven_body(table.at("body"));
+            } else if (drives_body(binding.target)) {
+                bodies_.find(table.at("body"));
+            } else if (binding.target == BindingTarget::motor) {
+                joints_.find(table.at("joint"));
+            } else if (binding.target == BindingTarget::track) {
+                const Track& track = scene_.tracks[tracks_.find(table.at("track"))];
+                if (!binding.range.empty() && !find_named(track.ranges, binding.range))
+                    table.fail("range", fmt::format("{} has no range {}", cited(track.name), cited(binding.range)));
+            }
+        }
+    }
+
+    /// A body that is told where to be is kinematic, unless the file says otherwise.
+    const SceneBody& driven_body(const TomlValue& name) {
+        const std::size_t index = bodies_.find(name);
+        if (!motion_given_[index])
+            scene_.bodies[index].motion = Motion::kinematic;
+        return scene_.bodies[index];
+    }
+
+    TomlTable root_;
+    Scene& scene_;
+    Names bodies_{"body"}, joints_{"joint"}, tracks_{"track"};
+    std::vector<bool> motion_given_;
+};
+
+std::string file_or_preset_text(const std::string& name) {
+    if (!path_exists(name) || is_folder(name))
+        if (const auto text = preset_text(name))
+            return std::string{*text};
+    if (path_exists(name) || name.find_first_of("./") != std::string::npos)
+        return read_text_file(name, max_scene_file_bytes);
+    const std::vector<std::string_view> names = preset_names();
+    throw Error{fmt::format("{}: there is no such file or preset; did you mean '{}'?", printable(name),
+                            nearest_word(name, names))};
+}
+
+} // namespace
+
+SceneSource::SceneSource(std::string_view text, const std::string& path, const ReadOptions& options)
+    : file_{text, path.empty() ? "scene" : path}, context_{.folder = absolute_path(parent_folder(path)),
+                                                           .options = options} {
+    if (root().keys().empty())
+        throw Error{file_.name() + ": the file holds no scene"};
+    for (const std::string& assignment : options.overrides)
+        file_.set(assignment);
+    file_.check_version(format_version);
+}
+
+SceneSource::SceneSource(const std::string& path_or_preset, const ReadOptions& options)
+    : SceneSource{file_or_preset_text(path_or_preset), path_or_preset, options} {}
+
+Scene SceneSource::read_scene() {
+    if (root().find("assembly"))
+        root().fail("assembly", "this file is an assembly, not a scene to simulate: open it with carom assembly");
+    root().allow({"version", "title", "description", "controls", "world", "camera", "body", "pair", "joint", "track",
+                  "binding", "watch", "script", "recording"});
+    Scene scene;
+    scene.presentation = read_presentation(root());
+    if (const auto world = root().find("world"))
+        scene.world = read_world(world->table());
+    ListReader{root(), scene}.read(context_);
+    if (const auto script = root().find("script"))
+        scene.script = read_script(script->table());
+    return scene;
+}
+
+SceneScript SceneSource::read_script(const TomlTable& table) const {
+    table.allow({"source", "file"});
+    if (const auto file = table.find("file")) {
+        if (table.find("source"))
+            file->fail("give either it or source");
+        const std::string path = context_.file(*file);
+        try {
+            return {.source = read_text_file(path, max_script_bytes), .file = path, .origin = path};
+        } catch (const Error& error) {
+            file->fail(error.what());
+        }
+    }
+    const TomlValue source = table.at("source");
+    const std::string& text = source.text();
+    if (text.size() > max_script_bytes)
+        source.fail("a script must not be longer than 4 MiB");
+    // Counted back from the end, because TOML drops a line break that follows the opening quotes.
+    const int breaks = static_cast<int>(std::count(text.begin(), text.end(), '\n'));
+    return {
+        .source = text, .origin = file_.name(), .first_line = std::max({1, source.line(), source.end_line() - breaks})};
+}
+
+Scene parse_scene(std::string_view text, const std::string& path, const ReadOptions& options) {
+    return SceneSource{decode_text(std::string{text}), path, options}.read_scene();
+}
+
+Scene load_scene(const std::string& path_or_preset, const ReadOptions& options) {
+    return SceneSource{path_or_preset, options}.read_scene();
+}
+
+} // namespace carom

@@ -1,0 +1,72 @@
+#include "scenes/document/references.h"
+#include "scenes/format/scene_file.h"
+#include "scenes/format/table_writers.h"
+#include "scenes/io/output_file.h"
+#include "scenes/io/paths.h"
+
+#include <unordered_map>
+#include <unordered_set>
+
+namespace carom {
+namespace {
+
+std::string bodies_text(const Scene& scene, const std::string& folder) {
+    // The reader takes these for kinematic unless their motion is stated.
+    std::unordered_set<std::string_view> driven;
+    for (const Track& track : scene.tracks)
+        driven.insert(track.body);
+    for (const Binding& binding : scene.bindings)
+        driven.insert(binding.subject);
+    std::string text;
+    for (const SceneBody& body : scene.bodies)
+        text += body_fields(body, folder, driven.contains(body.name)).section("[[body]]");
+    return text;
+}
+
+std::string joints_text(const Scene& scene) {
+    std::unordered_map<std::string_view, const SceneBody*> bodies;
+    if (!scene.joints.empty())
+        for (const SceneBody& body : scene.bodies)
+            bodies[body.name] = &body;
+    std::string text;
+    for (const SceneJoint& joint : scene.joints)
+        text += joint_fields(joint, bodies[joint.a], joint.b.empty() ? nullptr : bodies[joint.b]).section("[[joint]]");
+    return text;
+}
+
+TomlFields script_fields(const SceneScript& script, const std::string& folder) {
+    TomlFields fields;
+    if (script.file.empty())
+        fields.add("source", script.source, std::string{});
+    else
+        fields.add("file", folder.empty() ? script.file : relative_path(folder, script.file));
+    return fields;
+}
+
+} // namespace
+
+std::string scene_text(const Scene& scene, const std::string& path) {
+    const std::string folder = folder_for(path);
+    std::string text = TomlFields{}.add("version", format_version).section();
+    text += presentation_fields(scene.presentation).section();
+    text += world_fields(scene.world).section("[world]");
+    if (scene.presentation.camera)
+        text += camera_fields(*scene.presentation.camera).section("[camera]");
+    text += bodies_text(scene, folder);
+    for (const ScenePair& pair : scene.pairs)
+        text += pair_fields(pair).section("[[pair]]");
+    text += joints_text(scene);
+    for (const Track& track : scene.tracks)
+        text += track_fields(track).section("[[track]]");
+    for (const Binding& binding : scene.bindings)
+        text += binding_fields(binding).section("[[binding]]");
+    for (const RiskWatch& watch : scene.watches)
+        text += watch_fields(watch).section("[[watch]]");
+    return text + script_fields(scene.script, folder).section("[script]");
+}
+
+void save_scene(const Scene& scene, const std::string& path) {
+    write_file(path, scene_text(scene, path));
+}
+
+} // namespace carom

@@ -1,0 +1,263 @@
+#include "scenes/format/table_writers.h"
+
+#include "scenes/document/words.h"
+#include "scenes/format/table_readers.h"
+#include "scenes/io/paths.h"
+
+#include <fmt/core.h>
+
+namespace carom {
+namespace {
+
+template <class Enum>
+void add_word(TomlFields& fields, std::string_view key, Enum value, Enum usual) {
+    fields.add(key, word_for(value), word_for(usual));
+}
+
+void add_unless_empty(TomlFields& fields, std::string_view key, const std::string& text) {
+    fields.add(key, text, std::string{});
+}
+
+/// To nine places, which is what a person most likely typed.
+Vec3 tidied(const Vec3& v) {
+    return round(v * 1e9) / 1e9 + 0.0;
+}
+
+void add_colour(TomlFields& fields, const std::optional<Vec3>& colour) {
+    if (!colour)
+        return;
+    const glm::uvec3 bytes{round(*colour * 255.0)};
+    const unsigned hex = bytes.x << 16U | bytes.y << 8U | bytes.z;
+    if (hex_colour(hex) == *colour)
+        fields.add("colour", fmt::format("#{:06x}", hex));
+    else
+        fields.add("colour", *colour);
+}
+
+void add_shape(TomlFields& fields, const ShapeSpec& shape, const std::string& folder) {
+    fields.add("shape", word_for(shape.form));
+    if (shape.form == ShapeForm::sphere)
+        fields.add("radius", shape.radius);
+    else if (shape.form == ShapeForm::box)
+        fields.add("size", shape.size);
+    else if (shape.form == ShapeForm::plane)
+        fields.add("normal", shape.normal);
+    else
+        fields.append(solid_fields(*shape.solid, folder));
+    fields.add("scale", shape.scale, 1.0);
+}
+
+void add_state(TomlFields& fields, const BodyState& state) {
+    fields.add("position", state.position, Vec3{0});
+    const Vec3 degrees = tidied(to_degrees(state.orientation));
+    if (from_degrees(degrees) == state.orientation)
+        fields.add("rotation", degrees, Vec3{0});
+    else
+        fields.add("orientation", state.orientation);
+    fields.add("velocity", state.velocity, Vec3{0}).add("spin", state.spin, Vec3{0});
+}
+
+void add_matter(TomlFields& fields, const SceneBody& body) {
+    SceneBody usual;
+    for (const NamedMaterial& material : named_materials())
+        if (material.name == body.material_name)
+            set_material(usual, material);
+    add_unless_empty(fields, "material", usual.material_name);
+    fields.add("density", body.density, usual.density)
+        .add("mass", body.mass)
+        .add("restitution", body.material.restitution, usual.material.restitution)
+        .add("friction", body.material.friction, usual.material.friction)
+        .add("rolling_friction", body.material.rolling_friction, usual.material.rolling_friction);
+}
+
+void add_label(TomlFields& fields, const Label& label) {
+    if (label == Label{.text = label.text}) {
+        add_unless_empty(fields, "label", label.text);
+        return;
+    }
+    TomlFields table;
+    table.add("text", label.text).add("height", label.height, 0.0);
+    add_word(table, "face", label.face, Label{}.face);
+    add_colour(table, label.colour);
+    fields.add("label", table);
+}
+
+void add_coefficients(TomlFields& fields, const MaterialOverride& material) {
+    fields.add("restitution", material.restitution)
+        .add("friction", material.friction)
+        .add("rolling_friction", material.rolling_friction);
+}
+
+void add_joint_frame(TomlFields& fields, const SceneJoint& joint, const SceneBody* a, const SceneBody* b) {
+    if (a) {
+        const Vec3 anchor_a = tidied(a->state.pose().to_world(joint.anchor_a));
+        const Vec3 anchor_b = b ? tidied(b->state.pose().to_world(joint.anchor_b)) : joint.anchor_b;
+        const Vec3 axis = tidied(a->state.orientation * joint.axis);
+        const SceneJoint read = joint_between(joint.kind, *a, b, anchor_a, anchor_b, axis);
+        if (read.anchor_a == joint.anchor_a && read.anchor_b == joint.anchor_b &&
+            (read.axis == joint.axis || !has_axis(joint.kind))) {
+            fields.add("anchors", std::vector{anchor_a, anchor_b});
+            if (has_axis(joint.kind))
+                fields.add("axis", axis);
+            return;
+        }
+    }
+    fields.add("local_anchors", std::vector{joint.anchor_a, joint.anchor_b});
+    if (has_axis(joint.kind))
+        fields.add("local_axis", joint.axis);
+}
+
+void add_limits_and_motor(TomlFields& fields, const SceneJoint& joint) {
+    if (std::isfinite(joint.lower) && std::isfinite(joint.upper))
+        fields.add("limits", std::vector{joint.lower, joint.upper});
+    else
+        fields.add("lower", joint.lower, -infinity).add("upper", joint.upper, infinity);
+    if (joint.motor_speed != 0 || joint.max_force != 0)
+        fields.add("motor_speed", joint.motor_speed).add("max_force", joint.max_force);
+}
+
+} // namespace
+
+std::string folder_for(const std::string& path) {
+    return path.empty() ? "" : absolute_path(parent_folder(path));
+}
+
+TomlFields solid_fields(const SolidSource& source, const std::string& folder) {
+    TomlFields fields;
+    if (!source.file.empty()) {
+        fields.add("file", folder.empty() ? source.file : relative_path(folder, source.file));
+        add_unless_empty(fields, "part", source.part);
+    } else if (!source.mesh.triangles.empty()) {
+        std::vector<std::string> triangles;
+        for (const auto& [a, b, c] : source.mesh.triangles)
+            triangles.push_back(fmt::format("[{}, {}, {}]", a, b, c));
+        fields.add("vertices", source.mesh.vertices).add_text("triangles", toml_list(triangles));
+    } else {
+        fields.add("formula", source.formula).add("bounds", source.bounds);
+        TomlFields parameters;
+        for (const auto& [name, value] : source.parameters)
+            parameters.add(name, value);
+        if (!parameters.empty())
+            fields.add("parameters", parameters);
+    }
+    return fields;
+}
+
+TomlFields body_fields(const SceneBody& body, const std::string& folder, bool state_motion) {
+    TomlFields fields;
+    add_unless_empty(fields, "name", body.name);
+    add_shape(fields, body.shape, folder);
+    add_state(fields, body.state);
+    if (state_motion || body.sensor || body.motion != Motion::dynamic)
+        fields.add("motion", word_for(body.motion));
+    add_matter(fields, body);
+    fields.add("sensor", body.sensor, false).add("stoppable", body.stoppable, true).add("rumble", body.rumble, 0.0);
+    add_colour(fields, body.colour);
+    fields.add("opacity", body.opacity, 1.0);
+    add_label(fields, body.label);
+    return fields;
+}
+
+TomlFields world_fields(const SceneWorld& world) {
+    const SceneWorld usual;
+    TomlFields fields;
+    fields.add("gravity", world.physics.gravity)
+        .add("step", world.physics.step, usual.physics.step)
+        .add("time_scale", world.time_scale, usual.time_scale)
+        .add("sleep", world.physics.sleep, usual.physics.sleep)
+        .add("bounds", world.bounds);
+    add_word(fields, "exit", world.exit, usual.exit);
+    fields.add("seed", static_cast<std::int64_t>(world.seed), static_cast<std::int64_t>(usual.seed))
+        .add("broad_phase", world.physics.broad_phase, usual.physics.broad_phase);
+    add_coefficients(fields, world.physics.material);
+    return fields;
+}
+
+TomlFields pair_fields(const ScenePair& pair) {
+    TomlFields fields;
+    add_coefficients(fields.add("between", std::vector{pair.a, pair.b}), pair.material);
+    return fields;
+}
+
+TomlFields joint_fields(const SceneJoint& joint, const SceneBody* a, const SceneBody* b) {
+    TomlFields fields;
+    add_unless_empty(fields, "name", joint.name);
+    fields.add("kind", word_for(joint.kind))
+        .add("bodies", joint.b.empty() ? std::vector{joint.a} : std::vector{joint.a, joint.b});
+    add_joint_frame(fields, joint, a, b);
+    if (has_length(joint.kind))
+        fields.add("length", joint.length);
+    if (joint.kind == JointKind::spring)
+        fields.add("stiffness", joint.stiffness).add("damping", joint.damping);
+    if (has_axis(joint.kind))
+        add_limits_and_motor(fields, joint);
+    fields.add("collide", joint.collide);
+    return fields;
+}
+
+TomlFields track_fields(const Track& track) {
+    const Track usual;
+    TomlFields fields;
+    add_unless_empty(fields, "name", track.name);
+    fields.add("body", track.body);
+    add_word(fields, "interpolation", track.interpolation, usual.interpolation);
+    add_word(fields, "loop", track.loop, usual.loop);
+    fields.add("playing", track.playing, usual.playing)
+        .add("speed", track.speed, usual.speed)
+        .add("start", track.start, usual.start);
+    std::vector<TomlFields> ranges, keys;
+    for (const TrackRange& range : track.ranges)
+        ranges.emplace_back().add("name", range.name).add("from", range.from).add("to", range.to);
+    if (!ranges.empty())
+        fields.add("ranges", ranges);
+    for (const TrackKey& key : track.keys) {
+        TomlFields& written = keys.emplace_back().add("time", key.time).add("position", key.position);
+        written.add("rotation", key.rotation).add("orientation", key.orientation).add("scale", key.scale);
+    }
+    fields.add("keys", keys);
+    return fields;
+}
+
+TomlFields binding_fields(const Binding& binding) {
+    const Binding usual;
+    TomlFields fields;
+    add_unless_empty(fields.add("control", binding.control), "opposite", binding.opposite);
+    fields.add("target", word_for(binding.target));
+    if (const std::string_view key = subject_key(binding.target); !key.empty())
+        fields.add(key, binding.subject);
+    if (binding.target <= BindingTarget::gravity || binding.axis != usual.axis)
+        fields.add("axis", binding.axis);
+    fields.add("local", binding.local, usual.local)
+        .add("gain", binding.gain, usual.gain)
+        .add("dead_zone", binding.dead_zone, usual.dead_zone)
+        .add("curve", binding.curve, usual.curve)
+        .add("rate", binding.rate, usual.rate);
+    add_word(fields, "action", binding.action, usual.action);
+    add_unless_empty(fields, "range", binding.range);
+    return fields;
+}
+
+TomlFields watch_fields(const RiskWatch& watch) {
+    TomlFields fields;
+    fields.add("body", watch.body).add("others", watch.others, std::vector<std::string>{});
+    fields.add("distance", watch.distance).add("horizon", watch.horizon, RiskWatch{}.horizon);
+    return fields;
+}
+
+TomlFields presentation_fields(const Presentation& presentation) {
+    TomlFields fields;
+    add_unless_empty(fields, "title", presentation.title);
+    add_unless_empty(fields, "description", presentation.description);
+    add_unless_empty(fields, "controls", presentation.controls);
+    return fields;
+}
+
+TomlFields camera_fields(const SceneCamera& camera) {
+    TomlFields fields;
+    fields.add("position", camera.position).add("target", camera.target);
+    fields.add("field_of_view", camera.field_of_view, SceneCamera{}.field_of_view);
+    add_unless_empty(fields, "follow", camera.follow);
+    return fields;
+}
+
+} // namespace carom

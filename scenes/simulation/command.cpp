@@ -1,0 +1,60 @@
+#include "scenes/simulation/command.h"
+
+#include "scenes/io/text.h"
+
+namespace carom {
+namespace {
+
+std::string name_or_count(std::size_t count, const std::string& first) {
+    return count == 1 ? printable(first) : counted(count, "body", "bodies");
+}
+
+template <class Item>
+std::string name_or_count(const std::vector<Item>& items) {
+    return name_or_count(items.size(), items.empty() ? "" : items[0].name);
+}
+
+struct Describer {
+    std::string operator()(const AddBodies& command) const { return "Add " + name_or_count(command.bodies); }
+    std::string operator()(const RemoveBodies& command) const {
+        return "Delete " + name_or_count(command.names.size(), command.names.empty() ? "" : command.names[0]);
+    }
+    std::string operator()(const EditBodies& command) const { return "Edit " + name_or_count(command.edits); }
+    std::string operator()(const SetStates& command) const {
+        const StateChange first = command.changes.empty() ? StateChange{} : command.changes[0];
+        const char* verb = first.orientation ? "Turn " : first.position ? "Move " : "Set the motion of ";
+        return verb + name_or_count(command.changes);
+    }
+    std::string operator()(const SetWorld&) const { return "Change the world"; }
+    std::string operator()(const SetPair&) const { return "Change a pair"; }
+    std::string operator()(const SetJoint& command) const { return "Set " + printable(command.joint.name); }
+    std::string operator()(const RemoveJoint& command) const { return "Delete " + printable(command.name); }
+    std::string operator()(const SetTrack& command) const { return "Set " + printable(command.track.name); }
+    std::string operator()(const RemoveTrack& command) const { return "Delete " + printable(command.name); }
+    std::string operator()(const SetBindings&) const { return "Change the bindings"; }
+    std::string operator()(const SetWatches&) const { return "Change the risk watches"; }
+    std::string operator()(const SetScript&) const { return "Change the script"; }
+    std::string operator()(const SetPresentation&) const { return "Change the title or view"; }
+    std::string operator()(const Evaluate&) const { return "Run console code"; }
+    std::string operator()(const auto&) const { return "Act on the scene"; }
+};
+
+} // namespace
+
+BodyState changed(BodyState state, const StateChange& change) {
+    state.position = change.position.value_or(state.position);
+    state.orientation = change.orientation.value_or(state.orientation);
+    state.velocity = change.velocity.value_or(state.velocity);
+    state.spin = change.spin.value_or(state.spin);
+    return state;
+}
+
+bool is_edit(const Command& command) {
+    return command.index() < Command{ApplyImpulse{}}.index();
+}
+
+std::string describe(const Command& command) {
+    return std::visit(Describer{}, command);
+}
+
+} // namespace carom

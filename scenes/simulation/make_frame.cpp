@@ -1,0 +1,56 @@
+#include "scenes/simulation/make_frame.h"
+
+#include "scenes/control/risk.h"
+
+namespace carom {
+namespace {
+
+JointView view_of(const World& world, JointId id) {
+    const JointDef joint = world.joint(id);
+    const Pose a = world.state(joint.a).pose(), b = joint.b ? world.state(joint.b).pose() : Pose{};
+    return {a.to_world(joint.anchor_a), b.to_world(joint.anchor_b), a.orientation * joint.axis,
+            world.joint_position(id)};
+}
+
+} // namespace
+
+SceneBody Frame::body(std::size_t index) const {
+    SceneBody description = (*bodies)[index].description;
+    description.state = states[index];
+    return description;
+}
+
+Frame make_frame(const Stage& stage, const FrameOptions& options) {
+    const World& world = stage.world;
+    const StageState& state = stage.state;
+    Frame frame{.tick = state.clock.tick,
+                .time = state.clock.time,
+                .bodies = state.bodies.roster(),
+                .setup = state.setup.share(),
+                .gravity = world.settings().gravity,
+                .encounters = watched_encounters(stage),
+                .rumble = state.rumble,
+                .console = state.console.share(),
+                .impacts = {world.impacts().begin(), world.impacts().end()},
+                .totals = world.totals(),
+                .statistics = world.statistics()};
+    const Roster& roster = *frame.bodies;
+    frame.states.resize(roster.size());
+    frame.asleep.resize(roster.size());
+    for (std::size_t index = 0; index < roster.size(); ++index) {
+        frame.states[index] = world.state(roster[index].id);
+        frame.asleep[index] = world.asleep(roster[index].id);
+    }
+    for (const SceneJoint& joint : frame.setup->joints)
+        frame.joints.push_back(view_of(world, state.joints->at(joint.name)));
+    for (const Track& track : frame.setup->tracks)
+        frame.playheads.push_back(state.playheads.at(track.name));
+    if (const auto& hand = state.hand)
+        frame.grab = {state.bodies.find(hand->body)->description.name,
+                      world.state(hand->body).pose().to_world(hand->point), hand->target};
+    if (options.contacts)
+        frame.contacts = world.resting_contacts();
+    return frame;
+}
+
+} // namespace carom

@@ -1,0 +1,213 @@
+#include "scenes/control/playhead.h"
+#include "scenes/document/references.h"
+#include "scenes/io/text.h"
+#include "scenes/simulation/stage.h"
+
+#include <unordered_set>
+
+namespace carom {
+namespace {
+
+/// m/s^2: the most that the hand accelerates a body by, beyond holding it up. It is enough for a hard throw.
+constexpr double hand_acceleration = 300;
+
+} // namespace
+
+struct Performer {
+    Stage& stage;
+    Origin origin;
+    World& world = stage.world;
+    StageState& state = stage.state;
+
+    /// Lets later names of the same stem skip the numbers that have been used, so that naming stays linear.
+    void note_number(const std::string& name) const {
+        const std::string stem = name_stem(name);
+        const auto number = parse_integer(std::string_view{name}.substr(stem.size()));
+        if (!number || *number > 1'000'000'000'000 || state.name_numbers.size() >= 1000)
+            return;
+        std::uint64_t& last = state.name_numbers[stem];
+        last = std::max(last, static_cast<std::uint64_t>(*number));
+    }
+    void forget(const NameTest& gone) const {
+        // What a script removes it may well make again, and the bindings should then still be there.
+        if (origin == Origin::user)
+            forget_bodies(state.setup.change(), gone);
+        if (state.responses.size() != stage.setup().bindings.size())
+            state.responses.clear();
+    }
+    void forget_unused() const {
+        forget([](const std::string&) { return false; });
+    }
+
+    void operator()(const AddBodies& command) const {
+        stage.add_bodies(command.bodies, origin);
+        for (const SceneBody& body : command.bodies)
+            note_number(body.name);
+        for (const SceneJoint& joint : command.joints)
+            (*this)(SetJoint{joint});
+        for (const ScenePair& pair : command.pairs)
+            (*this)(SetPair{pair});
+    }
+    void operator()(const RemoveBodies& command) const {
+        const std::unordered_set<std::string_view> names{command.names.begin(), command.names.end()};
+        const NameTest gone = [&](const std::string& name) { return names.contains(name); };
+        for (const std::string& name : command.names) {
+            const LiveBody* body = state.bodies.find(name);
+            if (!body)
+                continue;
+            const BodyId id = body->id;
+            if (state.hand && state.hand->body == id)
+                stage.release();
+            world.remove_body(id);
+            state.bodies.remove(id, origin);
+            state.steered.erase(id);
+            state.scale_rates.erase(id);
+        }
+        if (is_attached(stage.setup(), gone)) {
+            for (const Track& track : stage.setup().tracks)
+                if (gone(track.body))
+                    state.playheads.erase(track.name);
+            detach_bodies(state.setup.change(), gone);
+            std::erase_if(state.joints.change(), [&](const auto& joint) { return !world.contains(joint.second); });
+        }
+        forget(gone);
+    }
+    void operator()(const EditBodies& command) const {
+        for (const BodyEdit& edit : command.edits) {
+            stage.redescribe(state.bodies.at(edit.name).id, edit.body, origin);
+            if (edit.body.name != edit.name)
+                rename_body(state.setup.change(), edit.name, edit.body.name);
+        }
+    }
+    void operator()(const SetStates& command) const {
+        for (const StateChange& change : command.changes) {
+            const LiveBody& body = state.bodies.at(change.name);
+            world.set_state(body.id, changed(world.state(body.id), change));
+            if (const auto steered = state.steered.find(body.id); steered != state.steered.end())
+                steered->second = {steered->second.velocity && !change.velocity, steered->second.spin && !change.spin};
+            if (origin == Origin::user) {
+                LiveBody placed = body;
+                placed.description.state = changed(placed.description.state, change);
+                state.bodies.put(std::move(placed), origin);
+            }
+        }
+    }
+    void operator()(const SetWorld& command) const {
+        const SceneWorld old = stage.setup().world;
+        world.set_settings(command.world.physics);
+        state.setup.change().world = command.world;
+        if (old.physics.step != command.world.physics.step)
+            state.clock.begin_epoch();
+        if (old.bounds != command.world.bounds || old.exit != command.world.exit) {
+            state.outside.clear();
+            stage.update_walls();
+        }
+    }
+    void operator()(const SetPair& command) const {
+        stage.put_pair_coefficients(command.pair);
+        put_pair(state.setup.change().pairs, command.pair);
+    }
+    void operator()(const SetJoint& command) const {
+        const bool added = !state.joints->contains(command.joint.name);
+        stage.put_joint(command.joint);
+        if (added) {
+            state.setup.change().joints.push_back(command.joint);
+            note_number(command.joint.name);
+        } else {
+            put_named(state.setup.change().joints, command.joint);
+        }
+    }
+    void operator()(const RemoveJoint& command) const {
+        world.remove_joint(state.joints->at(command.name));
+        state.joints.change().erase(command.name);
+        erase_named(state.setup.change().joints, command.name);
+        forget_unused();
+    }
+    void operator()(const SetTrack& command) const {
+        const Track& track = command.track;
+        const Track* old = find_named(stage.setup().tracks, track.name);
+        Playhead& playhead = state.playheads[track.name];
+        playhead = old ? revised(playhead, *old, track) : first_playhead(track);
+        put_named(state.setup.change().tracks, track);
+        if (track.playing)
+            make_kinematic(track.body);
+        forget_unused();
+    }
+    void operator()(const RemoveTrack& command) const {
+        state.playheads.erase(command.name);
+        erase_named(state.setup.change().tracks, command.name);
+        forget_unused();
+    }
+    void operator()(const SetBindings& command) const {
+        for (const Binding& old : stage.setup().bindings)
+            if (const SceneJoint* joint = find_named(stage.setup().joints, old.subject))
+                stage.put_joint(*joint);
+        state.setup.change().bindings = command.bindings;
+        state.responses.clear();
+    }
+    void operator()(const SetWatches& command) const { state.setup.change().watches = command.watches; }
+    void operator()(const SetPresentation& command) const { state.setup.change().presentation = command.presentation; }
+
+    void operator()(const ApplyImpulse& command) const {
+        const LiveBody& body = state.bodies.at(command.body);
+        if (body.description.motion == Motion::dynamic)
+            world.apply_impulse(body.id, command.impulse,
+                                command.point.value_or(world.state(body.id).pose().to_world(body.mass.centre)));
+    }
+    void operator()(const ApplyForce& command) const {
+        const LiveBody& body = state.bodies.at(command.body);
+        if (body.description.motion == Motion::dynamic)
+            world.apply_force(body.id, command.force, command.torque);
+    }
+    void operator()(const Grab& command) const {
+        stage.release();
+        const LiveBody& body = state.bodies.at(command.body);
+        Hand hand{body.id, command.point, world.state(body.id).pose().to_world(command.point)};
+        if (body.description.motion == Motion::dynamic) {
+            const double strength = body.mass.mass * (hand_acceleration + length(world.settings().gravity));
+            hand.joint = world.add_joint({.kind = JointKind::grab,
+                                          .a = body.id,
+                                          .anchor_a = hand.point,
+                                          .anchor_b = hand.target,
+                                          .max_force = strength});
+        }
+        state.hand = hand;
+    }
+    void operator()(const MoveGrab& command) const {
+        if (!state.hand)
+            return;
+        state.hand->target = command.target;
+        if (state.hand->joint) {
+            JointDef joint = world.joint(state.hand->joint);
+            joint.anchor_b = command.target;
+            world.set_joint(state.hand->joint, joint);
+        }
+    }
+    void operator()(const Release&) const { stage.release(); }
+    void operator()(const ControlTrack& command) const {
+        const Track& track = stage.track(command.track);
+        if (command.playing.value_or(false))
+            make_kinematic(track.body);
+        if (control(state.playheads.at(track.name), track, command))
+            stage.place_on_track(track);
+    }
+    // These two belong to the script's owner.
+    void operator()(const SetScript&) const {}
+    void operator()(const Evaluate&) const {}
+
+    void make_kinematic(const std::string& name) const {
+        SceneBody description = state.bodies.at(name).description;
+        if (description.motion == Motion::kinematic)
+            return;
+        const BodyId id = state.bodies.at(name).id;
+        description.motion = Motion::kinematic;
+        stage.redescribe(id, description, origin);
+        state.steered[id] = {true, true};
+    }
+};
+
+void Stage::perform(const Command& command, Origin origin) {
+    std::visit(Performer{*this, origin}, command);
+}
+
+} // namespace carom

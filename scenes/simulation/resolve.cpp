@@ -1,0 +1,186 @@
+#include "scenes/document/checks.h"
+#include "scenes/document/references.h"
+#include "scenes/document/words.h"
+#include "scenes/io/text.h"
+#include "scenes/simulation/stage.h"
+
+#include <unordered_set>
+
+namespace carom {
+namespace {
+
+/// Gives out names that neither the scene nor the command at hand has used.
+class Namer {
+public:
+    Namer(const StageState& state, NameTest taken) : last_{state.name_numbers}, taken_{std::move(taken)} {}
+
+    void give(std::string& name, std::string_view usual_stem) {
+        const NameTest used = [&](const std::string& other) { return given_.contains(other) || taken_(other); };
+        if (!name.empty())
+            check_name(name);
+        if (name.empty() || used(name)) {
+            const std::string stem = name.empty() ? std::string{usual_stem} : name_stem(name);
+            const auto last = last_.find(stem);
+            name =
+                numbered_name(stem, numbers_.emplace(stem, last == last_.end() ? 0 : last->second).first->second, used);
+        }
+        given_.insert(name);
+    }
+
+private:
+    const std::map<std::string, std::uint64_t>& last_;
+    NameTest taken_;
+    std::map<std::string, std::uint64_t> numbers_;
+    std::unordered_set<std::string> given_;
+};
+
+struct Resolver {
+    const Stage& stage;
+    Origin origin;
+
+    const BodyTable& bodies() const { return stage.state.bodies; }
+    Namer body_namer() const {
+        return {stage.state, [this](const std::string& name) { return bodies().is_taken(name, origin); }};
+    }
+    Namer joint_namer() const {
+        return {stage.state, [this](const std::string& name) { return stage.state.joints->contains(name); }};
+    }
+
+    void operator()(AddBodies& command) const {
+        if (bodies().size() + command.bodies.size() > max_scene_bodies)
+            throw Error{"a scene holds at most " + counted(max_scene_bodies, "body", "bodies")};
+        Namer namer = body_namer(), joints = joint_namer();
+        std::unordered_map<std::string, std::string> new_names;
+        for (SceneBody& body : command.bodies) {
+            check(body);
+            body.state.orientation = checked_orientation(body.state.orientation);
+            const std::string asked = body.name;
+            namer.give(body.name, word_for(body.shape.form));
+            new_names.emplace(asked, body.name);
+        }
+        const auto follow = [&](std::string& name) {
+            const auto added = new_names.find(name);
+            name = added == new_names.end() ? bodies().at(name).description.name : added->second;
+        };
+        for (SceneJoint& joint : command.joints) {
+            check(joint);
+            joints.give(joint.name, word_for(joint.kind));
+            follow(joint.a);
+            if (!joint.b.empty())
+                follow(joint.b);
+        }
+        for (ScenePair& pair : command.pairs) {
+            check(pair);
+            follow(pair.a);
+            follow(pair.b);
+        }
+    }
+    void operator()(RemoveBodies& command) const {
+        std::erase_if(command.names, [&](const std::string& name) { return !bodies().find(name); });
+    }
+    void operator()(EditBodies& command) const {
+        std::unordered_set<std::string_view> edited, new_names;
+        for (BodyEdit& edit : command.edits) {
+            edit.body.state = bodies().at(edit.name).description.state;
+            check_name(edit.body.name);
+            check(edit.body);
+            if (!edited.insert(edit.name).second)
+                throw Error{cited(edit.name) + " is edited twice at once"};
+            if (edit.body.name != edit.name &&
+                (bodies().is_taken(edit.body.name, origin) || !new_names.insert(edit.body.name).second))
+                throw Error{"another body is already named " + cited(edit.body.name)};
+        }
+    }
+    void operator()(SetStates& command) const {
+        for (StateChange& change : command.changes) {
+            bodies().at(change.name);
+            if (change.orientation)
+                change.orientation = checked_orientation(*change.orientation);
+            check(changed(BodyState{}, change));
+        }
+    }
+    void operator()(const SetWorld& command) const {
+        check(command.world);
+        if (command.world.physics.broad_phase != stage.world.settings().broad_phase)
+            const World trial{command.world.physics};
+    }
+    void operator()(const SetPair& command) const {
+        check(command.pair);
+        bodies().at(command.pair.a);
+        bodies().at(command.pair.b);
+    }
+    void operator()(SetJoint& command) const {
+        SceneJoint& joint = command.joint;
+        check(joint);
+        bodies().at(joint.a);
+        if (!joint.b.empty())
+            bodies().at(joint.b);
+        if (!stage.state.joints->contains(joint.name))
+            joint_namer().give(joint.name, word_for(joint.kind));
+    }
+    void operator()(const RemoveJoint& command) const {
+        if (!stage.state.joints->contains(command.name))
+            throw Error{"there is no joint named " + cited(command.name)};
+    }
+    void operator()(SetTrack& command) const {
+        Track& track = command.track;
+        check(track);
+        bodies().at(track.body);
+        for (TrackKey& key : track.keys)
+            if (key.orientation)
+                key.orientation = checked_orientation(*key.orientation);
+        const NameTest taken = [&](const std::string& name) { return stage.state.playheads.contains(name); };
+        if (!taken(track.name))
+            Namer{stage.state, taken}.give(track.name, "track");
+    }
+    void operator()(const RemoveTrack& command) const { stage.track(command.name); }
+    void operator()(const SetBindings& command) const {
+        for (const Binding& binding : command.bindings)
+            check(binding);
+    }
+    void operator()(const SetWatches& command) const {
+        for (const RiskWatch& watch : command.watches)
+            check(watch);
+    }
+    void operator()(const SetScript&) const { throw Error{"the script cannot be changed in the middle of a run"}; }
+    void operator()(const SetPresentation& command) const {
+        if (command.presentation.camera)
+            check(*command.presentation.camera);
+    }
+    void operator()(const ApplyImpulse& command) const {
+        bodies().at(command.body);
+        check_vector("impulse", command.impulse);
+        check_vector("point", command.point.value_or(Vec3{0}));
+    }
+    void operator()(const ApplyForce& command) const {
+        bodies().at(command.body);
+        check_vector("force", command.force);
+        check_vector("torque", command.torque);
+    }
+    void operator()(const Grab& command) const {
+        bodies().at(command.body);
+        check_vector("point", command.point);
+    }
+    void operator()(const MoveGrab& command) const { check_vector("target", command.target); }
+    void operator()(const Release&) const {}
+    void operator()(const ControlTrack& command) const {
+        const Track& track = stage.track(command.track);
+        check_range("speed", command.speed.value_or(0), -1e6, 1e6);
+        check_range("time", command.time.value_or(0), -1e12, 1e12);
+        if (command.range && !command.range->empty() && !find_named(track.ranges, *command.range))
+            throw Error{cited(track.name) + " has no range named " + cited(*command.range)};
+    }
+    void operator()(const Evaluate& command) const {
+        if (command.code.size() > max_script_bytes)
+            throw Error{"the code is longer than 4 MiB"};
+    }
+};
+
+} // namespace
+
+Command Stage::resolve(Command command, Origin origin) const {
+    std::visit(Resolver{*this, origin}, command);
+    return command;
+}
+
+} // namespace carom

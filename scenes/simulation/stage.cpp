@@ -1,0 +1,207 @@
+#include "scenes/simulation/stage.h"
+
+#include "scenes/document/checks.h"
+#include "scenes/document/references.h"
+#include "scenes/io/text.h"
+
+namespace carom {
+namespace {
+
+constexpr std::size_t console_lines = 200;
+constexpr std::size_t console_line_bytes = 2000;
+
+BodyDef definition_of(const SceneBody& body, ShapePtr shape, const BodyState& state) {
+    return {std::move(shape), state, body.motion, body.material, body.density, body.mass, body.sensor};
+}
+
+bool same_to_engine(const SceneBody& a, const SceneBody& b) {
+    return a.shape == b.shape && a.motion == b.motion && a.material == b.material && a.density == b.density &&
+           a.mass == b.mass && a.sensor == b.sensor;
+}
+
+/// Checks what Stage::load does not come upon as it builds.
+void check_setup(const SceneSetup& setup) {
+    const auto check_each = [](const auto& items) {
+        for (const auto& item : items)
+            check(item);
+    };
+    check(setup.world);
+    check_each(setup.pairs);
+    check_each(setup.joints);
+    check_each(setup.tracks);
+    check_each(setup.bindings);
+    check_each(setup.watches);
+}
+
+} // namespace
+
+void Clock::advance(double step) {
+    const auto steps = static_cast<double>(++tick - epoch_tick);
+    // Dividing by a whole rate rounds only once, so 18 ticks at 60 Hz are 0.3 s to the last bit.
+    const double rate = std::round(1 / step);
+    time = epoch_time + (1 / rate == step ? steps / rate : steps * step);
+}
+
+void Stage::load(const Scene& scene) {
+    check_setup(scene);
+    world = World{scene.world.physics};
+    world.set_threads(threads_);
+    state = {.setup = Shared<SceneSetup>{scene}};
+    add_bodies(scene.bodies, Origin::user);
+    for (const ScenePair& pair : scene.pairs)
+        put_pair_coefficients(pair);
+    for (const SceneJoint& joint : scene.joints) {
+        if (state.joints->contains(joint.name))
+            throw Error{"two joints are named " + cited(joint.name)};
+        put_joint(joint);
+    }
+    for (const Track& each : scene.tracks) {
+        state.bodies.at(each.body);
+        if (!state.playheads.emplace(each.name, first_playhead(each)).second)
+            throw Error{"two tracks are named " + cited(each.name)};
+        if (each.playing)
+            place_on_track(each);
+    }
+}
+
+void Stage::add_bodies(const std::vector<SceneBody>& bodies, Origin origin) {
+    ShapePtr shape;
+    const ShapeSpec* made_from = nullptr;
+    for (const SceneBody& body : bodies) {
+        check_name(body.name);
+        check(body);
+        if (state.bodies.find(body.name))
+            throw Error{"two bodies are named " + cited(body.name)};
+        // Like bodies come in runs, and share one shape.
+        if (!made_from || *made_from != body.shape) {
+            shape = make_shape(body.shape);
+            made_from = &body.shape;
+        }
+        add_body(body, shape, origin);
+    }
+}
+
+void Stage::add_body(const SceneBody& description, ShapePtr shape, Origin origin) {
+    const BodyId id = world.add_body(definition_of(description, shape, description.state));
+    state.bodies.put({description, id, std::move(shape), world.mass_properties(id), colour_of(description)}, origin);
+}
+
+void Stage::redescribe(BodyId id, SceneBody description, Origin origin) {
+    LiveBody body = *state.bodies.find(id);
+    description.state = body.description.state;
+    if (description == body.description)
+        return;
+    if (!same_to_engine(description, body.description)) {
+        if (description.shape != body.description.shape)
+            body.shape = make_shape(description.shape);
+        world.set_body(id, definition_of(description, body.shape, world.state(id)));
+        body.mass = world.mass_properties(id);
+    }
+    if (description.motion != body.description.motion) {
+        state.steered.erase(id);
+        if (state.hand && state.hand->body == id)
+            release();
+    }
+    body.colour = colour_of(description);
+    body.description = std::move(description);
+    state.bodies.put(std::move(body), origin);
+}
+
+void Stage::set_scale(BodyId id, double scale) {
+    SceneBody description = state.bodies.find(id)->description;
+    description.shape.scale = std::clamp(scale, 1e-9, 1e9);
+    redescribe(id, std::move(description), Origin::scene);
+}
+
+void Stage::put_pair_coefficients(const ScenePair& pair) {
+    world.set_pair(state.bodies.at(pair.a).id, state.bodies.at(pair.b).id, pair.material);
+}
+
+void Stage::put_joint(const SceneJoint& joint) {
+    const double unit = joint.kind == JointKind::hinge ? pi / 180 : 1;
+    JointDef definition{.kind = joint.kind,
+                        .a = state.bodies.at(joint.a).id,
+                        .b = joint.b.empty() ? BodyId{} : state.bodies.at(joint.b).id,
+                        .anchor_a = joint.anchor_a,
+                        .anchor_b = joint.anchor_b,
+                        .axis = normalize(joint.axis),
+                        .length = joint.length,
+                        .stiffness = joint.stiffness,
+                        .damping = joint.damping,
+                        .lower = joint.lower * unit,
+                        .upper = joint.upper * unit,
+                        .motor_speed = joint.motor_speed,
+                        .max_force = joint.max_force,
+                        .collide = joint.collide};
+    const auto known = state.joints->find(joint.name);
+    if (known == state.joints->end()) {
+        const JointId id = world.add_joint(definition);
+        state.joints.change()[joint.name] = id;
+        return;
+    }
+    // What was measured when the joint was made still holds: a new motor speed must not move a hinge's zero.
+    const JointDef old = world.joint(known->second);
+    if (old.kind == definition.kind && old.a == definition.a && old.b == definition.b) {
+        definition.rest_orientation = old.rest_orientation;
+        if (!definition.length && old.anchor_a == definition.anchor_a && old.anchor_b == definition.anchor_b)
+            definition.length = old.length;
+    }
+    world.set_joint(known->second, definition);
+}
+
+void Stage::release() {
+    if (state.hand && world.contains(state.hand->joint))
+        world.remove_joint(state.hand->joint);
+    state.hand.reset();
+}
+
+SceneBody Stage::present(const LiveBody& body) const {
+    SceneBody description = body.description;
+    description.state = world.state(body.id);
+    return description;
+}
+
+const Track& Stage::track(const std::string& name) const {
+    if (const Track* found = find_named(setup().tracks, name))
+        return *found;
+    throw Error{"there is no track named " + cited(name)};
+}
+
+void Stage::place_on_track(const Track& track) {
+    const BodyId id = state.bodies.at(track.body).id;
+    const TrackSample wanted = sample(track, state.playheads.at(track.name).time);
+    BodyState placed = world.state(id);
+    placed.position = wanted.position.value_or(placed.position);
+    placed.orientation = wanted.orientation.value_or(placed.orientation);
+    world.set_state(id, placed);
+    if (wanted.scale)
+        set_scale(id, *wanted.scale);
+}
+
+void Stage::update_walls() {
+    for (const BodyId wall : std::exchange(state.walls, {}))
+        world.remove_body(wall);
+    const SceneWorld& rules = setup().world;
+    if (!rules.bounds || rules.exit != ExitRule::bounce || state.script_handles_exits)
+        return;
+    for (int side = 0; side < 6; ++side) {
+        Vec3 normal{0}, point = rules.bounds->centre();
+        normal[side / 2] = side % 2 == 0 ? 1 : -1;
+        point[side / 2] = (side % 2 == 0 ? rules.bounds->min : rules.bounds->max)[side / 2];
+        // With no restitution of its own, a wall leaves each body its own.
+        state.walls.push_back(world.add_body({.shape = std::make_shared<Plane>(normal),
+                                              .state = {.position = point},
+                                              .motion = Motion::fixed,
+                                              .material = {.restitution = 0, .friction = 0}}));
+    }
+}
+
+void Stage::print(ConsoleLine::Kind kind, std::string text) {
+    text.resize(std::min(text.size(), console_line_bytes));
+    std::vector<ConsoleLine>& lines = state.console.change();
+    if (lines.size() >= console_lines)
+        lines.erase(lines.begin());
+    lines.push_back({kind, valid_utf8(text)});
+}
+
+} // namespace carom

@@ -1,0 +1,109 @@
+#pragma once
+
+#include "scenes/control/device_input.h"
+#include "scenes/simulation/body_table.h"
+#include "scenes/simulation/command.h"
+#include "scenes/simulation/event.h"
+
+#include <map>
+
+namespace carom {
+
+/// Counts ticks instead of summing steps, so that no error builds up.
+struct Clock {
+    std::int64_t tick = 0;
+    double time = 0;
+    std::int64_t epoch_tick = 0; ///< When the step was last changed.
+    double epoch_time = 0;
+
+    void advance(double step);
+    void begin_epoch() {
+        epoch_tick = tick;
+        epoch_time = time;
+    }
+};
+
+struct Hand {
+    BodyId body;
+    Vec3 point{0};  ///< In the body's frame.
+    Vec3 target{0}; ///< In the world.
+    JointId joint;  ///< Null for a body that is not dynamic.
+};
+
+/// Which of a body's rates were set, in the last tick, to reach a place. They must not linger once that ends.
+struct Steered {
+    bool velocity = false, spin = false;
+};
+
+using BodyPair = std::pair<BodyId, BodyId>;
+
+/// All that a running scene holds outside the engine and the script. Copying it is cheap.
+struct StageState {
+    Clock clock;
+    BodyTable bodies;
+    Shared<SceneSetup> setup;
+    Shared<std::map<std::string, JointId>> joints;
+    std::map<std::string, Playhead> playheads;
+    std::map<std::string, std::uint64_t> name_numbers; ///< The last number given to each stem of a name.
+
+    DeviceInput devices;
+    std::vector<double> responses; ///< Of each binding in the last tick.
+    std::optional<Hand> hand;
+    std::map<BodyId, Steered> steered;
+    std::map<BodyId, double> scale_rates; ///< 1/s.
+    double rumble = 0;
+
+    bool script_handles_exits = false;
+    std::vector<BodyId> walls;    ///< Unseen planes round the valid area, when bodies bounce off it.
+    std::vector<BodyId> outside;  ///< The bodies that have left the valid area, in order.
+    std::vector<BodyPair> sensed; ///< Each sensor with each body in it, in order.
+    std::vector<std::pair<std::string, std::string>> alarms; ///< The watched pairs whose alarm is on, in order.
+
+    Shared<std::vector<ConsoleLine>> console;
+};
+
+/// The engine's world together with the scene's names for what is in it. Commands, devices and scripts act on this.
+class Stage {
+public:
+    explicit Stage(int threads) : threads_{threads} {}
+
+    /// Starts afresh. Throws Error if the scene is not valid.
+    void load(const Scene& scene);
+
+    /// Checks a command and gives names to what it adds. Throws Error; changes nothing.
+    Command resolve(Command command, Origin origin) const;
+    /// Carries out a command that has been resolved, except SetScript and Evaluate.
+    void perform(const Command& command, Origin origin);
+    void apply(Command command, Origin origin) { perform(resolve(std::move(command), origin), origin); }
+
+    const SceneSetup& setup() const { return *state.setup; }
+    /// The description, with the body's present state.
+    SceneBody present(const LiveBody& body) const;
+    const Track& track(const std::string& name) const;
+    /// Gives a body all of `description` but its state.
+    void redescribe(BodyId id, SceneBody description, Origin origin);
+    void set_scale(BodyId id, double scale);
+    /// Puts the track's body where its playhead says, at once.
+    void place_on_track(const Track& track);
+    /// Raises or takes down the walls of the valid area, as the exit rule and the script require.
+    void update_walls();
+    void print(ConsoleLine::Kind kind, std::string text);
+
+    World world;
+    StageState state;
+    const ShapeTable shapes = ShapeTable::standard();
+
+private:
+    friend struct Performer;
+
+    void add_body(const SceneBody& description, ShapePtr shape, Origin origin);
+    void add_bodies(const std::vector<SceneBody>& bodies, Origin origin);
+    /// In the engine alone.
+    void put_joint(const SceneJoint& joint);
+    void put_pair_coefficients(const ScenePair& pair);
+    void release();
+
+    int threads_;
+};
+
+} // namespace carom
