@@ -1,0 +1,32 @@
+#pragma once
+
+#include "collision/mesh/signed_surface.h"
+#include "collision/solid/model.h"
+
+#include <string>
+
+namespace carom {
+
+class Progress;
+
+/// Everything that is worked out once for a formula or a mesh.
+struct Bake final : Model {
+    Bake(const Tape& tape, const Aabb& clip, Progress& progress);
+    explicit Bake(TriangleMesh mesh);
+
+    bool contains(const Vec3& point) const override;
+    Depth depth(const Vec3& point) const override;
+    /// Where a ray first enters.
+    std::optional<RayHit> cast_ray(const Ray& ray, double limit) const;
+
+    SignedSurface surface; ///< For a formula, a finer mesh than that of its features.
+    Aabb bounds;
+    VolumeProperties volume;
+    std::string warning;
+
+private:
+    void measure(FeatureHulls hulls, double pad);
+    void measure_thickness();
+};
+
+} // namespace carom

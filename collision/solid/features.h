@@ -1,0 +1,102 @@
+#pragma once
+
+#include "collision/mesh/triangle.h"
+#include "collision/solid/implicit.h"
+#include "collision/solid/meshing/fitted_mesh.h"
+
+#include <span>
+
+namespace carom {
+
+/// Names a feature, or a node of the sphere tree.
+struct FeatureId {
+    enum Kind : std::uint32_t { node, face, crease, tip };
+
+    Kind kind : 2;
+    std::uint32_t index : 30;
+
+    bool operator==(const FeatureId&) const = default;
+};
+
+/// A piece of a formula's surface. Contact is sought from its anchor, and the formula says where the surface goes.
+struct Sheet {
+    SurfacePoint anchor;
+    double radius = 0; ///< Of the piece, about the anchor.
+    double spread = 0; ///< Of its normals, about the anchor's. Zero if it is flat.
+};
+
+struct Face {
+    static constexpr std::uint32_t flat = ~std::uint32_t{0};
+
+    Triangle corners;
+    Vec3 normal{0};
+    std::uint32_t sheet = flat;     ///< The sheet that the triangle stands for, unless it is the surface itself.
+    std::uint8_t concave_edges = 0; ///< A bit for each.
+};
+
+/// A piece of a convex sharp edge, as a cubic Bezier curve.
+struct Crease {
+    struct Point {
+        Vec3 position, first, second; ///< With its derivatives.
+    };
+
+    std::array<Vec3, 4> controls;
+    std::array<Vec3, 2> left, right; ///< The normals of the faces on each side, at each end.
+    bool curved = false;
+
+    static Crease straight(const Vec3& from, const Vec3& to, const Vec3& left, const Vec3& right);
+    Point at(double t) const;
+    /// The directions in which the two faces leave the crease, and a direction out of the solid.
+    std::array<Vec3, 3> wings(double t) const;
+};
+
+/// A convex corner.
+struct Tip {
+    Vec3 position{0};
+    Vec3 outward{0};                    ///< Zero if no one direction will do.
+    std::uint32_t first = 0, count = 0; ///< Its spokes: the directions in which the surface leaves it.
+    double slack = 0;                   ///< How far out the spokes may be.
+};
+
+/// Where a feature lies and which ways it faces, for building the tree.
+struct FeatureHull {
+    FeatureId id;
+    std::uint32_t first = 0, count = 0; ///< Its points.
+    double pad = 0;                     ///< It is within this of their convex hull.
+    Vec3 axis{0};
+    double spread = 0; ///< Its normals are within this distance of the axis.
+};
+
+struct FeatureHulls {
+    std::vector<FeatureHull> hulls;
+    std::vector<Vec3> points;
+
+    /// `normals` are the extremes of the feature's normals, give or take `slack`.
+    void add(FeatureId id, std::span<const Vec3> corners, double pad, std::span<const Vec3> normals, double slack);
+    std::span<const Vec3> points_of(const FeatureHull& hull) const {
+        return std::span{points}.subspan(hull.first, hull.count);
+    }
+};
+
+/// The parts of a surface that can touch another.
+struct Features {
+    std::vector<Face> faces;
+    std::vector<Sheet> sheets;
+    std::vector<Crease> creases;
+    std::vector<Tip> tips;
+    std::vector<Vec3> spokes;
+
+    /// Null unless the feature is a face that stands for one.
+    const Sheet* sheet_of(FeatureId id) const {
+        return id.kind == FeatureId::face && faces[id.index].sheet != Face::flat ? &sheets[faces[id.index].sheet]
+                                                                                 : nullptr;
+    }
+};
+
+/// The features of a welded, consistently wound mesh. If it is not `closed`, both its sides count.
+Features mesh_features(const TriangleMesh& mesh, bool closed, FeatureHulls& hulls);
+
+/// The features of a formula's surface, which `fitted` follows to about `tolerance`.
+Features formula_features(const Implicit& implicit, const FittedMesh& fitted, double tolerance, FeatureHulls& hulls);
+
+} // namespace carom

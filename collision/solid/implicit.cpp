@@ -1,0 +1,222 @@
+#include "collision/solid/implicit.h"
+
+#include "collision/formula/evaluate.h"
+#include "collision/formula/interval.h"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+constexpr int regions = 8; ///< Along each axis.
+/// Derivatives are taken this share of the size off the surface. On it, those of f^3 or sqrt(f^2) are all rounding.
+constexpr double standoff = 1e-8;
+
+/// Grows `found` to hold the parts of `box` that intervals cannot prove empty.
+void find_extent(const Tape& tape, const Aabb& box, int depth, Aabb& found) {
+    if (found.contains(box.min) && found.contains(box.max))
+        return;
+    const Interval range = evaluate_interval(tape, box);
+    if (range.all_outside())
+        return;
+    if (depth == 0 || range.all_inside())
+        return found.include(box);
+    for (const unsigned octant : {0U, 7U, 1U, 6U, 2U, 5U, 3U, 4U}) {
+        Aabb part = box;
+        for (int axis = 0; axis < 3; ++axis)
+            (octant >> axis & 1U ? part.min : part.max)[axis] = box.centre()[axis];
+        find_extent(tape, part, depth - 1, found);
+    }
+}
+
+Aabb tight_extent(const Tape& tape, Aabb box) {
+    for (int round = 0; round < 8; ++round) {
+        Aabb found;
+        find_extent(tape, box, 5, found);
+        const Vec3 kept = found.size() / box.size();
+        box = found;
+        if (box.empty() || std::min({kept.x, kept.y, kept.z}) > 0.7)
+            break;
+    }
+    return box;
+}
+
+SurfacePoint from_jet(const Vec3& position, const Jet& jet) {
+    const double inverse = 1 / length(jet.gradient);
+    const Vec3 n = inverse * jet.gradient;
+    // The shape operator P H P / |gradient|, with P = I - n n^T, is the same for every f with this zero set.
+    Mat3 curvature = inverse * jet.hessian();
+    const Vec3 along = curvature * n, mixed = along - 0.5 * dot(along, n) * n;
+    for (int axis = 0; axis < 3; ++axis)
+        curvature[axis] -= mixed * n[axis] + n * mixed[axis];
+    return {position, n, is_finite(along) ? curvature : Mat3{0}};
+}
+
+std::size_t region_index(const glm::ivec3& place) {
+    return static_cast<std::size_t>((place.z * regions + place.y) * regions + place.x);
+}
+
+} // namespace
+
+Implicit::Implicit(Tape tape, const Aabb& clip)
+    : tape_(std::move(tape)), clip_(clip), extent_(tight_extent(tape_, clip)) {
+    if (extent_.empty())
+        return;
+    // Far from the origin, rounding sets the tolerances.
+    size_ = std::max(length(extent_.size()), 1e-4 * length(extent_.centre()));
+    regions_per_metre_ = static_cast<double>(regions) / extent_.size();
+    local_tapes_.push_back(tape_);
+    tape_of_region_.resize(region_index(glm::ivec3{regions - 1}) + 1);
+    specialise(0, glm::ivec3{0}, regions);
+}
+
+void Implicit::specialise(std::uint32_t tape, const glm::ivec3& first, int count) {
+    const Aabb box{extent_.min + Vec3{first} / regions_per_metre_,
+                   extent_.min + Vec3{first + count} / regions_per_metre_};
+    Tape local = specialised(local_tapes_[tape], box.grown(1e-6 * size_));
+    if (10 * local.code.size() < 9 * local_tapes_[tape].code.size()) {
+        const auto known = std::ranges::find(local_tapes_, local);
+        tape = static_cast<std::uint32_t>(known - local_tapes_.begin());
+        if (known == local_tapes_.end())
+            local_tapes_.push_back(std::move(local));
+    }
+    if (count == 1)
+        tape_of_region_[region_index(first)] = tape;
+    else
+        for (int octant = 0; octant < 8; ++octant)
+            specialise(tape, first + count / 2 * glm::ivec3{octant & 1, octant >> 1 & 1, octant >> 2}, count / 2);
+}
+
+const Tape& Implicit::tape_near(const Vec3& point) const {
+    if (local_tapes_.size() < 2 || !extent_.contains(point))
+        return tape_;
+    const glm::ivec3 place{(point - extent_.min) * regions_per_metre_};
+    return local_tapes_[tape_of_region_[region_index(glm::min(place, regions - 1))]];
+}
+
+bool Implicit::inside(const Vec3& point) const {
+    return extent_.contains(point) && evaluate(tape_near(point), point) <= 0;
+}
+
+/// Of the formula or of a side of the clip, whichever the point seems to be farther outside.
+Jet Implicit::jet(const Vec3& point) const {
+    const Jet own = evaluate_jet(tape_near(point), point);
+    const Vec3 beyond = glm::max(clip_.min - point, point - clip_.max);
+    const int axis = beyond.x >= beyond.y && beyond.x >= beyond.z ? 0 : beyond.y >= beyond.z ? 1 : 2;
+    if (!(beyond[axis] * length(own.gradient) > own.value))
+        return own;
+    Jet side{beyond[axis]};
+    side.gradient[axis] = point[axis] > clip_.centre()[axis] ? 1 : -1;
+    return side;
+}
+
+std::optional<SurfacePoint> Implicit::newton(const Ray& line, double low, double high) const {
+    const double off = standoff * size_;
+    double t = 0;
+    for (int iteration = 0; iteration < 8; ++iteration) {
+        const Jet at = jet(line.at(t + off));
+        const double slope = dot(at.gradient, line.direction);
+        if (!(slope > 1e-3 * length(at.gradient)))
+            break;
+        // Schroeder's step, which unlike Newton's is as good for f^3 as for f.
+        const double plain = at.value / slope;
+        const double order = 1 - plain * dot(line.direction, at.hessian() * line.direction) / slope;
+        const double step = order > 0.1 && order < 4 ? plain / order : plain;
+        t += off - step;
+        if (!(t >= low && t <= high))
+            break;
+        if (std::abs(step) > 20 * off)
+            continue;
+        // Flush faces of a union or a difference leave sheets where f is zero but does not change sign.
+        if (inside(line.at(t - 0.1 * off)) && (at.value > 0 || !inside(line.at(t + 0.1 * off))))
+            return from_jet(line.at(t), at);
+        break;
+    }
+    return std::nullopt;
+}
+
+Vec3 Implicit::bisect(Vec3 in, Vec3 out) const {
+    for (int step = 0; step < 60 && length(out - in) > 1e-13 * size_; ++step) {
+        const Vec3 middle = 0.5 * (in + out);
+        (inside(middle) ? in : out) = middle;
+    }
+    return 0.5 * (in + out);
+}
+
+SurfacePoint Implicit::shape_at(const Vec3& position, const Vec3& outward) const {
+    for (const double side : {0.1, -0.1}) {
+        const Jet at = jet(position + side * standoff * size_ * outward);
+        if (is_finite(at.gradient) && std::abs(at.value) < standoff * size_ * length(at.gradient) &&
+            dot(at.gradient, outward) > 0)
+            return from_jet(position, at);
+    }
+    // The formula jumps here, or ends, so the normal must come from neighbouring points of the surface.
+    const double aside = 1e-7 * size_;
+    const Vec3 across = perpendicular(outward);
+    Vec3 normal = outward;
+    for (const Vec3& tangent : {across, cross(outward, across)}) {
+        const Vec3 near = position + aside * tangent;
+        for (const double reach : {4 * aside, 64 * aside, 1024 * aside})
+            if (inside(near - reach * outward) && !inside(near + reach * outward)) {
+                normal -= dot(bisect(near - reach * outward, near + reach * outward) - near, outward) / aside * tangent;
+                break;
+            }
+    }
+    return {position, normalize(normal)};
+}
+
+std::optional<SurfacePoint> Implicit::project(const Vec3& point, const Vec3& outward, double reach) const {
+    if (auto found = newton({point, outward}, -reach, reach))
+        return found;
+    Vec3 last = point + 0.01 * standoff * size_ * outward;
+    const bool started_inside = inside(last);
+    for (const double share : {1e-5, 0.02, 0.1, 0.3, 0.6, 1.0}) {
+        const Vec3 next = point + (started_inside ? share : -share) * reach * outward;
+        if (inside(next) != started_inside)
+            return shape_at(started_inside ? bisect(last, next) : bisect(next, last), outward);
+        last = next;
+    }
+    return std::nullopt;
+}
+
+SurfacePoint Implicit::crossing(const Vec3& in, const Vec3& out, double guess) const {
+    const double span = length(out - in);
+    const Vec3 outward = (out - in) / span;
+    if (auto found = newton({in + guess * (out - in), outward}, -guess * span, (1 - guess) * span))
+        return *found;
+    return shape_at(bisect(in, out), outward);
+}
+
+std::optional<RayHit> Implicit::cast_ray(const Ray& ray, double limit) const {
+    const double middle = dot(extent_.centre() - ray.origin, ray.direction);
+    double t = std::max(middle - size_, 0.0);
+    limit = std::min(limit, middle + size_);
+    // Stretches that intervals settle are passed whole, and the others halved until a look at their end must do.
+    bool was_inside = inside(ray.at(t));
+    double finest = 1e-5 * size_;
+    for (double stretch = size_, steps = 0; t < limit && t + finest > t; ++steps) {
+        const double end = std::min(t + stretch, limit);
+        Aabb box;
+        box.include(ray.at(t));
+        box.include(ray.at(end));
+        const Interval range = box.overlaps(extent_) ? evaluate_interval(tape_, box) : Interval{1, 1, false};
+        const bool settled =
+            range.all_outside() || (range.all_inside() && clip_.contains(box.min) && clip_.contains(box.max));
+        if (!settled && stretch > finest) {
+            stretch /= 2;
+            continue;
+        }
+        const bool is_inside = inside(ray.at(end));
+        if (is_inside && !was_inside) {
+            const SurfacePoint hit = crossing(ray.at(end), ray.at(t));
+            return RayHit{dot(hit.position - ray.origin, ray.direction), hit.normal};
+        }
+        was_inside = is_inside;
+        t = end;
+        stretch *= 2;
+        finest = std::max(finest, 1e-7 * steps * size_); // Loose intervals must not cost without bound.
+    }
+    return std::nullopt;
+}
+
+} // namespace carom

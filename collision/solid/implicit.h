@@ -1,0 +1,56 @@
+#pragma once
+
+#include "collision/formula/tape.h"
+
+#include <carom/shape_table.h>
+
+namespace carom {
+
+struct Jet;
+
+/// A point of a surface, and the surface's shape there.
+struct SurfacePoint {
+    Vec3 position{0};
+    Vec3 normal{0, 1, 0};
+    Mat3 curvature{0}; ///< The change of the normal for a step along the surface; positive where it is convex.
+};
+
+/// The set of points within a box where a tape gives zero or less. Derivatives only ever make guesses here: every
+/// answer is confirmed by a change of sign, and is found by signs alone where the guesses fail.
+class Implicit {
+public:
+    Implicit(Tape tape, const Aabb& clip);
+
+    const Tape& tape() const { return tape_; }
+    const Aabb& clip() const { return clip_; }
+    /// A box that holds the solid, as tightly as intervals can show. Empty if they show that there is none.
+    const Aabb& extent() const { return extent_; }
+    /// The length that tolerances are shares of.
+    double size() const { return size_; }
+
+    bool inside(const Vec3& point) const;
+    /// Where the line through `point` along the unit vector `outward` leaves the solid, within `reach` either way.
+    std::optional<SurfacePoint> project(const Vec3& point, const Vec3& outward, double reach) const;
+    /// The surface between a point inside and one outside. `guess` is a share of the way.
+    SurfacePoint crossing(const Vec3& in, const Vec3& out, double guess = 0.5) const;
+    /// Where the ray first passes from outside to inside.
+    std::optional<RayHit> cast_ray(const Ray& ray, double limit) const;
+
+private:
+    void specialise(std::uint32_t tape, const glm::ivec3& first, int count);
+    const Tape& tape_near(const Vec3& point) const;
+    Jet jet(const Vec3& point) const;
+    std::optional<SurfacePoint> newton(const Ray& line, double low, double high) const;
+    Vec3 bisect(Vec3 in, Vec3 out) const;
+    SurfacePoint shape_at(const Vec3& position, const Vec3& outward) const;
+
+    Tape tape_;
+    Aabb clip_, extent_;
+    double size_ = 0;
+    /// Shorter tapes for the regions of a grid over the extent.
+    std::vector<Tape> local_tapes_;
+    std::vector<std::uint32_t> tape_of_region_;
+    Vec3 regions_per_metre_{0};
+};
+
+} // namespace carom

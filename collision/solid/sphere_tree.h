@@ -1,0 +1,54 @@
+#pragma once
+
+#include "collision/solid/features.h"
+
+#include <glm/ext/vector_float3.hpp>
+
+namespace carom {
+
+/// A sphere that holds some features. It is cut down to a slab about its axis, which fits a nearly flat piece far
+/// better, and it knows the cone of their normals, which rules out most pairs of pieces that are merely near.
+struct Bound {
+    glm::vec3 centre{0}; ///< From the tree's origin.
+    glm::vec3 axis{0, 1, 0};
+    float radius = 0;
+    float half_height = 0; ///< Of the slab.
+    float spread = 2;      ///< The normals are within this distance of the axis; 2 allows them all.
+    FeatureId id{};
+};
+
+/// Four floats, which the compiler keeps in one vector register.
+using Lanes [[gnu::vector_size(16)]] = float;
+
+/// Up to four children, laid out to be tested at once.
+struct SphereNode {
+    std::array<Lanes, 3> centre{}, axis{};
+    Lanes radius{}, half_height{}, spread{};
+    std::array<FeatureId, 4> ids{};
+    unsigned count = 0;
+
+    Bound child(unsigned k) const {
+        return {{centre[0][k], centre[1][k], centre[2][k]},
+                {axis[0][k], axis[1][k], axis[2][k]},
+                radius[k],
+                half_height[k],
+                spread[k],
+                ids[k]};
+    }
+    void add(const Bound& bound);
+};
+
+/// A tree of spheres over a surface, with one feature in each leaf.
+struct SphereTree {
+    Vec3 origin{0};
+    std::vector<Bound> roots;
+    std::vector<SphereNode> nodes;
+};
+
+/// Of all the features, with one root.
+SphereTree build_sphere_tree(FeatureHulls hulls);
+
+/// Of one feature or several.
+Bound fit_bound(const FeatureHulls& all, std::span<const FeatureHull> hulls, const Vec3& origin);
+
+} // namespace carom
