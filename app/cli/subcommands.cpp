@@ -4,7 +4,7 @@ namespace carom {
 
 std::vector<Subcommand> all_subcommands() {
     return {
-        // simulate_subcommand(),
+        simulate_subcommand(),
 
         assembly_subcommand(),
 

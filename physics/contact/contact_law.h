@@ -1,0 +1,61 @@
+#pragma once
+
+#include "collision/pipeline/tolerances.h"
+#include "physics/state/world_state.h"
+
+namespace carom {
+
+/// The coefficients of a pair, or nothing if it does not collide.
+std::optional<Material> ruled_material(const WorldState& state, const Traits& a, const Traits& b, Material material);
+
+inline std::optional<Material> pair_material(const WorldState& state, Index index_a, Index index_b) {
+    const Traits &a = state.traits[index_a], &b = state.traits[index_b];
+    if (!a.dynamic() && !b.dynamic())
+        return std::nullopt;
+    const MaterialOverride& all = state.settings.material;
+    const Material &p = a.material, &q = b.material;
+    const Material material{
+        all.restitution.value_or(std::max(p.restitution, q.restitution)),
+        all.friction.value_or(p.friction == q.friction ? p.friction : std::sqrt(p.friction * q.friction)),
+        all.rolling_friction.value_or(std::max(p.rolling_friction, q.rolling_friction))};
+    return a.has_rules && b.has_rules ? ruled_material(state, a, b, material) : material;
+}
+
+/// The length that a pair's tolerances are shares of.
+inline double pair_size(const Traits& a, const Traits& b) {
+    return std::min(a.size, b.size);
+}
+
+/// The radius in rolling friction's torque: the lesser arm among the dynamic bodies.
+inline double rolling_radius(const Traits& a, double arm_a, const Traits& b, double arm_b) {
+    return std::min(a.dynamic() ? arm_a : infinity, b.dynamic() ? arm_b : infinity);
+}
+
+/// The speed along `normal` (from a to b) below which a contact rests. A rebound that slow is over, with all the
+/// rebounds after it, within about a step, because of the force that presses the contact shut. With no such force, or
+/// with restitution 1, it is next to zero: such impacts stay elastic however slow they are.
+double rest_speed(const WorldState& state, Index a, Index b, const Vec3& normal, double restitution);
+
+/// m/s^2 with which a contact would close if it were not there, as far as the last step tells.
+double pressing(const WorldState& state, Index a, Index b, const Vec3& normal);
+
+/// Whether a contact belongs to the solvers rather than to the impacts: it rests, or it overlaps and must be eased.
+/// `opening` is the speed along the normal, and `loaded` tells that it bore a force a moment ago.
+bool solver_holds(const WorldState& state, Index a, Index b, const Contact& contact, double opening, double restitution,
+                  bool loaded);
+
+/// Whether two bodies were put into each other, and so pass no impacts.
+inline bool deeply_overlapped(const Traits& a, const Traits& b, double separation) {
+    return separation < -tolerance::deep * pair_size(a, b) &&
+           (a.dynamic() == b.dynamic() || separation < -pair_size(a, b));
+}
+
+/// The table's contacts, except that concentric spheres part along their relative velocity or a direction of their own.
+void find_contacts(const ShapeTable& shapes, const Traits& a, const Kinetics& at_a, const Traits& b,
+                   const Kinetics& at_b, double margin, std::vector<Contact>& out);
+
+inline double opening_speed(const Kinetics& a, const Kinetics& b, const Contact& contact) {
+    return dot(b.velocity_at(contact.point) - a.velocity_at(contact.point), contact.normal);
+}
+
+} // namespace carom

@@ -1,0 +1,211 @@
+#include "physics/impacts/impact_queue.h"
+
+#include "collision/base/parallel.h"
+#include "physics/contact/contact_law.h"
+#include "physics/impacts/impact_law.h"
+#include "physics/impacts/prediction.h"
+
+namespace carom {
+namespace {
+
+/// A step may spend this much, plus one for each body. A lossy impact between balls costs one. Elastic ones cost far
+/// less: no series of them is endless, and nothing but taking them one by one gives the right answer.
+constexpr double base_budget = 6000, elastic_cost = 1.0 / 32, cornered_cost = 4;
+/// A pair that strikes more than this many times 1 / (1 - e) in a step is collapsing, and comes to rest.
+constexpr double lossy_repeats = 24;
+
+} // namespace
+
+void ImpactQueue::schedule(double time, const IndexPair& pair) {
+    heap_.push_back({time, pair, versions_[pair.a], versions_[pair.b]});
+    std::push_heap(heap_.begin(), heap_.end());
+}
+
+const std::vector<Index>& ImpactQueue::neighbours(Index body, const Aabb& box) {
+    near_.clear();
+    if (const Traits& traits = stage_->state.traits[body]; traits.solid) {
+        const Proxy proxy = Proxy::around(box.grown(tolerance::touch * traits.size), stage_->origin, true);
+        stage_->broad_phase->move(body, proxy);
+        stage_->broad_phase->query(proxy, near_);
+        std::erase(near_, body);
+    }
+    return near_;
+}
+
+void ImpactQueue::predict_for(Index body, double until, std::span<const Link> links, Index except) {
+    const WorldState& state = stage_->state;
+    for (const Index other :
+         neighbours(body, stage_->courses[body].bounds(state.traits[body], state.kinetics[body], until))) {
+        const IndexPair pair = ordered(body, other);
+        const auto holds = [&](const Link& link) { return link.pair == pair && link.held(); };
+        if (other == except || !pair_material(state, pair.a, pair.b) || std::ranges::any_of(links, holds))
+            continue;
+        spent_ += elastic_cost / 16;
+        if (const auto time = predict_impact(*stage_, pair, now_, until))
+            schedule(*time, pair);
+    }
+}
+
+void ImpactQueue::predict_for(const Island& island) {
+    for (const Index body : island.bodies)
+        predict_for(body, island.interruption ? island.interruption->time : stage_->duration, island.links);
+    if (island.interruption)
+        schedule(island.interruption->time, island.interruption->pair);
+}
+
+void ImpactQueue::predict_watched(std::span<const Island> solved) {
+    // The exact solver's bodies look for their own impacts, as it knows which pairs it came to hold.
+    for (const Island& island : solved)
+        for (const Index body : island.bodies)
+            versions_[body] = 1;
+    first_events_.resize(stage_->chunks());
+    parallel_for(stage_->chunks(), [&](std::size_t chunk) {
+        first_events_[chunk].clear();
+        for (const IndexPair& pair : stage_->work[chunk].watched)
+            if (versions_[pair.a] == 0 && versions_[pair.b] == 0)
+                if (const auto time = predict_impact(*stage_, pair, 0, stage_->duration))
+                    first_events_[chunk].push_back({*time, pair, 0, 0});
+    });
+    for (const Island& island : solved)
+        for (const Index body : island.bodies)
+            versions_[body] = 0;
+    for (const std::vector<Event>& events : first_events_)
+        heap_.insert(heap_.end(), events.begin(), events.end());
+    std::make_heap(heap_.begin(), heap_.end());
+}
+
+bool ImpactQueue::find_touching(const IndexPair& pair) {
+    const Traits &a = stage_->state.traits[pair.a], &b = stage_->state.traits[pair.b];
+    at_a_ = stage_->at(pair.a, now_);
+    at_b_ = stage_->at(pair.b, now_);
+    touching_.clear();
+    find_contacts(stage_->shapes, a, at_a_, b, at_b_, tolerance::touch * pair_size(a, b), touching_);
+    return !touching_.empty();
+}
+
+double ImpactQueue::fastest_approach(std::size_t& point) const {
+    double fastest = -infinity;
+    for (std::size_t k = 0; k < touching_.size(); ++k)
+        if (const double speed = -opening_speed(at_a_, at_b_, touching_[k]); speed > fastest) {
+            fastest = speed;
+            point = k;
+        }
+    return fastest;
+}
+
+std::optional<Link::Hold> ImpactQueue::forced_hold(const IndexPair& pair) const {
+    const auto found = tallies_.find(std::uint64_t{pair.a} << 32U | pair.b);
+    if (found == tallies_.end() || (found->second.wear < 1 && found->second.landed != now_))
+        return std::nullopt;
+    return found->second.wear < 1 ? Link::Hold::landing : Link::Hold::locked;
+}
+
+/// Schedules, for this very instant, the impacts of a pending body on those it touches.
+void ImpactQueue::look_around(Index body) {
+    const WorldState& state = stage_->state;
+    for (const Index other :
+         neighbours(body, stage_->courses[body].bounds(state.traits[body], state.kinetics[body], now_))) {
+        const IndexPair pair = ordered(body, other);
+        const auto material = pair_material(state, pair.a, pair.b);
+        if (!material || forced_hold(pair) || !find_touching(pair))
+            continue;
+        std::size_t point = 0;
+        const double approach = fastest_approach(point);
+        if (approach > rest_speed(state, pair.a, pair.b, touching_[point].normal, material->restitution))
+            schedule(now_, pair);
+    }
+}
+
+void ImpactQueue::strike(const IndexPair& pair) {
+    Stage& stage = *stage_;
+    WorldState& state = stage.state;
+    const auto [a, b] = pair;
+    const Traits &traits_a = state.traits[a], &traits_b = state.traits[b];
+    const Material material = *pair_material(state, a, b);
+    if (!find_touching(pair)) {
+        const auto nearest = stage.shapes.nearest(traits_a.placed(at_a_), traits_b.placed(at_b_));
+        touching_.push_back(nearest.value_or(Contact{0.5 * (at_a_.centre + at_b_.centre)}));
+    }
+    std::size_t point = 0;
+    const double approach = fastest_approach(point);
+    const Contact contact = touching_[point];
+    const double rest = rest_speed(state, a, b, contact.normal, material.restitution);
+    const auto threshold = bulk_threshold(stage, pair, material.restitution);
+    if (threshold &&
+        (approach <= std::max(rest, *threshold) || deeply_overlapped(traits_a, traits_b, contact.separation)))
+        return;
+
+    const bool lossless = material.restitution == 1 && approach > rest;
+    bool lands = material.restitution * approach <= rest;
+    if (!lossless) {
+        PairTally& count = tally(pair);
+        count.wear += (lands ? 1 : 1 - material.restitution) / lossy_repeats;
+        lands = lands || count.wear >= 1;
+        count.landed = lands ? now_ : count.landed;
+    }
+    release(a);
+    release(b);
+    const bool on_bulk = stage.roles[a] == Role::bulk || stage.roles[b] == Role::bulk;
+    spent_ += (lossless && !on_bulk ? elastic_cost : 1) *
+              (touching_.size() == 1 && (traits_a.round() || traits_b.round()) ? 1 : cornered_cost);
+
+    const double impulse =
+        apply_impact(traits_a, at_a_, traits_b, at_b_, touching_, lands ? 0 : material.restitution, material.friction);
+    if (approach > rest)
+        stage.impacts.push_back(
+            {stage.clock + now_, state.id_of(a), state.id_of(b), contact.point, contact.normal, approach, impulse});
+    for (const Index body : {a, b}) {
+        if (!state.traits[body].dynamic())
+            continue;
+        state.kinetics[body] = body == a ? at_a_ : at_b_;
+        Course& course = stage.courses[body];
+        course.start = now_;
+        course.drift = course.spin_drift = Vec3{0};
+        ++versions_[body];
+        if (lands && stage.roles[body] == Role::flying) {
+            stage.roles[body] = Role::pending;
+            pending_.push_back(body);
+        }
+    }
+    for (const Index body : {a, b}) {
+        if (stage.roles[body] == Role::pending)
+            look_around(body);
+        else if (state.traits[body].dynamic())
+            predict_for(body, stage.duration, {},
+                        body == b && traits_a.dynamic() && stage.roles[a] != Role::pending ? a : no_index);
+    }
+}
+
+double ImpactQueue::run(Stage& stage, std::span<const Island> solved) {
+    stage_ = &stage;
+    now_ = 0;
+    heap_.clear();
+    pending_.clear();
+    tallies_.clear();
+    predict_watched(solved);
+    for (const Island& island : solved)
+        predict_for(island);
+    for (const ChunkWork& work : stage.work)
+        for (const Index body : work.strays)
+            predict_for(body, stage.duration);
+
+    const double budget = base_budget + stage.state.count();
+    for (spent_ = 0; spent_ <= budget;) {
+        if (!pending_.empty() && (heap_.empty() || heap_.front().time > now_)) {
+            regroup();
+            continue;
+        }
+        if (heap_.empty())
+            return stage.duration;
+        std::pop_heap(heap_.begin(), heap_.end());
+        const Event event = heap_.back();
+        heap_.pop_back();
+        if (event.version_a == versions_[event.pair.a] && event.version_b == versions_[event.pair.b]) {
+            now_ = event.time;
+            strike(event.pair);
+        }
+    }
+    return now_;
+}
+
+} // namespace carom

@@ -1,0 +1,135 @@
+// The handover from the impacts back to the solvers.
+
+#include "physics/contact/contact_law.h"
+#include "physics/impacts/impact_queue.h"
+#include "physics/solver/island_solver.h"
+#include "physics/step/sleep.h"
+
+namespace carom {
+namespace {
+
+/// Of the event budget, for each body and link that is solved again.
+constexpr double regrouping_cost = 2;
+
+} // namespace
+
+/// Brings the island of a sleeping or grouped body to the present, pending.
+void ImpactQueue::release(Index body) {
+    Stage& stage = *stage_;
+    std::vector<Index> bodies;
+    if (stage.roles[body] == Role::asleep) {
+        const std::uint32_t island = stage.state.status[body].island;
+        bodies = wake_islands(stage.state, {&island, 1});
+        if (!Island::small(bodies.size(), 0, !stage.joints_of(body).empty())) {
+            for (const Index member : bodies)
+                join_bulk(member);
+            return;
+        }
+    } else if (stage.roles[body] == Role::grouped) {
+        for (Index member = body; bodies.empty() || member != body; member = stage.ring[member])
+            bodies.push_back(member);
+    }
+    for (const Index member : bodies) {
+        stage.bring_to(member, now_);
+        stage.roles[member] = Role::pending;
+        ++versions_[member];
+        pending_.push_back(member);
+    }
+}
+
+void ImpactQueue::join_bulk(Index body) {
+    stage_->roles[body] = Role::bulk;
+    stage_->lasting_bulk[body] = 1;
+}
+
+std::optional<Link> ImpactQueue::resting_link(const IndexPair& pair) {
+    const auto material = pair_material(stage_->state, pair.a, pair.b);
+    if (!material)
+        return std::nullopt;
+    const auto forced = forced_hold(pair);
+    if (forced == Link::Hold::landing)
+        return Link{pair, *material, *forced};
+    if (!find_touching(pair))
+        return std::nullopt;
+    const auto holds = [&](const Contact& contact) {
+        return solver_holds(stage_->state, pair.a, pair.b, contact, opening_speed(at_a_, at_b_, contact),
+                            material->restitution, false);
+    };
+    if (!forced && std::ranges::none_of(touching_, holds))
+        return std::nullopt;
+    return Link{pair, *material, forced.value_or(Link::Hold::resting)};
+}
+
+/// Grows an island from its first body along resting contacts and joints.
+/// Returns false, and stops, if it meets the bulk or outgrows the exact solver.
+bool ImpactQueue::gather(Island& island) {
+    Stage& stage = *stage_;
+    const WorldState& state = stage.state;
+    const auto position = [&](Index body) {
+        return static_cast<std::size_t>(std::ranges::find(island.bodies, body) - island.bodies.begin());
+    };
+    const auto include = [&](Index body) {
+        if (body == no_index || !state.traits[body].dynamic() || position(body) < island.bodies.size())
+            return true;
+        release(body);
+        if (stage.roles[body] == Role::bulk)
+            return false;
+        island.bodies.push_back(body);
+        return true;
+    };
+    for (std::size_t k = 0; k < island.bodies.size(); ++k) {
+        const Index body = island.bodies[k];
+        stage.bring_to(body, now_);
+        for (const Index other :
+             neighbours(body, stage.courses[body].bounds(state.traits[body], state.kinetics[body], now_))) {
+            const auto link = position(other) < k ? std::nullopt : resting_link(ordered(body, other));
+            if (link && !include(other))
+                return false;
+            if (link)
+                island.links.push_back(*link);
+        }
+        for (const IndexPair& end : stage.joints_of(body)) {
+            const JointDef& joint = state.joints[end.b].definition;
+            if (!include(state.index_of(joint.a)) || !include(state.index_of(joint.b)))
+                return false;
+            if (std::ranges::find(island.joints, end.b) == island.joints.end())
+                island.joints.push_back(end.b);
+        }
+        if (!Island::small(island.bodies.size(), island.links.size() + island.joints.size(), !island.joints.empty()))
+            return false;
+    }
+    return true;
+}
+
+void ImpactQueue::regroup() {
+    Stage& stage = *stage_;
+    while (!pending_.empty()) {
+        Island island{{pending_.back()}};
+        pending_.pop_back();
+        if (stage.roles[island.bodies[0]] != Role::pending)
+            continue;
+        const bool small = gather(island);
+        const bool alone = small && island.links.empty() && island.joints.empty();
+        for (std::size_t k = 0; k < island.bodies.size(); ++k) {
+            const Index body = island.bodies[k];
+            stage.bring_to(body, now_);
+            ++versions_[body];
+            stage.state.status[body].supported = !alone;
+            stage.ring[body] = island.bodies[(k + 1) % island.bodies.size()];
+            stage.roles[body] = Role::grouped;
+            if (alone)
+                stage.set_flying(body, now_);
+            else if (!small)
+                join_bulk(body);
+        }
+        if (small && !alone) {
+            spent_ += regrouping_cost * static_cast<double>(island.bodies.size() + island.links.size());
+            solve_island(stage, island, now_);
+        }
+        if (!small)
+            island.links.clear();
+        predict_for(island);
+    }
+}
+
+} // namespace carom

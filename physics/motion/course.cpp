@@ -1,0 +1,59 @@
+#include "physics/motion/course.h"
+
+#include "physics/motion/tumbling.h"
+
+#include <algorithm>
+
+namespace carom {
+
+Course Course::joining(const Kinetics& from, const Kinetics& to, double start, double duration) {
+    const double rate = 1 / duration;
+    const Quat foreseen = from_rotation_vector((from.spin + to.spin) * (0.5 * duration)) * from.orientation;
+    return {start, (to.velocity - from.velocity) * rate,
+            (to.centre - from.centre) * rate - 0.5 * (from.velocity + to.velocity), (to.spin - from.spin) * rate,
+            to_rotation_vector(to.orientation * conjugate(foreseen)) * rate};
+}
+
+Kinetics Course::follow(const Traits& body, const Kinetics& k, double time) const {
+    const double t = time - start;
+    if (t == 0)
+        return k;
+    Kinetics now{k.centre + t * (k.velocity + drift + 0.5 * t * acceleration), k.velocity + t * acceleration, k.spin,
+                 k.orientation};
+    if (!turns(k))
+        return now;
+    if (tumbles) {
+        const Vec3 halfway = body.momentum_of(k.spin, k.orientation) + 0.5 * t * spin_rate;
+        now.orientation = tumble(body, k.orientation, halfway, t);
+        now.spin = body.spin_of(halfway + 0.5 * t * spin_rate, now.orientation);
+        return now;
+    }
+    now.spin += t * spin_rate;
+    now.orientation = from_rotation_vector(t * (k.spin + 0.5 * t * spin_rate)) * k.orientation;
+    if (spin_drift != Vec3{0})
+        now.orientation = from_rotation_vector(t * spin_drift) * now.orientation;
+    now.orientation *= 1.5 - 0.5 * dot(now.orientation, now.orientation); // One Newton step back to unit length.
+    return now;
+}
+
+double Course::spin_change(const Traits& body) const {
+    const Vec3& inverse = body.inverse_inertia;
+    return length(spin_rate) * (tumbles ? std::max({inverse.x, inverse.y, inverse.z}) : 1);
+}
+
+Aabb Course::bounds(const Traits& body, const Kinetics& k, double until) const {
+    const double t = until - start;
+    const Aabb path = Parabola{k.centre, k.velocity + drift, acceleration}.bounds(t);
+    if (body.round())
+        return path.grown(body.radius);
+    const Aabb now = body.shape->bounds(body.pose(k));
+    Aabb around{now.min - k.centre, now.max - k.centre};
+    if (turns(k)) {
+        const double spin = length(k.spin + spin_drift) * (tumbles ? 1.5 : 1) + t * spin_change(body);
+        around = around.grown(std::min(body.turning_speed(spin) * t, 1e300));
+        around = {max(around.min, -body.reach), min(around.max, body.reach)};
+    }
+    return {path.min + around.min, path.max + around.max};
+}
+
+} // namespace carom

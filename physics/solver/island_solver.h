@@ -1,0 +1,12 @@
+#pragma once
+
+#include "physics/solver/island.h"
+#include "physics/step/stage.h"
+
+namespace carom {
+
+/// The exact solver. Moves an island, whose bodies' courses start at `from`, to the end of the stage or to its
+/// interruption, and gives the bodies courses that lead there. Different islands may be solved at once.
+void solve_island(Stage& stage, Island& island, double from);
+
+} // namespace carom

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "collision/pipeline/broad_phase.h"
+
+#include <carom/body.h>
+#include <carom/shape_table.h>
+
+#include <glm/ext/vector_float3.hpp>
+
+namespace carom {
+
+/// A body's place in the dense arrays, which are sorted in space. It changes between steps; a slot does not.
+using Index = std::uint32_t;
+inline constexpr Index no_index = ~Index{0};
+
+using Vec3f = glm::vec3;
+
+struct Kinetics {
+    Vec3 centre{0}; ///< Of mass.
+    Vec3 velocity{0};
+    Vec3 spin{0};
+    Quat orientation{1, 0, 0, 0};
+
+    Vec3 velocity_at(const Vec3& point) const { return velocity + cross(spin, point - centre); }
+    bool moving() const { return velocity != Vec3{0} || spin != Vec3{0}; }
+};
+
+/// What a step reads of a body and never changes, the most used first.
+struct Traits {
+    double radius = 0; ///< Zero unless it is a sphere.
+    double size = 0;   ///< The shape's half thickness.
+    double reach = 0;
+    double inverse_mass = 0; ///< Zero unless it is dynamic.
+    Material material;
+    std::uint32_t slot = 0;
+    Motion motion = Motion::fixed;
+    bool solid = false;           ///< Neither a sensor nor removed.
+    bool isotropic = true;        ///< Its three moments are equal, so its spin is constant in flight.
+    bool has_rules = false;       ///< It may appear in WorldState::pair_rules.
+    const Shape* shape = nullptr; ///< Null once removed.
+    Vec3 inverse_inertia{0};      ///< Along the principal axes.
+    Vec3 centre{0};               ///< Of mass, in the shape's frame.
+    Quat axes{1, 0, 0, 0};
+
+    bool dynamic() const { return motion == Motion::dynamic; }
+    bool round() const { return radius > 0; }
+    /// The fastest that a spin moves any of the surface out of its place.
+    double turning_speed(double spin) const { return round() || spin == 0 ? 0 : spin * reach; }
+
+    Pose pose(const Kinetics& k) const {
+        return {centre == Vec3{0} ? k.centre : k.centre - k.orientation * centre, k.orientation};
+    }
+    Placed placed(const Kinetics& k) const { return {*shape, pose(k)}; }
+
+    /// The spin that goes with an angular momentum, both in world axes.
+    Vec3 spin_of(const Vec3& momentum, const Quat& orientation) const {
+        if (isotropic)
+            return momentum * inverse_inertia.x;
+        const Quat frame = orientation * axes;
+        return frame * (inverse_inertia * (conjugate(frame) * momentum));
+    }
+    /// The reverse, for a dynamic body.
+    Vec3 momentum_of(const Vec3& spin, const Quat& orientation) const {
+        if (isotropic)
+            return spin / inverse_inertia.x;
+        const Quat frame = orientation * axes;
+        return frame * ((conjugate(frame) * spin) / inverse_inertia);
+    }
+    Mat3 world_inverse_inertia(const Quat& orientation) const {
+        if (isotropic)
+            return Mat3{inverse_inertia.x};
+        const Mat3 r = mat3_cast(orientation * axes);
+        return Mat3{r[0] * inverse_inertia.x, r[1] * inverse_inertia.y, r[2] * inverse_inertia.z} * transpose(r);
+    }
+};
+
+/// What one step remembers of a body for the next.
+struct Status {
+    Vec3f moved{0}, turned{0}; ///< m and rad, over the last step.
+    Vec3f acceleration{0};     ///< At the end of the last step.
+    bool asleep = false;
+    bool supported = false;    ///< It rested on something or hung on a joint.
+    bool bulk = false;         ///< It belonged to an island too large for the exact solver.
+    bool edited = true;        ///< It was added, moved or changed from outside since.
+    std::uint8_t crowded = 0;  ///< Steps for which it stays with the wide solver after running over the event budget.
+    bool drowsy = false;       ///< It would sleep if its whole island would.
+    std::uint32_t island = 0;  ///< Shared by the sleepers that wake together.
+    Vec3f wander{0}, twist{0}; ///< Its recent displacement and rotation, fading with time.
+    float still_time = 0;      ///< s, for which those have been negligible.
+    float top_speed = 0;       ///< m/s, during that time.
+};
+
+} // namespace carom

@@ -1,0 +1,111 @@
+#pragma once
+
+#include "physics/state/contact_cache.h"
+
+#include <carom/world.h>
+
+#include <algorithm>
+#include <map>
+
+namespace carom {
+
+/// Hands out ids, and keeps a record for each.
+template <class Key, class Record>
+class Slots {
+public:
+    struct Slot {
+        Record record{};
+        std::uint32_t generation = 1;
+        bool used = false;
+    };
+
+    Key add() {
+        if (vacant_.empty()) {
+            vacant_.push_back(static_cast<std::uint32_t>(slots_.size()));
+            slots_.emplace_back();
+        }
+        const std::uint32_t slot = vacant_.back();
+        vacant_.pop_back();
+        slots_[slot].used = true;
+        return id(slot);
+    }
+    void remove(std::uint32_t slot) {
+        slots_[slot] = {{}, slots_[slot].generation + 1, false};
+        vacant_.push_back(slot);
+    }
+    bool contains(Key key) const {
+        return key.slot < slots_.size() && slots_[key.slot].used && slots_[key.slot].generation == key.generation;
+    }
+    bool used(std::uint32_t slot) const { return slots_[slot].used; }
+    Key id(std::uint32_t slot) const { return {slot, slots_[slot].generation}; }
+    std::uint32_t size() const { return static_cast<std::uint32_t>(slots_.size()); }
+    Record& operator[](std::uint32_t slot) { return slots_[slot].record; }
+    const Record& operator[](std::uint32_t slot) const { return slots_[slot].record; }
+
+private:
+    std::vector<Slot> slots_;
+    std::vector<std::uint32_t> vacant_;
+};
+
+/// The part of a body that steps do not read.
+struct BodyRecord {
+    Index index = no_index;
+    ShapePtr shape;
+    double density = 0;
+    std::optional<double> given_mass;
+    double mass = 0;
+    Vec3 inertia{0};
+};
+
+struct JointRecord {
+    static constexpr std::size_t most_rows = 8;
+    JointDef definition;
+    std::array<double, most_rows> forces{}; ///< Of its rows, at the end of the last step.
+};
+
+struct PairRule {
+    MaterialOverride material;
+    int parting_joints = 0; ///< How many joints keep the pair from colliding.
+};
+
+struct Load {
+    Vec3 force{0}, torque{0};
+};
+
+/// Everything that decides a world's future. A snapshot is a copy of it.
+struct WorldState {
+    WorldSettings settings;
+    double time = 0;
+    double time_error = 0; ///< What the sum of the steps has lost to rounding.
+
+    Slots<BodyId, BodyRecord> records;
+    std::vector<Kinetics> kinetics;
+    std::vector<Traits> traits;
+    std::vector<Status> status;
+    std::vector<Load> loads; ///< By slot, for the next step; only as long as needed.
+    std::vector<ContactChunk> contacts;
+    Slots<JointId, JointRecord> joints;
+    std::map<IndexPair, PairRule> pair_rules; ///< By slots, the lower first.
+
+    Index sorted_count = 0;   ///< The bodies after these were added since the last sort.
+    double sorted_spread = 0; ///< What spread() gave just after it.
+    bool edited = false;      ///< Some body's status says so.
+    bool removed = false;     ///< The dense arrays still hold a removed body.
+    bool dormant = false;     ///< Nothing was awake or moving in the last step.
+    std::uint32_t last_island = 0;
+
+    Index count() const { return static_cast<Index>(traits.size()); }
+    Index index_of(BodyId id) const { return id ? records[id.slot].index : no_index; }
+    BodyId id_of(Index index) const { return records.id(traits[index].slot); }
+    Load load_of(Index index) const { return traits[index].slot < loads.size() ? loads[traits[index].slot] : Load{}; }
+    /// The acceleration of a dynamic body that nothing holds.
+    Vec3 free_acceleration(Index index) const {
+        return loads.empty() ? settings.gravity : settings.gravity + load_of(index).force * traits[index].inverse_mass;
+    }
+};
+
+inline IndexPair ordered(std::uint32_t a, std::uint32_t b) {
+    return {std::min(a, b), std::max(a, b)};
+}
+
+} // namespace carom

@@ -1,0 +1,145 @@
+#include "physics/step/islands.h"
+
+#include "collision/base/parallel.h"
+#include "physics/contact/contact_law.h"
+
+namespace carom {
+namespace {
+
+/// The total weight of the islands that one step solves exactly. Those that need it, for their joints or their mass
+/// ratios, have an allowance of their own. Further small islands go to the wide solver, but keep their exact impacts.
+constexpr std::uint32_t plain_allowance = 300, needy_allowance = 3000;
+constexpr double uneven_ratio = 20;
+
+} // namespace
+
+void Islands::resize(const Stage& stage) {
+    parent_.resize(stage.state.count());
+    tallies_.resize(stage.state.count());
+    wide.resize(stage.state.count());
+    crossing_.resize(stage.chunks());
+}
+
+void Islands::join(const Stage& stage, const Bond& bond) {
+    const auto [a, b] = bond.pair;
+    const bool free_a = stage.roles[a] != Role::obstacle, free_b = stage.roles[b] != Role::obstacle;
+    Tally &first = tallies_[free_a ? a : b], &second = tallies_[free_b ? b : a];
+    first.weight += bond.weight;
+    first.bonded = second.bonded = true;
+    if (bond.caught)
+        first.caught = second.caught = true;
+    if (free_a && free_b && bond.lasting) {
+        const auto [low, high] = ordered(root(a), root(b));
+        parent_[high] = low;
+    }
+}
+
+void Islands::join_within(const Stage& stage, std::size_t chunk) {
+    for (Index i = stage.chunk_begin(chunk); i < stage.chunk_end(chunk); ++i) {
+        parent_[i] = i;
+        tallies_[i] = {};
+        wide[i] = 0;
+    }
+    crossing_[chunk].clear();
+    for (const Bond& bond : stage.work[chunk].bonds) {
+        if (bond.pair.b < stage.chunk_end(chunk) || stage.roles[bond.pair.b] == Role::obstacle)
+            join(stage, bond);
+        else
+            crossing_[chunk].push_back(bond);
+    }
+}
+
+void Islands::decide(const Stage& stage) {
+    const WorldState& state = stage.state;
+    roots_.clear();
+    // A root comes before its island's other bodies, and so does a parent before its children.
+    for (Index i = 0; i < state.count(); ++i) {
+        const Tally own = tallies_[i];
+        if (!own.bonded)
+            continue;
+        const Index top = parent_[i] = parent_[parent_[i]];
+        Tally& island = tallies_[top];
+        ++island.bodies;
+        if (top == i) {
+            roots_.push_back(i);
+            continue;
+        }
+        island.weight += own.weight;
+        island.caught = island.caught || own.caught;
+        island.jointed = island.jointed || own.jointed;
+        if (Island::small(island.bodies, 0, false)) {
+            const double ratio = state.traits[i].inverse_mass / state.traits[top].inverse_mass;
+            island.uneven = island.uneven || ratio > uneven_ratio || ratio * uneven_ratio < 1;
+        }
+    }
+
+    exact.clear();
+    any_wide = false;
+    std::uint32_t plain = 0, needy = 0;
+    for (const Index top : roots_) {
+        Tally& island = tallies_[top];
+        island.large = !Island::small(island.bodies, island.weight, island.jointed);
+        island.caught = island.caught || island.large || stage.takeover;
+        const bool needs = island.jointed || island.uneven;
+        if (!island.caught &&
+            ((needs ? needy : plain) += island.weight) <= (needs ? needy_allowance : plain_allowance)) {
+            island.island = static_cast<std::int32_t>(exact.size());
+            exact.emplace_back();
+        }
+        any_wide = any_wide || island.island < 0;
+    }
+}
+
+void Islands::list_exact_links(const Stage& stage) {
+    for (const ChunkWork& work : stage.work)
+        for (const Bond& bond : work.bonds) {
+            const auto [a, b] = bond.pair;
+            const Index body = stage.roles[a] == Role::obstacle ? b : a;
+            if (!wide[body])
+                exact[tallies_[parent_[body]].island].links.push_back({bond.pair, *pair_material(stage.state, a, b)});
+        }
+}
+
+void Islands::assign(Stage& stage) {
+    WorldState& state = stage.state;
+    for (const std::vector<Bond>& bonds : crossing_)
+        for (const Bond& bond : bonds)
+            join(stage, bond);
+    std::vector<IndexPair> joints; // (body, slot)
+    for (const auto [body, slot] : stage.joint_ends) {
+        const JointDef& joint = state.joints[slot].definition;
+        const Index a = state.index_of(joint.a), b = joint.b ? state.index_of(joint.b) : a;
+        if (stage.roles[body] == Role::asleep || body != (state.traits[a].dynamic() ? a : b))
+            continue;
+        join(stage, {{a, b}});
+        tallies_[body].jointed = true;
+        joints.push_back({body, slot});
+    }
+    decide(stage);
+    if (roots_.empty())
+        return;
+
+    parallel_for_pinned(stage.chunks(), [&](std::size_t chunk) {
+        for (Index i = stage.chunk_begin(chunk); i < stage.chunk_end(chunk); ++i)
+            if (tallies_[i].bonded) {
+                const Tally& island = tallies_[parent_[i]];
+                stage.roles[i] = island.caught ? Role::bulk : Role::grouped;
+                stage.lasting_bulk[i] = island.large ? 1 : 0;
+                state.status[i].supported = true;
+                wide[i] = island.island < 0 ? 1 : 0;
+            }
+    });
+    for (Index i = 0; i < state.count(); ++i)
+        if (stage.roles[i] == Role::grouped) {
+            std::swap(stage.ring[i], stage.ring[parent_[i]]);
+            if (!wide[i])
+                exact[tallies_[parent_[i]].island].bodies.push_back(i);
+        }
+    if (!exact.empty())
+        list_exact_links(stage);
+    wide_joints.clear();
+    for (const auto [body, slot] : joints)
+        (wide[body] ? wide_joints : exact[tallies_[parent_[body]].island].joints).push_back(slot);
+}
+
+} // namespace carom

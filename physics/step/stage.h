@@ -1,0 +1,77 @@
+#pragma once
+
+#include "physics/motion/course.h"
+#include "physics/state/world_state.h"
+
+namespace carom {
+
+/// Who moves a body during a step.
+enum class Role : std::uint8_t {
+    obstacle, ///< Static or kinematic.
+    asleep,
+    flying,  ///< Nothing holds it: it follows its exact parabola from impact to impact.
+    grouped, ///< In a small island, which is solved again from the instant of any impact on it.
+    pending, ///< Its island has just been struck, and waits for the other impacts of that instant.
+    bulk     ///< In a large island, which the wide solver moves once a step. Impacts only deflect its course.
+};
+
+/// A pair that a solver holds.
+struct Bond {
+    IndexPair pair;
+    std::uint8_t weight = 1; ///< What it costs the exact solver.
+    bool caught = false;     ///< It is not at rest, but is left to the wide solver because it meets the bulk.
+    bool lasting = true;     ///< It makes one island of the two bodies.
+};
+
+/// What the phases find out about one chunk of bodies.
+struct ChunkWork {
+    std::vector<IndexPair> watched; ///< May collide, and no solver holds them.
+    std::vector<Bond> bonds;
+    std::vector<Index> strays; ///< The wide solver took them well out of their broad-phase boxes.
+    int pairs = 0, points = 0, awake = 0, sleepers = 0, active = 0, drowsy = 0;
+};
+
+/// The working data of a step, shared by its phases. Nothing here outlives the step but the memory.
+struct Stage {
+    WorldState& state;
+    const ShapeTable& shapes;
+    std::unique_ptr<BroadPhase> broad_phase;
+
+    double clock = 0; ///< The world's time at the stage's time zero.
+    double duration = 0;
+    bool takeover = false; ///< The event budget is spent: the wide solver holds every pair that comes near.
+    Vec3 origin{0};        ///< Of the proxies.
+
+    std::vector<Course> courses;
+    std::vector<Role> roles;
+    std::vector<std::uint8_t> lasting_bulk; ///< Whether the body is to count as bulk in the next step.
+    std::vector<Proxy> proxies;
+    std::vector<Kinetics> starts;
+    std::vector<Index> ring; ///< The next body of the same small island, round in a circle.
+    std::vector<ChunkWork> work;
+    std::vector<Impact> impacts; ///< Of the whole step.
+    /// (body, joint slot) for each dynamic end of each joint, sorted.
+    std::vector<IndexPair> joint_ends;
+
+    Index chunks() const { return static_cast<Index>(work.size()); }
+    Index chunk_begin(std::size_t chunk) const { return static_cast<Index>(chunk) * chunk_size; }
+    Index chunk_end(std::size_t chunk) const { return std::min(state.count(), chunk_begin(chunk + 1)); }
+
+    Kinetics at(Index i, double time) const { return courses[i].follow(state.traits[i], state.kinetics[i], time); }
+    /// Moves the start of a body's course up to `time`.
+    void bring_to(Index i, double time) {
+        state.kinetics[i] = at(i, time);
+        courses[i].start = time;
+    }
+    void set_flying(Index i, double time) {
+        roles[i] = Role::flying;
+        ring[i] = i;
+        courses[i] = Course::flight(state.traits[i], state.free_acceleration(i), state.load_of(i).torque, time);
+    }
+    std::span<const IndexPair> joints_of(Index i) const {
+        const auto range = std::ranges::equal_range(joint_ends, i, {}, &IndexPair::a);
+        return {range.begin(), range.end()};
+    }
+};
+
+} // namespace carom

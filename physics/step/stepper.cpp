@@ -1,0 +1,244 @@
+#include "physics/step/stepper.h"
+
+#include "collision/base/parallel.h"
+#include "collision/pipeline/tolerances.h"
+#include "physics/contact/narrow_phase.h"
+#include "physics/motion/tumbling.h"
+#include "physics/solver/island_solver.h"
+#include "physics/state/spatial_order.h"
+#include "physics/step/sleep.h"
+
+#include <chrono>
+#include <utility>
+
+namespace carom {
+namespace {
+
+constexpr int most_pieces = 16;
+/// A piece's share of sqrt(size / gravity) for the bulk's typical body. A pile of small bodies would be soft otherwise.
+constexpr double longest_bulk_piece = 0.35;
+/// How many of its own widths the typical body of a crowd may cover in a piece, before swept boxes overlap too often.
+constexpr double longest_travel = 3;
+constexpr std::uint8_t crowded_steps = 30;
+
+class Stopwatch {
+public:
+    /// Seconds since the last lap.
+    double lap() {
+        const auto now = std::chrono::steady_clock::now();
+        return std::chrono::duration<double>(now - std::exchange(last_, now)).count();
+    }
+
+private:
+    std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
+};
+
+} // namespace
+
+int Stepper::pieces(double duration) const {
+    const WorldState& state = stage_.state;
+    double log_size = 0, bulk = 0, log_travel = 0, awake = 0;
+    const Index stride = 1 + state.count() / 100;
+    for (Index i = 0; i < state.count(); i += stride) {
+        const Traits& body = state.traits[i];
+        if (!body.shape || !body.dynamic() || state.status[i].asleep)
+            continue;
+        log_travel += std::log1p(length(state.kinetics[i].velocity) * duration / (2 * body.reach));
+        awake += 1;
+        if (state.status[i].bulk) {
+            log_size += std::log(body.size);
+            bulk += 1;
+        }
+    }
+    const double for_size =
+        bulk == 0
+            ? 1
+            : duration * std::sqrt(length(state.settings.gravity) / std::exp(log_size / bulk)) / longest_bulk_piece;
+    const double for_speed = awake * stride < chunk_size ? 1 : std::expm1(log_travel / awake) / longest_travel;
+    return static_cast<int>(std::clamp<double>(std::ceil(std::max(for_size, for_speed)), 1, most_pieces));
+}
+
+void Stepper::size_stage() {
+    WorldState& state = stage_.state;
+    if (broad_phase_name_ != state.settings.broad_phase)
+        stage_.broad_phase = make_broad_phase(broad_phase_name_ = state.settings.broad_phase);
+    stage_.courses.resize(state.count());
+    stage_.roles.resize(state.count());
+    stage_.lasting_bulk.resize(state.count());
+    stage_.proxies.resize(state.count());
+    stage_.starts.resize(state.count());
+    stage_.ring.resize(state.count());
+    stage_.work.resize(state.contacts.size());
+    stage_.origin = state.count() > 0 ? state.kinetics[state.count() / 2].centre : Vec3{0};
+    islands_.resize(stage_);
+    queue_.reset(stage_);
+
+    stage_.joint_ends.clear();
+    for (std::uint32_t slot = 0; slot < state.joints.size(); ++slot)
+        for (const BodyId id : {state.joints[slot].definition.a, state.joints[slot].definition.b})
+            if (id && state.traits[state.index_of(id)].dynamic())
+                stage_.joint_ends.push_back({state.index_of(id), slot});
+    std::ranges::sort(stage_.joint_ends);
+}
+
+/// Sets each body of a chunk on the course it would take if it met nothing, and boxes it.
+void Stepper::launch(std::size_t chunk) {
+    const WorldState& state = stage_.state;
+    ChunkWork& work = stage_.work[chunk];
+    work.watched.clear();
+    work.bonds.clear();
+    work.strays.clear();
+    work.pairs = work.points = work.awake = work.sleepers = work.active = work.drowsy = 0;
+    for (Index i = stage_.chunk_begin(chunk); i < stage_.chunk_end(chunk); ++i) {
+        const Traits& body = state.traits[i];
+        const Status& status = state.status[i];
+        const Kinetics& k = stage_.starts[i] = state.kinetics[i];
+        const bool awake = body.dynamic() && !status.asleep;
+        stage_.lasting_bulk[i] = 0;
+        if (awake) {
+            stage_.set_flying(i, 0);
+        } else {
+            stage_.roles[i] = body.dynamic() ? Role::asleep : Role::obstacle;
+            stage_.courses[i] = {};
+        }
+        const bool active = awake || (!body.dynamic() && (k.moving() || status.edited));
+        work.awake += awake ? 1 : 0;
+        work.sleepers += status.asleep ? 1 : 0;
+        work.active += active ? 1 : 0;
+
+        Aabb box = stage_.courses[i].bounds(body, k, stage_.duration);
+        if (awake) {
+            // If it turns out to be held, it will not fall as it would in flight.
+            const Vec3 fall = stage_.courses[i].acceleration * (0.5 * stage_.duration * stage_.duration);
+            box = Aabb{box.min - max(fall, 0.0), box.max - min(fall, 0.0)}.grown(tolerance::slack * body.size);
+        }
+        stage_.proxies[i] = body.solid ? Proxy::around(box, stage_.origin, active) : Proxy{.active = active};
+    }
+}
+
+/// Returns false if nothing moves.
+bool Stepper::find_pairs() {
+    for (;;) {
+        parallel_for_pinned(stage_.chunks(), [&](std::size_t chunk) { launch(chunk); });
+        if (std::ranges::none_of(stage_.work, &ChunkWork::active))
+            return false;
+        stage_.broad_phase->build(stage_.proxies);
+        if (std::ranges::none_of(stage_.work, &ChunkWork::sleepers) || !wake_touched(stage_))
+            return true;
+    }
+}
+
+/// Brings a chunk's bodies to `time`, and notes what the next step needs to know of them.
+void Stepper::land(std::size_t chunk, double time) {
+    WorldState& state = stage_.state;
+    for (Index i = stage_.chunk_begin(chunk); i < stage_.chunk_end(chunk); ++i) {
+        const Traits& body = state.traits[i];
+        const Kinetics& start = stage_.starts[i];
+        const Kinetics& end = state.kinetics[i] = stage_.at(i, time);
+        const Role role = stage_.roles[i];
+        Status& status = state.status[i];
+        status.edited = false;
+        if (role == Role::asleep)
+            continue;
+        status.moved = end.centre - start.centre;
+        if (!body.round()) {
+            const Quat turn = end.orientation * conjugate(start.orientation);
+            status.turned = Vec3{turn.x, turn.y, turn.z} * std::copysign(2.0, turn.w);
+        }
+        if (role == Role::obstacle)
+            continue;
+
+        if (time < stage_.duration && queue_.changes(i) > 1)
+            status.crowded = crowded_steps;
+        else if (status.crowded > 0)
+            --status.crowded;
+        status.bulk = stage_.lasting_bulk[i] != 0 || status.crowded > 0;
+        status.supported = role != Role::flying;
+        if (state.settings.sleep && time > 0) {
+            watch_stillness(status, body, start, end, time);
+            // An impact may have changed who rests on whom since the islands were found.
+            status.drowsy = status.drowsy && queue_.changes(i) == 0;
+            stage_.work[chunk].drowsy += status.drowsy ? 1 : 0;
+        }
+        status.acceleration = stage_.courses[i].acceleration;
+    }
+}
+
+/// Returns the time that was covered, which is less than `duration` if the event budget ran out.
+double Stepper::advance(double duration, bool takeover) {
+    WorldState& state = stage_.state;
+    Stopwatch watch;
+    stage_.duration = duration;
+    stage_.takeover = takeover;
+    keep_spatial_order(state);
+    size_stage();
+    state.dormant = !find_pairs();
+    statistics_.broad_phase_time += watch.lap();
+    if (state.dormant)
+        return 0;
+
+    parallel_for_pinned(stage_.chunks(), [&](std::size_t chunk) {
+        sort_pairs(stage_, chunk);
+        islands_.join_within(stage_, chunk);
+    });
+    statistics_.narrow_phase_time += watch.lap();
+
+    islands_.assign(stage_);
+    if (islands_.any_wide)
+        wide_solver_.solve(stage_, islands_.wide, islands_.wide_joints);
+    parallel_for(islands_.exact.size(), [&](std::size_t k) { solve_island(stage_, islands_.exact[k], 0); });
+    statistics_.solver_time += watch.lap();
+
+    const double reached = takeover ? duration : queue_.run(stage_, islands_.exact);
+    parallel_for_pinned(stage_.chunks(), [&](std::size_t chunk) { land(chunk, reached); });
+    if (reached == duration && std::ranges::any_of(stage_.work, &ChunkWork::drowsy))
+        put_to_sleep(stage_, islands_);
+    statistics_.impact_time += watch.lap();
+
+    statistics_.awake_bodies = statistics_.pairs = statistics_.contacts = 0;
+    for (const ChunkWork& work : stage_.work) {
+        statistics_.awake_bodies += work.awake;
+        statistics_.pairs += work.pairs;
+        statistics_.contacts += work.points;
+    }
+    stage_.clock += reached;
+    return reached;
+}
+
+void Stepper::clear() {
+    stage_.impacts.clear();
+    statistics_ = {};
+}
+
+void Stepper::step(double duration) {
+    WorldState& state = stage_.state;
+    Stopwatch watch;
+    clear();
+    stage_.clock = state.time;
+    wake_edited(state);
+    int left = state.dormant ? 1 : pieces(duration);
+    const double piece = duration / left;
+    for (; left > 0 && !state.dormant; left -= state.dormant ? 0 : 1) {
+        const double rest = piece - advance(piece, false);
+        if (rest > 0 && !state.dormant) {
+            statistics_.event_budget_hit = true;
+            advance(rest, true);
+        }
+    }
+    for (Index i = 0; i < state.count() && left > 0; ++i)
+        if (state.kinetics[i].spin != Vec3{0})
+            coast(state.traits[i], state.kinetics[i], left * piece);
+    state.loads.clear();
+
+    // Compensated summation: a million steps of 1/60 s still add up to the last bit.
+    const double increment = duration - state.time_error, sum = state.time + increment;
+    state.time_error = (sum - state.time) - increment;
+    state.time = sum;
+
+    if (!std::ranges::is_sorted(stage_.impacts, {}, &Impact::time))
+        std::ranges::stable_sort(stage_.impacts, {}, &Impact::time);
+    statistics_.impacts = static_cast<int>(stage_.impacts.size());
+    statistics_.total_time = watch.lap();
+}
+
+} // namespace carom

@@ -1,0 +1,113 @@
+#pragma once
+
+#include "physics/state/contact_cache.h"
+
+// The wide solver's data: eight contacts side by side, no two of which share a dynamic body.
+//
+// Spins are scaled by the root of the inertia, w' = S^-T w with S^T S = I^-1. A row's angular part S (r x n) then
+// serves both to read a speed and to apply an impulse. Impulses are kept as they would be for a whole kick.
+namespace carom {
+
+inline constexpr int batch_lanes = 8;
+
+struct alignas(32) Lanes {
+    std::array<float, batch_lanes> at;
+
+    float& operator[](int lane) { return at[lane]; }
+    float operator[](int lane) const { return at[lane]; }
+};
+
+struct Lanes3 {
+    Lanes x, y, z;
+
+    Vec3f get(int lane) const { return {x[lane], y[lane], z[lane]}; }
+    void set(int lane, const Vec3f& v) {
+        x[lane] = v.x;
+        y[lane] = v.y;
+        z[lane] = v.z;
+    }
+};
+
+/// A velocity and a scaled spin, or a displacement and a scaled rotation.
+struct alignas(32) WideBody {
+    Vec3f linear{0};
+    float unused_1 = 0;
+    Vec3f angular{0};
+    float unused_2 = 0;
+};
+
+struct BatchHead {
+    alignas(32) std::array<std::uint32_t, batch_lanes> a, b;
+    Lanes inverse_mass_a, inverse_mass_b;
+    Lanes3 normal;
+    Lanes sliding; ///< The coefficient of friction.
+};
+
+struct NormalState {
+    Lanes mass, impulse;
+    Lanes separation; ///< Kept up from stride to stride.
+    Lanes total;      ///< The impulse over the step so far.
+    Lanes allowance;  ///< How far the contact may close in the whole step before positions are corrected.
+};
+
+/// Balls against balls or against what stands still. Their arms lie along the normal.
+struct BallBatch {
+    BatchHead head;
+    Lanes arm_a, arm_b; ///< The scaled radii.
+    Lanes tangent_mass;
+    Lanes3 friction;
+    NormalState contact;
+    Lanes restitution, approach;
+    bool bouncy;
+};
+
+struct WideRow {
+    Lanes3 angular_a, angular_b;
+    Lanes bias; ///< The speed that a kinematic body gives the row.
+};
+
+struct FrictionRow {
+    WideRow row;
+    Lanes impulse;
+};
+
+struct PatchPoint {
+    WideRow row;
+    NormalState contact;
+    Lanes twist_arm; ///< What a unit of its normal impulse adds to the bound on the twist.
+    Lanes approach;
+};
+
+/// Any patches. Friction acts once for each, at its centre of pressure, with a twist about the normal.
+struct PatchBatch {
+    BatchHead head;
+    std::array<Lanes3, 2> tangents;
+    Lanes tangent_mass, twist_mass, rolling_mass, rolling_arm, restitution;
+    int count; ///< Of points, in the lane that has most.
+    bool bouncy, twists, rolls;
+    std::array<FrictionRow, 2> friction;
+    std::array<PatchPoint, 4> points;
+    FrictionRow twist;
+    std::array<FrictionRow, 2> rolling;
+};
+
+/// One pass over batches.
+struct Pass {
+    enum class Kind : std::uint8_t {
+        warm,    ///< Applies the impulses that the batches start with.
+        kick,    ///< One Gauss-Seidel iteration on the velocities.
+        rebound, ///< Gives back the restitution's share of the impulses of impacts.
+        ease     ///< One iteration on the displacements, against overlap.
+    };
+    Kind kind = Kind::kick;
+    float share = 1;  ///< Of a whole kick.
+    float stride = 0; ///< s.
+};
+
+void run_pass(const Pass& pass, std::span<BallBatch> balls, std::span<PatchBatch> patches, WideBody* bodies);
+
+/// Moves the bodies for a stride and starts their next kick, which is `ratio` times as long as the last. Their rows do
+/// not change within a step, so repeating the last kick's change of velocity is the whole warm start.
+void stride_bodies(std::span<WideBody> velocities, WideBody* before_kick, WideBody* shifts, float stride, float ratio);
+
+} // namespace carom

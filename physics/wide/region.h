@@ -1,0 +1,71 @@
+#pragma once
+
+#include "physics/step/stage.h"
+#include "physics/wide/batches.h"
+
+#include <glm/ext/matrix_float3x3.hpp>
+
+namespace carom {
+
+/// How a body answers to impulses in the wide solver. The default does not answer.
+struct Response {
+    float inverse_mass = 0;
+    float scale = 0;  ///< The root of the inverse inertia, if that is the same about all axes.
+    float radius = 0; ///< Zero unless it is a sphere.
+    bool dynamic = false;
+    bool isotropic = true;
+    std::uint32_t open_batches = 0; ///< While batches are filled, a bit for each unfinished one that has the body.
+};
+
+/// The bodies of the wide solver, by their index in the world, and then a stand-in for the immovable in each region.
+struct WideBodies {
+    std::vector<WideBody> velocities, before_kick, shifts;
+    std::vector<Response> responses;
+    std::vector<glm::mat3> scales; ///< S, with S^T S the inverse inertia; kept only where that is not isotropic.
+
+    Vec3f scaled(Index body, const Vec3f& angular) const {
+        return responses[body].isotropic ? angular * responses[body].scale : scales[body] * angular;
+    }
+    Vec3 spin_of(Index body, const Vec3f& scaled_spin) const {
+        return responses[body].isotropic ? scaled_spin * responses[body].scale : scaled_spin * scales[body];
+    }
+    Vec3f scaled_spin(Index body, const Vec3& spin) const;
+};
+
+/// The contacts that one thread solves at a time: those within a piece of space, or those across the cut between two.
+class Region {
+public:
+    struct Context {
+        Stage& stage;
+        WideBodies& bodies;
+        Index stand_in; ///< For obstacles and empty lanes.
+        float stride;
+    };
+
+    void clear();
+    /// Notes a held patch; `ball` tells that the lean kernel suits it.
+    void add(Patch& patch, bool ball) { lists_[ball ? 0 : (patch.count == 1 ? 1 : 2)].push_back(&patch); }
+    /// Packs the patches into batches, with the forces of the last step.
+    void pack(const Context& context);
+    void run(const Pass& pass, WideBody* bodies) {
+        run_pass(pass, {balls_.data(), ball_lanes_.size()}, {patches_.data(), patch_lanes_.size()}, bodies);
+    }
+    /// Leaves the forces in the cache, and lists the impacts that were taken.
+    void unpack(const Context& context, std::vector<Impact>& impacts) const;
+
+    bool bouncy() const { return bouncy_; }
+
+    struct LaneSet {
+        std::array<Patch*, batch_lanes> patches;
+        int count;
+    };
+
+private:
+    std::array<std::vector<Patch*>, 3> lists_;
+    std::vector<LaneSet> ball_lanes_, patch_lanes_;
+    std::vector<BallBatch> balls_; ///< These two only grow; the lane sets tell how many are in use.
+    std::vector<PatchBatch> patches_;
+    bool bouncy_ = false;
+};
+
+} // namespace carom

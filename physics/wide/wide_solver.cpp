@@ -1,0 +1,215 @@
+#include "physics/wide/wide_solver.h"
+
+#include "collision/base/parallel.h"
+#include "collision/pipeline/tolerances.h"
+#include "physics/state/spatial_order.h"
+#include "physics/wide/wide_joints.h"
+
+#include <bit>
+
+namespace carom {
+namespace {
+
+constexpr int strides = 7;
+constexpr int easing_passes = 2;
+constexpr unsigned deepest = 5;
+constexpr Index chunks_per_leaf = 8; ///< At least, but for the first cut. Smaller leaves waste lanes.
+
+} // namespace
+
+template <class Visit>
+void WideSolver::traverse(const Visit& visit) {
+    const auto subtree = [&](const auto& self, std::size_t node) -> void {
+        if (!is_leaf(node)) {
+            self(self, 2 * node);
+            self(self, 2 * node + 1);
+        }
+        visit(node);
+    };
+    const unsigned split = std::min<unsigned>(depth_, std::bit_width(static_cast<unsigned>(thread_count() - 1)));
+    parallel_for_pinned(1U << split, [&](std::size_t k) { subtree(subtree, (1U << split) + k); });
+    for (unsigned depth = split; depth-- > 0;)
+        parallel_for_pinned(1U << depth, [&](std::size_t k) { visit((1U << depth) + k); });
+}
+
+template <class Visit>
+void WideSolver::for_each_chunk(std::size_t node, const Visit& visit) const {
+    for (Index k = nodes_[node].first; k < nodes_[node].last && is_leaf(node); ++k)
+        visit(chunks_[k]);
+}
+
+void WideSolver::divide(const Stage& stage) {
+    chunks_.clear();
+    for (Index chunk = 0; chunk < stage.chunks(); ++chunk)
+        if (!stage.work[chunk].bonds.empty() ||
+            std::any_of(&chosen_[stage.chunk_begin(chunk)], chosen_.data() + stage.chunk_end(chunk), std::identity{}))
+            chunks_.push_back(chunk);
+    const auto count = static_cast<Index>(chunks_.size());
+    depth_ = count < 2 ? 0 : std::clamp<unsigned>(std::bit_width(count / chunks_per_leaf), 2, deepest + 1) - 1;
+    nodes_.resize(2U << depth_);
+    leaves_.resize(stage.chunks());
+    nodes_[1].first = 0;
+    nodes_[1].last = count;
+    for (std::size_t node = 1; node < nodes_.size(); ++node) {
+        for_each_chunk(node, [&](Index chunk) { leaves_[chunk] = static_cast<std::uint8_t>(node); });
+        if (!is_leaf(node)) {
+            nodes_[2 * node].first = nodes_[node].first;
+            nodes_[2 * node].last = nodes_[2 * node + 1].first = middle_chunk(nodes_[node].first, nodes_[node].last);
+            nodes_[2 * node + 1].last = nodes_[node].last;
+        }
+    }
+}
+
+Region::Context WideSolver::context(Stage& stage, std::size_t node) {
+    // Stand-ins are written to, so each has a cache line of its own.
+    return {stage, bodies_, stage.state.count() + 4 * static_cast<Index>(node), stride_};
+}
+
+void WideSolver::load_bodies(const Stage& stage, Index chunk) {
+    const WorldState& state = stage.state;
+    for (Index i = stage.chunk_begin(chunk); i < stage.chunk_end(chunk); ++i) {
+        WideBody start, kicked;
+        bodies_.responses[i] = {};
+        if (chosen_[i]) {
+            const Traits& body = state.traits[i];
+            const Kinetics& k = state.kinetics[i];
+            bodies_.responses[i] = {static_cast<float>(body.inverse_mass),
+                                    std::sqrt(static_cast<float>(body.inverse_inertia.x)),
+                                    static_cast<float>(body.radius), true, body.isotropic};
+            if (!body.isotropic) {
+                const Mat3 axes = mat3_cast(k.orientation * body.axes);
+                const Vec3 root = sqrt(body.inverse_inertia);
+                bodies_.scales[i] = transpose(Mat3{axes[0] * root.x, axes[1] * root.y, axes[2] * root.z});
+            }
+            start = {Vec3f{k.velocity}, 0, bodies_.scaled_spin(i, k.spin)};
+            kicked = {start.linear + Vec3f{state.free_acceleration(i)} * (0.5F * stride_), 0,
+                      start.angular + bodies_.scaled(i, Vec3f{state.load_of(i).torque}) * (0.5F * stride_)};
+        }
+        bodies_.before_kick[i] = start;
+        bodies_.velocities[i] = kicked;
+        bodies_.shifts[i] = {};
+    }
+}
+
+void WideSolver::collect(Stage& stage, std::size_t node) {
+    Region& region = nodes_[node].region;
+    region.clear();
+    const auto add = [&](Patch& patch) {
+        const Response &a = bodies_.responses[patch.pair.a], &b = bodies_.responses[patch.pair.b];
+        region.add(patch, patch.count == 1 && (a.radius > 0 || !a.dynamic) && (b.radius > 0 || !b.dynamic) &&
+                              patch.rolling == 0 && !patch.driven);
+    };
+    if (!is_leaf(node)) {
+        const unsigned depth = std::bit_width(node) - 1, below = depth_ - depth;
+        for (std::size_t leaf = node << below; leaf < (node + 1) << below; ++leaf)
+            for (Patch* patch : nodes_[leaf].handed_up[depth])
+                add(*patch);
+        return;
+    }
+    for (std::vector<Patch*>& list : nodes_[node].handed_up)
+        list.clear();
+    for_each_chunk(node, [&](Index chunk) {
+        for (Patch& patch : stage.state.contacts[chunk].patches) {
+            const auto [a, b] = patch.pair;
+            if (!patch.held || !(chosen_[a] || chosen_[b]))
+                continue;
+            const std::size_t other = chosen_[b] ? leaves_[b / chunk_size] : node;
+            if (other == node)
+                add(patch);
+            else
+                nodes_[node].handed_up[depth_ - std::bit_width(other ^ node)].push_back(&patch);
+        }
+    });
+}
+
+void WideSolver::set_courses(Stage& stage, Index chunk) const {
+    const double duration = stage.duration, rate = 1 / duration;
+    for (Index i = stage.chunk_begin(chunk); i < stage.chunk_end(chunk); ++i) {
+        if (!chosen_[i])
+            continue;
+        const Traits& body = stage.state.traits[i];
+        Kinetics& k = stage.state.kinetics[i];
+        const Vec3 shift{bodies_.shifts[i].linear}, turn = bodies_.spin_of(i, bodies_.shifts[i].angular);
+        const Vec3 velocity = k.velocity + Vec3{bodies_.velocities[i].linear - Vec3f{k.velocity}};
+        Vec3 spin = bodies_.spin_of(i, bodies_.velocities[i].angular);
+        if (!body.isotropic) {
+            // The inertia turns with the body. Keep the angular momentum, unless that would add energy.
+            const Vec3 momentum = body.momentum_of(spin, k.orientation);
+            const Vec3 turned = body.spin_of(momentum, from_rotation_vector(turn) * k.orientation);
+            const double before = dot(spin, momentum), after = dot(turned, momentum);
+            spin = after > before ? turned * std::sqrt(before / after) : turned;
+        }
+
+        const Vec3 foreseen = k.velocity * duration,
+                   beyond = max(shift - max(foreseen, 0.0), min(foreseen, 0.0) - shift);
+        const double swing = body.round() ? 0 : (length(turn) - length(k.spin) * duration) * body.reach;
+        if (std::max({beyond.x, beyond.y, beyond.z}) + swing > tolerance::deep * body.size)
+            stage.work[chunk].strays.push_back(i);
+
+        if (stage.roles[i] == Role::bulk) {
+            // The solver's impulses are all in at once, so that an impact within the step cannot count them twice.
+            stage.courses[i] = {0, Vec3{0}, shift * rate - velocity, Vec3{0}, turn * rate - spin};
+            k.velocity = velocity;
+            k.spin = spin;
+        } else {
+            stage.courses[i] = {0, (velocity - k.velocity) * rate, shift * rate - 0.5 * (k.velocity + velocity),
+                                (spin - k.spin) * rate, turn * rate - 0.5 * (k.spin + spin)};
+        }
+    }
+}
+
+void WideSolver::solve(Stage& stage, std::span<const std::uint8_t> chosen, std::span<const std::uint32_t> joint_slots) {
+    chosen_ = chosen;
+    stride_ = static_cast<float>(stage.duration / strides);
+    divide(stage);
+    const Index count = stage.state.count();
+    for (std::vector<WideBody>* values : {&bodies_.velocities, &bodies_.before_kick, &bodies_.shifts}) {
+        values->resize(count);
+        values->resize(count + 4 * nodes_.size());
+    }
+    bodies_.responses.resize(count);
+    bodies_.scales.resize(count);
+    parallel_for_pinned(stage.chunks(), [&](std::size_t chunk) { load_bodies(stage, static_cast<Index>(chunk)); });
+
+    WideJoints joints(stage, bodies_, joint_slots, stride_);
+    const Pass warm{Pass::Kind::warm, 0.5F, stride_};
+    traverse([&](std::size_t node) {
+        collect(stage, node);
+        nodes_[node].region.pack(context(stage, node));
+        nodes_[node].region.run(warm, bodies_.velocities.data());
+    });
+    joints.run(warm);
+
+    // `ratio` is that of this kick to the one before the stride that leads up to it; zero means no stride.
+    const auto run = [&](const Pass& pass, std::vector<WideBody>& values, float ratio) {
+        traverse([&](std::size_t node) {
+            for_each_chunk(node, [&](Index chunk) {
+                const Index first = stage.chunk_begin(chunk);
+                if (ratio > 0)
+                    stride_bodies({&values[first], stage.chunk_end(chunk) - first}, &bodies_.before_kick[first],
+                                  &bodies_.shifts[first], stride_, ratio);
+            });
+            nodes_[node].region.run(pass, values.data());
+        });
+        joints.run(pass);
+    };
+    for (int kick = 0; kick <= strides; ++kick) {
+        const float share = kick == 0 || kick == strides ? 0.5F : 1;
+        run({Pass::Kind::kick, share, stride_}, bodies_.velocities, kick == 0 ? 0 : (kick == 1 ? 2 : share));
+    }
+    if (std::any_of(nodes_.begin() + 1, nodes_.end(), [](const Node& node) { return node.region.bouncy(); }))
+        run({Pass::Kind::rebound, 1, stride_}, bodies_.velocities, 0);
+    for (int pass = 0; pass < easing_passes; ++pass)
+        run({Pass::Kind::ease, 1, stride_}, bodies_.shifts, 0);
+
+    joints.store_forces();
+    traverse([&](std::size_t node) {
+        nodes_[node].impacts.clear();
+        nodes_[node].region.unpack(context(stage, node), nodes_[node].impacts);
+        for_each_chunk(node, [&](Index chunk) { set_courses(stage, chunk); });
+    });
+    for (const Node& node : nodes_)
+        stage.impacts.insert(stage.impacts.end(), node.impacts.begin(), node.impacts.end());
+}
+
+} // namespace carom

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "collision/base/parallel.h"
+#include "physics/step/stepper.h"
+
+#include <carom/error.h>
+
+namespace carom {
+
+struct World::Parts {
+    WorldState state;
+    ShapeTable shapes;
+    Stepper stepper{state, shapes};
+    std::unique_ptr<ThreadPool> threads;
+
+    /// Throws Error if the world has no such body.
+    Index index(BodyId id) const {
+        if (!state.records.contains(id))
+            throw Error("no such body: it has been removed, or belongs to another world");
+        return state.index_of(id);
+    }
+
+    /// Makes the next step look at a body afresh, and wake what depends on it.
+    void touch(Index body) {
+        if (body != no_index)
+            state.status[body].edited = state.edited = true;
+    }
+
+    /// Enters a joint (+1) or takes it out (-1) of the pair rules, and wakes its bodies.
+    void count_joint(const JointDef& joint, int change);
+
+    PairRule& rule(BodyId a, BodyId b) {
+        state.traits[index(a)].has_rules = state.traits[index(b)].has_rules = true;
+        return state.pair_rules[ordered(a.slot, b.slot)];
+    }
+};
+
+inline void require(bool condition, const char* message) {
+    if (!condition)
+        throw Error(message);
+}
+
+} // namespace carom

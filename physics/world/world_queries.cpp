@@ -1,0 +1,122 @@
+#include "collision/pipeline/advancement.h"
+#include "collision/pipeline/tolerances.h"
+#include "physics/solver/joint_rows.h"
+#include "physics/world/world_parts.h"
+
+namespace carom {
+namespace {
+
+/// Calls visit(index) for each body that passes the filter and whose bounding sphere comes within `radius` of the
+/// segment that runs along `ray` for `limit`. The visitor may shorten `limit`.
+template <class Visit>
+void for_each_near(const WorldState& state, const Ray& ray, const double& limit, double radius,
+                   const BodyFilter& filter, const Visit& visit) {
+    for (Index i = 0; i < state.count(); ++i) {
+        const Traits& body = state.traits[i];
+        const Vec3 offset = state.kinetics[i].centre - ray.origin;
+        const Vec3 aside = offset - ray.direction * std::clamp(dot(offset, ray.direction), 0.0, limit);
+        const double reach = (body.reach + radius) * (1 + tolerance::touch);
+        if (body.shape && length_squared(aside) <= reach * reach && (filter ? filter(state.id_of(i)) : body.solid))
+            visit(i);
+    }
+}
+
+Vec3 centre_of(const Placed& placed) {
+    return placed.pose.to_world(placed.shape.volume_properties().centre);
+}
+
+} // namespace
+
+std::optional<BodyHit> World::cast_ray(const Ray& ray, double limit, const BodyFilter& filter) const {
+    require(is_finite(ray.origin) && is_finite(ray.direction) && length_squared(ray.direction) > 0 && limit >= 0,
+            "a ray needs a finite origin, a direction and a limit that is not negative");
+    const WorldState& state = parts_->state;
+    const Ray unit{ray.origin, normalize(ray.direction)};
+    std::optional<BodyHit> first;
+    for_each_near(state, unit, limit, 0, filter, [&](Index i) {
+        if (const auto hit = parts_->shapes.cast_ray(state.traits[i].placed(state.kinetics[i]), unit, limit))
+            first = {state.id_of(i), limit = hit->distance, unit.at(hit->distance), hit->normal};
+    });
+    return first;
+}
+
+std::optional<BodyHit> World::sweep(const Placed& shape, const Vec3& travel, const BodyFilter& filter) const {
+    require(is_finite(travel) && is_finite(shape.pose.position), "a sweep must start and end at finite places");
+    double limit = length(travel);
+    if (limit == 0)
+        return std::nullopt;
+    const WorldState& state = parts_->state;
+    const Ray ray{centre_of(shape), travel / limit};
+    const Mover mover{shape.shape, [&](double distance) {
+                          return Moment{{shape.pose.position + ray.direction * distance, shape.pose.orientation},
+                                        ray.at(distance),
+                                        ray.direction};
+                      }};
+    std::optional<BodyHit> first;
+    for_each_near(state, ray, limit, shape.shape.reach(), filter, [&](Index i) {
+        const Placed target = state.traits[i].placed(state.kinetics[i]);
+        const Mover still{target.shape, [&](double) { return Moment{target.pose, state.kinetics[i].centre}; }};
+        if (const auto distance = first_meeting(parts_->shapes, still, mover, 0, limit))
+            if (const auto contact = parts_->shapes.nearest(target, {shape.shape, mover.at(*distance).pose}))
+                first = {state.id_of(i), limit = *distance, contact->point, contact->normal};
+    });
+    return first;
+}
+
+std::vector<BodyId> World::overlaps(const Placed& shape, const BodyFilter& filter) const {
+    const WorldState& state = parts_->state;
+    std::vector<BodyId> found;
+    for_each_near(state, {centre_of(shape)}, 0, shape.shape.reach(), filter, [&](Index i) {
+        if (parts_->shapes.nearest(shape, state.traits[i].placed(state.kinetics[i]), 0))
+            found.push_back(state.id_of(i));
+    });
+    std::ranges::sort(found);
+    return found;
+}
+
+std::optional<Contact> World::nearest(BodyId a, BodyId b) const {
+    const WorldState& state = parts_->state;
+    const Index i = parts_->index(a), j = parts_->index(b);
+    return parts_->shapes.nearest(state.traits[i].placed(state.kinetics[i]), state.traits[j].placed(state.kinetics[j]));
+}
+
+std::vector<RestingContact> World::resting_contacts() const {
+    const WorldState& state = parts_->state;
+    std::vector<RestingContact> contacts;
+    for (const ContactChunk& chunk : state.contacts)
+        for (const Patch& patch : chunk.patches) {
+            const auto [a, b] = patch.pair;
+            const bool from_a = state.traits[a].reach <= state.traits[b].reach;
+            for (const CachedPoint& point : chunk.points_of(patch))
+                if (point.force > 0 && state.traits[a].shape && state.traits[b].shape)
+                    contacts.push_back(
+                        {state.id_of(a), state.id_of(b),
+                         state.kinetics[from_a ? a : b].centre + Vec3{from_a ? point.arm_a : point.arm_b},
+                         Vec3{patch.normal}, point.force});
+        }
+    return contacts;
+}
+
+Totals World::totals() const {
+    const WorldState& state = parts_->state;
+    Totals sum;
+    for (Index i = 0; i < state.count(); ++i) {
+        const Traits& body = state.traits[i];
+        const Kinetics& k = state.kinetics[i];
+        if (!body.dynamic())
+            continue;
+        const Vec3 momentum = k.velocity / body.inverse_mass, spin_momentum = body.momentum_of(k.spin, k.orientation);
+        sum.kinetic_energy += 0.5 * (dot(momentum, k.velocity) + dot(spin_momentum, k.spin));
+        sum.potential_energy -= dot(state.settings.gravity, k.centre) / body.inverse_mass;
+        sum.momentum += momentum;
+        sum.angular_momentum += spin_momentum + cross(k.centre, momentum);
+    }
+    for (std::uint32_t slot = 0; slot < state.joints.size(); ++slot)
+        if (const JointDef& joint = state.joints[slot].definition; joint.kind == JointKind::spring) {
+            const double stretch = joint_position(state.joints.id(slot)) - *joint.length;
+            sum.potential_energy += 0.5 * joint.stiffness * stretch * stretch;
+        }
+    return sum;
+}
+
+} // namespace carom
