@@ -1,0 +1,257 @@
+#include "collision/solid/contact/descent.h"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+constexpr int most_iterations = 10;
+
+/// A symmetric form on a tangent plane, by its two principal directions. The lesser value is first.
+struct Principal {
+    std::array<Vec3, 2> directions;
+    std::array<double, 2> values;
+
+    /// From the form's entries for the tangents `u` and `v`.
+    static Principal of(const Vec3& u, const Vec3& v, double uu, double uv, double vv) {
+        const double mean = 0.5 * (uu + vv), half = 0.5 * (uu - vv), split = std::sqrt(half * half + uv * uv);
+        if (split < 1e-12 * std::abs(mean) || split < 1e-150)
+            return {{u, v}, {mean, mean}};
+        const double c = half > 0 ? half + split : uv, s = half > 0 ? uv : split - half;
+        const double inverse = 1 / std::sqrt(c * c + s * s);
+        return {{inverse * (c * v - s * u), inverse * (c * u + s * v)}, {mean - split, mean + split}};
+    }
+    static Principal of(const SurfacePoint& at) {
+        const Vec3 u = perpendicular(at.normal), v = cross(at.normal, u), bent = at.curvature * u;
+        return of(u, v, dot(bent, u), dot(bent, v), dot(at.curvature * v, v));
+    }
+};
+
+/// The distance from a face to points near `point`, to second order.
+class Field {
+public:
+    Field(const SurfacePoint& face, const Vec3& point) : offset_(point - face.position) {
+        height_ = dot(offset_, face.normal);
+        const Vec3 u = perpendicular(face.normal), v = cross(face.normal, u), bent = face.curvature * u;
+        const double uu = dot(bent, u), uv = dot(bent, v), vv = dot(face.curvature * v, v);
+        // Tangent steps at height s above a face are (I + s K) times as long as those of their feet. At a centre of
+        // curvature that vanishes, and the foot is best left where it is.
+        double a = 1 + height_ * uu, b = height_ * uv, c = 1 + height_ * vv;
+        if (constexpr double least = 0.05; a < least || c < least || (a - least) * (c - least) < b * b) {
+            const double lift = least - 0.5 * (a + c) + std::sqrt(0.25 * (a - c) * (a - c) + b * b);
+            a += lift;
+            c += lift;
+        }
+        const double inverse = 1 / (a * c - b * b);
+        tangents_ = {u, v};
+        feet_ = {inverse * (c * u - b * v), inverse * (a * v - b * u)};
+        curvature_ = &face.curvature;
+        gradient = face.normal + turn(offset_);
+    }
+
+    /// The step on the face to the foot of the point, once that has made `step`.
+    Vec3 foot(const Vec3& step) const { return shrunk(offset_ + step); }
+    /// The change of the gradient over a step.
+    Vec3 turn(const Vec3& step) const { return *curvature_ * shrunk(step); }
+
+    Vec3 gradient;
+
+private:
+    Vec3 shrunk(const Vec3& step) const {
+        return dot(step, tangents_[0]) * feet_[0] + dot(step, tangents_[1]) * feet_[1];
+    }
+
+    Vec3 offset_;
+    double height_;
+    std::array<Vec3, 2> tangents_, feet_;
+    const Mat3* curvature_;
+};
+
+/// What the directions of one iteration add up to.
+struct Steering {
+    double lean = 0, downhill = 0;
+    bool on_ridge = false;
+
+    /// The move along one direction in which the separation has this slope and curvature.
+    double move(double slope, double curvature, bool level, double reach) {
+        const double newton = curvature > 0 ? -slope / curvature : infinity;
+        if (!level)
+            return newton;
+        if (std::abs(slope) > 1e-9 && std::abs(newton) < 2 * reach)
+            return newton;
+        lean += std::abs(slope);
+        downhill = std::max(downhill, std::abs(slope) > 1e-9 ? std::abs(newton) : infinity);
+        return 0;
+    }
+    double move(double slope, double curvature, const Query& query, double reach) {
+        on_ridge = on_ridge || !query.is_level(-curvature);
+        return move(slope, curvature, query.is_level(curvature), reach);
+    }
+};
+
+enum class Course { going, extended, lost };
+
+/// Moves the target's foot. Past a concave edge, and within the depth sought, the face is taken to go on.
+Course follow(Walker& target, const Vec3& step, const Query& query) {
+    if (target.is_short(step) || target.advance(step) > 0)
+        return Course::going;
+    if (!target.is_buried(step))
+        return Course::lost;
+    if (length(step) < 0.25 * std::min(query.depth, target.radius()))
+        return Course::extended;
+    return target.advance(0.5 * step) > 0 || target.advance(0.2 * step) > 0 ? Course::going : Course::lost;
+}
+
+std::optional<Descent> settle(const Vec3& point, Walker& target, const Vec3& step, const Steering& steering,
+                              const Query& query, bool extended) {
+    target.at = target.ahead(step);
+    if (steering.on_ridge || steering.lean > query.lean)
+        return std::nullopt;
+    const Vec3& normal = target.at.normal;
+    return Descent{
+        {point, -normal, dot(point - target.at.position, normal), steering.lean, extended}, 0, steering.downhill};
+}
+
+} // namespace
+
+Walker::Walker(const PlacedModel& body, const Sheet& sheet)
+    : at(body.frame.surface(sheet.anchor)), body_(&body), radius_(body.frame.scale * sheet.radius),
+      spread_(sheet.spread) {}
+
+SurfacePoint Walker::ahead(const Vec3& step) const {
+    const Vec3 turn = at.curvature * step;
+    return {at.position + step - 0.5 * dot(turn, step) * at.normal, normalize(at.normal + turn), at.curvature};
+}
+
+bool Walker::stays_near(const Vec3& step) const {
+    const double most_turn = 1.7 * spread_ + 0.03;
+    return length_squared(step) < 3.5 * radius_ * radius_ &&
+           length_squared(at.curvature * step) < most_turn * most_turn;
+}
+
+bool Walker::is_short(const Vec3& step) const {
+    return length_squared(step) < 1e-7 * radius_ * radius_ && length_squared(at.curvature * step) < 1e-7;
+}
+
+double Walker::advance(const Vec3& step) {
+    const double most = std::min(1.0, 0.6 / (length(at.curvature * step) + 1e-300));
+    for (const double share : {most, 0.9 * most}) {
+        const SurfacePoint guess = ahead(share * step);
+        const double reach = std::min(0.5 * length(step), 2 * body_->tolerance());
+        if (const auto found = body_->project(guess.position, guess.normal, reach);
+            found && dot(found->normal, guess.normal) > 0.9) {
+            at = *found;
+            return share;
+        }
+    }
+    return 0;
+}
+
+bool Walker::is_buried(const Vec3& step) const {
+    const SurfacePoint guess = ahead(step);
+    return body_->contains(guess.position + std::min(0.1 * length(step), body_->tolerance()) * guess.normal);
+}
+
+std::optional<Descent> descend(const Vec3& point, Walker& target, const Query& query) {
+    for (int iteration = 0; iteration < most_iterations; ++iteration) {
+        const Vec3 offset = point - target.at.position;
+        const double height = dot(offset, target.at.normal), distance = length(offset) + 1e-300;
+        const Principal bends = Principal::of(target.at);
+        Steering steering;
+        Vec3 step{0};
+        for (std::size_t k = 0; k < 2; ++k) {
+            // Level here means that the point is near a centre of curvature, as a ball is in a snug funnel.
+            const double stretch = 1 + height * bends.values[k];
+            steering.on_ridge = steering.on_ridge || stretch < -0.1;
+            step += steering.move(-dot(offset, bends.directions[k]) / distance, stretch / distance, stretch < 0.1,
+                                  target.radius()) *
+                    bends.directions[k];
+        }
+        if (iteration == 0 && !target.stays_near(step))
+            break;
+        const bool arrived = target.is_short(step);
+        const Course course = follow(target, step, query);
+        if (course == Course::lost)
+            break;
+        if (!arrived && course == Course::going)
+            continue;
+        auto descent = settle(point, target, step, steering, query, !arrived);
+        if (descent && steering.lean > 0 && height > 0) {
+            descent->touch.separation = length(target.at.position - point);
+            descent->touch.normal = normalize(target.at.position - point);
+        }
+        return descent;
+    }
+    return std::nullopt;
+}
+
+std::optional<Descent> descend(const PlacedModel& body, const Crease& crease, Walker& target, const Query& query) {
+    double t = crease.curved ? 0.5
+                             : closest_on_segment(crease.controls[0], crease.controls[3],
+                                                  body.frame.own_point(target.at.position));
+    for (int iteration = 0; iteration < most_iterations; ++iteration) {
+        const Crease::Point at = body.point_on(crease, t);
+        const double speed = length(at.first);
+        const Vec3 tangent = at.first / speed, bend = (at.second - dot(at.second, tangent) * tangent) / (speed * speed);
+        const Field field(target.at, at.position);
+        Steering steering;
+        const double move =
+            steering.move(dot(field.gradient, tangent), dot(field.turn(tangent), tangent) + dot(field.gradient, bend),
+                          query, crease.curved ? 0.5 * speed : std::min(speed, target.radius()));
+        const Vec3 step = field.foot(move * tangent);
+        t += move / speed;
+        if (std::abs(t - 0.5) > 1.2 || (iteration == 0 && !target.stays_near(step)))
+            break;
+        const bool arrived = target.is_short(step) && (!crease.curved || std::abs(move) < 1e-5 * speed);
+        const Course course = follow(target, step, query);
+        if (course == Course::lost)
+            break;
+        if (!arrived && course == Course::going)
+            continue;
+        if (std::abs(t - 0.5) > (crease.curved ? 0.501 : 0.500001))
+            break;
+        auto descent = settle(body.point_on(crease, t).position, target, step, steering, query, !arrived);
+        if (descent)
+            descent->along = t;
+        return descent;
+    }
+    return std::nullopt;
+}
+
+std::optional<Descent> descend(Walker& source, Walker& target, const Query& query) {
+    for (int iteration = 0; iteration < most_iterations; ++iteration) {
+        const SurfacePoint& at = source.at;
+        const Field field(target.at, at.position);
+        const double facing = -dot(at.normal, field.gradient);
+        if (facing < 0.3)
+            break;
+        const Vec3 u = perpendicular(at.normal), v = cross(at.normal, u);
+        const Vec3 along_u = field.turn(u) + facing * (at.curvature * u);
+        const Vec3 along_v = field.turn(v) + facing * (at.curvature * v);
+        const Principal bends = Principal::of(u, v, dot(along_u, u), dot(along_u, v), dot(along_v, v));
+        Steering steering;
+        Vec3 move{0};
+        for (std::size_t k = 0; k < 2; ++k)
+            move += steering.move(dot(field.gradient, bends.directions[k]), bends.values[k], query, source.radius()) *
+                    bends.directions[k];
+        const Vec3 step = field.foot(move);
+        if (iteration == 0 && !(source.stays_near(move) && target.stays_near(step)))
+            break;
+        if (source.is_short(move) && target.is_short(step)) {
+            source.at = source.ahead(move);
+            return settle(source.at.position, target, step, steering, query, false);
+        }
+        const double share = source.is_short(move) ? 1 : source.advance(move);
+        if (share == 0)
+            break;
+        const Vec3 followed = field.foot(share * move);
+        const Course course = follow(target, followed, query);
+        if (course == Course::lost)
+            break;
+        if (course == Course::extended)
+            return settle(source.at.position, target, followed, steering, query, true);
+    }
+    return std::nullopt;
+}
+
+} // namespace carom

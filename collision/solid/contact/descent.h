@@ -1,0 +1,48 @@
+#pragma once
+
+#include "collision/solid/contact/placed_model.h"
+
+// Newton's method on the separation of two smooth features, carried out on the formulas themselves.
+
+namespace carom {
+
+/// A point that slides over a formula's surface from a sheet's anchor, or over a plane.
+class Walker {
+public:
+    Walker(const PlacedModel& body, const Sheet& sheet);
+    Walker(const Vec3& point, const Vec3& normal) : at{point, normal} {}
+
+    /// Where the curvature says that a tangent step leads.
+    SurfacePoint ahead(const Vec3& step) const;
+    /// Whether a step from the anchor stays about the sheet. If not, another sheet is a better start.
+    bool stays_near(const Vec3& step) const;
+    /// Whether `ahead` is exact enough for this step.
+    bool is_short(const Vec3& step) const;
+    /// Takes the step, or as much as the face allows, and returns that share. Zero if it leads off the face.
+    double advance(const Vec3& step);
+    /// Whether the step leads into the solid, under a face that meets this one in a concave edge.
+    bool is_buried(const Vec3& step) const;
+    double radius() const { return radius_; }
+
+    SurfacePoint at;
+
+private:
+    const PlacedModel* body_ = nullptr;
+    double radius_ = infinity, spread_ = 0;
+};
+
+struct Descent {
+    Touch touch;
+    double along = 0; ///< The parameter of a crease.
+    /// In a valley, how far away its lowest point seems; infinite if it has none. Zero at a lowest point.
+    double downhill = 0;
+};
+
+// Each of these finds the touch of its first argument on `target`, and leaves the walkers at its ends. In a direction
+// where the separation is level they move only to a minimum close by, and otherwise settle for the valley's floor.
+
+std::optional<Descent> descend(const Vec3& point, Walker& target, const Query& query);
+std::optional<Descent> descend(const PlacedModel& body, const Crease& crease, Walker& target, const Query& query);
+std::optional<Descent> descend(Walker& source, Walker& target, const Query& query);
+
+} // namespace carom

@@ -1,0 +1,208 @@
+#include "collision/solid/contact/overlap.h"
+
+#include "collision/solid/contact/tree_search.h"
+
+#include <algorithm>
+#include <utility>
+
+// Two features that face each other from behind may overlap, or may be the far sides of shapes that stand back to
+// back. So overlaps are sought only to a shallow depth at first, and deeper only when there is a sign of one.
+
+namespace carom {
+namespace {
+
+class Overlap {
+public:
+    Overlap(const PlacedModel& a, const PlacedModel& b, const Query& query) : a_(a), b_(b), query_(query) {
+        query_.depth =
+            std::max(0.2 * std::min(a.half_thickness(), b.half_thickness()), 1.5 * (a.tolerance() + b.tolerance()));
+        noise_ = 1e-6 * query.size;
+    }
+
+    std::vector<Touch> touches(bool nearest_only) const {
+        Query query = query_;
+        query.margin = std::max(query.margin, noise_);
+        PairFindings findings = search(query, nearest_only);
+        const bool engulfed = holds_core(a_, b_) || holds_core(b_, a_);
+        if (engulfed || is_deep(findings))
+            deepen(findings.touches, engulfed);
+        drop_overruled(findings.touches);
+        std::erase_if(findings.touches, [&](const Touch& touch) { return touch.separation > query_.margin; });
+        return std::move(findings.touches);
+    }
+
+private:
+    PairFindings search(const Query& query, bool nearest_only) const {
+        PairFindings findings = search_pair(a_, b_, query, nearest_only);
+        std::erase_if(findings.touches,
+                      [&](const Touch& touch) { return touch.separation < -0.25 * query_.depth && !is_real(touch); });
+        return findings;
+    }
+
+    static bool holds_core(const PlacedModel& outer, const PlacedModel& inner) {
+        return inner.model.core && outer.contains(inner.frame.point(*inner.model.core));
+    }
+
+    /// Whether the shapes do overlap at a touch that says so.
+    bool is_real(const Touch& touch) const {
+        const Vec3 on_a = touch.point, on_b = touch.other_point(), middle = 0.5 * (on_a + on_b);
+        if (b_.contains(on_a) || a_.contains(on_b) || (a_.contains(middle) && b_.contains(middle)))
+            return true;
+        // Aligned boxes meet on each other's surfaces, and an open sheet has no inside at all.
+        const auto reaches = [&](const PlacedModel& body, const Vec3& point) {
+            return body.depth(point).distance < 100 * noise_;
+        };
+        return reaches(b_, on_a) || reaches(a_, on_b) || (reaches(a_, middle) && reaches(b_, middle));
+    }
+
+    /// Triangles that only stand for curved surfaces may cross where those do not.
+    bool is_real(const Crossing& crossing) const {
+        const auto enters = [&](const PlacedModel& body, const Vec3& normal, const PlacedModel& other) {
+            if (body.tolerance() == 0)
+                return other.contains(crossing.point);
+            const auto point = body.project(crossing.point, normal, 2.5 * body.tolerance());
+            return point && other.contains(point->position);
+        };
+        if (a_.tolerance() + b_.tolerance() == 0)
+            return true;
+        return enters(a_, crossing.normals[0], b_) || enters(b_, crossing.normals[1], a_);
+    }
+
+    bool is_deep(const PairFindings& findings) const {
+        const auto& [touches, crossings] = findings;
+        if (crossings.empty())
+            return false;
+        const auto overlaps = [&](const Touch& touch) { return touch.separation <= noise_; };
+        if (std::ranges::none_of(touches, [&](const Touch& touch) { return overlaps(touch) && touch.is_minimum(); })) {
+            for (std::size_t k = 0; k < crossings.size(); k += crossings.size() / 8 + 1)
+                if (is_real(crossings[k]))
+                    return true;
+            return false;
+        }
+        // The crossing farthest from every known overlap may belong to another. It does if a ball fits in both there.
+        const Crossing& farthest = *std::ranges::max_element(crossings, {}, [&](const Crossing& crossing) {
+            double least = infinity;
+            for (const Touch& touch : touches)
+                if (overlaps(touch))
+                    least = std::min(least, length_squared(touch.point - crossing.point));
+            return least;
+        });
+        const auto& [first, second] = farthest.normals;
+        const Vec3 probe = farthest.point - 0.25 * query_.depth / (1.001 + dot(first, second)) * (first + second);
+        const auto holds = [&](const PlacedModel& body) { return body.contains(probe); };
+        const auto holds_deeply = [&](const PlacedModel& body) {
+            return body.depth(probe).distance < -0.15 * query_.depth;
+        };
+        return holds(a_) && holds(b_) && holds_deeply(a_) && holds_deeply(b_);
+    }
+
+    static Vec3 support(const PlacedModel& body, const Vec3& direction) {
+        const Vec3 own = body.frame.own_direction(direction);
+        return body.frame.point(
+            *std::ranges::max_element(body.model.outline, {}, [&](const Vec3& point) { return dot(point, own); }));
+    }
+
+    /// The move along `normal` that parts the convex hulls.
+    Touch hull_touch(const Vec3& normal) const {
+        const Vec3 on_a = support(a_, normal);
+        const double separation = dot(support(b_, -normal) - on_a, normal);
+        // Through the smaller shape's centre, so that parting them does not spin it.
+        const Vec3 centre = (a_.reach() < b_.reach() ? a_ : b_).centre();
+        return {centre + dot(on_a - centre, normal) * normal, normal, separation};
+    }
+
+    Touch least_hull_touch() const {
+        Touch best{.separation = -infinity};
+        const auto consider = [&](const Vec3& direction) {
+            if (const Touch touch = hull_touch(normalize(direction)); touch.separation > best.separation + noise_)
+                best = touch;
+        };
+        if (const Vec3 apart = b_.centre() - a_.centre(); length(apart) > noise_)
+            consider(apart);
+        for (const PlacedModel* body : {&a_, &b_})
+            for (int k = 0; k < 6; ++k)
+                consider((k % 2 ? -1.0 : 1.0) * body->frame.rotation[k / 2]);
+        for (const double angle : {0.5, 0.25, 0.12, 0.06}) {
+            const Vec3 normal = best.normal, u = perpendicular(normal), v = cross(normal, u);
+            for (const Vec3& aside : {u, -u, v, -v})
+                consider(normal + angle * aside);
+        }
+        return best;
+    }
+
+    /// Adds the shallowest way out of an overlap that the first search did not reach.
+    void deepen(std::vector<Touch>& touches, bool engulfed) const {
+        const Touch hull = least_hull_touch();
+        if (engulfed && -hull.separation < 1.3 * (a_.half_thickness() + b_.half_thickness())) {
+            touches = {hull};
+            return;
+        }
+        const auto is_overlap = [&](const Touch& touch) { return touch.separation <= noise_ && touch.is_minimum(); };
+        const bool explained = !engulfed && std::ranges::any_of(touches, is_overlap);
+        const double deepest =
+            std::min(-1.05 * hull.separation + query_.depth, explained ? 16 * query_.depth : infinity);
+        for (Query query = query_; query.depth < deepest;) {
+            const double passed = std::exchange(query.depth, std::min(3 * query.depth, deepest));
+            query.margin = noise_;
+            std::vector<Touch> deeper = search(query, false).touches;
+            const Touch* best = nullptr;
+            for (const Touch& touch : deeper)
+                if (touch.separation < -passed && touch.is_minimum() && (!best || touch.separation > best->separation))
+                    best = &touch;
+            if (!best)
+                continue;
+            for (const Touch& touch : deeper)
+                if (touch.separation < -query_.depth && dot(touch.normal, best->normal) > 0.95)
+                    touches.push_back(touch);
+            return;
+        }
+        if (!explained)
+            touches = {last_resort(hull)};
+    }
+
+    Touch last_resort(const Touch& hull) const {
+        const bool a_is_smaller = a_.reach() < b_.reach();
+        const PlacedModel &small = a_is_smaller ? a_ : b_, &large = a_is_smaller ? b_ : a_;
+        if (-hull.separation < 2.05 * small.reach())
+            return hull;
+        // The hull of a bowl says nothing about what is stuck in its wall.
+        const Vec3 centre = small.centre();
+        const auto [distance, outward] = large.depth(centre);
+        const double extent = dot(centre - support(small, -outward), outward);
+        const Touch touch{centre - extent * outward, -outward, std::min(distance - extent, -noise_)};
+        return a_is_smaller ? touch : touch.reversed();
+    }
+
+    /// A box sunk a little into the top of another, near its side, could also leave through that side. Drops such a
+    /// deeper way out of an overlap: one that lies wholly in the layer that a shallower one clears.
+    void drop_overruled(std::vector<Touch>& touches) const {
+        std::vector<Touch> overlaps;
+        if (touches.size() > 1)
+            std::ranges::copy_if(touches, std::back_inserter(overlaps),
+                                 [&](const Touch& touch) { return touch.separation <= noise_; });
+        const auto overrules = [&](const Touch& shallow, const Touch& deep) {
+            const auto in_layer = [&](const Vec3& point) {
+                const double height = dot(point - shallow.point, shallow.normal);
+                return height <= noise_ && height >= shallow.separation - noise_;
+            };
+            return deep.separation < shallow.separation - noise_ && dot(deep.normal, shallow.normal) < 0.7 &&
+                   in_layer(deep.point) && in_layer(deep.other_point());
+        };
+        std::erase_if(touches, [&](const Touch& touch) {
+            return !touch.extended &&
+                   std::ranges::any_of(overlaps, [&](const Touch& other) { return overrules(other, touch); });
+        });
+    }
+
+    const PlacedModel &a_, &b_;
+    Query query_;
+    double noise_;
+};
+
+} // namespace
+
+std::vector<Touch> pair_touches(const PlacedModel& a, const PlacedModel& b, Query query, bool nearest_only) {
+    return Overlap(a, b, query).touches(nearest_only);
+}
+
+} // namespace carom

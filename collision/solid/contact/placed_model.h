@@ -1,0 +1,98 @@
+#pragma once
+
+#include "collision/solid/model.h"
+
+#include <glm/matrix.hpp>
+
+namespace carom {
+
+/// A similarity from a model's own frame to the one that a test works in.
+struct Frame {
+    Mat3 rotation{1};
+    Vec3 origin{0};
+    double scale = 1;
+    bool identity = true;
+
+    static Frame of(const Pose& pose, double scale) {
+        return {mat3_cast(pose.orientation), pose.position, scale, false};
+    }
+    /// The frame `other`, which leads to the same place as this one, as seen from within this one.
+    Frame inner(const Frame& other) const {
+        return {transpose(rotation) * other.rotation, own_point(other.origin), other.scale / scale, false};
+    }
+
+    Vec3 point(const Vec3& own) const { return identity ? own : origin + scale * (rotation * own); }
+    Vec3 direction(const Vec3& own) const { return identity ? own : rotation * own; }
+    Vec3 own_point(const Vec3& point) const { return identity ? point : (point - origin) * rotation / scale; }
+    Vec3 own_direction(const Vec3& direction) const { return identity ? direction : direction * rotation; }
+    SurfacePoint surface(const SurfacePoint& own) const {
+        if (identity)
+            return own;
+        return {point(own.position), rotation * own.normal, rotation * own.curvature * (transpose(rotation) / scale)};
+    }
+    SurfacePoint own_surface(const SurfacePoint& at) const {
+        if (identity)
+            return at;
+        return {own_point(at.position), at.normal * rotation, transpose(rotation) * at.curvature * (scale * rotation)};
+    }
+};
+
+/// A model, answering in the frame that a test works in.
+struct PlacedModel {
+    const Model& model;
+    Frame frame;
+
+    double reach() const { return frame.scale * model.reach; }
+    double half_thickness() const { return frame.scale * model.half_thickness; }
+    double tolerance() const { return frame.scale * model.tolerance; }
+    Vec3 centre() const { return frame.point(model.centre); }
+    bool contains(const Vec3& point) const { return model.contains(frame.own_point(point)); }
+    Model::Depth depth(const Vec3& point) const {
+        const Model::Depth own = model.depth(frame.own_point(point));
+        return {frame.scale * own.distance, frame.direction(own.outward)};
+    }
+    Triangle corners(const Face& face) const {
+        return {frame.point(face.corners[0]), frame.point(face.corners[1]), frame.point(face.corners[2])};
+    }
+    Crease::Point point_on(const Crease& crease, double t) const {
+        const Crease::Point own = crease.at(t);
+        return {frame.point(own.position), frame.scale * frame.direction(own.first),
+                frame.scale * frame.direction(own.second)};
+    }
+    /// Of a formula only.
+    std::optional<SurfacePoint> project(const Vec3& point, const Vec3& outward, double reach) const {
+        const auto own =
+            model.implicit->project(frame.own_point(point), frame.own_direction(outward), reach / frame.scale);
+        return own ? std::optional(frame.surface(*own)) : std::nullopt;
+    }
+};
+
+/// A contact while it is being worked out.
+struct Touch {
+    Vec3 point{0};  ///< On the first shape.
+    Vec3 normal{0}; ///< From the first shape to the second.
+    double separation = 0;
+    /// The angle by which the shapes must turn for this to be a local minimum of their separation. The raised corners
+    /// of a slightly tilted box have some.
+    double lean = 0;
+    /// It is on a face continued past a concave edge, as when a corner is pressed into a corner.
+    bool extended = false;
+
+    Vec3 other_point() const { return point + separation * normal; }
+    Touch reversed() const { return {other_point(), -normal, separation, lean, extended}; }
+    bool is_minimum() const { return lean < 1e-3; }
+};
+
+/// What a test is looking for, in the units of its frame.
+struct Query {
+    double margin = 0; ///< The largest separation wanted.
+    double depth = 0;  ///< The deepest overlap wanted.
+    double lean = 0;   ///< The most that a touch may lean.
+    double size = 0;   ///< The reach of the smaller shape.
+
+    /// Whether a separation that bends this little is a valley, whose points hold the shapes steady together, rather
+    /// than a dip with one lowest point.
+    bool is_level(double curvature) const { return curvature * size < 0.15; }
+};
+
+} // namespace carom

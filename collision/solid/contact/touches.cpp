@@ -1,0 +1,166 @@
+#include "collision/solid/contact/touches.h"
+
+#include "collision/solid/contact/wires.h"
+
+#include <algorithm>
+
+namespace carom {
+
+Touches::Feature Touches::feature(const PlacedModel& body, FeatureId id) {
+    return {&body, id, body.model.features.sheet_of(id)};
+}
+
+bool Touches::is_flat(const Feature& feature) {
+    if (feature.id.kind == FeatureId::crease)
+        return !feature.body->model.features.creases[feature.id.index].curved;
+    return feature.id.kind == FeatureId::face && (!feature.sheet || feature.sheet->spread == 0);
+}
+
+void Touches::keep(const std::optional<Touch>& touch) {
+    if (!touch || !(touch->separation <= query_.margin && touch->separation >= -query_.depth))
+        return;
+    found.reserve(8);
+    found.push_back(*touch);
+    // An overlap may yet be overruled by a shallower one, so the margin stays above zero.
+    if (nearest_only_)
+        query_.margin = std::min(query_.margin, std::max(touch->separation, 0.0) + 1e-6 * query_.size);
+}
+
+bool Touches::leads_to(const Feature& start, const End& end, double downhill) {
+    if (start.body != end.feature.body)
+        return false;
+    if (start.id == end.feature.id)
+        return true;
+    if (!start.sheet || !end.feature.sheet)
+        return false;
+    const Sheet& sheet = *start.sheet;
+    const Vec3 step = sheet.anchor.position - end.at.position;
+    const double reach = (downhill == 0 ? 2.5 : 1.2) * sheet.radius;
+    if (length_squared(step) > reach * reach || (downhill > 0 && downhill < 3 * start.body->frame.scale * sheet.radius))
+        return false;
+    // If the curvature there predicts this sheet, no second dip lies between them.
+    const Vec3 turn = end.at.curvature * step, mean = sheet.anchor.normal + end.at.normal;
+    return length_squared(sheet.anchor.normal - end.at.normal - turn) < 0.3 * length_squared(turn) + 1e-4 &&
+           dot(mean, step) * dot(mean, step) <= (0.3 * length_squared(turn) + 1e-6) * length_squared(step);
+}
+
+bool Touches::is_known(const Feature& a, const Feature& b) const {
+    // The latest trails are the nearest, and a surface that fits another all over leaves very many.
+    const auto recent = std::span{trails_}.last(std::min<std::size_t>(trails_.size(), 24));
+    return std::any_of(recent.rbegin(), recent.rend(), [&](const Trail& trail) {
+        const bool same_order = trail.ends[0].feature.body == a.body;
+        return leads_to(a, trail.ends[same_order ? 0 : 1], trail.downhill) &&
+               leads_to(b, trail.ends[same_order ? 1 : 0], trail.downhill);
+    });
+}
+
+void Touches::remember(const Feature& a, const SurfacePoint& on_a, const Feature& b, const SurfacePoint& on_b,
+                       double downhill) {
+    const auto end = [](const Feature& feature, const SurfacePoint& at) {
+        return End{feature, feature.sheet ? feature.body->frame.own_surface(at) : at};
+    };
+    trails_.reserve(4);
+    trails_.push_back({{end(a, on_a), end(b, on_b)}, downhill});
+}
+
+/// A crease or a tip may lean only over a face that is level that way. A ball beside it touches the face instead.
+bool Touches::admits(const Feature& source, double along, const Mat3& other_curvature, Touch& touch) const {
+    const Wire::Lean lean = Wire(*source.body, source.id).lean(along, touch.normal);
+    touch.lean += lean.angle;
+    return lean.angle == 0 ||
+           (touch.lean <= query_.lean && query_.is_level(dot(other_curvature * lean.towards, lean.towards)));
+}
+
+bool Touches::is_within(const Feature& face, Touch& touch) const {
+    const Face& flat = face.body->model.features.faces[face.id.index];
+    const Vec3 foot = face.body->frame.own_point(touch.other_point());
+    const TrianglePoint nearest = closest_on_triangle(flat.corners, foot);
+    const double miss = face.body->frame.scale * length(nearest.point - foot);
+    if (nearest.feature.kind == TriangleFeature::face || miss <= 1e-7 * query_.size + 2e-6 * std::abs(touch.separation))
+        return true;
+    unsigned edges = 1U << nearest.feature.corner;
+    if (nearest.feature.kind == TriangleFeature::vertex)
+        edges |= 1U << (nearest.feature.corner + 2U) % 3;
+    touch.extended = true;
+    return (flat.concave_edges & edges) != 0 && miss < std::min(query_.depth, 0.1 * query_.size) &&
+           face.body->contains(touch.other_point() - 1e-3 * miss * touch.normal);
+}
+
+std::optional<Touch> Touches::onto(const Feature& source, const Feature& face, Walker& target) {
+    const Features& features = source.body->model.features;
+    std::optional<Walker> walker;
+    std::optional<Descent> descent;
+    if (source.sheet)
+        descent = descend(walker.emplace(*source.body, *source.sheet), target, query_);
+    else if (source.id.kind == FeatureId::crease)
+        descent = descend(*source.body, features.creases[source.id.index], target, query_);
+    else
+        descent = descend(source.body->frame.point(features.tips[source.id.index].position), target, query_);
+    if (!descent)
+        return std::nullopt;
+    if (source.sheet || face.sheet)
+        remember(source, walker ? walker->at : SurfacePoint{}, face, target.at, descent->downhill);
+    if (!source.sheet && !admits(source, descent->along, target.at.curvature, descent->touch))
+        return std::nullopt;
+    return descent->touch;
+}
+
+std::optional<Touch> Touches::onto_face(const Feature& source, const Feature& face) {
+    // Between flat or straight features, the separation is least at their ends, which other features stand for.
+    if ((is_flat(source) && is_flat(face)) || is_known(source, face))
+        return std::nullopt;
+    if (face.sheet) {
+        Walker target(*face.body, *face.sheet);
+        return onto(source, face, target);
+    }
+    const Face& flat = face.body->model.features.faces[face.id.index];
+    Walker target(face.body->frame.point(flat.corners[0]), face.body->frame.direction(flat.normal));
+    auto touch = onto(source, face, target);
+    return touch && touch->separation <= query_.margin && touch->separation >= -query_.depth && is_within(face, *touch)
+               ? touch
+               : std::nullopt;
+}
+
+void Touches::add(const PlacedModel& a, FeatureId on_a, const PlacedModel& b, FeatureId on_b) {
+    if (on_a.kind != FeatureId::face && on_b.kind != FeatureId::face)
+        return keep(touch_between(Wire(a, on_a), Wire(b, on_b), query_));
+    const Feature first = feature(a, on_a), second = feature(b, on_b);
+    // The finer of two faces is the one to move over the other.
+    const auto coarseness = [](const Feature& feature) {
+        if (feature.id.kind != FeatureId::face)
+            return 0.0;
+        return feature.sheet && feature.sheet->spread > 0 ? feature.body->frame.scale * feature.sheet->radius
+                                                          : infinity;
+    };
+    if (coarseness(first) <= coarseness(second))
+        keep(onto_face(first, second));
+    else if (const auto touch = onto_face(second, first))
+        keep(touch->reversed());
+}
+
+void Touches::add(const Vec3& point, const PlacedModel& b, FeatureId on_b) {
+    if (on_b.kind != FeatureId::face)
+        return keep(touch_between(Wire(point), Wire(b, on_b), query_));
+    const Feature face = feature(b, on_b);
+    if (!face.sheet) {
+        const Face& flat = b.model.features.faces[on_b.index];
+        const Vec3 normal = b.frame.direction(flat.normal);
+        Touch touch{point, -normal, dot(point - b.frame.point(flat.corners[0]), normal)};
+        if (is_within(face, touch))
+            keep(touch);
+    } else if (!is_known({}, face)) {
+        Walker target(b, *face.sheet);
+        if (const auto descent = descend(point, target, query_)) {
+            remember({}, {}, face, target.at, descent->downhill);
+            keep(descent->touch);
+        }
+    }
+}
+
+void Touches::add(const PlacedModel& a, FeatureId on_a, const Vec3& point, const Vec3& normal) {
+    const Feature source = feature(a, on_a);
+    if (Walker plane(point, normal); !is_flat(source) && !is_known(source, {}))
+        keep(onto(source, {}, plane));
+}
+
+} // namespace carom

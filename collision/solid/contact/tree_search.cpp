@@ -1,0 +1,178 @@
+#include "collision/solid/contact/tree_search.h"
+
+#include "collision/solid/contact/culling.h"
+#include "collision/solid/contact/touches.h"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+Range range_in(const PlacedModel& body, const Query& query, double magnitude) {
+    const auto narrowed = [&](double value) { return static_cast<float>(std::min(value / body.frame.scale, 1e30)); };
+    return {narrowed(query.margin), narrowed(query.depth), static_cast<float>(query.lean), narrowed(1e-6 * magnitude)};
+}
+
+SphereNode root_node(const SphereTree& tree) {
+    SphereNode node;
+    node.add(tree.roots.front());
+    return node;
+}
+
+/// Where an edge of `piercing` passes through `pierced`.
+std::optional<Vec3> piercing_point(const Triangle& piercing, const Triangle& pierced, const Vec3& normal) {
+    std::array<double, 3> heights{};
+    for (std::size_t k = 0; k < 3; ++k)
+        heights[k] = dot(piercing[k] - pierced[0], normal);
+    for (std::size_t k = 0; k < 3; ++k) {
+        const std::size_t next = (k + 1) % 3;
+        if (heights[k] * heights[next] >= 0)
+            continue;
+        const Vec3 point = glm::mix(piercing[k], piercing[next], heights[k] / (heights[k] - heights[next]));
+        const auto within = [&](std::size_t from, std::size_t to) {
+            return dot(cross(pierced[to] - pierced[from], point - pierced[from]), normal) >= 0;
+        };
+        if (within(0, 1) && within(1, 2) && within(2, 0))
+            return point;
+    }
+    return std::nullopt;
+}
+
+/// Carries bounds from one tree into another.
+struct Carrier {
+    glm::mat3 rotation;
+    glm::vec3 shift;
+    float scale;
+
+    Carrier(const PlacedModel& from, const PlacedModel& to)
+        : rotation(transpose(to.frame.rotation) * from.frame.rotation),
+          shift(to.frame.own_point(from.frame.point(from.model.tree.origin)) - to.model.tree.origin),
+          scale(static_cast<float>(from.frame.scale / to.frame.scale)) {}
+
+    Bound operator()(const Bound& bound) const {
+        return {shift + scale * (rotation * bound.centre),
+                rotation * bound.axis,
+                scale * bound.radius,
+                scale * bound.half_height,
+                bound.spread,
+                bound.id};
+    }
+};
+
+class PairSearch {
+public:
+    PairSearch(const PlacedModel& a, const PlacedModel& b, const Query& query, bool nearest_only)
+        : touches(query, nearest_only), bodies_{&a, &b}, carriers_{Carrier(b, a), Carrier(a, b)} {
+        update_ranges();
+        for (const Bound& root : a.model.tree.roots)
+            visit_children<1>(root, carriers_[1](root), root_node(b.model.tree), true);
+    }
+
+    Touches touches;
+    std::vector<Crossing> crossings;
+
+private:
+    void update_ranges() {
+        const double magnitude = bodies_[0]->reach() + bodies_[1]->reach();
+        ranges_ = {range_in(*bodies_[0], touches.query(), magnitude),
+                   range_in(*bodies_[1], touches.query(), magnitude)};
+    }
+
+    /// Tests a bound of one tree against a node of the tree `side`, into whose frame it has been `carried`.
+    template <std::size_t side>
+    void visit_children(const Bound& own, const Bound& carried, const SphereNode& node, bool facing) {
+        const Verdict verdict = cull(carried, node, ranges_[side]);
+        const unsigned may_touch = facing ? verdict.facing : 0;
+        // Crossings only show that an overlap is deep, and a few of them are enough for that.
+        const bool has_area = own.id.kind == FeatureId::node || own.id.kind == FeatureId::face;
+        const unsigned may_cross = has_area && crossings.size() < 64 ? verdict.overlapping : 0;
+        nearest_first(may_touch | may_cross, verdict.gaps, [&](unsigned k) {
+            if (verdict.gaps[k] > std::max(ranges_[side].margin, ranges_[side].depth))
+                return;
+            const FeatureId id = node.ids[k];
+            const bool child_facing = (may_touch >> k & 1U) != 0;
+            if (id.kind == FeatureId::node && (own.id.kind != FeatureId::node || node.radius[k] >= carried.radius)) {
+                visit_children<side>(own, carried, bodies_[side]->model.tree.nodes[id.index], child_facing);
+            } else if (own.id.kind == FeatureId::node) {
+                const Bound child = node.child(k);
+                visit_children<1 - side>(child, carriers_[1 - side](child),
+                                         bodies_[1 - side]->model.tree.nodes[own.id.index], child_facing);
+            } else {
+                visit_leaves(side == 0 ? id : own.id, side == 0 ? own.id : id, child_facing,
+                             (may_cross >> k & 1U) != 0);
+            }
+        });
+    }
+
+    void visit_leaves(FeatureId on_a, FeatureId on_b, bool may_touch, bool may_cross) {
+        const PlacedModel &a = *bodies_[0], &b = *bodies_[1];
+        if (may_touch) {
+            const double margin = touches.query().margin;
+            touches.add(a, on_a, b, on_b);
+            if (touches.query().margin != margin)
+                update_ranges();
+        }
+        if (!may_cross || on_a.kind != FeatureId::face || on_b.kind != FeatureId::face)
+            return;
+        const Face &first = a.model.features.faces[on_a.index], &second = b.model.features.faces[on_b.index];
+        const Triangle corners = a.corners(first);
+        const Vec3 normal = a.frame.direction(first.normal);
+        auto point = piercing_point(corners, second.corners, second.normal);
+        if (!point)
+            point = piercing_point(second.corners, corners, normal);
+        if (point)
+            crossings.push_back({*point, {normal, second.normal}});
+    }
+
+    std::array<const PlacedModel*, 2> bodies_;
+    std::array<Carrier, 2> carriers_; ///< Into each tree.
+    std::array<Range, 2> ranges_{};
+};
+
+/// Descends one tree. judge(node, range) gives a verdict, and add(id) tries a feature.
+template <class Judge, class Add>
+void search_tree(const PlacedModel& body, const SphereNode& node, const Touches& touches, double magnitude,
+                 const Judge& judge, const Add& add) {
+    const Verdict verdict = judge(node, range_in(body, touches.query(), magnitude));
+    nearest_first(verdict.facing, verdict.gaps, [&](unsigned k) {
+        if (verdict.gaps[k] > touches.query().margin)
+            return;
+        if (const FeatureId id = node.ids[k]; id.kind == FeatureId::node)
+            search_tree(body, body.model.tree.nodes[id.index], touches, magnitude, judge, add);
+        else
+            add(id);
+    });
+}
+
+} // namespace
+
+PairFindings search_pair(const PlacedModel& a, const PlacedModel& b, const Query& query, bool nearest_only) {
+    PairSearch search(a, b, query, nearest_only);
+    return {std::move(search.touches.found), std::move(search.crossings)};
+}
+
+std::vector<Touch> search_point(const Vec3& point, const PlacedModel& body, const Query& query, bool nearest_only) {
+    Touches touches(query, nearest_only);
+    const glm::vec3 from_origin{point - body.model.tree.origin};
+    search_tree(
+        body, root_node(body.model.tree), touches, 2 * body.reach(),
+        [&](const SphereNode& node, const Range& range) { return cull(from_origin, node, range); },
+        [&](FeatureId id) { touches.add(point, body, id); });
+    return std::move(touches.found);
+}
+
+std::vector<Touch> search_plane(const Vec3& point, const Vec3& normal, const PlacedModel& body, const Query& query,
+                                bool nearest_only) {
+    Touches touches(query, nearest_only);
+    const double height = dot(point - body.model.tree.origin, normal);
+    const Vec3 beneath = body.model.tree.origin + height * normal;
+    search_tree(
+        body, root_node(body.model.tree), touches, 2 * body.reach() + std::abs(height),
+        [&](const SphereNode& node, const Range& range) {
+            return cull(glm::vec3{normal}, static_cast<float>(height), node, range);
+        },
+        [&](FeatureId id) { touches.add(body, id, beneath, normal); });
+    return std::move(touches.found);
+}
+
+} // namespace carom

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "collision/solid/contact/placed_model.h"
+
+namespace carom {
+
+/// A place where a triangle of one model passes through one of the other.
+struct Crossing {
+    Vec3 point{0};
+    std::array<Vec3, 2> normals{};
+};
+
+struct PairFindings {
+    std::vector<Touch> touches;
+    std::vector<Crossing> crossings;
+};
+
+// These descend the sphere trees to every touch that the query asks for; if `nearest_only`, at least to the nearest.
+// The last model must have the identity as its frame.
+
+/// Tree against tree, from `a` to `b`.
+PairFindings search_pair(const PlacedModel& a, const PlacedModel& b, const Query& query, bool nearest_only);
+
+/// From a point outside the model to it.
+std::vector<Touch> search_point(const Vec3& point, const PlacedModel& body, const Query& query, bool nearest_only);
+
+/// From the model to the plane through `point`.
+std::vector<Touch> search_plane(const Vec3& point, const Vec3& normal, const PlacedModel& body, const Query& query,
+                                bool nearest_only);
+
+} // namespace carom
