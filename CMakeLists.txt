@@ -8,6 +8,7 @@ set(CAROM_SANITIZERS "" CACHE STRING "Sanitizers to build with, as -fsanitize ta
 
 include(.cmake/compiler.cmake)
 include(.cmake/folders.cmake)
+include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 
 add_subdirectory(collision)
@@ -17,7 +18,13 @@ add_subdirectory(shaders)
 add_subdirectory(render)
 add_subdirectory(app)
 
-if(CAROM_TESTS)
+include(.cmake/library.cmake)
+include(.cmake/layers.cmake)
+include(.cmake/package.cmake)
+
+if(CAROM_SANITIZERS MATCHES fuzzer)
+    add_subdirectory(tests/fuzz)
+elseif(CAROM_TESTS)
     enable_testing()
     add_subdirectory(tests)
 endif()

@@ -10,7 +10,4 @@ carom_embed(carom_scenes embedded_presets presets/*.toml)
 # Part import.
 pkg_check_modules(part_formats REQUIRED IMPORTED_TARGET libzip pugixml tinygltf)
 target_link_libraries(carom_scenes PRIVATE PkgConfig::part_formats)
-set(step_reader_folder libexec/carom)
-set_source_files_properties(parts/formats/step.cpp PROPERTIES
-    COMPILE_DEFINITIONS CAROM_STEP_READER="${step_reader_folder}/carom-step")
 add_subdirectory(parts/step_reader)

@@ -149,11 +149,6 @@ void move_onto(std::vector<Item>& to, std::vector<Item>& from) {
 
 } // namespace
 
-std::string_view LoadedParts::unit() const {
-    const auto states_unit = [](const PartSource& source) { return source.in_millimetres; };
-    return !sources.empty() && std::all_of(sources.begin(), sources.end(), states_unit) ? "mm" : "";
-}
-
 LoadedParts load_parts(const std::vector<std::string>& paths, const PartOptions& options, Progress* progress) {
     Progress unwatched;
     Progress& watched = progress ? *progress : unwatched;

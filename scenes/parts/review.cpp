@@ -97,6 +97,11 @@ void warn_of_defects(LoadedParts& loaded) {
 
 } // namespace
 
+std::string_view LoadedParts::unit() const {
+    const auto states_unit = [](const PartSource& source) { return source.in_millimetres; };
+    return !sources.empty() && std::all_of(sources.begin(), sources.end(), states_unit) ? "mm" : "";
+}
+
 std::string describe_defects(const LoadedParts& loaded, std::size_t part) {
     const PartSource& source = loaded.sources[part];
     const MeshDefects& defects = source.defects;

@@ -15,17 +15,18 @@
 namespace carom {
 namespace {
 
-/// The reader lies at a fixed place below the installation, or below the build folder.
+/// Below the installation's prefix, or below the build folder.
+constexpr std::string_view reader_path = "libexec/carom/carom-step";
+
 std::string find_reader(const PartInput& input) {
     std::error_code failure;
     std::filesystem::path program = std::filesystem::canonical("/proc/self/exe", failure);
     if (failure)
         program = std::filesystem::canonical(reinterpret_cast<const char*>(getauxval(AT_EXECFN)), failure);
     for (const std::filesystem::path& root : {program.parent_path(), program.parent_path().parent_path()})
-        if (std::string reader = root / CAROM_STEP_READER; path_exists(reader))
+        if (std::string reader = root / reader_path; path_exists(reader))
             return reader;
-    input.fail("this copy of Carom cannot read STEP: it lacks " CAROM_STEP_READER
-               ", which is built when Open CASCADE is installed");
+    input.fail(fmt::format("this copy of Carom cannot read STEP: it lacks {}, which needs Open CASCADE", reader_path));
 }
 
 void check_frame(std::string_view text, const PartInput& input) {

@@ -23,5 +23,6 @@ endforeach()
 add_executable(carom-step main.cpp step_meshing.cpp step_solids.cpp)
 carom_favour_compile_time(carom-step)
 target_link_libraries(carom-step PRIVATE carom_collision open_cascade)
-set_target_properties(carom-step PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${step_reader_folder})
-install(TARGETS carom-step DESTINATION ${step_reader_folder})
+# step.cpp looks for it in this place, whether in the build folder or installed.
+set_target_properties(carom-step PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/carom)
+install(TARGETS carom-step DESTINATION libexec/carom)

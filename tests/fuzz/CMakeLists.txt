@@ -1,0 +1,29 @@
+# The libFuzzer programs, which the `fuzz` preset builds. Each takes only the sources that its parser needs.
+
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+pkg_check_modules(fuzzed REQUIRED IMPORTED_TARGET libzip pugixml tinygltf)
+
+# carom_add_fuzzers(library NAMES names... SOURCES patterns...) makes fuzz_<name> for each name.
+function(carom_add_fuzzers library)
+    cmake_parse_arguments(PARSE_ARGV 1 fuzz "" "" "NAMES;SOURCES")
+    list(TRANSFORM fuzz_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/)
+    file(GLOB sources CONFIGURE_DEPENDS ${fuzz_SOURCES})
+    add_library(${library} STATIC ${sources})
+    target_compile_definitions(${library} PRIVATE _GLIBCXX_ASSERTIONS)
+    target_include_directories(${library} PUBLIC
+        ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/collision/include ${PROJECT_SOURCE_DIR}/physics/include)
+    target_link_libraries(${library} PUBLIC fmt::fmt TBB::tbb PkgConfig::fuzzed)
+    foreach(name IN LISTS fuzz_NAMES)
+        add_executable(fuzz_${name} entry.cpp)
+        target_compile_definitions(fuzz_${name} PRIVATE CAROM_FUZZ_TARGET=fuzz_${name})
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+        target_link_libraries(fuzz_${name} PRIVATE ${library})
+    endforeach()
+endfunction()
+
+carom_add_fuzzers(fuzzed_parts NAMES stl obj ply xyz 3mf gltf SOURCES
+    tests/fuzz/parts.cpp collision/base/parallel.cpp
+    collision/mesh/edge_table.cpp collision/mesh/orientation.cpp collision/mesh/topology.cpp
+    scenes/io/input_file.cpp scenes/io/text.cpp scenes/io/unicode.cpp
+    scenes/parts/formats/*.cpp scenes/parts/placement.cpp scenes/parts/review.cpp)

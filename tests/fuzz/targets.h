@@ -1,0 +1,27 @@
+#pragma once
+
+#include <stdexcept>
+#include <string_view>
+
+namespace carom {
+
+// Each gives any bytes to a parser, and tells whether they were accepted. The parser may refuse them with Error; any
+// other exception, a crash or a hang is a fault.
+
+bool fuzz_stl(std::string_view bytes);
+bool fuzz_obj(std::string_view bytes);
+bool fuzz_ply(std::string_view bytes);
+bool fuzz_xyz(std::string_view bytes);
+bool fuzz_3mf(std::string_view bytes);
+bool fuzz_gltf(std::string_view bytes);
+bool fuzz_formula(std::string_view bytes);
+bool fuzz_scene(std::string_view bytes);
+bool fuzz_recording(std::string_view bytes);
+
+/// States what must hold of anything that a parser accepts.
+inline void require(bool holds, const char* what) {
+    if (!holds)
+        throw std::logic_error{what};
+}
+
+} // namespace carom

@@ -1,0 +1,41 @@
+# Installs BUILD into a scratch folder, and uses the program and the library from there as an outsider would.
+cmake_minimum_required(VERSION 3.24)
+
+set(scratch ${BUILD}/tests/install)
+set(prefix ${scratch}/prefix)
+file(REMOVE_RECURSE ${scratch})
+file(MAKE_DIRECTORY ${scratch})
+
+# Runs a command, which must succeed and print something that matches the pattern.
+function(expect pattern)
+    execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${scratch}
+        RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
+    if(NOT status EQUAL 0 OR NOT output MATCHES "${pattern}")
+        message(FATAL_ERROR "Expected '${pattern}' from ${ARGN}, but it gave status ${status} and:\n${output}")
+    endif()
+endfunction()
+
+expect("carom.desktop" ${CMAKE_COMMAND} --install ${BUILD} --prefix ${prefix})
+
+expect("^carom ${VERSION}\n$" ${prefix}/bin/carom --version)
+expect("\"frames\"" ${prefix}/bin/carom simulate newtons_cradle --duration 0.1 --format json)
+expect("\"stuck\":\\[\\]" ${prefix}/bin/carom assembly shaft_in_bearing --format json)
+if(STEP_FILE)
+    expect("3 parts" ${prefix}/bin/carom inspect ${STEP_FILE})
+endif()
+
+if(SANITIZERS)
+    set(flags -fsanitize=${SANITIZERS})
+endif()
+expect("" ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR}/outside -B outside -G ${GENERATOR}
+    -DCMAKE_PREFIX_PATH=${prefix} -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_CXX_FLAGS=${flags})
+expect("" ${CMAKE_COMMAND} --build outside)
+# t = sqrt(2 h / g) and v = sqrt(2 g h), with h = 2 m.
+expect("^impact at 0.638551 s and 6.264184 m/s\nrefused: " ${scratch}/outside/bounce)
+
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${scratch}/outside/bounce RESOLVED_DEPENDENCIES_VAR libraries)
+list(TRANSFORM libraries REPLACE ".*/" "")
+if(NOT libraries MATCHES "libcarom" OR libraries MATCHES "lib(SDL|GL|EGL|OpenGL|epoxy|X11)")
+    message(FATAL_ERROR "The outside program must use libcarom and nothing graphical, but loads: ${libraries}")
+endif()
+file(REMOVE_RECURSE ${scratch})
