@@ -1,9 +1,11 @@
 find_package(doctest REQUIRED)
 pkg_check_modules(bullet IMPORTED_TARGET bullet)
 
-add_library(test_main STATIC support/main.cpp support/program.cpp support/temporary_folder.cpp)
+add_library(test_main STATIC support/main.cpp support/program.cpp support/source_path.cpp support/temporary_folder.cpp)
 target_include_directories(test_main PUBLIC ${PROJECT_SOURCE_DIR})
 set_source_files_properties(support/program.cpp PROPERTIES COMPILE_DEFINITIONS CAROM_PROGRAM="$<TARGET_FILE:carom>")
+set_source_files_properties(support/source_path.cpp PROPERTIES
+    COMPILE_DEFINITIONS CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 carom_favour_compile_time(test_main)
 target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_link_libraries(test_main PUBLIC doctest::doctest)
@@ -25,9 +27,19 @@ carom_add_suite(scenes carom_scenes)
 carom_add_suite(render carom_app)
 carom_add_suite(app carom_app)
 carom_add_suite(window carom_app)
-if(TARGET app_tests)
-    add_dependencies(app_tests carom)
+add_dependencies(app_tests carom)
+target_sources(scenes_tests PRIVATE fuzz/formula.cpp fuzz/parts.cpp)
+if(TARGET carom-step)
+    add_dependencies(scenes_tests carom-step)
+    set_source_files_properties(scenes/parts/step_test.cpp PROPERTIES COMPILE_DEFINITIONS CAROM_HAS_STEP)
+    set(step_file ${CMAKE_CURRENT_SOURCE_DIR}/fixtures/bracket.step)
 endif()
+
+add_test(NAME install COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DVERSION=${PROJECT_VERSION}
+    -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} -DSANITIZERS=${CAROM_SANITIZERS}
+    -DSTEP_FILE=${step_file} -P ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.cmake)
+add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/install/layers_test.cmake)
 
 # Each source directly in benchmarks/ is a program of its own, built by the target `benchmarks`.
 add_custom_target(benchmarks)

@@ -26,7 +26,10 @@ struct Assign {
         const std::string name = option.names.substr(option.names.rfind(',') + 1);
         throw CLI::ValidationError{fmt::format("{} must be {}, not {}", name, expected, cited(words.back()))};
     }
-    void operator()(bool* flag) const { *flag = CLI::detail::to_flag_value(words.back()) > 0; }
+    void operator()(bool* flag) const {
+        if (!CLI::detail::lexical_cast(words.back(), *flag))
+            refuse("true or false");
+    }
     void operator()(Words* list) const { *list = words; }
     void operator()(int* number) const {
         const std::optional<std::int64_t> parsed = parse_integer(trim(words.back()));

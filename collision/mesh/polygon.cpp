@@ -67,34 +67,96 @@ void bridge(const std::vector<Point>& points, Loop& outline, std::span<const Loo
     outline.insert(outline.begin() + static_cast<std::ptrdiff_t>(best) + 1, detour.begin(), detour.end());
 }
 
-bool is_ear(const std::vector<Point>& points, const Loop& loop, const std::array<std::uint32_t, 3>& ear) {
-    const Point &a = points[ear[0]], &b = points[ear[1]], &c = points[ear[2]];
-    // Corners that are in line but for rounding count as in line, so that no sliver is cut between them.
-    const double rounding = 1e-12 * dot(c - a, c - a);
-    return turn(a, b, c) > rounding && std::none_of(loop.begin(), loop.end(), [&](std::uint32_t index) {
-               const Point& p = points[index];
-               return turn(c, a, p) >= -rounding && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && p != a && p != b &&
-                      p != c;
-           });
-}
-
-std::vector<std::array<std::uint32_t, 3>> clip_ears(const std::vector<Point>& points, Loop loop) {
-    std::vector<std::array<std::uint32_t, 3>> triangles;
-    for (std::size_t corner = 0, refused = 0; loop.size() >= 3; ++corner) {
-        const std::size_t size = loop.size();
-        corner %= size;
-        const std::array ear{loop[(corner + size - 1) % size], loop[corner], loop[(corner + 1) % size]};
-        // A whole round without an ear means that the polygon is not simple: the rest is cut as it comes.
-        if (refused <= size && !is_ear(points, loop, ear)) {
-            ++refused;
-            continue;
-        }
-        refused = refused > size ? refused : 0;
-        triangles.push_back(ear);
-        loop.erase(loop.begin() + static_cast<std::ptrdiff_t>(corner));
+/// Triangulates an anticlockwise loop by cutting off ears (Meisters 1975).
+class EarCutter {
+public:
+    EarCutter(const std::vector<Point>& points, const Loop& loop) : left_(loop.size()) {
+        for (std::size_t k = 0; k < left_; ++k)
+            ring_.push_back({points[loop[k]], loop[k], (k + left_ - 1) % left_, (k + 1) % left_});
+        for (std::size_t k = 0; k < left_; ++k)
+            if (!is_convex(k))
+                dents_.push_back(k);
     }
-    return triangles;
-}
+
+    std::vector<std::array<std::uint32_t, 3>> run() {
+        // A simple polygon is done in one round. One that touches itself may need more, and one that crosses itself
+        // is cut as it comes after the last.
+        constexpr int rounds = 4;
+        for (int round = 0; round < rounds && left_ >= 3; ++round)
+            cut_ears(round > 0);
+        for (std::size_t k = 0; k < ring_.size() && left_ >= 3; ++k)
+            if (!ring_[k].cut)
+                cut(k);
+        return std::move(triangles_);
+    }
+
+private:
+    struct Corner {
+        Point point;
+        std::uint32_t index;
+        std::size_t previous, next;
+        std::size_t place_in_queue = 0;
+        bool cut = false;
+    };
+
+    /// Corners that are in line but for rounding count as in line, so that no sliver is cut between them.
+    static double rounding(const Point& a, const Point& c) { return 1e-12 * dot(c - a, c - a); }
+
+    std::array<Point, 3> ear_at(std::size_t k) const {
+        return {ring_[ring_[k].previous].point, ring_[k].point, ring_[ring_[k].next].point};
+    }
+    bool is_convex(std::size_t k) const {
+        const auto [a, b, c] = ear_at(k);
+        return turn(a, b, c) > rounding(a, c);
+    }
+    bool is_flat(std::size_t k) const {
+        const auto [a, b, c] = ear_at(k);
+        return std::abs(turn(a, b, c)) <= rounding(a, c);
+    }
+    bool holds_dent(std::size_t k) const {
+        const auto [a, b, c] = ear_at(k);
+        for (const std::size_t dent : dents_)
+            if (const Point& p = ring_[dent].point; !ring_[dent].cut && turn(c, a, p) >= -rounding(a, c) &&
+                                                    turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && p != a && p != b && p != c)
+                return true;
+        return false;
+    }
+
+    /// A cut can make ears only of its two neighbours. They go to the back of the queue, which avoids thin fans.
+    void cut_ears(bool flat_too) {
+        std::vector<std::size_t> queue;
+        const auto enqueue = [&](std::size_t k) {
+            ring_[k].place_in_queue = queue.size();
+            queue.push_back(k);
+        };
+        for (std::size_t k = 0; k < ring_.size(); ++k)
+            enqueue(k);
+        for (std::size_t place = 0; place < queue.size() && left_ >= 3; ++place) {
+            const std::size_t k = queue[place];
+            if (ring_[k].cut || ring_[k].place_in_queue != place)
+                continue;
+            if (is_convex(k) ? !holds_dent(k) : flat_too && is_flat(k)) {
+                cut(k);
+                enqueue(ring_[k].previous);
+                enqueue(ring_[k].next);
+            }
+        }
+    }
+
+    void cut(std::size_t k) {
+        Corner& corner = ring_[k];
+        triangles_.push_back({ring_[corner.previous].index, corner.index, ring_[corner.next].index});
+        ring_[corner.previous].next = corner.next;
+        ring_[corner.next].previous = corner.previous;
+        corner.cut = true;
+        --left_;
+    }
+
+    std::vector<Corner> ring_;
+    std::vector<std::size_t> dents_; ///< The corners that are not convex: only they can spoil an ear.
+    std::size_t left_;
+    std::vector<std::array<std::uint32_t, 3>> triangles_;
+};
 
 } // namespace
 
@@ -121,11 +183,30 @@ std::vector<std::array<std::uint32_t, 3>> triangulate(std::span<const Point> out
     for (std::size_t done = 0; done < inner.size(); ++done)
         bridge(points, loop, std::span{inner}.subspan(done));
 
-    auto triangles = clip_ears(points, std::move(loop));
+    auto triangles = EarCutter{points, loop}.run();
     if (signed_area(outline) < 0)
         for (auto& triangle : triangles)
             std::swap(triangle[0], triangle[2]);
     return triangles;
+}
+
+void add_polygon(TriangleMesh& mesh, std::span<const std::uint32_t> corners) {
+    if (corners.size() == 3) {
+        mesh.triangles.push_back({corners[0], corners[1], corners[2]});
+        return;
+    }
+    const auto offset = [&](std::size_t k) { return mesh.vertices[corners[k]] - mesh.vertices[corners[0]]; };
+    Vec3 normal{0};
+    for (std::size_t k = 2; k < corners.size(); ++k)
+        normal += cross(offset(k - 1), offset(k));
+    // Dropping the coordinate that the polygon most nearly faces adds no rounding.
+    const Vec3 size = abs(normal);
+    const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    std::vector<Point> outline;
+    for (std::size_t k = 0; k < corners.size(); ++k)
+        outline.emplace_back(offset(k)[(axis + 1) % 3], offset(k)[(axis + 2) % 3]);
+    for (const auto& [a, b, c] : triangulate(outline, {}))
+        mesh.triangles.push_back({corners[a], corners[b], corners[c]});
 }
 
 } // namespace carom

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "collision/mesh/triangle_mesh.h"
+
 #include <glm/ext/vector_double2.hpp>
 
 #include <array>
@@ -22,5 +24,9 @@ double signed_area(std::span<const glm::dvec2> polygon);
 /// as many triangles as a simple one, but they may overlap.
 std::vector<std::array<std::uint32_t, 3>> triangulate(std::span<const glm::dvec2> outline,
                                                       std::span<const std::vector<glm::dvec2>> holes = {});
+
+/// Adds a polygon of n >= 3 of the mesh's vertices as n - 2 triangles of the same winding. It may be concave, a little
+/// warped, and have holes that a doubled edge joins to its outline.
+void add_polygon(TriangleMesh& mesh, std::span<const std::uint32_t> corners);
 
 } // namespace carom

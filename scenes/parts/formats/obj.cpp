@@ -1,5 +1,5 @@
+#include "collision/mesh/polygon.h"
 #include "scenes/io/text.h"
-#include "scenes/parts/formats/polygon.h"
 #include "scenes/parts/formats/word_reader.h"
 #include "scenes/parts/limits.h"
 

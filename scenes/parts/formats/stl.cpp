@@ -1,6 +1,6 @@
+#include "collision/mesh/polygon.h"
 #include "scenes/io/text.h"
 #include "scenes/parts/formats/bytes.h"
-#include "scenes/parts/formats/polygon.h"
 #include "scenes/parts/formats/word_reader.h"
 #include "scenes/parts/limits.h"
 #include "scenes/parts/part_files.h"

@@ -74,7 +74,9 @@ PartModel read_xyz(PartInput& input) {
             continue;
         if (points.empty()) {
             // Before the points there may be titles, a heading and a count.
-            const auto is_number = [](std::string_view field) { return parse_coordinate(field).has_value(); };
+            const auto is_number = [](std::string_view field) {
+                return parse_coordinate(field) || equal_ignoring_case(field, "nan");
+            };
             if (fields.size() == 1 && parse_integer(fields[0])) {
                 stated_count = parse_integer(fields[0]);
                 continue;

@@ -1,0 +1,33 @@
+#include "collision/formula/evaluate.h"
+#include "collision/formula/formula.h"
+#include "collision/formula/interval.h"
+#include "tests/fuzz/targets.h"
+
+namespace carom {
+namespace {
+
+void check_within(const Tape& tape, const Aabb& box) {
+    const Interval bounds = evaluate_interval(tape, box);
+    const Tape shorter = specialised(tape, box);
+    for (const Vec3& point : {box.min, box.centre(), box.max}) {
+        const bool inside = evaluate(tape, point) <= 0;
+        require(inside ? !bounds.all_outside() : !bounds.all_inside(), "an interval agrees with the points in it");
+        require(inside == (evaluate(shorter, point) <= 0), "a specialised tape gives the same solid");
+        evaluate_jet(tape, point);
+    }
+}
+
+} // namespace
+
+bool fuzz_formula(std::string_view bytes) {
+    try {
+        const Tape tape = compile_formula(bytes).tape;
+        check_within(tape, {Vec3{-1}, Vec3{1}});
+        check_within(tape, {{0.25, -0.75, 0}, {0.375, -0.5, 0.125}});
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+} // namespace carom
