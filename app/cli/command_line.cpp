@@ -54,6 +54,14 @@ struct Assign {
     }
 };
 
+/// The variable that takes all the remaining positional arguments, if there is one.
+Words* open_list(std::span<const Option> options) {
+    for (const Option& option : options)
+        if (Words* const* list = std::get_if<Words*>(&option.variable); list && !option.names.starts_with('-'))
+            return *list;
+    return nullptr;
+}
+
 void add_option(CLI::App& parser, const Option& option) {
     const auto assign = [&option](const Words& words) {
         std::visit(Assign{option, words}, option.variable);
@@ -64,33 +72,44 @@ void add_option(CLI::App& parser, const Option& option) {
     added->type_name(option.choices.empty() ? option.value_name : CLI::detail::join(option.choices, "|"));
     if (std::holds_alternative<bool*>(option.variable))
         added->expected(0);
-    else if (std::holds_alternative<Words*>(option.variable) && added->get_positional())
-        added->expected(1, -1)->allow_extra_args();
+    else if (open_list({&option, 1}))
+        added->type_name("...");
 }
 
 std::string indented(const std::string& lines) {
     return "  " + CLI::detail::find_and_replace(std::string{trim(lines)}, "\n", "\n  ");
 }
 
-void refuse_extras(const CLI::App& parser) {
+[[noreturn]] void refuse_option(const CLI::App& parser, const std::string& extra) {
+    Words names;
+    for (const CLI::Option* option : parser.get_options())
+        if (!option->get_positional())
+            names.push_back(option->get_name());
+    const std::vector<std::string_view> known{names.begin(), names.end()};
+    const std::string name = extra.substr(0, extra.find('='));
+    throw CLI::ValidationError{
+        fmt::format("unknown option {}; the nearest is {}", cited(name), nearest_word(name, known))};
+}
+
+/// Gives `list` the arguments that the parser had no place for. Its own lists would split a name such as "[a,b]".
+void take_extras(const CLI::App& parser, Words* list) {
+    bool options_ended = false;
     for (const std::string& extra : parser.remaining()) {
-        if (extra == "--")
-            continue;
-        if (!extra.starts_with('-'))
+        if (!options_ended && extra == "--")
+            options_ended = true;
+        else if (!options_ended && extra.starts_with('-'))
+            refuse_option(parser, extra);
+        else if (list)
+            list->push_back(extra);
+        else
             throw CLI::ValidationError{"unexpected argument " + cited(extra)};
-        Words names;
-        for (const CLI::Option* option : parser.get_options())
-            if (!option->get_positional())
-                names.push_back(option->get_name());
-        const std::vector<std::string_view> known{names.begin(), names.end()};
-        const std::string name = extra.substr(0, extra.find('='));
-        throw CLI::ValidationError{
-            fmt::format("unknown option {}; the nearest is {}", cited(name), nearest_word(name, known))};
     }
 }
 
 /// Gives the help or the version if either was asked for, and otherwise nothing.
-std::string parse(CLI::App& parser, Words arguments) {
+std::string parse(CLI::App& parser, std::span<const Option> options, Words arguments) {
+    for (const Option& option : options)
+        add_option(parser, option);
     parser.allow_extras();
     parser.get_formatter()->column_width(36);
     parser.get_formatter()->label("REQUIRED", "(required)");
@@ -100,10 +119,10 @@ std::string parse(CLI::App& parser, Words arguments) {
         try {
             parser.parse(arguments);
         } catch (const CLI::RequiredError&) {
-            refuse_extras(parser); // A misspelt option is the likelier cause.
+            take_extras(parser, open_list(options)); // A misspelt option is the likelier cause.
             throw;
         }
-        refuse_extras(parser);
+        take_extras(parser, open_list(options));
         return {};
     } catch (const CLI::CallForHelp&) {
         return parser.help();
@@ -130,9 +149,7 @@ Request parse_subcommand(const Subcommand& subcommand, Words arguments) {
     CLI::App parser{subcommand.summary, "carom " + subcommand.name};
     parser.set_help_flag("-h,--help", "Show this help");
     parser.footer("Example:\n" + indented(subcommand.example));
-    for (const Option& option : subcommand.options)
-        add_option(parser, option);
-    if (std::string text = parse(parser, std::move(arguments)); !text.empty())
+    if (std::string text = parse(parser, subcommand.options, std::move(arguments)); !text.empty())
         return {.text = std::move(text)};
     choose_format_by_file_name(parser, subcommand);
     return {.subcommand = &subcommand};
@@ -152,13 +169,12 @@ Request parse_window(const Words& arguments, std::span<const Subcommand> subcomm
     CLI::App parser{"Carom: an exact physics sandbox and assembly checker", "carom"};
     parser.set_help_flag("-h,--help", "Show this help");
     parser.set_version_flag("--version", "carom " CAROM_VERSION, "Show the version");
-    add_option(parser, inputs);
 
     std::string footer = "Subcommands, which need no display (each has its own --help):\n";
     for (const Subcommand& subcommand : subcommands)
         footer += fmt::format("  {:10}{}\n", subcommand.name, subcommand.summary);
     parser.footer(footer + "\nExample:\n  carom\n  carom gearbox.step\n  carom simulate drop.toml --duration 5");
-    request.text = parse(parser, arguments);
+    request.text = parse(parser, {&inputs, 1}, arguments);
     return request;
 }
 

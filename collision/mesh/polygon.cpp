@@ -117,7 +117,8 @@ private:
         const auto [a, b, c] = ear_at(k);
         for (const std::size_t dent : dents_)
             if (const Point& p = ring_[dent].point; !ring_[dent].cut && turn(c, a, p) >= -rounding(a, c) &&
-                                                    turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && p != a && p != b && p != c)
+                                                    turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && p != a && p != b &&
+                                                    p != c)
                 return true;
         return false;
     }

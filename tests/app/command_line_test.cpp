@@ -38,8 +38,8 @@ struct Measure {
 constexpr std::string_view triangle = "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n";
 
 TEST_CASE_FIXTURE(Measure, "Options reach their variables in any order") {
-    CHECK(parse({"measure", "--set", "g=[0,-1,0]", "a", "--events", "b", "--set=-x", "--every", "-0.5", "--threads", "2",
-                 "--format", "JSON", "--", "-c"})
+    CHECK(parse({"measure", "--set", "g=[0,-1,0]", "a", "--events", "b", "--set=-x", "--every", "-0.5", "--threads",
+                 "2", "--format", "JSON", "--", "-c"})
               .subcommand == &subcommand);
     CHECK(files == Words{"a", "b", "-c"});
     CHECK(sets == Words{"g=[0,-1,0]", "-x"});

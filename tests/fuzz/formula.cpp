@@ -1,5 +1,5 @@
-#include "collision/formula/evaluate.h"
 #include "collision/formula/formula.h"
+#include "collision/formula/evaluate.h"
 #include "collision/formula/interval.h"
 #include "tests/fuzz/targets.h"
 

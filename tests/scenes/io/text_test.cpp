@@ -60,7 +60,8 @@ TEST_CASE("JSON has its commas and escapes") {
     json.begin_object().field("na\"me", "a\\\n\x1f\xe9").field("on", true).key("list").begin_array();
     json.value(3).new_line().value(Quat{1, 0, 0, 0}).value(infinity).value(-0.0).array(std::array{1.5, 1e300});
     json.begin_object().end_object().end_array().end_object();
-    CHECK(text == "{\"na\\\"me\":\"a\\\\\\u000a\\u001fé\",\"on\":true,\"list\":[3,\n[1,0,0,0],null,-0.0,[1.5,1e+300],{}]}\n");
+    CHECK(text ==
+          "{\"na\\\"me\":\"a\\\\\\u000a\\u001fé\",\"on\":true,\"list\":[3,\n[1,0,0,0],null,-0.0,[1.5,1e+300],{}]}\n");
 }
 
 TEST_CASE("JSON numbers read back to the same bits") {

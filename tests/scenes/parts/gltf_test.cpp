@@ -60,7 +60,9 @@ TEST_CASE("glTF nodes are placed parts, in millimetres") {
 }
 
 TEST_CASE("A malformed glTF file is refused with the cause") {
-    const auto changed = [](std::string_view old, std::string_view now) { return glb(with_replaced(document, old, now)); };
+    const auto changed = [](std::string_view old, std::string_view now) {
+        return glb(with_replaced(document, old, now));
+    };
     check_refused("a.glb", glb(document).substr(0, glb(document).size() - 4), "truncated");
     check_refused("a.gltf", document.substr(0, 200), "truncated");
     check_refused("a.gltf", "solid a", "not a glTF file");

@@ -31,7 +31,8 @@ TEST_CASE("OBJ faces take every form of index") {
 TEST_CASE("OBJ objects and groups are parts, coloured by their material") {
     const TemporaryFolder folder;
     folder.write("sub/my colours.mtl", "newmtl red\nKd 1 0 0.25\n");
-    const LoadedParts loaded = load_parts({folder.write("set.obj", "mtllib gone.mtl\nmtllib sub\\my colours.mtl\n" + corners + R"(
+    const LoadedParts loaded =
+        load_parts({folder.write("set.obj", "mtllib gone.mtl\nmtllib sub\\my colours.mtl\n" + corners + R"(
 g left
 f 1 2 3
 g right
@@ -88,7 +89,8 @@ TEST_CASE("A malformed OBJ file is refused with the place and the cause") {
     check_refused("a.obj", corners + "f 1 2 9\nf 1 2 3\n", ":5: a face uses vertex 9, but there are only 4");
     check_refused("a.obj", corners + "f 1 2 -5\n", ":5: a face uses vertex -5");
     check_refused("a.obj", corners + "f 0 1 2\n", ":5: expected a vertex number");
-    check_refused("a.obj", corners + "f 1 2 3\nf 1 2", ":6: expected a vertex number, counting from 1, but the file ends");
+    check_refused("a.obj", corners + "f 1 2 3\nf 1 2",
+                  ":6: expected a vertex number, counting from 1, but the file ends");
     check_refused("a.obj", "v 1 inf 0\nv 0 0 0\n", ":1: expected a number");
     check_refused("a.obj", corners, "no faces");
     check_refused("a.obj", corners + "surf 0 1 0 1 1 2 3 4\n", "free-form");

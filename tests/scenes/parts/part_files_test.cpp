@@ -38,7 +38,8 @@ TEST_CASE("The first bad file fails the whole load") {
     const TemporaryFolder folder;
     CHECK_THROWS_WITH_AS(load_parts({folder.path()}), doctest::Contains{"files directly in this folder"}, Error);
     CHECK_THROWS_WITH_AS(load_parts({folder.path("gone")}), doctest::Contains{"gone: no such file"}, Error);
-    CHECK_THROWS_WITH_AS(load_parts({folder.write("a.pdf", "%PDF")}), doctest::Contains{"a.pdf: not a part file"}, Error);
+    CHECK_THROWS_WITH_AS(load_parts({folder.write("a.pdf", "%PDF")}), doctest::Contains{"a.pdf: not a part file"},
+                         Error);
     for (int i = 0; i < 20; ++i)
         folder.write(std::to_string(i) + ".stl", to_stl(cube_at(i)).substr(0, i < 7 ? 1000 : 100));
     CHECK_THROWS_WITH_AS(load_parts({folder.path()}), doctest::Contains{"/7.stl: byte 100"}, Error);
@@ -46,8 +47,9 @@ TEST_CASE("The first bad file fails the whole load") {
 
 TEST_CASE("Names are unique and printable") {
     const std::string face = "\nf 1 2 3\n";
-    const LoadedParts loaded = load_content("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\no a" + face + "o a" + face + "o a (2)" +
-                                                         face + "o \x1b[2J" + face + "o " + std::string(999, 'n') + face);
+    const LoadedParts loaded =
+        load_content("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\no a" + face + "o a" + face + "o a (2)" + face + "o \x1b[2J" +
+                                  face + "o " + std::string(999, 'n') + face);
     REQUIRE(loaded.parts.size() == 5);
     CHECK(loaded.parts[1].name == "a (3)");
     CHECK(loaded.parts[2].name == "a (2)");
@@ -61,8 +63,8 @@ TEST_CASE("Defects and duplicated parts are reported") {
     std::swap(flipped.triangles[3][0], flipped.triangles[3][1]);
     std::swap(reordered.triangles[0], reordered.triangles[7]);
     CHECK(warnings_for({open, flipped, cube_at(4), reordered}) ==
-          std::vector<std::string>{"0.stl: '0': not closed (3 open edges)", "1.stl: '1': 1 flipped triangle turned round",
-                                   "3.stl: '3': a duplicate of '2'"});
+          std::vector<std::string>{"0.stl: '0': not closed (3 open edges)",
+                                   "1.stl: '1': 1 flipped triangle turned round", "3.stl: '3': a duplicate of '2'"});
 }
 
 TEST_CASE("Two halves of one box are not duplicates") {

@@ -12,7 +12,8 @@ const std::string pyramid = header + "element face 5\nproperty list uchar int ve
                             "end_header\n" + points + "4 3 2 1 0 9\n3 0 1 4 9\n3 1 2 4 9\n3 2 3 4 9\n3 3 0 4 9\n";
 
 TEST_CASE("PLY text gives a mesh or a point cloud") {
-    for (const std::string& text : {pyramid, with_replaced(pyramid, "\n", "\r\n"), "\xff\xfe" + as_utf16(pyramid, false)})
+    for (const std::string& text :
+         {pyramid, with_replaced(pyramid, "\n", "\r\n"), "\xff\xfe" + as_utf16(pyramid, false)})
         CHECK(signed_volume(load_content("a.ply", text).parts.at(0).mesh) == doctest::Approx(1));
 
     const LoadedParts cloud = load_content("a.ply", header + "end_header\n" + points);
@@ -43,10 +44,10 @@ TEST_CASE("A malformed PLY file is refused with the place and the cause") {
 }
 
 TEST_CASE("XYZ points read alike however they are separated") {
-    for (const char* text :
-         {"1.5 2 3\n4 5 -6\n", "1.5,2,3\r\n4,5,-6", "1.5, 2, 3\n4, 5, -6\n", "1,5;2;3\n4;5;-6\n;;\n", "1,5\t2\t3\n4\t5\t-6\n",
-          "# scan\nLeft ear\n2\n\n1.5 2 3 0 0 1\n4 5 -6 0 1 0\n", "//X,Y,Z\n\"1.5\",\"2\",\"3\"\n\"4\",\"5\",\"-6\"\n",
-          "id Z (mm) Y (mm) X (mm)\n1 3 2 1.5\n2 -6 5 4\n", "\"1,5\",2,3\n4,5,-6\n"}) {
+    for (const char* text : {"1.5 2 3\n4 5 -6\n", "1.5,2,3\r\n4,5,-6", "1.5, 2, 3\n4, 5, -6\n", "1,5;2;3\n4;5;-6\n;;\n",
+                             "1,5\t2\t3\n4\t5\t-6\n", "# scan\nLeft ear\n2\n\n1.5 2 3 0 0 1\n4 5 -6 0 1 0\n",
+                             "//X,Y,Z\n\"1.5\",\"2\",\"3\"\n\"4\",\"5\",\"-6\"\n",
+                             "id Z (mm) Y (mm) X (mm)\n1 3 2 1.5\n2 -6 5 4\n", "\"1,5\",2,3\n4,5,-6\n"}) {
         INFO(std::string{text});
         CHECK(load_content("a.xyz", text).parts.at(0).mesh.vertices == std::vector<Vec3>{{1.5, 2, 3}, {4, 5, -6}});
     }

@@ -57,9 +57,8 @@ TEST_CASE("Binary STL is told by its content, not by its title") {
 }
 
 TEST_CASE("Each STL solid is a part") {
-    const LoadedParts loaded =
-        load_content("set.stl", ascii_stl(block(), "Geh\xe4use 1") + ascii_stl({}, "empty") +
-                                    ascii_stl(build::moved(block(), {9, 0, 0}), ""));
+    const LoadedParts loaded = load_content("set.stl", ascii_stl(block(), "Geh\xe4use 1") + ascii_stl({}, "empty") +
+                                                           ascii_stl(build::moved(block(), {9, 0, 0}), ""));
     REQUIRE(loaded.parts.size() == 2);
     CHECK(loaded.parts[0].name == "Gehäuse 1");
     CHECK(loaded.parts[1].name == "set");
@@ -75,8 +74,10 @@ TEST_CASE("An STL file cut short anywhere is refused") {
 
 TEST_CASE("A malformed STL file is refused with the place and the cause") {
     const std::string text = ascii_stl(block(), "b");
-    check_refused("a.stl", "solid a\nfacet\nouter loop\nvertex 0 nan 0\nvertex", ":4: expected a number, but found 'nan'");
-    check_refused("a.stl", "solid a\nfacet\nouter loop\nvertex 0 0\nvertex", ":4: expected a number, but found the end");
+    check_refused("a.stl", "solid a\nfacet\nouter loop\nvertex 0 nan 0\nvertex",
+                  ":4: expected a number, but found 'nan'");
+    check_refused("a.stl", "solid a\nfacet\nouter loop\nvertex 0 0\nvertex",
+                  ":4: expected a number, but found the end");
     check_refused("a.stl", with_replaced(text, "2.5", "1e200"), "within 1e+12 of zero");
     check_refused("a.stl", "<!DOCTYPE html>\n<html>", "not an STL file");
     check_refused("a.stl", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull");

@@ -6,7 +6,8 @@
 namespace carom {
 namespace {
 
-const std::string tip = R"(<basematerials id="9"><base displaycolor="#000000"/><base displaycolor="#FF3300FF"/></basematerials>
+const std::string tip =
+    R"(<basematerials id="9"><base displaycolor="#000000"/><base displaycolor="#FF3300FF"/></basematerials>
 <object id="1" name="tip &amp; top" pid="9" pindex="1"><mesh><vertices>
 <vertex x="0" y="0" z="0"/><vertex x="1" y="0" z="0"/><vertex x="0" y="2" z="0"/><vertex x="0" y="0" z="3"/>
 </vertices><triangles><triangle v1="0" v2="2" v3="1"/><triangle v1="0" v2="1" v3="3"/>
@@ -25,9 +26,9 @@ const std::string one_tip = model(tip, R"(<item objectid="1"/>)");
 TEST_CASE("3MF components are placed in turn, in millimetres") {
     const std::string pair = R"(<object id="2"><components><component objectid="1"/>
         <component objectid="1" transform="-1 0 0 0 1 0 0 0 1 -1 0 0"/></components></object>)";
-    const LoadedParts loaded = load_content(
-        "a.3MF", archive(model(tip + pair, R"(<item objectid="2" transform="0 1 0 -1 0 0 0 0 1 0 0 5"/>)",
-                               R"(unit="centimeter")")));
+    const LoadedParts loaded =
+        load_content("a.3MF", archive(model(tip + pair, R"(<item objectid="2" transform="0 1 0 -1 0 0 0 0 1 0 0 5"/>)",
+                                            R"(unit="centimeter")")));
     REQUIRE(loaded.parts.size() == 2);
     CHECK(loaded.unit() == "mm");
     CHECK(loaded.parts[0].name == "tip & top");
@@ -41,14 +42,17 @@ TEST_CASE("3MF components are placed in turn, in millimetres") {
 
 TEST_CASE("3MF models may lie anywhere in the archive, and refer to one another") {
     const LoadedParts loaded = load_content(
-        "a.3mf", zip_of({{"_rels/.rels", R"(<Relationships><Relationship Type="x/3dmodel" Target="/Top.model"/></Relationships>)"},
+        "a.3mf", zip_of({{"_rels/.rels",
+                          R"(<Relationships><Relationship Type="x/3dmodel" Target="/Top.model"/></Relationships>)"},
                          {"top.model", model("", R"(<item q:path="/my%20parts/tip.model" objectid="1"/>)")},
                          {"my parts/tip.model", "\xff\xfe" + as_utf16(model(tip, ""), false)}}));
     check_bounds(loaded.parts.at(0), {0, 0, 0}, {1, 2, 3});
 }
 
 TEST_CASE("A malformed 3MF file is refused with the cause") {
-    const auto changed = [](std::string_view old, std::string_view now) { return archive(with_replaced(one_tip, old, now)); };
+    const auto changed = [](std::string_view old, std::string_view now) {
+        return archive(with_replaced(one_tip, old, now));
+    };
     check_refused("a.3mf", archive(one_tip).substr(0, 500), "truncated");
     check_refused("a.3mf", archive(one_tip.substr(0, 300)), "XML is truncated");
     check_refused("a.3mf", with_replaced(archive(one_tip), "z=\"3", "z=\"4"), "cannot unpack");
@@ -59,14 +63,16 @@ TEST_CASE("A malformed 3MF file is refused with the cause") {
     check_refused("a.3mf", changed("objectid=\"1", "objectid=\"7"), "no object '7'");
     check_refused("a.3mf", changed("<item", "<item transform=\"1 0 0\""), "12 numbers");
     check_refused("a.3mf", changed("<model", "<model unit=\"cubit\""), "unknown unit 'cubit'");
-    check_refused("a.3mf", changed("<model", R"(<model xmlns:b="x/3dmanufacturing/beamlattice/" requiredextensions="b")"),
+    check_refused("a.3mf",
+                  changed("<model", R"(<model xmlns:b="x/3dmanufacturing/beamlattice/" requiredextensions="b")"),
                   "beamlattice");
 }
 
 TEST_CASE("A small 3MF file cannot expand without limit") {
     const auto twice = [](int id, int inner) {
         return fmt::format(R"(<object id="{0}"><components><component objectid="{1}"/><component objectid="{1}"/>)"
-                           "</components></object>", id, inner);
+                           "</components></object>",
+                           id, inner);
     };
     std::string doubling = tip;
     for (int id = 2; id <= 60; ++id)
