@@ -84,7 +84,7 @@ void check(const Settings& settings) {
     if (settings.until) {
         require(*settings.until >= settings.time, "--until must not be before --time");
         require((*settings.until - settings.time) * settings.frame_rate < max_frames,
-                fmt::format("a sequence may have at most {} frames", max_frames));
+                fmt::format("--until and --fps ask for more than {} frames", max_frames));
     }
 }
 

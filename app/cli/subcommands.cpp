@@ -12,7 +12,7 @@ std::vector<Subcommand> all_subcommands() {
 
         inspect_subcommand(),
 
-        // render_subcommand(),
+        render_subcommand(),
     };
 }
 

@@ -1,0 +1,78 @@
+#include "scenes/io/paths.h"
+#include "tests/render/studio.h"
+#include "tests/support/program.h"
+
+#include <doctest/doctest.h>
+#include <stb_image.h>
+
+#include <cstring>
+
+using namespace carom;
+
+namespace {
+
+struct RenderCommand {
+    TemporaryFolder folder;
+    std::string scene = folder.write("fall.toml", R"(version = 1
+        world = { gravity = [0, -2, 0], step = 0.3 }
+        camera = { position = [0, 0, 6], target = [0, 0, 0], field_of_view = 40 }
+        body = [{ name = "ball", shape = "sphere", radius = 0.3, colour = "#ff0000" }])");
+
+    ProgramResult run(std::vector<std::string> options) const {
+        options.insert(options.begin(), {"render", scene, "-o", folder.path("shot.png")});
+        return run_carom(options);
+    }
+
+    Picture read(const std::string& name) const {
+        Picture picture;
+        const std::unique_ptr<stbi_uc, void (*)(void*)> bytes(
+            stbi_load(folder.path(name).c_str(), &picture.width, &picture.height, nullptr, 4), stbi_image_free);
+        REQUIRE(bytes);
+        picture.pixels.resize(static_cast<std::size_t>(picture.width) * picture.height);
+        std::memcpy(static_cast<void*>(picture.pixels.data()), bytes.get(), 4 * picture.pixels.size());
+        return picture;
+    }
+
+    /// The height of the red ball's middle, in metres.
+    double ball_height(const std::string& name) const {
+        const Picture picture = read(name);
+        double sum = 0;
+        for (int y = 0; y < picture.height; ++y)
+            for (int x = 0; x < picture.width; ++x)
+                sum += is_red(picture.at(x, y)) ? y + 0.5 : 0;
+        return (0.5 - sum / count(picture, is_red) / picture.height) * 12 * std::tan(20 * pi / 180);
+    }
+};
+
+} // namespace
+
+TEST_CASE_FIXTURE(RenderCommand, "render draws the instant asked for, even between two steps") {
+    REQUIRE(run({"--time", "1", "--size", "200x160"}).status == 0);
+    CHECK(read("shot.png").width == 200);
+    CHECK(std::abs(ball_height("shot.png") + 1) < 0.04);
+}
+
+TEST_CASE_FIXTURE(RenderCommand, "render numbers the frames of a sequence") {
+    REQUIRE(run({"--until", "1", "--fps", "2", "--size", "200x160", "--fast"}).status == 0);
+    CHECK(std::abs(ball_height("shot0000.png")) < 0.04);
+    CHECK(std::abs(ball_height("shot0001.png") + 0.25) < 0.04);
+    CHECK(std::abs(ball_height("shot0002.png") + 1) < 0.04);
+    CHECK_FALSE(path_exists(folder.path("shot0003.png")));
+}
+
+TEST_CASE_FIXTURE(RenderCommand, "render can follow a body") {
+    REQUIRE(run({"--time", "5", "--follow", "ball", "--size", "200x160", "--fast"}).status == 0);
+    CHECK(std::abs(ball_height("shot.png")) < 0.04);
+}
+
+TEST_CASE_FIXTURE(RenderCommand, "render refuses bad options by name, and writes nothing") {
+    for (const auto& [option, value] : std::initializer_list<std::pair<std::string, std::string>>{
+             {"--size", "0x10"}, {"--size", "99999x10"}, {"--size", "big"}, {"--time", "-1"}, {"--eye", "1,2"},
+             {"--target", "1,nan,2"}, {"--zoom", "0"}, {"--fov", "180"}, {"--until", "1e9"}, {"--follow", "nobody"}}) {
+        const ProgramResult result = run({option, value});
+        CAPTURE(result.err);
+        CHECK(result.status == 2);
+        CHECK(result.err.find(option) != std::string::npos);
+        CHECK_FALSE(path_exists(folder.path("shot.png")));
+    }
+}
