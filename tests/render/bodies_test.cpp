@@ -8,7 +8,6 @@
 #include <doctest/doctest.h>
 
 using namespace carom;
-using namespace carom::test;
 
 TEST_CASE_FIXTURE(Studio, "a ball covers the disc that a true sphere would") {
     list.spheres = {{.radius = 1.5, .colour = red, .patterned = false}};

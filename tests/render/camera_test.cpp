@@ -4,6 +4,8 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
+
 using namespace carom;
 
 TEST_CASE("a pixel's ray projects back to that pixel, at any size and place") {

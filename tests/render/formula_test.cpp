@@ -5,7 +5,6 @@
 #include <doctest/doctest.h>
 
 using namespace carom;
-using namespace carom::test;
 
 namespace {
 

@@ -66,9 +66,17 @@ TEST_CASE_FIXTURE(RenderCommand, "render can follow a body") {
 }
 
 TEST_CASE_FIXTURE(RenderCommand, "render refuses bad options by name, and writes nothing") {
-    for (const auto& [option, value] : std::initializer_list<std::pair<std::string, std::string>>{
-             {"--size", "0x10"}, {"--size", "99999x10"}, {"--size", "big"}, {"--time", "-1"}, {"--eye", "1,2"},
-             {"--target", "1,nan,2"}, {"--zoom", "0"}, {"--fov", "180"}, {"--until", "1e9"}, {"--follow", "nobody"}}) {
+    for (const auto& [option, value] :
+         std::initializer_list<std::pair<std::string, std::string>>{{"--size", "0x10"},
+                                                                    {"--size", "99999x10"},
+                                                                    {"--size", "big"},
+                                                                    {"--time", "-1"},
+                                                                    {"--eye", "1,2"},
+                                                                    {"--target", "1,nan,2"},
+                                                                    {"--zoom", "0"},
+                                                                    {"--fov", "180"},
+                                                                    {"--until", "1e9"},
+                                                                    {"--follow", "nobody"}}) {
         const ProgramResult result = run({option, value});
         CAPTURE(result.err);
         CHECK(result.status == 2);

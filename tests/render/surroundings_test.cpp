@@ -7,7 +7,6 @@
 #include <algorithm>
 
 using namespace carom;
-using namespace carom::test;
 
 TEST_CASE_FIXTURE(Studio, "a shadow falls away from the sun, on the ground and on bodies") {
     camera.look_at({0, 8, 4}, {});
@@ -45,7 +44,8 @@ TEST_CASE_FIXTURE(Studio, "the grid's lines lie on round coordinates, far from t
 
 TEST_CASE_FIXTURE(Studio, "neither a container's walls nor the ground from below hide its content") {
     list.spheres = {{{{0, 1, 0}}, 0.7, red, Outline::none, false}};
-    list.planes = {{}, {{0, 0, 1}, {0, 0, -1}}, {{0, 0, -1}, {0, 0, 1}}, {{1, 0, 0}, {-1, 0, 0}}, {{-1, 0, 0}, {1, 0, 0}}};
+    list.planes = {
+        {}, {{0, 0, 1}, {0, 0, -1}}, {{0, 0, -1}, {0, 0, 1}}, {{1, 0, 0}, {-1, 0, 0}}, {{-1, 0, 0}, {1, 0, 0}}};
     for (const double height : {3.0, -3.0}) {
         camera.look_at({2, height, 5}, {0, 1, 0});
         draw();
