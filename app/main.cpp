@@ -29,7 +29,7 @@ int run(const std::vector<std::string>& arguments) {
     if (request.subcommand)
         return run_subcommand(*request.subcommand);
     if (request.text.empty())
-        return 2; // run_window(request.inputs);
+        return run_window(request.inputs);
     write_file("-", request.text);
     return static_cast<int>(ExitStatus::done);
 }

@@ -34,6 +34,8 @@ struct ToolFeature {
     DrawHook draw; ///< Optional, like those below.
     Hook options;  ///< Rows of fields for a card in the view's corner.
     Hook leave;    ///< Another tool has been chosen.
+    bool in_strip = true;
+    bool starts_group = false; ///< It has a rule above it in the strip.
 };
 
 /// A switch in the View panel, remembered between runs. Its hooks, which are optional, run while it is on.

@@ -21,8 +21,7 @@ std::optional<Pick> first_obstacle(const Frame& frame, const Ray& ray, double li
 
 Vec3 centre_of_mass(const Frame& frame, std::size_t body);
 
-/// A box round these bodies, or round all of them. Planes are left out.
+/// A box round these bodies. Planes are left out.
 Aabb bounds_of(const Frame& frame, std::span<const std::size_t> bodies);
-Aabb bounds_of(const Frame& frame);
 
 } // namespace carom

@@ -14,6 +14,11 @@ namespace carom {
 class Runner;
 class Simulation;
 
+/// The overlay for which frames list their resting contacts.
+inline constexpr const char* contacts_overlay = "Contacts and impulses";
+/// The tool that places Sandbox::spawn_body.
+inline constexpr const char* custom_spawn_tool = "Add a solid";
+
 /// What the sandbox's tools, panels and overlays work with. They read frame() and emit commands; the simulation itself
 /// runs on a thread of its own, so a command shows in a later frame, and one that is refused shows as a message.
 class Sandbox {
@@ -54,17 +59,19 @@ public:
 
     bool running() const { return running_; }
     void set_running(bool running);
-    /// These four pause.
+    void reset();
+    /// These pause.
     void step();
+    void step_back();
     void seek(std::int64_t tick);
     void undo();
     void redo();
-    void reset();
     /// Simulated seconds for each real one, lately.
     double real_time_factor() const { return real_time_factor_; }
 
     /// By their names in `features`.
     const std::string& tool() const { return tool_; }
+    const ToolFeature& present_tool() const;
     void choose_tool(const std::string& name);
     void show_panel(const std::string& name);
     bool overlay_on(const std::string& name) const;
@@ -87,21 +94,29 @@ public:
 
     // For the mode that holds the sandbox.
 
-    void replace_simulation(std::shared_ptr<Simulation> simulation);
+    /// `then` runs once frame() shows the new scene.
+    void replace_simulation(std::shared_ptr<Simulation> simulation, std::function<void()> then);
     /// Takes in what the simulation has done, after waiting at most `patience` seconds for it to catch up.
     void refresh(double patience = 0);
     /// Whether the simulation has still to act on a command or make up time.
     bool busy() const;
     bool commands_pending() const { return commands_pending_; }
-    void follow_pointer();
+    /// Whether frame() showed all that had been asked of the simulation, when it was last refreshed.
+    bool settled() const { return settled_; }
+    void follow_presses();
+    void find_hovered();
+    void follow_body();
     /// Lets the simulation run for `seconds` of real time.
     void advance(double seconds);
     bool take_redraw() { return std::exchange(redraw_, false); }
 
 private:
-    void send(Command command, std::uint64_t gesture, std::function<void(const std::vector<std::string>&)> then);
+    void send(Command command, std::uint64_t gesture, std::uint64_t key,
+              std::function<void(const std::vector<std::string>&)> then);
+    void post(std::function<Jobs::Finish(Simulation&)> work, std::uint64_t key);
     void travel(bool (Simulation::*move)());
     void measure_speed();
+    void forget_other_runs(std::int64_t tick, const Totals& totals);
 
     std::unique_ptr<Runner> runner_;
     std::shared_ptr<const Frame> frame_;
@@ -109,11 +124,15 @@ private:
     std::optional<Pick> hovered_;
     SceneBody spawn_body_;
     std::string tool_;
-    bool running_ = false, redraw_ = true, commands_pending_ = false;
+    bool running_ = false, redraw_ = true, commands_pending_ = false, settled_ = false;
     int scene_count_ = 0;
+    std::int64_t sampled_tick_ = 0; ///< Of the sample that came last.
     std::uint64_t last_gesture_ = 0, press_gesture_ = 0;
     double real_time_factor_ = 1;
     double measured_from_wall_ = 0, measured_from_time_ = 0; ///< s, where the present measurement of it began.
 };
+
+/// A floor and nothing else.
+Scene blank_scene();
 
 } // namespace carom

@@ -12,6 +12,7 @@ struct Sample {
         BodyId id;
         Vec3 centre{0}; ///< Of mass.
         Vec3 velocity{0};
+        double kinetic_energy = 0, potential_energy = 0;
     };
 
     std::int64_t tick = 0;
@@ -22,6 +23,11 @@ struct Sample {
 
     const Body* find(BodyId id) const;
 };
+
+double kinetic_energy(const MassProperties& mass, const BodyState& state);
+
+/// `bodies` are in order of their ids.
+Sample take_sample(const World& world, std::int64_t tick, double time, std::span<const BodyId> bodies);
 
 /// The samples of the present run, in order. The oldest go when it outgrows its budget.
 class Trace {

@@ -39,7 +39,6 @@ private:
         std::string name;
         bool is_folder = false;
         bool selected = false;
-        std::size_t bytes = 0;
     };
 
     void enter(const std::string& path);

@@ -2,6 +2,8 @@
 
 #include "app/window/view.h"
 
+#include <string>
+
 namespace carom {
 
 enum class HandleKind { move, rotate, scale };
@@ -37,6 +39,8 @@ public:
     Snapping snapping;
     /// Whether scaling may differ between the axes.
     bool stretch = true;
+    /// Of the distance that a drag shows.
+    std::string unit;
 
     /// Draws the handles at `pose` and follows the pointer. Call it before anything else that takes a press, which
     /// should then leave the press alone if View::captured().
@@ -56,6 +60,7 @@ private:
     struct Drag {
         Pose pose;
         Vec3 start{0};    ///< Where the pointer met the grip.
+        Vec3 latest{0};   ///< Where it last did.
         double angle = 0; ///< rad, turned so far.
     };
 

@@ -20,7 +20,6 @@ public:
 
     /// `wake` is called, from the job's thread, when one ends.
     explicit Jobs(std::function<void()> wake);
-    /// Cancels what is running and waits for it.
     ~Jobs();
 
     /// Starts `work`. A job of the same title is cancelled, and its Finish never runs.
@@ -29,10 +28,12 @@ public:
     bool running(std::string_view title) const;
     bool idle() const { return jobs_.empty(); }
 
-    /// Runs the Finish of a job that has ended, or rethrows what it threw.
-    void collect();
-    /// Draws the oldest job's progress and its Cancel button.
-    void draw();
+    /// Runs the Finish of a job that has ended, or rethrows what it threw. Returns whether there was one.
+    bool collect();
+    /// Draws the oldest job's progress and its Cancel button. Returns whether there was one.
+    bool draw();
+    /// Cancels every job and waits for it.
+    void stop();
 
 private:
     struct Job;

@@ -11,9 +11,15 @@ public:
     /// `shortcut` is SDL's name for a key after any of "Ctrl+", "Shift+" and "Alt+": "Space", "Ctrl+Shift+Z", "F1".
     /// The first to ask gets the stroke. With `repeats`, a key that is held down strikes again and again.
     bool pressed(std::string_view shortcut, bool repeats = false);
+    bool any() const { return !strokes_.empty(); }
 
     /// SDL's key code and modifier bits.
     void strike(int key, int modifiers, bool repeat);
+    /// Keeps the key of the event that is being handled from the shortcuts.
+    void take_back_last() {
+        if (!strokes_.empty())
+            strokes_.pop_back();
+    }
     void clear() { strokes_.clear(); }
 
 private:

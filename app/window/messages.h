@@ -29,6 +29,8 @@ public:
     void error(std::string text) { add(Level::error, std::move(text)); }
     /// Opens a dialog. Enter gives the first answer and Escape the last.
     void ask(std::string title, std::string text, std::vector<Answer> answers);
+    /// Gives the open question that answer, if it has one so labelled.
+    void answer(std::string_view label);
 
     const std::vector<Message>& shown() const { return shown_; }
     bool asking() const { return !questions_.empty(); }

@@ -31,6 +31,8 @@ public:
     virtual void event(const SDL_Event&) {}
     /// The mode has come into view, or gone out of it.
     virtual void shown(bool) {}
+    /// Whether work that was asked of it is still under way on another thread, apart from the shell's jobs.
+    virtual bool busy() const { return false; }
     /// Whether closing the window now would lose work.
     virtual bool modified() const { return false; }
     /// Saves that work, asking for a name if it must, and calls `then` if it succeeds.

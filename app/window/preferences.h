@@ -16,6 +16,8 @@ struct Preferences {
     std::map<std::string, bool> switches; ///< The view options that the user has changed, by name.
 
     void add_recent(const std::string& path);
+    bool is_on(const std::string& name, bool otherwise = false) const;
+    bool operator==(const Preferences&) const = default;
 };
 
 /// Carom's folder in the user's configuration folder, which need not exist yet; empty if they have none.

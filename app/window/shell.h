@@ -11,6 +11,7 @@
 
 namespace carom {
 
+class Mode;
 struct SceneBody;
 
 /// What the window offers its modes.
@@ -31,8 +32,17 @@ public:
     /// Shown at the right of the status line. Set it every frame.
     std::string status;
 
+    /// Messages stack upwards from here. A View puts it at the middle of its lower edge.
+    Vec2 message_anchor{0};
+
     /// Pixels to the point.
     double scale = 1;
+    /// Whether the user has done more lately than move the mouse, or a job has ended.
+    bool stirred = true;
+    /// False in a frame whose picture nobody will see.
+    bool drawing = true;
+    /// Where preferences and autosaves are kept; empty keeps none.
+    std::string configuration_folder;
     /// Seconds since the last frame, at most a tenth.
     double frame_time = 0;
 
@@ -45,6 +55,11 @@ public:
     std::function<void(const std::vector<std::string>& inputs)> open;
     /// Shows the sandbox, with these bodies added to its scene in one undoable step.
     std::function<void(std::vector<SceneBody> bodies)> send_to_sandbox;
+
+    /// Calls `work`, and shows what it throws as a message.
+    void guarded(const std::function<void()>& work);
+    /// Calls `then` at once if `mode` holds no unsaved work, and otherwise once the user has saved or discarded it.
+    void after_saving(Mode& mode, const std::function<void()>& then);
 
     /// Whether animate() was called since the last call of this.
     bool take_animating() { return std::exchange(animating_, false); }

@@ -14,6 +14,9 @@ class Shell;
 struct DrawList;
 struct Picture;
 
+/// The preference that makes orbiting tumble freely, where otherwise it keeps the horizon level.
+inline constexpr const char* free_trackball_switch = "Free trackball";
+
 enum class Button { none, left, middle, right };
 
 /// The mouse as a 3D view sees it. One button counts at a time, from a press over the view to its release.
@@ -54,6 +57,11 @@ public:
     void navigate(const Aabb& focus, const Aabb& everything);
     /// Glides the camera until the box fills the view, or jumps there.
     void frame(const Aabb& box, bool glide = true);
+    void look_from(ViewSide side);
+    /// Carries the camera along, in a glide too.
+    void shift(const Vec3& offset);
+    /// Jumps to a view, whatever its viewport.
+    void set_camera(const Camera& view);
 
     /// Draws the picture. Without a call, and unless stale(), the last one stays, which costs nothing.
     void show(const DrawList& list);
@@ -84,8 +92,8 @@ private:
 
     void read_pointer();
     void drag_camera();
-    void compass();
-    void look_from(ViewSide side);
+    void use_keys(const Aabb& focus, const Aabb& everything);
+    void orbit(const Vec2& to, const Vec2& motion);
     void glide();
 
     Shell& shell_;

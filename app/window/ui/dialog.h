@@ -25,6 +25,5 @@ private:
 /// For dialogs, where shortcuts are off.
 bool enter_pressed();
 bool escape_pressed();
-bool tab_pressed();
 
 } // namespace carom::ui

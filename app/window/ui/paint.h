@@ -20,6 +20,9 @@ void fill(ImDrawList& list, const Rect& rect, ImU32 tint, double radius = roundi
 /// A key's or a mouse button's name on a small plate, from `left_centre`. Returns its width.
 double draw_key(ImDrawList& list, const Vec2& left_centre, std::string_view name);
 
+/// ImGui's name for an OpenGL texture.
+ImTextureID texture_id(unsigned texture);
+
 /// The room that is left in the current panel.
 inline Vec2 room() {
     return from_imgui(ImGui::GetContentRegionAvail());

@@ -15,9 +15,10 @@ struct State {
     struct Typing {
         ImGuiID field = 0;
         std::string text, original;
-        bool wants_focus = false;
-        bool refused = false; ///< Enter was pressed on text that is no number.
+        int began = 0, last_drawn = 0; ///< ImGui's frame counts.
+        bool refused = false;          ///< Enter was pressed on text that is no number.
     } typing;
+    bool tab_pressed = false; ///< In this frame, while typing in a field.
     bool tab_pending = false; ///< Tab has left a number, and the next one drawn takes the keyboard.
     double drag_start = 0;    ///< The value of the number that is being dragged, when the drag began.
 

@@ -23,13 +23,23 @@ public:
 };
 
 /// A rounded card that floats over the 3D view and fits its content. `pivot` is the share of it that lies before
-/// `position`: {0, 0} puts its top left corner there.
+/// `position`: {0, 0} puts its top left corner there. One `in_front` also covers panels and other cards.
 class Card {
 public:
-    Card(const char* name, const Vec2& position, const Vec2& pivot = {0, 0}, const Vec2& padding = {6, 6});
+    Card(const char* name, const Vec2& position, const Vec2& pivot = {0, 0}, const Vec2& padding = {6, 6},
+         bool in_front = false);
     Card(const Card&) = delete;
     Card& operator=(const Card&) = delete;
     ~Card();
+};
+
+/// The rest of a panel as a region that scrolls by itself. Draw its content while the object lives.
+class Scroller {
+public:
+    explicit Scroller(const char* name) { ImGui::BeginChild(name); }
+    Scroller(const Scroller&) = delete;
+    Scroller& operator=(const Scroller&) = delete;
+    ~Scroller() { ImGui::EndChild(); }
 };
 
 /// Text that wraps at the panel's edge.

@@ -1,0 +1,24 @@
+#include "app/sandbox/features.h"
+
+#include "app/sandbox/overlays/overlays.h"
+#include "app/sandbox/panels/panels.h"
+#include "app/sandbox/tools/tools.h"
+
+namespace carom {
+
+// Tools, tabs and switches appear in the order in which they are added.
+void add_features(Sandbox& sandbox) {
+    add_handling_tools(sandbox);
+    add_spawn_tools(sandbox);
+    add_ruler(sandbox);
+
+    add_bodies_panel(sandbox);
+    add_world_panel(sandbox);
+    add_view_panel(sandbox);
+    add_plot_panel(sandbox);
+    add_timing_panel(sandbox);
+
+    add_overlays(sandbox);
+}
+
+} // namespace carom

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/window/shell.h"
+
+#include <memory>
+
+namespace carom {
+
+/// The dialog of presets. Each thumbnail is made when it is first seen, by running its scene in the background.
+class Gallery {
+public:
+    explicit Gallery(Shell& shell);
+    ~Gallery();
+
+    void open();
+    bool is_open() const { return open_; }
+    void draw();
+
+private:
+    struct Entry;
+
+    bool draw_card(Entry& entry, double width);
+    void make_thumbnail(Entry& entry);
+
+    Shell& shell_;
+    std::vector<Entry> entries_;
+    bool open_ = false;
+};
+
+} // namespace carom

@@ -1,0 +1,107 @@
+#include "app/sandbox/layout.h"
+
+#include "app/sandbox/panels/panels.h"
+#include "app/window/ui/paint.h"
+#include "app/window/ui/widgets.h"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+constexpr double strip_width = 46, tabs_height = 50, timeline_height = 42, grip_width = 4, card_width = 224;
+constexpr ImGuiWindowFlags no_scrolling = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+
+void tool_strip(Sandbox& sandbox, const Rect& rect) {
+    const ui::Panel panel("tools", rect, {6, 8}, ui::colour::panel, ImGuiWindowFlags_NoScrollbar);
+    for (const ToolFeature& tool : sandbox.features.tools) {
+        if (tool.starts_group)
+            ImGui::Separator();
+        const bool on = tool.name == sandbox.tool();
+        if ((tool.in_strip || on) && ui::icon_button(tool.name.c_str(), tool.icon, tool.shortcut, on, strip_width - 12))
+            sandbox.choose_tool(tool.name);
+    }
+}
+
+void side_tabs(Sandbox& sandbox, const Rect& rect) {
+    const ui::Panel bar("tabs", rect, Vec2{0}, ui::colour::panel, no_scrolling);
+    const auto& panels = sandbox.features.panels;
+    const auto at_side = [](const PanelFeature& panel) { return panel.place == PanelFeature::Place::side; };
+    const double width =
+        (rect.size().x - 8) / static_cast<double>(std::count_if(panels.begin(), panels.end(), at_side));
+    ui::fill(*ImGui::GetWindowDrawList(), {{rect.min.x, rect.max.y - 1}, rect.max}, ui::colour::rule, 0);
+    for (const PanelFeature& panel : panels) {
+        if (!at_side(panel))
+            continue;
+        const ui::Area tab(panel.name.c_str(), {width, tabs_height});
+        const bool open = sandbox.side_panel == panel.name;
+        const ImU32 tint = open || tab.hovered ? ui::colour::text : ui::colour::muted;
+        ui::draw_icon(tab.list, panel.icon, tab.rect.centre() - Vec2{0, 8}, 18, tint);
+        ui::draw_text(tab.list, tab.rect.centre() + Vec2{0, 11}, Vec2{0.5}, panel.name, tint, ui::Font::small);
+        if (open)
+            ui::fill(tab.list, {{tab.rect.min.x + 6, rect.max.y - 2}, {tab.rect.max.x - 6, rect.max.y}},
+                     ui::colour::accent, 1);
+        if (tab.clicked)
+            sandbox.side_panel = panel.name;
+        ImGui::SameLine(0, 0);
+    }
+}
+
+void draw_panel(Sandbox& sandbox, const std::string& name, const Rect& rect, const Vec2& padding) {
+    for (const PanelFeature& feature : sandbox.features.panels) {
+        if (feature.name != name)
+            continue;
+        const ui::Panel panel(("panel " + name).c_str(), rect, padding);
+        sandbox.shell.guarded([&] { feature.draw(sandbox); });
+    }
+}
+
+/// An edge that resizes a panel. Returns how far it was dragged.
+Vec2 grip(const char* name, const Rect& rect, ImGuiMouseCursor cursor) {
+    const ui::Panel panel(name, rect, Vec2{0}, ui::colour::panel, no_scrolling);
+    const ui::Area area(name, rect.size());
+    if (area.hovered || area.active) {
+        ImGui::SetMouseCursor(cursor);
+        ui::fill(area.list, rect, ui::colour::accent, 0);
+    }
+    return area.active ? from_imgui(ImGui::GetIO().MousePos) - rect.centre() : Vec2{0};
+}
+
+} // namespace
+
+Rect Layout::draw_panels(Sandbox& sandbox, Rect area) {
+    tool_strip(sandbox, area.take_left(strip_width));
+
+    const double width = std::round(std::clamp(side_width_, 280.0, std::max(280.0, area.size().x / 2)));
+    Rect side = area.take_right(width);
+    if (const double pull = grip("Side panel's edge", side.take_left(grip_width), ImGuiMouseCursor_ResizeEW).x;
+        pull != 0)
+        side_width_ = width - pull;
+    side_tabs(sandbox, side.take_top(tabs_height));
+    draw_panel(sandbox, sandbox.side_panel, side, {9, 10});
+
+    draw_timeline(sandbox, area.take_bottom(timeline_height));
+    if (!sandbox.bottom_panel.empty()) {
+        const double height = std::round(std::clamp(drawer_height_, 120.0, std::max(120.0, 0.7 * area.size().y)));
+        Rect drawer = area.take_bottom(height);
+        if (const double pull = grip("Drawer's edge", drawer.take_top(grip_width), ImGuiMouseCursor_ResizeNS).y;
+            pull != 0)
+            drawer_height_ = height - pull;
+        draw_panel(sandbox, sandbox.bottom_panel, drawer, {10, 6});
+    }
+    return area;
+}
+
+void draw_tool_card(Sandbox& sandbox) {
+    const ToolFeature& tool = sandbox.present_tool();
+    if (!tool.options)
+        return;
+    ImGui::SetNextWindowSizeConstraints({card_width, 0},
+                                        to_imgui({card_width, std::max(sandbox.view.rect().size().y - 20, 40.0)}));
+    const ui::Card card(("options of " + tool.name).c_str(), sandbox.view.rect().min + 10.0, Vec2{0}, {10, 8});
+    ui::text(tool.name, ui::colour::text, ui::Font::strong);
+    ImGui::Spacing();
+    sandbox.shell.guarded([&] { tool.options(sandbox); });
+}
+
+} // namespace carom

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/sandbox/sandbox.h"
+
+namespace carom {
+
+/// Where the sandbox's panels go. The side panel and the drawer can be resized by their inner edges.
+class Layout {
+public:
+    /// Draws the panels round the edges of `area` and returns what is left for the view.
+    Rect draw_panels(Sandbox& sandbox, Rect area);
+
+private:
+    double side_width_ = 300, drawer_height_ = 184;
+};
+
+/// The present tool's options, over the view's corner.
+void draw_tool_card(Sandbox& sandbox);
+
+} // namespace carom

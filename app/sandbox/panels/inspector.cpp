@@ -1,0 +1,230 @@
+#include "app/sandbox/editing.h"
+#include "app/sandbox/panels/panels.h"
+#include "app/window/ui/fields.h"
+#include "app/window/ui/paint.h"
+#include "app/window/ui/widgets.h"
+#include "scenes/document/words.h"
+#include "scenes/io/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+constexpr double least_length = 1e-6, greatest_length = 1e6; ///< m.
+
+class Inspector {
+public:
+    Inspector(Sandbox& sandbox, std::size_t index)
+        : sandbox_(sandbox), index_(index), live_((*sandbox.frame().bodies)[index]), body_(sandbox.frame().body(index)),
+          length_step_(sandbox.view.camera.distance / 1000) {}
+
+    void identity();
+    void shape();
+    void state();
+    void material();
+    void appearance();
+    void behaviour();
+    void readings() const;
+
+private:
+    /// When a field has `changed` a member of this body's copy, copies that member to every selected body.
+    template <class Member>
+    void spread(bool changed, const Member& member) {
+        if (changed)
+            edit_selection(sandbox_, [&](SceneBody& body) { member(body) = member(body_); });
+    }
+    void spread(bool changed, auto SceneBody::*member) {
+        spread(
+            changed, [member](SceneBody & body) -> auto& { return body.*member; });
+    }
+    void spread(bool changed, auto SceneBody::*part, auto member) {
+        spread(
+            changed, [=](SceneBody & body) -> auto& { return body.*part.*member; });
+    }
+    void set_states(const std::function<StateChange(const BodyState&)>& change) const;
+    void choose_material();
+
+    Sandbox& sandbox_;
+    std::size_t index_;
+    const LiveBody& live_;
+    SceneBody body_;
+    double length_step_;
+};
+
+void Inspector::identity() {
+    if (const std::size_t count = sandbox_.selected().size(); count > 1) {
+        ui::label(counted(count, "body", "bodies") + " selected", ui::colour::selection, ui::Font::strong);
+    } else if (ui::text_field("Name", body_.name)) {
+        sandbox_.apply(EditBodies{{{live_.description.name, body_}}},
+                       [&sandbox = sandbox_, from = live_.description.name, to = body_.name](const auto&) {
+                           if (sandbox.selection.contains(from))
+                               sandbox.selection.set({to});
+                           if (sandbox.followed == from)
+                               sandbox.followed = to;
+                       });
+    }
+    int motion = static_cast<int>(body_.motion);
+    if (body_.shape.form != ShapeForm::plane && ui::segmented("motion", motion, {"Dynamic", "Static", "Kinematic"})) {
+        edit_selection(sandbox_, [&](SceneBody& body) {
+            if (body.shape.form != ShapeForm::plane)
+                body.motion = static_cast<Motion>(motion);
+        });
+    }
+    ui::tooltip("A dynamic body falls and is pushed. A static one never moves. A kinematic one moves as it is driven.");
+}
+
+void Inspector::shape() {
+    ShapeSpec& shape = body_.shape;
+    const ui::NumberFormat length{"m", length_step_ / 2, least_length, greatest_length};
+    const bool changed = shape.form == ShapeForm::sphere ? ui::number_field("Radius", shape.radius, length)
+                         : shape.form == ShapeForm::box
+                             ? ui::vector_field("Size", shape.size, length)
+                             : shape.form == ShapeForm::plane && ui::vector_field("Normal", shape.normal);
+    if (changed) {
+        edit_selection(sandbox_, [&](SceneBody& body) {
+            if (body.shape.form == shape.form)
+                body.shape = shape;
+        });
+    }
+    if (shape.solid || live_.description.shape.scale != 1)
+        spread(ui::number_field("Scale##shape", shape.scale, {"×", shape.scale / 200, 1e-9, 1e9}), &SceneBody::shape,
+               &ShapeSpec::scale);
+    if (shape.form == ShapeForm::mesh && !shape.solid->file.empty())
+        ui::note(printable(shape.solid->file));
+    for (const Hook& section : sandbox_.features.inspector_sections)
+        section(sandbox_);
+}
+
+void Inspector::set_states(const std::function<StateChange(const BodyState&)>& change) const {
+    SetStates command;
+    for (const std::size_t index : sandbox_.selected()) {
+        command.changes.push_back(change(sandbox_.frame().states[index]));
+        command.changes.back().name = (*sandbox_.frame().bodies)[index].description.name;
+    }
+    sandbox_.apply(std::move(command));
+}
+
+void Inspector::state() {
+    const BodyState was = body_.state;
+    BodyState& now = body_.state;
+    // Only the coordinate that was changed goes to the others, which lines them up.
+    const auto merged = [](const Vec3& own, const Vec3& before, const Vec3& after) {
+        return Vec3{after.x != before.x ? after.x : own.x, after.y != before.y ? after.y : own.y,
+                    after.z != before.z ? after.z : own.z};
+    };
+    if (ui::vector_field("Position", now.position, {"m", length_step_}))
+        set_states([&](const BodyState& own) {
+            return StateChange{.position = merged(own.position, was.position, now.position)};
+        });
+    if (Vec3 degrees = to_degrees(now.orientation); ui::vector_field("Rotation", degrees, {"°", 0.5}))
+        set_states([&](const BodyState&) { return StateChange{.orientation = from_degrees(degrees)}; });
+    if (body_.motion == Motion::fixed)
+        return;
+    if (ui::vector_field("Velocity", now.velocity, {"m/s", 0.02}))
+        set_states([&](const BodyState& own) {
+            return StateChange{.velocity = merged(own.velocity, was.velocity, now.velocity)};
+        });
+    if (ui::vector_field("Spin", now.spin, {"rad/s", 0.05}))
+        set_states([&](const BodyState& own) { return StateChange{.spin = merged(own.spin, was.spin, now.spin)}; });
+}
+
+void Inspector::choose_material() {
+    std::vector<std::string> names;
+    int chosen = -1;
+    for (const NamedMaterial& named : named_materials()) {
+        if (named.name == body_.material_name && named.material == body_.material)
+            chosen = static_cast<int>(names.size());
+        names.emplace_back(named.name);
+    }
+    if (ui::choice_field("Made of", chosen, names, "its own")) {
+        edit_selection(sandbox_, [&](SceneBody& body) {
+            set_material(body, named_materials()[chosen]);
+            body.mass.reset();
+            body.colour.reset();
+        });
+    }
+}
+
+void Inspector::material() {
+    choose_material();
+    if (const double volume = live_.shape->volume_properties().volume; volume > 0) {
+        double mass = live_.mass.mass, density = body_.mass ? mass / volume : body_.density;
+        if (ui::number_field("Mass", mass, {"kg", mass / 200, 1e-15, 1e18}))
+            edit_selection(sandbox_, [&](SceneBody& body) { body.mass = mass; });
+        if (ui::number_field("Density", density, {"kg/m³", 5, 1e-6, 1e18})) {
+            edit_selection(sandbox_, [&](SceneBody& body) {
+                body.density = density;
+                body.mass.reset();
+            });
+        }
+    }
+    Material& own = body_.material;
+    spread(ui::slider_field("Restitution", own.restitution, 0, 1), &SceneBody::material, &Material::restitution);
+    ui::tooltip("The share of its speed that a body keeps in a bounce. Two bodies meet with the larger of theirs.");
+    spread(ui::slider_field("Friction", own.friction, 0, 2), &SceneBody::material, &Material::friction);
+    ui::tooltip("Two bodies meet with the geometric mean of theirs.");
+    spread(ui::slider_field("Rolling friction", own.rolling_friction, 0, 0.1), &SceneBody::material,
+           &Material::rolling_friction);
+    ui::tooltip("Resisting torque = this × normal force × radius");
+}
+
+void Inspector::appearance() {
+    if (Vec3 colour = live_.colour; ui::colour_field("Colour", colour))
+        edit_selection(sandbox_, [&](SceneBody& body) { body.colour = colour; });
+    spread(ui::slider_field("Opacity", body_.opacity, 0, 1), &SceneBody::opacity);
+    Label& label = body_.label;
+    spread(ui::text_field("Label", label.text), &SceneBody::label, &Label::text);
+    if (label.text.empty())
+        return;
+    const Words faces = words_for(label.face);
+    if (int face = static_cast<int>(label.face); ui::choice_field("On the side", face, {faces.begin(), faces.end()}))
+        edit_selection(sandbox_, [&](SceneBody& body) { body.label.face = static_cast<Face>(face); });
+    spread(ui::number_field("Line height", label.height, {"m", length_step_ / 4, 0, greatest_length}),
+           &SceneBody::label, &Label::height);
+    ui::tooltip("Zero makes the text as large as fits");
+    if (Vec3 ink = label.colour.value_or(Vec3{0}); ui::colour_field("Ink", ink))
+        edit_selection(sandbox_, [&](SceneBody& body) { body.label.colour = ink; });
+}
+
+void Inspector::behaviour() {
+    spread(ui::switch_field("Sensor", body_.sensor), &SceneBody::sensor);
+    ui::tooltip("It collides with nothing, and tells the script what enters it");
+    if (body_.motion == Motion::kinematic)
+        spread(ui::switch_field("Stopped by static bodies", body_.stoppable), &SceneBody::stoppable);
+    spread(ui::number_field("Rumble", body_.rumble, {"per m/s", 0.005, 0, 100}), &SceneBody::rumble);
+    ui::tooltip("How hard its impacts shake a gamepad");
+}
+
+void Inspector::readings() const {
+    const BodyState& state = sandbox_.frame().states[index_];
+    const Vec3& inertia = live_.mass.inertia;
+    ui::value_row("Speed", ui::quantity(length(state.velocity), "m/s"));
+    ui::value_row("Kinetic energy", ui::quantity(kinetic_energy(live_.mass, state), "J"));
+    ui::value_row("Momentum", ui::quantity(live_.mass.mass * length(state.velocity), "kg m/s"));
+    ui::value_row("Volume", ui::quantity(live_.shape->volume_properties().volume, "m³"));
+    ui::value_row("Inertia", fmt::format("{:.3g}, {:.3g}, {:.3g} kg m²", inertia.x, inertia.y, inertia.z));
+    if (body_.motion == Motion::dynamic)
+        ui::value_row("Asleep", sandbox_.frame().asleep[index_] ? "yes" : "no");
+}
+
+} // namespace
+
+void draw_inspector(Sandbox& sandbox) {
+    Inspector inspector(sandbox, *sandbox.active_body());
+    inspector.identity();
+    inspector.shape();
+    inspector.state();
+    if (ui::section("Material"))
+        inspector.material();
+    if (ui::section("Readings"))
+        inspector.readings();
+    if (ui::section("Appearance"))
+        inspector.appearance();
+    if (ui::section("Behaviour"))
+        inspector.behaviour();
+}
+
+} // namespace carom

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/sandbox/sandbox.h"
+#include "app/window/ui/fields.h"
+
+namespace carom {
+
+inline constexpr ui::NumberFormat time_scale_format{"×", 0.01, 0.001, 100};
+
+void add_bodies_panel(Sandbox& sandbox);
+void add_world_panel(Sandbox& sandbox);
+void add_view_panel(Sandbox& sandbox);
+void add_plot_panel(Sandbox& sandbox);
+void add_timing_panel(Sandbox& sandbox);
+
+/// Every property of the latest selected body. A change goes to all the selected ones.
+void draw_inspector(Sandbox& sandbox);
+
+/// The transport buttons, the scrubber and the tabs of the drawer.
+void draw_timeline(Sandbox& sandbox, const Rect& rect);
+
+/// Whether the simulation is running more slowly than its time scale asks.
+bool falling_behind(const Sandbox& sandbox);
+
+} // namespace carom

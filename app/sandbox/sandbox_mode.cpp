@@ -1,0 +1,247 @@
+#include "app/sandbox/sandbox_mode.h"
+
+#include "app/graphics/scene_drawing.h"
+#include "app/sandbox/editing.h"
+#include "app/sandbox/overlays/overlays.h"
+#include "app/sandbox/panels/panels.h"
+#include "app/window/ui/marks.h"
+#include "app/window/ui/paint.h"
+#include "app/window/ui/widgets.h"
+#include "scenes/io/text.h"
+
+#include <fmt/core.h>
+
+namespace carom {
+namespace {
+
+/// How long a frame waits for the commands that it has sent, so that a dragged body keeps up with the pointer.
+constexpr double patience = 0.006; ///< s.
+
+void draw_slowness(const Sandbox& sandbox) {
+    const Rect& rect = sandbox.view.rect();
+    const std::string text = fmt::format("Running at {:.2g} × real time", sandbox.real_time_factor());
+    ui::draw_key(sandbox.view.canvas(), {rect.min.x + 10, rect.max.y - 19}, text);
+    ui::mark(text, rect);
+}
+
+} // namespace
+
+SandboxMode::SandboxMode(Shell& shell) : sandbox_(shell), files_(sandbox_), pictures_(sandbox_), gallery_(shell) {
+    sandbox_.open = [this](const std::string& source) { open({source}); };
+}
+
+void SandboxMode::open(const std::vector<std::string>& paths) {
+    sandbox_.shell.after_saving(*this, [this, source = paths.front()] { files_.open(source); });
+}
+
+void SandboxMode::receive(std::vector<SceneBody> bodies) {
+    sandbox_.set_running(false);
+    sandbox_.apply(AddBodies{std::move(bodies)}, [this](const std::vector<std::string>& names) {
+        sandbox_.selection.set(names);
+        sandbox_.view.frame(bounds_of(sandbox_.frame(), sandbox_.selected()));
+    });
+}
+
+void SandboxMode::event(const SDL_Event& event) {
+    for (const auto& hook : sandbox_.features.events)
+        hook(sandbox_, event);
+}
+
+void SandboxMode::keep_up() {
+    sandbox_.refresh();
+    sandbox_.shell.guarded([&] { files_.autosave(); });
+}
+
+void SandboxMode::frame(Rect area) {
+    Shell& shell = sandbox_.shell;
+    View& view = sandbox_.view;
+    keep_up();
+    sandbox_.follow_presses();
+    for (const Hook& hook : sandbox_.features.each_frame)
+        shell.guarded([&] { hook(sandbox_); });
+    shell.guarded([&] { use_shortcuts(); });
+
+    view.begin(layout_.draw_panels(sandbox_, area));
+    sandbox_.follow_body();
+    sandbox_.find_hovered();
+    shell.guarded([&] { sandbox_.present_tool().use(sandbox_); });
+    draw_tool_card(sandbox_);
+    const bool keyed = shell.keys.any();
+    view.navigate(keyed ? bounds_of(sandbox_.frame(), sandbox_.selected()) : Aabb{},
+                  keyed ? body_bounds(sandbox_.frame()) : Aabb{});
+    if (sandbox_.commands_pending())
+        sandbox_.refresh(patience);
+
+    // The next ticks run on their thread while this one draws.
+    if (pictures_.recording())
+        pictures_.record();
+    else if (!shell.messages.asking() && !shell.files.is_open() && !gallery_.is_open())
+        sandbox_.advance(shell.frame_time);
+    if (sandbox_.take_redraw() || shell.stirred || view.stale())
+        view.show(shell.drawing ? sandbox_picture(sandbox_) : DrawList{});
+    draw_flat_overlays(sandbox_);
+    if (falling_behind(sandbox_) && !pictures_.recording())
+        draw_slowness(sandbox_);
+    set_status();
+    gallery_.draw();
+}
+
+void SandboxMode::set_status() {
+    std::string& status = sandbox_.shell.status;
+    status = counted(sandbox_.frame().states.size(), "body", "bodies");
+    if (const std::size_t selected = sandbox_.selected().size(); selected > 0)
+        status += fmt::format(", {} selected", selected);
+    if (sandbox_.frame().bodies->find(sandbox_.followed))
+        status += "   ·   following " + cited(sandbox_.followed);
+    status +=
+        sandbox_.running() ? fmt::format("   ·   {:.2f} × real time", sandbox_.real_time_factor()) : "   ·   paused";
+}
+
+std::vector<SandboxMode::Action> SandboxMode::file_actions() {
+    return {{"Presets…", {"P"}, [this] { gallery_.open(); }},
+            {"New scene", {"Ctrl+N"}, [this] { sandbox_.shell.after_saving(*this, [this] { files_.create(); }); }},
+            {},
+            {"Save", {"Ctrl+S"}, [this] { files_.save(); }},
+            {"Save as…", {"Ctrl+Shift+S"}, [this] { files_.save_as(); }},
+            {"Save this instant as a scene…", {}, [this] { files_.save_instant(); }},
+            {"Save a recording of this run…", {}, [this] { files_.save_run(); }},
+            {},
+            {"Save a picture…", {"F12"}, [this] { pictures_.save_picture(); }},
+            {"Save frames…", {}, [this] { pictures_.start_sequence(); }, !pictures_.recording()}};
+}
+
+std::vector<SandboxMode::Action> SandboxMode::edit_actions() {
+    Sandbox& s = sandbox_;
+    const HistoryView& history = s.frame().history;
+    const bool any = s.active_body().has_value();
+    const auto cut = [&s] {
+        copy_selection(s);
+        delete_selection(s);
+    };
+    return {{history.undo.empty() ? "Undo" : "Undo: " + history.undo,
+             {"Ctrl+Z"},
+             [&s] { s.undo(); },
+             !history.undo.empty()},
+            {history.redo.empty() ? "Redo" : "Redo: " + history.redo,
+             {"Ctrl+Shift+Z", "Ctrl+Y"},
+             [&s] { s.redo(); },
+             !history.redo.empty()},
+            {},
+            {"Cut", {"Ctrl+X"}, cut, any},
+            {"Copy", {"Ctrl+C"}, [&s] { copy_selection(s); }, any},
+            {"Paste", {"Ctrl+V"}, [&s] { paste(s); }},
+            {"Duplicate", {"Ctrl+D", "Shift+D"}, [&s] { duplicate_selection(s); }, any},
+            {"Delete", {"Delete", "X", "Backspace"}, [&s] { delete_selection(s); }, any},
+            {},
+            {"Select all", {"Ctrl+A"}, [&s] { select_all(s); }},
+            {"Select none", {"Alt+A"}, [&s] { s.selection.clear(); }, any}};
+}
+
+void SandboxMode::draw_menu(const std::vector<Action>& actions) {
+    for (const Action& action : actions) {
+        if (action.name.empty())
+            ImGui::Separator();
+        else if (ui::menu_item(action.name.c_str(), action.shortcuts.empty() ? "" : action.shortcuts[0],
+                               action.enabled))
+            action.act();
+    }
+}
+
+void SandboxMode::file_menu() {
+    draw_menu(file_actions());
+    for (const Hook& hook : sandbox_.features.file_menu)
+        hook(sandbox_);
+}
+
+void SandboxMode::menus() {
+    if (ui::begin_menu("Edit")) {
+        sandbox_.shell.guarded([&] { draw_menu(edit_actions()); });
+        ImGui::EndMenu();
+    }
+    const HistoryView& history = sandbox_.frame().history;
+    const auto centre_next = [] {
+        ImGui::SetCursorPosY((ImGui::GetWindowHeight() - static_cast<float>(ui::row_height)) / 2);
+    };
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {4, 4});
+    ImGui::Dummy({4, 1});
+    centre_next();
+    if (ui::button("New", ui::icon::file, ui::Look::quiet))
+        sandbox_.shell.after_saving(*this, [this] { files_.create(); });
+    ui::tooltip("An empty floor to build on", "Ctrl+N");
+    centre_next();
+    if (ui::button("Presets", ui::icon::grid, ui::Look::quiet))
+        gallery_.open();
+    ui::tooltip("Ready-made scenes", "P");
+    for (const bool back : {true, false}) {
+        centre_next();
+        ImGui::BeginDisabled((back ? history.undo : history.redo).empty());
+        if (ui::icon_button(back ? "Undo##bar" : "Redo##bar", back ? ui::icon::undo : ui::icon::redo,
+                            back ? "Ctrl+Z" : "Ctrl+Shift+Z", false, ui::row_height))
+            back ? sandbox_.undo() : sandbox_.redo();
+        ImGui::EndDisabled();
+    }
+    ImGui::PopStyleVar();
+}
+
+void SandboxMode::use_shortcuts() {
+    Sandbox& s = sandbox_;
+    Keys& keys = s.shell.keys;
+    // During a drag the keys that edit would pull the ground from under it.
+    const bool dragging = s.view.captured() && s.view.pointer().held != Button::none;
+    if (keys.pressed("Space") || keys.pressed("Pause"))
+        s.set_running(!s.running());
+    if (!keys.any() || dragging)
+        return;
+    if (keys.pressed("Ctrl+Z", true))
+        s.undo();
+    if (keys.pressed("Ctrl+Shift+Z", true) || keys.pressed("Ctrl+Y", true))
+        s.redo();
+    for (const std::vector<Action>& actions : {file_actions(), edit_actions()})
+        for (const Action& action : actions)
+            for (const char* shortcut : action.shortcuts)
+                if (action.enabled && keys.pressed(shortcut))
+                    action.act();
+    for (const ToolFeature& tool : s.features.tools)
+        if (keys.pressed(tool.shortcut))
+            s.choose_tool(tool.name);
+    if (keys.pressed(".", true))
+        s.step();
+    if (keys.pressed(",", true))
+        s.step_back();
+    if (keys.pressed("Ctrl+R"))
+        s.reset();
+    if (keys.pressed("Shift+F"))
+        toggle_following(s);
+    if (keys.pressed("Escape")) {
+        if (s.tool() == s.features.tools.front().name)
+            s.selection.clear();
+        s.choose_tool(s.features.tools.front().name);
+    }
+}
+
+std::vector<Mode::Control> SandboxMode::controls() const {
+    std::vector<Control> rows{
+        {"On a body", "Click", "Select; Shift adds"},   {"On a body", "Left drag", "Pull and throw; paused, move"},
+        {"On a body", "Middle drag", "Move in depth"},  {"On a body", "Right drag", "Resize"},
+        {"On a body", "Shift+drag", "Select in a box"}, {"On a body", "Shift+F", "Follow it with the camera"}};
+    for (const ToolFeature& tool : sandbox_.features.tools)
+        if (!tool.shortcut.empty())
+            rows.push_back({"Tools", tool.shortcut, tool.name});
+    rows.insert(rows.end(), {{"Tools", "Escape", "Cancel, or back to Select"},
+                             {"Time", "Space", "Play or pause"},
+                             {"Time", ".  ,", "One step forward, back"},
+                             {"Time", "Ctrl+R", "Back to the start"},
+                             {"Editing", "Ctrl+Z", "Undo; with Shift, redo"},
+                             {"Editing", "Ctrl+C  V  X", "Copy, paste, cut"},
+                             {"Editing", "Ctrl+D", "Duplicate"},
+                             {"Editing", "Delete", "Delete"},
+                             {"Editing", "Ctrl+A", "Select all"},
+                             {"Window", "P", "Presets"},
+                             {"Window", "Ctrl+N", "New scene"},
+                             {"Window", "Ctrl+S", "Save; with Shift, save as"},
+                             {"Window", "F12", "Save a picture"}});
+    rows.insert(rows.end(), sandbox_.features.controls.begin(), sandbox_.features.controls.end());
+    return rows;
+}
+
+} // namespace carom

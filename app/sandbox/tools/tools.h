@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/sandbox/sandbox.h"
+
+namespace carom {
+
+/// Select, and the three tools that add handles to it.
+void add_handling_tools(Sandbox& sandbox);
+void add_spawn_tools(Sandbox& sandbox);
+void add_ruler(Sandbox& sandbox);
+
+} // namespace carom

@@ -1,0 +1,186 @@
+#include "app/window/imgui_host.h"
+
+#include "app/window/ui/dialog.h"
+#include "app/window/ui/paint.h"
+
+#include <SDL.h>
+#include <backends/imgui_impl_opengl3.h>
+#include <imgui_internal.h>
+#if __has_include(<backends/imgui_impl_sdl2.h>)
+#include <backends/imgui_impl_sdl2.h>
+#else
+#include <backends/imgui_impl_sdl.h>
+#endif
+
+#define CAROM_IMGUI_HAS_EVENT_QUEUE (IMGUI_VERSION_NUM >= 18700)
+
+namespace carom {
+namespace {
+
+template <class Key>
+bool key_pressed(Key key) {
+#if CAROM_IMGUI_HAS_EVENT_QUEUE
+    return ImGui::IsKeyPressed(key, false);
+#else
+    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false);
+#endif
+}
+
+/// Whether a key does no more than type a character.
+bool only_types(const SDL_Keysym& key) {
+    return key.sym >= SDLK_SPACE && key.sym != SDLK_DELETE && (key.sym & SDLK_SCANCODE_MASK) == 0 &&
+           (key.mod & KMOD_CTRL) == 0;
+}
+
+} // namespace
+
+ImTextureID ui::texture_id(unsigned texture) {
+    return (ImTextureID)(std::uintptr_t)texture; // A pointer in some releases and a number in others.
+}
+
+bool ui::enter_pressed() {
+#if CAROM_IMGUI_HAS_EVENT_QUEUE
+    return key_pressed(ImGuiKey_Enter) || key_pressed(ImGuiKey_KeypadEnter);
+#else
+    return key_pressed(ImGuiKey_Enter) || key_pressed(ImGuiKey_KeyPadEnter);
+#endif
+}
+
+bool ui::escape_pressed() {
+    return key_pressed(ImGuiKey_Escape);
+}
+
+ImGuiHost::ImGuiHost(const Display& display) : display_(display) {
+    ImGui::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.UserData = &state_;
+    io.IniFilename = nullptr;
+    io.ConfigInputTextCursorBlink = false; // A blinking cursor would keep an idle window drawing.
+#if CAROM_IMGUI_HAS_EVENT_QUEUE
+    io.ConfigInputTrickleEventQueue = false;
+#endif
+    ImGui_ImplSDL2_InitForOpenGL(display.window(), SDL_GL_GetCurrentContext());
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+ImGuiHost::~ImGuiHost() {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplSDL2_Shutdown();
+    ImGui::DestroyContext();
+}
+
+bool ImGuiHost::can_take(const SDL_Event& event) const {
+    const bool field_opening = state_.typing.field != 0 && !ImGui::GetIO().WantTextInput;
+    if (batch_.closed || field_opening)
+        return false;
+    if (event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP)
+        return !batch_.motion && !batch_.text;
+    if (event.type == SDL_KEYDOWN && event.key.repeat == 0 && !only_types(event.key.keysym))
+        return !batch_.text && !batch_.key_release;
+    return true;
+}
+
+void ImGuiHost::take(const SDL_Event& event) {
+    switch (event.type) {
+    case SDL_MOUSEMOTION:
+        mouse_ = {event.motion.x, event.motion.y};
+        mouse_inside_ = batch_.motion = true;
+        break;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        mouse_ = {event.button.x, event.button.y};
+        mouse_inside_ = batch_.closed = true;
+        if (event.button.button >= SDL_BUTTON_LEFT && event.button.button <= SDL_BUTTON_RIGHT)
+            buttons_[event.button.button - SDL_BUTTON_LEFT] = event.type == SDL_MOUSEBUTTONDOWN;
+        break;
+    case SDL_MOUSEWHEEL:
+        wheel_ += Vec2{-event.wheel.preciseX, event.wheel.preciseY};
+        break;
+    case SDL_KEYDOWN:
+    case SDL_KEYUP:
+        take_key(event);
+        break;
+    case SDL_TEXTINPUT:
+        batch_.text = true;
+        ImGui_ImplSDL2_ProcessEvent(&event);
+        break;
+    case SDL_WINDOWEVENT:
+        if (event.window.event == SDL_WINDOWEVENT_LEAVE)
+            mouse_inside_ = false;
+        break;
+    default:
+        break;
+    }
+}
+
+void ImGuiHost::take_key(const SDL_Event& event) {
+    const bool down = event.type == SDL_KEYDOWN;
+    batch_.key_release |= !down;
+    batch_.closed = down && event.key.repeat == 0 && !(wants_keys() && only_types(event.key.keysym));
+    // Outside ImGui's own text boxes Tab is a shortcut, or moves on to the next field.
+    if (down && event.key.keysym.sym == SDLK_TAB && (state_.typing.field != 0 || !ImGui::GetIO().WantTextInput))
+        tab_ = state_.typing.field != 0;
+    else
+        ImGui_ImplSDL2_ProcessEvent(&event);
+}
+
+bool ImGuiHost::wants_keys() const {
+    return ImGui::GetIO().WantTextInput || state_.typing.field != 0 || state_.dialog_open;
+}
+
+/// The back end asks the desktop where the mouse is, in SDL's units. Ours comes from the events, in points.
+void ImGuiHost::feed_mouse() const {
+    const auto [left, middle, right] = buttons_;
+    const bool known = mouse_inside_ || left || middle || right;
+    const ImVec2 place = known ? to_imgui(mouse_ * display_.density() / scale_) : ImVec2{-FLT_MAX, -FLT_MAX};
+    const ImVec2 wheel = to_imgui(wheel_);
+    const bool down[] = {left, right, middle};
+    ImGuiIO& io = ImGui::GetIO();
+#if CAROM_IMGUI_HAS_EVENT_QUEUE
+    io.AddMousePosEvent(place.x, place.y);
+    io.AddMouseWheelEvent(wheel.x, wheel.y);
+    for (int button = 0; button < 3; ++button)
+        io.AddMouseButtonEvent(button, down[button]);
+#else
+    io.MousePos = place;
+    io.MouseWheelH = wheel.x;
+    io.MouseWheel = wheel.y;
+    for (int button = 0; button < 3; ++button)
+        io.MouseDown[button] = down[button];
+#endif
+}
+
+void ImGuiHost::begin_frame(double scale, double elapsed) {
+    if (std::exchange(scale_, scale) != scale) {
+        ImGui_ImplOpenGL3_DestroyDeviceObjects();
+        ui::apply_theme(scale);
+    }
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplSDL2_NewFrame();
+    ImGuiIO& io = ImGui::GetIO();
+    io.DisplaySize = to_imgui(display_.pixels() / scale);
+    io.DisplayFramebufferScale = to_imgui(Vec2{scale});
+    io.DeltaTime = static_cast<float>(std::max(elapsed, 1e-4));
+    feed_mouse();
+    wheel_ = Vec2{0};
+    batch_ = {};
+
+    if (state_.typing.last_drawn != ImGui::GetFrameCount())
+        state_.typing.field = 0;
+    state_.marks.clear();
+    state_.dialog_open = state_.tab_pending = false;
+    state_.tab_pressed = std::exchange(tab_, false);
+    ImGui::NewFrame();
+    if (state_.tab_pressed)
+        ImGui::ClearActiveID();
+    if (ui::escape_pressed() && !io.WantTextInput)
+        ImGui::ClosePopupsOverWindow(nullptr, false);
+}
+
+void ImGuiHost::end_frame(bool draw) {
+    ImGui::Render();
+    if (draw)
+        ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+} // namespace carom

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "app/window/display.h"
+#include "app/window/ui/state.h"
+
+union SDL_Event;
+
+namespace carom {
+
+/// Runs Dear ImGui in a Display. All that differs between ImGui's releases is in this class's source file.
+class ImGuiHost {
+public:
+    explicit ImGuiHost(const Display& display);
+    ImGuiHost(const ImGuiHost&) = delete;
+    ImGuiHost& operator=(const ImGuiHost&) = delete;
+    ~ImGuiHost();
+
+    /// ImGui sees one state of the mouse and the keys in a frame. So that a slow frame loses no click or keystroke,
+    /// this refuses an event that would hide one taken earlier; offer it again in the next frame.
+    bool can_take(const SDL_Event& event) const;
+    void take(const SDL_Event& event);
+    /// Whether the keyboard belongs to a text box or a dialog.
+    bool wants_keys() const;
+
+    /// `scale` is pixels to the point.
+    void begin_frame(double scale, double elapsed);
+    /// With `draw`, paints the frame into the bound framebuffer.
+    void end_frame(bool draw);
+
+private:
+    void take_key(const SDL_Event& event);
+    void feed_mouse() const;
+
+    const Display& display_;
+    ui::State state_;
+    double scale_ = 0;
+    Vec2 mouse_{-1}; ///< In SDL's units.
+    bool mouse_inside_ = false;
+    std::array<bool, 3> buttons_{};
+    Vec2 wheel_{0};
+    bool tab_ = false;
+
+    /// What has been taken since the last frame.
+    struct Batch {
+        bool closed = false; ///< A button or a key has changed, which this frame must show.
+        bool motion = false, text = false, key_release = false;
+    } batch_;
+};
+
+} // namespace carom

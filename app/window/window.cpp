@@ -1,0 +1,251 @@
+#include "app/window/window.h"
+
+#include "app/sandbox/sandbox_mode.h"
+#include "app/window/bars.h"
+#include "app/window/run_window.h"
+#include "render/gl/screen.h"
+#include "scenes/assembly/assembly_document.h"
+#include "scenes/format/presets.h"
+#include "scenes/io/paths.h"
+#include "scenes/parts/part_files.h"
+
+#include <SDL.h>
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+constexpr double top_bar_height = 38, status_line_height = 26;
+constexpr int settling_frames = 3;
+constexpr double longest_frame_time = 0.1; ///< s.
+
+double seconds_now() {
+    return static_cast<double>(SDL_GetPerformanceCounter()) / static_cast<double>(SDL_GetPerformanceFrequency());
+}
+
+bool belongs_to_sandbox(const std::vector<std::string>& inputs) {
+    const std::string& first = inputs.front();
+    return inputs.size() == 1 && !is_folder(first) && !is_part_file(first) && !is_assembly_scene(first);
+}
+
+/// On keyboards whose top row gives digits only with Shift, that row still counts as digits.
+int key_of(const SDL_Keysym& key) {
+    if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_0)
+        return "1234567890"[key.scancode - SDL_SCANCODE_1];
+    return key.sym;
+}
+
+/// Stands in until app/assembly/assembly_mode.h exists.
+std::unique_ptr<Mode> make_assembly_mode(Shell&) {
+    struct Empty : Mode {
+        void open(const std::vector<std::string>&) override {}
+        void frame(Rect) override {}
+        std::string title() const override { return "Assembly"; }
+    };
+    return std::make_unique<Empty>();
+}
+
+} // namespace
+
+Window::Window(const WindowOptions& options) : Window(options, load_preferences(options.configuration_folder)) {}
+
+Window::Window(const WindowOptions& options, const Preferences& preferences)
+    : display_({preferences.window_width, preferences.window_height}, preferences.interface_scale, options.offscreen),
+      imgui_(display_), remembered_(preferences) {
+    shell_.preferences = preferences;
+    shell_.configuration_folder = options.configuration_folder;
+    shell_.files.folder = preferences.folder;
+    shell_.open = [this](const std::vector<std::string>& inputs) { shell_.guarded([&] { open(inputs); }); };
+    shell_.send_to_sandbox = [this](std::vector<SceneBody> bodies) {
+        sandbox_->receive(std::move(bodies));
+        show(*sandbox_);
+    };
+    sandbox_ = std::make_unique<SandboxMode>(shell_);
+    assembly_ = make_assembly_mode(shell_);
+    mode_ = sandbox_.get();
+}
+
+Window::~Window() {
+    shell_.jobs.stop();
+}
+
+Sandbox& Window::sandbox() {
+    return sandbox_->sandbox();
+}
+
+void Window::start(const std::vector<std::string>& inputs) {
+    frame(0, false); // So that the views know their size.
+    shell_.guarded([&] {
+        if (inputs.empty() || !belongs_to_sandbox(inputs))
+            sandbox_->open({std::string(default_preset)});
+    });
+    shell_.open(inputs);
+    shell_.guarded([&] { sandbox_->offer_recovery(); });
+}
+
+void Window::open(const std::vector<std::string>& inputs) {
+    if (inputs.empty())
+        return;
+    Mode& mode = belongs_to_sandbox(inputs) ? *sandbox_ : *assembly_;
+    show(mode);
+    mode.open(inputs);
+}
+
+void Window::show(Mode& mode) {
+    if (mode_ == &mode)
+        return;
+    mode_->shown(false);
+    mode_ = &mode;
+    mode_->shown(true);
+    frames_stirred_ = frames_owed_ = settling_frames;
+}
+
+void Window::quit() {
+    shell_.after_saving(*sandbox_, [this] { shell_.after_saving(*assembly_, [this] { closed_ = true; }); });
+}
+
+bool Window::busy() const {
+    return !shell_.jobs.idle() || sandbox_->busy() || assembly_->busy();
+}
+
+void Window::read_events() {
+    SDL_PumpEvents();
+    SDL_Event event;
+    while (SDL_PeepEvents(&event, 1, SDL_PEEKEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) == 1) {
+        frames_owed_ = settling_frames;
+        if (!imgui_.can_take(event))
+            break;
+        SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT);
+        imgui_.take(event);
+        shell_.guarded([&] { handle(event); });
+    }
+}
+
+void Window::handle(const SDL_Event& event) {
+    if (event.type != SDL_MOUSEMOTION || ImGui::IsAnyMouseDown())
+        frames_stirred_ = settling_frames;
+    if (event.type == SDL_KEYDOWN && !imgui_.wants_keys()) {
+        shell_.keys.strike(key_of(event.key.keysym), event.key.keysym.mod, event.key.repeat != 0);
+    } else if (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_F1 && event.key.repeat == 0) {
+        help_ = false;
+    } else if (event.type == SDL_QUIT) {
+        quit();
+    } else if (event.type == SDL_DROPBEGIN || event.type == SDL_DROPCOMPLETE) {
+        dropping_ = event.type == SDL_DROPBEGIN;
+    } else if (event.type == SDL_DROPFILE || event.type == SDL_DROPTEXT) {
+        const std::unique_ptr<char, void (*)(void*)> text(event.drop.file, SDL_free);
+        if (event.type == SDL_DROPFILE)
+            dropped_.emplace_back(text.get());
+        return;
+    }
+    sandbox_->event(event);
+    assembly_->event(event);
+}
+
+void Window::frame(double elapsed, bool draw) {
+    read_events();
+    const double chosen_scale = shell_.preferences.interface_scale;
+    shell_.scale = chosen_scale > 0 ? chosen_scale : display_.natural_scale();
+    shell_.frame_time = std::min(elapsed, longest_frame_time);
+    shell_.drawing = draw;
+    imgui_.begin_frame(shell_.scale, elapsed);
+    lay_out(elapsed);
+    shell_.keys.clear();
+    animating_ = shell_.take_animating();
+    frames_owed_ = std::max(frames_owed_ - 1, 0);
+    frames_stirred_ = std::max(frames_stirred_ - 1, 0);
+
+    if (draw)
+        clear_screen(rgb(0x15171c));
+    imgui_.end_frame(draw);
+    remember();
+}
+
+void Window::lay_out(double elapsed) {
+    for (bool collected = true; collected;) {
+        shell_.guarded([&] { collected = shell_.jobs.collect(); });
+        if (collected)
+            frames_stirred_ = frames_owed_ = settling_frames;
+    }
+    if (!dropping_)
+        shell_.open(std::exchange(dropped_, {}));
+    shell_.stirred = frames_stirred_ > 0;
+    shell_.hints.clear();
+    shell_.status.clear();
+
+    Rect area{Vec2{0}, from_imgui(ImGui::GetIO().DisplaySize)};
+    const Rect top = area.take_top(top_bar_height), bottom = area.take_bottom(status_line_height);
+    shell_.message_anchor = {area.centre().x, area.max.y};
+    if (mode_ != sandbox_.get())
+        shell_.guarded([&] { sandbox_->keep_up(); });
+    shell_.guarded([&] { mode_->frame(area); });
+    const BarRequests requests = top_bar(top, shell_, *mode_, in_assembly_mode());
+    status_line(bottom, shell_);
+
+    if (help_ || requests.help)
+        help_ = help_overlay(*mode_);
+    shell_.guarded([&] { shell_.files.draw(); });
+    shell_.guarded([&] { shell_.messages.draw(shell_.message_anchor - Vec2{0, 12}, std::min(elapsed, 1.0)); });
+    if (requests.switch_mode)
+        show(in_assembly_mode() ? *sandbox_ : *assembly_);
+    if (requests.quit)
+        quit();
+    if (const std::string caption = (mode_->modified() ? "*" : "") + mode_->title() + " - Carom"; caption != caption_)
+        SDL_SetWindowTitle(display_.window(), (caption_ = caption).c_str());
+}
+
+void Window::remember() {
+    Preferences& preferences = shell_.preferences;
+    preferences.folder = shell_.files.folder;
+    if (closed_ && (SDL_GetWindowFlags(display_.window()) & SDL_WINDOW_MAXIMIZED) == 0) {
+        const Vec2 size = display_.pixels() / display_.natural_scale();
+        preferences.window_width = static_cast<int>(size.x);
+        preferences.window_height = static_cast<int>(size.y);
+    }
+    if (preferences == remembered_)
+        return;
+    remembered_ = preferences;
+    shell_.guarded([&] { save_preferences(preferences, shell_.configuration_folder); });
+}
+
+Picture Window::picture() const {
+    const glm::ivec2 size = display_.pixels();
+    bind_screen();
+    return read_framebuffer(size.x, size.y);
+}
+
+/// Milliseconds to wait for an event before drawing anyway, or -1 for ever.
+int Window::idle_timeout(double idle_for) const {
+    if (!shell_.jobs.idle())
+        return 100;
+    // A tooltip appears, and an autosave is written, a little after the last input.
+    return shell_.messages.expiring() || idle_for < 3 ? 450 : -1;
+}
+
+void Window::run() {
+    double last_frame = seconds_now(), last_activity = last_frame;
+    while (!closed_) {
+        const bool resting = !animating_ && frames_owed_ == 0;
+        if (resting && SDL_WaitEventTimeout(nullptr, idle_timeout(last_frame - last_activity)) == 0)
+            frames_owed_ = ImGui::IsAnyItemHovered() ? 2 : 1; // A tooltip needs one to find its size.
+        const double began = seconds_now();
+        const bool minimised = (SDL_GetWindowFlags(display_.window()) & SDL_WINDOW_MINIMIZED) != 0;
+        frame(began - std::exchange(last_frame, began), !minimised);
+        if (animating_ || frames_owed_ == settling_frames - 1)
+            last_activity = began;
+        SDL_GL_SwapWindow(display_.window());
+        // Where the swap does not wait for the screen, this does.
+        if (const double spare = display_.refresh_interval() - (seconds_now() - began); spare > 0.002)
+            SDL_Delay(static_cast<Uint32>(1000 * spare - 1));
+    }
+}
+
+int run_window(const std::vector<std::string>& inputs) {
+    Window window({configuration_folder()});
+    window.start(inputs);
+    window.run();
+    return 0;
+}
+
+} // namespace carom

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "app/window/imgui_host.h"
+#include "app/window/mode.h"
+#include "app/window/shell.h"
+
+namespace carom {
+
+class Sandbox;
+class SandboxMode;
+
+struct WindowOptions {
+    std::string configuration_folder; ///< Empty keeps no preferences and no autosave.
+    bool offscreen = false;           ///< Draws without a screen.
+};
+
+/// The program's window: the bars, the dialogs, and the two modes between them.
+class Window {
+public:
+    /// Throws Error if there is no screen, or no OpenGL 3.3.
+    explicit Window(const WindowOptions& options);
+    ~Window();
+
+    /// Opens what the command line names, and offers to recover what a crash has left.
+    void start(const std::vector<std::string>& inputs);
+    /// Draws frames as they are needed, until the user quits.
+    void run();
+
+    /// Takes in waiting events and makes one frame, `elapsed` seconds after the last. Without `draw` it paints nothing.
+    void frame(double elapsed, bool draw = true);
+    /// What the last frame painted.
+    Picture picture() const;
+    /// Whether the last frame asked for another to follow at once.
+    bool animating() const { return animating_; }
+    /// Whether work is under way on another thread.
+    bool busy() const;
+    bool closed() const { return closed_; }
+
+    Shell& shell() { return shell_; }
+    Sandbox& sandbox();
+    Mode& mode() { return *mode_; }
+    bool in_assembly_mode() const { return mode_ == assembly_.get(); }
+
+private:
+    Window(const WindowOptions& options, const Preferences& preferences);
+
+    void open(const std::vector<std::string>& inputs);
+    void show(Mode& mode);
+    void quit();
+    void read_events();
+    void handle(const SDL_Event& event);
+    void lay_out(double elapsed);
+    void remember();
+    int idle_timeout(double idle_for) const;
+
+    Display display_;
+    ImGuiHost imgui_;
+    Shell shell_;
+    std::unique_ptr<SandboxMode> sandbox_;
+    std::unique_ptr<Mode> assembly_;
+    Mode* mode_ = nullptr;
+
+    Preferences remembered_; ///< As they are on disk.
+    std::vector<std::string> dropped_;
+    bool dropping_ = false;
+    std::string caption_;
+    int frames_owed_ = 0; ///< ImGui takes a few frames to settle after input.
+    int frames_stirred_ = 0;
+    bool animating_ = false, help_ = false, closed_ = false;
+};
+
+} // namespace carom

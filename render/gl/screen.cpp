@@ -1,0 +1,19 @@
+#include "render/gl/screen.h"
+
+#include <epoxy/gl.h>
+
+namespace carom {
+
+void bind_screen() {
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glDisable(GL_SCISSOR_TEST);
+}
+
+void clear_screen(Rgba colour) {
+    const auto share = [](std::uint8_t channel) { return static_cast<float>(channel) / 255; };
+    bind_screen();
+    glClearColor(share(colour.r), share(colour.g), share(colour.b), 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+}
+
+} // namespace carom
