@@ -10,19 +10,24 @@ namespace carom {
 namespace {
 
 using Fields = std::vector<std::string_view>;
+using Columns = std::array<std::size_t, 3>;
 
-void split(std::string_view line, std::string_view separators, Fields& fields) {
+void split(std::string_view line, char separator, Fields& fields) {
     fields.clear();
-    // Runs of blanks are one separator, but an empty cell between two commas keeps its place.
-    const bool by_blanks = separators.starts_with(' ');
-    for (std::size_t start = 0; start <= line.size();) {
-        const std::size_t end = std::min(line.find_first_of(separators, start), line.size());
-        std::string_view field = trim(line.substr(start, end - start));
+    bool in_quotes = false;
+    for (std::size_t start = 0, at = 0; at <= line.size(); ++at) {
+        if (at < line.size()) {
+            in_quotes ^= line[at] == '"';
+            if (in_quotes || (line[at] != separator && !(separator == ' ' && line[at] == '\t')))
+                continue;
+        }
+        std::string_view field = trim(line.substr(start, at - start));
         if (field.size() >= 2 && field.front() == '"' && field.back() == '"')
             field = field.substr(1, field.size() - 2);
-        if (!field.empty() || !by_blanks)
+        // A run of blanks is one separator, but an empty cell between two commas keeps its place.
+        if (!field.empty() || separator != ' ')
             fields.push_back(field);
-        start = end + 1;
+        start = at + 1;
     }
     while (!fields.empty() && fields.back().empty())
         fields.pop_back();
@@ -31,19 +36,28 @@ void split(std::string_view line, std::string_view separators, Fields& fields) {
 /// Splits at semicolons, blanks or commas. The commas come last, since they may be decimal commas.
 void split_line(std::string_view line, Fields& fields) {
     if (line.find(';') != line.npos)
-        return split(line, ";", fields);
-    split(line, " \t", fields);
+        return split(line, ';', fields);
+    split(line, ' ', fields);
     const auto has_separating_comma = [](std::string_view field) {
         return field.find(',') != field.npos && !parse_coordinate(field);
     };
     if (line.find(',') != line.npos &&
         (fields.size() < 3 || std::any_of(fields.begin(), fields.end(), has_separating_comma)))
-        split(line, ",", fields);
+        split(line, ',', fields);
+}
+
+/// A line that is even partly like a point counts as one, so that a damaged first point is not taken for a title.
+bool looks_like_point(const Fields& fields) {
+    const std::size_t numbers = std::count_if(fields.begin(), fields.end(), [](std::string_view field) {
+        return field.find_first_of("+-.0123456789") == 0 || equal_ignoring_case(field, "nan");
+    });
+    return 2 * numbers > fields.size() || (numbers >= 3 && parse_coordinate(fields[0]));
 }
 
 /// The columns that a heading such as "id, X (mm), Y (mm), Z (mm)" gives to x, y and z.
-std::optional<std::array<std::size_t, 3>> named_columns(const Fields& fields) {
-    std::array<std::size_t, 3> columns{};
+std::optional<Columns> named_columns(Fields fields) {
+    std::erase_if(fields, [](std::string_view field) { return field.find_first_of("([") == 0 || field == "//"; });
+    Columns columns{};
     for (int axis = 0; axis < 3; ++axis) {
         const auto names_axis = [&](std::string_view field) {
             field.remove_prefix(std::min(field.find_first_not_of('/'), field.size()));
@@ -56,39 +70,46 @@ std::optional<std::array<std::size_t, 3>> named_columns(const Fields& fields) {
     return columns;
 }
 
+struct Preamble {
+    Columns columns{0, 1, 2};
+    std::int64_t stated_count = 0;
+};
+
+/// Reads any titles, heading and count, and stops at the first point.
+Preamble read_preamble(WordReader& text, const PartInput& input) {
+    Preamble preamble;
+    Fields fields;
+    do {
+        const std::size_t start = text.offset();
+        split_line(text.rest_of_line(), fields);
+        if (fields.size() == 1 && parse_integer(fields[0])) {
+            preamble.stated_count = *parse_integer(fields[0]);
+        } else if (looks_like_point(fields)) {
+            text.seek(start);
+            return preamble;
+        } else {
+            preamble.columns = named_columns(fields).value_or(preamble.columns);
+        }
+    } while (text.next_line());
+    input.fail("there are no lines of x, y and z: this is not an XYZ point cloud");
+}
+
 } // namespace
 
 PartModel read_xyz(PartInput& input) {
     const std::string content = decode_text(std::move(input.bytes));
     WordReader text{content, input.name};
+    const auto [columns, stated_count] = read_preamble(text, input);
     Part cloud;
     std::vector<Vec3>& points = cloud.mesh.vertices;
-    std::array<std::size_t, 3> columns{0, 1, 2};
-    std::optional<std::int64_t> stated_count;
-    std::size_t width = 0;
+    std::size_t width = 1 + *std::max_element(columns.begin(), columns.end());
     Fields fields;
     do {
         const std::string_view line = text.rest_of_line();
         split_line(line, fields);
-        if (fields.empty() || (line.starts_with("//") && !points.empty()))
+        if (fields.empty() || line.starts_with("//"))
             continue;
-        if (points.empty()) {
-            // Before the points there may be titles, a heading and a count.
-            const auto is_number = [](std::string_view field) {
-                return parse_coordinate(field) || equal_ignoring_case(field, "nan");
-            };
-            if (fields.size() == 1 && parse_integer(fields[0])) {
-                stated_count = parse_integer(fields[0]);
-                continue;
-            }
-            if (2 * static_cast<std::size_t>(std::count_if(fields.begin(), fields.end(), is_number)) <= fields.size()) {
-                std::erase_if(fields,
-                              [](std::string_view f) { return f.starts_with('(') || f.starts_with('[') || f == "//"; });
-                columns = named_columns(fields).value_or(columns);
-                continue;
-            }
-            width = std::max(fields.size(), 1 + *std::max_element(columns.begin(), columns.end()));
-        }
+        width = points.empty() ? std::max(width, fields.size()) : width;
         if (fields.size() != width)
             text.unexpected(line, counted(width, "value"));
         points.push_back(
@@ -96,10 +117,8 @@ PartModel read_xyz(PartInput& input) {
         input.check_limit(points.size(), part_limits::vertices, "points");
     } while (text.next_line());
 
-    if (points.empty())
-        input.fail("there are no lines of x, y and z: this is not an XYZ point cloud");
-    if (stated_count && *stated_count > static_cast<std::int64_t>(points.size()))
-        text.fail(fmt::format("the file ends after {} of {} points: it is truncated", points.size(), *stated_count));
+    if (stated_count > static_cast<std::int64_t>(points.size()))
+        text.fail(fmt::format("the file ends after {} of {} points: it is truncated", points.size(), stated_count));
     PartModel model;
     model.add(std::move(cloud));
     return model;
