@@ -49,7 +49,8 @@ void split_line(std::string_view line, Fields& fields) {
 /// A line that is even partly like a point counts as one, so that a damaged first point is not taken for a title.
 bool looks_like_point(const Fields& fields) {
     const std::size_t numbers = std::count_if(fields.begin(), fields.end(), [](std::string_view field) {
-        return field.find_first_of("+-.0123456789") == 0 || equal_ignoring_case(field, "nan");
+        field.remove_prefix(std::min(field.find_first_not_of("+-."), field.size()));
+        return field.find_first_of("0123456789") == 0 || equal_ignoring_case(field, "nan");
     });
     return 2 * numbers > fields.size() || (numbers >= 3 && parse_coordinate(fields[0]));
 }
@@ -68,6 +69,16 @@ std::optional<Columns> named_columns(Fields fields) {
             return std::nullopt;
     }
     return columns;
+}
+
+/// A spreadsheet's failed formula would otherwise pass for a comment, and its point be lost.
+void refuse_error_cells(std::string_view content, WordReader& text) {
+    for (std::size_t at = content.find('#'); at != content.npos; at = content.find('#', at + 1))
+        for (const std::string_view cell : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"})
+            if (content.substr(at).starts_with(cell)) {
+                text.seek(at);
+                text.unexpected(cell, "a number");
+            }
 }
 
 struct Preamble {
@@ -99,6 +110,7 @@ Preamble read_preamble(WordReader& text, const PartInput& input) {
 PartModel read_xyz(PartInput& input) {
     const std::string content = decode_text(std::move(input.bytes));
     WordReader text{content, input.name};
+    refuse_error_cells(content, text);
     const auto [columns, stated_count] = read_preamble(text, input);
     Part cloud;
     std::vector<Vec3>& points = cloud.mesh.vertices;

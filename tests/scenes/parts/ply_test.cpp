@@ -58,6 +58,7 @@ TEST_CASE("A malformed XYZ file is refused with the place and the cause") {
     check_refused("a.xyz", "1 2 3\n4 x 5\n6 7 8\n", ":2: expected a number, but found 'x'");
     check_refused("a.xyz", "3\n1 2 3\n4 5 6\n", "ends after 2 of 3 points");
     check_refused("a.xyz", "nan nan nan\n1 2 3\n", ":1: expected a number");
+    check_refused("a.xyz", "1,2,3\n#N/A,5,6\n", ":2: expected a number, but found '#N/A'");
     check_refused("a.xyz", "Dear reader,\n", "not an XYZ point cloud");
 }
 
