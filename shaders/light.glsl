@@ -1,8 +1,8 @@
 // Sunlight, skylight and shadows. Light is added up as the squares of sRGB values, which is near enough to linear.
 
-const vec3 sun_colour = vec3(0.62, 0.57, 0.48);
-const vec3 sky_light = vec3(0.53, 0.57, 0.66);
-const vec3 ground_light = vec3(0.33, 0.32, 0.33);
+const vec3 sun_colour = vec3(0.56, 0.52, 0.44);
+const vec3 sky_light = vec3(0.58, 0.61, 0.68);
+const vec3 ground_light = vec3(0.44, 0.43, 0.44);
 const vec3 haze = vec3(0.914, 0.929, 0.949); // The horizon, in sRGB.
 
 #if SHADOWED
@@ -34,7 +34,7 @@ float sunlight(vec3 point, vec3 normal) {
         gaps += found * gap;
         casters += found;
     }
-    float radius = clamp(0.035 * gaps / max(casters, 1.0) * shadow_scale.w / shadow_scale.z, 1.6, widest);
+    float radius = clamp(0.05 * gaps / max(casters, 1.0) * shadow_scale.w / shadow_scale.z, 1.6, widest);
     float lit = 0.0;
     for (int i = 0; i < 20; ++i) {
         vec2 offset = radius * disc_point(i, 20);

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double near_wall_opacity = 0.16, sensor_opacity = 0.18;
 /// The usual width of a letter, as a share of the height of a line.
-constexpr double letter_width = 0.55;
+constexpr double letter_width = 0.52;
 /// A static body wider than this many times all that moves is scenery, such as a floor, and is not framed.
 constexpr double scenery_ratio = 6;
 
