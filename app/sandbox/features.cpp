@@ -1,5 +1,6 @@
 #include "app/sandbox/features.h"
 
+#include "app/control/control.h"
 #include "app/sandbox/overlays/overlays.h"
 #include "app/sandbox/panels/panels.h"
 #include "app/sandbox/tools/tools.h"
@@ -19,6 +20,7 @@ void add_features(Sandbox& sandbox) {
     add_timing_panel(sandbox);
 
     add_overlays(sandbox);
+    add_control(sandbox);
 }
 
 } // namespace carom

@@ -1,0 +1,68 @@
+#include "app/control/control.h"
+#include "app/control/devices/claims.h"
+#include "app/control/devices/controls_panel.h"
+#include "app/control/devices/standard_gamepad.h"
+
+#include <SDL_events.h>
+
+namespace carom {
+namespace {
+
+/// Carries the devices' readings to the scene, the standard gamepad controls and the panel.
+class DeviceFeature {
+public:
+    void handle(Sandbox& sandbox, const SDL_Event& event) {
+        const bool typing = ImGui::GetIO().WantTextInput || sandbox.shell.files.is_open();
+        const std::size_t count = devices_.connected().size();
+        devices_.handle(event, typing || sandbox.shell.messages.asking());
+        if (const auto now = devices_.connected(); now.size() > count)
+            sandbox.shell.messages.info(now.back().product + " is connected as " + now.back().name + ".");
+        if (event.type == SDL_KEYDOWN && (event.key.keysym.mod & KMOD_CTRL) == 0 &&
+            takes_key(sandbox, key_control(event.key.keysym.scancode)))
+            sandbox.shell.keys.take_back_last();
+    }
+
+    void each_frame(Sandbox& sandbox) {
+        const Frame& frame = sandbox.frame();
+        const bool ticked = std::exchange(tick_, frame.tick) != frame.tick;
+        const std::vector<std::string> presses = devices_.take_presses();
+        // A tap stays down until a tick has seen it, however slowly the scene runs.
+        if (presses.empty() && (ticked || !sandbox.running()))
+            devices_.forget_taps();
+        const DeviceInput input = devices_.read();
+        listening_ = panel_.listen(sandbox, input);
+        sandbox.devices = listening_ || input.value("pad.back") != 0 ? DeviceInput{} : input;
+        if (ticked && sandbox.running() && frame.rumble > 0)
+            devices_.rumble(frame.rumble);
+        if (!listening_)
+            use_standard_gamepad(sandbox, input, presses);
+    }
+
+    void draw_panel(Sandbox& sandbox) { panel_.draw(sandbox, devices_); }
+
+private:
+    /// While the scene runs, the keys that it uses are not shortcuts.
+    bool takes_key(const Sandbox& sandbox, const std::string& control) const {
+        return listening_ || (sandbox.running() && !control.empty() && is_claimed(*sandbox.frame().setup, control));
+    }
+
+    Devices devices_;
+    ControlsPanel panel_;
+    std::int64_t tick_ = 0;
+    bool listening_ = false;
+};
+
+} // namespace
+
+void add_devices(Sandbox& sandbox) {
+    const auto feature = std::make_shared<DeviceFeature>();
+    Features& features = sandbox.features;
+    features.events.emplace_back([feature](Sandbox& s, const SDL_Event& event) { feature->handle(s, event); });
+    features.each_frame.emplace_back([feature](Sandbox& s) { feature->each_frame(s); });
+    features.panels.push_back({ControlsPanel::name, ui::icon::gamepad, PanelFeature::Place::side,
+                               [feature](Sandbox& s) { feature->draw_panel(s); }});
+    for (Mode::Control& control : standard_gamepad_controls())
+        features.controls.push_back(std::move(control));
+}
+
+} // namespace carom
