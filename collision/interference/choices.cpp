@@ -1,11 +1,12 @@
 #include "collision/interference/choices.h"
 
+#include "collision/base/disjoint_sets.h"
+
 #include <carom/error.h>
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace carom {
 namespace {
@@ -71,17 +72,15 @@ void check_tolerance(std::span<const Part> parts, double tolerance) {
 }
 
 std::vector<Unit> units_of(std::size_t part_count, const AssemblyOptions& options) {
-    std::vector<int> leader(part_count);
-    std::iota(leader.begin(), leader.end(), 0);
+    DisjointSets sets(part_count);
     for (const std::vector<int>& group : options.groups)
         for (const int part : group)
-            if (const int from = leader[part], to = leader[group.front()]; from != to)
-                std::replace(leader.begin(), leader.end(), from, to);
+            sets.join(group.front(), part);
 
     std::vector<Unit> units(part_count);
-    for (int part = 0; part < std::ssize(leader); ++part)
+    for (int part = 0; part < std::ssize(units); ++part)
         if (!is_left_out(part, options))
-            units[leader[part]].push_back(part);
+            units[sets.find(part)].push_back(part);
     std::erase_if(units, [](const Unit& unit) { return unit.empty(); });
     return units;
 }

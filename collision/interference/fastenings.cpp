@@ -1,6 +1,7 @@
 #include "collision/interference/fastenings.h"
 
 #include "collision/interference/directions.h"
+#include "collision/interference/overlap.h"
 #include "collision/interference/swept_part.h"
 
 #include <algorithm>
@@ -57,9 +58,37 @@ std::vector<Vec3> likely_axes(const PreparedPart& part, std::size_t count) {
     return axes;
 }
 
+/// It lies on the axis of a part that has one, however the part is tilted.
+Vec3 centre_of_surface(const PreparedPart& part) {
+    Vec3 sum{0};
+    double total = 0;
+    for (std::size_t index = 0; index < part.mesh->triangles.size(); ++index) {
+        const Triangle t = part.mesh->corners(index);
+        sum += length(area_normal(t)) * (t[0] + t[1] + t[2]);
+        total += length(area_normal(t));
+    }
+    return sum / (3 * total);
+}
+
+/// The radius of the overlap, if it goes round the axis of one of the parts.
+std::optional<double> ring_radius(const PreparedPart& a, const PreparedPart& b, const Overlap& overlap, const Vec3& axis) {
+    for (const Vec3& centre : {centre_of_surface(a), centre_of_surface(b)}) {
+        const double radius = length(cross(axis, overlap.point - centre));
+        int found = 0;
+        for (int quarter = 1; quarter < 4; ++quarter) {
+            const Vec3 point = centre + from_rotation_vector(0.5 * pi * quarter * axis) * (overlap.point - centre);
+            const double in_a = depth_in(a, point), in_b = depth_in(b, point);
+            found += std::min(in_a, in_b) > -overlap.depth && in_a + in_b > 0.5 * overlap.depth ? 1 : 0;
+        }
+        if (found >= 2 && radius > overlap.depth) // One place may fall on a keyway or a flat.
+            return radius;
+    }
+    return std::nullopt;
+}
+
 /// On the flanks of a thread, normals lean round the axis as they lean along it, and always with the same hand.
 bool is_helical(const PreparedPart& part, const Vec3& axis) {
-    const Vec3 centre = part.tree.bounds().centre();
+    const Vec3 centre = centre_of_surface(part);
     double handed = 0, either_hand = 0, total = 0;
     for (std::size_t index = 0; index < part.mesh->triangles.size(); ++index) {
         const Triangle t = part.mesh->corners(index);
@@ -113,17 +142,16 @@ std::optional<Fastening> suggest_fastening(std::span<const PreparedPart> parts, 
     const PreparedPart &a = parts[first], &b = parts[second], &smaller = is_smaller(a, b) ? a : b;
     for (const Vec3& axis : likely_axes(smaller, 3)) {
         const bool helical = is_helical(smaller, axis);
-        if (!helical && !overlap)
+        const std::optional<double> radius = overlap && !helical ? ring_radius(a, b, *overlap, axis) : std::nullopt;
+        if (!helical && !radius)
             continue;
         const AxialPair pair{a, b, axis, tolerance};
         const double depth = std::min(pair.obstruction(true), pair.obstruction(false));
         if (depth == infinity || (!helical && depth > 1.5 * overlap->depth) ||
             !is_surrounded(a, b, axis, 1.5 * depth, tolerance))
             continue;
-        const bool tapped =
-            overlap &&
-            overlap->depth > shallowest_thread * length(cross(axis, overlap->point - smaller.tree.bounds().centre()));
-        return Fastening{first, second, helical || tapped ? FasteningKind::thread : FasteningKind::press, axis};
+        const bool threaded = helical || overlap->depth > shallowest_thread * *radius;
+        return Fastening{first, second, threaded ? FasteningKind::thread : FasteningKind::press, axis};
     }
     return std::nullopt;
 }

@@ -162,6 +162,10 @@ private:
 
 } // namespace
 
+double depth_in(const PreparedPart& part, const Vec3& point) {
+    return (contains(part, point) ? 1 : -1) * part.tree.nearest(point)->distance;
+}
+
 std::optional<Overlap> find_overlap(std::span<const PreparedPart> parts, int first, int second, double tolerance) {
     if (!parts[first].tree.bounds().overlaps(parts[second].tree.bounds()))
         return std::nullopt;

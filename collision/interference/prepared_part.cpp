@@ -1,9 +1,9 @@
 #include "collision/interference/prepared_part.h"
 
+#include "collision/base/disjoint_sets.h"
 #include "collision/base/random.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace carom {
 namespace {
@@ -18,26 +18,19 @@ bool edges_cancel(const TriangleMesh& mesh) {
 }
 
 bool shells_face_outwards(const TriangleMesh& mesh) {
-    std::vector<std::uint32_t> parent(mesh.vertices.size());
-    std::iota(parent.begin(), parent.end(), 0U);
-    const auto shell_of = [&](std::uint32_t vertex) {
-        while (parent[vertex] != vertex)
-            vertex = parent[vertex] = parent[parent[vertex]];
-        return vertex;
-    };
+    DisjointSets shells(mesh.vertices.size());
     for (const auto& [a, b, c] : mesh.triangles) {
-        const std::uint32_t shell = shell_of(a);
-        parent[shell_of(b)] = shell;
-        parent[shell_of(c)] = shell;
+        shells.join(a, b);
+        shells.join(a, c);
     }
-    std::vector<double> volumes(parent.size());
+    std::vector<double> volumes(mesh.vertices.size());
     for (std::size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
-        const std::uint32_t shell = shell_of(mesh.triangles[triangle][0]);
+        const std::uint32_t shell = shells.find(mesh.triangles[triangle][0]);
         const Triangle corners = mesh.corners(triangle);
         volumes[shell] += dot(area_normal(corners), corners[0] - mesh.vertices[shell]);
     }
     return std::all_of(mesh.triangles.begin(), mesh.triangles.end(),
-                       [&](const auto& triangle) { return volumes[shell_of(triangle[0])] > 0; });
+                       [&](const auto& triangle) { return volumes[shells.find(triangle[0])] > 0; });
 }
 
 } // namespace

@@ -79,9 +79,8 @@ private:
 
 class UploadedMesh {
 public:
-    explicit UploadedMesh(const TriangleMesh& mesh)
-        : centre_(mesh.bounds().centre()), count_(static_cast<GLsizei>(3 * mesh.triangles.size())) {
-        // Relative to its own centre, a small part keeps its precision far from the origin.
+    UploadedMesh(const TriangleMesh& mesh, const Vec3& centre)
+        : centre_(centre), count_(static_cast<GLsizei>(3 * mesh.triangles.size())) {
         std::vector<glm::vec3> positions;
         positions.reserve(mesh.vertices.size());
         for (const Vec3& vertex : mesh.vertices)
@@ -132,6 +131,10 @@ public:
         sources_.assign(meshes.begin(), meshes.end());
         uploaded_.clear();
         uploaded_.resize(meshes.size());
+        Aabb whole;
+        for (const TriangleMesh* mesh : meshes)
+            whole.include(mesh->bounds());
+        centre_ = whole.centre();
     }
 
     bool stencil_pass(int moving, int fixed, const SweepView& view, bool always_read, StencilImage& image) override {
@@ -192,7 +195,7 @@ private:
     void draw(int mesh, const SweepView& view) {
         std::optional<UploadedMesh>& uploaded = uploaded_.at(mesh);
         if (!uploaded)
-            uploaded.emplace(*sources_[mesh]);
+            uploaded.emplace(*sources_[mesh], centre_);
         program_.use();
         uploaded->draw(program_, view);
     }
@@ -202,6 +205,9 @@ private:
     Target depth_target_{GL_RG32F, GL_COLOR_ATTACHMENT0};
     GlQuery query_;
     bool accelerated_ = !gl_is_software();
+    /// Subtracting it keeps single precision enough far from the origin. It is the same for all the meshes, so that
+    /// faces that coincide are rounded alike.
+    Vec3 centre_{0};
     std::vector<const TriangleMesh*> sources_;
     std::vector<std::optional<UploadedMesh>> uploaded_;
 };

@@ -30,6 +30,7 @@ bool is_scene_file(const std::string& path) {
 AssemblyDocument open_preset(const AssemblyPreset& preset) {
     AssemblyDocument document{
         .title = preset.title, .sources = {preset.name}, .parts = preset.make_parts(), .unit = "mm"};
+    document.options.base = preset.base;
     document.origins.assign(document.parts.size(), {.file = preset.name, .in_millimetres = true, .closed = true});
     return document;
 }

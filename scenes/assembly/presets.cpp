@@ -28,10 +28,10 @@ std::vector<Part> make_shaft_in_bearing() {
 
 constexpr std::array presets{
     AssemblyPreset{"worm_gearbox", "Worm gearbox", "Sixteen parts that come apart completely, in the right order.",
-                   make_worm_gearbox},
+                   make_worm_gearbox, 0},
     AssemblyPreset{"shaft_in_bearing", "Shaft in a bearing",
                    "The shaft collides sideways and against its collar, and rubs as it slides out.",
-                   make_shaft_in_bearing},
+                   make_shaft_in_bearing, 2},
 };
 
 } // namespace

@@ -13,6 +13,7 @@ struct AssemblyPreset {
     const char* title;
     const char* description;
     std::vector<Part> (*make_parts)();
+    int base; ///< The part that stands still.
 };
 
 std::span<const AssemblyPreset> assembly_presets();
