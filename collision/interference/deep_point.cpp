@@ -29,8 +29,8 @@ public:
     }
 
     std::optional<Vec3> in_piece(const Piece& piece) {
-        // Neighbouring pieces usually leave by the same shift.
-        if (last_shift_ && !shadow_.meets(piece.moved(*last_shift_)))
+        // Neighbouring pieces usually leave the same way.
+        if (near_last_exit(piece) || (last_shift_ && !shadow_.meets(piece.moved(*last_shift_))))
             return std::nullopt;
         const Vec3 drop{0, 0, -reach_};
         const std::optional<Vec3> sunk = shadow_.meets(piece.moved(drop));
@@ -43,7 +43,8 @@ public:
         const std::optional<Shadow::Exit> exit = shadow_.exit_near(point, depth_);
         if (!exit)
             return point;
-        if (width < 0.5 * (reach_ - depth_) || all_within_reach(piece, exit->point))
+        last_exit_ = exit->point;
+        if (width < 0.5 * (reach_ - depth_) || near_last_exit(piece))
             return std::nullopt;
         if (const Vec3 shift = reach_ * exit->direction; !shadow_.meets(piece.moved(shift))) {
             last_shift_ = shift;
@@ -69,17 +70,18 @@ private:
                                  [](const Vec3& a, const Vec3& b) { return a.z < b.z; });
     }
 
-    /// All that lies below a point outside the shadow is outside too.
-    bool all_within_reach(const Piece& piece, const Vec3& outside) const {
-        return std::all_of(piece.corners().begin(), piece.corners().end(), [&](const Vec3& corner) {
-            return distance(corner, {outside.x, outside.y, std::min(outside.z, corner.z)}) <= reach_;
+    /// All that lies below a point outside an endless shadow is outside too.
+    bool near_last_exit(const Piece& piece) const {
+        return last_exit_ && std::all_of(piece.corners().begin(), piece.corners().end(), [&](const Vec3& corner) {
+            const Vec3 outside{last_exit_->x, last_exit_->y, shadow_.is_endless() ? std::min(last_exit_->z, corner.z) : last_exit_->z};
+            return length_squared(corner - outside) <= reach_ * reach_;
         });
     }
 
     const Shadow& shadow_;
     double depth_;
     double reach_;
-    std::optional<Vec3> last_shift_;
+    std::optional<Vec3> last_shift_, last_exit_;
 };
 
 } // namespace

@@ -113,13 +113,30 @@ private:
         }
     }
 
-    bool is_outside(const Piece& piece) const {
+    std::optional<Triangle> crossed_by(const Piece& piece) const {
         const Aabb bounds = piece.bounds();
-        bool crossed = false;
-        body_.tree.traverse(
-            [&](const Aabb& box) { return !crossed && box.overlaps(bounds); },
-            [&](std::uint32_t index) { crossed = crossed || crosses(piece, body_.tree.corners(index)); });
-        return !crossed && !contains(body_, piece.centre());
+        std::optional<Triangle> crossed;
+        body_.tree.traverse([&](const Aabb& box) { return !crossed && box.overlaps(bounds); },
+                            [&](std::uint32_t index) {
+                                if (const Triangle t = body_.tree.corners(index); !crossed && bounds_of(t).overlaps(bounds) && crosses(piece, t))
+                                    crossed = t;
+                            });
+        return crossed;
+    }
+
+    /// Whether a shift takes the piece out of the body. Each face that it still crosses bends the shift away from
+    /// itself, which finds the way out of a corner.
+    bool shifts_out(const Piece& piece, Vec3 direction) const {
+        for (int attempt = 0; attempt < 3 && length_squared(direction) > 0; ++attempt) {
+            const Piece shifted = piece.moved(limit() * normalize(direction));
+            const std::optional<Triangle> crossed = crossed_by(shifted);
+            if (!crossed)
+                return !contains(body_, shifted.centre());
+            const Vec3 normal = normalize(area_normal(*crossed));
+            const bool faces_away = !body_.solid && dot(normal, shifted.centre() - (*crossed)[0]) < 0;
+            direction = normalize(direction) + (faces_away ? -normal : normal) / (attempt + 1.0);
+        }
+        return false;
     }
 
     /// Whether the piece is too small to hold a deeper point, lies along one triangle, or can be shifted out.
@@ -134,11 +151,8 @@ private:
             return true;
         const bool on_surface = middle.nearest.distance < margin::crack * best_.depth;
         const Vec3 outward = on_surface ? area_normal(facet) : (middle.nearest.point - centre) / middle.depth;
-        if (outward == Vec3{0})
-            return false;
-        const Vec3 shift = limit() * normalize(outward);
-        return is_outside(piece.moved(shift)) || (middle.depth < 0 && is_outside(piece)) ||
-               (on_surface && !body_.solid && is_outside(piece.moved(-shift)));
+        return (middle.depth < 0 && !on_surface && !crossed_by(piece)) || shifts_out(piece, outward) ||
+               (on_surface && !body_.solid && shifts_out(piece, -outward));
     }
 
     void in_piece(const Piece& piece) {

@@ -47,10 +47,15 @@ struct Marker {
         }
     }
 
-    void mark_contacts(double tolerance) const {
+    /// Corners are first drawn in by `inset`, which leaves out the faces that only border on the contact.
+    void mark_contacts(double tolerance, double inset) const {
         const Mirror under_way{{0, 0, -margin::free_travel * tolerance}};
         for (std::uint32_t facet = 0; facet < skin.facets.size(); ++facet) {
-            if (near_shadow(under_way(skin.corners(facet)), caster, margin::rounding * tolerance)) {
+            Triangle core = under_way(skin.corners(facet));
+            const Vec3 centre = Piece{core}.centre();
+            for (Vec3& corner : core)
+                corner = mix(corner, centre, inset / std::max(distance(corner, centre), inset + tolerance));
+            if (near_shadow(core, caster, margin::rounding * tolerance)) {
                 triangles.push_back(skin.facets[facet].triangle);
                 add_piece(region, Piece{Mirror{}(skin.corners(facet))}, transpose(caster_frame));
             }
@@ -166,10 +171,13 @@ CellDetail AssemblyProbe::cell(int moving, int fixed, const Vec3& direction) con
     const Skin whole_moving{moving_part, frame, tolerance, true}, whole_fixed{fixed_part, mirror, tolerance, true};
     for (const Marker& marker : {Marker{whole_moving, b.leading, mirror, detail.moving_triangles, detail.moving_region},
                                  Marker{whole_fixed, a.trailing, frame, detail.fixed_triangles, detail.fixed_region}}) {
-        if (detail.entry == Interference::collision)
+        if (detail.entry == Interference::collision) {
             marker.mark_collisions(collision_depth(a, b));
-        else
-            marker.mark_contacts(tolerance);
+            continue;
+        }
+        for (const double inset : {5 * tolerance, 0.0})
+            if (marker.triangles.empty())
+                marker.mark_contacts(tolerance, inset);
     }
     return detail;
 }

@@ -37,7 +37,7 @@ struct Opening {
     double rank;
 };
 
-/// The boundary of a shadow is made of facets and of walls on their edges. If it passes through a ball, then it shows
+/// The boundary of a shadow is made of facets and of walls on their rim. If it passes through a ball, then it shows
 /// at the point of a facet or wall that is nearest to the centre or, where other prisms hide that point, at an end of a
 /// wall's stretch across the ball. These are the only places that need testing.
 struct Openings {
@@ -74,14 +74,15 @@ struct Openings {
     }
 
     /// The facet is given relative to the centre.
-    void add_prism(const Triangle& facet) {
+    void add_prism(const Triangle& facet, const std::array<bool, 3>& on_rim) {
         const Vec3 normal = area_normal(facet);
         if (normal.z <= 0)
             return;
         if (bounds_of(facet).max.z > -radius)
             add(closest_on_triangle(facet, Vec3{0}).point, -normalize(normal), 0);
         for (std::size_t k = 0; k < 3; ++k)
-            add_wall(facet[k], facet[(k + 1) % 3]);
+            if (on_rim[k] && on_rim[(k + 1) % 3])
+                add_wall(facet[k], facet[(k + 1) % 3]);
     }
 };
 
@@ -119,7 +120,7 @@ bool Shadow::clip_to_prism(Piece& piece, const Triangle& facet) const {
     for (std::size_t k = 0; k < 3; ++k)
         if (!piece.clip(inward_normal(facet[k], facet[(k + 1) % 3]), facet[k]))
             return false;
-    return piece.clip(normal, facet[0]) && (length_ == infinity || piece.clip(-normal, facet[0] - length_ * down));
+    return piece.clip(normal, facet[0]) && (is_endless() || piece.clip(-normal, facet[0] - length_ * down));
 }
 
 std::optional<Vec3> Shadow::meets(const Piece& piece) const {
@@ -145,15 +146,18 @@ void Shadow::cut(const Piece& piece, std::vector<Piece>& parts) const {
 std::optional<Shadow::Exit> Shadow::exit_near(const Vec3& point, double radius) const {
     Openings openings{radius};
     const Aabb lower_half{point - radius, point + Vec3{radius, radius, 0}};
-    skin_.any_in(below(lower_half), [&](std::uint32_t, const Triangle& facet) {
-        openings.add_prism({facet[0] - point, facet[1] - point, facet[2] - point});
+    skin_.any_in(below(lower_half), [&](std::uint32_t index, const Triangle& facet) {
+        const auto& [a, b, c] = skin_.facets[index].vertices;
+        openings.add_prism({facet[0] - point, facet[1] - point, facet[2] - point},
+                           {skin_.on_rim(a), skin_.on_rim(b), skin_.on_rim(c)});
         return false;
     });
-    openings.places.push_back({Vec3{0}, down, infinity});
-    std::stable_sort(openings.places.begin(), openings.places.end(),
-                     [](const Opening& a, const Opening& b) { return a.rank < b.rank; });
-
-    for (const Opening& place : openings.places) {
+    std::vector<Opening>& places = openings.places;
+    places.push_back({Vec3{0}, down, infinity});
+    const auto later = [](const Opening& a, const Opening& b) { return a.rank > b.rank; };
+    for (std::make_heap(places.begin(), places.end(), later); !places.empty(); places.pop_back()) {
+        std::pop_heap(places.begin(), places.end(), later);
+        const Opening& place = places.back();
         // Whatever lies above a point of the shadow is in it too, so the underside of the ball decides.
         const Vec3 across = flattened(place.offset);
         const Vec3 underside = across + down * std::sqrt(radius * radius - length_squared(across));

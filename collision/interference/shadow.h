@@ -20,6 +20,7 @@ public:
 
     explicit Shadow(const Skin& skin, double length = infinity) : skin_(skin), length_(length) {}
 
+    bool is_endless() const { return length_ == infinity; }
     bool holds(const Vec3& point) const;
 
     /// The height of the lowest facet whose prism holds `point`; infinite if there is none.

@@ -1,5 +1,6 @@
 #include "collision/interference/skin.h"
 
+#include "collision/base/random.h"
 #include "collision/interference/margins.h"
 
 #include <algorithm>
@@ -8,6 +9,10 @@ namespace carom {
 namespace {
 
 constexpr std::uint32_t leaf_size = 4;
+
+std::uint32_t hash(std::uint32_t vertex) {
+    return static_cast<std::uint32_t>(Random{vertex}.bits());
+}
 
 /// Copies the shape of the part's tree, less the triangles that the skin does not need.
 struct SkinBuilder {
@@ -33,6 +38,9 @@ struct SkinBuilder {
             return;
         if (normal.z < 0)
             std::swap(corners[1], corners[2]);
+        const std::array hashes{hash(corners[0]), hash(corners[1]), hash(corners[2])};
+        for (std::size_t k = 0; k < 3 && normal.z != 0; ++k)
+            skin.unmatched_edges[corners[k]] += hashes[(k + 1) % 3] - hashes[(k + 2) % 3];
         skin.facets.push_back({corners, triangle});
         box.include(bounds_of(t));
     }
@@ -72,6 +80,7 @@ Skin::Skin(const PreparedPart& part, const Mat3& frame, double tolerance, bool e
     vertices.reserve(part.mesh->vertices.size());
     for (const Vec3& vertex : part.mesh->vertices)
         vertices.push_back(frame * vertex);
+    unmatched_edges.resize(vertices.size());
     facets.reserve(part.mesh->triangles.size() / 2);
     nodes.reserve(part.tree.nodes().size() / 2);
     SkinBuilder{*this, part, determinant(frame) < 0, every_triangle || !part.solid, margin::crack * tolerance}.add(

@@ -25,12 +25,16 @@ struct Skin {
     std::vector<Vec3> vertices;
     std::vector<Facet> facets;
     std::vector<Node> nodes;
+    /// For each vertex, the hashes of the edges that leave it less those of the edges that reach it.
+    std::vector<std::uint32_t> unmatched_edges;
 
     Skin() = default;
     /// `frame` is a rotation, or one followed by a mirror in z. With `every_triangle`, hidden sides and walls are kept.
     Skin(const PreparedPart& part, const Mat3& frame, double tolerance, bool every_triangle = false);
 
     Aabb bounds() const { return nodes.empty() ? Aabb{} : nodes[0].box; }
+    /// False if facets surround the vertex, as seen from above.
+    bool on_rim(std::uint32_t vertex) const { return unmatched_edges[vertex] != 0; }
     bool is_leaf(std::uint32_t node) const { return nodes[node].next == node + 1; }
     Triangle corners(std::uint32_t facet) const {
         const auto& [a, b, c] = facets[facet].vertices;

@@ -123,7 +123,7 @@ TEST_CASE("the default tolerance follows the parts' size and hides their facetin
     const auto tolerance = [](std::vector<TriangleMesh> meshes) { return default_tolerance(as_parts(std::move(meshes))); };
     CHECK(tolerance({box(Vec3{0}, Vec3{100})}) == 0.1);
     CHECK(tolerance({box(Vec3{0}, Vec3{0.1})}) == 0.0001);
-    CHECK(tolerance({box(Vec3{0}, Vec3{1000}), cylinder(0.5, 0, 10, 32)}) == 0.02);
+    CHECK(tolerance({box(Vec3{0}, Vec3{1000}), cylinder(0.5, 0, 900, 32)}) == 0.02);
     // The bore's facets stand 0.107 inside the circle.
     CHECK(entries_of({cylinder(10, -40, 40, 64), tube(10, 14, -10, 10, 21)}, {}) == "222211");
 }
