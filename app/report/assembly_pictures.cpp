@@ -4,6 +4,7 @@
 #include "collision/interference/explosion.h"
 #include "render/renderer.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace carom {
@@ -68,11 +69,28 @@ private:
         bounds_.include(transformed(parts_[part].mesh.bounds(), {offset}));
     }
 
+    /// Parts strung out along a few lines fill little of the box round them all.
+    void close_in(Camera& camera) const {
+        Aabb seen;
+        const auto see = [&](const Vec3& point) { seen.include(Vec3{camera.project(point).value_or(Pixel{0}), 0}); };
+        for (const DrawMesh& item : list_.meshes)
+            for (const Vec3& vertex : item.mesh->vertices)
+                see(vertex + item.pose.position);
+        for (const DrawLine& arrow : list_.arrows)
+            see(arrow.to);
+        if (seen.empty())
+            return;
+        camera.pan(0.5 * camera.viewport - Pixel{seen.centre()});
+        const Pixel share = Pixel{seen.size()} / camera.viewport;
+        camera.field_of_view *= std::max({share.x, share.y, 0.1}) / 0.88;
+    }
+
     std::string take(int width, const Vec3& eye) {
         const int height = width * 3 / 4;
         Camera camera{.field_of_view = 0.35, .viewport = {width, height}};
         camera.look_at(eye, Vec3{0});
         camera.frame(std::exchange(bounds_, {}));
+        close_in(camera);
         list_.grid = list_.shadows = false;
         list_.studio = true;
         return encode_png(renderer_.picture(std::exchange(list_, {}), camera, width, height));

@@ -18,8 +18,8 @@
 namespace carom {
 namespace {
 
-/// How many directions are tried on a stuck group before it is given up.
-constexpr std::size_t max_trials = 32;
+/// How many directions are tried on a stuck group before it is given up: the main axis of each part, then the rest.
+constexpr std::size_t max_main_trials = 100, max_other_trials = 32;
 
 InterferenceMatrix reversed(const InterferenceMatrix& matrix) {
     InterferenceMatrix result = matrix;
@@ -212,14 +212,16 @@ private:
             if (headings_[group[k]].empty())
                 headings_[group[k]] = headings_of(parts_[group[k]].mesh);
         });
-        std::vector<Heading> all;
+        std::vector<Heading> main, others;
         for (const int part : group)
-            for (const Heading& heading : headings_[part])
-                if (index_of_line(heading.direction) == result_.matrices.size())
-                    all.push_back(heading);
-        all = merged(all);
-        all.resize(std::min(all.size(), max_trials));
-        return all;
+            for (std::size_t rank = 0; rank < headings_[part].size(); ++rank)
+                if (index_of_line(headings_[part][rank].direction) == result_.matrices.size())
+                    (rank == 0 ? main : others).push_back(headings_[part][rank]);
+        main = merged(main);
+        others = merged(others);
+        main.resize(std::min(main.size(), max_main_trials));
+        std::copy_n(others.begin(), std::min(others.size(), max_other_trials), std::back_inserter(main));
+        return merged(main);
     }
 
     bool find_direction(std::span<const Unit> stuck) {

@@ -73,9 +73,10 @@ private:
     /// All that lies below a point outside an endless shadow is outside too.
     bool near_last_exit(const Piece& piece) const {
         return last_exit_ && std::all_of(piece.corners().begin(), piece.corners().end(), [&](const Vec3& corner) {
-            const Vec3 outside{last_exit_->x, last_exit_->y, shadow_.is_endless() ? std::min(last_exit_->z, corner.z) : last_exit_->z};
-            return length_squared(corner - outside) <= reach_ * reach_;
-        });
+                   const Vec3 outside{last_exit_->x, last_exit_->y,
+                                      shadow_.is_endless() ? std::min(last_exit_->z, corner.z) : last_exit_->z};
+                   return length_squared(corner - outside) <= reach_ * reach_;
+               });
     }
 
     const Shadow& shadow_;

@@ -55,7 +55,7 @@ private:
 } // namespace
 
 bool same_line(const Vec3& a, const Vec3& b) {
-    constexpr double angle = 0.05 * pi / 180;
+    constexpr double angle = 0.01 * pi / 180;
     return length_squared(cross(a, b)) < angle * angle;
 }
 

@@ -12,7 +12,7 @@ struct Heading {
     double weight = 0;
 };
 
-/// Whether two unit vectors lie along one line, within a twentieth of a degree.
+/// Whether two unit vectors lie along one line, within a hundredth of a degree.
 bool same_line(const Vec3& a, const Vec3& b);
 
 /// The axes of a part's bores, shafts and slides and the normals of its flat faces, the likeliest first.

@@ -71,7 +71,8 @@ Vec3 centre_of_surface(const PreparedPart& part) {
 }
 
 /// The radius of the overlap, if it goes round the axis of one of the parts.
-std::optional<double> ring_radius(const PreparedPart& a, const PreparedPart& b, const Overlap& overlap, const Vec3& axis) {
+std::optional<double> ring_radius(const PreparedPart& a, const PreparedPart& b, const Overlap& overlap,
+                                  const Vec3& axis) {
     for (const Vec3& centre : {centre_of_surface(a), centre_of_surface(b)}) {
         const double radius = length(cross(axis, overlap.point - centre));
         int found = 0;

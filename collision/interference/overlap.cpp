@@ -118,7 +118,8 @@ private:
         std::optional<Triangle> crossed;
         body_.tree.traverse([&](const Aabb& box) { return !crossed && box.overlaps(bounds); },
                             [&](std::uint32_t index) {
-                                if (const Triangle t = body_.tree.corners(index); !crossed && bounds_of(t).overlaps(bounds) && crosses(piece, t))
+                                if (const Triangle t = body_.tree.corners(index);
+                                    !crossed && bounds_of(t).overlaps(bounds) && crosses(piece, t))
                                     crossed = t;
                             });
         return crossed;

@@ -23,8 +23,8 @@ namespace {
 /// each other, and the rims of neighbouring stacks interleave.
 std::vector<Part> generated_assembly() {
     using namespace build;
-    const Outline wheel{{5, 0},  {8, 0},  {8, 1},  {11, 2},  {14, 2}, {15, 1}, {19, 1}, {20, 2},
-                        {20, 4}, {19, 5}, {14, 4}, {9, 5},   {8, 12}, {5, 12}};
+    const Outline wheel{{5, 0},  {8, 0},  {8, 1},  {11, 2}, {14, 2}, {15, 1}, {19, 1},
+                        {20, 2}, {20, 4}, {19, 5}, {14, 4}, {9, 5},  {8, 12}, {5, 12}};
     const Outline shaft{{0, -4}, {7, -4}, {7, 0}, {5, 0}, {5, 40}, {5, 80}, {5, 114}, {4, 115}, {0, 115}};
     std::vector<Part> parts;
     for (int row = 0; row < 10; ++row) {
@@ -58,15 +58,18 @@ void compare_methods(const std::string& source, std::optional<double> tolerance,
     const AssemblyDocument document = open_assembly({&source, 1}, tolerance, progress);
     const double used = tolerance ? *tolerance : default_tolerance(document.parts);
     const auto run = [&](InterferenceMethod method) {
-        return analyse_assembly(document.parts, {.method = method, .tolerance = used, .find_directions = false}, &camera, progress);
+        return analyse_assembly(document.parts, {.method = method, .tolerance = used, .find_directions = false},
+                                &camera, progress);
     };
     const AssemblyAnalysis paper = run(InterferenceMethod::paper), refined = run(InterferenceMethod::refined),
                            geometric = run(InterferenceMethod::geometric);
     fmt::print("{}: {}, {}, tolerance {}\n", document.title, counted(document.parts.size(), "part"),
                counted(count_triangles(document.parts), "triangle"), used);
-    fmt::print("  paper     {:8.3f} s  {} entries differ from geometric\n", paper.seconds, differing_entries(paper, geometric));
-    fmt::print("  refined   {:8.3f} s  {} differ; {:.1f} times as fast as paper; {} settled by images\n", refined.seconds,
-               differing_entries(refined, geometric), paper.seconds / refined.seconds, refined.settled_by_images);
+    fmt::print("  paper     {:8.3f} s  {} entries differ from geometric\n", paper.seconds,
+               differing_entries(paper, geometric));
+    fmt::print("  refined   {:8.3f} s  {} differ; {:.1f} times as fast as paper; {} settled by images\n",
+               refined.seconds, differing_entries(refined, geometric), paper.seconds / refined.seconds,
+               refined.settled_by_images);
     fmt::print("  geometric {:8.3f} s\n", geometric.seconds);
 }
 
@@ -76,10 +79,12 @@ void time_generated(InterferenceCamera& camera) {
     const AssemblyAnalysis analysis = analyse_assembly(parts, {}, &camera, progress);
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
-    fmt::print("Generated: {}, {}, tolerance {}\n", counted(parts.size(), "part"), counted(count_triangles(parts), "triangle"),
-               analysis.tolerance);
-    fmt::print("  refined   {:8.3f} s  {:.3f} s with overlaps and order; {} steps, {} stuck groups; peak memory {} MB\n",
-               analysis.seconds, analysis.total_seconds, analysis.sequence.size(), analysis.stuck.size(), usage.ru_maxrss / 1024);
+    fmt::print("Generated: {}, {}, tolerance {}\n", counted(parts.size(), "part"),
+               counted(count_triangles(parts), "triangle"), analysis.tolerance);
+    fmt::print(
+        "  refined   {:8.3f} s  {:.3f} s with overlaps and order; {} steps, {} stuck groups; peak memory {} MB\n",
+        analysis.seconds, analysis.total_seconds, analysis.sequence.size(), analysis.stuck.size(),
+        usage.ru_maxrss / 1024);
 }
 
 } // namespace

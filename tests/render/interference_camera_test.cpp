@@ -32,7 +32,8 @@ TEST_CASE_FIXTURE(Studio, "refined agrees with geometric on random assemblies") 
         INFO("seed ", seed);
         Random random{seed};
         const std::vector<Part> parts = random_parts(random, 12);
-        AssemblyOptions options{.tolerance = random.uniform(0.1, 0.6), .directions = {random.direction()}, .find_directions = false};
+        AssemblyOptions options{
+            .tolerance = random.uniform(0.1, 0.6), .directions = {random.direction()}, .find_directions = false};
         const AssemblyAnalysis refined = analysed(parts, options, camera.get());
         options.method = InterferenceMethod::geometric;
         const AssemblyAnalysis geometric = analysed(parts, options, camera.get());
@@ -63,10 +64,12 @@ TEST_CASE_FIXTURE(Studio, "the paper method gives the published results, faults 
     CHECK(paper_entries(shaft_in_sleeve(5.005)) == "222211");
     CHECK(paper_entries(shaft_in_sleeve(5.2)) == "222222");
     // Faces that touch exactly fall between the pixels.
-    CHECK(paper_entries({box({-1, -1, 0}, {1, 1, 9}), extrude(circle(5, 8), {{rectangle({-1, -1}, {1, 1})}}, 0, 9)}) == "222200");
+    CHECK(paper_entries({box({-1, -1, 0}, {1, 1, 9}), extrude(circle(5, 8), {{rectangle({-1, -1}, {1, 1})}}, 0, 9)}) ==
+          "222200");
 }
 
-TEST_CASE_FIXTURE(Studio, "a cell's stencil is blue outside the moving part, green inside and red where it is blocked") {
+TEST_CASE_FIXTURE(Studio,
+                  "a cell's stencil is blue outside the moving part, green inside and red where it is blocked") {
     const CellStencils cell = cell_stencils(cylinder(5, 0, 9, 128), tube(4, 9, 20, 21, 128), {0, 0, 1}, *camera);
     CHECK(cell.entry == Interference::collision);
     CHECK(share_of(cell.before, 0) == doctest::Approx(1 - 0.25 * pi).epsilon(0.002));

@@ -111,7 +111,8 @@ TEST_CASE("a bad assembly file is refused with its line and the cause") {
     CHECK(says(refusal(start + "tolerance = -1\n"), "a.toml:4", "greater than zero"));
     CHECK(says(refusal(start + "base = \"shaf\"\n"), "a.toml:4", "'shaft'"));
     CHECK(says(refusal(start + "directions = [[0, 0, 0]]\n"), "a.toml:4", "not zero"));
-    CHECK(says(refusal(start + "[[assembly.fastening]]\nkind = \"press\"\nparts = [\"shaft\", \"shaft\"]\n"), "a.toml:6", "itself"));
+    CHECK(says(refusal(start + "[[assembly.fastening]]\nkind = \"press\"\nparts = [\"shaft\", \"shaft\"]\n"),
+               "a.toml:6", "itself"));
     CHECK(says(refusal("version = 1\n[assembly]\nparts = [\"gone.stl\"]\n"), "a.toml:3", "gone.stl"));
     CHECK(says(refusal("version = 2\n[assembly]\n"), "a.toml:1", "version"));
     CHECK(says(refusal("version = 1\n"), "a.toml", "[assembly]"));

@@ -47,14 +47,17 @@ bool all_over_ball(int index, double radius, Holds holds) {
 bool collide(const Columns& moving, const Columns& fixed, double depth) {
     return std::any_of(fixed.covered.begin(), fixed.covered.end(), [&](int here) {
         return moving.low[here] < fixed.high[here] &&
-               (all_over_ball(here, depth, [&](int there, double h) { return moving.low[there] <= fixed.high[here] - h; }) ||
-                all_over_ball(here, depth, [&](int there, double h) { return fixed.high[there] >= moving.low[here] + h; }));
+               (all_over_ball(here, depth,
+                              [&](int there, double h) { return moving.low[there] <= fixed.high[here] - h; }) ||
+                all_over_ball(here, depth,
+                              [&](int there, double h) { return fixed.high[there] >= moving.low[here] + h; }));
     });
 }
 
 bool rub(const Columns& moving, const Columns& fixed, double gap, double travel) {
     return std::any_of(fixed.covered.begin(), fixed.covered.end(), [&](int here) {
-        return !all_over_ball(here, gap, [&](int there, double h) { return moving.low[there] + travel > fixed.high[here] + h; });
+        return !all_over_ball(here, gap,
+                              [&](int there, double h) { return moving.low[there] + travel > fixed.high[here] + h; });
     });
 }
 

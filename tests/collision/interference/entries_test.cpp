@@ -34,7 +34,9 @@ TEST_CASE("a depth or a gap of exactly the tolerance is within it") {
 
 TEST_CASE("a lid lifts off freely and rubs as it slides, and a short spigot does not count") {
     const TriangleMesh pot = revolve({{0, -10}, {6, -10}, {6, 0}, {5, 0}, {5, -9}, {0, -9}}, 48);
-    const auto lid = [](double spigot) { return revolve({{0, 1}, {6, 1}, {6, 0}, {5, 0}, {5, -spigot}, {0, -spigot}}, 48); };
+    const auto lid = [](double spigot) {
+        return revolve({{0, 1}, {6, 1}, {6, 0}, {5, 0}, {5, -spigot}, {0, -spigot}}, 48);
+    };
     CHECK(entries_of({cylinder(6, 0, 1, 48), pot}) == "111102");
     CHECK(entries_of({lid(0.85), pot}) == "222202");
     CHECK(entries_of({lid(0.95), pot}) == "222212");
@@ -42,7 +44,8 @@ TEST_CASE("a lid lifts off freely and rubs as it slides, and a short spigot does
 
 TEST_CASE("a dovetail slides only along its groove") {
     const TriangleMesh tail = extrude({{-5, -4}, {5, -4}, {3, 0}, {3, 5}, {-3, 5}, {-3, 0}}, 0, 20);
-    const TriangleMesh groove = extrude({{-9, -8}, {9, -8}, {9, 0}, {3, 0}, {5, -4}, {-5, -4}, {-3, 0}, {-9, 0}}, 0, 20);
+    const TriangleMesh groove =
+        extrude({{-9, -8}, {9, -8}, {9, 0}, {3, 0}, {5, -4}, {-5, -4}, {-3, 0}, {-9, 0}}, 0, 20);
     CHECK(entries_of({tail, groove}) == "222211");
 }
 
@@ -95,7 +98,8 @@ TEST_CASE("parts thinner than the tolerance still block") {
     CHECK(entries_of({box({0, -5, 0}, {0.01, 5, 5}), box({-5, 0, 10}, {5, 0.01, 15})}) == "000020");
     // Side by side they only rub, and so does a shim in a slit of its own width.
     CHECK(entries_of({box({0, -5, 0}, {0.01, 5, 5}), box({0.01, -5, 10}, {0.02, 5, 15})}) == "000010");
-    CHECK(entries_of({box({0, -3, -1}, {0.02, 3, 6}), plate_with_hole(9, rectangle({0, -3}, {0.02, 3}), 5)}) == "222211");
+    CHECK(entries_of({box({0, -3, -1}, {0.02, 3, 6}), plate_with_hole(9, rectangle({0, -3}, {0.02, 3}), 5)}) ==
+          "222211");
 }
 
 TEST_CASE("holes in a mesh, flipped triangles and unwelded corners change nothing") {
@@ -120,7 +124,9 @@ TEST_CASE("holes in a mesh, flipped triangles and unwelded corners change nothin
 }
 
 TEST_CASE("the default tolerance follows the parts' size and hides their faceting") {
-    const auto tolerance = [](std::vector<TriangleMesh> meshes) { return default_tolerance(as_parts(std::move(meshes))); };
+    const auto tolerance = [](std::vector<TriangleMesh> meshes) {
+        return default_tolerance(as_parts(std::move(meshes)));
+    };
     CHECK(tolerance({box(Vec3{0}, Vec3{100})}) == 0.1);
     CHECK(tolerance({box(Vec3{0}, Vec3{0.1})}) == 0.0001);
     CHECK(tolerance({box(Vec3{0}, Vec3{1000}), cylinder(0.5, 0, 900, 32)}) == 0.02);

@@ -22,9 +22,12 @@ TriangleMesh cubes(std::string_view layers) {
 
 /// Two bars that a pin joins, in a sleeve that holds the pin in.
 std::vector<TriangleMesh> pinned_bars_in_sleeve() {
-    const auto bar = [](double bottom) { return extrude(rectangle({-10, -4}, {10, 4}), {{circle(2, 24)}}, bottom, bottom + 4); };
+    const auto bar = [](double bottom) {
+        return extrude(rectangle({-10, -4}, {10, 4}), {{circle(2, 24)}}, bottom, bottom + 4);
+    };
     const TriangleMesh sleeve = extrude(rectangle({-7, -7}, {7, 7}), {{rectangle({-4, -4}, {4, 4})}}, -12, 12);
-    return {bar(-4), bar(0), cylinder(2, -4, 4, 24), placed(sleeve, {.orientation = from_rotation_vector({0, pi / 2, 0})})};
+    return {bar(-4), bar(0), cylinder(2, -4, 4, 24),
+            placed(sleeve, {.orientation = from_rotation_vector({0, pi / 2, 0})})};
 }
 
 void check_no_step_is_blocked(const AssemblyAnalysis& analysis) {
@@ -110,7 +113,8 @@ TEST_CASE("a rotated assembly comes apart along directions found from its parts,
         check_no_step_is_blocked(found);
 
         const std::vector given{pose.orientation * Vec3{3, 0, 0}, pose.orientation * Vec3{0, 0, 1}, Vec3{0, -2, 0}};
-        const AssemblyAnalysis told = analysed(parts, {.tolerance = 0.02, .directions = given, .find_directions = false});
+        const AssemblyAnalysis told =
+            analysed(parts, {.tolerance = 0.02, .directions = given, .find_directions = false});
         CHECK(told.stuck.empty());
         CHECK(told.matrices.size() == 10);
         CHECK(told.matrices[9].name == "-d2");

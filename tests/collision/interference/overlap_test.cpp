@@ -37,7 +37,9 @@ TEST_CASE("overlaps have the right depth and place") {
 
 TEST_CASE("parts that touch, or overlap by less than the tolerance, are not reported") {
     const TriangleMesh ring = revolve({{5, -2}, {9, -2}, {9, 2}, {5, 2}}, 100);
-    const auto spool = [](double r) { return revolve({{0, -4}, {8, -4}, {8, -2}, {r, -2}, {r, 2}, {8, 2}, {8, 4}, {0, 4}}, 72); };
+    const auto spool = [](double r) {
+        return revolve({{0, -4}, {8, -4}, {8, -2}, {r, -2}, {r, 2}, {8, 2}, {8, 4}, {0, 4}}, 72);
+    };
     CHECK(analysed(as_parts({ring, spool(5)}), {.tolerance = 0.01}).overlaps.empty());
     CHECK(analysed(as_parts({ring, spool(5.09)}), {.tolerance = 0.1}).overlaps.empty());
     CHECK(only_overlap({ring, spool(5.12)}).depth == within_slack(0.122));
@@ -63,7 +65,8 @@ TEST_CASE("a press fit is suggested, and once declared it slides along its axis 
 
 TEST_CASE("a plain bolt in a tapped hole is suggested as a thread, and its head still blocks") {
     const TriangleMesh bolt = revolve({{0, -12}, {3, -12}, {3, 0}, {5, 0}, {5, 4}, {0, 4}}, 32);
-    const std::vector<Part> parts = as_parts({bolt, extrude(rectangle({-30, -9}, {9, 9}), {{circle(2.5, 32)}}, -10, 0)});
+    const std::vector<Part> parts =
+        as_parts({bolt, extrude(rectangle({-30, -9}, {9, 9}), {{circle(2.5, 32)}}, -10, 0)});
     const AssemblyAnalysis before = analysed(parts, {.tolerance = 0.05});
     REQUIRE(before.suggested_fastenings.size() == 1);
     CHECK(before.suggested_fastenings[0] == Fastening{0, 1, FasteningKind::thread, Vec3{0, 0, 1}});

@@ -46,7 +46,8 @@ TEST_CASE("a part slides to where it is first blocked") {
 }
 
 TEST_CASE("a press fit holds until it is declared") {
-    const std::vector bolted{revolve({{0, -12}, {3, -12}, {3, 0}, {5, 0}, {5, 4}, {0, 4}}, 32), tube(2.8, 9, -10, 0, 32)};
+    const std::vector bolted{revolve({{0, -12}, {3, -12}, {3, 0}, {5, 0}, {5, 4}, {0, 4}}, 32),
+                             tube(2.8, 9, -10, 0, 32)};
     const std::vector<Fastening> declared{{0, 1, FasteningKind::press}};
     CHECK(slide(bolted, up) == 0);
     CHECK(slide(bolted, up, Vec3{0}, declared) == infinity);
@@ -56,15 +57,18 @@ TEST_CASE("a press fit holds until it is declared") {
 
 TEST_CASE("the nearest of several obstacles stops a group") {
     const TriangleMesh cube = box(Vec3{0}, Vec3{1});
-    const std::vector<Part> parts = as_parts({cube, moved(cube, {2, 0, 0}), moved(cube, {0, 0, 9}), moved(cube, {2.5, 0, 4})});
-    const SlideLimit limit = AssemblyProbe(parts, analysed(parts, {})).slide_limit(std::array{0, 1}, std::array{2, 3}, up);
+    const std::vector<Part> parts =
+        as_parts({cube, moved(cube, {2, 0, 0}), moved(cube, {0, 0, 9}), moved(cube, {2.5, 0, 4})});
+    const SlideLimit limit =
+        AssemblyProbe(parts, analysed(parts, {})).slide_limit(std::array{0, 1}, std::array{2, 3}, up);
     CHECK(limit.distance == doctest::Approx(3));
     CHECK(limit.moving == 1);
     CHECK(limit.blocker == 3);
 }
 
 TEST_CASE("a cell shows the patch that is hit, or the faces that rub") {
-    const std::vector<Part> parts = as_parts({box({0, 0, 0}, {2, 3, 1}), box({-20, -20, 5}, {20, 20, 6}), box({2, 0, 0}, {4, 3, 4})});
+    const std::vector<Part> parts =
+        as_parts({box({0, 0, 0}, {2, 3, 1}), box({-20, -20, 5}, {20, 20, 6}), box({2, 0, 0}, {4, 3, 4})});
     const AssemblyProbe probe(parts, analysed(parts, {.tolerance = 0.05}));
 
     const CellDetail hit = probe.cell(0, 1, up);
