@@ -22,14 +22,6 @@ say() {
     printf '%s\n' "$*" >&2
 }
 
-missing_packages() {
-    local installed package
-    installed=$'\n'$(dpkg-query --show --showformat='${db:Status-Status} ${Package}\n')$'\n'
-    for package in "$@"; do
-        [[ $installed == *$'\n'"installed $package"$'\n'* ]] || printf '%s\n' "$package"
-    done
-}
-
 # Where it cannot install, it says what is wanted and carries on: the libraries may have come another way.
 install_packages() {
     if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
@@ -39,8 +31,11 @@ install_packages() {
         fi
         return
     fi
-    local missing as_root=()
-    mapfile -t missing < <(missing_packages "$@")
+    local known package missing=() as_root=()
+    known=$(dpkg-query --show --showformat='[${db:Status-Status} ${Package}]')
+    for package in "$@"; do
+        [[ $known == *"[installed $package]"* ]] || missing+=("$package")
+    done
     ((${#missing[@]} > 0)) || return 0
 
     if ((EUID != 0)); then

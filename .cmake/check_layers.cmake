@@ -5,7 +5,7 @@ set(collision_may_use collision)
 set(physics_may_use physics collision)
 set(scenes_may_use scenes physics collision)
 set(render_may_use render collision OpenGL)
-set(app_may_use app scenes render physics collision OpenGL SDL ImGui)
+set(app_may_use app scenes render physics collision SDL ImGui)
 
 # What an include of `header` reaches into; empty for the libraries that any layer may use.
 function(owner_of header result)
