@@ -10,6 +10,9 @@
 #include <algorithm>
 
 namespace carom {
+
+using namespace solids;
+
 namespace {
 
 void check_bounds(const Aabb& clip) {

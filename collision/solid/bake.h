@@ -10,7 +10,7 @@ namespace carom {
 class Progress;
 
 /// Everything that is worked out once for a formula or a mesh.
-struct Bake final : Model {
+struct Bake final : solids::Model {
     Bake(const Tape& tape, const Aabb& clip, Progress& progress);
     explicit Bake(TriangleMesh mesh);
 
@@ -25,7 +25,7 @@ struct Bake final : Model {
     std::string warning;
 
 private:
-    void measure(FeatureHulls hulls, double pad);
+    void measure(solids::FeatureHulls hulls, double pad);
     void measure_thickness();
 };
 

@@ -2,7 +2,7 @@
 
 #include "collision/solid/features.h"
 
-namespace carom {
+namespace carom::solids {
 
 /// Adds features together with their hulls.
 class FeatureBuilder {
@@ -26,4 +26,4 @@ private:
     std::vector<Vec3> extremes_;
 };
 
-} // namespace carom
+} // namespace carom::solids

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::solids {
 namespace {
 
 template <class Feature>
@@ -83,7 +83,7 @@ void FeatureBuilder::add_crease(const Crease& crease) {
     const std::array ends{crease.controls[0], crease.controls[3]};
     hulls_.add(next_id(FeatureId::crease, features.creases),
                crease.curved ? std::span<const Vec3>{crease.controls} : std::span<const Vec3>{ends}, 0, normals,
-               crease.curved ? 0.02 : 0);
+               2 * crease.slack);
     features.creases.push_back(crease);
 }
 
@@ -121,4 +121,4 @@ void FeatureBuilder::add_tip(const Vec3& position, std::span<const Vec3> spokes,
     features.spokes.insert(features.spokes.end(), spokes.begin(), spokes.end());
 }
 
-} // namespace carom
+} // namespace carom::solids

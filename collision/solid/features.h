@@ -6,7 +6,7 @@
 
 #include <span>
 
-namespace carom {
+namespace carom::solids {
 
 /// Names a feature, or a node of the sphere tree.
 struct FeatureId {
@@ -43,6 +43,7 @@ struct Crease {
     std::array<Vec3, 4> controls;
     std::array<Vec3, 2> left, right; ///< The normals of the faces on each side, at each end.
     bool curved = false;
+    double slack = 0; ///< How far out the normals between the ends may be.
 
     static Crease straight(const Vec3& from, const Vec3& to, const Vec3& left, const Vec3& right);
     Point at(double t) const;
@@ -99,4 +100,4 @@ Features mesh_features(const TriangleMesh& mesh, bool closed, FeatureHulls& hull
 /// The features of a formula's surface, which `fitted` follows to about `tolerance`.
 Features formula_features(const Implicit& implicit, const FittedMesh& fitted, double tolerance, FeatureHulls& hulls);
 
-} // namespace carom
+} // namespace carom::solids

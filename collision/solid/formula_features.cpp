@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-namespace carom {
+namespace carom::solids {
 namespace {
 
 using Index = HalfEdges::Index;
@@ -87,7 +87,9 @@ private:
             tangents[k] = normalize(cross(crease.left[k], crease.right[k]));
             tangents[k] *= dot(tangents[k], along) < 0 ? -1 : 1;
         }
-        crease.curved = length(crease.left[1] - crease.left[0]) + length(crease.right[1] - crease.right[0]) > 1e-6;
+        const double turn = length(crease.left[1] - crease.left[0]) + length(crease.right[1] - crease.right[0]);
+        crease.curved = turn > 1e-6;
+        crease.slack = crease.curved ? 0.005 + 0.1 * turn * turn : 0;
         // With handles this long, a cubic is within a few parts in a billion of a short circular arc.
         const double handle = 2 * span / (3 * (1 + 0.5 * dot(tangents[0] + tangents[1], along)));
         crease.controls[1] = crease.controls[0] + handle * tangents[0];
@@ -110,13 +112,32 @@ private:
         const auto anchor = face.normal == Vec3{0} ? std::nullopt : implicit_.project(middle, face.normal, reach());
         const Fit fit = anchor ? sample(first, face, *anchor) : Fit::rough;
         fits_.push_back(fit);
-        double bulge = 0;
-        for (const Vec3& point : points_)
-            bulge = std::max(bulge, std::abs(dot(point - middle, face.normal)));
         if (fit == Fit::curved || (fit == Fit::flat && by_curve))
-            builder.add_sheet(face, *anchor, points_, facings_, 0.35 * bulge + (by_curve ? 0.3 * tolerance_ : 0));
+            add_sheets(face, *anchor, by_curve);
         else if (face.normal != Vec3{0})
             builder.add_flat_face(face);
+    }
+
+    /// One sheet, and another for each corner that bends quite differently, as where a fillet leaves a flat face.
+    void add_sheets(const Face& face, const SurfacePoint& anchor, bool by_curve) {
+        double bulge = 0;
+        for (const Vec3& point : points_)
+            bulge = std::max(bulge, std::abs(dot(point - face.corners[0], face.normal)));
+        const double pad = 0.35 * bulge + (by_curve ? 0.3 * tolerance_ : 0);
+        builder.add_sheet(face, anchor, points_, facings_, pad);
+        const auto size = [](const Mat3& m) { return std::sqrt(dot(m[0], m[0]) + dot(m[1], m[1]) + dot(m[2], m[2])); };
+        Mat3 latest = anchor.curvature;
+        for (const Vec3& corner : face.corners) {
+            const auto near = implicit_.project(glm::mix(corner, anchor.position, 0.03), anchor.normal, reach());
+            const auto differs = [&](const Mat3& known) {
+                const double change = size(near->curvature - known);
+                return change > 0.65 * std::max(size(near->curvature), size(known)) && change * tolerance_ > 1e-4;
+            };
+            if (near && length(near->normal - anchor.normal) < 0.7 && differs(anchor.curvature) && differs(latest)) {
+                builder.add_sheet(face, *near, points_, facings_, pad);
+                latest = near->curvature;
+            }
+        }
     }
 
     double reach() const { return 2.5 * tolerance_; }
@@ -200,4 +221,4 @@ Features formula_features(const Implicit& implicit, const FittedMesh& fitted, do
     return std::move(FormulaFeatures(implicit, fitted, tolerance, hulls).builder.features);
 }
 
-} // namespace carom
+} // namespace carom::solids

@@ -1,11 +1,12 @@
 #include "collision/solid/implicit.h"
 
-#include "collision/formula/evaluate.h"
 #include "collision/formula/interval.h"
+
+#include <glm/matrix.hpp>
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::solids {
 namespace {
 
 constexpr int regions = 8; ///< Along each axis.
@@ -150,19 +151,28 @@ SurfacePoint Implicit::shape_at(const Vec3& position, const Vec3& outward) const
             dot(at.gradient, outward) > 0)
             return from_jet(position, at);
     }
-    // The formula jumps here, or ends, so the normal must come from neighbouring points of the surface.
-    const double aside = 1e-7 * size_;
-    const Vec3 across = perpendicular(outward);
-    Vec3 normal = outward;
-    for (const Vec3& tangent : {across, cross(outward, across)}) {
-        const Vec3 near = position + aside * tangent;
-        for (const double reach : {4 * aside, 64 * aside, 1024 * aside})
-            if (inside(near - reach * outward) && !inside(near + reach * outward)) {
-                normal -= dot(bisect(near - reach * outward, near + reach * outward) - near, outward) / aside * tangent;
-                break;
-            }
-    }
-    return {position, normalize(normal)};
+    // The formula jumps here, or ends, so the shape must come from neighbouring points of the surface.
+    const double near = 1e-7 * size_, far = 1e-4 * size_;
+    Vec3 u = perpendicular(outward), v = cross(outward, u);
+    const Vec3 normal = normalize(outward - height(position + near * u, outward, near) / near * u -
+                                  height(position + near * v, outward, near) / near * v);
+    u = perpendicular(normal);
+    v = cross(normal, u);
+    const auto bend = [&](const Vec3& tangent) {
+        const double ahead = height(position + far * tangent, normal, 0.02 * far);
+        const double behind = height(position - far * tangent, normal, 0.02 * far);
+        return std::abs(ahead - behind) < 1e-4 * far ? -(ahead + behind) / (far * far) : 0; // Zero beside a crease.
+    };
+    const double uu = bend(u), vv = bend(v), uv = 0.5 * (bend(u + v) - uu - vv);
+    return {position, normal, outerProduct(uu * u + uv * v, u) + outerProduct(uv * u + vv * v, v)};
+}
+
+/// How far the surface is from `point` along `outward`, if that is within some hundreds of `scale`; else zero.
+double Implicit::height(const Vec3& point, const Vec3& outward, double scale) const {
+    for (const double reach : {2 * scale, 32 * scale, 512 * scale})
+        if (inside(point - reach * outward) && !inside(point + reach * outward))
+            return dot(bisect(point - reach * outward, point + reach * outward) - point, outward);
+    return 0;
 }
 
 std::optional<SurfacePoint> Implicit::project(const Vec3& point, const Vec3& outward, double reach) const {
@@ -219,4 +229,4 @@ std::optional<RayHit> Implicit::cast_ray(const Ray& ray, double limit) const {
     return std::nullopt;
 }
 
-} // namespace carom
+} // namespace carom::solids

@@ -1,12 +1,10 @@
 #pragma once
 
-#include "collision/formula/tape.h"
+#include "collision/formula/evaluate.h"
 
 #include <carom/shape_table.h>
 
-namespace carom {
-
-struct Jet;
+namespace carom::solids {
 
 /// A point of a surface, and the surface's shape there.
 struct SurfacePoint {
@@ -42,6 +40,7 @@ private:
     Jet jet(const Vec3& point) const;
     std::optional<SurfacePoint> newton(const Ray& line, double low, double high) const;
     Vec3 bisect(Vec3 in, Vec3 out) const;
+    double height(const Vec3& point, const Vec3& outward, double scale) const;
     SurfacePoint shape_at(const Vec3& position, const Vec3& outward) const;
 
     Tape tape_;
@@ -53,4 +52,4 @@ private:
     Vec3 regions_per_metre_{0};
 };
 
-} // namespace carom
+} // namespace carom::solids

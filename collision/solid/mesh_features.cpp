@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::solids {
 namespace {
 
 bool is_sliver(const Triangle& t) {
@@ -125,4 +125,4 @@ Features mesh_features(const TriangleMesh& mesh, bool closed, FeatureHulls& hull
     return std::move(MeshFeatures(mesh, closed, hulls).builder.features);
 }
 
-} // namespace carom
+} // namespace carom::solids

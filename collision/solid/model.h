@@ -2,7 +2,7 @@
 
 #include "collision/solid/sphere_tree.h"
 
-namespace carom {
+namespace carom::solids {
 
 /// What the exact tests know of a solid or a box, in its own frame.
 struct Model {
@@ -31,4 +31,4 @@ struct Model {
     double tolerance = 0; ///< How far the faces' triangles may be from the surface.
 };
 
-} // namespace carom
+} // namespace carom::solids

@@ -7,6 +7,9 @@
 #include <algorithm>
 
 namespace carom {
+
+using namespace solids;
+
 namespace {
 
 /// The next level of a sphere tree. Leaves that end early are carried down, so that every level covers the surface.

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::solids {
 namespace {
 
 /// The direction that the features mostly face along, one way or the other.
@@ -149,4 +149,4 @@ SphereTree build_sphere_tree(FeatureHulls hulls) {
     return std::move(TreeBuilder(std::move(hulls)).tree);
 }
 
-} // namespace carom
+} // namespace carom::solids

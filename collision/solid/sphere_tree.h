@@ -4,7 +4,7 @@
 
 #include <glm/ext/vector_float3.hpp>
 
-namespace carom {
+namespace carom::solids {
 
 /// A sphere that holds some features. It is cut down to a slab about its axis, which fits a nearly flat piece far
 /// better, and it knows the cone of their normals, which rules out most pairs of pieces that are merely near.
@@ -51,4 +51,4 @@ SphereTree build_sphere_tree(FeatureHulls hulls);
 /// Of one feature or several.
 Bound fit_bound(const FeatureHulls& all, std::span<const FeatureHull> hulls, const Vec3& origin);
 
-} // namespace carom
+} // namespace carom::solids

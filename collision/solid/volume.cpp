@@ -4,7 +4,7 @@
 
 #include <glm/matrix.hpp>
 
-namespace carom {
+namespace carom::solids {
 namespace {
 
 /// The integrals of 1, p and p p^T.
@@ -86,4 +86,4 @@ VolumeProperties volume_properties_of(const TriangleMesh& mesh, std::span<const 
     return properties;
 }
 
-} // namespace carom
+} // namespace carom::solids

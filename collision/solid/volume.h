@@ -6,10 +6,10 @@
 
 #include <span>
 
-namespace carom {
+namespace carom::solids {
 
 /// Of a closed mesh. Given the true normals at its vertices, it is of the curved surface through them instead, with
 /// an error of the fourth order in the length of the edges.
 VolumeProperties volume_properties_of(const TriangleMesh& mesh, std::span<const VertexNormals> normals = {});
 
-} // namespace carom
+} // namespace carom::solids

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::solids {
 
 BoxModel::BoxModel(const Vec3& half_size, const Vec3& near, double range) : half_size_(half_size) {
     core = Vec3{0};
@@ -76,4 +76,4 @@ Model::Depth BoxModel::depth(const Vec3& point) const {
     return result;
 }
 
-} // namespace carom
+} // namespace carom::solids

@@ -2,7 +2,7 @@
 
 #include "collision/solid/model.h"
 
-namespace carom {
+namespace carom::solids {
 
 /// A box about the origin as a model, made for one test. It has only the features within `range` of `near`.
 class BoxModel final : public Model {
@@ -21,4 +21,4 @@ private:
     Vec3 half_size_;
 };
 
-} // namespace carom
+} // namespace carom::solids

@@ -2,7 +2,7 @@
 
 #include "collision/solid/contact/placed_model.h"
 
-namespace carom {
+namespace carom::solids {
 
 /// Which children of a node are worth visiting, as a bit for each.
 struct Verdict {
@@ -135,4 +135,4 @@ void nearest_first(unsigned chosen, const Lanes& gaps, const Visit& visit) {
     }
 }
 
-} // namespace carom
+} // namespace carom::solids

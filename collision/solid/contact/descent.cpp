@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::solids {
 namespace {
 
-constexpr int most_iterations = 10;
+constexpr int most_iterations = 14;
 
 /// A symmetric form on a tangent plane, by its two principal directions. The lesser value is first.
 struct Principal {
@@ -99,7 +99,7 @@ Course follow(Walker& target, const Vec3& step, const Query& query) {
         return Course::lost;
     if (length(step) < 0.25 * std::min(query.depth, target.radius()))
         return Course::extended;
-    return target.advance(0.5 * step) > 0 || target.advance(0.2 * step) > 0 ? Course::going : Course::lost;
+    return target.advance(0.25 * step) > 0 ? Course::going : Course::lost;
 }
 
 std::optional<Descent> settle(const Vec3& point, Walker& target, const Vec3& step, const Steering& steering,
@@ -135,7 +135,7 @@ bool Walker::is_short(const Vec3& step) const {
 
 double Walker::advance(const Vec3& step) {
     const double most = std::min(1.0, 0.6 / (length(at.curvature * step) + 1e-300));
-    for (const double share : {most, 0.9 * most}) {
+    for (const double share : {most, 0.9 * most, 0.5 * most}) {
         const SurfacePoint guess = ahead(share * step);
         const double reach = std::min(0.5 * length(step), 2 * body_->tolerance());
         if (const auto found = body_->project(guess.position, guess.normal, reach);
@@ -254,4 +254,4 @@ std::optional<Descent> descend(Walker& source, Walker& target, const Query& quer
     return std::nullopt;
 }
 
-} // namespace carom
+} // namespace carom::solids

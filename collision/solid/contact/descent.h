@@ -4,7 +4,7 @@
 
 // Newton's method on the separation of two smooth features, carried out on the formulas themselves.
 
-namespace carom {
+namespace carom::solids {
 
 /// A point that slides over a formula's surface from a sheet's anchor, or over a plane.
 class Walker {
@@ -45,4 +45,4 @@ std::optional<Descent> descend(const Vec3& point, Walker& target, const Query& q
 std::optional<Descent> descend(const PlacedModel& body, const Crease& crease, Walker& target, const Query& query);
 std::optional<Descent> descend(Walker& source, Walker& target, const Query& query);
 
-} // namespace carom
+} // namespace carom::solids

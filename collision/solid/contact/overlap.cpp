@@ -8,7 +8,7 @@
 // Two features that face each other from behind may overlap, or may be the far sides of shapes that stand back to
 // back. So overlaps are sought only to a shallow depth at first, and deeper only when there is a sign of one.
 
-namespace carom {
+namespace carom::solids {
 namespace {
 
 class Overlap {
@@ -57,15 +57,14 @@ private:
 
     /// Triangles that only stand for curved surfaces may cross where those do not.
     bool is_real(const Crossing& crossing) const {
-        const auto enters = [&](const PlacedModel& body, const Vec3& normal, const PlacedModel& other) {
+        const auto enters = [&](const PlacedModel& body, std::size_t side, const PlacedModel& other) {
+            const Vec3 inward = -noise_ * crossing.normals[1 - side];
             if (body.tolerance() == 0)
-                return other.contains(crossing.point);
-            const auto point = body.project(crossing.point, normal, 2.5 * body.tolerance());
-            return point && other.contains(point->position);
+                return other.contains(crossing.point + inward);
+            const auto point = body.project(crossing.point, crossing.normals[side], 2.5 * body.tolerance());
+            return point && other.contains(point->position + inward);
         };
-        if (a_.tolerance() + b_.tolerance() == 0)
-            return true;
-        return enters(a_, crossing.normals[0], b_) || enters(b_, crossing.normals[1], a_);
+        return a_.tolerance() + b_.tolerance() == 0 || enters(a_, 0, b_) || enters(b_, 1, a_);
     }
 
     bool is_deep(const PairFindings& findings) const {
@@ -205,4 +204,4 @@ std::vector<Touch> pair_touches(const PlacedModel& a, const PlacedModel& b, Quer
     return Overlap(a, b, query).touches(nearest_only);
 }
 
-} // namespace carom
+} // namespace carom::solids

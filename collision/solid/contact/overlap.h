@@ -2,10 +2,10 @@
 
 #include "collision/solid/contact/placed_model.h"
 
-namespace carom {
+namespace carom::solids {
 
 /// The touches of two models from `a` to `b`, whose frame must be the identity, however deeply they overlap.
 /// The query's depth is not used.
 std::vector<Touch> pair_touches(const PlacedModel& a, const PlacedModel& b, Query query, bool nearest_only);
 
-} // namespace carom
+} // namespace carom::solids

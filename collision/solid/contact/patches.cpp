@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::solids {
 namespace {
 
 constexpr std::size_t most_points = 16;
@@ -90,4 +90,4 @@ void reduce_to_patches(std::vector<Touch>& touches, double size, const Mat3& axe
         thin_out(touches, size);
 }
 
-} // namespace carom
+} // namespace carom::solids

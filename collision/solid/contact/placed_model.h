@@ -4,7 +4,7 @@
 
 #include <glm/matrix.hpp>
 
-namespace carom {
+namespace carom::solids {
 
 /// A similarity from a model's own frame to the one that a test works in.
 struct Frame {
@@ -95,4 +95,4 @@ struct Query {
     bool is_level(double curvature) const { return curvature * size < 0.15; }
 };
 
-} // namespace carom
+} // namespace carom::solids

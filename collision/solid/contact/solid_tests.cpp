@@ -12,6 +12,9 @@
 // Every test works in the frame and the units of its second shape's bake.
 
 namespace carom {
+
+using namespace solids;
+
 namespace {
 
 /// rad. The raised side of a face that is tilted by less than this gives points too, ready for when it comes down.

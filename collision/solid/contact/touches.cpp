@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::solids {
 
 Touches::Feature Touches::feature(const PlacedModel& body, FeatureId id) {
     return {&body, id, body.model.features.sheet_of(id)};
@@ -163,4 +163,4 @@ void Touches::add(const PlacedModel& a, FeatureId on_a, const Vec3& point, const
         keep(onto(source, {}, plane));
 }
 
-} // namespace carom
+} // namespace carom::solids

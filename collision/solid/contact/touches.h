@@ -2,7 +2,7 @@
 
 #include "collision/solid/contact/descent.h"
 
-namespace carom {
+namespace carom::solids {
 
 /// Finds and gathers the touches of features. Many sheets lead to the same touch, so it remembers where each descent
 /// ended, and skips the sheets that lie on the same slope.
@@ -56,4 +56,4 @@ private:
     std::vector<Trail> trails_;
 };
 
-} // namespace carom
+} // namespace carom::solids

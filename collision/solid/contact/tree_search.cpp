@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::solids {
 namespace {
 
 Range range_in(const PlacedModel& body, const Query& query, double magnitude) {
@@ -175,4 +175,4 @@ std::vector<Touch> search_plane(const Vec3& point, const Vec3& normal, const Pla
     return std::move(touches.found);
 }
 
-} // namespace carom
+} // namespace carom::solids

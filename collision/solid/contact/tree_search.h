@@ -2,7 +2,7 @@
 
 #include "collision/solid/contact/placed_model.h"
 
-namespace carom {
+namespace carom::solids {
 
 /// A place where a triangle of one model passes through one of the other.
 struct Crossing {
@@ -28,4 +28,4 @@ std::vector<Touch> search_point(const Vec3& point, const PlacedModel& body, cons
 std::vector<Touch> search_plane(const Vec3& point, const Vec3& normal, const PlacedModel& body, const Query& query,
                                 bool nearest_only);
 
-} // namespace carom
+} // namespace carom::solids

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::solids {
 namespace {
 
 struct Approach {
@@ -111,8 +111,7 @@ Wire::Lean Wire::lean(double t, const Vec3& direction) const {
     const std::span<const Vec3> spokes =
         crease_ ? std::span{wings}.first(2) : std::span{body_->model.features.spokes}.subspan(tip_->first, tip_->count);
     const Vec3& worst = *std::ranges::max_element(spokes, {}, [&](const Vec3& spoke) { return dot(spoke, own); });
-    // The normals along a curved crease are interpolated.
-    const double slack = 2e-6 + (tip_ ? tip_->slack : crease_->curved ? 2e-3 : 0);
+    const double slack = 2e-6 + (tip_ ? tip_->slack : crease_->slack);
     return {std::max(dot(worst, own) - slack, 0.0), body_->frame.direction(worst)};
 }
 
@@ -131,4 +130,4 @@ std::optional<Touch> touch_between(const Wire& a, const Wire& b, const Query& qu
     return point_touch(a, b, {a.is_curved() ? 0.5 : start.s, start.t}, query);
 }
 
-} // namespace carom
+} // namespace carom::solids

@@ -2,7 +2,7 @@
 
 #include "collision/solid/contact/placed_model.h"
 
-namespace carom {
+namespace carom::solids {
 
 /// A feature that has no area: a crease, a tip, or a lone point that faces every way.
 class Wire {
@@ -30,4 +30,4 @@ private:
 
 std::optional<Touch> touch_between(const Wire& a, const Wire& b, const Query& query);
 
-} // namespace carom
+} // namespace carom::solids

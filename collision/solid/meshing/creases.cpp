@@ -1,12 +1,11 @@
 #include "collision/solid/meshing/creases.h"
 
-#include "collision/base/progress.h"
 #include "collision/mesh/signed_surface.h"
 
 #include <algorithm>
 #include <unordered_map>
 
-namespace carom {
+namespace carom::solids {
 namespace {
 
 // Angles, as distances between unit normals.
@@ -239,4 +238,4 @@ CreasedMesh restore_creases(const Implicit& implicit, Contour contour, double ce
     return creaser.finish();
 }
 
-} // namespace carom
+} // namespace carom::solids

@@ -3,7 +3,7 @@
 #include "collision/solid/meshing/fitted_mesh.h"
 #include "collision/solid/meshing/marching.h"
 
-namespace carom {
+namespace carom::solids {
 
 /// Where three or more faces meet, or a tip.
 struct Corner {
@@ -20,4 +20,4 @@ struct CreasedMesh {
 /// `cell` is the spacing of the contour's points.
 CreasedMesh restore_creases(const Implicit& implicit, Contour contour, double cell, Progress& progress);
 
-} // namespace carom
+} // namespace carom::solids

@@ -2,7 +2,7 @@
 
 #include "collision/mesh/triangle_mesh.h"
 
-namespace carom {
+namespace carom::solids {
 
 /// The true normals at a vertex: one on a smooth part, two on a crease, and none at a corner or a tip.
 struct VertexNormals {
@@ -24,4 +24,4 @@ struct FittedMesh {
     std::vector<VertexNormals> normals;
 };
 
-} // namespace carom
+} // namespace carom::solids

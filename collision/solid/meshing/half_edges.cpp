@@ -2,7 +2,7 @@
 
 #include <carom/error.h>
 
-namespace carom {
+namespace carom::solids {
 
 HalfEdges::HalfEdges(const TriangleMesh& mesh) : leaving_(mesh.vertices.size(), none) {
     for (const auto& triangle : mesh.triangles)
@@ -78,4 +78,4 @@ void HalfEdges::flip(Index edge) {
     leaving_[d] = edge;
 }
 
-} // namespace carom
+} // namespace carom::solids

@@ -2,7 +2,7 @@
 
 #include "collision/mesh/triangle_mesh.h"
 
-namespace carom {
+namespace carom::solids {
 
 /// The connections of a closed two-manifold, and the two edits that keep it one.
 /// Half-edge 3 t + k runs from corner k of triangle t to the next.
@@ -50,4 +50,4 @@ private:
     std::vector<Index> from_, twin_, leaving_;
 };
 
-} // namespace carom
+} // namespace carom::solids

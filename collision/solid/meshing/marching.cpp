@@ -1,6 +1,6 @@
 #include "collision/solid/meshing/marching.h"
 
-#include "collision/base/progress.h"
+#include "collision/base/disjoint_sets.h"
 
 #include <glm/ext/vector_uint3_sized.hpp>
 
@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <utility>
 
-namespace carom {
+namespace carom::solids {
 namespace {
 
 using Block = Sampling::Block;
@@ -155,6 +155,21 @@ private:
     std::unordered_map<std::uint64_t, std::uint32_t> shared_vertices_;
 };
 
+/// Removes the pieces round a node or two, which a sharp tip or edge leaves beyond its resolved part.
+void drop_specks(Contour& contour) {
+    constexpr std::uint32_t least_points = 15;
+    DisjointSets pieces(contour.points.size());
+    for (const auto& [a, b, c] : contour.triangles) {
+        pieces.join(a, b);
+        pieces.join(a, c);
+    }
+    std::vector<std::uint32_t> sizes(contour.points.size());
+    for (std::uint32_t point = 0; point < sizes.size(); ++point)
+        ++sizes[pieces.find(point)];
+    std::erase_if(contour.triangles,
+                  [&](const auto& corners) { return sizes[pieces.find(corners[0])] < least_points; });
+}
+
 } // namespace
 
 Contour march(const Implicit& implicit, const Sampling& sampling, Progress& progress) {
@@ -163,7 +178,8 @@ Contour march(const Implicit& implicit, const Sampling& sampling, Progress& prog
         progress.report(static_cast<double>(k) / static_cast<double>(sampling.blocks.size()));
         marcher.add(sampling.blocks[k]);
     }
+    drop_specks(marcher.contour);
     return std::move(marcher.contour);
 }
 
-} // namespace carom
+} // namespace carom::solids

@@ -2,7 +2,7 @@
 
 #include "collision/solid/meshing/sampling.h"
 
-namespace carom {
+namespace carom::solids {
 
 /// A closed two-manifold whose vertices lie on the surface. It cuts across sharp edges.
 struct Contour {
@@ -13,4 +13,4 @@ struct Contour {
 /// Marching cubes, with the loops of each cell traced from its faces, and the formula asked about ambiguous ones.
 Contour march(const Implicit& implicit, const Sampling& sampling, Progress& progress);
 
-} // namespace carom
+} // namespace carom::solids

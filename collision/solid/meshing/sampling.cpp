@@ -1,6 +1,5 @@
 #include "collision/solid/meshing/sampling.h"
 
-#include "collision/base/progress.h"
 #include "collision/base/random.h"
 #include "collision/formula/evaluate.h"
 #include "collision/formula/interval.h"
@@ -10,7 +9,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::solids {
 namespace {
 
 using Block = Sampling::Block;
@@ -59,9 +58,17 @@ public:
             total += weight;
             tight += width < 1.8 ? weight : 0;
             thin += width < 1.05 ? weight : 0;
+            if (width < 1.8)
+                widths_.push_back(width);
         }
         tight = (tight + 8 * missed) / std::max(total + 8 * missed, 1.0);
         thin = (thin + 8 * missed) / std::max(total + 8 * missed, 1.0);
+    }
+
+    /// Whether most of the thin parts would stay unresolved on the finest grid allowed.
+    bool is_hopeless() {
+        std::ranges::sort(widths_);
+        return !widths_.empty() && crossings + 8 * missed > most_crossings * std::pow(widths_[widths_.size() / 2], 2);
     }
 
     Sampling sampling;
@@ -147,8 +154,12 @@ private:
                     best = trial;
                 }
             }
-        if (lowest < 0 && best != start && cells_across(implicit_.crossing(best, start), true, 0.97) < 1.8)
+        if (!(lowest < 0) || best == start)
+            return;
+        if (const double width = cells_across(implicit_.crossing(best, start), true, 0.97); width < 1.8) {
             ++missed;
+            widths_.push_back(width);
+        }
     }
 
     /// The width of the solid, or of the gap, at a point; infinite if that is ample. Sides that are less parallel
@@ -169,16 +180,22 @@ private:
     const Implicit& implicit_;
     Progress& progress_;
     double work_ = 0;
+    std::vector<double> widths_; ///< In cells, of the tight places.
 };
 
 [[noreturn]] void refuse_empty() {
     throw Error("the solid is empty: the formula is nowhere below zero within the bounds");
 }
 
-[[noreturn]] void refuse_thin(double cell) {
-    throw Error(fmt::format("the solid is too thin to resolve: at this size its walls, wires and gaps must be "
+/// Of a wall, for a solid of this size. It is what `most_crossings` allows a hollow ball.
+double least_thickness(const Implicit& implicit) {
+    return longest(implicit.extent().size()) / 150;
+}
+
+[[noreturn]] void refuse_thin(const Implicit& implicit) {
+    throw Error(fmt::format("the solid is too thin to resolve: at this size, make its walls, wires and gaps "
                             "about {:.2g} m thick or more",
-                            2 * cell));
+                            least_thickness(implicit)));
 }
 
 /// The cell that gives the usual number of crossings, judged from a coarse grid.
@@ -198,7 +215,7 @@ Sampling sample_surface(const Implicit& implicit, Progress& progress) {
     if (implicit.extent().empty() || longest(extent) < 1e-9 * longest(implicit.clip().size()))
         refuse_empty();
     if (std::min({extent.x, extent.y, extent.z}) < 1e-5 * implicit.size())
-        refuse_thin(1e-5 * implicit.size());
+        refuse_thin(implicit);
 
     std::optional<Survey> best;
     for (double cell = first_cell(implicit, progress); longest(extent) / cell < most_cells; cell /= refinement) {
@@ -206,24 +223,26 @@ Sampling sample_surface(const Implicit& implicit, Progress& progress) {
         if (!survey.affordable())
             break;
         survey.measure_widths();
-        const Survey& latest = best.emplace(std::move(survey));
+        Survey& latest = best.emplace(std::move(survey));
         const bool cheap = latest.crossings * refinement * refinement < cheap_crossings;
         const bool resolved = cheap ? latest.tight < 0.004 && latest.missed == 0 : latest.thin < 0.01;
+        if (latest.is_hopeless())
+            break;
         if (latest.crossings == 0 ? latest.missed == 0 && longest(extent) / cell > 150
                                   : resolved && latest.crossings > 0.1 * usual_crossings)
             break;
     }
     if (!best)
         throw Error("the formula is too intricate to bake: simplify it, or make its bounds smaller");
-    const double cell = longest(best->sampling.cell);
     if (best->thin > 0.2)
-        refuse_thin(cell);
+        refuse_thin(implicit);
     if (best->crossings == 0)
         refuse_empty();
     if (best->thin > 0.01 || best->missed > 0)
-        best->sampling.warning = fmt::format(
-            "some parts are too thin to resolve: those under about {:.2g} m thick may be ragged or missing", 2 * cell);
+        best->sampling.warning =
+            fmt::format("some parts are too thin to resolve: those under about {:.2g} m thick may be ragged or missing",
+                        least_thickness(implicit));
     return std::move(best->sampling);
 }
 
-} // namespace carom
+} // namespace carom::solids

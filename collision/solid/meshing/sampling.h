@@ -1,12 +1,11 @@
 #pragma once
 
+#include "collision/base/progress.h"
 #include "collision/solid/implicit.h"
 
 #include <string>
 
-namespace carom {
-
-class Progress;
+namespace carom::solids {
 
 /// A formula's values on the part of a regular grid that its surface passes through.
 struct Sampling {
@@ -39,4 +38,4 @@ struct Sampling {
 /// of it is too thin for the finest grid allowed.
 Sampling sample_surface(const Implicit& implicit, Progress& progress);
 
-} // namespace carom
+} // namespace carom::solids

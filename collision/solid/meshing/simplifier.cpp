@@ -1,10 +1,8 @@
 #include "collision/solid/meshing/simplifier.h"
 
-#include "collision/base/progress.h"
-
 #include <algorithm>
 
-namespace carom {
+namespace carom::solids {
 
 Simplifier::Simplifier(CreasedMesh creased, double cell)
     : vertices_(creased.fitted.mesh.vertices), normals_(std::move(creased.fitted.normals)), edges_(creased.fitted.mesh),
@@ -217,4 +215,4 @@ FittedMesh Simplifier::mesh() const {
     return result;
 }
 
-} // namespace carom
+} // namespace carom::solids

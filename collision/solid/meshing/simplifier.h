@@ -3,7 +3,7 @@
 #include "collision/solid/meshing/creases.h"
 #include "collision/solid/meshing/half_edges.h"
 
-namespace carom {
+namespace carom::solids {
 
 /// How closely a mesh must follow the surface.
 struct Fidelity {
@@ -54,4 +54,4 @@ private:
     std::vector<std::pair<double, Index>> choices_;
 };
 
-} // namespace carom
+} // namespace carom::solids
