@@ -1,0 +1,12 @@
+#pragma once
+
+#include "collision/fit/wall_check.h"
+
+namespace carom {
+
+/// Where the triangles of the given leaves of a model cross the wall, or come within `clearance` of it. This catches a
+/// spike that is thin enough to pass between all the samples. There is at most one entry for each leaf.
+std::vector<Penetration> face_crossings(const FitShell& shell, const ObbModel& model, const Pose& pose,
+                                        std::span<const std::uint32_t> leaves, double clearance);
+
+} // namespace carom

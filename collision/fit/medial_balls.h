@@ -1,0 +1,28 @@
+#pragma once
+
+#include "collision/base/progress.h"
+#include "collision/fit/openings.h"
+
+namespace carom {
+
+/// A ball that touches the shell and holds no part of it.
+struct MedialBall {
+    Vec3 centre{0};
+    double radius = 0;
+    Vec3 touch{0};
+    /// For an inner ball, the opening that it bulges through. Only the part below that rim is inside.
+    int opening = ShellOpenings::none;
+};
+
+/// Both lists start with the largest ball.
+struct MedialBalls {
+    std::vector<MedialBall> inner, outer;
+    double spacing = 0;   ///< Of the samples whose poles they are.
+    double tolerance = 0; ///< On a smooth wall, some outer ball comes this close to every sample.
+};
+
+/// The balls round the Voronoi poles of an even sampling of the surface (Amenta, Choi and Kolluri's Power Crust), less
+/// those that add nothing to larger ones, each shrunk until it just touches the triangles.
+MedialBalls find_medial_balls(const SignedSurface& surface, const ShellOpenings& openings, Progress& progress);
+
+} // namespace carom

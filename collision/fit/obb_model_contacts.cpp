@@ -1,0 +1,166 @@
+#include "collision/fit/obb_model.h"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+using Node = ObbTree::Node;
+
+const ObbModel& model_of(const Placed& placed) {
+    return static_cast<const ObbModel&>(placed.shape);
+}
+
+/// The distance from a point in a model's frame, negative inside it, and the direction in which that grows.
+std::optional<SignedSurface::Foot> distance_to(const ObbModel& model, const Vec3& point) {
+    auto foot = model.surface().nearest(point);
+    if (foot && !model.closed() && foot->distance < 0) {
+        foot->distance = -foot->distance;
+        foot->gradient = -foot->gradient;
+    }
+    return foot;
+}
+
+/// Finds the samples of one model that are within a margin of another, or inside it.
+struct SampleSearch {
+    const ObbModel& sampled;
+    const ObbModel& target;
+    Pose target_pose;
+    Pose relative; ///< Of the sampled model, in the target's frame.
+    double margin;
+    double sense; ///< 1 if the target is the pair's first shape, and otherwise -1.
+    std::vector<Contact>& out;
+
+    void test(const Vec3& sample, double radius = 0) const {
+        const Vec3 point = relative.to_world(sample);
+        if (const auto foot = distance_to(target, point); foot && foot->distance - radius <= margin)
+            out.push_back({target_pose.to_world(0.5 * (point - radius * foot->gradient + foot->point)),
+                           target_pose.orientation * foot->gradient * sense, foot->distance - radius});
+    }
+    void visit(const Node& node) const {
+        const Obb box = node.box.placed(relative.position, mat3_cast(relative.orientation));
+        if (gap_between(box, target.tree().nodes()[0].box) > margin)
+            return;
+        if (const auto foot = distance_to(target, box.centre); !foot || foot->distance > node.radius + margin)
+            return;
+        if (node.is_leaf()) {
+            for (const std::uint32_t vertex : sampled.tree().vertices_of(node))
+                test(sampled.samples().vertices[vertex]);
+        } else {
+            visit(sampled.tree().nodes()[node.child]);
+            visit(sampled.tree().nodes()[node.child + 1]);
+        }
+    }
+};
+
+/// Descends two trees together for the pair of triangles with the least separation, in the first model's frame.
+struct TriangleSearch {
+    const ObbModel& a;
+    const ObbModel& b;
+    Pose relative;
+    double limit;
+    Mat3 rotation = mat3_cast(relative.orientation);
+    std::optional<Contact> best;
+
+    void test(const Triangle& first, const Triangle& second) {
+        if (!bounds_of(first).grown(std::max(limit, 0.0)).overlaps(bounds_of(second)))
+            return;
+        const auto move = triangle_penetration(first, second);
+        if (move ? -length(*move) > limit : limit < 0)
+            return;
+        const ClosestPair pair = closest_between_triangles(first, second);
+        const Vec3 direction = move ? *move : pair.second - pair.first;
+        const double separation = move ? -length(*move) : length(direction);
+        if (separation <= limit) {
+            limit = separation;
+            best = {0.5 * (pair.first + pair.second), unit_or_zero(separation != 0 ? direction : area_normal(first)), separation};
+        }
+    }
+    void visit(const Node& first, const Node& second) {
+        if (gap_between(first.box, second.box.placed(relative.position, rotation)) > std::max(limit, 0.0))
+            return;
+        if (!first.is_leaf() && (second.is_leaf() || first.radius > second.radius)) {
+            visit(a.tree().nodes()[first.child], second);
+            visit(a.tree().nodes()[first.child + 1], second);
+        } else if (!second.is_leaf()) {
+            visit(first, b.tree().nodes()[second.child]);
+            visit(first, b.tree().nodes()[second.child + 1]);
+        } else {
+            for (const std::uint32_t j : b.tree().triangles_of(second)) {
+                Triangle moved = b.samples().corners(j);
+                for (Vec3& corner : moved)
+                    corner = relative.position + rotation * corner;
+                for (const std::uint32_t i : a.tree().triangles_of(first))
+                    test(a.samples().corners(i), moved);
+            }
+        }
+    }
+};
+
+void sample_contacts(const Placed& sampled, const Placed& target, double margin, double sense, std::vector<Contact>& out) {
+    const ObbModel& model = model_of(sampled);
+    const SampleSearch search{model, model_of(target), target.pose, target.pose.to_local(sampled.pose), margin, sense, out};
+    search.visit(model.tree().nodes()[0]);
+    // Two copies in one place have no sample inside each other, but the ball round the core is.
+    if (model.closed())
+        search.test(model.core(), model.half_thickness());
+}
+
+void model_contacts(const Placed& a, const Placed& b, double margin, std::vector<Contact>& out) {
+    const std::size_t first = out.size();
+    sample_contacts(b, a, margin, 1, out);
+    sample_contacts(a, b, margin, -1, out);
+    double least = margin;
+    for (std::size_t k = first; k < out.size(); ++k)
+        least = std::min(least, out[k].separation);
+    if (least < -1e-9 * a.shape.reach())
+        return;
+    // No sample is inside, but edges may still cross, or pass closer than any sample does.
+    TriangleSearch search{.a = model_of(a), .b = model_of(b), .relative = a.pose.to_local(b.pose), .limit = least};
+    search.visit(search.a.tree().nodes()[0], search.b.tree().nodes()[0]);
+    if (const auto& best = search.best)
+        out.push_back({a.pose.to_world(best->point), a.pose.orientation * best->normal, best->separation});
+}
+
+void sphere_contacts(const Placed& model, const Placed& sphere, double margin, std::vector<Contact>& out) {
+    const SampleSearch search{model_of(model), model_of(model), model.pose, model.pose.to_local(sphere.pose), margin, 1, out};
+    search.test(Vec3{0}, static_cast<const Sphere&>(sphere.shape).radius());
+}
+
+void plane_contacts(const Placed& plane, const Placed& placed, double margin, std::vector<Contact>& out) {
+    const ObbModel& model = model_of(placed);
+    const Vec3 normal = plane.pose.orientation * static_cast<const Plane&>(plane.shape).normal();
+    const auto height = [&](const Vec3& local) { return dot(placed.pose.to_world(local) - plane.pose.position, normal); };
+    for (std::vector<std::uint32_t> waiting{0}; !waiting.empty();) {
+        const Node& node = model.tree().nodes()[waiting.back()];
+        waiting.pop_back();
+        if (height(node.box.centre) - node.box.extent_along(conjugate(placed.pose.orientation) * normal) > margin)
+            continue;
+        if (!node.is_leaf()) {
+            waiting.insert(waiting.end(), {node.child, node.child + 1});
+            continue;
+        }
+        for (const std::uint32_t vertex : model.tree().vertices_of(node)) {
+            const Vec3& local = model.samples().vertices[vertex];
+            if (const double separation = height(local); vertex < model.vertex_count() && separation <= margin)
+                out.push_back({placed.pose.to_world(local) - 0.5 * separation * normal, normal, separation});
+        }
+    }
+}
+
+std::optional<RayHit> model_ray(const Shape& shape, const Ray& ray, double limit) {
+    const SignedSurface& surface = static_cast<const ObbModel&>(shape).surface();
+    const auto hit = surface.tree().cast_ray(ray, limit);
+    return hit ? std::optional{RayHit{hit->distance, surface.face_normal(hit->triangle)}} : std::nullopt;
+}
+
+} // namespace
+
+void add_obb_model_tests(ShapeTable& table) {
+    table.add(ShapeKind::obb_model, ShapeKind::obb_model, {.contacts = model_contacts});
+    table.add(ShapeKind::obb_model, ShapeKind::sphere, {.contacts = sphere_contacts});
+    table.add(ShapeKind::plane, ShapeKind::obb_model, {.contacts = plane_contacts});
+    table.add(ShapeKind::obb_model, model_ray);
+}
+
+} // namespace carom
