@@ -1,0 +1,83 @@
+#include "app/cli/subcommands.h"
+#include "collision/fit/placement.h"
+#include "scenes/fit/fit_report.h"
+#include "scenes/io/output_file.h"
+
+#include <carom/error.h>
+
+namespace carom {
+namespace {
+
+struct FitSettings {
+    std::vector<std::string> files;
+    std::string method; ///< Empty leaves a scene file's own.
+    std::optional<double> clearance;
+    bool place = false;
+    bool check = false;
+    std::string scene_path;
+    OutputOptions output;
+};
+
+ExitStatus fit(const FitSettings& settings, Console& console) {
+    if (settings.clearance && (*settings.clearance < 0 || *settings.clearance > 1e12))
+        throw Error("--clearance must be a length of zero or more");
+    OutputFile output{settings.output.path};
+    FitDocument document = open_fit(settings.files, console.progress());
+    for (const std::string& warning : document.warnings)
+        console.warn(warning);
+    FitChoices& choices = document.choices;
+    choices.options.clearance = settings.clearance.value_or(choices.options.clearance);
+    if (!settings.method.empty())
+        choices.options.method = settings.method == "exact" ? FitMethod::exact : FitMethod::medial;
+
+    FitCheck check(prepare_fit(document, console.progress()));
+    std::optional<int> attempts;
+    if (settings.place) {
+        const Placement placement = place_components(check, choices.poses(), choices.options, choices.locks(), console.progress());
+        choices.set_poses(placement.poses);
+        attempts = placement.attempts;
+    }
+    FitReport report = make_fit_report(check, choices);
+    report.placement_attempts = attempts;
+
+    if (!settings.scene_path.empty())
+        save_fit(document, settings.scene_path);
+    const std::string& format = settings.output.format;
+    output.write((format == "json" ? fit_json : format == "csv" ? fit_csv : fit_text)(document, report));
+    output.commit();
+    return settings.check && !report.result.fits() ? ExitStatus::check_failed : ExitStatus::done;
+}
+
+} // namespace
+
+Subcommand fit_subcommand() {
+    auto settings = std::make_shared<FitSettings>();
+    return {.name = "fit",
+            .summary = "Check whether components stay inside a shell, which may be an open scan",
+            .example = "carom fit receiver.stl canal.ply\n"
+                       "carom fit battery.stl receiver.stl canal.ply --clearance 0.2 --place --save placed.toml\n"
+                       "carom fit ear_canal --method exact --check",
+            .options = {{.names = "FILES",
+                         .variable = &settings->files,
+                         .help = "The components and then the shell; or a saved fit scene; or the preset ear_canal",
+                         .required = true},
+                        {.names = "--method",
+                         .variable = &settings->method,
+                         .help = "How depths are measured: medial, the fast estimate and the default, or exact",
+                         .choices = {fit_method_names.begin(), fit_method_names.end()}},
+                        {.names = "--clearance",
+                         .variable = &settings->clearance,
+                         .help = "The gap that must be left to the wall",
+                         .value_name = "LENGTH"},
+                        {.names = "--place", .variable = &settings->place, .help = "First search for poses in which everything fits"},
+                        {.names = "--save",
+                         .variable = &settings->scene_path,
+                         .help = "Save the poses and choices as a scene file",
+                         .value_name = "SCENE"},
+                        {.names = "--check", .variable = &settings->check, .help = "Exit with status 1 unless everything fits"},
+                        format_option(settings->output),
+                        output_option(settings->output)},
+            .run = [settings](Console& console) { return fit(*settings, console); }};
+}
+
+} // namespace carom

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "collision/fit/fit_check.h"
+#include "collision/mesh/part.h"
+
+namespace carom {
+
+/// Where a component stands, and whether automatic placement may move it.
+struct ComponentPose {
+    Pose pose;
+    bool locked = false;
+
+    bool operator==(const ComponentPose&) const = default;
+};
+
+/// All that the user can change about a fit check.
+struct FitChoices {
+    FitOptions options;
+    std::vector<ComponentPose> components;
+
+    std::vector<Pose> poses() const;
+    std::vector<bool> locks() const;
+    void set_poses(std::span<const Pose> poses);
+    bool operator==(const FitChoices&) const = default;
+};
+
+/// A shell with components in it. A scene file keeps it as a `[fit]` table, which names the files and does not hold
+/// their geometry.
+struct FitDocument {
+    std::string title;
+    /// The components' files and folders and then the shell's file, or the name of one preset.
+    std::vector<std::string> sources;
+    FitChoices choices;
+
+    TriangleMesh shell;
+    std::vector<Part> components;      ///< One for each file, with a name that no other has.
+    std::string unit;                  ///< "mm", or empty where the files state none.
+    std::vector<std::string> warnings; ///< From reading the files.
+};
+
+/// The name of the fit preset: a battery, a receiver and a microphone in an ear canal.
+inline constexpr const char* ear_canal_preset = "ear_canal";
+
+/// Opens components and then a shell, or the preset by name, or one scene file with a `[fit]` table. Throws Error.
+FitDocument open_fit(std::span<const std::string> sources, Progress& progress);
+
+/// Whether `source` names the fit preset, or is a scene file with a `[fit]` table.
+bool is_fit_scene(const std::string& source);
+
+/// Writes a scene file, with the sources stored relative to it. Throws Error.
+void save_fit(const FitDocument& document, const std::string& path);
+
+/// Does the slow preparation. Throws Error, naming the shell's file if that is at fault.
+std::shared_ptr<const FitModels> prepare_fit(const FitDocument& document, Progress& progress);
+
+/// The names that files and the command line use, in the order of FitMethod.
+inline constexpr std::array<std::string_view, 2> fit_method_names{"medial", "exact"};
+
+} // namespace carom
