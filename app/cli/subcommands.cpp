@@ -8,7 +8,7 @@ std::vector<Subcommand> all_subcommands() {
 
         assembly_subcommand(),
 
-        // fit_subcommand(),
+        fit_subcommand(),
 
         inspect_subcommand(),
 

@@ -24,6 +24,8 @@ public:
     /// Its normals point away from the cavity.
     const SignedSurface& surface() const { return surface_; }
     const std::vector<Opening>& openings() const { return openings_.list; }
+    /// The edges round the openings, as vertices of surface().
+    std::span<const std::array<std::uint32_t, 2>> rims() const { return openings_.rim_edges; }
     const MedialBalls& balls() const { return balls_; }
     /// The diagonal of its bounds.
     double size() const { return length(surface_.tree().bounds().size()); }

@@ -157,10 +157,10 @@ std::optional<RayHit> model_ray(const Shape& shape, const Ray& ray, double limit
 } // namespace
 
 void add_obb_model_tests(ShapeTable& table) {
-    table.add(ShapeKind::obb_model, ShapeKind::obb_model, {.contacts = model_contacts});
-    table.add(ShapeKind::obb_model, ShapeKind::sphere, {.contacts = sphere_contacts});
-    table.add(ShapeKind::plane, ShapeKind::obb_model, {.contacts = plane_contacts});
-    table.add(ShapeKind::obb_model, model_ray);
+    table.add(ObbModel::shape_kind, ObbModel::shape_kind, {.contacts = model_contacts});
+    table.add(ObbModel::shape_kind, ShapeKind::sphere, {.contacts = sphere_contacts});
+    table.add(ShapeKind::plane, ObbModel::shape_kind, {.contacts = plane_contacts});
+    table.add(ObbModel::shape_kind, model_ray);
 }
 
 } // namespace carom

@@ -112,8 +112,10 @@ ShellOpenings find_openings(const SignedSurface& surface, double cavity_width, c
             openings.holes += rim.size() >= 3;
             continue;
         }
-        for (const RimEdge& edge : rim)
+        for (const RimEdge& edge : rim) {
             openings.of_vertex[edge.from] = openings.of_vertex[edge.to] = static_cast<int>(openings.list.size());
+            openings.rim_edges.push_back({edge.from, edge.to});
+        }
         openings.list.push_back(opening);
     }
     return openings;

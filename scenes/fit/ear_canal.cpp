@@ -7,16 +7,11 @@ namespace {
 
 using namespace build;
 
-/// The canal's centre line makes two bends, from the mouth at `along` = 0 to the tip at 1.
-Vec3 centre_line(double along) {
-    return {28 * along - 14, 2.6 * std::sin(1.9 * pi * along) + 3 * along, 2.2 * std::cos(1.4 * pi * along)};
-}
-
 /// A frame whose z axis runs along the canal and whose y axis is nearest to up.
 Pose frame_at(double along) {
-    const Vec3 z = normalize(centre_line(along + 1e-4) - centre_line(along - 1e-4));
+    const Vec3 z = normalize(ear_canal_centre(along + 1e-4) - ear_canal_centre(along - 1e-4));
     const Vec3 x = normalize(cross(Vec3{0, 1, 0}, z));
-    return {centre_line(along), quat_cast(Mat3{x, cross(z, x), z})};
+    return {ear_canal_centre(along), quat_cast(Mat3{x, cross(z, x), z})};
 }
 
 Vec3 wall_point(double along, double turn) {
@@ -44,6 +39,10 @@ ComponentPose standing(double along, const Vec3& offset, const Vec3& turn) {
 }
 
 } // namespace
+
+Vec3 ear_canal_centre(double along) {
+    return {28 * along - 14, 2.6 * std::sin(1.9 * pi * along) + 3 * along, 2.2 * std::cos(1.4 * pi * along)};
+}
 
 TriangleMesh ear_canal_wall(int rings, int segments) {
     TriangleMesh wall;

@@ -4,6 +4,9 @@
 
 namespace carom {
 
+/// The canal's centre line, which makes two bends from the mouth at `along` = 0 to the tip at 1.
+Vec3 ear_canal_centre(double along);
+
 /// The wall of a bent, tapering canal, open at both ends, in millimetres.
 TriangleMesh ear_canal_wall(int rings, int segments);
 

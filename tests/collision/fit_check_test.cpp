@@ -1,0 +1,162 @@
+#include "collision/fit/placement.h"
+#include "collision/fit/relief.h"
+#include "collision/mesh/builders.h"
+#include "tests/support/scans.h"
+
+#include <doctest/doctest.h>
+
+using namespace carom;
+using doctest::Approx;
+
+namespace {
+
+constexpr std::array methods{FitMethod::medial, FitMethod::exact};
+
+TriangleMesh block(const Vec3& half) {
+    return build::box(-half, half);
+}
+
+std::shared_ptr<const FitModels> models_of(TriangleMesh scan, std::vector<TriangleMesh> components) {
+    Progress progress;
+    return std::make_shared<const FitModels>(std::move(scan), std::move(components), progress);
+}
+
+/// A tube of radius 5, prepared once.
+const FitShell& tube() {
+    static const auto models = models_of(scans::grid(scans::tube, 61, 128), {});
+    return models->shell;
+}
+
+std::optional<Contact> nearest(const Shape& a, const Shape& b, const Pose& pose) {
+    return ShapeTable::standard().nearest({a, {}}, {b, pose}, 5);
+}
+
+} // namespace
+
+TEST_CASE("an OBB tree follows its points' axes and holds every vertex once") {
+    const Pose pose{{3, 1, 2}, from_rotation_vector({0.3, 0.9, -0.4})};
+    const ObbModel model(build::placed(block({8, 2, 1}), pose), 0.5);
+    const ObbTree& tree = model.tree();
+    CHECK(distance(tree.nodes()[0].box.half_size, Vec3{8, 2, 1}) < 0.1);
+    CHECK(tree.vertices_of(tree.nodes()[0]).size() == model.samples().vertices.size());
+    double overhang = 0;
+    for (const ObbTree::Node& node : tree.nodes())
+        for (const std::uint32_t vertex : tree.vertices_of(node)) {
+            const Vec3 local = (model.samples().vertices[vertex] - node.box.centre) * node.box.axes;
+            overhang = std::max(overhang, length(max(abs(local) - node.box.half_size, Vec3{0})));
+        }
+    CHECK(overhang < 1e-12);
+}
+
+TEST_CASE("OBB models take part in the collision pipeline") {
+    const ObbModel cube(block(Vec3{1}), 1), bar(block({20, 0.05, 0.05}), 100), speck(block(Vec3{0.1}), 1);
+    CHECK(nearest(cube, cube, {{3, 0.3, 0}}).value().separation == Approx(1));
+    CHECK(nearest(cube, cube, {{1.75, 0.3, 0.2}}).value().separation == Approx(-0.25));
+    CHECK(nearest(cube, cube, {{1.75, 0.3, 0.2}}).value().normal.x == Approx(1));
+    CHECK(nearest(cube, cube, {{2, 0.3, 0.2}}).value().separation == Approx(0));
+    CHECK(nearest(cube, cube, {}).value().separation < -0.5);
+    CHECK(nearest(cube, speck, {}).value().separation < -0.5);
+    // The bars cross between their samples.
+    CHECK(nearest(bar, bar, {{1.3, 0.08, 1.1}, from_rotation_vector({0, pi / 2, 0})}).value().separation == Approx(-0.02));
+    CHECK(nearest(cube, Sphere(0.5), {{0, 2, 0}}).value().separation == Approx(0.5));
+    CHECK(nearest(cube, Plane({0, 1, 0}), {{0, -0.75, 0}}).value().separation == Approx(-0.25));
+    CHECK(ShapeTable::standard().cast_ray({cube, {{0, 0, -5}}}, {}).value().distance == Approx(4));
+}
+
+TEST_CASE("a block that pokes out of a tube has the right depths, and its push brings it in") {
+    const ObbModel model(block(Vec3{1}), 0.5);
+    WallCheck check(tube(), model);
+    const Pose pose{{4.8, 0, 0}};
+    for (const FitMethod method : methods) {
+        const WallFit fit = check.check(pose, {method});
+        CHECK(fit.vertices.size() == 4);
+        CHECK(total_depth(fit.vertices) == Approx(4 * (std::hypot(5.8, 1) - 5)).epsilon(0.01));
+        CHECK(distance(estimate_push(fit), Vec3{std::sqrt(24) - 5.8, 0, 0}) < 0.03);
+        const Vec3 push = find_push(check, pose, {method});
+        CHECK(distance(push, Vec3{std::sqrt(24) - 5.8, 0, 0}) < 0.01);
+        CHECK(check.check({pose.position + push}, {method}).inside());
+        CHECK(check.check({}, {method}).deepest_level == 0);
+    }
+}
+
+TEST_CASE("clearance moves the wall in") {
+    const ObbModel model(block(Vec3{1}), 0.5);
+    WallCheck check(tube(), model);
+    const double gap = 5 - std::hypot(4.5, 1);
+    for (const FitMethod method : methods) {
+        CHECK(check.check({{3.5, 0, 0}}, {method, gap - 0.01}).inside());
+        CHECK(check.check({{3.5, 0, 0}}, {method, gap + 0.002}).vertices.size() == 4);
+        CHECK(max_depth(check.check({{3.5, 0, 0}}, {method, gap + 0.3}).vertices) == Approx(0.3).epsilon(0.01));
+    }
+}
+
+TEST_CASE("leaving through an opening is not a penetration") {
+    const ObbModel model(block(Vec3{1}), 0.5);
+    WallCheck check(tube(), model);
+    for (const FitMethod method : methods)
+        for (const Vec3& place : {Vec3{0, 0, 14.5}, Vec3{5, 0, 18}, Vec3{0, 0, 500}}) {
+            const WallFit fit = check.check({place}, {method});
+            CHECK(!fit.inside());
+            CHECK((fit.vertices.empty() && fit.faces.empty()));
+            CHECK(max_depth(fit.escaped) == Approx(place.z + 1 - 15));
+            CHECK(check.check({place + find_push(check, {place}, {method})}, {method}).inside());
+        }
+}
+
+TEST_CASE("a face that crosses a bulge or a spike is reported apart from the vertices") {
+    const auto bulging = [](double along, double turn) {
+        const Vec3 p = scans::tube(along, turn);
+        return p.x > 0 ? p - Vec3{2 * std::exp(-p.z * p.z / 4 - p.y * p.y / 4), 0, 0} : p;
+    };
+    TriangleMesh scan = scans::grid(bulging, 121, 128);
+    scan.vertices[70 * 128 + 64].x = -3; // A needle, far thinner than the samples' spacing at its tip.
+    const auto models = models_of(scan, {block({0.5, 2.1, 7})});
+    WallCheck check(models->shell, models->components[0]);
+    for (const FitMethod method : methods) {
+        const WallFit on_bulge = check.check({{3, 0, 0}}, {method}), on_needle = check.check({{-2.7, 0.1, 0}}, {method});
+        CHECK((on_bulge.vertices.empty() && on_needle.vertices.empty()));
+        CHECK(max_depth(on_bulge.faces) == Approx(0.5).epsilon(0.05));
+        CHECK(max_depth(on_needle.faces) == Approx(0.2));
+        CHECK(check.check({{2.45, 0, 0}}, {method}).inside());
+        CHECK(check.check({{-2.45, 0, 0}}, {method}).inside());
+    }
+}
+
+TEST_CASE("the cache changes no answer, and the methods agree on which vertices are out") {
+    const ObbModel model(build::sphere(3, 32), 1);
+    WallCheck moving(tube(), model);
+    Random random;
+    Pose pose;
+    for (int frame = 0; frame < 60; ++frame) {
+        pose = {Vec3{0.08, 0.03, 0.25} * static_cast<double>(frame), from_rotation_vector(random.in_cube(0.1)) * pose.orientation};
+        const WallFit cached = moving.check(pose, {}), exact = WallCheck(tube(), model).check(pose, {FitMethod::exact});
+        CHECK(total_depth(cached.vertices) == total_depth(WallCheck(tube(), model).check(pose, {}).vertices));
+        CHECK(cached.vertices.size() == exact.vertices.size());
+        CHECK(cached.escaped.size() == exact.escaped.size());
+        CHECK(total_depth(cached.vertices) <= total_depth(exact.vertices) + 1e-9);
+    }
+}
+
+TEST_CASE("placement turns a rod to fit and parts components that overlap") {
+    FitCheck check(models_of(scans::grid(scans::bent_tube, 60, 48), {block({5, 1.5, 1.5}), block(Vec3{2}), block({4.5, 4.5, 4.5})}));
+    const Pose across{{0, 12, 0}, from_rotation_vector({0, 0, pi / 2})};
+    const std::vector<Pose> start{across, across, {{0, -40, 0}}};
+    const FitOptions options{.clearance = 0.2};
+    CHECK(check.check(start, options).clashes.size() == 1);
+    Progress progress;
+    const Placement placement = place_components(check, start, options, {false, false, true}, progress);
+    const FitResult result = check.check(placement.poses, {FitMethod::exact, options.clearance});
+    CHECK((result.components[0].inside() && result.components[1].inside() && result.clashes.empty()));
+    CHECK(placement.poses[2] == start[2]);
+    CHECK(!placement.fits);
+}
+
+TEST_CASE("placement of what cannot fit gives the least severity") {
+    FitCheck check(models_of(scans::grid(scans::tube, 31, 96), {build::sphere(5.5, 16)}));
+    Progress progress;
+    const std::vector<Pose> start{{{3, 1, 0}}};
+    const Placement placement = place_components(check, start, {}, {}, progress);
+    CHECK(!placement.fits);
+    CHECK(std::hypot(placement.poses[0].position.x, placement.poses[0].position.y) < 0.3);
+    CHECK(check.check(placement.poses, {}).severity() < 0.5 * check.check(start, {}).severity());
+}
