@@ -4,11 +4,6 @@
 
 namespace carom {
 
-/// How far a point is inside a ball; negative outside it.
-inline double depth_in(const MedialBall& ball, const Vec3& point) {
-    return ball.radius - distance(point, ball.centre);
-}
-
 /// What the outer balls say of a point.
 struct BallEstimate {
     std::uint32_t ball = ~0U; ///< The one that it is deepest in.

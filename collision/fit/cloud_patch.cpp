@@ -104,13 +104,6 @@ CloudPatch fit_patch(std::span<const Vec3> points, const PointTree& tree, std::s
         for (const auto& neighbour : near)
             gathered.push_back(points[neighbour.index]);
         const PointSpread spread = spread_of(gathered);
-        if (count == fewest_neighbours && near.size() == count && near[3].distance_squared > 0.25 * near.back().distance_squared) {
-            const PointSpread others = spread_of(std::span{gathered}.subspan(1));
-            const double height = dot(points[index] - others.centre, others.axes[2]);
-            patch.stray = height * height > 4 * (others.variances[0] + others.variances[1]);
-        }
-        if (patch.stray)
-            return patch;
         if (spread.variances[1] <= wide_enough * spread.variances[0])
             continue;
         // Noise thins out as the neighbourhood grows. A crease does not, and is best seen from close by.
@@ -131,6 +124,15 @@ CloudPatch fit_patch(std::span<const Vec3> points, const PointTree& tree, std::s
         patch.scatter = fit_quadric(points, best, points[index], patch.axes).scatter;
     }
     return patch;
+}
+
+bool is_stray(std::span<const Vec3> points, std::span<const CloudPatch> patches, const PointTree& tree,
+              std::size_t index) {
+    int doubts = 0;
+    for (const auto& [square, other] : tree.nearest(points[index], 8))
+        if (const CloudPatch& patch = patches[other]; other != index && patch.neighbours > 0)
+            doubts += std::abs(dot(points[index] - points[other], patch.axes[2])) > 0.7 * patch.radius ? 1 : -1;
+    return doubts > 0;
 }
 
 Vec3 smoothed_point(std::span<const Vec3> points, const PointTree& tree, std::size_t index, const CloudPatch& patch) {

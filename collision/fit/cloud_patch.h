@@ -10,12 +10,15 @@ struct CloudPatch {
     std::size_t neighbours = 0;  ///< How many it took to see a surface; zero if none was seen.
     double radius = 0;           ///< To the farthest of them.
     double scatter = 0;          ///< Their standard deviation about the best quadric.
-    bool stray = false;
 };
 
 /// Grows a neighbourhood of points[index] until it is wide and flat, which takes more points where the scan is noisy or
 /// runs in lines.
 CloudPatch fit_patch(std::span<const Vec3> points, const PointTree& tree, std::size_t index);
+
+/// Whether points[index] is well off the surface that most of its neighbours see.
+bool is_stray(std::span<const Vec3> points, std::span<const CloudPatch> patches, const PointTree& tree,
+              std::size_t index);
 
 /// points[index], moved along the normal onto the quadric that fits a wider neighbourhood than the patch's own.
 Vec3 smoothed_point(std::span<const Vec3> points, const PointTree& tree, std::size_t index, const CloudPatch& patch);

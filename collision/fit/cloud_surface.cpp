@@ -34,6 +34,22 @@ std::vector<Vec3> manageable(std::span<const Vec3> cloud) {
     return points;
 }
 
+/// Returns how many there were.
+std::size_t drop_strays(std::vector<Vec3>& points, std::vector<CloudPatch>& patches, const PointTree& tree,
+                        Progress& progress) {
+    std::vector<char> strays(points.size());
+    for_each_point(points.size(), progress, [&](std::size_t k) { strays[k] = is_stray(points, patches, tree, k); });
+    std::size_t kept = 0;
+    for (std::size_t k = 0; k < strays.size(); ++k)
+        if (!strays[k]) {
+            points[kept] = points[k];
+            patches[kept++] = patches[k];
+        }
+    points.resize(kept);
+    patches.resize(kept);
+    return strays.size() - kept;
+}
+
 /// The typical scatter of a noisy scan, or zero for a clean one.
 double noise_of(std::span<const CloudPatch> patches) {
     std::vector<std::pair<double, double>> shares;
@@ -108,7 +124,9 @@ CloudSurface surface_of_cloud(std::span<const Vec3> cloud, Progress& progress) {
     std::vector<CloudPatch> patches(points.size());
     progress.begin("Finding the scan's normals");
     for_each_point(points.size(), progress, [&](std::size_t k) { patches[k] = fit_patch(points, tree, k); });
-    surface.strays = static_cast<std::size_t>(std::ranges::count_if(patches, &CloudPatch::stray));
+    surface.strays = drop_strays(points, patches, tree, progress);
+    if (surface.strays > 0)
+        tree = PointTree(points);
 
     surface.noise = noise_of(patches);
     if (surface.noise > 0) {

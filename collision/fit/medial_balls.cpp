@@ -57,7 +57,7 @@ std::vector<Vec3> even_samples(const SignedSurface& surface, double spacing) {
 }
 
 std::vector<Vec3> far_box_sites() {
-    constexpr int half = 3;
+    constexpr int half = 7;
     std::vector<Vec3> sites;
     for (int x = -half; x <= half; ++x)
         for (int y = -half; y <= half; ++y)
@@ -97,7 +97,7 @@ Poles find_poles(const SignedSurface& surface, std::span<const Vec3> samples, do
             Pole& best = height > 0 ? poles.outer[site] : poles.inner[site];
             if (std::abs(height) > std::abs(dot(best.centre - best.sample, normals[site])))
                 best = pole;
-            if (far_sites >= 2 && height > 0.5 * pole.radius)
+            if (far_sites >= 2 && height > 0)
                 poles.fanned.push_back(pole);
         }
     }
@@ -144,13 +144,21 @@ std::vector<MedialBall> balls_at(std::span<const Pole> poles, double side, const
         const bool on_rim = openings.at(surface, *foot) != ShellOpenings::none;
         if (dot(foot->gradient, foot->normal) < (on_rim ? 0.9 : 0.3))
             return;
-        balls[k] = {poles[k].centre, std::abs(foot->distance), foot->point};
+        balls[k] = {poles[k].centre, std::abs(foot->distance), {foot->point}};
         if (side < 0)
             confine(balls[k], openings);
     });
     std::erase_if(balls, [](const MedialBall& ball) { return ball.radius <= 0; });
     std::ranges::stable_sort(balls, std::greater{}, &MedialBall::radius);
     return balls;
+}
+
+void add_touches(MedialBall& ball, std::span<const Vec3> samples, const MedialBalls& scale) {
+    const double reach = ball.radius + 3 * scale.tolerance, patch = scale.patch_squared(ball.radius);
+    for (const Vec3& sample : samples)
+        if (length_squared(sample - ball.centre) < reach * reach &&
+            std::ranges::none_of(ball.touches, [&](const Vec3& touch) { return length_squared(touch - sample) < patch; }))
+            ball.touches.push_back(sample);
 }
 
 } // namespace
@@ -160,7 +168,8 @@ MedialBalls find_medial_balls(const SignedSurface& surface, const ShellOpenings&
     MedialBalls balls;
     balls.spacing = std::sqrt(surface_area(surface.mesh()) / sample_count);
     balls.tolerance = outer_tolerance * balls.spacing;
-    Poles poles = find_poles(surface, even_samples(surface, balls.spacing), balls.spacing);
+    const std::vector<Vec3> samples = even_samples(surface, balls.spacing);
+    Poles poles = find_poles(surface, samples, balls.spacing);
 
     progress.begin("Fitting the inner balls");
     std::vector<Pole> inner, outer;
@@ -169,8 +178,9 @@ MedialBalls find_medial_balls(const SignedSurface& surface, const ShellOpenings&
 
     progress.begin("Fitting the outer balls");
     keep_needed(std::move(poles.outer), balls.tolerance, 0, outer);
-    keep_needed(std::move(poles.fanned), 5 * balls.tolerance, 0.98, outer);
+    keep_needed(std::move(poles.fanned), 5 * balls.tolerance, 0.99, outer);
     balls.outer = balls_at(outer, 1, surface, openings, progress);
+    parallel_for(balls.outer.size(), [&](std::size_t k) { add_touches(balls.outer[k], samples, balls); });
     return balls;
 }
 

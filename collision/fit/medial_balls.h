@@ -9,7 +9,8 @@ namespace carom {
 struct MedialBall {
     Vec3 centre{0};
     double radius = 0;
-    Vec3 touch{0};
+    /// For an outer ball, a point of the shell in each patch where it touches or nearly does.
+    std::vector<Vec3> touches;
     /// For an inner ball, the opening that it bulges through. Only the part below that rim is inside.
     int opening = ShellOpenings::none;
 };
@@ -19,6 +20,9 @@ struct MedialBalls {
     std::vector<MedialBall> inner, outer;
     double spacing = 0;   ///< Of the samples whose poles they are.
     double tolerance = 0; ///< On a smooth wall, some outer ball comes this close to every sample.
+
+    /// The square of the distance over which a flat wall stays within the tolerance of a ball that touches it.
+    double patch_squared(double radius) const { return 2 * radius * tolerance + spacing * spacing; }
 };
 
 /// The balls round the Voronoi poles of an even sampling of the surface (Amenta, Choi and Kolluri's Power Crust), less

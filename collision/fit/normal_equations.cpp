@@ -2,13 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace carom {
-
-double dot(const Vector6& a, const Vector6& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
 
 void NormalEquations::add(const Vector6& row, double value) {
     for (std::size_t i = 0; i < 6; ++i) {

@@ -6,7 +6,9 @@ namespace carom {
 
 using Vector6 = std::array<double, 6>;
 
-double dot(const Vector6& a, const Vector6& b);
+inline double dot(const Vector6& a, const Vector6& b) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] + a[4] * b[4] + a[5] * b[5];
+}
 
 /// A linear least-squares problem in up to six unknowns, gathered one equation at a time.
 class NormalEquations {

@@ -46,7 +46,7 @@ std::optional<TriangleMesh> divided(const TriangleMesh& mesh, double spacing) {
 
 } // namespace
 
-ObbModel::ObbModel(TriangleMesh mesh, double face_spacing) : Shape(ObbModel::shape_kind) {
+ObbModel::ObbModel(TriangleMesh mesh, double face_spacing) : Shape(ShapeKind::obb_model) {
     if (!mesh.triangles.empty())
         repair(mesh);
     if (mesh.vertices.empty())

@@ -11,8 +11,6 @@ namespace carom {
 /// for questions about poses, and has no mass to give a dynamic body.
 class ObbModel final : public Shape {
 public:
-    static constexpr auto shape_kind = ShapeKind{4};
-
     /// Faces are divided until their edges are no longer than `face_spacing`, so that points within them are tested as
     /// well as their corners. Throws Error for a mesh with no vertices.
     ObbModel(TriangleMesh mesh, double face_spacing);

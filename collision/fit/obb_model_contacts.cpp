@@ -111,11 +111,14 @@ void model_contacts(const Placed& a, const Placed& b, double margin, std::vector
     sample_contacts(b, a, margin, 1, out);
     sample_contacts(a, b, margin, -1, out);
     double least = margin;
-    for (std::size_t k = first; k < out.size(); ++k)
+    int sunken = 0;
+    for (std::size_t k = first; k < out.size(); ++k) {
         least = std::min(least, out[k].separation);
-    if (least < -1e-9 * a.shape.reach())
+        sunken += out[k].separation < -1e-9 * a.shape.reach();
+    }
+    if (sunken >= 8)
         return;
-    // No sample is inside, but edges may still cross, or pass closer than any sample does.
+    // Few samples are inside, or none, so edges may cross deeper or pass closer than any of them.
     TriangleSearch search{.a = model_of(a), .b = model_of(b), .relative = a.pose.to_local(b.pose), .limit = least};
     search.visit(search.a.tree().nodes()[0], search.b.tree().nodes()[0]);
     if (const auto& best = search.best)
@@ -157,10 +160,10 @@ std::optional<RayHit> model_ray(const Shape& shape, const Ray& ray, double limit
 } // namespace
 
 void add_obb_model_tests(ShapeTable& table) {
-    table.add(ObbModel::shape_kind, ObbModel::shape_kind, {.contacts = model_contacts});
-    table.add(ObbModel::shape_kind, ShapeKind::sphere, {.contacts = sphere_contacts});
-    table.add(ShapeKind::plane, ObbModel::shape_kind, {.contacts = plane_contacts});
-    table.add(ObbModel::shape_kind, model_ray);
+    table.add(ShapeKind::obb_model, ShapeKind::obb_model, {.contacts = model_contacts});
+    table.add(ShapeKind::obb_model, ShapeKind::sphere, {.contacts = sphere_contacts});
+    table.add(ShapeKind::plane, ShapeKind::obb_model, {.contacts = plane_contacts});
+    table.add(ShapeKind::obb_model, model_ray);
 }
 
 } // namespace carom

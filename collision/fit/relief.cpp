@@ -54,7 +54,7 @@ Pose Relief::solve(double damping) const {
                 next[k] = 0.5 * (next[k] + motion[k]);
             next_cost = cost(next, ridge);
         }
-        if (next_cost > least * (1 - 1e-5))
+        if (next_cost > least * (1 - 1e-4))
             break;
         motion = next;
         least = next_cost;

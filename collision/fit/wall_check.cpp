@@ -62,15 +62,27 @@ private:
         return false;
     }
 
+    Vec3 place_of(std::uint32_t sample) const { return pose_.position + rotation_ * model_.samples().vertices[sample]; }
+
+    /// Whether the outer ball that held a sample last time still does, which saves looking for an inner one.
+    bool is_still_out(std::uint32_t sample) const {
+        const std::uint32_t ball = owner_.samples_[sample].outer;
+        if (ball >= balls_.outer.size())
+            return false;
+        const double reach = balls_.outer[ball].radius + options_.clearance - touching_;
+        return length_squared(place_of(sample) - balls_.outer[ball].centre) < reach * reach;
+    }
+
     void visit(std::uint32_t index) {
         const ObbTree::Node& node = model_.tree().nodes()[index];
         const Obb box = node.box.placed(pose_.position, rotation_);
         Memory& memory = owner_.boxes_[index];
         fit_.deepest_level = std::max(fit_.deepest_level, node.level);
         shortlist_.enter(node.level, box.centre, node.radius);
-        if (is_held(box, memory))
-            return;
         const auto samples = model_.tree().vertices_of(node);
+        const bool partly_out = !samples.empty() && (is_still_out(samples.front()) || is_still_out(samples.back()));
+        if (!partly_out && is_held(box, memory))
+            return;
         if (node.level >= last_level_) {
             if (!samples.empty())
                 test(samples.front());
@@ -90,21 +102,21 @@ private:
         if (estimate.depth + options_.clearance <= touching_)
             return false;
         const MedialBall& ball = balls_.outer[estimate.ball];
-        const double at_most = distance(point, ball.touch);
-        const double sideways = 6 * ball.radius * balls_.tolerance + 4 * balls_.spacing * balls_.spacing;
-        if (at_most * at_most > 1.1 * estimate.depth * estimate.depth + sideways)
+        double least = infinity;
+        for (const Vec3& touch : ball.touches)
+            least = std::min(least, length_squared(point - touch));
+        if (least > 1.1 * estimate.depth * estimate.depth + 4 * balls_.patch_squared(ball.radius))
             return false;
+        const double at_most = std::sqrt(least); // The true depth is no more than this.
         return std::ranges::none_of(shell_.openings(), [&](const Opening& opening) {
             return opening.height(point) > opening.low && opening.distance(point) <= at_most;
         });
     }
 
     void test(std::uint32_t sample) {
-        const Vec3 point = pose_.position + rotation_ * model_.samples().vertices[sample];
+        const Vec3 point = place_of(sample);
         Memory& memory = owner_.samples_[sample];
-        const bool was_out = memory.outer < balls_.outer.size() &&
-                             depth_in(balls_.outer[memory.outer], point) + options_.clearance > touching_;
-        if (!was_out && is_held(Obb{point}, memory))
+        if (!is_still_out(sample) && is_held(Obb{point}, memory))
             return;
         auto& list = sample < model_.vertex_count() ? fit_.vertices : fit_.faces;
         if (options_.method == FitMethod::medial) {

@@ -10,7 +10,7 @@ constexpr std::array<std::uint8_t, 3> next_corner{1, 2, 0};
 /// Below this squared sine between two edges, a triangle's normal is mostly rounding error.
 constexpr double sliver_sine_squared = 1e-22;
 
-TrianglePoint closest_on_edge(const Triangle& t, std::uint8_t edge, const Vec3& point) {
+inline TrianglePoint closest_on_edge(const Triangle& t, std::uint8_t edge, const Vec3& point) {
     const std::uint8_t end = next_corner[edge];
     const double share = closest_on_segment(t[edge], t[end], point);
     if (share <= 0)
@@ -21,13 +21,13 @@ TrianglePoint closest_on_edge(const Triangle& t, std::uint8_t edge, const Vec3& 
 }
 
 /// The normal, or zero where the triangle is too thin to have one.
-Vec3 trusted_normal(const Triangle& t) {
+inline Vec3 trusted_normal(const Triangle& t) {
     const Vec3 normal = area_normal(t);
     const double scale = length_squared(t[1] - t[0]) * length_squared(t[2] - t[0]);
     return length_squared(normal) > sliver_sine_squared * scale ? normal : Vec3{0};
 }
 
-bool beyond_edge(const Triangle& t, const Vec3& normal, std::uint8_t edge, const Vec3& point) {
+inline bool beyond_edge(const Triangle& t, const Vec3& normal, std::uint8_t edge, const Vec3& point) {
     return dot(cross(t[next_corner[edge]] - t[edge], point - t[edge]), normal) < 0;
 }
 
