@@ -33,7 +33,8 @@ ExitStatus fit(const FitSettings& settings, Console& console) {
     FitCheck check(prepare_fit(document, console.progress()));
     std::optional<int> attempts;
     if (settings.place) {
-        const Placement placement = place_components(check, choices.poses(), choices.options, choices.locks(), console.progress());
+        const Placement placement =
+            place_components(check, choices.poses(), choices.options, choices.locks(), console.progress());
         choices.set_poses(placement.poses);
         attempts = placement.attempts;
     }
@@ -69,12 +70,16 @@ Subcommand fit_subcommand() {
                          .variable = &settings->clearance,
                          .help = "The gap that must be left to the wall",
                          .value_name = "LENGTH"},
-                        {.names = "--place", .variable = &settings->place, .help = "First search for poses in which everything fits"},
+                        {.names = "--place",
+                         .variable = &settings->place,
+                         .help = "First search for poses in which everything fits"},
                         {.names = "--save",
                          .variable = &settings->scene_path,
                          .help = "Save the poses and choices as a scene file",
                          .value_name = "SCENE"},
-                        {.names = "--check", .variable = &settings->check, .help = "Exit with status 1 unless everything fits"},
+                        {.names = "--check",
+                         .variable = &settings->check,
+                         .help = "Exit with status 1 unless everything fits"},
                         format_option(settings->output),
                         output_option(settings->output)},
             .run = [settings](Console& console) { return fit(*settings, console); }};

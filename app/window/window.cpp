@@ -1,10 +1,12 @@
 #include "app/window/window.h"
 
+#include "app/assembly/assembly_mode.h"
 #include "app/sandbox/sandbox_mode.h"
 #include "app/window/bars.h"
 #include "app/window/run_window.h"
 #include "render/gl/screen.h"
 #include "scenes/assembly/assembly_document.h"
+#include "scenes/fit/fit_document.h"
 #include "scenes/format/presets.h"
 #include "scenes/io/paths.h"
 #include "scenes/parts/part_files.h"
@@ -26,7 +28,8 @@ double seconds_now() {
 
 bool belongs_to_sandbox(const std::vector<std::string>& inputs) {
     const std::string& first = inputs.front();
-    return inputs.size() == 1 && !is_folder(first) && !is_part_file(first) && !is_assembly_scene(first);
+    return inputs.size() == 1 && !is_folder(first) && !is_part_file(first) && !is_assembly_scene(first) &&
+           !is_fit_scene(first);
 }
 
 /// On keyboards whose top row gives digits only with Shift, that row still counts as digits.
@@ -34,16 +37,6 @@ int key_of(const SDL_Keysym& key) {
     if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_0)
         return "1234567890"[key.scancode - SDL_SCANCODE_1];
     return key.sym;
-}
-
-/// Stands in until app/assembly/assembly_mode.h exists.
-std::unique_ptr<Mode> make_assembly_mode(Shell&) {
-    struct Empty : Mode {
-        void open(const std::vector<std::string>&) override {}
-        void frame(Rect) override {}
-        std::string title() const override { return "Assembly"; }
-    };
-    return std::make_unique<Empty>();
 }
 
 } // namespace

@@ -84,7 +84,8 @@ std::span<const std::uint32_t> BallShortlist::outer_at(std::size_t index) {
     for (std::size_t k = 0; k < above.size(); ++k) {
         const Sighting& other = sightings_[k];
         const double lead = safe - other.depth;
-        const bool beaten = lead * std::abs(lead) * other.distance > 2 * step * step * (other.distance - dot(heading, other.offset));
+        const bool beaten =
+            lead * std::abs(lead) * other.distance > 2 * step * step * (other.distance - dot(heading, other.offset));
         level.outer[count] = above[k];
         count += !beaten && other.depth + step + clearance_ > 0;
     }

@@ -93,7 +93,8 @@ std::optional<TriangleMesh> lining_of(const TriangleMesh& solid) {
     if (!is_thin_wall(solid, tree, skip))
         return std::nullopt;
     std::vector<char> sheltered(solid.triangles.size());
-    parallel_for(sheltered.size(), [&](std::size_t k) { sheltered[k] = is_sheltered(tree, static_cast<std::uint32_t>(k), skip); });
+    parallel_for(sheltered.size(),
+                 [&](std::size_t k) { sheltered[k] = is_sheltered(tree, static_cast<std::uint32_t>(k), skip); });
     TriangleMesh lining{solid.vertices, {}};
     for (std::size_t triangle = 0; triangle < sheltered.size(); ++triangle)
         if (sheltered[triangle])

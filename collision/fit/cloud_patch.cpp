@@ -45,7 +45,8 @@ Quadric fit_quadric(std::span<const Vec3> points, const Neighbours& near, const 
 class VoronoiCell {
 public:
     explicit VoronoiCell(double half)
-        : corners_{{{-half, -half}, nobody}, {{half, -half}, nobody}, {{half, half}, nobody}, {{-half, half}, nobody}} {}
+        : corners_{{{-half, -half}, nobody}, {{half, -half}, nobody}, {{half, half}, nobody}, {{-half, half}, nobody}} {
+    }
 
     /// Cuts away what is nearer to `site` than to the origin.
     void cut(const Flat& site, std::uint32_t owner) {
@@ -147,7 +148,8 @@ Umbrella umbrella_of(std::span<const Vec3> points, std::span<const CloudPatch> p
     // An open umbrella may only mean that the scan is sparser on one side, so look farther before believing it.
     for (std::size_t count = patch.neighbours; count <= 2 * most_neighbours; count *= 4) {
         const Neighbours near = tree.nearest(points[index], count);
-        const double radius = std::sqrt(near.back().distance_squared), jitter = 1e-3 * std::sqrt(near[1].distance_squared);
+        const double radius = std::sqrt(near.back().distance_squared),
+                     jitter = 1e-3 * std::sqrt(near[1].distance_squared);
         VoronoiCell cell(radius);
         for (const auto& [square, other] : near) {
             const Vec3 shake = jitter * (nudge(other) - nudge(static_cast<std::uint32_t>(index)));

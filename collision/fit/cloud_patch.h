@@ -6,10 +6,10 @@ namespace carom {
 
 /// The piece of surface round one point of a cloud.
 struct CloudPatch {
-    Mat3 axes{1};                ///< Two tangents, then the normal, which may point either way.
-    std::size_t neighbours = 0;  ///< How many it took to see a surface; zero if none was seen.
-    double radius = 0;           ///< To the farthest of them.
-    double scatter = 0;          ///< Their standard deviation about the best quadric.
+    Mat3 axes{1};               ///< Two tangents, then the normal, which may point either way.
+    std::size_t neighbours = 0; ///< How many it took to see a surface; zero if none was seen.
+    double radius = 0;          ///< To the farthest of them.
+    double scatter = 0;         ///< Their standard deviation about the best quadric.
 };
 
 /// Grows a neighbourhood of points[index] until it is wide and flat, which takes more points where the scan is noisy or

@@ -40,7 +40,8 @@ private:
 
 Vec3 circumcentre(const std::array<Vec3, 4>& corners) {
     const Vec3 a = corners[1] - corners[0], b = corners[2] - corners[0], c = corners[3] - corners[0];
-    const Vec3 sum = length_squared(a) * cross(b, c) + length_squared(b) * cross(c, a) + length_squared(c) * cross(a, b);
+    const Vec3 sum =
+        length_squared(a) * cross(b, c) + length_squared(b) * cross(c, a) + length_squared(c) * cross(a, b);
     return corners[0] + sum / (2 * dot(a, cross(b, c)));
 }
 

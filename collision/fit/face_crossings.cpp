@@ -7,14 +7,18 @@ namespace {
 
 /// Whether all of a triangle lies more than `gap` to one side of a plane.
 bool clear_of_plane(const Triangle& t, const Vec3& origin, const Vec3& normal, double gap) {
-    const auto [low, high] = std::minmax({dot(t[0] - origin, normal), dot(t[1] - origin, normal), dot(t[2] - origin, normal)});
+    const auto [low, high] =
+        std::minmax({dot(t[0] - origin, normal), dot(t[1] - origin, normal), dot(t[2] - origin, normal)});
     return low > gap || high < -gap;
 }
 
 /// All in the model's frame.
-std::optional<Penetration> crossing(const ObbModel& model, const Triangle& face, const Triangle& wall, double clearance) {
+std::optional<Penetration> crossing(const ObbModel& model, const Triangle& face, const Triangle& wall,
+                                    double clearance) {
     if (const auto move = triangle_penetration(wall, face); move && length(*move) > 1e-9 * model.reach()) {
-        Penetration found{.point = closest_between_triangles(face, wall).first, .direction = normalize(*move), .depth = length(*move)};
+        Penetration found{.point = closest_between_triangles(face, wall).first,
+                          .direction = normalize(*move),
+                          .depth = length(*move)};
         for (const Vec3& corner : wall)
             if (const auto foot = model.surface().nearest(corner); model.closed() && -foot->distance > found.depth)
                 found = {.point = foot->point, .direction = -foot->gradient, .depth = -foot->distance};
@@ -62,7 +66,8 @@ std::vector<Penetration> face_crossings(const FitShell& shell, const ObbModel& m
             }
         });
         if (worst.direction != Vec3{0})
-            found.push_back({worst.sample, pose.to_world(worst.point), pose.orientation * worst.direction, worst.depth});
+            found.push_back(
+                {worst.sample, pose.to_world(worst.point), pose.orientation * worst.direction, worst.depth});
     }
     return found;
 }

@@ -44,7 +44,8 @@ public:
     const FitModels& models() const { return *models_; }
     WallCheck& wall(std::size_t component) { return walls_[component]; }
     /// The points at which two components come within `margin`, with normals from the first to the second.
-    std::vector<Contact> contacts(std::size_t first, std::size_t second, std::span<const Pose> poses, double margin) const;
+    std::vector<Contact> contacts(std::size_t first, std::size_t second, std::span<const Pose> poses,
+                                  double margin) const;
 
     /// There is a pose for each component.
     FitResult check(std::span<const Pose> poses, const FitOptions& options);

@@ -62,7 +62,8 @@ ShellDepth FitShell::exact_depth(const Vec3& point, std::uint32_t guess) const {
     const Vec3 offset = point - foot.point;
     if (const int rim = openings_.at(surface_, foot); rim != ShellOpenings::none) {
         const Opening& opening = openings_.list[static_cast<std::size_t>(rim)];
-        const Vec3 way_out = opening.is_level() ? opening.normal : unit_or_zero(offset - foot.normal * dot(offset, foot.normal));
+        const Vec3 way_out =
+            opening.is_level() ? opening.normal : unit_or_zero(offset - foot.normal * dot(offset, foot.normal));
         if (const double beyond = dot(offset, way_out); beyond > 1e-9 * opening.radius)
             return {beyond, -way_out, true, foot.triangle};
     }

@@ -33,7 +33,8 @@ void add_creases(const SignedSurface& surface, double spacing, std::vector<Vec3>
             const std::uint32_t other = surface.neighbour(triangle, k);
             const Triangle t = surface.mesh().corners(triangle);
             const int steps = static_cast<int>(std::min(distance(t[k], t[(k + 1) % 3]) / spacing, 1e4));
-            if (other < triangle && steps > 1 && dot(surface.face_normal(triangle), surface.face_normal(other)) < crease_cosine)
+            if (other < triangle && steps > 1 &&
+                dot(surface.face_normal(triangle), surface.face_normal(other)) < crease_cosine)
                 for (int step = 0; step <= steps; ++step)
                     points.push_back(mix(t[k], t[(k + 1) % 3], static_cast<double>(step) / steps));
         }
@@ -157,7 +158,8 @@ void add_touches(MedialBall& ball, std::span<const Vec3> samples, const MedialBa
     const double reach = ball.radius + 3 * scale.tolerance, patch = scale.patch_squared(ball.radius);
     for (const Vec3& sample : samples)
         if (length_squared(sample - ball.centre) < reach * reach &&
-            std::ranges::none_of(ball.touches, [&](const Vec3& touch) { return length_squared(touch - sample) < patch; }))
+            std::ranges::none_of(ball.touches,
+                                 [&](const Vec3& touch) { return length_squared(touch - sample) < patch; }))
             ball.touches.push_back(sample);
 }
 

@@ -21,7 +21,9 @@ std::optional<TriangleMesh> divided(const TriangleMesh& mesh, double spacing) {
     TriangleMesh result{mesh.vertices, {}};
     std::unordered_map<std::uint64_t, std::uint32_t> midpoints;
     std::vector<Corners> waiting(mesh.triangles.rbegin(), mesh.triangles.rend());
-    const auto edge = [&](const Corners& t, int k) { return length_squared(result.vertices[t[k]] - result.vertices[t[(k + 1) % 3]]); };
+    const auto edge = [&](const Corners& t, int k) {
+        return length_squared(result.vertices[t[k]] - result.vertices[t[(k + 1) % 3]]);
+    };
     for (std::size_t added = 0; !waiting.empty();) {
         Corners t = waiting.back();
         waiting.pop_back();
@@ -101,7 +103,8 @@ std::optional<Vec3> triangle_penetration(const Triangle& a, const Triangle& b) {
             return true;
         axis = normalize(axis);
         const auto [a_low, a_high] = std::minmax({0.0, dot(a[1] - a[0], axis), dot(a[2] - a[0], axis)});
-        const auto [b_low, b_high] = std::minmax({dot(b[0] - a[0], axis), dot(b[1] - a[0], axis), dot(b[2] - a[0], axis)});
+        const auto [b_low, b_high] =
+            std::minmax({dot(b[0] - a[0], axis), dot(b[1] - a[0], axis), dot(b[2] - a[0], axis)});
         const double forwards = a_high - b_low, backwards = b_high - a_low;
         if (std::min(forwards, backwards) < least) {
             least = std::min(forwards, backwards);

@@ -73,7 +73,8 @@ struct TriangleSearch {
         const double separation = move ? -length(*move) : length(direction);
         if (separation <= limit) {
             limit = separation;
-            best = {0.5 * (pair.first + pair.second), unit_or_zero(separation != 0 ? direction : area_normal(first)), separation};
+            best = {0.5 * (pair.first + pair.second), unit_or_zero(separation != 0 ? direction : area_normal(first)),
+                    separation};
         }
     }
     void visit(const Node& first, const Node& second) {
@@ -97,9 +98,11 @@ struct TriangleSearch {
     }
 };
 
-void sample_contacts(const Placed& sampled, const Placed& target, double margin, double sense, std::vector<Contact>& out) {
+void sample_contacts(const Placed& sampled, const Placed& target, double margin, double sense,
+                     std::vector<Contact>& out) {
     const ObbModel& model = model_of(sampled);
-    const SampleSearch search{model, model_of(target), target.pose, target.pose.to_local(sampled.pose), margin, sense, out};
+    const SampleSearch search{model, model_of(target), target.pose, target.pose.to_local(sampled.pose), margin, sense,
+                              out};
     search.visit(model.tree().nodes()[0]);
     // Two copies in one place have no sample inside each other, but the ball round the core is.
     if (model.closed())
@@ -126,14 +129,17 @@ void model_contacts(const Placed& a, const Placed& b, double margin, std::vector
 }
 
 void sphere_contacts(const Placed& model, const Placed& sphere, double margin, std::vector<Contact>& out) {
-    const SampleSearch search{model_of(model), model_of(model), model.pose, model.pose.to_local(sphere.pose), margin, 1, out};
+    const SampleSearch search{
+        model_of(model), model_of(model), model.pose, model.pose.to_local(sphere.pose), margin, 1, out};
     search.test(Vec3{0}, static_cast<const Sphere&>(sphere.shape).radius());
 }
 
 void plane_contacts(const Placed& plane, const Placed& placed, double margin, std::vector<Contact>& out) {
     const ObbModel& model = model_of(placed);
     const Vec3 normal = plane.pose.orientation * static_cast<const Plane&>(plane.shape).normal();
-    const auto height = [&](const Vec3& local) { return dot(placed.pose.to_world(local) - plane.pose.position, normal); };
+    const auto height = [&](const Vec3& local) {
+        return dot(placed.pose.to_world(local) - plane.pose.position, normal);
+    };
     for (std::vector<std::uint32_t> waiting{0}; !waiting.empty();) {
         const Node& node = model.tree().nodes()[waiting.back()];
         waiting.pop_back();

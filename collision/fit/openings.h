@@ -25,7 +25,7 @@ struct ShellOpenings {
     std::vector<Opening> list;
     std::vector<int> of_vertex; ///< The opening on whose rim each vertex lies, or `none`.
     std::vector<std::array<std::uint32_t, 2>> rim_edges;
-    std::size_t holes = 0;      ///< Gaps too small to be openings, which count as wall.
+    std::size_t holes = 0; ///< Gaps too small to be openings, which count as wall.
 
     /// The opening on whose rim the foot lies, or `none`.
     int at(const SignedSurface& surface, const SignedSurface::Foot& foot) const;

@@ -15,7 +15,8 @@ constexpr int rough_level = 8;
 /// The pose after a motion that turns about the model's centre.
 Pose moved(const ObbModel& model, const Pose& pose, const Pose& motion) {
     const Vec3 pivot = pose.to_world(model.centre());
-    return {pivot + motion.position + motion.orientation * (pose.position - pivot), normalize(motion.orientation * pose.orientation)};
+    return {pivot + motion.position + motion.orientation * (pose.position - pivot),
+            normalize(motion.orientation * pose.orientation)};
 }
 
 /// For each component, the sum of the depths of everything that is wrong with it.

@@ -60,7 +60,8 @@ PointSpread spread_of(std::span<const Vec3> points) {
     const PrincipalAxes principal = principal_axes(covariance * share);
     const Mat3 axes = mat3_cast(principal.axes);
     std::array order{0, 1, 2};
-    std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return principal.values[a] > principal.values[b]; });
+    std::stable_sort(order.begin(), order.end(),
+                     [&](int a, int b) { return principal.values[a] > principal.values[b]; });
     for (int k = 0; k < 3; ++k)
         spread.variances[k] = std::max(principal.values[order[k]], 0.0);
     spread.axes = {axes[order[0]], axes[order[1]], cross(axes[order[0]], axes[order[1]])};

@@ -59,7 +59,8 @@ Pose Relief::solve(double damping) const {
         motion = next;
         least = next_cost;
     }
-    return {{motion[0], motion[1], motion[2]}, from_rotation_vector(Vec3{motion[3], motion[4], motion[5]} * per_reach_)};
+    return {{motion[0], motion[1], motion[2]},
+            from_rotation_vector(Vec3{motion[3], motion[4], motion[5]} * per_reach_)};
 }
 
 Vec3 estimate_push(const WallFit& fit) {

@@ -21,7 +21,7 @@ Vec3 wall_point(double along, double turn) {
 }
 
 TriangleMesh battery() {
-    const Outline profile{{0, -1.8},    {3.7, -1.8}, {3.95, -1.55}, {3.95, 1.05}, {3.7, 1.3},
+    const Outline profile{{0, -1.8},  {3.7, -1.8}, {3.95, -1.55}, {3.95, 1.05}, {3.7, 1.3},
                           {3.2, 1.3}, {3.1, 1.65}, {2.9, 1.8},    {0, 1.8}};
     return revolve(profile, 48);
 }
@@ -46,12 +46,15 @@ Vec3 ear_canal_centre(double along) {
 
 TriangleMesh ear_canal_wall(int rings, int segments) {
     TriangleMesh wall;
-    const auto index = [&](int ring, int segment) { return static_cast<std::uint32_t>(ring * segments + segment % segments); };
+    const auto index = [&](int ring, int segment) {
+        return static_cast<std::uint32_t>(ring * segments + segment % segments);
+    };
     for (int ring = 0; ring < rings; ++ring)
         for (int segment = 0; segment < segments; ++segment) {
             wall.vertices.push_back(wall_point(ring / (rings - 1.0), 2 * pi * segment / segments));
             if (ring > 0) {
-                wall.triangles.push_back({index(ring - 1, segment), index(ring - 1, segment + 1), index(ring, segment + 1)});
+                wall.triangles.push_back(
+                    {index(ring - 1, segment), index(ring - 1, segment + 1), index(ring, segment + 1)});
                 wall.triangles.push_back({index(ring - 1, segment), index(ring, segment + 1), index(ring, segment)});
             }
         }

@@ -36,7 +36,8 @@ std::vector<std::string> component_files(std::span<const std::string> sources) {
         }
         const std::size_t before = files.size();
         for (const std::string& file : list_folder(source))
-            if (is_part_file(file) && !is_folder(file) && relative_path(source, file) != relative_path(source, sources.back()))
+            if (is_part_file(file) && !is_folder(file) &&
+                relative_path(source, file) != relative_path(source, sources.back()))
                 files.push_back(file);
         if (files.size() == before)
             throw Error(fmt::format("{}: the folder holds no component files", printable(source)));
@@ -71,12 +72,14 @@ FitDocument open_files(std::span<const std::string> sources, Progress& progress)
     if (in_millimetres > document.components.size())
         document.unit = "mm";
     else if (in_millimetres > 0)
-        document.warnings.emplace_back("Only some of the files state a unit; the others are taken to be in millimetres.");
+        document.warnings.emplace_back(
+            "Only some of the files state a unit; the others are taken to be in millimetres.");
     const double shell_size = length(document.shell.bounds().size());
     for (const Part& part : document.components)
         if (length(part.mesh.bounds().size()) > 2 * shell_size)
             document.warnings.push_back(fmt::format(
-                "{} is far larger than the shell. The shell is the last file named, and all must share one unit.", cited(part.name)));
+                "{} is far larger than the shell. The shell is the last file named, and all must share one unit.",
+                cited(part.name)));
     return document;
 }
 
@@ -96,7 +99,8 @@ void read_pose(const TomlTable& table, FitDocument& document) {
     const std::string& name = table.at("component").text();
     const auto found = std::ranges::find(names, name);
     if (found == names.end())
-        table.fail("component", fmt::format("there is no {}; did you mean {}?", cited(name), cited(nearest_word(name, names))));
+        table.fail("component",
+                   fmt::format("there is no {}; did you mean {}?", cited(name), cited(nearest_word(name, names))));
     auto& [pose, locked] = document.choices.components[static_cast<std::size_t>(found - names.begin())];
     table.read("position", pose.position);
     table.read("locked", locked);
@@ -175,7 +179,8 @@ FitDocument open_fit(std::span<const std::string> sources, Progress& progress) {
         return make_ear_canal();
     if (!sources.empty() && lowercase_extension(sources[0]) == ".toml")
         return open_scene(sources[0], progress);
-    throw Error(fmt::format("a fit check needs a component and a shell, a scene file, or the preset {}", ear_canal_preset));
+    throw Error(
+        fmt::format("a fit check needs a component and a shell, a scene file, or the preset {}", ear_canal_preset));
 }
 
 bool is_fit_scene(const std::string& source) {

@@ -28,8 +28,8 @@ std::string component_text(const FitDocument& document, const FitReport& report,
     std::string text = fmt::format("{}: {}\n", document.components[k].name, verdict_of(report.result, k));
     if (const Penetration* deepest = deepest_of(fit.vertices))
         text += fmt::format("  wall      {} out, severity {:.4g}, deepest {:.4g} at {}\n",
-                            counted(fit.vertices.size(), "vertex", "vertices"), total_depth(fit.vertices), deepest->depth,
-                            vector_text(deepest->point));
+                            counted(fit.vertices.size(), "vertex", "vertices"), total_depth(fit.vertices),
+                            deepest->depth, vector_text(deepest->point));
     if (const Penetration* deepest = deepest_of(fit.faces))
         text += fmt::format("  faces     {} out, deepest {:.4g} at {}\n", counted(fit.faces.size(), "sample"),
                             deepest->depth, vector_text(deepest->point));
@@ -68,9 +68,10 @@ WallFit all_together(const FitResult& result) {
     return all;
 }
 
-std::string csv_row(const std::string& name, std::string_view kind, const Vec3& point, double depth, const Vec3& vector) {
-    return fmt::format("{},{},{},{},{},{},{},{},{}\n", csv_field(name), kind, point.x, point.y, point.z, depth, vector.x,
-                       vector.y, vector.z);
+std::string csv_row(const std::string& name, std::string_view kind, const Vec3& point, double depth,
+                    const Vec3& vector) {
+    return fmt::format("{},{},{},{},{},{},{},{},{}\n", csv_field(name), kind, point.x, point.y, point.z, depth,
+                       vector.x, vector.y, vector.z);
 }
 
 } // namespace
@@ -81,7 +82,8 @@ FitReport make_fit_report(FitCheck& check, const FitChoices& choices) {
     for (std::size_t k = 0; k < choices.components.size(); ++k) {
         WallFit& fit = report.result.components[k];
         std::ranges::sort(fit.vertices, {}, &Penetration::sample);
-        const Vec3 push = report.pushes.emplace_back(find_push(check.wall(k), choices.components[k].pose, choices.options));
+        const Vec3 push =
+            report.pushes.emplace_back(find_push(check.wall(k), choices.components[k].pose, choices.options));
         if (const std::pair badness{total_depth(fit.vertices), length(push)}; badness > worst) {
             worst = badness;
             report.push = push;
@@ -103,8 +105,9 @@ const char* verdict_of(const FitResult& result, std::size_t component) {
 }
 
 std::string fit_text(const FitDocument& document, const FitReport& report) {
-    std::string text = fmt::format("{}: method {}, clearance {:.6g}{}\n\n", document.title, method_name(document),
-                                   document.choices.options.clearance, document.unit.empty() ? "" : ", lengths in " + document.unit);
+    std::string text =
+        fmt::format("{}: method {}, clearance {:.6g}{}\n\n", document.title, method_name(document),
+                    document.choices.options.clearance, document.unit.empty() ? "" : ", lengths in " + document.unit);
     for (std::size_t k = 0; k < document.components.size(); ++k)
         text += component_text(document, report, k);
     for (const Clash& clash : report.result.clashes)
@@ -141,7 +144,12 @@ std::string fit_json(const FitDocument& document, const FitReport& report) {
         write_figures(json, report.result.components[k], report.pushes[k]);
         json.key("penetrations").begin_array();
         for (const Penetration& p : report.result.components[k].vertices)
-            json.new_line().begin_object().field("point", p.point).field("depth", p.depth).field("vector", p.vector()).end_object();
+            json.new_line()
+                .begin_object()
+                .field("point", p.point)
+                .field("depth", p.depth)
+                .field("vector", p.vector())
+                .end_object();
         json.end_array().end_object();
     }
     json.end_array().end_object();
@@ -152,14 +160,17 @@ std::string fit_csv(const FitDocument& document, const FitReport& report) {
     std::string text = "component,kind,x,y,z,depth,vector_x,vector_y,vector_z\n";
     for (std::size_t k = 0; k < document.components.size(); ++k) {
         const WallFit& fit = report.result.components[k];
-        for (const auto& [kind, list] : {std::pair{"vertex", &fit.vertices}, std::pair{"face", &fit.faces}, std::pair{"opening", &fit.escaped}})
+        for (const auto& [kind, list] :
+             {std::pair{"vertex", &fit.vertices}, std::pair{"face", &fit.faces}, std::pair{"opening", &fit.escaped}})
             for (const Penetration& p : *list)
                 text += csv_row(document.components[k].name, kind, p.point, p.depth, p.vector());
     }
     for (const Clash& clash : report.result.clashes) {
         const Vec3 normal = std::ranges::min_element(clash.contacts, {}, &Contact::separation)->normal;
-        text += csv_row(document.components[clash.first].name, "clash", clash.point, clash.depth, -clash.depth * normal);
-        text += csv_row(document.components[clash.second].name, "clash", clash.point, clash.depth, clash.depth * normal);
+        text +=
+            csv_row(document.components[clash.first].name, "clash", clash.point, clash.depth, -clash.depth * normal);
+        text +=
+            csv_row(document.components[clash.second].name, "clash", clash.point, clash.depth, clash.depth * normal);
     }
     return text;
 }

@@ -78,22 +78,26 @@ void print_error(WallCheck& check) {
             worst = std::max(worst, error);
         }
     }
-    fmt::print("  medial against exact: severity off by {:.2f}%, a depth by {:.4f} mm on average and {:.4f} mm at most\n"
-               "  up to {} vertices outside; the methods differ on how many in {} frames\n",
-               100 * error_sum / exact_sum, error_sum / static_cast<double>(outside), worst, most_outside, disputed);
+    fmt::print(
+        "  medial against exact: severity off by {:.2f}%, a depth by {:.4f} mm on average and {:.4f} mm at most\n"
+        "  up to {} vertices outside; the methods differ on how many in {} frames\n",
+        100 * error_sum / exact_sum, error_sum / static_cast<double>(outside), worst, most_outside, disputed);
 }
 
 void run(const char* name, const TriangleMesh& scan) {
     Progress progress;
     const double start = processor_seconds();
     const FitModels models(scan, {component()}, progress);
-    fmt::print("{}, {} points: prepared in {:.2f} s (target 3), {} inner and {} outer balls\n", name, scan.vertices.size(),
-               processor_seconds() - start, models.shell.balls().inner.size(), models.shell.balls().outer.size());
+    fmt::print("{}, {} points: prepared in {:.2f} s (target 3), {} inner and {} outer balls\n", name,
+               scan.vertices.size(), processor_seconds() - start, models.shell.balls().inner.size(),
+               models.shell.balls().outer.size());
     WallCheck check(models.shell, models.components[0]);
-    const Timing cached = time_drag(check, {FitMethod::medial}, true), cold = time_drag(check, {FitMethod::medial}, false);
+    const Timing cached = time_drag(check, {FitMethod::medial}, true),
+                 cold = time_drag(check, {FitMethod::medial}, false);
     const Timing exact = time_drag(check, {FitMethod::exact}, true);
-    fmt::print("  medial: {:.2f} ms a query, {:.2f} at most (target 5); {:.2f} ms without the cache, {:.2f} times as long\n",
-               cached.mean, cached.slowest, cold.mean, cold.mean / cached.mean);
+    fmt::print(
+        "  medial: {:.2f} ms a query, {:.2f} at most (target 5); {:.2f} ms without the cache, {:.2f} times as long\n",
+        cached.mean, cached.slowest, cold.mean, cold.mean / cached.mean);
     fmt::print("  exact:  {:.2f} ms a query, {:.2f} at most\n", exact.mean, exact.slowest);
     print_error(check);
 }

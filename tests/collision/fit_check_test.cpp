@@ -57,7 +57,8 @@ TEST_CASE("OBB models take part in the collision pipeline") {
     CHECK(nearest(cube, cube, {}).value().separation < -0.5);
     CHECK(nearest(cube, speck, {}).value().separation < -0.5);
     // The bars cross between their samples.
-    CHECK(nearest(bar, bar, {{1.3, 0.08, 1.1}, from_rotation_vector({0, pi / 2, 0})}).value().separation == Approx(-0.02));
+    CHECK(nearest(bar, bar, {{1.3, 0.08, 1.1}, from_rotation_vector({0, pi / 2, 0})}).value().separation ==
+          Approx(-0.02));
     CHECK(nearest(cube, Sphere(0.5), {{0, 2, 0}}).value().separation == Approx(0.5));
     CHECK(nearest(cube, Plane({0, 1, 0}), {{0, -0.75, 0}}).value().separation == Approx(-0.25));
     CHECK(ShapeTable::standard().cast_ray({cube, {{0, 0, -5}}}, {}).value().distance == Approx(4));
@@ -113,7 +114,8 @@ TEST_CASE("a face that crosses a bulge or a spike is reported apart from the ver
     const auto models = models_of(scan, {block({0.5, 2.1, 7})});
     WallCheck check(models->shell, models->components[0]);
     for (const FitMethod method : methods) {
-        const WallFit on_bulge = check.check({{3, 0, 0}}, {method}), on_needle = check.check({{-2.7, 0.1, 0}}, {method});
+        const WallFit on_bulge = check.check({{3, 0, 0}}, {method}),
+                      on_needle = check.check({{-2.7, 0.1, 0}}, {method});
         CHECK((on_bulge.vertices.empty() && on_needle.vertices.empty()));
         CHECK(max_depth(on_bulge.faces) == Approx(0.5).epsilon(0.05));
         CHECK(max_depth(on_needle.faces) == Approx(0.2));
@@ -128,7 +130,8 @@ TEST_CASE("the cache changes no answer, and the methods agree on which vertices 
     Random random;
     Pose pose;
     for (int frame = 0; frame < 60; ++frame) {
-        pose = {Vec3{0.08, 0.03, 0.25} * static_cast<double>(frame), from_rotation_vector(random.in_cube(0.1)) * pose.orientation};
+        pose = {Vec3{0.08, 0.03, 0.25} * static_cast<double>(frame),
+                from_rotation_vector(random.in_cube(0.1)) * pose.orientation};
         const WallFit cached = moving.check(pose, {}), exact = WallCheck(tube(), model).check(pose, {FitMethod::exact});
         CHECK(total_depth(cached.vertices) == total_depth(WallCheck(tube(), model).check(pose, {}).vertices));
         CHECK(cached.vertices.size() == exact.vertices.size());
@@ -138,7 +141,8 @@ TEST_CASE("the cache changes no answer, and the methods agree on which vertices 
 }
 
 TEST_CASE("placement turns a rod to fit and parts components that overlap") {
-    FitCheck check(models_of(scans::grid(scans::bent_tube, 60, 48), {block({5, 1.5, 1.5}), block(Vec3{2}), block({4.5, 4.5, 4.5})}));
+    FitCheck check(models_of(scans::grid(scans::bent_tube, 60, 48),
+                             {block({5, 1.5, 1.5}), block(Vec3{2}), block({4.5, 4.5, 4.5})}));
     const Pose across{{0, 12, 0}, from_rotation_vector({0, 0, pi / 2})};
     const std::vector<Pose> start{across, across, {{0, -40, 0}}};
     const FitOptions options{.clearance = 0.2};

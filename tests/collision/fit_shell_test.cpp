@@ -26,7 +26,8 @@ void check_depths(const FitShell& shell, const std::function<Vec3(Random&)>& pla
         probes.vertices.push_back(place(random));
     const ObbModel model(probes, 1);
     WallCheck check(shell, model);
-    for (const auto& [method, allowed] : {std::pair{FitMethod::exact, exact_error}, {FitMethod::medial, medial_error}}) {
+    for (const auto& [method, allowed] :
+         {std::pair{FitMethod::exact, exact_error}, {FitMethod::medial, medial_error}}) {
         const WallFit fit = check.check({}, {method});
         CHECK(fit.escaped.empty());
         std::vector<double> depths(probes.vertices.size());
@@ -63,7 +64,8 @@ void check_hemisphere(TriangleMesh scan) {
         const double along = random.uniform(0, 0.9), turn = random.uniform(0, 2 * pi);
         return scans::hemisphere(along, turn) * random.uniform(0.7, 1.2);
     };
-    check_depths(shell, place, [](const Vec3& p) { return length(p) - 10; }, 0.012, 0.025);
+    check_depths(
+        shell, place, [](const Vec3& p) { return length(p) - 10; }, 0.012, 0.025);
     REQUIRE(shell.openings().size() == 1);
     CHECK(shell.openings()[0].normal.z == doctest::Approx(1));
     CHECK(shell.balls().inner.at(0).radius > 9.9);
@@ -74,7 +76,9 @@ void check_hemisphere(TriangleMesh scan) {
 
 TriangleMesh lidless_box() {
     TriangleMesh box = build::box(Vec3{-5}, Vec3{5});
-    std::erase_if(box.triangles, [&](const auto& t) { return box.vertices[t[0]].z + box.vertices[t[1]].z + box.vertices[t[2]].z > 14; });
+    std::erase_if(box.triangles, [&](const auto& t) {
+        return box.vertices[t[0]].z + box.vertices[t[1]].z + box.vertices[t[2]].z > 14;
+    });
     return box;
 }
 
@@ -137,7 +141,9 @@ TEST_CASE("the cavity of a solid cup is its hollow, not its wall") {
 }
 
 TEST_CASE("a flared mouth is an opening and a small hole is not") {
-    const auto funnel = [](double along, double turn) { return Vec3{std::cos(turn), std::sin(turn), 0} * (3 + 8 * along) + Vec3{0, 0, 8 * along}; };
+    const auto funnel = [](double along, double turn) {
+        return Vec3{std::cos(turn), std::sin(turn), 0} * (3 + 8 * along) + Vec3{0, 0, 8 * along};
+    };
     TriangleMesh mesh = scans::grid(funnel, 40, 150);
     mesh.triangles.erase(mesh.triangles.begin() + 6000, mesh.triangles.begin() + 6002);
     const FitShell shell = shell_of(mesh);
@@ -153,5 +159,6 @@ TEST_CASE("what has no inside is refused as a shell") {
     CHECK_THROWS_AS(shell_of({}), Error);
     CHECK_THROWS_AS(shell_of({{Vec3{1}, Vec3{1}, Vec3{1}}, {}}), Error);
     CHECK_THROWS_AS(shell_of({{Vec3{0}, Vec3{1}, Vec3{2}, Vec3{3}}, {}}), Error);
-    CHECK_THROWS_WITH(shell_of({{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 2}}}), "the shell is flat, so it has no inside");
+    CHECK_THROWS_WITH(shell_of({{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 2}}}),
+                      "the shell is flat, so it has no inside");
 }

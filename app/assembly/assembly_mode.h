@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/window/mode.h"
+
+#include <memory>
+
+namespace carom {
+
+class Shell;
+
+/// The mode that shows an assembly with its matrix and order, or components in a shell.
+std::unique_ptr<Mode> make_assembly_mode(Shell& shell);
+
+} // namespace carom

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/assembly/fit/fit_state.h"
+#include "app/window/ui/geometry.h"
+
+namespace carom {
+
+/// The verdict, the components, and the settings of a fit check. Returns whether the user has asked for automatic
+/// placement.
+bool fit_panel(const Rect& rect, FitState& state);
+
+} // namespace carom

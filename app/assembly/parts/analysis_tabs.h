@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/assembly/parts/assembly_state.h"
+
+namespace carom {
+
+// Each fills the rest of the current panel.
+
+/// The steps of the order, with the buttons that animate them. The state holds an analysis.
+void order_tab(AssemblyState& state);
+
+/// Overlaps, suggested fastenings, stuck groups and warnings. The state holds an analysis.
+void findings_tab(AssemblyState& state);
+/// How many of those ask for the user's attention.
+std::size_t finding_count(const AssemblyState& state);
+
+/// The user's choices for the analysis. `new_direction` is the one being typed.
+void choices_tab(AssemblyState& state, Vec3& new_direction);
+
+/// Plays the order from where it stands, or back from its end, or pauses it.
+void toggle_playing(AssemblyState& state);
+
+} // namespace carom

@@ -1,0 +1,306 @@
+#include "app/assembly/parts/assembly_bench.h"
+
+#include "app/assembly/parts/analysis_tabs.h"
+#include "app/assembly/parts/assembly_drawing.h"
+#include "app/assembly/parts/cell_inspector.h"
+#include "app/assembly/parts/matrix_panel.h"
+#include "app/assembly/parts/parts_panel.h"
+#include "app/assembly/parts/sandbox_bodies.h"
+#include "app/assembly/parts/slide_tool.h"
+#include "app/assembly/parts/view_bar.h"
+#include "app/window/ui/paint.h"
+#include "scenes/io/paths.h"
+#include "scenes/io/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+constexpr const char* analysis_job = "Analysing the assembly";
+constexpr double parts_width = 220, least_panel_width = 340, least_view_width = 300, panel_padding = 12;
+constexpr double steps_per_second = 1.1;
+
+enum Tab { matrix_tab, order, findings, choices };
+
+/// CAD formats usually have z up, and the others y.
+Vec3 upward_axis(const AssemblyDocument& document) {
+    const std::string extension = lowercase_extension(document.origins[0].file);
+    const bool from_cad = extension == ".stl" || extension == ".3mf" || extension == ".step" || extension == ".stp";
+    return from_cad ? Vec3{0, 0, 1} : Vec3{0, 1, 0};
+}
+
+class AssemblyBench final : public Bench {
+public:
+    AssemblyBench(Shell& shell, std::shared_ptr<const LoadedAssembly> loaded, WorkerGl& gl,
+                  std::function<void(const std::vector<std::string>&)> open_fit)
+        : shell_(shell), gl_(gl), open_fit_(std::move(open_fit)), state_(std::move(loaded)), history_(state_.options),
+          view_(shell), inspector_(shell, gl), slider_(shell),
+          panel_width_(MatrixPanel::natural_width(state_.part_count()) + 2 * panel_padding) {
+        view_.camera.field_of_view = 0.45;
+        set_up(upward_axis(state_.loaded->document));
+        if (const std::vector<std::string>& warnings = state_.loaded->document.warnings; !warnings.empty())
+            shell_.messages.info(warnings.size() == 1 ? warnings[0]
+                                                      : counted(warnings.size(), "warning") + ": see Findings.");
+    }
+    ~AssemblyBench() override { shell_.jobs.cancel(analysis_job); }
+
+    void frame(Rect area) override {
+        const int hovered_before = std::exchange(state_.hovered, -1);
+        if (shows_parts_ && area.size().x > parts_width + least_panel_width + least_view_width)
+            parts_.draw(area.take_left(parts_width), state_);
+        const double width = std::max(std::min(panel_width_, area.size().x - least_view_width), least_panel_width);
+        const bool cell_drawn = draw_panel(area.take_right(width));
+        view_.begin(area);
+        if (!std::exchange(framed_, true))
+            view_.frame(state_.shown_bounds(), false);
+        if (state_.cell && !cell_drawn) {
+            const ui::Card card("cell", area.min + Vec2{10, 56}, {0, 0}, {10, 6});
+            inspector_.draw(state_, 280);
+        }
+        const bool drop = view_bar(view_, state_, slider_.line);
+        use_keys();
+        const bool animated = advance_order(), slid = slider_.update(view_, state_);
+        if (std::exchange(state_.wants_framing, false) || animated)
+            view_.frame(state_.shown_bounds());
+        view_.navigate(state_.bounds_of(state_.selection), state_.shown_bounds());
+
+        keep_history(shell_, history_, state_.options);
+        if (requested_ != state_.options && !ImGui::IsAnyMouseDown())
+            analyse();
+        inspector_.follow(state_);
+        if (view_.stale() || shell_.stirred || animated || slid || state_.hovered != hovered_before)
+            view_.show(draw_list_of(state_, view_, inspector_.detail(), slider_.blocker()));
+        annotate(state_, view_);
+        shell_.status = status();
+        if (drop)
+            drop_into_sandbox(shell_, state_, view_.camera.world_up);
+    }
+
+    void menus() override {
+        if (ui::begin_menu("Edit")) {
+            history_menu_items(history_, state_.options);
+            ImGui::Separator();
+            if (const std::vector<std::string> files = fit_files();
+                ui::menu_item("Check the fit inside the selected part", {}, !files.empty()))
+                open_fit_(files);
+            ImGui::EndMenu();
+        }
+        if (!ui::begin_menu("View"))
+            return;
+        shows_parts_ ^= ui::menu_item("Parts list", {}, true, shows_parts_);
+        if (ui::menu_item("Section", "S", true, state_.section.on))
+            toggle_section(state_, view_.camera);
+        view_.camera.orthographic ^= ui::menu_item("Orthographic", "5", true, view_.camera.orthographic);
+        if (const bool z_up = view_.camera.world_up.z > 0.5; ui::menu_item("Z is up", {}, true, z_up))
+            set_up(z_up ? Vec3{0, 1, 0} : Vec3{0, 0, 1});
+        ImGui::EndMenu();
+    }
+
+    std::vector<Mode::Control> controls() const override {
+        return {{"Parts", "Click", "Select; with Shift, add"},
+                {"Parts", "Left drag", "Slide a part until it is blocked"},
+                {"Parts", "H", "Hide the selection"},
+                {"Parts", "I", "Isolate the selection"},
+                {"Parts", "Shift+H", "Show all"},
+                {"Parts", "R", "Put every part back"},
+                {"Analysis", "Click a cell", "See why it is what it is"},
+                {"Analysis", "Esc", "Back to the whole assembly"},
+                {"Analysis", "Space", "Play or pause the order"},
+                {"Analysis", "Left, Right", "One step of the order"},
+                {"Analysis", "S", "Section plane"},
+                {"File", "Ctrl+Z", "Undo a choice"},
+                {"File", "Ctrl+S", "Save the choices"},
+                {"File", "Ctrl+E", "Export a report"}};
+    }
+
+    std::string title() const override { return state_.loaded->document.title; }
+    bool modified() const override { return history_.modified(); }
+
+    void save(const std::string& path) override {
+        AssemblyDocument document = state_.loaded->outline();
+        document.options = state_.options;
+        save_assembly(document, path);
+        history_.commit(state_.options);
+        history_.mark_saved();
+    }
+
+    std::vector<std::string> report_extensions() const override {
+        return up_to_date() ? std::vector<std::string>{".html", ".json", ".csv", ".txt"} : std::vector<std::string>{};
+    }
+
+    void export_report(const std::string& path) override {
+        shell_.jobs.start("Writing " + printable(file_name(path)),
+                          [&shell = shell_, &gl = gl_, analysed = state_.analysed, path](Progress& progress) {
+                              analysed->write_report(path, gl, progress);
+                              return [&shell, path] { shell.messages.info("Wrote " + printable(file_name(path))); };
+                          });
+    }
+
+private:
+    bool up_to_date() const { return state_.analysed && state_.analysed->report.options == state_.options; }
+
+    void set_up(const Vec3& up) {
+        view_.camera.world_up = up;
+        view_.camera.look_from(ViewSide::corner);
+        framed_ = false;
+    }
+
+    void analyse() {
+        requested_ = state_.options;
+        if (up_to_date())
+            return shell_.jobs.cancel(analysis_job);
+        shell_.jobs.start(
+            analysis_job, [this, &gl = gl_, loaded = state_.loaded, options = state_.options](Progress& progress) {
+                return [this, fresh = std::make_shared<const AnalysedAssembly>(loaded, options, gl, progress)] {
+                    state_.take(fresh);
+                };
+            });
+    }
+
+    /// Returns whether anything moved.
+    bool advance_order() {
+        const double left = state_.steps_goal - state_.steps_done;
+        if (left == 0)
+            return false;
+        // A long order plays faster, so that it never takes much over half a minute.
+        const double pace =
+            std::abs(left) > 1 ? std::max(steps_per_second, state_.part_count() / 30.0) : steps_per_second;
+        const double stride = pace * shell_.frame_time;
+        state_.steps_done =
+            std::abs(left) <= stride ? state_.steps_goal : state_.steps_done + std::copysign(stride, left);
+        shell_.animate();
+        return true;
+    }
+
+    void use_keys() {
+        Keys& keys = shell_.keys;
+        if (keys.pressed("Escape")) {
+            state_.stop_examining();
+            state_.selection.clear();
+        }
+        if (keys.pressed("H"))
+            state_.hide_selection();
+        if (keys.pressed("I"))
+            state_.isolate_selection();
+        if (keys.pressed("Shift+H") || keys.pressed("Alt+H"))
+            state_.show_all();
+        if (keys.pressed("R"))
+            state_.reassemble();
+        if (keys.pressed("S"))
+            toggle_section(state_, view_.camera);
+        if (keys.pressed("Space"))
+            toggle_playing(state_);
+        if (keys.pressed("Right", true))
+            state_.go_to_step(std::floor(state_.steps_done) + 1);
+        if (keys.pressed("Left", true))
+            state_.go_to_step(std::ceil(state_.steps_done) - 1);
+    }
+
+    /// The other parts' files and then the selected part's, or nothing if those are not to be had.
+    std::vector<std::string> fit_files() const {
+        const std::vector<PartSource>& origins = state_.loaded->document.origins;
+        if (state_.selection.size() != 1)
+            return {};
+        const std::string& shell_file = origins[state_.selection[0]].file;
+        std::vector<std::string> files;
+        for (int part = 0; part < state_.part_count(); ++part)
+            if (const std::string& file = origins[part].file;
+                file != shell_file && state_.is_shown(part) && std::ranges::count(files, file) == 0)
+                files.push_back(file);
+        if (!files.empty())
+            files.push_back(shell_file);
+        return files;
+    }
+
+    void draw_splitter(const Rect& rect) {
+        const ui::Panel panel("splitter", rect, Vec2{0}, ui::colour::panel, ImGuiWindowFlags_NoScrollbar);
+        const ui::Area grip("Panel edge", rect.size());
+        if (grip.hovered || grip.active) {
+            ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+            ui::fill(grip.list, {rect.min, {rect.min.x + 2, rect.max.y}}, ui::colour::accent, 0);
+        }
+        if (grip.active)
+            panel_width_ = ImGui::GetIO().DisplaySize.x - ImGui::GetIO().MousePos.x + rect.size().x / 2;
+    }
+
+    /// Returns whether the examined cell found room in it.
+    bool draw_panel(Rect rect) {
+        constexpr double edge = 5;
+        const Rect splitter = rect.take_left(edge);
+        draw_splitter(splitter);
+        const ui::Panel panel("analysis", rect, {panel_padding - edge / 2, 10}, ui::colour::panel,
+                              ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+        const std::size_t count = finding_count(state_);
+        ui::segmented("tab", tab_,
+                      {"Matrix", "Order", count > 0 ? fmt::format("Findings ({})", count) : "Findings", "Choices"});
+        const bool working = shell_.jobs.running(analysis_job) || requested_ != state_.options;
+        if (!up_to_date() && !working &&
+            ui::button(state_.analysed ? "Out of date: analyse again" : "Analyse", ui::icon::play, ui::Look::primary,
+                       -1))
+            analyse();
+        if (tab_ == choices)
+            choices_tab(state_, new_direction_);
+        else if (!state_.analysed)
+            ui::label(working ? "Analysing…" : "", ui::colour::muted);
+        else if (tab_ == order)
+            order_tab(state_);
+        else if (tab_ == findings)
+            findings_tab(state_);
+        else
+            return draw_matrix();
+        return false;
+    }
+
+    bool draw_matrix() {
+        matrix_.draw(state_);
+        if (ui::room().y < CellInspector::height)
+            return false;
+        ImGui::Separator();
+        if (state_.cell) {
+            inspector_.draw(state_, ui::room().x);
+            return true;
+        }
+        const AssemblyReport& report = state_.analysed->report;
+        ui::text(report.verdict(), report.passes() ? ui::colour::good : ui::colour::warning);
+        ui::note(fmt::format("Each row's part slides along {} past each column's. Click a cell to see where they meet.",
+                             report.direction(state_.matrix)));
+        return false;
+    }
+
+    std::string status() const {
+        if (!state_.analysed)
+            return counted(state_.hidden.size(), "part");
+        const AssemblyReport& report = state_.analysed->report;
+        return fmt::format("{}  ·  {}  ·  tolerance {}  ·  {:.2f} s", counted(state_.hidden.size(), "part"),
+                           name_of(report.analysis.method), report.length(report.analysis.tolerance),
+                           report.analysis.total_seconds);
+    }
+
+    Shell& shell_;
+    WorkerGl& gl_;
+    std::function<void(const std::vector<std::string>&)> open_fit_;
+    AssemblyState state_;
+    History<AssemblyOptions> history_;
+    std::optional<AssemblyOptions> requested_; ///< Of the last analysis that was started.
+    View view_;
+    PartsPanel parts_;
+    MatrixPanel matrix_;
+    CellInspector inspector_;
+    SlideTool slider_;
+    int tab_ = matrix_tab;
+    double panel_width_;
+    Vec3 new_direction_{1, 1, 0};
+    bool shows_parts_ = true, framed_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Bench> make_assembly_bench(Shell& shell, std::shared_ptr<const LoadedAssembly> loaded, WorkerGl& gl,
+                                           std::function<void(const std::vector<std::string>&)> open_fit) {
+    return std::make_unique<AssemblyBench>(shell, std::move(loaded), gl, std::move(open_fit));
+}
+
+} // namespace carom

@@ -1,0 +1,94 @@
+#include "app/assembly/parts/assembly_drawing.h"
+
+#include "app/assembly/bench.h"
+#include "app/assembly/parts/cell_inspector.h"
+#include "app/window/view.h"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+constexpr double examined_opacity = 0.35;
+
+Rgba colour_in_view(const AssemblyState& state, int part, int blocker) {
+    if (state.cell || state.overlap) {
+        const bool first = part == (state.cell ? state.cell->moving : state.overlap->first);
+        return with_opacity(first ? moving_part_colour : fixed_part_colour, examined_opacity);
+    }
+    const Rgba own = part_colour(state.loaded->document.parts[part], part);
+    return part == blocker ? mix(own, collision_region_colour, 0.6) : own;
+}
+
+void add_regions(DrawList& list, const std::shared_ptr<const CellDetail>& detail, const Camera& camera) {
+    // The regions lie in the parts' own faces, so they are brought a hair towards the eye.
+    const Pose lifted{-1e-3 * camera.distance * camera.forward()};
+    const Rgba colour = detail->entry == Interference::collision ? collision_region_colour : contact_region_colour;
+    for (const TriangleMesh* region : {&detail->moving_region, &detail->fixed_region})
+        if (!region->triangles.empty())
+            list.meshes.push_back({.mesh = {detail, region}, .pose = lifted, .colour = colour});
+}
+
+void point_along(const View& view, const Aabb& box, const Vec3& direction, std::string_view text) {
+    if (box.empty())
+        return;
+    const Vec3 tip =
+        box.centre() + direction * (0.5 * dot(box.size(), abs(direction)) + 36 * view.camera.pixel_size(box.centre()));
+    view.arrow(box.centre(), tip, ui::colour::bar, 2.5);
+    view.dot(box.centre(), ui::colour::bar);
+    view.label(tip, text);
+}
+
+} // namespace
+
+std::optional<SectionPlane> section_plane(const AssemblyState& state) {
+    if (!state.section.on)
+        return std::nullopt;
+    Vec3 normal{0};
+    normal[state.section.axis] = state.section.flipped ? -1 : 1;
+    // A face that lies in the plane would flicker, and symmetrical parts have them at one half.
+    const Aabb& box = state.loaded->bounds;
+    return SectionPlane{box.min + (state.section.share + 1e-4) * box.size(), normal};
+}
+
+DrawList draw_list_of(const AssemblyState& state, const View& view, const std::shared_ptr<const CellDetail>& detail,
+                      int blocker) {
+    DrawList list{.section = section_plane(state), .grid = false, .shadows = false, .studio = true};
+    const std::vector<Vec3> offsets = state.offsets();
+    const DisassemblyStep* const step = state.current_step();
+    for (int part = 0; part < state.part_count(); ++part) {
+        if (!state.is_shown(part))
+            continue;
+        const bool chosen = state.is_selected(part) || (step && std::ranges::count(step->move, part) > 0);
+        const bool hovered = part == state.hovered && !state.cell && !state.overlap;
+        list.meshes.push_back({.mesh = {state.loaded, &state.loaded->document.parts[part].mesh},
+                               .pose = {offsets[part]},
+                               .colour = colour_in_view(state, part, blocker),
+                               .outline = chosen    ? Outline::selected
+                                          : hovered ? Outline::hovered
+                                                    : Outline::none});
+    }
+    if (state.cell && detail)
+        add_regions(list, detail, view.camera);
+    return list;
+}
+
+void annotate(const AssemblyState& state, const View& view) {
+    if (!state.analysed)
+        return;
+    const AssemblyReport& report = state.analysed->report;
+    if (const auto& cell = state.cell) {
+        point_along(view, state.bounds_of({&cell->moving, 1}), report.analysis.matrices[cell->matrix].direction,
+                    report.direction(cell->matrix));
+    } else if (const auto& overlap = state.overlap) {
+        view.dot(overlap->point, IM_COL32_WHITE, 7);
+        view.dot(overlap->point, to_imgui(collision_region_colour), 5);
+        view.label(overlap->point, report.length(overlap->depth) + " deep");
+    } else if (const DisassemblyStep* step = state.current_step()) {
+        const bool backwards = state.steps_goal < state.steps_done;
+        point_along(view, state.bounds_of(step->move), backwards ? -step->direction : step->direction,
+                    report.names(step->move, 3));
+    }
+}
+
+} // namespace carom

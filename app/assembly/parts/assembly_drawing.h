@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/assembly/parts/assembly_state.h"
+#include "render/view/draw_list.h"
+
+namespace carom {
+
+class View;
+
+/// Nothing while the section is off.
+std::optional<SectionPlane> section_plane(const AssemblyState& state);
+
+/// The parts as the state shows them. `detail` is that of the examined cell, if it is known, and `blocker` the part
+/// that is stopping a drag, or -1.
+DrawList draw_list_of(const AssemblyState& state, const View& view, const std::shared_ptr<const CellDetail>& detail,
+                      int blocker);
+
+/// The arrow of the examined cell or of the step under way, and the place of the examined overlap.
+void annotate(const AssemblyState& state, const View& view);
+
+} // namespace carom

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "app/assembly/parts/loaded_assembly.h"
+
+namespace carom {
+
+/// One entry of one matrix.
+struct MatrixCell {
+    int matrix = 0;
+    int moving = 0, fixed = 0;
+
+    bool operator==(const MatrixCell&) const = default;
+};
+
+struct SectionCut {
+    bool on = false;
+    int axis = 2;
+    double share = 0.5; ///< Of the way across the assembly.
+    bool flipped = false;
+};
+
+/// What the assembly view's panels and tools share: the user's choices, the latest analysis, and how it is shown.
+struct AssemblyState {
+    explicit AssemblyState(std::shared_ptr<const LoadedAssembly> assembly);
+
+    std::shared_ptr<const LoadedAssembly> loaded;
+    AssemblyOptions options;
+    /// Null until the first analysis ends. It lags behind `options` while the next one runs.
+    std::shared_ptr<const AnalysedAssembly> analysed;
+
+    std::vector<int> selection; ///< In the order of choosing.
+    std::vector<bool> hidden;
+    int hovered = -1;
+    int matrix = 0; ///< The one on show.
+    /// A cell or an overlap that is being examined takes the view: its two parts show alone, where they belong.
+    std::optional<MatrixCell> cell;
+    std::optional<Overlap> overlap;
+    SectionCut section;
+
+    double explosion = 0;       ///< From 0 to 1: every step at once.
+    double steps_done = 0;      ///< Of the order; a fraction is a step under way.
+    double steps_goal = 0;      ///< What the animation is heading for.
+    std::vector<Vec3> slid;     ///< How far each part has been dragged.
+    bool wants_framing = false; ///< Asks the view to bring what is shown into the picture.
+
+    int part_count() const { return static_cast<int>(hidden.size()); }
+    const std::string& name(int part) const { return loaded->document.parts[part].name; }
+    bool is_selected(int part) const;
+    bool is_left_out(int part) const;
+    bool is_shown(int part) const;
+    /// Where each part is drawn, from where it belongs.
+    std::vector<Vec3> offsets() const;
+    /// Of those of `parts` that are shown, or of all that are.
+    Aabb bounds_of(std::span<const int> parts) const;
+    Aabb shown_bounds() const;
+    /// The step of the order that is under way, if one is.
+    const DisassemblyStep* current_step() const;
+
+    /// With `add`, toggles the part and keeps the rest of the selection. -1 is no part.
+    void select(int part, bool add = false);
+    void hide_selection();
+    void isolate_selection();
+    void show_all();
+    void examine(const MatrixCell& chosen);
+    void examine(const Overlap& chosen);
+    void stop_examining();
+    /// Animates the order to that many steps, from wherever it stands.
+    void go_to_step(double goal);
+    void set_explosion(double share);
+    /// Puts every part back where it belongs.
+    void reassemble();
+    void take(std::shared_ptr<const AnalysedAssembly> fresh);
+
+    // These keep the choices free of contradictions.
+    void toggle_base(int part);
+    void toggle_left_out(std::span<const int> parts);
+    void group(std::vector<int> parts);
+    void fasten(const Fastening& fastening);
+};
+
+} // namespace carom

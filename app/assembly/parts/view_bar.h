@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/assembly/parts/assembly_state.h"
+#include "app/window/view.h"
+
+namespace carom {
+
+/// The cards over the assembly's picture: the exploded view, the line that drags keep to, and the section plane.
+/// Returns whether the user has asked to drop the parts into the sandbox.
+bool view_bar(const View& view, AssemblyState& state, std::optional<int>& slide_line);
+
+/// Turns the section on, cutting away the half that faces the camera, or turns it off.
+void toggle_section(AssemblyState& state, const Camera& camera);
+
+} // namespace carom
