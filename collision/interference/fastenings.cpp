@@ -75,13 +75,18 @@ std::optional<double> ring_radius(const PreparedPart& a, const PreparedPart& b, 
                                   const Vec3& axis) {
     for (const Vec3& centre : {centre_of_surface(a), centre_of_surface(b)}) {
         const double radius = length(cross(axis, overlap.point - centre));
-        int found = 0;
-        for (int quarter = 1; quarter < 4; ++quarter) {
-            const Vec3 point = centre + from_rotation_vector(0.5 * pi * quarter * axis) * (overlap.point - centre);
-            const double in_a = depth_in(a, point), in_b = depth_in(b, point);
-            found += std::min(in_a, in_b) > -overlap.depth && in_a + in_b > 0.5 * overlap.depth ? 1 : 0;
-        }
-        if (found >= 2 && radius > overlap.depth) // One place may fall on a keyway or a flat.
+        // Facets and keyways interrupt the ring, so each quarter is sampled at steps that match no regular polygon.
+        const auto overlaps_in_quarter = [&](int quarter) {
+            for (int step = -4; step <= 4; ++step) {
+                const Quat turn = from_rotation_vector((0.5 * pi * quarter + 0.17 * step) * axis);
+                const Vec3 point = centre + turn * (overlap.point - centre);
+                const double in_a = depth_in(a, point), in_b = depth_in(b, point);
+                if (std::min(in_a, in_b) > -overlap.depth && in_a + in_b > 0.25 * overlap.depth)
+                    return true;
+            }
+            return false;
+        };
+        if (radius > overlap.depth && overlaps_in_quarter(1) && overlaps_in_quarter(2) && overlaps_in_quarter(3))
             return radius;
     }
     return std::nullopt;

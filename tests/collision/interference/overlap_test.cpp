@@ -73,6 +73,11 @@ TEST_CASE("a plain bolt in a tapped hole is suggested as a thread, and its head 
     CHECK(entries(analysed(parts, {.tolerance = 0.05, .fastenings = before.suggested_fastenings})) == "222212");
 }
 
+TEST_CASE("a press fit is suggested even where coarse facets interrupt it") {
+    const std::vector<Part> parts = as_parts({cylinder(5.02, -15, 15, 17), tube(5, 9, -6, 6, 13)});
+    CHECK(analysed(parts, {.tolerance = 0.02}).suggested_fastenings.size() == 1);
+}
+
 TEST_CASE("a clash is not mistaken for a fit") {
     const TriangleMesh cube = box(Vec3{0}, Vec3{10});
     CHECK(analysed(as_parts({cube, moved(cube, {9.6, 0, 0})}), {.tolerance = 0.1}).suggested_fastenings.empty());
