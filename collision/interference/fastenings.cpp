@@ -153,7 +153,7 @@ std::optional<Fastening> suggest_fastening(std::span<const PreparedPart> parts, 
             continue;
         const AxialPair pair{a, b, axis, tolerance};
         const double depth = std::min(pair.obstruction(true), pair.obstruction(false));
-        if (depth == infinity || (!helical && depth > 1.5 * overlap->depth) ||
+        if (depth == infinity || (!helical && depth > 1.5 * overlap->depth + tolerance) ||
             !is_surrounded(a, b, axis, 1.5 * depth, tolerance))
             continue;
         const bool threaded = helical || overlap->depth > shallowest_thread * *radius;
