@@ -6,6 +6,7 @@ pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4-c++)
 target_link_libraries(carom_scenes PRIVATE PkgConfig::tomlplusplus PkgConfig::lua)
 carom_embed(carom_scenes embedded_presets presets/*.toml)
+carom_embed(carom_scenes embedded_lua script/*.lua)
 
 # Part import.
 pkg_check_modules(part_formats REQUIRED IMPORTED_TARGET libzip pugixml tinygltf)

@@ -1,6 +1,9 @@
 #include "scenes/document/scene_body.h"
 
+#include <carom/error.h>
+
 #include <array>
+#include <charconv>
 
 namespace carom {
 namespace {
@@ -11,6 +14,14 @@ constexpr double degree = pi / 180;
 
 Vec3 hex_colour(unsigned hex) {
     return Vec3{hex >> 16U, (hex >> 8U) & 255U, hex & 255U} / 255.0;
+}
+
+Vec3 parse_colour(std::string_view text) {
+    unsigned hex = 0;
+    const char* end = text.data() + text.size();
+    if (text.size() != 7 || text[0] != '#' || std::from_chars(text.data() + 1, end, hex, 16).ptr != end)
+        throw Error{"expected a colour such as \"#e8604c\", or red, green and blue from 0 to 1"};
+    return hex_colour(hex);
 }
 
 std::span<const NamedMaterial> named_materials() {

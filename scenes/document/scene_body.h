@@ -57,6 +57,8 @@ void set_material(SceneBody& body, const NamedMaterial& material);
 
 /// 0xrrggbb as red, green and blue from 0 to 1.
 Vec3 hex_colour(unsigned hex);
+/// From "#rrggbb". Throws Error.
+Vec3 parse_colour(std::string_view text);
 
 /// The body's own colour, else its material's, else grey if it is static, else one picked by its name.
 Vec3 colour_of(const SceneBody& body);

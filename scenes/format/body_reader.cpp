@@ -1,7 +1,4 @@
 #include "scenes/format/table_readers.h"
-#include "scenes/io/text.h"
-
-#include <charconv>
 
 namespace carom {
 namespace {
@@ -22,10 +19,11 @@ Vec3 read_colour(const TomlValue& value) {
         return colour;
     }
     const std::string& text = value.text();
-    unsigned hex = 0;
-    if (text.size() != 7 || text[0] != '#' || std::from_chars(&text[1], &text[7], hex, 16).ptr != &text[7])
-        value.fail("expected a colour such as \"#e8604c\" or [0.9, 0.4, 0.3]");
-    return hex_colour(hex);
+    try {
+        return parse_colour(text);
+    } catch (const Error& error) {
+        value.fail(error.what());
+    }
 }
 
 std::optional<Vec3> read_colour_key(const TomlTable& table) {

@@ -1,29 +1,218 @@
 #include "scenes/script/script.h"
 
+#include "scenes/io/text.h"
+#include "scenes/script/host.h"
+#include "scenes/script/interpreter.h"
+#include "scenes/script/safe_library.h"
+
+#include <fmt/core.h>
+
 namespace carom {
+namespace {
 
-struct Script::Parts {};
+constexpr const char* entries_key = "entries";
+constexpr int event_kinds = 5;
 
-Script::Script(Stage&, std::function<void(const std::string&)>) {}
+/// Pushes one of the functions that scene_library.lua returned.
+void push_entry(lua_State* lua, const char* name) {
+    lua_getfield(lua, LUA_REGISTRYINDEX, entries_key);
+    lua_getfield(lua, -1, name);
+    lua_remove(lua, -2);
+}
+
+template <class... Arguments>
+void call_entry(lua_State* lua, const char* name, const Arguments&... arguments) {
+    push_entry(lua, name);
+    (push(lua, arguments), ...);
+    lua_call(lua, sizeof...(arguments), 0);
+}
+
+void open_libraries(lua_State* lua, Host& host, std::uint64_t seed) {
+    open_safe_library(lua);
+    luaL_newmetatable(lua, vector_type);
+    run_built_in(lua, "vectors.lua");
+    lua_newtable(lua);
+    add_body_functions(lua, host);
+    add_scene_functions(lua, host);
+    run_built_in(lua, "scene_library.lua");
+    lua_setfield(lua, LUA_REGISTRYINDEX, entries_key);
+    lua_getglobal(lua, "math");
+    lua_getfield(lua, -1, "randomseed");
+    lua_pushinteger(lua, static_cast<lua_Integer>(seed));
+    lua_call(lua, 1, 0);
+}
+
+/// Compiles source text, never byte code, which could corrupt the interpreter.
+bool compiles(lua_State* lua, const std::string& source, const char* chunk) {
+    return luaL_loadbufferx(lua, source.data(), source.size(), chunk, "t") == LUA_OK;
+}
+
+void push_impact(lua_State* lua, const SceneEvent& event) {
+    lua_createtable(lua, 0, 5);
+    set_field(lua, "time", event.time);
+    set_field(lua, "point", event.point);
+    set_field(lua, "normal", event.normal);
+    set_field(lua, "speed", event.speed);
+    set_field(lua, "impulse", event.impulse);
+}
+
+} // namespace
+
+struct Script::Parts {
+    Host host;
+    std::optional<Interpreter> interpreter; ///< Made when first needed, and then kept, since images are of its heap.
+    bool running = false;
+    bool failed = false;    ///< In this tick.
+    unsigned listeners = 0; ///< A bit for each EventKind that has a handler.
+
+    /// Returns the message of a failure.
+    std::optional<std::string> run(const std::function<void(lua_State*)>& work) {
+        const auto failure = interpreter->run([&](lua_State* lua) {
+            work(lua);
+            note_listeners(lua);
+        });
+        if (!failure)
+            return std::nullopt;
+        const std::string& origin = host.stage.setup().script.origin;
+        const std::string file = origin.empty() ? "script" : origin, cause = printable(failure->cause);
+        return failure->line > 0 ? fmt::format("{}:{}: {}", file, failure->line, cause) : fmt::format("{}: {}", file, cause);
+    }
+
+    void note_listeners(lua_State* lua) {
+        push_entry(lua, "listeners");
+        lua_call(lua, 0, event_kinds);
+        listeners = 0;
+        for (int kind = 0; kind < event_kinds; ++kind)
+            listeners |= lua_toboolean(lua, kind - event_kinds) ? 1U << static_cast<unsigned>(kind) : 0;
+    }
+
+    void boot(std::uint64_t seed) {
+        if (!interpreter)
+            interpreter.emplace();
+        interpreter->restart();
+        host.reading = std::make_unique<ReadContext>();
+        host.reading->options.allow_files = false;
+        if (const auto failure = run([&](lua_State* lua) { open_libraries(lua, host, seed); }))
+            throw Error{*failure};
+        running = true;
+    }
+};
+
+Script::Script(Stage& stage, std::function<void(const std::string&)> on_print)
+    : parts_{std::make_unique<Parts>(Host{stage, std::move(on_print)})} {}
+
 Script::~Script() = default;
-void Script::start(const SceneScript& script, std::uint64_t) {
-    if (!script.source.empty())
-        fault_ = script.origin + ": scripts are not supported";
+
+void Script::attempt(const std::function<void(lua_State*)>& work) {
+    if (!parts_->running || parts_->failed)
+        return;
+    if (const auto failure = parts_->run(work)) {
+        parts_->failed = true;
+        parts_->host.stage.print(ConsoleLine::Kind::error, *failure);
+        fault_ = fault_.value_or(*failure);
+    }
 }
+
+void Script::start(const SceneScript& script, std::uint64_t seed) {
+    parts_->running = parts_->failed = false;
+    parts_->listeners = 0;
+    fault_.reset();
+    if (script.source.empty())
+        return;
+    parts_->boot(seed);
+    // Blank lines in front make Lua count as the scene file does.
+    const std::string source = std::string(static_cast<std::size_t>(std::max(script.first_line - 1, 0)), '\n') + script.source;
+    attempt([&](lua_State* lua) {
+        if (!compiles(lua, source, "=script"))
+            lua_error(lua);
+        lua_call(lua, 0, 0);
+        call_entry(lua, "start");
+    });
+}
+
 bool Script::running() const {
-    return false;
+    return parts_->running;
 }
-void Script::evaluate(const std::string&) {}
-void Script::renew_budget() {}
-void Script::call(const std::string&, double) {}
-bool Script::handles(EventKind) const {
-    return false;
+
+void Script::evaluate(const std::string& code) {
+    Stage& stage = parts_->host.stage;
+    if (!parts_->running)
+        parts_->boot(stage.setup().world.seed);
+    renew_budget();
+    stage.print(ConsoleLine::Kind::input, code);
+    const auto failure = parts_->run([&](lua_State* lua) {
+        const bool is_expression = compiles(lua, "return " + code, "=console");
+        if (!is_expression && !compiles(lua, code, "=console"))
+            lua_error(lua);
+        push_entry(lua, "show");
+        lua_insert(lua, -2);
+        const int show = lua_gettop(lua) - 1;
+        lua_call(lua, 0, LUA_MULTRET);
+        if (lua_gettop(lua) > show)
+            lua_call(lua, lua_gettop(lua) - show, 0);
+    });
+    if (failure)
+        stage.print(ConsoleLine::Kind::error, *failure);
 }
-void Script::handle(const std::vector<SceneEvent>&, const std::vector<Encounter>&) {}
-void Script::finish_tick() {}
+
+void Script::renew_budget() {
+    parts_->failed = false;
+    if (parts_->running)
+        parts_->interpreter->renew_budget();
+}
+
+void Script::call(const std::string& function, double amount) {
+    if (!parts_->running)
+        fault_ = "a binding calls " + cited(function) + ", but the scene has no script";
+    attempt([&](lua_State* lua) { call_entry(lua, "binding", function, amount); });
+}
+
+bool Script::handles(EventKind kind) const {
+    return (parts_->listeners >> static_cast<unsigned>(kind) & 1U) != 0;
+}
+
+void Script::handle(const std::vector<SceneEvent>& events, const std::vector<Encounter>& alarms) {
+    if (events.empty() || parts_->listeners == 0)
+        return;
+    attempt([&](lua_State* lua) {
+        auto alarm = alarms.begin();
+        for (const SceneEvent& event : events) {
+            // A bounce off the valid area's wall is listed as an exit, but the body has not left.
+            if (!handles(event.kind) || (event.kind == EventKind::exit && !parts_->host.stage.state.walls.empty()))
+                continue;
+            push_entry(lua, "event");
+            push(lua, word_for(event.kind));
+            push(lua, event.a);
+            push(lua, event.b.empty() ? std::nullopt : std::optional{event.b});
+            if (event.kind == EventKind::impact)
+                push_impact(lua, event);
+            else if (event.kind == EventKind::risk)
+                push(lua, *alarm++);
+            else
+                lua_pushnil(lua);
+            lua_call(lua, 4, 0);
+        }
+    });
+}
+
+void Script::finish_tick() {
+    const Stage& stage = parts_->host.stage;
+    attempt([&](lua_State* lua) { call_entry(lua, "step", stage.state.clock.time, stage.setup().world.physics.step); });
+}
+
 ScriptImage Script::save() const {
-    return {};
+    ScriptImage image;
+    if (parts_->running)
+        image.heap_ = parts_->interpreter->image();
+    image.listeners_ = parts_->listeners;
+    return image;
 }
-void Script::restore(const ScriptImage&) {}
+
+void Script::restore(const ScriptImage& image) {
+    parts_->running = !image.heap_.empty();
+    parts_->listeners = image.listeners_;
+    if (parts_->running)
+        parts_->interpreter->restore(image.heap_);
+}
 
 } // namespace carom

@@ -4,6 +4,8 @@
 #include "scenes/document/scene.h"
 #include "scenes/simulation/event.h"
 
+struct lua_State;
+
 namespace carom {
 
 class Stage;
@@ -16,6 +18,7 @@ public:
 private:
     friend class Script;
     std::string heap_; ///< Empty if no script was running.
+    unsigned listeners_ = 0;
 };
 
 /// Runs a scene's Lua against a stage. Nothing here throws for a script's mistakes: the first is kept as a fault, and
@@ -50,6 +53,9 @@ public:
     void restore(const ScriptImage& image);
 
 private:
+    /// Runs `work` unless there is no script or it has failed in this tick.
+    void attempt(const std::function<void(lua_State*)>& work);
+
     struct Parts;
     std::unique_ptr<Parts> parts_;
     std::optional<std::string> fault_;

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "scenes/format/table_readers.h"
+#include "scenes/script/lua_values.h"
+#include "scenes/simulation/stage.h"
+
+// The functions through which scene_library.lua reaches the stage. They change it by commands, like everyone else.
+
+namespace carom {
+
+struct Host {
+    Stage& stage;
+    std::function<void(const std::string&)> on_print;
+    /// Keeps the solids that the script has had baked.
+    std::unique_ptr<ReadContext> reading;
+
+    /// For a function that add_functions registered. Its call is charged for, as this many instructions.
+    static Host& of(lua_State* lua, std::int64_t cost = 20);
+    /// Adds them to the table on top.
+    void add_functions(lua_State* lua, const luaL_Reg* functions);
+};
+
+void add_body_functions(lua_State* lua, Host& host);
+void add_scene_functions(lua_State* lua, Host& host);
+
+/// Pushes a table of the encounter's figures.
+int push(lua_State* lua, const Encounter& encounter);
+
+/// Throws Error for a field that `thing` does not have, naming the nearest that it has.
+[[noreturn]] void refuse_field(std::string_view thing, std::string_view field, std::span<const std::string_view> known);
+
+} // namespace carom
