@@ -155,7 +155,7 @@ Subcommand simulate_subcommand() {
     auto settings = std::make_shared<Settings>();
     return {.name = "simulate",
             .summary = "Run a scene, a preset or a recording with no window",
-            .example = "carom simulate cradle --duration 2 --every 0.5 --events\n"
+            .example = "carom simulate newtons_cradle --duration 2 --every 0.5 --events\n"
                        "carom simulate drop.toml --duration 5 --set body.ball.restitution=0.8 -o drop.json",
             .options = {{.names = "SCENE",
                          .variable = &settings->scene,

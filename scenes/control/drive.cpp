@@ -75,6 +75,43 @@ void drop_noise(BodyState& state, double duration) {
         state.spin = Vec3{0};
 }
 
+void drive_body(Stage& stage, BodyId id, const Demand& demand, const Steered& before, double duration, bool stoppable) {
+    const LiveBody& body = *stage.state.bodies.find(id);
+    const BodyState present = stage.world.state(id);
+    BodyState driven = present;
+    meet_demand(demand, before, body.mass.centre, driven, duration);
+    if (body.description.motion == Motion::kinematic) {
+        if (stoppable && body.description.stoppable && !body.description.sensor)
+            keep_valid(stage, body, driven, duration);
+        if (demand.position || demand.orientation)
+            stage.state.steered[id] = {demand.position.has_value(), demand.orientation.has_value()};
+    }
+    drop_noise(driven, duration);
+    if (driven != present)
+        stage.world.set_state(id, driven);
+}
+
+/// No force can move a kinematic body, so one that is welded to another is driven to where that one is going.
+/// These are the welds of that kind, each with its first body riding on its second.
+std::vector<JointDef> riding_welds(const Stage& stage) {
+    std::vector<JointDef> welds;
+    const std::set<BodyId>& kinematic = stage.state.bodies.roles().kinematic;
+    if (kinematic.size() < 2)
+        return welds;
+    for (const SceneJoint& joint : stage.setup().joints)
+        if (joint.kind == JointKind::weld)
+            if (const JointDef weld = stage.world.joint(stage.state.joints->at(joint.name));
+                kinematic.contains(weld.a) && kinematic.contains(weld.b))
+                welds.push_back(weld);
+    return welds;
+}
+
+Demand ride(const Stage& stage, const JointDef& weld, double duration) {
+    const Pose carrier = pose_after(stage.world.state(weld.b), stage.state.bodies.find(weld.b)->mass.centre, duration);
+    const Quat orientation = normalize(carrier.orientation * *weld.rest_orientation);
+    return {carrier.to_world(weld.anchor_b) - orientation * weld.anchor_a, orientation};
+}
+
 } // namespace
 
 Pose pose_after(const BodyState& state, const Vec3& centre_of_mass, double duration) {
@@ -95,22 +132,15 @@ void drive_bodies(Stage& stage, double duration) {
     for (const BodyId id : state.bodies.roles().kinematic)
         demands[id];
 
+    const std::vector<JointDef> welds = riding_welds(stage);
+    for (const JointDef& weld : welds)
+        demands.erase(weld.a);
+
     std::map<BodyId, Steered> before = std::exchange(state.steered, {});
-    for (const auto& [id, demand] : demands) {
-        const LiveBody& body = *state.bodies.find(id);
-        const BodyState present = stage.world.state(id);
-        BodyState driven = present;
-        meet_demand(demand, before[id], body.mass.centre, driven, duration);
-        if (body.description.motion == Motion::kinematic) {
-            if (body.description.stoppable && !body.description.sensor)
-                keep_valid(stage, body, driven, duration);
-            if (demand.position || demand.orientation)
-                state.steered[id] = {demand.position.has_value(), demand.orientation.has_value()};
-        }
-        drop_noise(driven, duration);
-        if (driven != present)
-            stage.world.set_state(id, driven);
-    }
+    for (const auto& [id, demand] : demands)
+        drive_body(stage, id, demand, before[id], duration, true);
+    for (const JointDef& weld : welds)
+        drive_body(stage, weld.a, ride(stage, weld, duration), {}, duration, false);
 }
 
 } // namespace carom

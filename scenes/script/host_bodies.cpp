@@ -10,10 +10,10 @@ constexpr std::size_t most_bodies = 200'000;
 constexpr std::int64_t cost_of_a_change = 100, cost_of_a_body = 500;
 
 constexpr std::string_view fields[]{
-    "name",   "exists",  "position",    "rotation", "orientation",      "velocity", "spin",   "scale",   "scale_rate",
-    "mass",   "density", "restitution", "friction", "rolling_friction", "motion",   "colour", "opacity", "label",
-    "radius", "size",    "shape",       "asleep",   "remove",           "clone",    "touching", "to_world",
-    "apply_force", "apply_torque", "apply_impulse"};
+    "name",       "exists",   "position",    "rotation",     "orientation",  "velocity",         "spin",   "scale",
+    "scale_rate", "mass",     "density",     "restitution",  "friction",     "rolling_friction", "motion", "colour",
+    "opacity",    "label",    "radius",      "size",         "shape",        "asleep",           "remove", "clone",
+    "touching",   "to_world", "apply_force", "apply_torque", "apply_impulse"};
 
 BodyId to_id(lua_State* lua, int index) {
     const auto packed = static_cast<std::uint64_t>(luaL_checkinteger(lua, index));
@@ -172,7 +172,8 @@ int list(lua_State* lua) {
 }
 
 void make_room(lua_State* lua, std::size_t count) {
-    if (Host::of(lua, cost_of_a_body * static_cast<std::int64_t>(count)).stage.state.bodies.size() + count > most_bodies)
+    if (Host::of(lua, cost_of_a_body * static_cast<std::int64_t>(count)).stage.state.bodies.size() + count >
+        most_bodies)
         throw Error{"a script cannot take a scene past " + counted(most_bodies, "body", "bodies")};
 }
 

@@ -28,7 +28,8 @@ Stage& stage_with_room(lua_State* lua) {
     Stage& stage = Host::of(lua, cost_of_a_change).stage;
     const SceneSetup& setup = stage.setup();
     if (setup.joints.size() + setup.pairs.size() + setup.watches.size() >= most_items)
-        throw Error{"a script cannot take a scene past " + counted(most_items, "joint, pair or watch", "joints, pairs and watches")};
+        throw Error{"a script cannot take a scene past " +
+                    counted(most_items, "joint, pair or watch", "joints, pairs and watches")};
     return stage;
 }
 
@@ -137,7 +138,8 @@ int set_joint(lua_State* lua) {
 int add_joint(lua_State* lua) {
     Stage& stage = stage_with_room(lua);
     const auto find_body = [&](const TomlValue& name) { return stage.present(stage.state.bodies.at(name.text())); };
-    const Command command = stage.resolve(SetJoint{read_joint(TomlFile{to_text(lua, 1), ""}.root(), find_body)}, Origin::scene);
+    const Command command =
+        stage.resolve(SetJoint{read_joint(TomlFile{to_text(lua, 1), ""}.root(), find_body)}, Origin::scene);
     stage.perform(command, Origin::scene);
     return push(lua, std::get<SetJoint>(command).joint.name);
 }
@@ -280,14 +282,25 @@ void refuse_field(std::string_view thing, std::string_view field, std::span<cons
 }
 
 void add_scene_functions(lua_State* lua, Host& host) {
-    constexpr luaL_Reg functions[]{
-        {"get_world", guarded<get_world>}, {"set_world", guarded<set_world>},       {"set_pair", guarded<set_pair>},
-        {"watch", guarded<watch>},         {"has_joint", guarded<has_joint>},       {"get_joint", guarded<get_joint>},
-        {"set_joint", guarded<set_joint>}, {"add_joint", guarded<add_joint>},       {"remove_joint", guarded<remove_joint>},
-        {"has_track", guarded<has_track>}, {"get_track", guarded<get_track>},       {"set_track", guarded<set_track>},
-        {"play_track", guarded<play_track>}, {"cast_ray", guarded<cast_ray>},       {"risk", guarded<risk>},
-        {"input", guarded<input>},         {"rumble", guarded<rumble>},             {"print", guarded<print>},
-        {nullptr, nullptr}};
+    constexpr luaL_Reg functions[]{{"get_world", guarded<get_world>},
+                                   {"set_world", guarded<set_world>},
+                                   {"set_pair", guarded<set_pair>},
+                                   {"watch", guarded<watch>},
+                                   {"has_joint", guarded<has_joint>},
+                                   {"get_joint", guarded<get_joint>},
+                                   {"set_joint", guarded<set_joint>},
+                                   {"add_joint", guarded<add_joint>},
+                                   {"remove_joint", guarded<remove_joint>},
+                                   {"has_track", guarded<has_track>},
+                                   {"get_track", guarded<get_track>},
+                                   {"set_track", guarded<set_track>},
+                                   {"play_track", guarded<play_track>},
+                                   {"cast_ray", guarded<cast_ray>},
+                                   {"risk", guarded<risk>},
+                                   {"input", guarded<input>},
+                                   {"rumble", guarded<rumble>},
+                                   {"print", guarded<print>},
+                                   {nullptr, nullptr}};
     host.add_functions(lua, functions);
 }
 

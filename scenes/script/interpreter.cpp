@@ -36,7 +36,8 @@ void lift_position(LuaFailure& failure) {
         const std::string_view text = failure.cause;
         const std::size_t colon = text.find(':'), end = text.find(": ");
         const std::string_view chunk = text.substr(0, colon);
-        if (end == std::string_view::npos || end == colon || (chunk != "script" && chunk != "console" && chunk != "carom"))
+        if (end == std::string_view::npos || end == colon ||
+            (chunk != "script" && chunk != "console" && chunk != "carom"))
             return;
         const auto line = parse_integer(text.substr(colon + 1, end - colon - 1));
         if (!line)

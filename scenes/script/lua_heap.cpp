@@ -54,7 +54,8 @@ void* LuaHeap::reallocate(void* block, std::size_t old_size, std::size_t new_siz
     Ledger& book = ledger();
     if (new_size > budget)
         return nullptr;
-    const SizeClass before = block ? class_of(old_size) : SizeClass{}, after = new_size ? class_of(new_size) : SizeClass{};
+    const SizeClass before = block ? class_of(old_size) : SizeClass{},
+                    after = new_size ? class_of(new_size) : SizeClass{};
     if (before.bytes == after.bytes)
         return block;
     char* fresh = nullptr;

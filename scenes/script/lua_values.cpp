@@ -52,12 +52,16 @@ double to_number(lua_State* lua, int index) {
 }
 
 Vec3 to_vector(lua_State* lua, int index) {
-    const auto part = [&](int position, const char* name) { return component(lua, index, position, name, "a vector {x, y, z}"); };
+    const auto part = [&](int position, const char* name) {
+        return component(lua, index, position, name, "a vector {x, y, z}");
+    };
     return Vec3{part(1, "x"), part(2, "y"), part(3, "z")};
 }
 
 Quat to_quaternion(lua_State* lua, int index) {
-    const auto part = [&](int position, const char* name) { return component(lua, index, position, name, "a quaternion {w, x, y, z}"); };
+    const auto part = [&](int position, const char* name) {
+        return component(lua, index, position, name, "a quaternion {w, x, y, z}");
+    };
     return Quat{part(1, "w"), part(2, "x"), part(3, "y"), part(4, "z")};
 }
 

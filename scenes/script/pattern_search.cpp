@@ -17,8 +17,16 @@ bool in_class(unsigned char c, unsigned char letter) {
     const bool visible = '!' <= c && c <= '~', negated = 'A' <= letter && letter <= 'Z';
     const bool hexadecimal = digit || ('a' <= (c | 32U) && (c | 32U) <= 'f');
     constexpr std::string_view letters = "acdglpsuwx";
-    const bool answers[]{lower || upper, c < ' ' || c == 127, digit, visible, lower, visible && !(lower || upper || digit),
-                         c == ' ' || ('\t' <= c && c <= '\r'), upper, lower || upper || digit, hexadecimal};
+    const bool answers[]{lower || upper,
+                         c < ' ' || c == 127,
+                         digit,
+                         visible,
+                         lower,
+                         visible && !(lower || upper || digit),
+                         c == ' ' || ('\t' <= c && c <= '\r'),
+                         upper,
+                         lower || upper || digit,
+                         hexadecimal};
     const std::size_t known = letters.find(static_cast<char>(negated ? letter | 32U : letter));
     return known == failed ? c == letter : answers[known] != negated;
 }
@@ -172,7 +180,8 @@ struct Matcher {
     std::size_t again(std::size_t at, std::size_t index) const {
         if (index >= captures.size() || !captures[index].closed)
             throw Error{"invalid capture index in pattern"};
-        const std::string_view earlier = text.substr(captures[index].begin, captures[index].end - captures[index].begin);
+        const std::string_view earlier =
+            text.substr(captures[index].begin, captures[index].end - captures[index].begin);
         charge(earlier.size() / 16);
         return !captures[index].position_only && text.substr(at).starts_with(earlier) ? at + earlier.size() : failed;
     }

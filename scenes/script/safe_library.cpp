@@ -28,7 +28,8 @@ struct KeyRank {
         if (type == LUA_TNIL) {
             kind = -1;
         } else if (type == LUA_TNUMBER) {
-            number = lua_isinteger(lua, index) ? static_cast<long double>(lua_tointeger(lua, index)) : lua_tonumber(lua, index);
+            number = lua_isinteger(lua, index) ? static_cast<long double>(lua_tointeger(lua, index))
+                                               : lua_tonumber(lua, index);
         } else if (type == LUA_TSTRING) {
             kind = 1;
             text = to_text(lua, index);
@@ -37,7 +38,8 @@ struct KeyRank {
             number = lua_toboolean(lua, index);
         } else {
             const LuaHeap& heap = Interpreter::of(lua).heap();
-            const void* block = type == LUA_TTHREAD ? lua_getextraspace(lua_tothread(lua, index)) : lua_topointer(lua, index);
+            const void* block =
+                type == LUA_TTHREAD ? lua_getextraspace(lua_tothread(lua, index)) : lua_topointer(lua, index);
             kind = heap.holds(block) ? 3 : 4;
             number = heap.holds(block) ? heap.birth(block) : reinterpret_cast<std::uintptr_t>(block);
         }
@@ -140,16 +142,19 @@ void run_built_in(lua_State* lua, std::string_view file) {
 }
 
 void open_safe_library(lua_State* lua) {
-    constexpr luaL_Reg libraries[]{{LUA_GNAME, luaopen_base},         {LUA_COLIBNAME, luaopen_coroutine},
-                                   {LUA_TABLIBNAME, luaopen_table},   {LUA_STRLIBNAME, luaopen_string},
-                                   {LUA_MATHLIBNAME, luaopen_math},   {LUA_UTF8LIBNAME, luaopen_utf8}};
+    constexpr luaL_Reg libraries[]{{LUA_GNAME, luaopen_base},       {LUA_COLIBNAME, luaopen_coroutine},
+                                   {LUA_TABLIBNAME, luaopen_table}, {LUA_STRLIBNAME, luaopen_string},
+                                   {LUA_MATHLIBNAME, luaopen_math}, {LUA_UTF8LIBNAME, luaopen_utf8}};
     for (const luaL_Reg& library : libraries) {
         luaL_requiref(lua, library.name, library.func, 1);
         lua_pop(lua, 1);
     }
-    constexpr luaL_Reg helpers[]{{"sorted_keys", guarded<sorted_keys>}, {"next", guarded<next_in_order>},
-                                 {"search", guarded<search>},           {"charge", guarded<charge>},
-                                 {"checked", guarded<checked>},         {"raw_metafield", raw_metafield},
+    constexpr luaL_Reg helpers[]{{"sorted_keys", guarded<sorted_keys>},
+                                 {"next", guarded<next_in_order>},
+                                 {"search", guarded<search>},
+                                 {"charge", guarded<charge>},
+                                 {"checked", guarded<checked>},
+                                 {"raw_metafield", raw_metafield},
                                  {nullptr, nullptr}};
     lua_newtable(lua);
     luaL_setfuncs(lua, helpers, 0);

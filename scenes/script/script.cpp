@@ -75,7 +75,8 @@ struct Script::Parts {
             return std::nullopt;
         const std::string& origin = host.stage.setup().script.origin;
         const std::string file = origin.empty() ? "script" : origin, cause = printable(failure->cause);
-        return failure->line > 0 ? fmt::format("{}:{}: {}", file, failure->line, cause) : fmt::format("{}: {}", file, cause);
+        return failure->line > 0 ? fmt::format("{}:{}: {}", file, failure->line, cause)
+                                 : fmt::format("{}: {}", file, cause);
     }
 
     void note_listeners(lua_State* lua) {
@@ -121,7 +122,8 @@ void Script::start(const SceneScript& script, std::uint64_t seed) {
         return;
     parts_->boot(seed);
     // Blank lines in front make Lua count as the scene file does.
-    const std::string source = std::string(static_cast<std::size_t>(std::max(script.first_line - 1, 0)), '\n') + script.source;
+    const std::string source =
+        std::string(static_cast<std::size_t>(std::max(script.first_line - 1, 0)), '\n') + script.source;
     attempt([&](lua_State* lua) {
         if (!compiles(lua, source, "=script"))
             lua_error(lua);
