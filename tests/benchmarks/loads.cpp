@@ -1,0 +1,148 @@
+// Times the engine on crowded scenes, beside Bullet, and checks the quality of each result.
+//
+//     loads [--alone] [NAME...]      --alone leaves Bullet out
+
+#include "tests/support/loads.h"
+#include "tests/bullet/bullet_world.h"
+
+#include <fmt/core.h>
+#include <malloc.h>
+
+#include <chrono>
+
+using namespace carom;
+using namespace carom::test;
+
+namespace {
+
+constexpr double duration = 5, steps = 300;
+
+struct Run {
+    double step = 0, worst_step = 0; ///< ms.
+    std::array<double, 4> phases{};  ///< ms.
+    int budget_hits = 0;
+};
+
+Run timed(Rig& rig, double seconds = duration) {
+    Run run;
+    const double scale = 1000 * rig.settings().step / seconds;
+    rig.run(seconds, [&] {
+        const StepStatistics& s = rig.statistics();
+        const std::array times{s.broad_phase_time, s.narrow_phase_time, s.solver_time, s.impact_time};
+        for (std::size_t k = 0; k < times.size(); ++k)
+            run.phases[k] += times[k] * scale;
+        run.step += s.total_time * scale;
+        run.worst_step = std::max(run.worst_step, 1000 * s.total_time);
+        run.budget_hits += s.event_budget_hit ? 1 : 0;
+    });
+    return run;
+}
+
+void print(std::string_view name, const Run& run, const std::string& quality) {
+    fmt::print("{:<12} {:7.2f} ms a step (broad {:.2f}, narrow {:.2f}, solver {:.2f}, impacts {:.2f}; worst step {:.0f}; "
+               "{} over the event budget)\n{:<12} {}\n",
+               name, run.step, run.phases[0], run.phases[1], run.phases[2], run.phases[3], run.worst_step,
+               run.budget_hits, "", quality);
+}
+
+std::string overlap(const Rig& rig) {
+    return fmt::format("deepest overlap {:.2f} mm", 1000 * deepest_overlap(rig));
+}
+
+struct Load {
+    std::string_view name;
+    std::vector<BodyDef> (*bodies)();
+    std::string (*quality)(const Rig&);
+    bool flying = false; ///< No gravity, and continuous collision in Bullet.
+};
+
+void compare(const Load& load, bool with_bullet) {
+    const std::vector<BodyDef> bodies = load.bodies();
+    const WorldSettings settings{.gravity = {0, load.flying ? 0 : -g, 0}, .sleep = false};
+    Rig one(bodies, settings), two(bodies, settings);
+    two.set_threads(2);
+    const Run single = timed(one), paired = timed(two);
+    print(load.name, single, load.quality(one));
+    fmt::print("{:<12} two threads: {:.2f} ms, {:.2f} times one; results {}\n", "", paired.step, single.step / paired.step,
+               one.states() == two.states() ? "identical" : "DIFFER");
+    if (!with_bullet)
+        return;
+    BulletWorld bullet(bodies, settings, load.flying);
+    const auto start = std::chrono::steady_clock::now();
+    bullet.run(duration);
+    const double theirs = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count() / steps;
+    fmt::print("{:<12} Bullet: {:.1f} ms; Carom on one thread is {:.1f} times as fast\n", "", theirs, theirs / single.step);
+}
+
+std::size_t heap_in_use() {
+    const auto heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
+void scaling() {
+    Rig small(binned(25, 16, false), sleepless);
+    const Run base = timed(small);
+    const std::vector<BodyDef> bodies = binned(79, 16, false);
+    const std::size_t before = heap_in_use();
+    Rig large(bodies, sleepless);
+    const Run run = timed(large);
+    const auto bytes = static_cast<double>(heap_in_use() - before) / static_cast<double>(bodies.size());
+    print("scaling", run, fmt::format("{} balls take {:.1f} times as long as 10000, in {:.0f} bytes each; {}",
+                                      bodies.size() - 5, run.step / base.step, bytes, overlap(large)));
+}
+
+void sleeping() {
+    Rig rig(binned(25, 16, false));
+    const Run awake = timed(rig);
+    while (rig.statistics().awake_bodies > 0 && rig.time() < 120)
+        rig.step();
+    const double settled = rig.time();
+    const Run asleep = timed(rig, 1);
+    rig.add_body(ball(0.1, {50, 0, 0}));
+    const Run beside = timed(rig, 1);
+    print("sleeping", asleep,
+          fmt::format("asleep after {:.1f} s, at {:.2f}% of the cost awake; {:.1f}% while another body moves", settled,
+                      100 * asleep.step / awake.step, 100 * beside.step / awake.step));
+}
+
+void alone(std::string_view name, const std::vector<BodyDef>& bodies) {
+    Rig rig(bodies, sleepless);
+    const Run run = timed(rig);
+    print(name, run, overlap(rig));
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    std::vector<std::string_view> names(argv + 1, argv + argc);
+    const bool with_bullet = std::erase(names, "--alone") == 0;
+    const auto chosen = [&](std::string_view name) { return names.empty() || std::ranges::count(names, name) > 0; };
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);
+
+    const std::array loads{
+        Load{"pile", [] { return binned(25, 16, false); }, overlap},
+        Load{"gas", gas,
+             [](const Rig& rig) {
+                 const double start = 10000 * 12.5 * rig.mass_properties(rig.ids.back()).mass;
+                 return fmt::format("energy off by {:.1e}; {}", std::abs(rig.energy() / start - 1), overlap(rig));
+             },
+             true},
+        Load{"pyramid", [] { return pyramid(50); },
+             [](const Rig& rig) {
+                 return fmt::format("top box moved {:.3f} m", length(rig.states().back().position - Vec3{0, 49.5, 0}));
+             }},
+        Load{"mixed", [] { return binned(25, 8, true); }, overlap}};
+    for (const Load& load : loads)
+        if (chosen(load.name))
+            compare(load, with_bullet);
+    if (chosen("bouncy")) {
+        alone("bouncy 0.5", binned(25, 16, false, 0.5));
+        alone("bouncy 0.9", binned(25, 16, false, 0.9));
+    }
+    if (chosen("sizes"))
+        alone("sizes", mixed_sizes(10000));
+    if (chosen("sleeping"))
+        sleeping();
+    if (chosen("scaling"))
+        scaling();
+}

@@ -1,0 +1,112 @@
+#include "tests/bullet/bullet_world.h"
+
+#include <btBulletDynamicsCommon.h>
+
+namespace carom::test {
+namespace {
+
+btVector3 to_bullet(const Vec3& v) {
+    return {static_cast<btScalar>(v.x), static_cast<btScalar>(v.y), static_cast<btScalar>(v.z)};
+}
+
+Vec3 from_bullet(const btVector3& v) {
+    return {v.x(), v.y(), v.z()};
+}
+
+std::unique_ptr<btCollisionShape> to_bullet(const Shape& shape) {
+    if (shape.kind() == ShapeKind::sphere)
+        return std::make_unique<btSphereShape>(static_cast<btScalar>(shape.reach()));
+    if (shape.kind() == ShapeKind::box)
+        return std::make_unique<btBoxShape>(to_bullet(static_cast<const Box&>(shape).half_size()));
+    return std::make_unique<btStaticPlaneShape>(to_bullet(static_cast<const Plane&>(shape).normal()), 0);
+}
+
+} // namespace
+
+struct BulletWorld::Parts {
+    std::vector<std::unique_ptr<btCollisionShape>> shapes;
+    std::vector<std::unique_ptr<btRigidBody>> bodies;
+    btDefaultCollisionConfiguration configuration;
+    btCollisionDispatcher dispatcher{&configuration};
+    btDbvtBroadphase broad_phase;
+    btSequentialImpulseConstraintSolver solver;
+    btDiscreteDynamicsWorld world{&dispatcher, &broad_phase, &solver, &configuration};
+    double step = 0;
+};
+
+BulletWorld::BulletWorld(std::span<const BodyDef> bodies, const WorldSettings& settings, bool continuous)
+    : parts_(std::make_unique<Parts>()) {
+    parts_->step = settings.step;
+    parts_->world.setGravity(to_bullet(settings.gravity));
+    for (const BodyDef& definition : bodies) {
+        btCollisionShape& shape = *parts_->shapes.emplace_back(to_bullet(*definition.shape));
+        const double weight = definition.mass.value_or(definition.density * definition.shape->volume_properties().volume);
+        const auto mass = static_cast<btScalar>(definition.motion == Motion::dynamic ? weight : 0);
+        btVector3 inertia{0, 0, 0};
+        if (mass > 0)
+            shape.calculateLocalInertia(mass, inertia);
+
+        btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr, &shape, inertia);
+        const glm::quat q{definition.state.orientation};
+        info.m_startWorldTransform = btTransform({q.x, q.y, q.z, q.w}, to_bullet(definition.state.position));
+        info.m_friction = static_cast<btScalar>(std::sqrt(definition.material.friction));
+        info.m_restitution = static_cast<btScalar>(std::sqrt(definition.material.restitution));
+        btRigidBody& body = *parts_->bodies.emplace_back(std::make_unique<btRigidBody>(info));
+        body.setLinearVelocity(to_bullet(definition.state.velocity));
+        body.setAngularVelocity(to_bullet(definition.state.spin));
+        if (mass > 0)
+            body.setActivationState(DISABLE_DEACTIVATION);
+        if (continuous && mass > 0) {
+            const auto size = static_cast<btScalar>(definition.shape->half_thickness());
+            body.setCcdMotionThreshold(size);
+            body.setCcdSweptSphereRadius(0.9F * size);
+        }
+        parts_->world.addRigidBody(&body);
+    }
+}
+
+BulletWorld::~BulletWorld() {
+    // The world's own clean-up searches every pair for every body, which takes minutes for a large pile.
+    btBroadphasePairArray& pairs = parts_->broad_phase.getOverlappingPairCache()->getOverlappingPairArray();
+    while (pairs.size() > 0)
+        parts_->broad_phase.getOverlappingPairCache()->removeOverlappingPair(
+            pairs[pairs.size() - 1].m_pProxy0, pairs[pairs.size() - 1].m_pProxy1, &parts_->dispatcher);
+}
+
+void BulletWorld::run(double seconds) {
+    for (long left = std::lround(seconds / parts_->step); left > 0; --left)
+        parts_->world.stepSimulation(static_cast<btScalar>(parts_->step), 0);
+}
+
+std::vector<BodyState> BulletWorld::states() const {
+    std::vector<BodyState> all;
+    for (const auto& body : parts_->bodies) {
+        const btQuaternion q = body->getOrientation();
+        all.push_back({from_bullet(body->getCenterOfMassPosition()), Quat{q.w(), q.x(), q.y(), q.z()},
+                       from_bullet(body->getLinearVelocity()), from_bullet(body->getAngularVelocity())});
+    }
+    return all;
+}
+
+std::optional<Contact> BulletWorld::deepest_contact(const BodyDef& a, const BodyDef& b) {
+    const BulletWorld two(std::array{a, b}, {});
+    Parts& parts = *two.parts_;
+    // Bullet rounds a box's edges by its margin.
+    for (const auto& shape : parts.shapes)
+        if (shape->getShapeType() == BOX_SHAPE_PROXYTYPE)
+            shape->setMargin(0);
+    parts.world.performDiscreteCollisionDetection();
+    std::optional<Contact> deepest;
+    for (int m = 0; m < parts.dispatcher.getNumManifolds(); ++m) {
+        const btPersistentManifold& manifold = *parts.dispatcher.getManifoldByIndexInternal(m);
+        const double sign = manifold.getBody0() == parts.bodies[0].get() ? -1 : 1;
+        for (int k = 0; k < manifold.getNumContacts(); ++k)
+            if (const btManifoldPoint& point = manifold.getContactPoint(k);
+                point.getDistance() < (deepest ? deepest->separation : 0))
+                deepest = {from_bullet((point.getPositionWorldOnA() + point.getPositionWorldOnB()) / 2),
+                           from_bullet(point.m_normalWorldOnB) * sign, point.getDistance()};
+    }
+    return deepest;
+}
+
+} // namespace carom::test

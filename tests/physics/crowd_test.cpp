@@ -1,0 +1,140 @@
+#include "tests/support/loads.h"
+
+#include <doctest/doctest.h>
+#include <hwy/targets.h>
+
+using namespace carom;
+using namespace carom::test;
+
+namespace {
+
+bool all_finite(const Rig& rig) {
+    return std::ranges::all_of(rig.states(), [](const BodyState& s) {
+        return is_finite(s.position) && is_finite(s.velocity) && is_finite(s.spin) && std::isfinite(s.orientation.w);
+    });
+}
+
+/// Bouncy balls and boxes, some with rolling friction, that fall into a bin and meet every part of the engine.
+std::vector<BodyDef> lively() {
+    std::vector<BodyDef> bodies = binned(7, 7, true, 0.4);
+    for (std::size_t k = 5; k < bodies.size(); k += 5)
+        bodies[k].material.rolling_friction = 0.05;
+    bodies.back() = block({0.2, 0.1, 0.3}, {0, 2.5, 0}).spinning({3, 2, 1});
+    return bodies;
+}
+
+} // namespace
+
+TEST_CASE("a chaotic run is the same, bit for bit,") {
+    static const std::vector<BodyState> reference = Rig(lively()).run(1).states();
+    SUBCASE("on several threads") {
+        Rig rig(lively());
+        rig.set_threads(3);
+        CHECK((rig.run(1).states() == reference));
+    }
+    SUBCASE("with the brute-force broad phase") {
+        CHECK((Rig(lively(), {.broad_phase = "brute_force"}).run(1).states() == reference));
+    }
+    SUBCASE("without SIMD") {
+        hwy::SetSupportedTargetsForTest(HWY_STATIC_TARGET);
+        const std::vector<BodyState> scalar = Rig(lively()).run(1).states();
+        hwy::SetSupportedTargetsForTest(0);
+        CHECK((scalar == reference));
+    }
+    SUBCASE("when it goes on from a snapshot, in the same world or another") {
+        Rig rig(lively()), other({ball(1, Vec3{0})});
+        const Snapshot snapshot = rig.run(0.6).snapshot();
+        rig.remove_body(rig.ids[40]);
+        rig.run(0.2).restore(snapshot);
+        CHECK((rig.run(0.4).states() == reference));
+        other.restore(snapshot);
+        other.ids = rig.ids;
+        CHECK((other.run(0.4).states() == reference));
+    }
+}
+
+TEST_CASE("a pile settles with little overlap and loses its energy, at any size") {
+    for (const auto& [scale, restitution] : {std::pair{1.0, 0.0}, {1.0, 0.8}, {0.01, 0.0}, {1000.0, 0.0}}) {
+        std::vector<BodyDef> bodies = binned(6, 8, false, restitution);
+        for (BodyDef& body : bodies) {
+            body.state.position *= scale;
+            body.shape = body.motion == Motion::dynamic ? ball(0.1 * scale, Vec3{0}).shape
+                                                        : block(static_cast<const Box&>(*body.shape).half_size() * (2 * scale), Vec3{0}).shape;
+        }
+        Rig rig(bodies, {.step = scale > 1 ? 0.5 : 1.0 / 60});
+        const double start = rig.energy();
+        double highest = 0;
+        rig.run(4 * std::sqrt(scale), [&] { highest = std::max(highest, rig.energy()); });
+        CAPTURE(scale);
+        CAPTURE(restitution);
+        CHECK(highest < 1.001 * start);
+        CHECK(deepest_overlap(rig) < 0.002 * scale);
+        CHECK(rig.totals().kinetic_energy < 1e-3 * start);
+    }
+}
+
+TEST_CASE("a clump in the wide solver falls as a single ball does") {
+    std::vector<BodyDef> bodies = pyramid(14);
+    bodies[0] = ball(0.1, {100, 0, 0});
+    Rig rig(bodies);
+    CHECK(std::abs(rig.run(2).states().back().position.y - 13.5 - rig[0].position.y) < 1e-4);
+}
+
+TEST_CASE("a fast shot into a pile throws nothing through the walls") {
+    std::vector<BodyDef> bodies = binned(6, 5, false, 0.2);
+    const std::vector<BodyDef> walls = room(0.95, 0.01, 0);
+    bodies.erase(bodies.begin(), bodies.begin() + 5);
+    for (BodyDef& body : bodies)
+        body.state.position.y -= 1;
+    bodies.insert(bodies.end(), walls.begin(), walls.end());
+    Rig rig(bodies);
+    rig.run(1.5).ids.push_back(rig.add_body(ball(0.1, {0.1, 0.8, 0}).weighing(20).moving({30, -1000, 10})));
+    for (const BodyState& state : rig.run(0.5).states())
+        CHECK(std::max({std::abs(state.position.x), std::abs(state.position.y), std::abs(state.position.z)}) < 0.96);
+}
+
+TEST_CASE("a ball crushed between walls spends the event budget, says so, and stays finite") {
+    for (const double restitution : {1.0, 0.5}) {
+        Rig rig({wall({1, 0, 0}, Vec3{0}), block({1, 4, 4}, {1, 0, 0}).kinematic().moving({-0.5, 0, 0}),
+                 ball(0.1, {0.2, 0, 0}).bouncy(restitution)}, weightless);
+        bool told = false;
+        rig.run(1.2, [&] { told = told || rig.statistics().event_budget_hit; });
+        CHECK(all_finite(rig));
+        CHECK((told || restitution < 1));
+    }
+}
+
+TEST_CASE("inelastic collapse ends with the row moving as one") {
+    std::vector<BodyDef> bodies;
+    for (int k = 0; k < 30; ++k)
+        bodies.push_back(ball(0.1, {0.21 * k, 0, 0}).bouncy(0.1).moving({k < 15 ? 2 : -1, 0, 0}));
+    Rig rig(bodies, weightless);
+    const Vec3 momentum = rig.totals().momentum;
+    for (const BodyState& state : rig.run(2).states())
+        CHECK(std::abs(state.velocity.x - 0.5) < 0.05);
+    CHECK(length(rig.totals().momentum - momentum) < 1e-6 * length(momentum));
+}
+
+TEST_CASE("bodies created in one spot part without gaining speed") {
+    for (const int count : {10, 1000}) {
+        Rig rig(std::vector<BodyDef>(count, ball(0.1, Vec3{0}).bouncy(0.9)), weightless);
+        rig.run(count == 10 ? 1 : 3);
+        CHECK(all_finite(rig));
+        CHECK(rig.totals().kinetic_energy == 0);
+        CHECK(deepest_overlap(rig) < (count == 10 ? 1e-4 : 0.02));
+    }
+    Rig boxes(std::vector<BodyDef>(100, block(Vec3{0.2}, Vec3{0})), weightless);
+    CHECK(all_finite(boxes.run(1)));
+    CHECK(boxes.totals().kinetic_energy == 0);
+}
+
+TEST_CASE("an explosion from one point keeps its speeds") {
+    Random random;
+    std::vector<BodyDef> bodies;
+    for (int k = 0; k < 300; ++k)
+        bodies.push_back(ball(0.1, Vec3{0}).bouncy(0.5).rough(0.5).moving(8.0 * random.direction()));
+    Rig rig(bodies, weightless);
+    const double energy = rig.energy();
+    CHECK(rig.run(1).energy() <= energy * (1 + 1e-6));
+    CHECK(rig.energy() > 0.98 * energy);
+}

@@ -1,0 +1,42 @@
+#include "tests/support/bodies.h"
+
+#include <doctest/doctest.h>
+
+using namespace carom;
+using namespace carom::test;
+
+TEST_CASE("a thrown ball stays on its parabola, whatever the step") {
+    for (const double step : {1.0 / 60, 0.25, 0.001}) {
+        const Vec3 velocity{3, 12, -1}, gravity{1, -7, 2};
+        Rig rig({ball(0.1, Vec3{0}).moving(velocity)}, {.gravity = gravity, .step = step});
+        CHECK(length(rig.run(3)[0].position - (3.0 * velocity + 4.5 * gravity)) < 1e-10);
+        CHECK(rig.time() == doctest::Approx(3).epsilon(1e-15));
+    }
+}
+
+TEST_CASE("a box spun about its middle axis flips, and keeps its momentum and energy") {
+    Rig rig({block({1, 2, 3}, Vec3{0}).spinning({0.05, 5, 0.05})}, weightless);
+    const Totals start = rig.totals();
+    double lowest = 0;
+    rig.run(20, [&] { lowest = std::min(lowest, (conjugate(rig[0].orientation) * rig[0].spin).y); });
+    CHECK(lowest < -4.9);
+    CHECK(length(rig.totals().angular_momentum - start.angular_momentum) < 1e-11 * length(start.angular_momentum));
+    CHECK(std::abs(rig.totals().kinetic_energy / start.kinetic_energy - 1) < 1e-6);
+}
+
+TEST_CASE("a symmetric top in flight precesses about its angular momentum at L / I") {
+    Rig rig({block({1, 3, 1}, Vec3{0}).spinning({2, 7, 0})}, weightless);
+    const Vec3 momentum = rig.totals().angular_momentum;
+    const Vec3 expected = from_rotation_vector(momentum * (2 / rig.mass_properties(rig.ids[0]).inertia.x)) * Vec3{0, 1, 0};
+    CHECK(length(rig.run(2)[0].orientation * Vec3{0, 1, 0} - expected) < 1e-10);
+}
+
+TEST_CASE("a force and a torque act for one step") {
+    Rig rig({ball(1, Vec3{0}).weighing(5)}, weightless);
+    rig.apply_force(rig.ids[0], {300, 0, 0}, {0, 120, 0});
+    rig.run(1);
+    CHECK(length(rig[0].velocity - Vec3{1, 0, 0}) < 1e-14);
+    CHECK(length(rig[0].spin - Vec3{0, 1, 0}) < 1e-14);
+    rig.apply_impulse(rig.ids[0], {-5, 0, 0}, rig[0].position + Vec3{0, 0, 0.4});
+    CHECK(length(rig[0].velocity) + length(rig[0].spin) < 1e-13);
+}

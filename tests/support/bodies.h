@@ -1,0 +1,93 @@
+#pragma once
+
+#include <carom/world.h>
+
+#include <vector>
+
+// Bodies for tests and benchmarks, in a line each.
+namespace carom::test {
+
+inline constexpr double g = 9.81;
+
+/// A body definition with chained setters. It is smooth and does not bounce unless told to.
+struct Body : BodyDef {
+    Body(ShapePtr form, const Vec3& position) : BodyDef{std::move(form), {position}, Motion::dynamic, {0, 0, 0}} {}
+
+    Body& moving(const Vec3& velocity) { return state.velocity = velocity, *this; }
+    Body& spinning(const Vec3& spin) { return state.spin = spin, *this; }
+    Body& turned(const Quat& orientation) { return state.orientation = orientation, *this; }
+    Body& bouncy(double restitution) { return material.restitution = restitution, *this; }
+    Body& rough(double friction) { return material.friction = friction, *this; }
+    Body& rolling(double friction) { return material.rolling_friction = friction, *this; }
+    Body& weighing(double kilograms) { return mass = kilograms, *this; }
+    Body& fixed() { return motion = Motion::fixed, *this; }
+    Body& kinematic() { return motion = Motion::kinematic, *this; }
+};
+
+inline Body ball(double radius, const Vec3& position) {
+    return {std::make_shared<Sphere>(radius), position};
+}
+
+inline Body block(const Vec3& size, const Vec3& position) {
+    return {std::make_shared<Box>(size), position};
+}
+
+inline Body wall(const Vec3& normal, const Vec3& position) {
+    return Body{std::make_shared<Plane>(normal), position}.fixed();
+}
+
+inline Body ground() {
+    return wall({0, 1, 0}, Vec3{0});
+}
+
+/// Six static slabs around the cube from -half to half.
+inline std::vector<BodyDef> room(double half, double thickness, double restitution) {
+    std::vector<BodyDef> walls;
+    for (int k = 0; k < 6; ++k) {
+        Vec3 size{2 * (half + thickness)}, position{0};
+        size[k / 2] = thickness;
+        position[k / 2] = (k % 2 == 0 ? -1 : 1) * (half + thickness / 2);
+        walls.push_back(block(size, position).fixed().bouncy(restitution));
+    }
+    return walls;
+}
+
+inline const WorldSettings weightless{.gravity = Vec3{0}};
+inline const WorldSettings sleepless{.sleep = false};
+
+/// A world and its bodies, by the order in which they were given.
+struct Rig : World {
+    std::vector<BodyId> ids;
+
+    explicit Rig(const std::vector<BodyDef>& definitions, const WorldSettings& world = {},
+                 const ShapeTable& shapes = ShapeTable::standard())
+        : World(world, shapes) {
+        set_threads(1);
+        for (const BodyDef& definition : definitions)
+            ids.push_back(add_body(definition));
+    }
+
+    /// Steps on for `seconds`, calling `after_step` after each step.
+    template <class Call>
+    Rig& run(double seconds, const Call& after_step) {
+        for (long left = std::lround(seconds / settings().step); left > 0; --left) {
+            step();
+            after_step();
+        }
+        return *this;
+    }
+    Rig& run(double seconds) {
+        return run(seconds, [] {});
+    }
+
+    BodyState operator[](std::size_t k) const { return state(ids[k]); }
+    std::vector<BodyState> states() const {
+        std::vector<BodyState> all;
+        for (const BodyId id : ids)
+            all.push_back(state(id));
+        return all;
+    }
+    double energy() const { return totals().kinetic_energy + totals().potential_energy; }
+};
+
+} // namespace carom::test

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "collision/base/random.h"
+#include "tests/support/bodies.h"
+
+#include <algorithm>
+
+// The crowded scenes that the benchmarks time and the tests check in smaller sizes.
+namespace carom::test {
+
+/// The benchmark's own random numbers in [0, 1), from a plain congruential generator that any engine can repeat.
+struct Congruential {
+    std::uint32_t seed = 12345;
+
+    double operator()() {
+        seed = 1664525 * seed + 1013904223;
+        return (seed >> 8U) * 0x1p-24;
+    }
+};
+
+/// Layers of `side` x `side` balls of radius 0.1, or balls and cubes in turn, above the floor of a bin.
+inline std::vector<BodyDef> binned(int side, int layers, bool with_cubes, double restitution = 0) {
+    const double width = 0.22 * side + 2.5, height = std::max(8.0, 0.5 * layers);
+    std::vector<BodyDef> bodies{block({width, 1, width}, {0, -0.5, 0}).fixed().rough(0.5)};
+    for (const double at : {0.5 - width / 2, width / 2 - 0.5}) {
+        bodies.push_back(block({1, height, width}, {at, height / 2, 0}).fixed().rough(0.5));
+        bodies.push_back(block({width, height, 1}, {0, height / 2, at}).fixed().rough(0.5));
+    }
+    const Body sphere = ball(0.1, Vec3{0}).rough(0.5).bouncy(restitution);
+    const Body cube = block(Vec3{0.2}, Vec3{0}).rough(0.5).bouncy(restitution);
+    const double middle = (side - 1) / 2.0;
+    Congruential random;
+    for (int j = 0; j < layers; ++j)
+        for (int i = 0; i < side; ++i)
+            for (int k = 0; k < side; ++k)
+                bodies.emplace_back(with_cubes && (i + j + k) % 2 == 1 ? cube : sphere).state.position =
+                    Vec3{0.22 * (i - middle) + 0.05 * (j % 2) + 0.01 * (random() - 0.5), 0.2 + 0.22 * j,
+                         0.22 * (k - middle) + 0.03 * (j % 3) + 0.01 * (random() - 0.5)};
+    return bodies;
+}
+
+/// 10,000 elastic balls at 5 m/s in a room 6 m wide.
+inline std::vector<BodyDef> gas() {
+    std::vector<BodyDef> bodies = room(3, 0.1, 1);
+    Body molecule = ball(0.05, Vec3{0}).bouncy(1);
+    Congruential random;
+    for (int n = 0; n < 10000; ++n) {
+        const int j = n / 625, i = n / 25 % 25, k = n % 25;
+        const double z = 2 * random() - 1, turn = 2 * pi * random(), flat = 5 * std::sqrt(1 - z * z);
+        molecule.state.position = {0.22 * (i - 12), 0.35 * (j - 7.5), 0.22 * (k - 12)};
+        bodies.push_back(molecule.moving({flat * std::cos(turn), flat * std::sin(turn), 5 * z}));
+    }
+    return bodies;
+}
+
+/// A wall of unit cubes, `height` at the base and one at the top, which comes last.
+inline std::vector<BodyDef> pyramid(int height) {
+    std::vector<BodyDef> bodies{block({2 * height, 1, 2 * height}, {0, -0.5, 0}).fixed().rough(0.6)};
+    for (int j = 0; j < height; ++j)
+        for (int i = 0; i < height - j; ++i)
+            bodies.push_back(block(Vec3{1}, {i - (height - 1 - j) / 2.0, 0.5 + j, 0}).rough(0.6));
+    return bodies;
+}
+
+/// `grains` balls 1 cm across, strewn in heaps over four slabs 10 m across, among balls of 10 cm to 10 m.
+inline std::vector<BodyDef> mixed_sizes(int grains) {
+    std::vector<BodyDef> bodies{ground().rough(0.5)};
+    Random random;
+    for (int slab = 0; slab < 4; ++slab) {
+        const Vec3 top{12.0 * slab, 1, 0};
+        bodies.push_back(block({10, 1, 10}, top - Vec3{0, 0.5, 0}).rough(0.5));
+        bodies.push_back(ball(5, top + Vec3{0, 4.5, 11}).rough(0.5));
+        for (int k = 0; k < 12; ++k)
+            bodies.push_back(ball(0.05 * (1 + k % 10), top + Vec3{k % 4 * 2 - 3, 0.6, 1.2 * (k % 3) + 2}).rough(0.5));
+        for (int n = 0; n < grains / 4; ++n) {
+            const int layer = n / 625, row = n / 25 % 25;
+            bodies.push_back(ball(0.005, top + 0.012 * Vec3{n % 25, layer + 1, row} + random.in_cube(0.0009)).rough(0.5).rolling(0.05));
+        }
+    }
+    return bodies;
+}
+
+/// The deepest overlap between two dynamic balls, by sorting along x.
+inline double deepest_overlap(const Rig& rig) {
+    std::vector<std::pair<Vec3, double>> balls;
+    double largest = 0, deepest = 0;
+    for (const BodyId id : rig.ids)
+        if (const BodyDef body = rig.body(id); body.motion == Motion::dynamic && body.shape->kind() == ShapeKind::sphere)
+            largest = std::max(largest, balls.emplace_back(body.state.position, body.shape->reach()).second);
+    std::ranges::sort(balls, {}, [](const auto& entry) { return entry.first.x; });
+    for (auto p = balls.begin(); p != balls.end(); ++p)
+        for (auto q = p + 1; q != balls.end() && q->first.x - p->first.x < p->second + largest; ++q)
+            deepest = std::max(deepest, p->second + q->second - length(q->first - p->first));
+    return deepest;
+}
+
+} // namespace carom::test
