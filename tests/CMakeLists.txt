@@ -1,5 +1,6 @@
 find_package(doctest REQUIRED)
-pkg_check_modules(bullet IMPORTED_TARGET bullet)
+pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 
 add_library(test_main STATIC support/main.cpp support/program.cpp support/source_path.cpp support/temporary_folder.cpp)
 target_include_directories(test_main PUBLIC ${PROJECT_SOURCE_DIR})
@@ -9,6 +10,10 @@ set_source_files_properties(support/source_path.cpp PROPERTIES
 carom_favour_compile_time(test_main)
 target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_link_libraries(test_main PUBLIC doctest::doctest)
+
+# Bullet is for comparison only, and never part of the product.
+add_library(bullet_world STATIC bullet/bullet_world.cpp)
+target_link_libraries(bullet_world PUBLIC carom_physics PRIVATE PkgConfig::bullet)
 
 # The suite `name` is the program <name>_tests, made of the sources below the folder of that name.
 function(carom_add_suite name)
@@ -22,7 +27,8 @@ function(carom_add_suite name)
 endfunction()
 
 carom_add_suite(collision carom_collision)
-carom_add_suite(physics carom_physics)
+carom_add_suite(physics carom_physics PkgConfig::highway)
+carom_add_suite(validation bullet_world)
 carom_add_suite(scenes carom_scenes)
 carom_add_suite(render carom_app)
 carom_add_suite(app carom_app)
@@ -47,7 +53,11 @@ file(GLOB benchmark_sources CONFIGURE_DEPENDS benchmarks/*.cpp)
 foreach(source IN LISTS benchmark_sources)
     get_filename_component(name ${source} NAME_WE)
     add_executable(${name}_benchmark EXCLUDE_FROM_ALL ${source})
-    target_link_libraries(${name}_benchmark PRIVATE carom_app)
+    if(name MATCHES "^(accuracy|loads)$")
+        target_link_libraries(${name}_benchmark PRIVATE bullet_world)
+    else()
+        target_link_libraries(${name}_benchmark PRIVATE carom_app)
+    endif()
     set_target_properties(${name}_benchmark PROPERTIES
         OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)
     add_dependencies(benchmarks ${name}_benchmark)

@@ -12,9 +12,7 @@ std::optional<Material> ruled_material(const WorldState& state, const Traits& a,
     const PairRule& rule = found->second;
     if (rule.parting_joints > 0)
         return std::nullopt;
-    return Material{rule.material.restitution.value_or(material.restitution),
-                    rule.material.friction.value_or(material.friction),
-                    rule.material.rolling_friction.value_or(material.rolling_friction)};
+    return overridden(material, rule.material);
 }
 
 double pressing(const WorldState& state, Index a, Index b, const Vec3& normal) {

@@ -5,19 +5,28 @@
 
 namespace carom {
 
-/// The coefficients of a pair, or nothing if it does not collide.
+inline Material overridden(const Material& material, const MaterialOverride& by) {
+    return {by.restitution.value_or(material.restitution), by.friction.value_or(material.friction),
+            by.rolling_friction.value_or(material.rolling_friction)};
+}
+
+template <class Number>
+Number mean_friction(Number a, Number b) {
+    return a == b ? a : std::sqrt(a * b);
+}
+
+/// `material` after the pair's own rule, or nothing if a joint keeps the pair from colliding.
 std::optional<Material> ruled_material(const WorldState& state, const Traits& a, const Traits& b, Material material);
 
+/// The coefficients of a pair, or nothing if it does not collide.
 inline std::optional<Material> pair_material(const WorldState& state, Index index_a, Index index_b) {
     const Traits &a = state.traits[index_a], &b = state.traits[index_b];
     if (!a.dynamic() && !b.dynamic())
         return std::nullopt;
-    const MaterialOverride& all = state.settings.material;
     const Material &p = a.material, &q = b.material;
-    const Material material{
-        all.restitution.value_or(std::max(p.restitution, q.restitution)),
-        all.friction.value_or(p.friction == q.friction ? p.friction : std::sqrt(p.friction * q.friction)),
-        all.rolling_friction.value_or(std::max(p.rolling_friction, q.rolling_friction))};
+    const Material material = overridden({std::max(p.restitution, q.restitution), mean_friction(p.friction, q.friction),
+                                          std::max(p.rolling_friction, q.rolling_friction)},
+                                         state.settings.material);
     return a.has_rules && b.has_rules ? ruled_material(state, a, b, material) : material;
 }
 

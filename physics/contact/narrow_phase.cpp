@@ -13,6 +13,7 @@ constexpr double fastest_catch = 1.5;
 constexpr int most_deep_partners = 24;
 /// The cosine above which two points share a patch.
 constexpr float same_normal = 0.9999F;
+constexpr auto slack = static_cast<float>(tolerance::slack);
 
 class PairSorter {
 public:
@@ -26,6 +27,8 @@ public:
             deep_partners_ = 0;
         pair_ = pair;
         skip_to(pair);
+        if (hold_balls())
+            return;
         const auto material = pair_material(state_, pair.a, pair.b);
         if (!material)
             return;
@@ -34,6 +37,28 @@ public:
         const bool held = !a.asleep && !b.asleep && hold(a, b);
         if (!held)
             work_.watched.push_back(pair);
+    }
+
+    /// Drops the pairs of balls that the rest of this class would find too far apart to hold, and watches those that
+    /// need it.
+    void sift(std::vector<IndexPair>& pairs) {
+        const std::size_t watched = work_.watched.size();
+        work_.watched.resize(watched + pairs.size());
+        IndexPair *kept = pairs.data(), *watch = work_.watched.data() + watched;
+        for (const IndexPair pair : pairs) {
+            // No branches: about half the pairs go each way.
+            const Ball &a = stage_.balls[pair.a], &b = stage_.balls[pair.b];
+            const float size = std::min(a.radius, b.radius), travel = a.travel + b.travel;
+            const float margin = 2 * slack * size + (a.bulk | b.bulk ? travel + static_cast<float>(fall_) : 0);
+            const Vec3f offset{b.centre - a.centre};
+            const float reach = a.radius + b.radius + margin;
+            const bool apart = (size > 0) & (dot(offset, offset) > reach * reach);
+            *kept = *watch = pair;
+            kept += apart ? 0 : 1;
+            watch += apart & !(a.bulk & b.bulk) ? 1 : 0;
+        }
+        pairs.resize(kept - pairs.data());
+        work_.watched.resize(watch - work_.watched.data());
     }
 
     /// Passes over the old patches before `pair`, keeping those of sleepers, and notes that pair's own.
@@ -56,6 +81,47 @@ private:
     const Kinetics& at_a() const { return state_.kinetics[pair_.a]; }
     const Kinetics& at_b() const { return state_.kinetics[pair_.b]; }
 
+    /// The commonest case by far, two slow balls within the bulk, decided as hold() would. Returns false for any other.
+    bool hold_balls() {
+        const Ball &a = stage_.balls[pair_.a], &b = stage_.balls[pair_.b];
+        const float size = std::min(a.radius, b.radius), duration = static_cast<float>(stage_.duration);
+        if (size == 0 || !a.bulk || !b.bulk)
+            return false;
+        const Vec3f offset{b.centre - a.centre}, velocity = b.velocity - a.velocity;
+        const float distance = length(offset), separation = distance - a.radius - b.radius,
+                    travel = length(velocity) * duration;
+        if (travel >= fastest_catch * size || separation < -tolerance::deep * size)
+            return false;
+        const auto margin = static_cast<float>(catching_margin(travel, std::max(a.travel, b.travel), size));
+        if (separation > margin)
+            return true;
+
+        const Vec3f normal = offset * (1 / distance);
+        const bool known = !previous_.empty() && previous_[0].count > 0;
+        const float force = known ? old_.points[previous_[0].first].force : 0, opening = dot(velocity, normal);
+        Patch& patch = fresh_.patches.emplace_back();
+        patch.pair = pair_;
+        patch.normal = normal;
+        patch.friction = known ? previous_[0].friction : Vec3f{0};
+        patch.size = size;
+        patch.restitution = std::max(a.restitution, b.restitution);
+        patch.sliding = mean_friction(a.friction, b.friction);
+        patch.approach = force > 0 ? 0 : -opening;
+        patch.first = static_cast<std::uint32_t>(fresh_.points.size());
+        patch.count = 1;
+        patch.held = true;
+        fresh_.points.push_back({normal * a.radius, normal * -b.radius, separation, force});
+        const bool lasting = force > 0 || patch.restitution * std::abs(opening) * duration <= fall_;
+        work_.bonds.push_back({pair_, 1, force == 0, lasting});
+        ++work_.points;
+        return true;
+    }
+
+    /// Either body may be stopped short within the step, and the other then closes by its `own` travel.
+    double catching_margin(double travel, double own, double size) const {
+        return std::max(travel, std::min(own, 0.5 * size)) + std::min(fall_, size) + tolerance::slack * size;
+    }
+
     /// Returns whether the impacts can ignore the pair.
     bool hold(const Status& a, const Status& b) {
         const double size = pair_size(traits_a(), traits_b());
@@ -64,12 +130,11 @@ private:
         double margin = (previous_.empty() ? tolerance::touch : tolerance::slack) * size;
         if (catchable) {
             const double travel = stage_.duration * closing_bound();
-            catchable = stage_.takeover || travel < fastest_catch * size;
-            // Either body may be stopped short within the step, and the other then closes at its own speed.
-            const double own = std::sqrt(std::max(length_squared(at_a().velocity), length_squared(at_b().velocity)));
+            const bool rattling = (a.crowded > 0 && !traits_b().dynamic()) || (b.crowded > 0 && !traits_a().dynamic());
+            catchable = stage_.takeover || rattling || travel < fastest_catch * size;
             if (catchable)
-                margin = std::max(travel, std::min(own * stage_.duration, 0.5 * size)) + std::min(fall_, size) +
-                         tolerance::slack * size;
+                margin =
+                    catching_margin(travel, std::max(stage_.balls[pair_.a].travel, stage_.balls[pair_.b].travel), size);
         }
 
         const std::size_t first = fresh_.patches.size();
@@ -278,6 +343,7 @@ void sort_pairs(Stage& stage, std::size_t chunk) {
         pairs.clear();
         stage.broad_phase->find_pairs(first, pairs);
         work.pairs += static_cast<int>(pairs.size());
+        sorter.sift(pairs);
         for (const IndexPair& pair : pairs)
             sorter.sort(pair);
     }

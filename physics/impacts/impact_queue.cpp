@@ -10,9 +10,11 @@ namespace {
 
 /// A step may spend this much, plus one for each body. A lossy impact between balls costs one. Elastic ones cost far
 /// less: no series of them is endless, and nothing but taking them one by one gives the right answer.
-constexpr double base_budget = 6000, elastic_cost = 1.0 / 32, cornered_cost = 4;
+constexpr double base_budget = 10000, elastic_cost = 1.0 / 32, cornered_cost = 4;
 /// A pair that strikes more than this many times 1 / (1 - e) in a step is collapsing, and comes to rest.
 constexpr double lossy_repeats = 24;
+/// After the budget has run out, a body that has struck obstacles this often waits where it is until the step ends.
+constexpr std::uint32_t most_takeover_impacts = 4;
 
 } // namespace
 
@@ -38,7 +40,8 @@ void ImpactQueue::predict_for(Index body, double until, std::span<const Link> li
          neighbours(body, stage_->courses[body].bounds(state.traits[body], state.kinetics[body], until))) {
         const IndexPair pair = ordered(body, other);
         const auto holds = [&](const Link& link) { return link.pair == pair && link.held(); };
-        if (other == except || !pair_material(state, pair.a, pair.b) || std::ranges::any_of(links, holds))
+        if (other == except || (stage_->takeover && stage_->roles[other] == Role::bulk) ||
+            !pair_material(state, pair.a, pair.b) || std::ranges::any_of(links, holds))
             continue;
         spent_ += elastic_cost / 16;
         if (const auto time = predict_impact(*stage_, pair, now_, until))
@@ -46,14 +49,19 @@ void ImpactQueue::predict_for(Index body, double until, std::span<const Link> li
     }
 }
 
-void ImpactQueue::predict_for(const Island& island) {
-    for (const Index body : island.bodies)
+/// Looks for the impacts of an island that the exact solver has moved.
+void ImpactQueue::follow(std::size_t index) {
+    const Island& island = (*solved_)[index];
+    for (const Index body : island.bodies) {
+        island_of_[body] = index;
         predict_for(body, island.interruption ? island.interruption->time : stage_->duration, island.links);
+    }
     if (island.interruption)
         schedule(island.interruption->time, island.interruption->pair);
 }
 
-void ImpactQueue::predict_watched(std::span<const Island> solved) {
+void ImpactQueue::predict_watched() {
+    const std::vector<Island>& solved = *solved_;
     // The exact solver's bodies look for their own impacts, as it knows which pairs it came to hold.
     for (const Island& island : solved)
         for (const Index body : island.bodies)
@@ -122,6 +130,8 @@ void ImpactQueue::strike(const IndexPair& pair) {
     const auto [a, b] = pair;
     const Traits &traits_a = state.traits[a], &traits_b = state.traits[b];
     const Material material = *pair_material(state, a, b);
+    release(a);
+    release(b);
     if (!find_touching(pair)) {
         const auto nearest = stage.shapes.nearest(traits_a.placed(at_a_), traits_b.placed(at_b_));
         touching_.push_back(nearest.value_or(Contact{0.5 * (at_a_.centre + at_b_.centre)}));
@@ -131,9 +141,14 @@ void ImpactQueue::strike(const IndexPair& pair) {
     const Contact contact = touching_[point];
     const double rest = rest_speed(state, a, b, contact.normal, material.restitution);
     const auto threshold = bulk_threshold(stage, pair, material.restitution);
-    if (threshold &&
-        (approach <= std::max(rest, *threshold) || deeply_overlapped(traits_a, traits_b, contact.separation)))
-        return;
+    if (threshold) {
+        // The wide solver may push a body into an obstacle without giving it any speed. That too must stop here.
+        const bool obstacle = !traits_a.dynamic() || !traits_b.dynamic();
+        const double pushed = obstacle ? dot(stage.courses[a].drift - stage.courses[b].drift, contact.normal) : 0;
+        if (approach + std::max(pushed, 0.0) <= std::max(rest, *threshold) ||
+            (!obstacle && deeply_overlapped(traits_a, traits_b, contact.separation)))
+            return;
+    }
 
     const bool lossless = material.restitution == 1 && approach > rest;
     bool lands = material.restitution * approach <= rest;
@@ -143,8 +158,6 @@ void ImpactQueue::strike(const IndexPair& pair) {
         lands = lands || count.wear >= 1;
         count.landed = lands ? now_ : count.landed;
     }
-    release(a);
-    release(b);
     const bool on_bulk = stage.roles[a] == Role::bulk || stage.roles[b] == Role::bulk;
     spent_ += (lossless && !on_bulk ? elastic_cost : 1) *
               (touching_.size() == 1 && (traits_a.round() || traits_b.round()) ? 1 : cornered_cost);
@@ -170,26 +183,39 @@ void ImpactQueue::strike(const IndexPair& pair) {
     for (const Index body : {a, b}) {
         if (stage.roles[body] == Role::pending)
             look_around(body);
+        else if (stage.takeover && versions_[body] > most_takeover_impacts)
+            stage.courses[body] = {now_, Vec3{0}, -state.kinetics[body].velocity, Vec3{0}, -state.kinetics[body].spin};
         else if (state.traits[body].dynamic())
             predict_for(body, stage.duration, {},
                         body == b && traits_a.dynamic() && stage.roles[a] != Role::pending ? a : no_index);
     }
 }
 
-double ImpactQueue::run(Stage& stage, std::span<const Island> solved) {
+double ImpactQueue::run(Stage& stage, std::vector<Island>& solved) {
     stage_ = &stage;
+    solved_ = &solved;
+    island_of_.clear();
     now_ = 0;
     heap_.clear();
     pending_.clear();
     tallies_.clear();
-    predict_watched(solved);
-    for (const Island& island : solved)
-        predict_for(island);
+    if (stage.takeover) {
+        // The solver's flat contact planes may not have stopped a fast body, so obstacles are still met one by one.
+        for (Index body = 0; body < stage.state.count(); ++body)
+            stage.roles[body] = stage.roles[body] == Role::flying ? Role::bulk : stage.roles[body];
+        for (Index body = 0; body < stage.state.count(); ++body)
+            if (stage.roles[body] == Role::bulk && length(stage.state.kinetics[body].velocity) * stage.duration >
+                                                       tolerance::deep * stage.state.traits[body].size)
+                predict_for(body, stage.duration);
+    }
+    predict_watched();
+    for (std::size_t island = 0; island < solved.size(); ++island)
+        follow(island);
     for (const ChunkWork& work : stage.work)
         for (const Index body : work.strays)
             predict_for(body, stage.duration);
 
-    const double budget = base_budget + stage.state.count();
+    const double budget = stage.takeover ? infinity : base_budget + stage.state.count();
     for (spent_ = 0; spent_ <= budget;) {
         if (!pending_.empty() && (heap_.empty() || heap_.front().time > now_)) {
             regroup();

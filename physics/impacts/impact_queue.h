@@ -15,7 +15,8 @@ namespace carom {
 class ImpactQueue {
 public:
     /// Returns the time reached, which falls short of the stage's duration if the event budget ran out.
-    double run(Stage& stage, std::span<const Island> solved);
+    /// `solved` holds the exact solver's islands, and gets those that it solves on the way.
+    double run(Stage& stage, std::vector<Island>& solved);
 
     /// How often a body's course was changed in the last run.
     std::uint32_t changes(Index body) const { return versions_[body]; }
@@ -37,9 +38,9 @@ private:
 
     // impact_queue.cpp
     void schedule(double time, const IndexPair& pair);
-    void predict_watched(std::span<const Island> solved);
+    void predict_watched();
     void predict_for(Index body, double until, std::span<const Link> links = {}, Index except = no_index);
-    void predict_for(const Island& island);
+    void follow(std::size_t island);
     void look_around(Index body);
     void strike(const IndexPair& pair);
     bool find_touching(const IndexPair& pair);
@@ -50,12 +51,15 @@ private:
 
     // regrouping.cpp
     void release(Index body);
+    void retrace(Index body);
     void join_bulk(Index body);
     void regroup();
     bool gather(Island& island);
     std::optional<Link> resting_link(const IndexPair& pair);
 
     Stage* stage_ = nullptr;
+    std::vector<Island>* solved_ = nullptr;
+    std::unordered_map<Index, std::size_t> island_of_; ///< In `solved_`, for the bodies that the exact solver moved.
     double now_ = 0;
     double spent_ = 0; ///< Of the event budget.
     std::vector<Event> heap_;

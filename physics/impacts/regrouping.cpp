@@ -8,10 +8,27 @@
 namespace carom {
 namespace {
 
-/// Of the event budget, for each body and link that is solved again.
-constexpr double regrouping_cost = 2;
+/// The solver's multiplications that cost as much time as one impact, the event budget's unit.
+constexpr double effort_per_impact = 4000;
 
 } // namespace
+
+/// A course only approximates the way from where a solve began to where it ended. So that an impact finds the island
+/// exactly as it is, the solve is repeated up to the present.
+void ImpactQueue::retrace(Index body) {
+    const auto found = island_of_.find(body);
+    if (found == island_of_.end())
+        return;
+    Island& island = (*solved_)[found->second];
+    const double from = stage_->courses[body].start,
+                 end = island.interruption ? island.interruption->time : stage_->duration;
+    if (std::min(now_ - from, end - now_) < 1e-4 * stage_->duration)
+        return;
+    for (Link& link : island.links)
+        link.hold = link.held() ? Link::Hold::locked : link.hold;
+    solve_island(*stage_, island, from, now_);
+    spent_ += island.effort / effort_per_impact;
+}
 
 /// Brings the island of a sleeping or grouped body to the present, pending.
 void ImpactQueue::release(Index body) {
@@ -20,12 +37,13 @@ void ImpactQueue::release(Index body) {
     if (stage.roles[body] == Role::asleep) {
         const std::uint32_t island = stage.state.status[body].island;
         bodies = wake_islands(stage.state, {&island, 1});
-        if (!Island::small(bodies.size(), 0, !stage.joints_of(body).empty())) {
+        if (stage.takeover || !Island::small(bodies.size(), 0, !stage.joints_of(body).empty())) {
             for (const Index member : bodies)
                 join_bulk(member);
             return;
         }
     } else if (stage.roles[body] == Role::grouped) {
+        retrace(body);
         for (Index member = body; bodies.empty() || member != body; member = stage.ring[member])
             bodies.push_back(member);
     }
@@ -123,12 +141,14 @@ void ImpactQueue::regroup() {
                 join_bulk(body);
         }
         if (small && !alone) {
-            spent_ += regrouping_cost * static_cast<double>(island.bodies.size() + island.links.size());
-            solve_island(stage, island, now_);
+            solve_island(stage, island, now_, stage.duration);
+            spent_ += island.effort / effort_per_impact;
+            solved_->push_back(std::move(island));
+            follow(solved_->size() - 1);
+        } else {
+            for (const Index body : island.bodies)
+                predict_for(body, stage.duration);
         }
-        if (!small)
-            island.links.clear();
-        predict_for(island);
     }
 }
 

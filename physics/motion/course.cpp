@@ -6,12 +6,20 @@
 
 namespace carom {
 
-Course Course::joining(const Kinetics& from, const Kinetics& to, double start, double duration) {
+Course Course::joining(const Traits& body, const Kinetics& from, const Kinetics& to, double start, double duration) {
     const double rate = 1 / duration;
-    const Quat foreseen = from_rotation_vector((from.spin + to.spin) * (0.5 * duration)) * from.orientation;
-    return {start, (to.velocity - from.velocity) * rate,
-            (to.centre - from.centre) * rate - 0.5 * (from.velocity + to.velocity), (to.spin - from.spin) * rate,
-            to_rotation_vector(to.orientation * conjugate(foreseen)) * rate};
+    const Vec3 change = body.isotropic
+                            ? to.spin - from.spin
+                            : body.momentum_of(to.spin, to.orientation) - body.momentum_of(from.spin, from.orientation);
+    Course course{start,
+                  (to.velocity - from.velocity) * rate,
+                  (to.centre - from.centre) * rate - 0.5 * (from.velocity + to.velocity),
+                  change * rate,
+                  Vec3{0},
+                  !body.isotropic};
+    const Quat foreseen = course.follow(body, from, start + duration).orientation;
+    course.spin_drift = to_rotation_vector(to.orientation * conjugate(foreseen)) * rate;
+    return course;
 }
 
 Kinetics Course::follow(const Traits& body, const Kinetics& k, double time) const {
@@ -24,7 +32,7 @@ Kinetics Course::follow(const Traits& body, const Kinetics& k, double time) cons
         return now;
     if (tumbles) {
         const Vec3 halfway = body.momentum_of(k.spin, k.orientation) + 0.5 * t * spin_rate;
-        now.orientation = tumble(body, k.orientation, halfway, t);
+        now.orientation = from_rotation_vector(t * spin_drift) * tumble(body, k.orientation, halfway, t);
         now.spin = body.spin_of(halfway + 0.5 * t * spin_rate, now.orientation);
         return now;
     }

@@ -13,14 +13,14 @@ struct Course {
     Vec3 drift{0};        ///< m/s that move the body but carry no momentum: overlap being eased, and the misfit.
     Vec3 spin_rate{0};    ///< rad/s^2, or the torque while it tumbles.
     Vec3 spin_drift{0};   ///< rad/s, as `drift`.
-    bool tumbles = false; ///< It is in flight with unequal moments.
+    bool tumbles = false; ///< Its moments are unequal, so it is its angular momentum that changes steadily.
 
     static Course flight(const Traits& body, const Vec3& acceleration, const Vec3& torque, double start) {
         return {start,   acceleration,   Vec3{0}, body.isotropic ? torque * body.inverse_inertia.x : torque,
                 Vec3{0}, !body.isotropic};
     }
     /// From `from` at the time `start` to `to`, `duration` later.
-    static Course joining(const Kinetics& from, const Kinetics& to, double start, double duration);
+    static Course joining(const Traits& body, const Kinetics& from, const Kinetics& to, double start, double duration);
 
     bool turns(const Kinetics& k) const { return k.spin != Vec3{0} || spin_rate != Vec3{0} || spin_drift != Vec3{0}; }
 

@@ -99,7 +99,7 @@ public:
         }
     }
 
-    double cost() const { return matrix_.factoring_cost() + 100.0 * static_cast<double>(rows_.size()); }
+    double cost() const { return matrix_.factoring_cost() + 200.0 * static_cast<double>(rows_.size()); }
 
     /// Finds the impulses that the free rows want.
     bool solve() {

@@ -23,6 +23,9 @@ struct Link {
 
 /// Dynamic bodies that rest on each other or are joined, few enough to be solved exactly.
 struct Island {
+    /// Masses further apart than this need the direct solve.
+    static constexpr double uneven_ratio = 20;
+
     std::vector<Index> bodies;
     std::vector<Link> links;
     std::vector<std::uint32_t> joints; ///< Slots.
@@ -33,6 +36,7 @@ struct Island {
         IndexPair pair;
     };
     std::optional<Interruption> interruption;
+    double effort = 0; ///< Roughly how many multiplications the solve took.
 
     /// Whether so many bodies, with bonds of this total weight, are still an island for the exact solver.
     static bool small(std::size_t bodies, std::size_t weight, bool jointed) {

@@ -44,6 +44,8 @@ void IslandContacts::find(Poses poses, double stride) {
         // A loaded point that leaves a curved surface along its tangent must still be found.
         const double size = size_of(link), travel = link.held() ? stride * length(b.velocity - a.velocity) : 0;
         const double margin = 10 * tolerance::touch * size + 0.1 * std::min(travel, size);
+        effort_ +=
+            stage_.shapes.convex(traits(link.pair.a).shape->kind(), traits(link.pair.b).shape->kind()) ? 500 : 10000;
         scratch_.clear();
         find_contacts(stage_.shapes, traits(link.pair.a), a, traits(link.pair.b), b, margin, scratch_);
         for (const Contact& contact : scratch_)
@@ -166,6 +168,14 @@ void IslandContacts::meet(RowSolver& solver, const Point& end, double kick, doub
     } else if (may_adjust) {
         Point& point = points_.emplace_back(end);
         point.contact.separation += stride * approach;
+        // The impulse acts at the stride's start, and both arms must end at one point then, or it would add a torque.
+        const Vec3 slide =
+            stride * (solver.bodies[ends_[end.link].b].velocity - solver.bodies[ends_[end.link].a].velocity);
+        const Traits &a = traits(link.pair.a), &b = traits(link.pair.b);
+        if (!b.round() && (a.round() || a.reach <= b.reach))
+            point.arm_b += slide;
+        else if (!a.round())
+            point.arm_a -= slide;
         add_point_rows(solver, point, kick, stride);
         outlook.changed = true;
     }

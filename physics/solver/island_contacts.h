@@ -55,6 +55,8 @@ public:
     bool add_overlap_rows(std::vector<Row>& rows) const;
     /// Leaves the forces in the cache.
     void store_forces();
+    /// Roughly how many multiplications the shape tests took.
+    double effort() const { return effort_; }
 
 private:
     struct Point {
@@ -86,6 +88,7 @@ private:
     std::vector<IndexPair> ends_; ///< The members of each link.
     std::vector<Point> points_, found_;
     std::size_t settled_ = 0;
+    double effort_ = 0;
     std::vector<Contact> scratch_;
 };
 

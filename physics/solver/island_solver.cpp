@@ -17,12 +17,15 @@ constexpr double most_fall = 0.05;                      ///< A stride's share of
 constexpr int most_looks = 4;                           ///< Looks ahead in one stride.
 constexpr int most_retries = 8;                         ///< Shortenings of a stride, to land on a strike.
 constexpr double convergence = 1e-8;                    ///< Of the speeds in the island.
-constexpr double easing = 0.5;                          ///< The share of a large overlap that one step removes.
+/// Multiplications that a step may spend on each bond, plus a few, before the solves turn hasty. A heap with friction
+/// has no single right answer to converge on. Joints and large mass ratios get more, as sweeps alone would fail them.
+constexpr double effort_per_bond = 1e4, spare_bonds = 60, needy_factor = 10;
+constexpr double easing = 0.5; ///< The share of a large overlap that one step removes.
 
 class IslandSolver {
 public:
-    IslandSolver(Stage& stage, Island& island, double from)
-        : stage_(stage), state_(stage.state), island_(island), from_(from),
+    IslandSolver(Stage& stage, Island& island, double from, double until)
+        : stage_(stage), state_(stage.state), island_(island), from_(from), until_(until),
           time_(from), members_{island.bodies, island.bodies.size()}, contacts_(stage, island, members_) {
         for (const std::uint32_t slot : island.joints) {
             const JointDef& joint = state_.joints[slot].definition;
@@ -38,6 +41,12 @@ public:
                 pull_ = std::max(pull_, length(state_.free_acceleration(body)));
             }
         }
+        const auto [light, heavy] =
+            std::ranges::minmax(island.bodies, {}, [&](Index body) { return -traits(body).inverse_mass; });
+        const bool needy =
+            !island.joints.empty() || traits(light).inverse_mass > Island::uneven_ratio * traits(heavy).inverse_mass;
+        allowance_ = effort_per_bond * (static_cast<double>(island.links.size() + island.joints.size()) + spare_bonds) *
+                     (needy ? needy_factor : 1);
         ends_ = now_;
         tolerance_ = convergence * (speed + pull_ * state_.settings.step) + 1e-14 * size_;
     }
@@ -50,14 +59,14 @@ public:
         const std::vector<Kinetics> start = now_;
 
         double owed = 0;
-        for (int count = 0; time_ < stage_.duration && !island_.interruption; ++count) {
-            const double left = stage_.duration - time_;
+        for (int count = 0; time_ < until_ && !island_.interruption; ++count) {
+            const double left = until_ - time_;
             if (count > 4 * most_strides)
                 for (Link& link : island_.links)
                     link.hold = link.held() ? Link::Hold::locked : link.hold;
-            const double stride = advance(owed, left / std::ceil(left / nominal - 1e-6), nominal);
+            const double stride = advance(owed, left / std::max(1.0, std::ceil(left / nominal - 1e-6)), nominal);
             owed = stride > 0 ? stride / 2 : owed;
-            time_ = stride >= left ? stage_.duration : time_ + stride;
+            time_ = stride >= left ? until_ : time_ + stride;
         }
         if (owed > 0) {
             kick(owed, 0);
@@ -68,6 +77,7 @@ public:
         if (!island_.interruption)
             ease();
         set_courses(start);
+        island_.effort = solver_.effort + contacts_.effort();
     }
 
 private:
@@ -153,6 +163,7 @@ private:
             solver_.add(row);
         });
         contacts_.add_rows(solver_, duration, stride);
+        solver_.thorough = solver_.effort < allowance_;
         solver_.solve(tolerance_);
     }
 
@@ -206,7 +217,7 @@ private:
         kick(duration, stride);
         for (int look = 1;; ++look) {
             move_ends(stride);
-            const bool may_adjust = look < most_looks;
+            const bool may_adjust = look < (solver_.thorough ? most_looks : 2);
             const auto outlook = contacts_.look_ahead(solver_, ends_, duration, stride, may_adjust);
             const bool joints_changed = may_adjust && follow_joints(stride);
             if (!outlook.changed && !joints_changed)
@@ -220,7 +231,7 @@ private:
         for (int retry = 0;; ++retry) {
             const auto outlook = try_stride(owed + stride / 2, stride);
             if (outlook.strike && (outlook.share == 1 || retry == most_retries)) {
-                island_.interruption = {std::min(time_ + stride, stage_.duration), *outlook.strike};
+                island_.interruption = {std::min(time_ + stride, until_), *outlook.strike};
             } else if (outlook.strike) {
                 stride *= outlook.share;
                 if (stride > 1e-7 * nominal)
@@ -285,19 +296,20 @@ private:
         for (std::size_t m = 0; m < members_.dynamic; ++m) {
             const Index body = members_.index[m];
             state_.kinetics[body] = instant ? now_[m] : start[m];
-            stage_.courses[body] = instant ? Course{time_} : Course::joining(start[m], now_[m], from_, time_ - from_);
+            stage_.courses[body] =
+                instant ? Course{time_} : Course::joining(traits(body), start[m], now_[m], from_, time_ - from_);
         }
     }
 
     Stage& stage_;
     WorldState& state_;
     Island& island_;
-    double from_, time_;
+    double from_, until_, time_;
     Members members_;
     IslandContacts contacts_;
     std::vector<IndexPair> joint_ends_; ///< Members; no_index is the world.
 
-    double size_ = infinity, pull_ = 0, tolerance_ = 0, last_stride_ = 1;
+    double allowance_ = 0, size_ = infinity, pull_ = 0, tolerance_ = 0, last_stride_ = 1;
     std::vector<Kinetics> now_, ends_;
     RowSolver solver_;
     std::vector<Row> joint_rows_;
@@ -341,10 +353,12 @@ void link_obstacles(const Stage& stage, Island& island) {
 
 } // namespace
 
-void solve_island(Stage& stage, Island& island, double from) {
+void solve_island(Stage& stage, Island& island, double from, double until) {
+    std::erase_if(island.links, [](const Link& link) { return !link.held(); });
+    island.interruption.reset();
     line_up(stage.state, island.bodies);
     link_obstacles(stage, island);
-    IslandSolver(stage, island, from).run();
+    IslandSolver(stage, island, from, until).run();
 }
 
 } // namespace carom

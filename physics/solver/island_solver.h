@@ -5,8 +5,8 @@
 
 namespace carom {
 
-/// The exact solver. Moves an island, whose bodies' courses start at `from`, to the end of the stage or to its
+/// The exact solver. Moves an island, whose bodies' courses start at `from`, to `until` or to its
 /// interruption, and gives the bodies courses that lead there. Different islands may be solved at once.
-void solve_island(Stage& stage, Island& island, double from);
+void solve_island(Stage& stage, Island& island, double from, double until);
 
 } // namespace carom

@@ -5,8 +5,8 @@
 namespace carom {
 namespace {
 
-constexpr double grab_frequency = 25;   // rad/s, critically damped
-constexpr double grab_spin_damping = 3; // 1/s
+constexpr double grab_frequency = 25;    // rad/s, critically damped
+constexpr double grab_spin_damping = 25; // 1/s
 
 class RowWriter {
 public:

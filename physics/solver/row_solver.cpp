@@ -7,7 +7,8 @@
 namespace carom {
 namespace {
 
-constexpr int sweeps_per_round = 3, most_rounds = 12;
+constexpr int sweeps_per_round = 3, most_rounds = 10, hasty_sweeps = 6;
+constexpr double row_effort = 30;
 /// Multiplications that one solve may spend on factoring, about half a millisecond.
 constexpr double direct_allowance = 1.5e6;
 
@@ -70,6 +71,7 @@ double RowSolver::sweep_block(Row* block) {
 }
 
 double RowSolver::sweep() {
+    effort += row_effort * static_cast<double>(rows.size());
     double change = 0;
     for (std::size_t k = 0; k < rows.size(); k += rows[k].width) {
         Row& row = rows[k];
@@ -86,6 +88,9 @@ double RowSolver::sweep() {
 }
 
 bool RowSolver::solve(double tolerance) {
+    for (int pass = 1; !thorough; ++pass)
+        if (const bool converged = sweep() <= tolerance; converged || pass == hasty_sweeps)
+            return converged;
     double allowance = direct_allowance, least = infinity;
     std::vector<double> best;
     for (int round = 0; round < most_rounds; ++round) {
@@ -100,7 +105,9 @@ bool RowSolver::solve(double tolerance) {
                 best.push_back(row.impulse);
         }
         if (allowance > 0 && round + 2 < most_rounds) {
-            allowance -= solve_free_rows(*this, allowance);
+            const double spent = solve_free_rows(*this, allowance);
+            allowance -= spent;
+            effort += spent;
         } else if (change > least) {
             // The direct solves guessed the bounds wrongly; the sweeps go on from the best state seen.
             for (std::size_t k = 0; k < best.size(); ++k)

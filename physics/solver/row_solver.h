@@ -55,6 +55,8 @@ class RowSolver {
 public:
     std::vector<RowBody> bodies;
     std::vector<Row> rows;
+    double effort = 0;    ///< A running estimate of the multiplications spent.
+    bool thorough = true; ///< Otherwise solve() makes a few sweeps and no direct solve.
 
     /// Appends a row and applies the impulse it starts with.
     void add(Row row);

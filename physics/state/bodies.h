@@ -78,6 +78,8 @@ struct Traits {
 struct Status {
     Vec3f moved{0}, turned{0}; ///< m and rad, over the last step.
     Vec3f acceleration{0};     ///< At the end of the last step.
+    Vec3f mean_velocity{0};    ///< Over the last half second or so.
+    bool fresh = true;         ///< It has not been through a step yet.
     bool asleep = false;
     bool supported = false;    ///< It rested on something or hung on a joint.
     bool bulk = false;         ///< It belonged to an island too large for the exact solver.

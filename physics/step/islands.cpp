@@ -9,7 +9,6 @@ namespace {
 /// The total weight of the islands that one step solves exactly. Those that need it, for their joints or their mass
 /// ratios, have an allowance of their own. Further small islands go to the wide solver, but keep their exact impacts.
 constexpr std::uint32_t plain_allowance = 300, needy_allowance = 3000;
-constexpr double uneven_ratio = 20;
 
 } // namespace
 
@@ -69,7 +68,7 @@ void Islands::decide(const Stage& stage) {
         island.jointed = island.jointed || own.jointed;
         if (Island::small(island.bodies, 0, false)) {
             const double ratio = state.traits[i].inverse_mass / state.traits[top].inverse_mass;
-            island.uneven = island.uneven || ratio > uneven_ratio || ratio * uneven_ratio < 1;
+            island.uneven = island.uneven || std::max(ratio, 1 / ratio) > Island::uneven_ratio;
         }
     }
 

@@ -15,6 +15,16 @@ enum class Role : std::uint8_t {
     bulk     ///< In a large island, which the wide solver moves once a step. Impacts only deflect its course.
 };
 
+/// What the narrow phase needs of a plain, awake ball, in one cache line.
+struct alignas(64) Ball {
+    Vec3 centre{0};
+    Vec3f velocity{0};
+    float radius = 0; ///< Zero if the body is anything else, or has pair rules or rolling friction.
+    float travel = 0; ///< m, in this stage.
+    float restitution = 0, friction = 0;
+    bool bulk = false;
+};
+
 /// A pair that a solver holds.
 struct Bond {
     IndexPair pair;
@@ -46,6 +56,7 @@ struct Stage {
     std::vector<Role> roles;
     std::vector<std::uint8_t> lasting_bulk; ///< Whether the body is to count as bulk in the next step.
     std::vector<Proxy> proxies;
+    std::vector<Ball> balls;
     std::vector<Kinetics> starts;
     std::vector<Index> ring; ///< The next body of the same small island, round in a circle.
     std::vector<ChunkWork> work;

@@ -1,7 +1,7 @@
 #include "physics/step/stepper.h"
 
 #include "collision/base/parallel.h"
-#include "collision/pipeline/tolerances.h"
+#include "physics/contact/contact_law.h"
 #include "physics/contact/narrow_phase.h"
 #include "physics/motion/tumbling.h"
 #include "physics/solver/island_solver.h"
@@ -66,6 +66,7 @@ void Stepper::size_stage() {
     stage_.roles.resize(state.count());
     stage_.lasting_bulk.resize(state.count());
     stage_.proxies.resize(state.count());
+    stage_.balls.resize(state.count());
     stage_.starts.resize(state.count());
     stage_.ring.resize(state.count());
     stage_.work.resize(state.contacts.size());
@@ -106,6 +107,16 @@ void Stepper::launch(std::size_t chunk) {
         work.sleepers += status.asleep ? 1 : 0;
         work.active += active ? 1 : 0;
 
+        const Material material = overridden(body.material, state.settings.material);
+        const bool plain = awake && !body.has_rules && material.rolling_friction == 0 && !stage_.takeover;
+        stage_.balls[i] = {k.centre,
+                           Vec3f{k.velocity},
+                           plain ? static_cast<float>(body.radius) : 0,
+                           length(Vec3f{k.velocity}) * static_cast<float>(stage_.duration),
+                           static_cast<float>(material.restitution),
+                           static_cast<float>(material.friction),
+                           status.bulk};
+
         Aabb box = stage_.courses[i].bounds(body, k, stage_.duration);
         if (awake) {
             // If it turns out to be held, it will not fall as it would in flight.
@@ -131,13 +142,14 @@ bool Stepper::find_pairs() {
 /// Brings a chunk's bodies to `time`, and notes what the next step needs to know of them.
 void Stepper::land(std::size_t chunk, double time) {
     WorldState& state = stage_.state;
+    const auto recent = static_cast<float>(std::min(1.0, 2 * time));
     for (Index i = stage_.chunk_begin(chunk); i < stage_.chunk_end(chunk); ++i) {
         const Traits& body = state.traits[i];
         const Kinetics& start = stage_.starts[i];
         const Kinetics& end = state.kinetics[i] = stage_.at(i, time);
         const Role role = stage_.roles[i];
         Status& status = state.status[i];
-        status.edited = false;
+        status.edited = status.fresh = false;
         if (role == Role::asleep)
             continue;
         status.moved = end.centre - start.centre;
@@ -154,6 +166,7 @@ void Stepper::land(std::size_t chunk, double time) {
             --status.crowded;
         status.bulk = stage_.lasting_bulk[i] != 0 || status.crowded > 0;
         status.supported = role != Role::flying;
+        status.mean_velocity += (Vec3f{end.velocity} - status.mean_velocity) * (status.bulk ? recent : 1);
         if (state.settings.sleep && time > 0) {
             watch_stillness(status, body, start, end, time);
             // An impact may have changed who rests on whom since the islands were found.
@@ -186,10 +199,10 @@ double Stepper::advance(double duration, bool takeover) {
     islands_.assign(stage_);
     if (islands_.any_wide)
         wide_solver_.solve(stage_, islands_.wide, islands_.wide_joints);
-    parallel_for(islands_.exact.size(), [&](std::size_t k) { solve_island(stage_, islands_.exact[k], 0); });
+    parallel_for(islands_.exact.size(), [&](std::size_t k) { solve_island(stage_, islands_.exact[k], 0, duration); });
     statistics_.solver_time += watch.lap();
 
-    const double reached = takeover ? duration : queue_.run(stage_, islands_.exact);
+    const double reached = queue_.run(stage_, islands_.exact);
     parallel_for_pinned(stage_.chunks(), [&](std::size_t chunk) { land(chunk, reached); });
     if (reached == duration && std::ranges::any_of(stage_.work, &ChunkWork::drowsy))
         put_to_sleep(stage_, islands_);

@@ -100,14 +100,22 @@ struct Pass {
         ease     ///< One iteration on the displacements, against overlap.
     };
     Kind kind = Kind::kick;
-    float share = 1;  ///< Of a whole kick.
-    float stride = 0; ///< s.
+    float share = 1;    ///< Of a whole kick.
+    float stride = 0;   ///< s.
+    bool moving = true; ///< Whether the separations change over the stride.
 };
 
 void run_pass(const Pass& pass, std::span<BallBatch> balls, std::span<PatchBatch> patches, WideBody* bodies);
 
-/// Moves the bodies for a stride and starts their next kick, which is `ratio` times as long as the last. Their rows do
-/// not change within a step, so repeating the last kick's change of velocity is the whole warm start.
-void stride_bodies(std::span<WideBody> velocities, WideBody* before_kick, WideBody* shifts, float stride, float ratio);
+/// What happens to the bodies between two kicks.
+struct Stride {
+    float duration = 0;
+    float ratio = 1; ///< Of the coming kick to the last.
+    float keep = 1;  ///< The share of the velocity that is kept; below one only while forces are being sought.
+};
+
+/// Moves the bodies and starts their next kick. Their rows do not change within a step, so repeating the last kick's
+/// change of velocity is the whole warm start.
+void stride_bodies(const Stride& stride, std::span<WideBody> velocities, WideBody* before_kick, WideBody* shifts);
 
 } // namespace carom

@@ -49,7 +49,7 @@ struct Kick {
     V share, inverse_share, stride, inverse_stride;
 
     HWY_INLINE explicit Kick(const Pass& pass)
-        : share(all(pass.share)), inverse_share(all(1 / pass.share)), stride(all(pass.stride)),
+        : share(all(pass.share)), inverse_share(all(1 / pass.share)), stride(all(pass.moving ? pass.stride : 0)),
           inverse_stride(all(1 / pass.stride)) {}
 };
 
@@ -213,13 +213,14 @@ void pass_batches(const Pass& pass, std::span<BallBatch> balls, std::span<PatchB
     }
 }
 
-void stride_floats(std::size_t count, float* velocities, float* before, float* shifts, float stride, float ratio) {
+void stride_floats(const Stride& stride, std::size_t count, float* velocities, float* before, float* shifts) {
     const Tag d;
+    const V duration = all(stride.duration), ratio = all(stride.ratio), keep = all(stride.keep);
     for (std::size_t k = 0; k < count; k += width) {
-        const V velocity = hn::Load(d, velocities + k);
-        hn::Store(hn::Load(d, shifts + k) + velocity * all(stride), d, shifts + k);
-        hn::Store(velocity + (velocity - hn::Load(d, before + k)) * all(ratio), d, velocities + k);
-        hn::Store(velocity, d, before + k);
+        const V velocity = hn::Load(d, velocities + k), kept = velocity * keep;
+        hn::Store(hn::Load(d, shifts + k) + velocity * duration, d, shifts + k);
+        hn::Store(kept + (velocity - hn::Load(d, before + k)) * ratio, d, velocities + k);
+        hn::Store(kept, d, before + k);
     }
 }
 
@@ -236,11 +237,10 @@ void run_pass(const Pass& pass, std::span<BallBatch> balls, std::span<PatchBatch
     HWY_DYNAMIC_DISPATCH(pass_batches)(pass, balls, patches, bodies);
 }
 
-void stride_bodies(std::span<WideBody> velocities, WideBody* before_kick, WideBody* shifts, float stride, float ratio) {
+void stride_bodies(const Stride& stride, std::span<WideBody> velocities, WideBody* before_kick, WideBody* shifts) {
     const auto floats = [](WideBody* bodies) { return reinterpret_cast<float*>(bodies); };
-    HWY_DYNAMIC_DISPATCH(stride_floats)
-    (velocities.size_bytes() / sizeof(float), floats(velocities.data()), floats(before_kick), floats(shifts), stride,
-     ratio);
+    const std::size_t count = velocities.size_bytes() / sizeof(float);
+    HWY_DYNAMIC_DISPATCH(stride_floats)(stride, count, floats(velocities.data()), floats(before_kick), floats(shifts));
 }
 
 } // namespace carom

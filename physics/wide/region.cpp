@@ -265,7 +265,7 @@ void Region::clear() {
         list.clear();
 }
 
-void Region::pack(const Context& context) {
+void Region::pack(const Context& context, const Pass& warm) {
     ball_lanes_.clear();
     patch_lanes_.clear();
     for (std::size_t k = 0; k < lists_.size(); ++k)
@@ -285,6 +285,7 @@ void Region::pack(const Context& context) {
     };
     fill(balls_, ball_lanes_);
     fill(patches_, patch_lanes_);
+    run(warm, context.bodies.velocities.data());
 }
 
 void Region::unpack(const Context& context, std::vector<Impact>& impacts) const {

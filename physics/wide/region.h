@@ -45,8 +45,8 @@ public:
     void clear();
     /// Notes a held patch; `ball` tells that the lean kernel suits it.
     void add(Patch& patch, bool ball) { lists_[ball ? 0 : (patch.count == 1 ? 1 : 2)].push_back(&patch); }
-    /// Packs the patches into batches, with the forces of the last step.
-    void pack(const Context& context);
+    /// Packs the patches into batches, with the forces of the last step, and applies those by the pass `warm`.
+    void pack(const Context& context, const Pass& warm);
     void run(const Pass& pass, WideBody* bodies) {
         run_pass(pass, {balls_.data(), ball_lanes_.size()}, {patches_.data(), patch_lanes_.size()}, bodies);
     }

@@ -15,6 +15,19 @@ constexpr int easing_passes = 2;
 constexpr unsigned deepest = 5;
 constexpr Index chunks_per_leaf = 8; ///< At least, but for the first cut. Smaller leaves waste lanes.
 
+/// Passes that find the forces in a structure that has just been created, for each square root of its bodies.
+constexpr double weighing_passes = 6, most_weighing_passes = 300;
+/// The share of a body's ringing that each step removes; see quietened().
+constexpr double ringing_loss = 0.25;
+
+/// A few passes cannot make a large structure rigid, and it would ring like a soft solid for minutes. This takes speed
+/// from a body only while it swings back, slowly, towards its recent mean velocity: never from one that moves steadily,
+/// speeds up steadily or slows down steadily.
+Vec3 quietened(const Vec3& before, const Vec3& after, const Vec3& mean, double slow) {
+    const Vec3 swing = after - mean;
+    return dot(swing, after - before) < 0 && length_squared(swing) < slow * slow ? after - ringing_loss * swing : after;
+}
+
 } // namespace
 
 template <class Visit>
@@ -65,7 +78,7 @@ Region::Context WideSolver::context(Stage& stage, std::size_t node) {
     return {stage, bodies_, stage.state.count() + 4 * static_cast<Index>(node), stride_};
 }
 
-void WideSolver::load_bodies(const Stage& stage, Index chunk) {
+void WideSolver::load_bodies(const Stage& stage, Index chunk, bool at_rest) {
     const WorldState& state = stage.state;
     for (Index i = stage.chunk_begin(chunk); i < stage.chunk_end(chunk); ++i) {
         WideBody start, kicked;
@@ -81,7 +94,8 @@ void WideSolver::load_bodies(const Stage& stage, Index chunk) {
                 const Vec3 root = sqrt(body.inverse_inertia);
                 bodies_.scales[i] = transpose(Mat3{axes[0] * root.x, axes[1] * root.y, axes[2] * root.z});
             }
-            start = {Vec3f{k.velocity}, 0, bodies_.scaled_spin(i, k.spin)};
+            if (!at_rest)
+                start = {Vec3f{k.velocity}, 0, bodies_.scaled_spin(i, k.spin)};
             kicked = {start.linear + Vec3f{state.free_acceleration(i)} * (0.5F * stride_), 0,
                       start.angular + bodies_.scaled(i, Vec3f{state.load_of(i).torque}) * (0.5F * stride_)};
         }
@@ -123,14 +137,14 @@ void WideSolver::collect(Stage& stage, std::size_t node) {
 }
 
 void WideSolver::set_courses(Stage& stage, Index chunk) const {
-    const double duration = stage.duration, rate = 1 / duration;
+    const double duration = stage.duration, rate = 1 / duration, slow = length(stage.state.settings.gravity) * duration;
     for (Index i = stage.chunk_begin(chunk); i < stage.chunk_end(chunk); ++i) {
         if (!chosen_[i])
             continue;
         const Traits& body = stage.state.traits[i];
         Kinetics& k = stage.state.kinetics[i];
         const Vec3 shift{bodies_.shifts[i].linear}, turn = bodies_.spin_of(i, bodies_.shifts[i].angular);
-        const Vec3 velocity = k.velocity + Vec3{bodies_.velocities[i].linear - Vec3f{k.velocity}};
+        Vec3 velocity = k.velocity + Vec3{bodies_.velocities[i].linear - Vec3f{k.velocity}};
         Vec3 spin = bodies_.spin_of(i, bodies_.velocities[i].angular);
         if (!body.isotropic) {
             // The inertia turns with the body. Keep the angular momentum, unless that would add energy.
@@ -147,6 +161,7 @@ void WideSolver::set_courses(Stage& stage, Index chunk) const {
             stage.work[chunk].strays.push_back(i);
 
         if (stage.roles[i] == Role::bulk) {
+            velocity = quietened(k.velocity, velocity, stage.state.status[i].mean_velocity, slow);
             // The solver's impulses are all in at once, so that an impact within the step cannot count them twice.
             stage.courses[i] = {0, Vec3{0}, shift * rate - velocity, Vec3{0}, turn * rate - spin};
             k.velocity = velocity;
@@ -156,6 +171,49 @@ void WideSolver::set_courses(Stage& stage, Index chunk) const {
                                 (spin - k.spin) * rate, turn * rate - 0.5 * (k.spin + spin)};
         }
     }
+}
+
+/// Loads the bodies, packs the contacts and applies the forces of the last step for half a kick.
+void WideSolver::begin(Stage& stage, bool at_rest) {
+    parallel_for_pinned(stage.chunks(),
+                        [&](std::size_t chunk) { load_bodies(stage, static_cast<Index>(chunk), at_rest); });
+    traverse([&](std::size_t node) {
+        collect(stage, node);
+        nodes_[node].region.pack(context(stage, node), {Pass::Kind::warm, 0.5F, stride_});
+    });
+}
+
+void WideSolver::run(const Stage& stage, const Pass& pass, const std::optional<Stride>& stride) {
+    std::vector<WideBody>& values = pass.kind == Pass::Kind::ease ? bodies_.shifts : bodies_.velocities;
+    traverse([&](std::size_t node) {
+        for_each_chunk(node, [&](Index chunk) {
+            if (const Index first = stage.chunk_begin(chunk); stride)
+                stride_bodies(*stride, {&values[first], stage.chunk_end(chunk) - first}, &bodies_.before_kick[first],
+                              &bodies_.shifts[first]);
+        });
+        nodes_[node].region.run(pass, values.data());
+    });
+}
+
+/// Structures that have just been created have no forces to start from, and would sag and bounce while they found them.
+/// So the forces are found first, by letting the bodies settle in thought, with heavy damping and without moving.
+void WideSolver::find_weights(Stage& stage) {
+    double fresh = 0, all = 0;
+    for (Index i = 0; i < stage.state.count(); i += 7)
+        if (chosen_[i]) {
+            fresh += stage.state.status[i].fresh ? 7 : 0;
+            all += 7;
+        }
+    if (2 * fresh < all || fresh < chunk_size / 4.0 || stage.state.settings.gravity == Vec3{0})
+        return;
+    const int passes = static_cast<int>(std::min(weighing_passes * std::sqrt(fresh), most_weighing_passes));
+    begin(stage, true);
+    for (int pass = 0; pass < passes; ++pass)
+        run(stage, {Pass::Kind::kick, 1, stride_, false},
+            Stride{0, pass == 0 ? 2.0F : 1.0F, 1 - 16.0F / static_cast<float>(passes)});
+    std::vector<Impact> none;
+    for (std::size_t node = 1; node < nodes_.size(); ++node)
+        nodes_[node].region.unpack(context(stage, node), none);
 }
 
 void WideSolver::solve(Stage& stage, std::span<const std::uint8_t> chosen, std::span<const std::uint32_t> joint_slots) {
@@ -169,38 +227,24 @@ void WideSolver::solve(Stage& stage, std::span<const std::uint8_t> chosen, std::
     }
     bodies_.responses.resize(count);
     bodies_.scales.resize(count);
-    parallel_for_pinned(stage.chunks(), [&](std::size_t chunk) { load_bodies(stage, static_cast<Index>(chunk)); });
 
+    find_weights(stage);
+    begin(stage, false);
     WideJoints joints(stage, bodies_, joint_slots, stride_);
-    const Pass warm{Pass::Kind::warm, 0.5F, stride_};
-    traverse([&](std::size_t node) {
-        collect(stage, node);
-        nodes_[node].region.pack(context(stage, node));
-        nodes_[node].region.run(warm, bodies_.velocities.data());
-    });
-    joints.run(warm);
-
-    // `ratio` is that of this kick to the one before the stride that leads up to it; zero means no stride.
-    const auto run = [&](const Pass& pass, std::vector<WideBody>& values, float ratio) {
-        traverse([&](std::size_t node) {
-            for_each_chunk(node, [&](Index chunk) {
-                const Index first = stage.chunk_begin(chunk);
-                if (ratio > 0)
-                    stride_bodies({&values[first], stage.chunk_end(chunk) - first}, &bodies_.before_kick[first],
-                                  &bodies_.shifts[first], stride_, ratio);
-            });
-            nodes_[node].region.run(pass, values.data());
-        });
+    joints.run({Pass::Kind::warm, 0.5F, stride_});
+    const auto run_all = [&](const Pass& pass, const std::optional<Stride>& stride) {
+        run(stage, pass, stride);
         joints.run(pass);
     };
-    for (int kick = 0; kick <= strides; ++kick) {
-        const float share = kick == 0 || kick == strides ? 0.5F : 1;
-        run({Pass::Kind::kick, share, stride_}, bodies_.velocities, kick == 0 ? 0 : (kick == 1 ? 2 : share));
+    run_all({Pass::Kind::kick, 0.5F, stride_}, {});
+    for (int kick = 1; kick <= strides; ++kick) {
+        const float share = kick == strides ? 0.5F : 1;
+        run_all({Pass::Kind::kick, share, stride_}, Stride{stride_, kick == 1 ? 2 : share});
     }
     if (std::any_of(nodes_.begin() + 1, nodes_.end(), [](const Node& node) { return node.region.bouncy(); }))
-        run({Pass::Kind::rebound, 1, stride_}, bodies_.velocities, 0);
+        run(stage, {Pass::Kind::rebound, 1, stride_});
     for (int pass = 0; pass < easing_passes; ++pass)
-        run({Pass::Kind::ease, 1, stride_}, bodies_.shifts, 0);
+        run_all({Pass::Kind::ease, 1, stride_}, {});
 
     joints.store_forces();
     traverse([&](std::size_t node) {

@@ -30,7 +30,10 @@ private:
     void for_each_chunk(std::size_t node, const Visit& visit) const;
     bool is_leaf(std::size_t node) const { return node >> depth_ != 0; }
     Region::Context context(Stage& stage, std::size_t node);
-    void load_bodies(const Stage& stage, Index chunk);
+    void load_bodies(const Stage& stage, Index chunk, bool at_rest);
+    void begin(Stage& stage, bool at_rest);
+    void run(const Stage& stage, const Pass& pass, const std::optional<Stride>& stride = {});
+    void find_weights(Stage& stage);
     void collect(Stage& stage, std::size_t node);
     void set_courses(Stage& stage, Index chunk) const;
 

@@ -39,10 +39,11 @@ Run timed(Rig& rig, double seconds = duration) {
 }
 
 void print(std::string_view name, const Run& run, const std::string& quality) {
-    fmt::print("{:<12} {:7.2f} ms a step (broad {:.2f}, narrow {:.2f}, solver {:.2f}, impacts {:.2f}; worst step {:.0f}; "
-               "{} over the event budget)\n{:<12} {}\n",
-               name, run.step, run.phases[0], run.phases[1], run.phases[2], run.phases[3], run.worst_step,
-               run.budget_hits, "", quality);
+    fmt::print(
+        "{:<12} {:7.2f} ms a step (broad {:.2f}, narrow {:.2f}, solver {:.2f}, impacts {:.2f}; worst step {:.0f}; "
+        "{} over the event budget)\n{:<12} {}\n",
+        name, run.step, run.phases[0], run.phases[1], run.phases[2], run.phases[3], run.worst_step, run.budget_hits, "",
+        quality);
 }
 
 std::string overlap(const Rig& rig) {
@@ -63,15 +64,17 @@ void compare(const Load& load, bool with_bullet) {
     two.set_threads(2);
     const Run single = timed(one), paired = timed(two);
     print(load.name, single, load.quality(one));
-    fmt::print("{:<12} two threads: {:.2f} ms, {:.2f} times one; results {}\n", "", paired.step, single.step / paired.step,
-               one.states() == two.states() ? "identical" : "DIFFER");
+    fmt::print("{:<12} two threads: {:.2f} ms, {:.2f} times one; results {}\n", "", paired.step,
+               single.step / paired.step, one.states() == two.states() ? "identical" : "DIFFER");
     if (!with_bullet)
         return;
     BulletWorld bullet(bodies, settings, load.flying);
     const auto start = std::chrono::steady_clock::now();
     bullet.run(duration);
-    const double theirs = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count() / steps;
-    fmt::print("{:<12} Bullet: {:.1f} ms; Carom on one thread is {:.1f} times as fast\n", "", theirs, theirs / single.step);
+    const double theirs =
+        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count() / steps;
+    fmt::print("{:<12} Bullet: {:.1f} ms; Carom on one thread is {:.1f} times as fast\n", "", theirs,
+               theirs / single.step);
 }
 
 std::size_t heap_in_use() {
@@ -87,8 +90,9 @@ void scaling() {
     Rig large(bodies, sleepless);
     const Run run = timed(large);
     const auto bytes = static_cast<double>(heap_in_use() - before) / static_cast<double>(bodies.size());
-    print("scaling", run, fmt::format("{} balls take {:.1f} times as long as 10000, in {:.0f} bytes each; {}",
-                                      bodies.size() - 5, run.step / base.step, bytes, overlap(large)));
+    print("scaling", run,
+          fmt::format("{} balls take {:.1f} times as long as 10000, in {:.0f} bytes each; {}", bodies.size() - 5,
+                      run.step / base.step, bytes, overlap(large)));
 }
 
 void sleeping() {

@@ -2,6 +2,8 @@
 
 #include <btBulletDynamicsCommon.h>
 
+#include <utility>
+
 namespace carom::test {
 namespace {
 
@@ -40,7 +42,8 @@ BulletWorld::BulletWorld(std::span<const BodyDef> bodies, const WorldSettings& s
     parts_->world.setGravity(to_bullet(settings.gravity));
     for (const BodyDef& definition : bodies) {
         btCollisionShape& shape = *parts_->shapes.emplace_back(to_bullet(*definition.shape));
-        const double weight = definition.mass.value_or(definition.density * definition.shape->volume_properties().volume);
+        const double weight =
+            definition.mass.value_or(definition.density * definition.shape->volume_properties().volume);
         const auto mass = static_cast<btScalar>(definition.motion == Motion::dynamic ? weight : 0);
         btVector3 inertia{0, 0, 0};
         if (mass > 0)
@@ -95,7 +98,10 @@ std::optional<Contact> BulletWorld::deepest_contact(const BodyDef& a, const Body
     for (const auto& shape : parts.shapes)
         if (shape->getShapeType() == BOX_SHAPE_PROXYTYPE)
             shape->setMargin(0);
+    // Within this distance Bullet would let a shallow point replace a deeper one.
+    const btScalar merging = std::exchange(gContactBreakingThreshold, 1e-5F);
     parts.world.performDiscreteCollisionDetection();
+    gContactBreakingThreshold = merging;
     std::optional<Contact> deepest;
     for (int m = 0; m < parts.dispatcher.getNumManifolds(); ++m) {
         const btPersistentManifold& manifold = *parts.dispatcher.getManifoldByIndexInternal(m);

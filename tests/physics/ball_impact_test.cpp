@@ -69,7 +69,8 @@ TEST_CASE("two balls into a touching row send two out") {
 TEST_CASE("friction in a bounce is mu times the normal impulse, or what stops the slip") {
     for (const double mu : {0.03, 0.9}) {
         const double e = 0.7, r = 0.1, kick = std::min(mu * (1 + e) * 4, 2.0 / 7 * (3 + 10 * r));
-        Rig rig({ground().rough(mu), ball(r, {0, 1, 0}).bouncy(e).rough(mu).moving({3, -4, 0}).spinning({0, 0, 10})}, weightless);
+        Rig rig({ground().rough(mu), ball(r, {0, 1, 0}).bouncy(e).rough(mu).moving({3, -4, 0}).spinning({0, 0, 10})},
+                weightless);
         CHECK(length(rig.run(1)[1].velocity - Vec3{3 - kick, 4 * e, 0}) < 1e-12);
         CHECK(std::abs(rig[1].spin.z - (10 - 2.5 * kick / r)) < 1e-11);
     }
@@ -82,7 +83,8 @@ TEST_CASE("a ball reflects about the true normal of a face, edge or corner of a 
         Vec3 normal = max(beyond, 0.0) / 0.1;
         normal.x = -std::sqrt(1 - length_squared(normal));
         Rig rig({block(Vec3{1}, Vec3{0}).turned(turn).fixed(),
-                 ball(0.1, turn * (Vec3{-3, 0.5, 0.5} + beyond)).bouncy(1).moving(turn * Vec3{100, 0, 0})}, weightless);
+                 ball(0.1, turn * (Vec3{-3, 0.5, 0.5} + beyond)).bouncy(1).moving(turn * Vec3{100, 0, 0})},
+                weightless);
         CHECK(length(rig.run(0.5)[1].velocity - turn * (Vec3{100, 0, 0} - 200 * normal.x * normal)) < 1e-9);
     }
 }
@@ -90,7 +92,8 @@ TEST_CASE("a ball reflects about the true normal of a face, edge or corner of a 
 TEST_CASE("balls count the digits of pi") {
     for (const auto& [ratio, digits] : {std::pair{1e2, 31}, {1e4, 314}, {1e8, 31415}}) {
         Rig rig({wall({1, 0, 0}, Vec3{0}), ball(0.1, {0.7, 0, 0}).bouncy(1).weighing(1),
-                 ball(0.1, {2, 0, 0}).weighing(ratio).moving({-1, 0, 0})}, weightless);
+                 ball(0.1, {2, 0, 0}).weighing(ratio).moving({-1, 0, 0})},
+                weightless);
         int impacts = 0;
         rig.run(20, [&] { impacts += rig.statistics().impacts; });
         CHECK(impacts == digits);
@@ -113,7 +116,8 @@ TEST_CASE("a billiard shot stuns, follows or draws by its spin") {
     const double r = 0.028, mu = 0.2, speed = 2, gap = 0.3;
     const double at_impact = std::sqrt(speed * speed - 2 * mu * g * gap), gained = 2.5 * (speed - at_impact);
     for (const double top : {-gained, 0.5, -3.0}) {
-        Rig rig({ground().rough(mu), ball(r, {-2 * r - gap, r, 0}).rough(mu).moving({speed, 0, 0}).spinning({0, 0, -top / r}),
+        Rig rig({ground().rough(mu),
+                 ball(r, {-2 * r - gap, r, 0}).rough(mu).moving({speed, 0, 0}).spinning({0, 0, -top / r}),
                  ball(r, {0, r, 0}).rough(mu)});
         rig.set_pair(rig.ids[1], rig.ids[2], {.restitution = 1, .friction = 0});
         rig.run(2);

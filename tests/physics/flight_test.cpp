@@ -27,7 +27,8 @@ TEST_CASE("a box spun about its middle axis flips, and keeps its momentum and en
 TEST_CASE("a symmetric top in flight precesses about its angular momentum at L / I") {
     Rig rig({block({1, 3, 1}, Vec3{0}).spinning({2, 7, 0})}, weightless);
     const Vec3 momentum = rig.totals().angular_momentum;
-    const Vec3 expected = from_rotation_vector(momentum * (2 / rig.mass_properties(rig.ids[0]).inertia.x)) * Vec3{0, 1, 0};
+    const Vec3 expected =
+        from_rotation_vector(momentum * (2 / rig.mass_properties(rig.ids[0]).inertia.x)) * Vec3{0, 1, 0};
     CHECK(length(rig.run(2)[0].orientation * Vec3{0, 1, 0} - expected) < 1e-10);
 }
 

@@ -36,7 +36,8 @@ TEST_CASE("a spring oscillates at sqrt(k / m), and its damping decays as the for
 }
 
 TEST_CASE("a double pendulum on ball joints keeps its energy and stays together") {
-    Rig rig({block({1, 0.1, 0.1}, {0.5, 0, 0}).weighing(1), block({1, 0.1, 0.1}, {1.5, 0, 0}).weighing(1).moving({0, 0, 1})});
+    Rig rig({block({1, 0.1, 0.1}, {0.5, 0, 0}).weighing(1),
+             block({1, 0.1, 0.1}, {1.5, 0, 0}).weighing(1).moving({0, 0, 1})});
     rig.add_joint({.kind = JointKind::ball, .a = rig.ids[0], .anchor_a = {-0.5, 0, 0}});
     const JointId knee = rig.add_joint({JointKind::ball, rig.ids[0], rig.ids[1], {0.5, 0, 0}, {-0.5, 0, 0}});
     const double energy = rig.energy();
@@ -64,13 +65,20 @@ TEST_CASE("a hinge turns about its axis alone, within its limits and under its m
 
 TEST_CASE("a slider runs down its axis at g sin, to its limit") {
     Rig rig({block(Vec3{0.2}, Vec3{0})});
-    const JointId id = rig.add_joint({.kind = JointKind::slider, .a = rig.ids[0], .anchor_a = {0, 0, 0.1}, .anchor_b = {0, 0, 0.1}, .axis = {4, -3, 0}, .upper = 5});
+    const JointId id = rig.add_joint({.kind = JointKind::slider,
+                                      .a = rig.ids[0],
+                                      .anchor_a = {0, 0, 0.1},
+                                      .anchor_b = {0, 0, 0.1},
+                                      .axis = {4, -3, 0},
+                                      .upper = 5});
     CHECK(std::abs(rig.run(1).joint_position(id) - 0.3 * g) < 1e-6);
     CHECK(length(rig.run(1)[0].position - Vec3{4, -3, 0}) < 1e-5);
 }
 
 TEST_CASE("welded bodies are struck as one") {
-    Rig rig({block(Vec3{1}, Vec3{0}).weighing(1), block(Vec3{1}, {0.9, 0, 0}).weighing(3), ball(0.1, {-2, 0, 0}).weighing(1).moving({5, 0, 0})}, weightless);
+    Rig rig({block(Vec3{1}, Vec3{0}).weighing(1), block(Vec3{1}, {0.9, 0, 0}).weighing(3),
+             ball(0.1, {-2, 0, 0}).weighing(1).moving({5, 0, 0})},
+            weightless);
     rig.add_joint({JointKind::weld, rig.ids[0], rig.ids[1], {0.9, 0, 0}, Vec3{0}});
     for (const BodyState& state : rig.run(1).states())
         CHECK(length(state.velocity - Vec3{1, 0, 0}) < 1e-6);

@@ -42,7 +42,8 @@ TEST_CASE("friction acts under any pressing force") {
 }
 
 TEST_CASE("rolling friction stops a ball in 7 v^2 / 10 c g, and stops its spin too") {
-    Rig rig({ground().rough(0.5), ball(0.1, {0, 0.1, 0}).rough(0.5).rolling(0.02).moving({2, 0, 0}).spinning({0, 0, -20}),
+    Rig rig({ground().rough(0.5),
+             ball(0.1, {0, 0.1, 0}).rough(0.5).rolling(0.02).moving({2, 0, 0}).spinning({0, 0, -20}),
              ball(0.1, {0, 0.1, 1}).rough(0.5).rolling(0.02).spinning({0, 20, 0})});
     CHECK(std::abs(rig.run(2)[2].spin.y - (20 - 2 * 2.5 * 0.02 * g / 0.1)) < 1e-6);
     CHECK(std::abs(rig.run(14)[1].position.x - 2.8 / (0.02 * g)) < 1e-4);
@@ -59,7 +60,8 @@ TEST_CASE("a ball dropped on a ball neither hovers nor jitters") {
 
 TEST_CASE("a ball rolls over a table's edge, and leaves it where the cosine is 10/17") {
     const double r = 0.1, speed = 0.05, mu = 1000;
-    Rig rig({block(Vec3{2}, {-1, -1, 0}).fixed().rough(mu), ball(r, {-0.02, r, 0}).rough(mu).moving({speed, 0, 0}).spinning({0, 0, -speed / r})});
+    Rig rig({block(Vec3{2}, {-1, -1, 0}).fixed().rough(mu),
+             ball(r, {-0.02, r, 0}).rough(mu).moving({speed, 0, 0}).spinning({0, 0, -speed / r})});
     const double energy = rig.energy();
     int impacts = 0;
     rig.run(1.5, [&] { impacts += rig.statistics().impacts; });
@@ -71,7 +73,8 @@ TEST_CASE("a ball rolls over a table's edge, and leaves it where the cosine is 1
 
 TEST_CASE("a box and a ball cross the seams of a tiled floor") {
     for (const double speed : {0.3, 3.0, 4.8, 17.0}) {
-        std::vector<BodyDef> bodies{block(Vec3{0.4}, {0, 0.2, -1}).moving({speed, 0, 0}), ball(0.2, {0, 0.2, 1}).moving({speed, 0, 0})};
+        std::vector<BodyDef> bodies{block(Vec3{0.4}, {0, 0.2, -1}).moving({speed, 0, 0}),
+                                    ball(0.2, {0, 0.2, 1}).moving({speed, 0, 0})};
         for (int k = 0; k < 40; ++k)
             bodies.push_back(block({1, 1, 4}, {k, -0.5, 0}).fixed());
         Rig rig(bodies);
@@ -86,7 +89,8 @@ TEST_CASE("a tall, crooked stack stands, at any size and far from the origin") {
         Random random;
         std::vector<BodyDef> bodies{ground().rough(0.6)};
         for (int k = 0; k < 12; ++k)
-            bodies.push_back(block(Vec3{size}, {offset + size * random.uniform(-0.05, 0.05), size * (k + 0.5), offset}).rough(0.6));
+            bodies.push_back(
+                block(Vec3{size}, {offset + size * random.uniform(-0.05, 0.05), size * (k + 0.5), offset}).rough(0.6));
         Rig rig(bodies, sleepless);
         CAPTURE(size);
         CHECK(length(rig.run(size < 1 ? 0.5 : 3)[12].position - bodies[12].state.position) < 1e-5 * size);
@@ -95,7 +99,8 @@ TEST_CASE("a tall, crooked stack stands, at any size and far from the origin") {
 
 TEST_CASE("a heavy box lands on a light one without crushing it, and the floor bears both") {
     Rig rig({ground().rough(0.6), block(Vec3{1}, {0, 0.5, 0}).rough(0.6).weighing(1),
-             block(Vec3{1}, {0.1, 1.7, 0}).rough(0.6).weighing(1e4).bouncy(0.2)}, sleepless);
+             block(Vec3{1}, {0.1, 1.7, 0}).rough(0.6).weighing(1e4).bouncy(0.2)},
+            sleepless);
     CHECK(length(rig.run(3)[2].position - Vec3{0.1, 1.5, 0}) < 5e-3);
     CHECK(std::abs(rig[2].position.y - 1.5) < 1e-5);
     double on_floor = 0;
@@ -105,7 +110,8 @@ TEST_CASE("a heavy box lands on a light one without crushing it, and the floor b
 }
 
 TEST_CASE("a box rides a kinematic platform") {
-    Rig rig({block({4, 0.2, 4}, {0, -0.1, 0}).kinematic().rough(0.5).moving({1, 0.5, 0}), block(Vec3{0.4}, {0, 0.2, 0}).rough(0.5)});
+    Rig rig({block({4, 0.2, 4}, {0, -0.1, 0}).kinematic().rough(0.5).moving({1, 0.5, 0}),
+             block(Vec3{0.4}, {0, 0.2, 0}).rough(0.5)});
     CHECK(length(rig.run(3)[1].velocity - Vec3{1, 0.5, 0}) < 1e-7);
     CHECK(std::abs(rig[1].position.y - 1.7) < 1e-5);
 }

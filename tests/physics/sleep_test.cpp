@@ -6,7 +6,8 @@ using namespace carom;
 using namespace carom::test;
 
 TEST_CASE("sleepers wake when their support or gravity changes") {
-    Rig rig({block({2, 1, 2}, {0, -0.5, 0}).kinematic().rough(0.5), block(Vec3{1}, {0, 0.5, 0}).rough(0.5), block(Vec3{1}, {0, 1.5, 0}).rough(0.5)});
+    Rig rig({block({2, 1, 2}, {0, -0.5, 0}).kinematic().rough(0.5), block(Vec3{1}, {0, 0.5, 0}).rough(0.5),
+             block(Vec3{1}, {0, 1.5, 0}).rough(0.5)});
     REQUIRE(rig.run(1).asleep(rig.ids[2]));
     CHECK(rig.statistics().awake_bodies == 0);
     double expected = -g / 2;

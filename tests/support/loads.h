@@ -74,7 +74,9 @@ inline std::vector<BodyDef> mixed_sizes(int grains) {
             bodies.push_back(ball(0.05 * (1 + k % 10), top + Vec3{k % 4 * 2 - 3, 0.6, 1.2 * (k % 3) + 2}).rough(0.5));
         for (int n = 0; n < grains / 4; ++n) {
             const int layer = n / 625, row = n / 25 % 25;
-            bodies.push_back(ball(0.005, top + 0.012 * Vec3{n % 25, layer + 1, row} + random.in_cube(0.0009)).rough(0.5).rolling(0.05));
+            bodies.push_back(ball(0.005, top + 0.012 * Vec3{n % 25, layer + 1, row} + random.in_cube(0.0009))
+                                 .rough(0.5)
+                                 .rolling(0.05));
         }
     }
     return bodies;
@@ -85,7 +87,8 @@ inline double deepest_overlap(const Rig& rig) {
     std::vector<std::pair<Vec3, double>> balls;
     double largest = 0, deepest = 0;
     for (const BodyId id : rig.ids)
-        if (const BodyDef body = rig.body(id); body.motion == Motion::dynamic && body.shape->kind() == ShapeKind::sphere)
+        if (const BodyDef body = rig.body(id);
+            body.motion == Motion::dynamic && body.shape->kind() == ShapeKind::sphere)
             largest = std::max(largest, balls.emplace_back(body.state.position, body.shape->reach()).second);
     std::ranges::sort(balls, {}, [](const auto& entry) { return entry.first.x; });
     for (auto p = balls.begin(); p != balls.end(); ++p)

@@ -1,5 +1,5 @@
-#include "collision/pipeline/broad_phase.h"
 #include "collision/base/random.h"
+#include "collision/pipeline/broad_phase.h"
 
 #include <doctest/doctest.h>
 
@@ -10,7 +10,8 @@ TEST_CASE("the tree finds exactly the pairs and neighbours that brute force does
     const auto tree = make_broad_phase("tree"), reference = make_broad_phase("brute_force");
     const auto any_proxy = [&] {
         const Vec3 centre = random.in_cube(10), half{std::pow(10, random.uniform(-2, 0.5))};
-        const Aabb box = random.below(100) == 0 ? Aabb{Vec3{-infinity}, {infinity, centre.y, infinity}} : Aabb{centre - half, centre + half};
+        const Aabb box = random.below(100) == 0 ? Aabb{Vec3{-infinity}, {infinity, centre.y, infinity}}
+                                                : Aabb{centre - half, centre + half};
         return random.below(50) == 0 ? Proxy{} : Proxy::around(box, Vec3{0}, random.below(3) == 0);
     };
     for (const std::uint32_t count : {1500U, 0U, 1U, 8U, 9U, 65U, 513U}) {

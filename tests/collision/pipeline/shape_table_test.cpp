@@ -23,10 +23,14 @@ TEST_CASE("the distance between two boxes is attained on both, and no plane part
         const Pose at_a{Vec3{0}, random.orientation()};
         const Pose at_b{random.in_cube(2.5), trial % 5 == 0 ? at_a.orientation : random.orientation()};
         const Contact nearest = *table.nearest({a, at_a}, {b, at_b});
-        const auto width = [&](const Box& box, const Pose& pose) { return dot(abs(conjugate(pose.orientation) * nearest.normal), box.half_size()); };
-        CHECK(std::abs(dot(at_b.position, nearest.normal) - width(a, at_a) - width(b, at_b) - nearest.separation) < 1e-7);
+        const auto width = [&](const Box& box, const Pose& pose) {
+            return dot(abs(conjugate(pose.orientation) * nearest.normal), box.half_size());
+        };
+        CHECK(std::abs(dot(at_b.position, nearest.normal) - width(a, at_a) - width(b, at_b) - nearest.separation) <
+              1e-7);
         if (nearest.separation > 0) {
-            const Vec3 half_gap = nearest.normal * (nearest.separation / 2), p = nearest.point - half_gap, q = nearest.point + half_gap;
+            const Vec3 half_gap = nearest.normal * (nearest.separation / 2), p = nearest.point - half_gap,
+                       q = nearest.point + half_gap;
             CHECK(length(closest_on(a, at_a, p) - p) + length(closest_on(b, at_b, q) - q) < 1e-4);
             ++apart;
         }
