@@ -104,8 +104,7 @@ void Runner::choose_sampled_bodies(const Interest& interest) {
 
 std::shared_ptr<const Frame> Runner::make_frame(const Interest& interest, double ahead) {
     const double step = simulation_.setup().world.physics.step;
-    const bool between = ahead > 0.01 * step && ahead < step && !interest.contacts &&
-                         simulation_.world().statistics().total_time < cheap_step;
+    const bool between = ahead > 0.01 * step && ahead < step && !interest.contacts && step_cost_ < cheap_step;
     try {
         return between ? simulation_.peek(ahead) : simulation_.frame({interest.contacts});
     } catch (const std::exception&) {
@@ -114,49 +113,63 @@ std::shared_ptr<const Frame> Runner::make_frame(const Interest& interest, double
 }
 
 void Runner::work() {
-    Clock::time_point last_frame;
     std::unique_lock lock(mutex_);
     while (true) {
         changed_.wait(lock, [&] { return stopping_ || has_work(); });
         // Tasks are finished even when stopping: one may be saving a file.
         if (stopping_ && tasks_.empty())
             return;
-        const double step = simulation_.setup().world.physics.step;
-        const auto tasks = std::exchange(tasks_, {});
-        const bool ticking = tasks.empty() && owed_ >= step * (1 - tick_slack);
-        owed_ -= ticking ? step : 0;
-        const double ahead = owed_;
-        const bool last = ahead < step * (1 - tick_slack);
-        frame_due_ = !last;
-        const DeviceInput devices = devices_;
-        const Interest interest = interest_;
+        const Round round = next_round();
         working_ = true;
         lock.unlock();
-
-        for (const auto& waiting : tasks)
-            attempt([&] { return waiting.second(simulation_); });
-        if (ticking) {
-            unsent_.failed = true;
-            attempt([&] {
-                simulation_.tick(devices);
-                unsent_.failed = false;
-                return Jobs::Finish{};
-            });
-        }
-        const bool sending = last || !tasks.empty() || unsent_.failed || Clock::now() - last_frame > frame_interval;
-        if (sending) {
-            latest_ = make_frame(interest, unsent_.failed ? 0 : ahead);
-            last_frame = Clock::now();
-            choose_sampled_bodies(interest);
-        }
-        unsent_.items.emplace_back(take_sample(simulation_.world(), simulation_.ticks(), simulation_.time(), sampled_));
-
+        const bool has_frame = carry_out(round);
         lock.lock();
         working_ = false;
-        if (sending)
+        if (has_frame)
             send();
         changed_.notify_all();
     }
+}
+
+Runner::Round Runner::next_round() {
+    const double step = simulation_.setup().world.physics.step, due = step * (1 - tick_slack);
+    Round round{std::exchange(tasks_, {}), devices_, interest_};
+    // Tasks and a tick share a round, so that a stream of commands cannot stop time.
+    round.ticking = owed_ >= due;
+    owed_ -= round.ticking ? step : 0;
+    round.ahead = owed_;
+    round.last = owed_ < due;
+    frame_due_ = !round.last;
+    return round;
+}
+
+bool Runner::carry_out(const Round& round) {
+    const auto sample = [&] {
+        unsent_.items.emplace_back(take_sample(simulation_.world(), simulation_.ticks(), simulation_.time(), sampled_));
+    };
+    for (const auto& waiting : round.tasks)
+        attempt([&] { return waiting.second(simulation_); });
+    if (!round.tasks.empty() || round.interest != sampled_for_) {
+        latest_ = simulation_.frame();
+        choose_sampled_bodies(sampled_for_ = round.interest);
+        sample();
+    }
+    if (round.ticking) {
+        unsent_.failed = true;
+        attempt([&] {
+            simulation_.tick(round.devices);
+            unsent_.failed = false;
+            return Jobs::Finish{};
+        });
+        step_cost_ = simulation_.world().statistics().total_time;
+        sample();
+    }
+    if (!round.last && round.tasks.empty() && !unsent_.failed && Clock::now() - framed_at_ < frame_interval)
+        return false;
+    latest_ = make_frame(round.interest, unsent_.failed ? 0 : round.ahead);
+    framed_at_ = Clock::now();
+    choose_sampled_bodies(round.interest);
+    return true;
 }
 
 void Runner::send() {

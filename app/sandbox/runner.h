@@ -49,7 +49,22 @@ public:
     bool busy() const;
 
 private:
+    using Tasks = std::deque<std::pair<std::uint64_t, Task>>;
+
+    /// What the thread does between two looks at what is shared.
+    struct Round {
+        Tasks tasks;
+        DeviceInput devices;
+        Interest interest;
+        bool ticking = false;
+        double ahead = 0;  ///< s, still owed after it.
+        bool last = false; ///< No further tick is owed.
+    };
+
     void work();
+    Round next_round();
+    /// Returns whether it made a frame.
+    bool carry_out(const Round& round);
     void send();
     bool has_work() const;
     void attempt(const std::function<Jobs::Finish()>& action);
@@ -60,12 +75,15 @@ private:
     Simulation simulation_;
     std::shared_ptr<const Frame> latest_;
     std::vector<BodyId> sampled_;
+    Interest sampled_for_;
     News unsent_;
+    double step_cost_ = 0; ///< s of wall time.
+    std::chrono::steady_clock::time_point framed_at_;
 
     // Shared.
     mutable std::mutex mutex_;
     std::condition_variable changed_;
-    std::deque<std::pair<std::uint64_t, Task>> tasks_;
+    Tasks tasks_;
     double owed_ = 0; ///< s of simulated time.
     DeviceInput devices_;
     Interest interest_;

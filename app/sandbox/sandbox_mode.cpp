@@ -4,6 +4,7 @@
 #include "app/sandbox/editing.h"
 #include "app/sandbox/overlays/overlays.h"
 #include "app/sandbox/panels/panels.h"
+#include "app/sandbox/tools/tools.h"
 #include "app/window/ui/marks.h"
 #include "app/window/ui/paint.h"
 #include "app/window/ui/widgets.h"
@@ -20,7 +21,7 @@ constexpr double patience = 0.006; ///< s.
 void draw_slowness(const Sandbox& sandbox) {
     const Rect& rect = sandbox.view.rect();
     const std::string text = fmt::format("Running at {:.2g} × real time", sandbox.real_time_factor());
-    ui::draw_key(sandbox.view.canvas(), {rect.min.x + 10, rect.max.y - 19}, text);
+    ui::draw_key(sandbox.view.canvas(), rect.max - Vec2{ui::text_size(text, ui::Font::small).x + 20, 19}, text);
     ui::mark(text, rect);
 }
 
@@ -66,6 +67,7 @@ void SandboxMode::frame(Rect area) {
     sandbox_.find_hovered();
     shell.guarded([&] { sandbox_.present_tool().use(sandbox_); });
     draw_tool_card(sandbox_);
+    context_menu();
     const bool keyed = shell.keys.any();
     view.navigate(keyed ? bounds_of(sandbox_.frame(), sandbox_.selected()) : Aabb{},
                   keyed ? body_bounds(sandbox_.frame()) : Aabb{});
@@ -84,6 +86,27 @@ void SandboxMode::frame(Rect area) {
         draw_slowness(sandbox_);
     set_status();
     gallery_.draw();
+}
+
+void SandboxMode::context_menu() {
+    const ui::Panel host("context", {Vec2{-2}, Vec2{-1}});
+    if (const auto& hit = sandbox_.hovered(); hit && sandbox_.view.pointer().clicked(Button::right)) {
+        if (!sandbox_.selection.contains(hit->body))
+            sandbox_.selection.set({hit->body});
+        ImGui::OpenPopup("menu");
+    }
+    if (!ImGui::BeginPopup("menu"))
+        return;
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {10, 9});
+    sandbox_.shell.guarded([&] {
+        draw_menu(selection_actions());
+        ImGui::Separator();
+        draw_menu({{"Frame", {"F"}, [this] { sandbox_.view.frame(bounds_of(sandbox_.frame(), sandbox_.selected())); }},
+                   {"Follow", {"Shift+F"}, [this] { toggle_following(sandbox_); }},
+                   {"Properties", {}, [this] { sandbox_.show_panel("Bodies"); }}});
+    });
+    ImGui::PopStyleVar();
+    ImGui::EndPopup();
 }
 
 void SandboxMode::set_status() {
@@ -110,31 +133,38 @@ std::vector<SandboxMode::Action> SandboxMode::file_actions() {
             {"Save frames…", {}, [this] { pictures_.start_sequence(); }, !pictures_.recording()}};
 }
 
-std::vector<SandboxMode::Action> SandboxMode::edit_actions() {
+std::vector<SandboxMode::Action> SandboxMode::selection_actions() {
     Sandbox& s = sandbox_;
-    const HistoryView& history = s.frame().history;
     const bool any = s.active_body().has_value();
     const auto cut = [&s] {
         copy_selection(s);
         delete_selection(s);
     };
-    return {{history.undo.empty() ? "Undo" : "Undo: " + history.undo,
-             {"Ctrl+Z"},
-             [&s] { s.undo(); },
-             !history.undo.empty()},
-            {history.redo.empty() ? "Redo" : "Redo: " + history.redo,
-             {"Ctrl+Shift+Z", "Ctrl+Y"},
-             [&s] { s.redo(); },
-             !history.redo.empty()},
-            {},
-            {"Cut", {"Ctrl+X"}, cut, any},
+    return {{"Cut", {"Ctrl+X"}, cut, any},
             {"Copy", {"Ctrl+C"}, [&s] { copy_selection(s); }, any},
             {"Paste", {"Ctrl+V"}, [&s] { paste(s); }},
             {"Duplicate", {"Ctrl+D", "Shift+D"}, [&s] { duplicate_selection(s); }, any},
-            {"Delete", {"Delete", "X", "Backspace"}, [&s] { delete_selection(s); }, any},
-            {},
-            {"Select all", {"Ctrl+A"}, [&s] { select_all(s); }},
-            {"Select none", {"Alt+A"}, [&s] { s.selection.clear(); }, any}};
+            {"Delete", {"Delete", "X", "Backspace"}, [&s] { delete_selection(s); }, any}};
+}
+
+std::vector<SandboxMode::Action> SandboxMode::edit_actions() {
+    Sandbox& s = sandbox_;
+    const HistoryView& history = s.frame().history;
+    const auto named = [](const std::string& verb, const std::string& edit) {
+        return edit.empty() ? verb : verb + ": " + ui::elided(printable(edit), 240);
+    };
+    std::vector<Action> actions{
+        {named("Undo", history.undo), {"Ctrl+Z"}, [&s] { s.undo(); }, !history.undo.empty()},
+        {named("Redo", history.redo), {"Ctrl+Shift+Z"}, [&s] { s.redo(); }, !history.redo.empty()},
+        {},
+        {},
+        {"Select all", {"Ctrl+A"}, [&s] { select_all(s); }},
+        {"Select none", {"Alt+A"}, [&s] { s.selection.clear(); }},
+        {},
+        {"Add a part file as a body…", {}, [&s] { offer_part_file(s); }}};
+    const std::vector<Action> middle = selection_actions();
+    actions.insert(actions.begin() + 3, middle.begin(), middle.end());
+    return actions;
 }
 
 void SandboxMode::draw_menu(const std::vector<Action>& actions) {
@@ -220,16 +250,20 @@ void SandboxMode::use_shortcuts() {
 }
 
 std::vector<Mode::Control> SandboxMode::controls() const {
-    std::vector<Control> rows{
-        {"On a body", "Click", "Select; Shift adds"},   {"On a body", "Left drag", "Pull and throw; paused, move"},
-        {"On a body", "Middle drag", "Move in depth"},  {"On a body", "Right drag", "Resize"},
-        {"On a body", "Shift+drag", "Select in a box"}, {"On a body", "Shift+F", "Follow it with the camera"}};
+    std::vector<Control> rows{{"On a body", "Click", "Select; Shift adds"},
+                              {"On a body", "Left drag", "Pull and throw; paused, move"},
+                              {"On a body", "Middle drag", "Move in depth"},
+                              {"On a body", "Right drag", "Resize"},
+                              {"On a body", "Right click", "Menu"},
+                              {"On a body", "Shift+drag", "Select in a box"},
+                              {"On a body", "Shift+F", "Follow it with the camera"}};
     for (const ToolFeature& tool : sandbox_.features.tools)
         if (!tool.shortcut.empty())
             rows.push_back({"Tools", tool.shortcut, tool.name});
     rows.insert(rows.end(), {{"Tools", "Escape", "Cancel, or back to Select"},
                              {"Time", "Space", "Play or pause"},
-                             {"Time", ".  ,", "One step forward, back"},
+                             {"Time", "Full stop", "One step forward"},
+                             {"Time", "Comma", "One step back"},
                              {"Time", "Ctrl+R", "Back to the start"},
                              {"Editing", "Ctrl+Z", "Undo; with Shift, redo"},
                              {"Editing", "Ctrl+C  V  X", "Copy, paste, cut"},

@@ -40,9 +40,11 @@ private:
     };
 
     std::vector<Action> file_actions();
+    std::vector<Action> selection_actions();
     std::vector<Action> edit_actions();
     static void draw_menu(const std::vector<Action>& actions);
     void use_shortcuts();
+    void context_menu();
     void set_status();
 
     Sandbox sandbox_;

@@ -27,6 +27,7 @@ double kinetic_energy(const MassProperties& mass, const BodyState& state) {
 
 Sample take_sample(const World& world, std::int64_t tick, double time, std::span<const BodyId> bodies) {
     Sample sample{tick, time, world.totals()};
+    sample.statistics = world.statistics();
     sample.bodies.reserve(bodies.size());
     for (const BodyId id : bodies)
         if (world.contains(id))
@@ -51,13 +52,18 @@ std::pair<std::size_t, std::size_t> Trace::between(double from, double to) const
 }
 
 void Trace::add(Sample sample) {
-    bytes_ += bytes_of(sample);
     const auto place =
         std::partition_point(samples_.begin(), samples_.end(), [&](const Sample& s) { return s.tick < sample.tick; });
     if (place != samples_.end() && place->tick == sample.tick) {
         bytes_ -= bytes_of(*place);
+        if (sample.statistics.total_time == 0) {
+            sample.statistics = place->statistics;
+            sample.impacts = std::move(place->impacts);
+        }
         *place = std::move(sample);
+        bytes_ += bytes_of(*place);
     } else {
+        bytes_ += bytes_of(sample);
         samples_.insert(place, std::move(sample));
     }
     while (bytes_ > budget) {

@@ -6,7 +6,7 @@
 
 namespace carom {
 
-/// What the plots, the trails and the impact marks keep of one tick.
+/// What the plots, the trails, the impact marks and the timing panel keep of one tick.
 struct Sample {
     struct Body {
         BodyId id;
@@ -20,6 +20,7 @@ struct Sample {
     Totals totals;
     std::vector<Body> bodies; ///< In order of their ids.
     std::vector<Impact> impacts;
+    StepStatistics statistics;
 
     const Body* find(BodyId id) const;
 };
@@ -41,7 +42,7 @@ public:
     /// The indices [first, last) of the samples between two times.
     std::pair<std::size_t, std::size_t> between(double from, double to) const;
 
-    /// Replaces the sample of the same tick, if there is one.
+    /// Replaces the sample of the same tick, if there is one, but keeps what only the step itself could tell.
     void add(Sample sample);
     void drop_after(std::int64_t tick);
 

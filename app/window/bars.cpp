@@ -20,11 +20,9 @@ void draw_logo(ImDrawList& list, const Vec2& centre) {
 }
 
 void browse(Shell& shell) {
-    shell.files.open({"Open a scene or parts",
-                      FileRequest::Kind::open_many,
-                      {".toml", ".stl", ".obj", ".3mf", ".gltf", ".glb", ".step", ".stp", ".ply", ".xyz"},
-                      "",
-                      shell.open});
+    std::vector<std::string> extensions = part_extensions();
+    extensions.emplace_back(".toml");
+    shell.files.open({"Open a scene or parts", FileRequest::Kind::open_many, extensions, "", shell.open});
 }
 
 void recent_menu(Shell& shell) {

@@ -35,7 +35,7 @@ void draw_end(ImDrawList& list, const End& end, const Vec2& centre, const Vec2& 
     list.AddCircleFilled(to_imgui(place), end.sign > 0 || hovered ? knob : knob - 2.5,
                          end.sign > 0 || hovered ? tint : ui::with_alpha(tint, 0.5));
     if (end.sign > 0)
-        ui::draw_text(list, place - Vec2{0, 0.5}, Vec2{0.5}, std::string(1, "XYZ"[end.axis]),
+        ui::draw_text(list, place, Vec2{0.5}, std::string(1, "XYZ"[end.axis]),
                       hovered ? IM_COL32_WHITE : ui::colour::bar, ui::Font::small);
 }
 
@@ -48,7 +48,7 @@ CompassInput compass(const Camera& camera, const Rect& view) {
     ui::tooltip("Click an axis to look along it, or drag to orbit");
     const Vec2 centre = area.rect.centre();
     area.list.AddCircleFilled(to_imgui(centre), diameter / 2 - 1,
-                              ui::with_alpha(ui::colour::bar, area.hovered ? 0.6 : 0.3));
+                              ui::with_alpha(IM_COL32_WHITE, area.hovered ? 0.8 : 0.4));
 
     std::vector<End> ends;
     for (int i = 0; i < 6; ++i) {

@@ -24,6 +24,9 @@ struct FileRequest {
     std::function<void(const std::vector<std::string>& paths)> chosen;
 };
 
+/// Those of the files that hold parts.
+std::vector<std::string> part_extensions();
+
 /// The dialog in which the user picks files.
 class FileBrowser {
 public:

@@ -58,7 +58,7 @@ bool help_overlay(const Mode& mode) {
         controls.push_back(std::move(control));
     const auto groups = grouped(controls);
 
-    const ui::Dialog dialog("help", "Controls", {1120, 640});
+    const ui::Dialog dialog("help", "Controls", {1120, 0});
     const int columns = ui::room().x > 900 ? 3 : 2;
     if (ImGui::BeginTable("controls", columns, ImGuiTableFlags_SizingStretchSame)) {
         // A group goes in the column that holds its middle. Its heading counts as two rows.

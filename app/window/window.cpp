@@ -1,6 +1,8 @@
 #include "app/window/window.h"
 
 #include "app/assembly/assembly_mode.h"
+#include "app/cli/subcommand.h"
+#include "app/cli/terminal.h"
 #include "app/sandbox/sandbox_mode.h"
 #include "app/window/bars.h"
 #include "app/window/run_window.h"
@@ -8,8 +10,11 @@
 #include "scenes/assembly/assembly_document.h"
 #include "scenes/fit/fit_document.h"
 #include "scenes/format/presets.h"
+#include "scenes/format/recording_file.h"
 #include "scenes/io/paths.h"
 #include "scenes/parts/part_files.h"
+
+#include <carom/error.h>
 
 #include <SDL.h>
 
@@ -32,11 +37,13 @@ bool belongs_to_sandbox(const std::vector<std::string>& inputs) {
            !is_fit_scene(first);
 }
 
-/// On keyboards whose top row gives digits only with Shift, that row still counts as digits.
+/// On keyboards whose top row gives digits only with Shift, that row still counts as digits, and letters of other
+/// alphabets count as the Latin ones in their places.
 int key_of(const SDL_Keysym& key) {
     if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_0)
         return "1234567890"[key.scancode - SDL_SCANCODE_1];
-    return key.sym;
+    const bool foreign = key.sym > 0x7f && key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z;
+    return foreign ? 'a' + (key.scancode - SDL_SCANCODE_A) : key.sym;
 }
 
 } // namespace
@@ -216,9 +223,10 @@ int Window::idle_timeout(double idle_for) const {
     return shell_.messages.expiring() || idle_for < 3 ? 450 : -1;
 }
 
-void Window::run() {
+void Window::run(const std::function<bool()>& done) {
     double last_frame = seconds_now(), last_activity = last_frame;
-    while (!closed_) {
+    frames_owed_ = settling_frames;
+    for (bool finished = false; !closed_ && !finished; finished = done()) {
         const bool resting = !animating_ && frames_owed_ == 0;
         if (resting && SDL_WaitEventTimeout(nullptr, idle_timeout(last_frame - last_activity)) == 0)
             frames_owed_ = ImGui::IsAnyItemHovered() ? 2 : 1; // A tooltip needs one to find its size.
@@ -235,10 +243,28 @@ void Window::run() {
 }
 
 int run_window(const std::vector<std::string>& inputs) {
-    Window window({configuration_folder()});
-    window.start(inputs);
-    window.run();
-    return 0;
+    std::optional<Window> window;
+    try {
+        window.emplace(WindowOptions{configuration_folder()});
+    } catch (const Error&) {
+        // A fault in the input is told first: it would still be there with a display.
+        if (!inputs.empty() && belongs_to_sandbox(inputs))
+            load_recording(inputs.front());
+        else if (!inputs.empty() && is_part_file(inputs.front()))
+            load_parts(inputs);
+        throw;
+    }
+    window->start(inputs);
+    window->run([&] { return window->shell().jobs.idle(); });
+    int status = 0;
+    for (const Messages::Message& message : window->shell().messages.shown()) {
+        if (message.level == Messages::Level::error) {
+            print_message(message.text);
+            status = static_cast<int>(ExitStatus::bad_input);
+        }
+    }
+    window->run([] { return false; });
+    return status;
 }
 
 } // namespace carom

@@ -23,8 +23,8 @@ public:
 
     /// Opens what the command line names, and offers to recover what a crash has left.
     void start(const std::vector<std::string>& inputs);
-    /// Draws frames as they are needed, until the user quits.
-    void run();
+    /// Draws frames as they are needed, until the user quits or `done` says so.
+    void run(const std::function<bool()>& done);
 
     /// Takes in waiting events and makes one frame, `elapsed` seconds after the last. Without `draw` it paints nothing.
     void frame(double elapsed, bool draw = true);

@@ -45,6 +45,31 @@ TEST_CASE("grids, stacks and bursts are added and undone as one") {
     CHECK(count_after("Burst") == 60);
 }
 
+TEST_CASE("walls and part files are added too") {
+    Driver user;
+    user.load(floor_scene);
+    user.key("N");
+    user.click_at(user.place_of(Vec3{2, 0, 0}));
+    const SceneBody wall = user.body("wall");
+    CHECK((wall.state.orientation * wall.shape.normal).x == Approx(-1));
+
+    user.folder.write("tip.obj", "v 0 0 0\nv 40 0 0\nv 0 40 0\nv 0 0 40\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+    user.choose("Edit", "Add a part file as a body…");
+    user.enter("File name", "tip.obj");
+    user.enter("Size##spawn", "2");
+    user.click_at(user.place_of(Vec3{-1, 0, 0}));
+    CHECK(user.body("tip").shape.scale == Approx(2.0 / 40));
+    CHECK(bounds_of(user.frame(), user.sandbox().selected()).min.y == Approx(0));
+}
+
+TEST_CASE("a right click on a body opens its menu") {
+    Driver user;
+    user.load(ball_and_box);
+    user.click_at(user.place_of("box"), Button::right);
+    user.click("Delete");
+    CHECK(!user.frame().bodies->find("box"));
+}
+
 TEST_CASE("duplicate, copy, paste and delete") {
     Driver user;
     user.load(ball_and_box);

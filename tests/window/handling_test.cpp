@@ -40,10 +40,10 @@ TEST_CASE("a user spawns a ball, drags it up, and sees it fall") {
     const Picture held = user.picture();
     CHECK(difference(user.colour_at(held, high + Vec2{8, 0}), user.colour_at(before, high + Vec2{8, 0})) > 20);
 
-    const double top = user.body("ball").state.position.y;
+    const BodyState top = user.body("ball").state;
     user.release();
     user.play(0.5);
-    CHECK(top - user.body("ball").state.position.y == Approx(9.81 * 0.5 * 0.5 / 2).epsilon(0.03));
+    CHECK(user.body("ball").state.position.y == Approx(top.position.y + 0.5 * top.velocity.y - 9.81 * 0.5 * 0.5 / 2));
     user.play(2);
     CHECK(user.body("ball").state.position.y == Approx(radius).epsilon(0.01));
     CHECK(difference(user.colour_at(user.picture(), high + Vec2{8, 0}), user.colour_at(before, high + Vec2{8, 0})) < 3);

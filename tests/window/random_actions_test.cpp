@@ -93,38 +93,11 @@ private:
     }
 
     void press_key() {
-        user_.key(one_of<std::string_view>({"Q",
-                                            "Q",
-                                            "G",
-                                            "R",
-                                            "S",
-                                            "B",
-                                            "C",
-                                            "V",
-                                            "M",
-                                            "J",
-                                            "Space",
-                                            "Space",
-                                            ".",
-                                            ",",
-                                            "Ctrl+R",
-                                            "Ctrl+Z",
-                                            "Ctrl+Shift+Z",
-                                            "Ctrl+C",
-                                            "Ctrl+X",
-                                            "Ctrl+V",
-                                            "Ctrl+D",
-                                            "Ctrl+A",
-                                            "Delete",
-                                            "Escape",
-                                            "Escape",
-                                            "F",
-                                            "Home",
-                                            "Shift+F",
-                                            "0",
-                                            "1",
-                                            "5",
-                                            "7"}));
+        user_.key(one_of<std::string_view>(
+            {"Q",      "Q",       "G",      "R",      "S",      "B",      "C",      "V",      "N",
+             "M",      "J",       "Space",  "Space",  ".",      ",",      "Ctrl+R", "Ctrl+Z", "Ctrl+Shift+Z",
+             "Ctrl+C", "Ctrl+X",  "Ctrl+V", "Ctrl+D", "Ctrl+A", "Delete", "Escape", "Escape", "F",
+             "Home",   "Shift+F", "0",      "1",      "5",      "7"}));
     }
 
     void type_value() {

@@ -57,6 +57,7 @@ void SceneFiles::adopt(std::shared_ptr<Simulation> simulation, const std::string
 
 void SceneFiles::create() {
     sandbox_.shell.jobs.cancel(opening_job);
+    sandbox_.shell.messages.dismiss_all();
     adopt(std::make_shared<Simulation>(blank_scene()), "", [] {});
 }
 

@@ -46,8 +46,7 @@ void TimingPanel::draw_phases() const {
     }
 }
 
-void draw_counts(const Frame& frame) {
-    const StepStatistics& step = frame.statistics;
+void draw_counts(const Frame& frame, const StepStatistics& step) {
     ui::value_row("Bodies awake", fmt::format("{} of {}", step.awake_bodies, frame.states.size()));
     ui::value_row("Near pairs", std::to_string(step.pairs));
     ui::value_row("Resting contacts", std::to_string(step.contacts));
@@ -67,7 +66,8 @@ void TimingPanel::draw_rates(const Sandbox& sandbox) const {
 }
 
 void TimingPanel::draw(const Sandbox& sandbox) {
-    const StepStatistics& s = sandbox.frame().statistics;
+    const std::size_t past = sandbox.trace().between(-infinity, sandbox.frame().time).second;
+    const StepStatistics s = past > 0 ? sandbox.trace().samples()[past - 1].statistics : StepStatistics{};
     const double named = s.broad_phase_time + s.narrow_phase_time + s.impact_time + s.solver_time;
     const double latest[] = {
         s.broad_phase_time, s.narrow_phase_time, s.impact_time, s.solver_time, std::max(s.total_time - named, 0.0),
@@ -84,7 +84,7 @@ void TimingPanel::draw(const Sandbox& sandbox) {
     ImGui::EndChild();
     ImGui::SameLine(0, 32);
     ImGui::BeginChild("counts", {0.28F * width, 0});
-    draw_counts(sandbox.frame());
+    draw_counts(sandbox.frame(), s);
     ImGui::EndChild();
     ImGui::SameLine(0, 32);
     ImGui::BeginChild("rates");

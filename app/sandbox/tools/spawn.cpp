@@ -7,6 +7,8 @@
 #include "app/window/ui/plot.h"
 #include "app/window/ui/widgets.h"
 #include "scenes/document/generators.h"
+#include "scenes/io/paths.h"
+#include "scenes/io/text.h"
 
 #include <algorithm>
 
@@ -75,6 +77,14 @@ std::vector<SceneBody> Spawner::make_bodies(const Sandbox& sandbox, const SceneB
         body.state.orientation = from_rotation_vector({0, std::atan2(-right.z, right.x), 0}) * body.state.orientation;
     }
     std::vector<SceneBody> bodies = arranged(body);
+    if (body.shape.form == ShapeForm::plane) {
+        // A wall faces the middle of the view, so that the scene is not left inside it.
+        BodyState& wall = bodies.front().state;
+        wall.position = spot_.point;
+        if (dot(wall.orientation * body.shape.normal, sandbox.view.camera.target - spot_.point) < 0)
+            wall.orientation = from_rotation_vector({0, pi, 0}) * wall.orientation;
+        return bodies;
+    }
     const Vec3 offset = offset_to_rest(bodies, spot_) + Vec3{0, lift_, 0};
     for (SceneBody& each : bodies)
         each.state.position += offset;
@@ -194,6 +204,20 @@ ToolFeature spawn_tool(const std::shared_ptr<Spawner>& spawner, std::string name
 
 } // namespace
 
+void offer_part_file(Sandbox& sandbox) {
+    const auto read = [&sandbox](const std::vector<std::string>& paths) {
+        sandbox.shell.jobs.start("Reading the part", [&sandbox, path = paths[0]](Progress&) {
+            SceneBody body{printable(file_stem(path)), mesh_file_shape(path)};
+            const ShapePtr shape = make_shape(body.shape);
+            const Vec3 extent = shape->bounds({}).size();
+            body.shape.scale = 1 / std::max({extent.x, extent.y, extent.z});
+            body.motion = shape->volume_properties().volume > 0 ? Motion::dynamic : Motion::fixed;
+            return [&sandbox, body] { sandbox.offer_to_spawn(body); };
+        });
+    };
+    sandbox.shell.files.open({"Add a part file as a body", FileRequest::Kind::open, part_extensions(), "", read});
+}
+
 void add_spawn_tools(Sandbox& sandbox) {
     const auto spawner = std::make_shared<Spawner>();
     auto& tools = sandbox.features.tools;
@@ -201,6 +225,8 @@ void add_spawn_tools(Sandbox& sandbox) {
     tools.back().starts_group = true;
     tools.push_back(spawn_tool(spawner, "Add a box", ui::icon::box, "C", SceneBody{"box", box_shape(Vec3{1})}));
     tools.push_back(spawn_tool(spawner, "Add a ramp", ui::icon::ramp, "V", ramp()));
+    tools.push_back(spawn_tool(spawner, "Add an endless wall", ui::icon::wall, "N",
+                               SceneBody{.name = "wall", .shape = plane_shape({1, 0, 0}), .motion = Motion::fixed}));
     tools.push_back(spawn_tool(spawner, custom_spawn_tool, ui::icon::ring, "", std::nullopt));
 }
 

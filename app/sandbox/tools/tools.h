@@ -9,4 +9,7 @@ void add_handling_tools(Sandbox& sandbox);
 void add_spawn_tools(Sandbox& sandbox);
 void add_ruler(Sandbox& sandbox);
 
+/// Asks for a part file and takes up the spawn tool with its mesh.
+void offer_part_file(Sandbox& sandbox);
+
 } // namespace carom

@@ -35,7 +35,7 @@ Dialog::Dialog(const char* name, std::string_view title, const Vec2& size) {
     ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, 10);
     ImGui::PushStyleVar(ImGuiStyleVar_ChildBorderSize, 1);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {20, 16});
-    ImGui::BeginChild("dialog", to_imgui(fitted), true, size.y > 0 ? 0 : ImGuiWindowFlags_NoScrollbar);
+    ImGui::BeginChild("dialog", to_imgui(fitted), true, fitted.y < height ? 0 : ImGuiWindowFlags_NoScrollbar);
     ImGui::PopStyleVar(3);
     ImGui::PopStyleColor();
     state().dialog_open = true;

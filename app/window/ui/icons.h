@@ -27,6 +27,7 @@ inline constexpr Icon ball{"O12 12 8.5 A12 12 5 190 260"};
 inline constexpr Icon box{"M12 3 L20 7.5 L20 16.5 L12 21 L4 16.5 L4 7.5 Z M4 7.5 L12 12 L20 7.5 M12 12 L12 21"};
 inline constexpr Icon ramp{"M3 8 L21 19 L3 19 Z O15 9.5 3"};
 inline constexpr Icon plane{"M7 8 L22 8 L17 17 L2 17 Z"};
+inline constexpr Icon wall{"M6 7 L18 3 L18 17 L6 21 Z M6 14 L18 10 M12 5 L12 12"};
 inline constexpr Icon ring{"E12 12 9.5 6.5 E12 11.5 4 2"};
 inline constexpr Icon ruler{"M3 16 L16 3 L21 8 L8 21 Z M7.5 11.5 L10 14 M11.5 7.5 L14 10"};
 inline constexpr Icon link{"O6 18 2.8 O18 6 2.8 M8 16 L16 8"};

@@ -27,9 +27,10 @@ std::string find_code_font() {
     return {};
 }
 
-/// With no file, ImGui's built-in font stands in.
-ImFont* load_font(const std::string& path, double size, double scale) {
+/// With no file, ImGui's built-in font stands in. `lift` centres letters whose baseline would round low.
+ImFont* load_font(const std::string& path, double size, double scale, double lift = 0) {
     ImFontConfig config;
+    config.GlyphOffset.y = static_cast<float>(-std::round(lift * scale));
     config.OversampleH = scale < 1.5 ? 2 : 1;
     config.RasterizerMultiply = 1.15F; // Light text on a dark ground looks thinner than it is.
     config.SizePixels = static_cast<float>(std::round((path.empty() ? 13 : size) * scale));
@@ -42,7 +43,7 @@ void load_fonts(double scale) {
     ImGuiIO& io = ImGui::GetIO();
     io.Fonts->Clear();
     const std::string regular = find_font_file("Regular"), bold = find_font_file("SemiBold");
-    state().fonts = {load_font(regular, 16, scale), load_font(bold, 16, scale), load_font(regular, 14.5, scale),
+    state().fonts = {load_font(regular, 16, scale), load_font(bold, 16, scale), load_font(regular, 14.5, scale, 0.6),
                      load_font(bold, 21, scale), load_font(find_code_font(), 15, scale)};
     io.FontGlobalScale = static_cast<float>(1 / scale);
 }
