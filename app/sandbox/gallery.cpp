@@ -7,6 +7,7 @@
 #include "app/window/ui/widgets.h"
 #include "render/gl/render_target.h"
 #include "scenes/assembly/presets.h"
+#include "scenes/fit/ear_canal.h"
 #include "scenes/format/presets.h"
 #include "scenes/format/scene_file.h"
 #include "scenes/simulation/simulation.h"
@@ -40,24 +41,40 @@ Shot shoot_scene(const std::string& name, Progress& progress) {
     return {draw_list_of(*simulation.frame(), camera, {.valid_area = false}), camera};
 }
 
-Shot shoot_assembly(const AssemblyPreset& preset) {
-    Shot shot{{.grid = false, .studio = true}, {.viewport = thumbnail_size}};
+Shot in_studio(std::vector<DrawMesh> meshes) {
+    Shot shot{{.meshes = std::move(meshes), .grid = false, .studio = true}, {.viewport = thumbnail_size}};
     Aabb bounds;
-    for (Part& part : preset.make_parts()) {
-        bounds.include(part.mesh.bounds());
-        const Rgba colour = part.colour ? rgb(*part.colour) : palette_colour(shot.list.meshes.size());
-        shot.list.meshes.push_back({std::make_shared<TriangleMesh>(std::move(part.mesh)), {}, colour});
-    }
+    for (const DrawMesh& item : shot.list.meshes)
+        bounds.include(transformed(item.mesh->bounds(), item.pose));
     shot.camera.look_from(ViewSide::corner);
     shot.camera.frame(bounds);
     return shot;
+}
+
+std::vector<DrawMesh> meshes_of(std::vector<Part> parts) {
+    std::vector<DrawMesh> meshes;
+    for (Part& part : parts) {
+        const Rgba colour = part.colour ? rgb(*part.colour) : palette_colour(meshes.size());
+        meshes.push_back({std::make_shared<TriangleMesh>(std::move(part.mesh)), {}, colour});
+    }
+    return meshes;
+}
+
+Shot shoot_ear_canal(Progress&) {
+    FitDocument canal = make_ear_canal();
+    std::vector<DrawMesh> meshes = meshes_of(std::move(canal.components));
+    for (std::size_t i = 0; i < meshes.size(); ++i)
+        meshes[i].pose = canal.choices.components[i].pose;
+    meshes.push_back({std::make_shared<TriangleMesh>(std::move(canal.shell)), {}, rgb(0xd8a890, 0.35)});
+    return in_studio(std::move(meshes));
 }
 
 } // namespace
 
 struct Gallery::Entry {
     std::string name, title, description;
-    const AssemblyPreset* assembly = nullptr;
+    std::function<Shot(Progress&)> shoot;
+    bool for_assembly_mode = false;
     bool tried = false;
     std::unique_ptr<RenderTarget> thumbnail;
 };
@@ -71,16 +88,18 @@ void Gallery::open() {
     if (!entries_.empty())
         return;
     for (const Preset& preset : presets())
-        entries_.push_back({preset.name, preset.title, preset.description});
+        entries_.push_back({preset.name, preset.title, preset.description, std::bind_front(shoot_scene, preset.name)});
     for (const AssemblyPreset& preset : assembly_presets())
-        entries_.push_back({preset.name, preset.title, preset.description, &preset});
+        entries_.push_back({preset.name, preset.title, preset.description,
+                            [&preset](Progress&) { return in_studio(meshes_of(preset.make_parts())); }, true});
+    entries_.push_back({ear_canal_preset, "Ear canal",
+                        "Move a hearing aid's parts until none pokes through the open shell.", shoot_ear_canal, true});
 }
 
 void Gallery::make_thumbnail(Entry& entry) {
     entry.tried = true;
     shell_.jobs.start(thumbnail_job, [this, &entry](Progress& progress) {
-        return [this, &entry,
-                shot = entry.assembly ? shoot_assembly(*entry.assembly) : shoot_scene(entry.name, progress)] {
+        return [this, &entry, shot = entry.shoot(progress)] {
             // Twice the size that is shown, so that halving it smooths the edges.
             const glm::ivec2 size = thumbnail_size * std::max(shell_.scale, 2.0);
             entry.thumbnail = std::make_unique<RenderTarget>();
@@ -110,7 +129,7 @@ bool Gallery::draw_card(Entry& entry, double width) {
     } else {
         ui::draw_icon(area.list, ui::icon::ball, picture.centre(), 36, ui::colour::hovered);
     }
-    if (entry.assembly != nullptr)
+    if (entry.for_assembly_mode)
         ui::draw_key(area.list, picture.min + Vec2{8, 17}, "Assembly");
     if (area.hovered)
         area.list.AddRect(to_imgui(area.rect.min + 1.0), to_imgui(area.rect.max - 1.0), ui::colour::accent, 8, 0, 2);

@@ -293,7 +293,9 @@ void Sandbox::advance(double seconds) {
 
 void Sandbox::measure_speed() {
     const double now = ImGui::GetTime(), interval = now - measured_from_wall_;
-    const bool measuring = measured_from_wall_ >= 0 && frame_->time >= measured_from_time_;
+    // An interval longer than frames can explain has had a dialog or the other mode in it.
+    const bool unbroken = interval <= speed_interval + 2 * ImGui::GetIO().DeltaTime;
+    const bool measuring = measured_from_wall_ >= 0 && unbroken && frame_->time >= measured_from_time_;
     if (measuring && interval < speed_interval)
         return;
     if (measuring)

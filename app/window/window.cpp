@@ -147,7 +147,8 @@ void Window::frame(double elapsed, bool draw) {
     read_events();
     const double chosen_scale = shell_.preferences.interface_scale;
     shell_.scale = chosen_scale > 0 ? chosen_scale : display_.natural_scale();
-    shell_.frame_time = std::min(elapsed, longest_frame_time);
+    // Time spent at rest does not count, or whatever starts to move would begin with a jump.
+    shell_.frame_time = std::min(elapsed, animating_ ? longest_frame_time : 1.0 / 60);
     shell_.drawing = draw;
     imgui_.begin_frame(shell_.scale, elapsed);
     lay_out(elapsed);
