@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "render/draw/backdrop.h"
+#include "render/draw/box_rims.h"
 #include "render/draw/mesh_painter.h"
 #include "render/draw/shadow_map.h"
 #include "render/draw/stroke_painter.h"
@@ -111,6 +112,8 @@ struct Renderer::Passes {
         Backdrop{list, camera, light, batches.opaque, bounds, shadowed}.draw(shading, instances);
 
         const GlOverlaying overlaying;
+        if (!shading.fine())
+            strokes.draw(shading, box_rims(batches.opaque.boxes, camera, view), camera, false);
         const Aabb stage = list.stage.empty() ? Aabb{bounds.min + camera.eye(), bounds.max + camera.eye()} : list.stage;
         strokes.draw(shading, walls_of(list.planes, stage, camera), camera, false);
         draw_bodies(frame, batches.see_through, Variant::see_through);

@@ -21,6 +21,8 @@ void main() {
         around += covered(width * vec2(cos(angle), sin(angle))) / float(taps);
     }
     // The share of the ring that is covered tells the distance to the edge, which smooths both sides of the line.
-    float opacity = covered(vec2(0.0)) > 0.0 ? clamp(4.0 * (0.72 - around), 0.0, 1.0) : min(3.6 * around, 1.0);
-    fragment = vec4(colour.rgb, colour.a * opacity);
+    // Its inner side is white, so that it shows on a body of its own colour too.
+    vec4 inner = vec4(1.0, 1.0, 1.0, clamp(4.0 * (0.8 - around), 0.0, 0.9));
+    vec4 outer = vec4(colour.rgb, min(3.6 * around, 1.0));
+    fragment = (covered(vec2(0.0)) > 0.0 ? inner : outer) * vec4(1.0, 1.0, 1.0, colour.a);
 }

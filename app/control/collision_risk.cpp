@@ -54,13 +54,15 @@ void draw_ghosts(Sandbox& sandbox, DrawList& list) {
 }
 
 void draw_labels(Sandbox& sandbox) {
-    for_each_drawn(sandbox.frame(), [&](const Encounter& encounter, std::size_t, std::size_t) {
+    for_each_drawn(sandbox.frame(), [&](const Encounter& encounter, std::size_t watched, std::size_t) {
+        const double reach = (*sandbox.frame().bodies)[watched].shape->reach();
+        const Vec3 clear_of_it = (std::isfinite(reach) ? reach : 0) * sandbox.view.camera.up();
         const std::string kind = kind_of(encounter);
         const std::string outcome =
             encounter.impact_time ? "impact in " + seconds(*encounter.impact_time)
                                   : fmt::format("{} apart in {}", ui::quantity(encounter.closest_distance, "m", 2),
                                                 seconds(encounter.closest_time));
-        sandbox.view.label(0.5 * (encounter.closest_a + encounter.closest_b),
+        sandbox.view.label(0.5 * (encounter.closest_a + encounter.closest_b) + clear_of_it,
                            kind.empty() ? caption_of(outcome) : kind + ": " + outcome, tint_of(encounter));
     });
 }

@@ -56,7 +56,7 @@ TEST_CASE_FIXTURE(Studio, "neither a container's walls nor the ground from below
 TEST_CASE_FIXTURE(Studio, "an outline runs round a body, also where that is hidden") {
     list.boxes = {{{}, {1, 1, 0.01}, green, Outline::selected}, {{{1, 0, 1}}, {0.5, 0.5, 0.1}, blue}};
     draw();
-    const double just_outside = 1 + 0.6 * camera.pixel_size({});
+    const double just_outside = 1 + 1.1 * camera.pixel_size({});
     CHECK(is_red(at({-just_outside, 0, 0})));
     CHECK(is_red(at({just_outside, 0, 0})));
     CHECK(is_green(at({-0.8, 0, 0})));

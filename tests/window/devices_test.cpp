@@ -35,6 +35,7 @@ Vec3 acceleration(Driver& user) {
 }
 
 void tap(Driver& user, VirtualDevice& device, int button) {
+    user.settle();
     device.tap(button);
     user.settle();
 }
@@ -164,7 +165,7 @@ TEST_CASE("a binding is made and remade by pressing the control") {
     CHECK(user.frame().setup->bindings[0].control == "joystick.axis1");
 
     user.enter("Gain", "8");
-    user.click("None");
+    user.click("None##Opposite");
     user.key("S");
     CHECK(user.frame().setup->bindings[0].opposite == "key.s");
     CHECK(user.sandbox().tool() == user.sandbox().features.tools.front().name);
@@ -181,6 +182,7 @@ TEST_CASE("a run that is saved from the window replays to the same state, until 
         user.play(0.2);
     }
     pad.unplug();
+    user.key("Pause");
     const BodyState end = user.body("ball").state;
     user.choose("File", "Save a recording of this run…");
     user.key("Return");

@@ -125,6 +125,11 @@ void aim(const Sandbox& sandbox, Binding& binding) {
     binding.gain = fitting_gain(sandbox.frame(), binding);
 }
 
+std::string effect_of(const Binding& binding) {
+    const std::string_view word = binding.target == BindingTarget::track ? word_for(binding.action) : word_for(binding.target);
+    return binding.subject.empty() ? std::string(word) : fmt::format("{}: {}", binding.subject, word);
+}
+
 const char* unit_of(BindingTarget target) {
     constexpr std::array units{"N", "N m", "m/s", "rad/s", "m", "°", "m/s²", "", "", ""};
     return units.at(static_cast<std::size_t>(target));
@@ -209,7 +214,7 @@ void ControlsPanel::draw_bindings(Sandbox& sandbox, const DeviceInput& input) {
         const bool open = open_row_ == row;
         if (ui::list_row(binding.control, open, open ? ui::icon::chevron_down : ui::icon::chevron_right,
                          response(binding, input) != 0 ? ui::colour::good : ui::colour::muted,
-                         ui::elided(fmt::format("{} {}", binding.subject, word_for(binding.target)), 130)))
+                         ui::elided(effect_of(binding), 130)))
             open_row_ = open ? std::nullopt : std::optional(row);
         if (!open)
             continue;

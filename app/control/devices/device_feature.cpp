@@ -13,10 +13,9 @@ class DeviceFeature {
 public:
     void handle(Sandbox& sandbox, const SDL_Event& event) {
         const bool typing = ImGui::GetIO().WantTextInput || sandbox.shell.files.is_open();
-        const std::size_t count = devices_.connected().size();
         devices_.handle(event, typing || sandbox.shell.messages.asking());
-        if (const auto now = devices_.connected(); now.size() > count)
-            sandbox.shell.messages.info(now.back().product + " is connected as " + now.back().name + ".");
+        if (event.type == SDL_JOYDEVICEADDED || event.type == SDL_JOYDEVICEREMOVED)
+            announce_newcomer(sandbox);
         if (event.type == SDL_KEYDOWN && (event.key.keysym.mod & KMOD_CTRL) == 0 &&
             takes_key(sandbox, key_control(event.key.keysym.scancode)))
             sandbox.shell.keys.take_back_last();
@@ -41,6 +40,12 @@ public:
     void draw_panel(Sandbox& sandbox) { panel_.draw(sandbox, devices_); }
 
 private:
+    void announce_newcomer(Sandbox& sandbox) {
+        const std::vector<Devices::Connected> now = devices_.connected();
+        if (std::exchange(device_count_, now.size()) < now.size())
+            sandbox.shell.messages.info(now.back().product + " is connected as " + now.back().name + ".");
+    }
+
     /// While the scene runs, the keys that it uses are not shortcuts.
     bool takes_key(const Sandbox& sandbox, const std::string& control) const {
         return listening_ || (sandbox.running() && !control.empty() && is_claimed(*sandbox.frame().setup, control));
@@ -48,6 +53,7 @@ private:
 
     Devices devices_;
     ControlsPanel panel_;
+    std::size_t device_count_ = 0;
     std::int64_t tick_ = 0;
     bool listening_ = false;
 };

@@ -24,6 +24,14 @@ void erase_at(std::vector<Item>& items, std::optional<std::size_t>& index) {
     items.erase(items.begin() + static_cast<std::ptrdiff_t>(*std::exchange(index, std::nullopt)));
 }
 
+template <class Value>
+bool offer_channel(const char* name, std::optional<Value>& channel, const Value& present) {
+    if (!ui::button(name, ui::icon::plus, ui::Look::quiet, -1))
+        return false;
+    channel = present;
+    return true;
+}
+
 class TrackPanel {
 public:
     void draw(Sandbox& sandbox) {
@@ -41,9 +49,7 @@ public:
         }
         Track track = frame.setup->tracks[*index];
         const Playhead& playhead = frame.playheads[*index];
-        if (std::exchange(playhead_time_, playhead.time) != playhead.time && !ImGui::IsAnyItemActive() &&
-            sandbox.running())
-            focus_.cursor = playhead.time;
+        follow(playhead, track);
         bool changed = false;
         {
             const Column column("sheet", std::max(ui::room().x - details_width - 14, 200.0));
@@ -55,7 +61,7 @@ public:
             changed = change == TrackSheet::Change::track;
         }
         const Column column("details", 0);
-        changed |= focus_.key     ? draw_key(track)
+        changed |= focus_.key     ? draw_key(frame, track)
                    : focus_.range ? draw_range(sandbox, track)
                                   : draw_settings(sandbox, track);
         if (changed)
@@ -94,6 +100,17 @@ private:
         if (focus_.range >= track->ranges.size())
             focus_.range.reset();
         return track - tracks.begin();
+    }
+
+    /// The cursor goes with the playhead, unless it was the cursor that moved it.
+    void follow(const Playhead& playhead, const Track& track) {
+        const bool moved = std::exchange(playhead_time_, playhead.time) != playhead.time;
+        if (moved && !sheet_.held() && playhead.time != nearest_time_on(track))
+            focus_.cursor = playhead.time;
+    }
+
+    double nearest_time_on(const Track& track) const {
+        return std::clamp(focus_.cursor, track.keys.front().time, track.keys.back().time);
     }
 
     void draw_list(Sandbox& sandbox) {
@@ -180,20 +197,28 @@ private:
         sandbox.set_running(false);
         sandbox.apply(ControlTrack{.track = track.name,
                                    .range = "",
-                                   .time = std::clamp(focus_.cursor, track.keys.front().time, track.keys.back().time)});
+                                   .time = nearest_time_on(track)});
     }
 
-    bool draw_key(Track& track) {
+    bool draw_key(const Frame& frame, Track& track) {
         TrackKey& key = track.keys[*focus_.key];
         double time = key.time;
         const bool moved = ui::number_field("Key time", time, {"s", 0.01});
         bool changed = moved;
+        const auto index = frame.bodies->find(track.body);
+        const SceneBody body = index ? frame.body(*index) : SceneBody{};
         if (key.position)
             changed |= ui::vector_field("Position##key", *key.position, {"m"});
+        else
+            changed |= offer_channel("Key the position too", key.position, body.state.position);
         if (key.rotation)
             changed |= ui::vector_field("Rotation##key", *key.rotation, {"°", 0.5});
+        else if (!key.orientation)
+            changed |= offer_channel("Key the rotation too", key.rotation, to_degrees(body.state.orientation));
         if (key.scale)
             changed |= ui::number_field("Scale##key", *key.scale, {"", 0.01, 1e-3});
+        else
+            changed |= offer_channel("Key the scale too", key.scale, body.shape.scale);
         if (moved)
             focus_.key = move_key(track, *focus_.key, time);
         if (track.keys.size() < 2 || !ui::button("Delete key", ui::icon::trash, ui::Look::quiet, -1))
@@ -221,7 +246,7 @@ private:
     /// These are saved with the scene, and also take hold of the running track at once.
     static bool draw_settings(Sandbox& sandbox, Track& track) {
         bool changed = enum_field("Between keys", track.interpolation);
-        const bool looped = enum_field("Loop", track.loop), sped = ui::number_field("Speed##track", track.speed, {"x"});
+        const bool looped = enum_field("Loop", track.loop), sped = ui::number_field("Speed##track", track.speed, {"×"});
         if (looped || sped)
             sandbox.apply(ControlTrack{.track = track.name, .speed = track.speed, .loop = track.loop});
         changed |= ui::switch_field("Plays from the start", track.playing);

@@ -100,7 +100,8 @@ TrackSheet::Change TrackSheet::draw(Track& track, TrackFocus& focus) {
         focus.cursor = focus.key && grip_ == Grip::key ? track.keys[*focus.key].time : focus.cursor;
         change = grip_ == Grip::key ? Change::cursor : Change::none;
     }
-    if (!area.active) { // The scale holds still under a drag.
+    held_ = area.active;
+    if (!held_) { // The scale holds still under a drag.
         dragged_.reset();
         fit(track, focus.cursor);
     } else if (change == Change::none) {

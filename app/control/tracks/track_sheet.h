@@ -12,6 +12,8 @@ public:
 
     /// Fills the rest of the panel. It changes `track` and `focus` as the user drags, and says which it changed.
     Change draw(Track& track, TrackFocus& focus);
+    /// Whether the user is dragging in it.
+    bool held() const { return held_; }
 
 private:
     enum class Grip { cursor, key, range_start, range_end };
@@ -31,6 +33,7 @@ private:
 
     Rect lanes_;
     double start_ = 0, end_ = 5; ///< s, at the lanes' two ends.
+    bool held_ = false;
     Grip grip_ = Grip::cursor;
     /// The track as the drag has left it. The simulation's copy lags behind.
     std::optional<Track> dragged_;
