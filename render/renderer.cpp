@@ -18,8 +18,8 @@
 namespace carom {
 namespace {
 
-/// Above this many pixels there is no memory to spare for more than four samples each, nor any need.
-constexpr int max_pixels_for_eight_samples = 2560 * 1440;
+/// Samples take memory, so a larger picture gets fewer of them for each pixel. It also needs fewer.
+constexpr int max_pixels_for_eight_samples = 2560 * 1440, max_pixels_for_four_samples = 4096 * 4096;
 
 /// What the passes of one picture share.
 struct Frame {
@@ -98,7 +98,10 @@ struct Renderer::Passes {
     int samples(const View& view) const {
         GLint most = 1;
         glGetIntegerv(GL_MAX_SAMPLES, &most);
-        return shading.fine() ? std::min(most, view.width * view.height > max_pixels_for_eight_samples ? 4 : 8) : 1;
+        const int pixels = view.width * view.height;
+        if (!shading.fine() || pixels > max_pixels_for_four_samples)
+            return 1;
+        return std::min(most, pixels > max_pixels_for_eight_samples ? 4 : 8);
     }
 
     void draw_scene(const Frame& frame) {

@@ -16,12 +16,14 @@ DrawList box_rims(const std::vector<Instance>& boxes, const Camera& camera, cons
         return rims;
     for (const Instance& box : boxes) {
         const Pose pose{camera.eye() + Vec3(box.centre), box.orientation()};
-        const Vec3 half(box.size), to_eye = conjugate(pose.orientation) * -(view.orthographic ? view.forward() : Vec3(box.centre));
+        const Vec3 half(box.size),
+            to_eye = conjugate(pose.orientation) * -(view.orthographic ? view.forward() : Vec3(box.centre));
         const auto faces_eye = [&](const Vec3& side, int axis) {
             return side[axis] * to_eye[axis] > (view.orthographic ? 0 : half[axis]);
         };
         const double pixel = view.pixel_at(-view.seen(box.centre).z);
-        const Stroke stroke{mix(box.colour, rgb(0x000010), darkening), static_cast<float>(width * camera.viewport.y / view.height)};
+        const Stroke stroke{mix(box.colour, rgb(0x000010), darkening),
+                            static_cast<float>(width * camera.viewport.y / view.height)};
         for (int edge = 0; edge < 12; ++edge) {
             const int along = edge / 4, u = (along + 1) % 3, v = (along + 2) % 3;
             Vec3 side{0};

@@ -3,6 +3,12 @@
 #include "render/gl/switches.h"
 
 namespace carom {
+namespace {
+
+constexpr double min_height = 2; ///< Pixels.
+constexpr int max_texts = 1000;
+
+} // namespace
 
 TextPainter::Sheet& TextPainter::sheet_for(const std::string& text) {
     const auto [entry, is_new] = sheets_.try_emplace(text);
@@ -29,7 +35,14 @@ TextPainter::Sheet& TextPainter::sheet_for(const std::string& text) {
 void TextPainter::draw(Shading& shading, const std::vector<DrawText>& texts, const Vec3& eye) {
     const GlEnabled one_sided(GL_CULL_FACE), above_its_surface(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(-1, -16);
+    const View& view = shading.view();
+    int drawn = 0;
     for (const auto& [text, pose, height, colour] : texts) {
+        const double depth = -view.seen(pose.position - eye).z, most_reach = height * Lettering::max_line_length / 2;
+        if (height < min_height * view.pixel_at(depth) || !view.may_show(pose.position - eye, most_reach))
+            continue;
+        if (++drawn > max_texts)
+            break;
         const Pixel half = 0.5 * height * sheet_for(text).size;
         const GlProgram& program = shading.use("square.vert", "text.frag");
         program.set("centre", glm::vec3(pose.position - eye));

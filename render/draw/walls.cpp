@@ -8,6 +8,8 @@ namespace {
 using Polygon = std::vector<Vec3>;
 
 constexpr Rgba standard_glass = rgb(0x7d9cc0);
+/// Each pane is trimmed to every other, so past this many planes none is drawn but the ground.
+constexpr std::size_t max_planes = 256;
 constexpr double glass_opacity = 0.13, edge_opacity = 0.6;
 
 /// Keeps the part on the side to which `normal` points (Sutherland and Hodgman).
@@ -49,6 +51,8 @@ Rgba outline_colour(Outline outline) {
 }
 
 DrawList walls_of(const std::vector<DrawPlane>& planes, Aabb stage, const Camera& camera) {
+    if (planes.size() > max_planes)
+        return {};
     if (stage.empty())
         stage = Aabb{camera.target, camera.target}.grown(0.2 * camera.distance);
     const Vec3 middle = stage.centre();

@@ -3,6 +3,7 @@
 
 #include "app/graphics/gl_context.h"
 #include "collision/base/random.h"
+#include "collision/formula/formula.h"
 #include "render/gl/render_target.h"
 #include "render/renderer.h"
 #include "scenes/io/output_file.h"
@@ -71,6 +72,16 @@ Load rings(int count) {
     return load;
 }
 
+Load ray_cast_ring() {
+    Load load = rings(100);
+    const Formula ring = compile_formula("(sqrt(x^2 + z^2) - 0.36)^2 + y^2 - 0.13^2");
+    load.name = "1 ray-cast ring";
+    load.list.meshes.resize(1);
+    load.list.meshes[0].formula = {std::make_shared<Tape>(ring.tape), {Vec3{-0.5}, Vec3{0.5}}};
+    load.framed = {Vec3{0}, Vec3{1}};
+    return load;
+}
+
 void measure(Renderer& renderer, const Load& load, const char* folder) {
     using Clock = std::chrono::steady_clock;
     constexpr int warm_up = 2, frames = 15;
@@ -111,7 +122,7 @@ int main(int count, char** arguments) try {
     fmt::print("{:<28}{:>10}{:>10}{:>14}\n", "scene", "ms", "frames/s", "processor ms");
     for (const Load& load :
          {heap("18 balls and boxes", 3, 2, 3), heap("500 balls", 10, 5, 0), heap("500 boxes", 10, 5, 1), rings(200),
-          walled(heap("10,000 balls", 25, 16, 0)), close_up(heap("10,000 balls, close up", 25, 16, 0)),
+          ray_cast_ring(), walled(heap("10,000 balls", 25, 16, 0)), close_up(heap("10,000 balls, close up", 25, 16, 0)),
           heap("10,000 balls and boxes", 25, 16, 2), heap("100,000 balls", 50, 40, 0)})
         measure(renderer, load, count > 1 ? arguments[1] : nullptr);
 } catch (const std::exception& error) {

@@ -1,4 +1,7 @@
+#include "scenes/format/recording_file.h"
+#include "scenes/format/scene_file.h"
 #include "scenes/io/paths.h"
+#include "scenes/simulation/simulation.h"
 #include "tests/render/studio.h"
 #include "tests/support/program.h"
 
@@ -63,6 +66,16 @@ TEST_CASE_FIXTURE(RenderCommand, "render numbers the frames of a sequence") {
 TEST_CASE_FIXTURE(RenderCommand, "render can follow a body") {
     REQUIRE(run({"--time", "5", "--follow", "ball", "--size", "200x160", "--fast"}).status == 0);
     CHECK(std::abs(ball_height("shot.png")) < 0.04);
+}
+
+TEST_CASE_FIXTURE(RenderCommand, "render replays a recording") {
+    Simulation played(load_scene(scene));
+    played.tick();
+    played.apply(ApplyImpulse{"ball", {0, 2 * (*played.frame()->bodies)[0].mass.mass, 0}});
+    played.tick();
+    save_recording(played.recording(), scene = folder.path("fall.replay.toml"));
+    REQUIRE(run({"--time", "1", "--size", "200x160", "--fast"}).status == 0);
+    CHECK(std::abs(ball_height("shot.png") - 0.4) < 0.04);
 }
 
 TEST_CASE_FIXTURE(RenderCommand, "render refuses bad options by name, and writes nothing") {

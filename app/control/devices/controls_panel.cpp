@@ -33,7 +33,7 @@ void draw_axes(const Devices::Connected& device, const DeviceInput& input) {
         const ui::Area area(control.c_str(), {width, 15});
         const Vec2 left{area.rect.min.x, area.rect.centre().y};
         ui::draw_text(area.list, left, {0, 0.5}, device.axes[i], ui::colour::muted, ui::Font::small);
-        draw_meter(area.list, {left + Vec2{72, -3}, left + Vec2{width, 3}}, input.value(control));
+        draw_meter(area.list, {left + Vec2{78, -3}, left + Vec2{width, 3}}, input.value(control));
     }
 }
 
@@ -126,7 +126,8 @@ void aim(const Sandbox& sandbox, Binding& binding) {
 }
 
 std::string effect_of(const Binding& binding) {
-    const std::string_view word = binding.target == BindingTarget::track ? word_for(binding.action) : word_for(binding.target);
+    const std::string_view word =
+        binding.target == BindingTarget::track ? word_for(binding.action) : word_for(binding.target);
     return binding.subject.empty() ? std::string(word) : fmt::format("{}: {}", binding.subject, word);
 }
 

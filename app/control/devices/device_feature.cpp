@@ -16,7 +16,7 @@ public:
         devices_.handle(event, typing || sandbox.shell.messages.asking());
         if (event.type == SDL_JOYDEVICEADDED || event.type == SDL_JOYDEVICEREMOVED)
             announce_newcomer(sandbox);
-        if (event.type == SDL_KEYDOWN && (event.key.keysym.mod & KMOD_CTRL) == 0 &&
+        if (event.type == SDL_KEYDOWN && is_showing() && (event.key.keysym.mod & KMOD_CTRL) == 0 &&
             takes_key(sandbox, key_control(event.key.keysym.scancode)))
             sandbox.shell.keys.take_back_last();
     }
@@ -24,7 +24,12 @@ public:
     void each_frame(Sandbox& sandbox) {
         const Frame& frame = sandbox.frame();
         const bool ticked = std::exchange(tick_, frame.tick) != frame.tick;
-        const std::vector<std::string> presses = devices_.take_presses();
+        std::vector<std::string> presses = devices_.take_presses();
+        if (!is_showing()) { // What was pressed in another mode was not meant for the scene.
+            presses.clear();
+            devices_.forget_taps();
+        }
+        shown_in_frame_ = ImGui::GetFrameCount();
         // A tap stays down until a tick has seen it, however slowly the scene runs.
         if (presses.empty() && (ticked || !sandbox.running()))
             devices_.forget_taps();
@@ -40,6 +45,8 @@ public:
     void draw_panel(Sandbox& sandbox) { panel_.draw(sandbox, devices_); }
 
 private:
+    bool is_showing() const { return ImGui::GetFrameCount() - shown_in_frame_ <= 1; }
+
     void announce_newcomer(Sandbox& sandbox) {
         const std::vector<Devices::Connected> now = devices_.connected();
         if (std::exchange(device_count_, now.size()) < now.size())
@@ -55,6 +62,7 @@ private:
     ControlsPanel panel_;
     std::size_t device_count_ = 0;
     std::int64_t tick_ = 0;
+    int shown_in_frame_ = 0;
     bool listening_ = false;
 };
 

@@ -195,9 +195,7 @@ private:
 
     void go_to_cursor(Sandbox& sandbox, const Track& track) const {
         sandbox.set_running(false);
-        sandbox.apply(ControlTrack{.track = track.name,
-                                   .range = "",
-                                   .time = nearest_time_on(track)});
+        sandbox.apply(ControlTrack{.track = track.name, .range = "", .time = nearest_time_on(track)});
     }
 
     bool draw_key(const Frame& frame, Track& track) {
