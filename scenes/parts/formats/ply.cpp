@@ -60,7 +60,7 @@ public:
         read_header();
         for (const Element& element : elements_)
             read_element(element);
-        if (const std::string_view extra = order_ ? "" : text_.any_word(); !extra.empty())
+        if (const std::string_view extra = order_ ? "" : next_word(); !extra.empty())
             text_.fail(fmt::format("{} follows all that the header counts", cited(extra)));
 
         auto next = corners_.begin();
@@ -166,6 +166,9 @@ private:
                 fail(fmt::format("vertex {} is not a number within {:g} of zero", i, part_limits::coordinate));
             if (axes != 0)
                 mesh_.vertices.push_back(point);
+            // Some programs write more values on a line than their header declares.
+            if (!order_)
+                text_.next_line();
         }
     }
 
@@ -206,9 +209,16 @@ private:
         return static_cast<std::uint32_t>(number);
     }
 
+    std::string_view next_word() {
+        std::string_view word = text_.any_word();
+        for (; word == "comment"; word = text_.any_word())
+            text_.next_line();
+        return word;
+    }
+
     double value(const NumberType& type) {
         if (!order_)
-            return text_.number(text_.any_word());
+            return text_.number(next_word());
         skip(type, 1);
         return type.load(content_.data() + at_ - type.size, *order_);
     }
@@ -218,7 +228,7 @@ private:
             fail("the file ends before all that its header counts: it is truncated");
         at_ += count * type.size;
         for (std::size_t i = 0; i < count && !order_; ++i)
-            if (text_.any_word().empty())
+            if (next_word().empty())
                 text_.unexpected("", "a number");
     }
 
