@@ -94,7 +94,7 @@ void Terminal::draw_progress() {
     const auto filled = static_cast<std::size_t>(done * bar_width);
     const std::string line = fmt::format("{} [{:{}}] {:2}%", progress_.stage(), std::string(filled, '#'), bar_width,
                                          static_cast<int>(100 * done));
-    // The cursor returns to the margin, so that results sent to the same terminal overwrite the bar.
+    // The cursor returns to the margin, so that results sent to the same terminal can wipe the bar.
     std::fprintf(stderr, "\r%s\x1b[K\r", line.substr(0, terminal_width() - 1).c_str());
     drawn_ = true;
 }

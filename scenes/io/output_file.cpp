@@ -8,6 +8,7 @@
 
 #include <cerrno>
 #include <climits>
+#include <cstdio>
 #include <cstring>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -71,6 +72,7 @@ OutputFile::OutputFile(const std::string& path) : name_{printable(path)} {
     }
     if (descriptor_ < 0)
         fail();
+    shares_terminal_ = isatty(descriptor_) && isatty(STDERR_FILENO);
 }
 
 OutputFile::~OutputFile() {
@@ -89,19 +91,27 @@ void OutputFile::open_replacement() {
             target_, [&](const char* name) { return descriptor_ = open(name, write_flags | O_CREAT | O_EXCL, 0666); });
 }
 
-void OutputFile::flush() {
-    for (std::string_view left = buffer_; !left.empty();) {
+void OutputFile::flush(bool all) {
+    std::string_view left = buffer_;
+    if (shares_terminal_) {
+        // A progress bar may stand on the cursor's line. It is wiped, and the cursor left where the next can go.
+        std::fputs("\x1b[K", stderr);
+        if (const std::size_t end = left.rfind('\n'); !all && end != left.npos)
+            left = left.substr(0, end + 1);
+    }
+    const std::size_t size = left.size();
+    while (!left.empty()) {
         const ssize_t written = ::write(descriptor_, left.data(), left.size());
         if (written >= 0)
             left.remove_prefix(written);
         else if (errno != EINTR)
             fail();
     }
-    buffer_.clear();
+    buffer_.erase(0, size);
 }
 
 void OutputFile::commit() {
-    flush();
+    flush(true);
     if (target_.empty())
         return;
     if (temporary_.empty()) {

@@ -19,7 +19,7 @@ public:
     void write(std::string_view bytes) {
         buffer_ += bytes;
         if (buffer_.size() >= buffer_size)
-            flush();
+            flush(false);
     }
     void commit();
 
@@ -27,7 +27,7 @@ private:
     static constexpr std::size_t buffer_size = 1U << 16U;
 
     void open_replacement();
-    void flush();
+    void flush(bool all);
     [[noreturn]] void fail() const;
 
     std::string name_;      ///< As messages give it.
@@ -35,6 +35,7 @@ private:
     std::string temporary_; ///< The name of the replacement, while it has one.
     std::string buffer_;
     int descriptor_ = -1;
+    bool shares_terminal_ = false; ///< With standard error.
 };
 
 /// Writes a whole file through an OutputFile.

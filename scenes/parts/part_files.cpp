@@ -167,6 +167,9 @@ LoadedParts load_parts(const std::vector<std::string>& paths, const PartOptions&
         } catch (const Error&) {
             failures[i] = std::current_exception();
             failed = i;
+        } catch (const std::bad_alloc&) {
+            failures[i] = std::make_exception_ptr(Error{printable(files[i]) + ": not enough memory to read it"});
+            failed = i;
         }
     });
 

@@ -53,11 +53,12 @@ struct Fingerprint {
 };
 
 void find_duplicates(LoadedParts& loaded, const std::vector<Fingerprint>& prints) {
-    // Ordered along a direction that no regular layout shares, a part has few neighbours to be compared with.
-    const Vec3 slant = normalize(Vec3{1, std::sqrt(2.0), pi});
+    // Ordered along directions that no regular layout shares, a part has few neighbours to be compared with.
+    const Vec3 slant = normalize(Vec3{1, std::sqrt(2.0), pi}), other_slant{slant.y, slant.z, slant.x};
     std::multimap<double, std::size_t> originals;
     for (std::size_t i = 0; i < prints.size(); ++i) {
-        const double key = dot(prints[i].bounds.max, slant), reach = prints[i].tolerance();
+        const double key = dot(prints[i].bounds.max, slant) + dot(prints[i].bounds.min, other_slant);
+        const double reach = 2 * prints[i].tolerance();
         const auto end = originals.upper_bound(key + reach);
         const auto twin = std::find_if(originals.lower_bound(key - reach), end,
                                        [&](const auto& entry) { return prints[i].matches(prints[entry.second]); });

@@ -29,11 +29,17 @@ AffineMap local_placement(const tinygltf::Node& node) {
                    vector_or(node.scale, Vec3{1}));
 }
 
+/// Points and lines, such as a CAD model's drawn edges, are not.
+bool is_surface(const tinygltf::Primitive& primitive) {
+    return primitive.mode >= TINYGLTF_MODE_TRIANGLES && primitive.attributes.contains("POSITION");
+}
+
 class GltfReader {
 public:
     explicit GltfReader(PartInput& input) : input_{input}, document_{input}, gltf_{document_.model()} {}
 
     PartModel read() {
+        check_triangle_count();
         const AffineMap to_millimetres{Mat3{millimetres_per_metre}};
         for (const int node : root_nodes())
             place(node, to_millimetres, {}, 0);
@@ -44,6 +50,21 @@ public:
     }
 
 private:
+    /// Primitives may all use the same data, so a small file can hold a great many triangles.
+    void check_triangle_count() const {
+        std::size_t triangles = 0;
+        for (const tinygltf::Mesh& mesh : gltf_.meshes)
+            for (const tinygltf::Primitive& primitive : mesh.primitives) {
+                if (!is_surface(primitive))
+                    continue;
+                const int corners = primitive.indices >= 0 ? primitive.indices : primitive.attributes.at("POSITION");
+                const std::size_t count = document_.at(gltf_.accessors, corners, "accessor").count;
+                input_.check_limit(count, part_limits::vertices, "vertices");
+                triangles += primitive.mode == TINYGLTF_MODE_TRIANGLES ? count / 3 : count;
+                input_.check_limit(triangles, part_limits::triangles, "triangles");
+            }
+    }
+
     std::vector<int> root_nodes() const {
         if (!gltf_.scenes.empty())
             return document_.at(gltf_.scenes, std::max(gltf_.defaultScene, 0), "scene").nodes;
@@ -106,8 +127,7 @@ private:
         Part& part =
             model_.shapes.emplace_back(Part{.name = std::string{shortened(mesh.name, part_limits::name_characters)}});
         for (const tinygltf::Primitive& primitive : mesh.primitives) {
-            // Points and lines, such as a CAD model's drawn edges, are no part of the surface.
-            if (primitive.mode < TINYGLTF_MODE_TRIANGLES || !primitive.attributes.contains("POSITION"))
+            if (!is_surface(primitive))
                 continue;
             add_primitive(primitive, part.mesh, index);
             if (!part.colour && primitive.material >= 0) {
@@ -127,7 +147,6 @@ private:
             primitive.indices >= 0 ? document_.numbers(primitive.indices, 1) : std::vector<double>{};
         const std::size_t count = primitive.indices >= 0 ? indices.size() : vertex_count;
         const bool separate = primitive.mode == TINYGLTF_MODE_TRIANGLES;
-        input_.check_limit(triangles_ += separate ? count / 3 : count, part_limits::triangles, "triangles");
 
         // Primitives often share one long list of positions, so each takes only the corners that it uses.
         const auto corner = [&](std::size_t i) {
@@ -161,7 +180,7 @@ private:
     PartModel model_;
     std::map<int, std::size_t> shapes_;            ///< By mesh.
     std::map<int, std::vector<double>> positions_; ///< By accessor.
-    std::size_t nodes_ = 0, triangles_ = 0, vertices_ = 0;
+    std::size_t nodes_ = 0, vertices_ = 0;
 };
 
 } // namespace

@@ -12,6 +12,8 @@ namespace {
 
 /// The parser recurses, and so would overflow its stack on JSON nested without end.
 constexpr std::size_t max_json_depth = 200;
+/// A sparse accessor may stand for any number of zeros at no cost to the file.
+constexpr std::size_t max_unstored_items = 1'000'000;
 constexpr std::size_t glb_header_size = 20;
 
 /// Extensions that keep the geometry where this reader would not find it.
@@ -140,6 +142,8 @@ std::vector<double> GltfDocument::numbers(int accessor_index, std::size_t width)
     if (tinygltf::GetNumComponentsInType(accessor.type) != static_cast<int>(width))
         input_.fail(fmt::format("accessor {} must have {} to an item", accessor_index, counted(width, "number")));
     input_.check_limit(accessor.count, part_limits::vertices, "vertices");
+    if (accessor.bufferView < 0)
+        input_.check_limit(accessor.count, max_unstored_items, "items in an accessor with no buffer");
     const auto& sparse = accessor.sparse;
     std::vector<double> values = accessor.bufferView < 0 && sparse.isSparse
                                      ? std::vector<double>(accessor.count * width)

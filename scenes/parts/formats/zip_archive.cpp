@@ -29,6 +29,8 @@ std::string ZipArchive::read(const std::string& name) {
     if (entry.size > part_limits::unpacked_bytes - unpacked_)
         input_.fail(fmt::format("it unpacks to more than the limit of {} MiB", part_limits::unpacked_bytes / mebibyte));
     unpacked_ += entry.size;
+    if (unpacked_ > part_limits::always_unpacked_bytes)
+        input_.check_limit(unpacked_ / input_.bytes.size(), part_limits::expansion, "times its own size when unpacked");
 
     const auto fail = [&](const char* cause) { input_.fail(fmt::format("cannot unpack {}: {}", cited(name), cause)); };
     const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file{zip_fopen_index(archive_.get(), entry.index, 0),

@@ -69,6 +69,7 @@ TEST_CASE("A malformed glTF file is refused with the cause") {
     check_refused("a.gltf", "{\"extras\":" + std::string(100000, '['), "levels of JSON");
     check_refused("a.glb", changed("\"count\": 4", "\"count\": 5"), "runs past its end");
     check_refused("a.glb", changed("\"count\": 4", "\"count\": 3"), "uses vertex 3, but has only 3");
+    check_refused("a.glb", changed("\"count\": 6", "\"count\": 50000000"), "limit of 40,000,000 triangles");
     check_refused("a.glb", changed("[1, 2]", "[1, 9]"), "there is no node 9");
     check_refused("a.glb", changed("[1, 2]", "[0]"), "may contain itself");
     check_refused("a.glb", changed("[0, 0, 5]", "[0, 0, 1e300]"), "not placed within");

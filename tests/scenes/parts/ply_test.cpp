@@ -13,7 +13,8 @@ const std::string pyramid = header + "element face 5\nproperty list uchar int ve
 
 TEST_CASE("PLY text gives a mesh or a point cloud") {
     for (const std::string& text :
-         {pyramid, with_replaced(pyramid, "\n", "\r\n"), with_replaced(pyramid, " 9\n", " 9 1 1\ncomment a face\n"), "\xff\xfe" + as_utf16(pyramid, false)})
+         {pyramid, with_replaced(pyramid, "\n", "\r\n"), with_replaced(pyramid, " 9\n", " 9 1 1\ncomment a face\n"),
+          "\xff\xfe" + as_utf16(pyramid, false)})
         CHECK(signed_volume(load_content("a.ply", text).parts.at(0).mesh) == doctest::Approx(1));
 
     const LoadedParts cloud = load_content("a.ply", header + "end_header\n" + points);

@@ -83,6 +83,8 @@ TEST_CASE("A small 3MF file cannot expand without limit") {
     std::string bomb = archive(one_tip);
     bomb.replace(bomb.find("PK\1\2") + 24, 4, "\xff\xff\xff\x7f");
     check_refused("a.3mf", bomb, "limit of 1024 MiB");
+    bomb[bomb.find("PK\1\2") + 27] = 0x10;
+    check_refused("a.3mf", bomb, "limit of 200 times its own size");
 }
 
 } // namespace
