@@ -66,7 +66,7 @@ FitDocument make_ear_canal() {
             .sources = {ear_canal_preset},
             .choices = {.options = {.clearance = 0.1},
                         .components = {standing(0.12, {0, 0, 0}, {0, 0.15, 0}),
-                                       standing(0.66, {0.9, 1.3, 0}, {-0.3, 0.15, 0.3}),
+                                       standing(0.66, {-0.9, 1.2, 0}, {-0.25, -0.1, -0.3}),
                                        standing(0.36, {0, -1.2, 0}, {0, pi, 0})}},
             .shell = ear_canal_wall(120, 80),
             .components = {{"battery", battery(), Vec3{0.74, 0.76, 0.79}},

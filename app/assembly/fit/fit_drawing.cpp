@@ -28,6 +28,16 @@ std::shared_ptr<const std::vector<Rgba>> stain_of(const ObbModel& model, const W
     return std::make_shared<const std::vector<Rgba>>(std::move(stain));
 }
 
+/// Lets the red show faintly through whatever is in front of it.
+void add_hidden_stain(DrawList& list, const DrawMesh& look) {
+    const std::vector<Rgba>& stain = *look.vertex_colours;
+    for (const auto& [a, b, c] : look.mesh->triangles)
+        if (stain[a].a > 0 && stain[b].a > 0 && stain[c].a > 0 && list.triangles.size() < most_points) {
+            const auto place = [&](std::uint32_t vertex) { return look.pose.to_world(look.mesh->vertices[vertex]); };
+            list.triangles.push_back({{place(a), place(b), place(c)}, with_opacity(stain[a], 0.3), true});
+        }
+}
+
 /// A choice of the vectors that stand well apart, deepest first.
 void add_vectors(DrawList& list, const WallFit& fit, double spacing) {
     std::vector<const Penetration*> all;
@@ -151,6 +161,8 @@ DrawList FitDrawing::draw_list(const FitState& state) {
             add_cloud(list, model, look);
         else
             list.meshes.push_back(look);
+        if (look.vertex_colours)
+            add_hidden_stain(list, look);
         if (state.display.vectors)
             add_vectors(list, result.components[k], 0.25 * model.reach());
         if (state.display.boxes)

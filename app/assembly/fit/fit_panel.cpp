@@ -107,7 +107,7 @@ bool fit_panel(const Rect& rect, FitState& state) {
         const ui::Panel header("fit verdict", rest.take_top(80), {12, 10}, ui::colour::panel,
                                ImGuiWindowFlags_NoScrollbar);
         draw_verdict(state);
-        place = ui::button("Place automatically", ui::icon::magnet, ui::Look::primary, ui::room().x - 112);
+        place = ui::button("Place automatically", ui::icon::target, ui::Look::primary, ui::room().x - 112);
         ui::tooltip("Search for poses in which everything fits", "Shift+P");
         ImGui::SameLine(0, 4);
         ImGui::BeginDisabled(!state.selected || state.result().components[*state.selected].inside());

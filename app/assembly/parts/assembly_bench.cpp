@@ -52,19 +52,18 @@ public:
         if (shows_parts_ && area.size().x > parts_width + least_panel_width + least_view_width)
             parts_.draw(area.take_left(parts_width), state_);
         const double width = std::max(std::min(panel_width_, area.size().x - least_view_width), least_panel_width);
-        const bool cell_drawn = draw_panel(area.take_right(width));
+        if (!draw_panel(area.take_right(width)) && state_.cell) {
+            const ui::Panel strip("cell", area.take_bottom(CellInspector::height + 20), {12, 6}, ui::colour::panel, ImGuiWindowFlags_NoScrollbar);
+            inspector_.draw(state_);
+        }
         view_.begin(area);
         if (!std::exchange(framed_, true))
-            view_.frame(state_.shown_bounds(), false);
-        if (state_.cell && !cell_drawn) {
-            const ui::Card card("cell", area.min + Vec2{10, 56}, {0, 0}, {10, 6});
-            inspector_.draw(state_, 280);
-        }
+            view_.frame(framing_box(state_, view_.camera), false);
         const bool drop = view_bar(view_, state_, slider_.line);
         use_keys();
         const bool animated = advance_order(), slid = slider_.update(view_, state_);
         if (std::exchange(state_.wants_framing, false) || animated)
-            view_.frame(state_.shown_bounds());
+            view_.frame(framing_box(state_, view_.camera));
         view_.navigate(state_.bounds_of(state_.selection), state_.shown_bounds());
 
         keep_history(shell_, history_, state_.options);
@@ -75,8 +74,9 @@ public:
             view_.show(draw_list_of(state_, view_, inspector_.detail(), slider_.blocker()));
         annotate(state_, view_);
         shell_.status = status();
+        shell_.message_anchor.y -= state_.section.on ? 76 : 46; // Above the view's own bar.
         if (drop)
-            drop_into_sandbox(shell_, state_, view_.camera.world_up);
+            drop_into_sandbox(shell_, state_);
     }
 
     void menus() override {
@@ -143,7 +143,7 @@ private:
     bool up_to_date() const { return state_.analysed && state_.analysed->report.options == state_.options; }
 
     void set_up(const Vec3& up) {
-        view_.camera.world_up = up;
+        view_.camera.world_up = state_.up = up;
         view_.camera.look_from(ViewSide::corner);
         framed_ = false;
     }
@@ -260,7 +260,7 @@ private:
             return false;
         ImGui::Separator();
         if (state_.cell) {
-            inspector_.draw(state_, ui::room().x);
+            inspector_.draw(state_);
             return true;
         }
         const AssemblyReport& report = state_.analysed->report;

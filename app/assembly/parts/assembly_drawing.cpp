@@ -73,6 +73,21 @@ DrawList draw_list_of(const AssemblyState& state, const View& view, const std::s
     return list;
 }
 
+Aabb framing_box(const AssemblyState& state, const Camera& camera) {
+    const Quat to_camera = conjugate(camera.orientation);
+    const std::vector<Vec3> offsets = state.offsets();
+    Aabb seen;
+    for (int part = 0; part < state.part_count(); ++part)
+        if (state.is_shown(part))
+            seen.include(transformed(state.loaded->trees[part].bounds(), {to_camera * offsets[part], to_camera}));
+    if (seen.empty())
+        return seen;
+    const auto height_needed = [&](const Vec3& size) { return std::max(size.x * camera.viewport.y / camera.viewport.x, size.y); };
+    const double half = height_needed(seen.size()) / height_needed(transformed({Vec3{-1}, Vec3{1}}, {Vec3{0}, to_camera}).size());
+    const Vec3 centre = camera.orientation * seen.centre();
+    return {centre - half, centre + half};
+}
+
 void annotate(const AssemblyState& state, const View& view) {
     if (!state.analysed)
         return;

@@ -15,6 +15,9 @@ std::optional<SectionPlane> section_plane(const AssemblyState& state);
 DrawList draw_list_of(const AssemblyState& state, const View& view, const std::shared_ptr<const CellDetail>& detail,
                       int blocker);
 
+/// A box that, framed by the camera, just shows the parts. Their own bounds are mostly empty once they are apart.
+Aabb framing_box(const AssemblyState& state, const Camera& camera);
+
 /// The arrow of the examined cell or of the step under way, and the place of the examined overlap.
 void annotate(const AssemblyState& state, const View& view);
 

@@ -36,6 +36,7 @@ struct AssemblyState {
     std::optional<MatrixCell> cell;
     std::optional<Overlap> overlap;
     SectionCut section;
+    Vec3 up{0, 1, 0}; ///< The y or the z axis.
 
     double explosion = 0;       ///< From 0 to 1: every step at once.
     double steps_done = 0;      ///< Of the order; a fraction is a step under way.

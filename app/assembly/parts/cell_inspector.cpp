@@ -16,7 +16,7 @@ namespace carom {
 namespace {
 
 constexpr const char* job_title = "Examining the cell";
-constexpr int small_side = 160, large_side = 400;
+constexpr int small_side = 128, large_side = 400;
 
 /// The three also differ in lightness.
 constexpr std::array stencil_colours{rgb(0x16307a), rgb(0x7ddc8a), rgb(0xe01b2e)};
@@ -77,6 +77,7 @@ void CellInspector::follow(const AssemblyState& state) {
         return;
     cell_ = state.cell;
     analysed_ = state.analysed;
+    enlarged_ = false;
     detail_.reset();
     stencils_.reset();
     if (!cell_)
@@ -100,6 +101,7 @@ void CellInspector::follow(const AssemblyState& state) {
                 if (!images || images->before.values.empty())
                     return;
                 stencils_.emplace().entry = images->entry;
+            stencils_->view = images->view;
                 for (const int k : {0, 1}) {
                     upload(stencils_->small[k], k == 0 ? images->before : images->after, small_side);
                     upload(stencils_->large[k], k == 0 ? images->before : images->after, large_side);
@@ -108,14 +110,24 @@ void CellInspector::follow(const AssemblyState& state) {
         });
 }
 
-void CellInspector::draw_images(const GlTexture (&textures)[2], double side) {
+void CellInspector::draw_images(const GlTexture (&textures)[2], const Vec3& up, double side) {
+    // The images are square whatever they show. They are turned upright and given back their shape, short of a sliver.
+    const Vec3 upright = stencils_->view.frame * up, extent = stencils_->view.box.size();
+    const bool sideways = std::abs(upright.x) > std::abs(upright.y);
+    const std::size_t turns = sideways ? (upright.x > 0 ? 1 : 3) : upright.y < 0 ? 2 : 0;
+    const double aspect = std::clamp(sideways ? extent.y / extent.x : extent.x / extent.y, 0.4, 2.5);
+    const Vec2 half = 0.5 * side * glm::min(Vec2{aspect, 1 / aspect}, 1.0);
+    constexpr double caption_height = 18;
+    const std::array<ImVec2, 4> corners{ImVec2{0, 1}, {1, 1}, {1, 0}, {0, 0}};
+    const auto corner = [&](std::size_t k) { return corners[(k + turns) % 4]; };
     for (const int k : {0, 1}) {
         const char* const caption = k == 0 ? "Stencil" : "After erosion";
         if (k == 1)
             ImGui::SameLine(0, 8);
-        const ui::Area area(caption, {side, side + 18});
-        area.list.AddImage((ImTextureID) static_cast<std::uintptr_t>(textures[k].name()),
-                           to_imgui(area.rect.min + Vec2{0, 18}), to_imgui(area.rect.max), {0, 1}, {1, 0});
+        const ui::Area area(caption, {side, 2 * half.y + caption_height});
+        const Vec2 low = area.rect.min + Vec2{0, caption_height}, high = low + 2.0 * half;
+        area.list.AddImageQuad((ImTextureID) static_cast<std::uintptr_t>(textures[k].name()), to_imgui(low), to_imgui({high.x, low.y}),
+                               to_imgui(high), to_imgui({low.x, high.y}), corner(0), corner(1), corner(2), corner(3));
         ui::draw_text(area.list, area.rect.min, {0, 0}, caption, ui::colour::muted, ui::Font::small);
         if (!enlarged_)
             ui::tooltip("Click to enlarge");
@@ -123,33 +135,24 @@ void CellInspector::draw_images(const GlTexture (&textures)[2], double side) {
     }
 }
 
-void CellInspector::draw(AssemblyState& state, double width) {
+void CellInspector::draw(AssemblyState& state) {
     const MatrixCell cell = *state.cell;
     const Interference entry = state.analysed->report.analysis.matrices[cell.matrix].at(cell.moving, cell.fixed);
-    draw_verdict(state, entry, width);
-    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + static_cast<float>(width));
-    ImGui::PushFont(ui::font(ui::Font::small));
-    ImGui::PushStyleColor(ImGuiCol_Text, ui::colour::muted);
-    std::string remark;
-    if (stencils_) {
-        const double room_below = ImGui::GetWindowWidth() > width + 22 ? ui::room().y - 42 : infinity;
-        draw_images(stencils_->small, std::floor(std::min({(width - 8) / 2, room_below, 200.0})));
-        remark = stencils_->entry == entry ? "Green: the moving part. Red: what is in its way."
-                                           : fmt::format("These images alone would say {}.", noun_of(stencils_->entry));
-    } else if (detail_) {
-        remark = has_opengl_ ? "The bounding boxes settle this pair, so there is no stencil image."
-                             : "Stencil images need OpenGL.";
-    }
+    draw_verdict(state, entry, ui::room().x);
+    if (stencils_)
+        draw_images(stencils_->small, state.up, std::floor(std::min({(ui::room().x - 8) / 2, ui::room().y - 40, 260.0})));
     if (detail_ && detail_->entry != entry)
-        remark = fmt::format("By shape alone, and exactly, it is {}.", noun_of(detail_->entry));
-    ImGui::TextUnformatted(remark.c_str());
-    ImGui::PopStyleColor();
-    ImGui::PopFont();
-    ImGui::PopTextWrapPos();
+        ui::note(fmt::format("By the parts' exact shapes alone: {}.", noun_of(detail_->entry)));
+    else if (stencils_ && stencils_->entry != entry)
+        ui::note(fmt::format("By these images alone: {}.", noun_of(stencils_->entry)));
+    else if (stencils_)
+        ui::note("Green is the moving part, and red what is in its way.");
+    else if (detail_)
+        ui::note(has_opengl_ ? "The bounding boxes settle this pair, with no need of an image." : "Stencil images need OpenGL.");
 
     if (enlarged_ && stencils_) {
-        const ui::Dialog dialog("stencils", "Looking along the direction of travel", {2.0 * large_side + 56, 0});
-        draw_images(stencils_->large, std::floor((ui::room().x - 8) / 2));
+        const ui::Dialog dialog("stencils", "Seen along the line of travel", {2.0 * large_side + 56, 0});
+        draw_images(stencils_->large, state.up, std::floor((ui::room().x - 8) / 2));
         ui::note(
             "Blue is outside the moving part's outline and green inside it. Red is where the other part lies in its "
             "way. Erosion removes red that is under three pixels wide: if any is left, the images say collision.");

@@ -27,16 +27,17 @@ public:
     void follow(const AssemblyState& state);
     /// Null until the answer for the chosen cell is in.
     const std::shared_ptr<const CellDetail>& detail() const { return detail_; }
-    /// The verdict and the stencil images of the state's cell, within `width`.
-    void draw(AssemblyState& state, double width);
+    /// The verdict and the stencil images of the state's cell, in the rest of the current panel.
+    void draw(AssemblyState& state);
 
 private:
     struct Stencils {
         GlTexture small[2], large[2]; ///< Before and after the erosion.
+        SweepView view;
         Interference entry = Interference::free;
     };
 
-    void draw_images(const GlTexture (&textures)[2], double side);
+    void draw_images(const GlTexture (&textures)[2], const Vec3& up, double side);
 
     Shell& shell_;
     WorkerGl& gl_;

@@ -88,15 +88,15 @@ void draw_headings(ImDrawList& list, const Grid& grid, const AssemblyState& stat
         return part == lit_part || state.is_selected(part) ? ui::colour::selection : ui::colour::muted;
     };
     list.PushClipRect(to_imgui({grid.body.min.x - 4, grid.frame.min.y}), to_imgui(grid.frame.max), true);
-    const int across = grid.numbering(ui::text_size(std::to_string(grid.size - 1), ui::Font::small).x + 2);
+    const int across = grid.numbering(ui::text_size(std::to_string(grid.size - 1), ui::Font::small).x + 1);
     for (int column = first.x - first.x % across; column <= last.x; column += across)
         ui::draw_text(list, {grid.at(0, column).centre().x, grid.body.min.y - 2}, {0.5, 1}, std::to_string(column),
                       tint(column, lit.x), ui::Font::small);
     list.PopClipRect();
 
-    list.PushClipRect(to_imgui({grid.frame.min.x, grid.body.min.y - 4}), to_imgui(grid.frame.max), true);
+    list.PushClipRect(to_imgui({grid.frame.min.x, grid.body.min.y - 4}), to_imgui(grid.frame.max + Vec2{0, 3}));
     ImGui::PushFont(ui::font(ui::Font::small));
-    const int down = grid.numbering(named_cell);
+    const int down = grid.cell >= named_cell ? 1 : 5;
     for (int row = first.y - first.y % down; row <= last.y; row += down) {
         const double y = grid.at(row, 0).centre().y;
         ui::draw_text(list, {grid.body.min.x - 4, y}, {1, 0.5}, std::to_string(row), tint(row, lit.y), ui::Font::small);
@@ -198,7 +198,7 @@ void draw_entry(ImDrawList& list, const Rect& cell, Interference entry) {
 
 double MatrixPanel::natural_width(int parts) {
     constexpr int most_named = 30;
-    return parts <= most_named ? name_width + 15.0 * std::max(parts, 16) : number_width + 7.0 * std::max(parts, 60);
+    return parts <= most_named ? name_width + std::max(15.0 * parts, 17.0 * 16) : number_width + 7.0 * std::max(parts, 60);
 }
 
 void MatrixPanel::draw_legend(double fitted) {
@@ -206,7 +206,7 @@ void MatrixPanel::draw_legend(double fitted) {
     for (const auto& [entry, name] : {std::pair{Interference::collision, "Collision"},
                                       {Interference::contact, "Contact"},
                                       {Interference::free, "Free"}}) {
-        const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos()) + Vec2{0, 6};
+        const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos()) + Vec2{0, 7};
         const double size = std::clamp(zoom_.value_or(fitted), 9.0, 13.0);
         draw_entry(*ImGui::GetWindowDrawList(), {corner + (13 - size) / 2, corner + (13 + size) / 2}, entry);
         ImGui::Dummy({14, 1});

@@ -34,7 +34,7 @@ SceneBody body_of(const LoadedAssembly& loaded, int index, const Vec3& offset, c
 
 } // namespace
 
-void drop_into_sandbox(Shell& shell, const AssemblyState& state, const Vec3& up) {
+void drop_into_sandbox(Shell& shell, const AssemblyState& state) {
     std::vector<int> parts;
     std::size_t open = 0;
     for (int part = 0; part < state.part_count(); ++part)
@@ -44,7 +44,7 @@ void drop_into_sandbox(Shell& shell, const AssemblyState& state, const Vec3& up)
             open += state.is_shown(part);
     if (parts.empty())
         throw Error("None of the parts that are shown is a closed solid, so there is nothing to drop.");
-    const Quat turn = from_rotation_vector({up.z > 0.5 ? -pi / 2 : 0, 0, 0});
+    const Quat turn = from_rotation_vector({state.up.z > 0.5 ? -pi / 2 : 0, 0, 0});
     shell.jobs.start("Making bodies of the parts",
                      [&shell, loaded = state.loaded, offsets = state.offsets(), whole = state.bounds_of(parts), parts,
                       open, turn](Progress& progress) -> Jobs::Finish {

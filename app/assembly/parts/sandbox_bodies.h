@@ -6,7 +6,6 @@
 namespace carom {
 
 /// Bakes the parts that are shown, where they are shown, in the background, and then hands them to the sandbox.
-/// `up` is the assembly's own upward axis.
-void drop_into_sandbox(Shell& shell, const AssemblyState& state, const Vec3& up);
+void drop_into_sandbox(Shell& shell, const AssemblyState& state);
 
 } // namespace carom
