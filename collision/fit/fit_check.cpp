@@ -15,8 +15,8 @@ double FitResult::severity() const {
     return sum;
 }
 
-FitModels::FitModels(TriangleMesh scan, std::vector<TriangleMesh> meshes, Progress& progress)
-    : shell(std::move(scan), progress) {
+FitModels::FitModels(TriangleMesh scan, std::vector<TriangleMesh> meshes, Progress& progress, std::size_t pole_samples)
+    : shell(std::move(scan), progress, pole_samples) {
     progress.begin("Preparing the components");
     components.reserve(meshes.size());
     for (TriangleMesh& mesh : meshes) {

@@ -30,7 +30,8 @@ struct FitResult {
 /// A shell and its components, prepared once and shared by every check of them.
 struct FitModels {
     /// Throws Error as FitShell and ObbModel do.
-    FitModels(TriangleMesh scan, std::vector<TriangleMesh> meshes, Progress& progress);
+    FitModels(TriangleMesh scan, std::vector<TriangleMesh> meshes, Progress& progress,
+              std::size_t pole_samples = usual_pole_samples);
 
     FitShell shell;
     std::vector<ObbModel> components;

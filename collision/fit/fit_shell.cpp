@@ -22,7 +22,7 @@ bool leaves_through(const Opening& opening, const Vec3& foot, const Vec3& point)
 
 } // namespace
 
-FitShell::FitShell(TriangleMesh scan, Progress& progress) {
+FitShell::FitShell(TriangleMesh scan, Progress& progress, std::size_t pole_samples) {
     const std::vector<bool> on_border = make_surface(scan, progress);
     if (!(surface_area(scan) > 0))
         throw Error("the shell has too few points, or they do not form a surface");
@@ -34,7 +34,7 @@ FitShell::FitShell(TriangleMesh scan, Progress& progress) {
     openings_ = find_openings(surface_, width, on_border);
     if (openings_.holes > 0)
         notes_.push_back(fmt::format("Small holes in the shell count as wall; there are {}.", openings_.holes));
-    balls_ = find_medial_balls(surface_, openings_, progress);
+    balls_ = find_medial_balls(surface_, openings_, pole_samples, progress);
 }
 
 /// Returns what find_openings needs to know of a cloud's border.

@@ -19,7 +19,8 @@ struct ShellDepth {
 class FitShell {
 public:
     /// `scan` is a mesh in any winding, or a point cloud. Throws Error if it is not a surface.
-    FitShell(TriangleMesh scan, Progress& progress);
+    /// Fewer `pole_samples` take less time, and make the medial method rougher.
+    FitShell(TriangleMesh scan, Progress& progress, std::size_t pole_samples = usual_pole_samples);
 
     /// Its normals point away from the cavity.
     const SignedSurface& surface() const { return surface_; }

@@ -11,8 +11,6 @@
 namespace carom {
 namespace {
 
-/// About this many samples go to Qhull however fine the scan is, which bounds the time it takes.
-constexpr std::size_t sample_count = 12'000;
 /// How near to a sample, in spacings, a larger ball must come to make the sample's own unnecessary. Inner balls only
 /// save time, while outer ones measure depth.
 constexpr double inner_tolerance = 0.1, outer_tolerance = 0.02;
@@ -41,7 +39,7 @@ void add_creases(const SignedSurface& surface, double spacing, std::vector<Vec3>
 }
 
 /// Creases first, then the scan's own vertices, then points on whatever faces they leave bare.
-std::vector<Vec3> even_samples(const SignedSurface& surface, double spacing) {
+std::vector<Vec3> even_samples(const SignedSurface& surface, std::size_t sample_count, double spacing) {
     std::vector<Vec3> points;
     add_creases(surface, spacing, points);
     const std::size_t creases = points.size();
@@ -165,12 +163,13 @@ void add_touches(MedialBall& ball, std::span<const Vec3> samples, const MedialBa
 
 } // namespace
 
-MedialBalls find_medial_balls(const SignedSurface& surface, const ShellOpenings& openings, Progress& progress) {
+MedialBalls find_medial_balls(const SignedSurface& surface, const ShellOpenings& openings, std::size_t sample_count,
+                              Progress& progress) {
     progress.begin("Finding the Voronoi poles");
     MedialBalls balls;
-    balls.spacing = std::sqrt(surface_area(surface.mesh()) / sample_count);
+    balls.spacing = std::sqrt(surface_area(surface.mesh()) / static_cast<double>(sample_count));
     balls.tolerance = outer_tolerance * balls.spacing;
-    const std::vector<Vec3> samples = even_samples(surface, balls.spacing);
+    const std::vector<Vec3> samples = even_samples(surface, sample_count, balls.spacing);
     Poles poles = find_poles(surface, samples, balls.spacing);
 
     progress.begin("Fitting the inner balls");

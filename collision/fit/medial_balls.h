@@ -25,8 +25,12 @@ struct MedialBalls {
     double patch_squared(double radius) const { return 2 * radius * tolerance + spacing * spacing; }
 };
 
+/// About this many samples go to Qhull however fine the scan is, which bounds the time it takes.
+inline constexpr std::size_t usual_pole_samples = 12'000;
+
 /// The balls round the Voronoi poles of an even sampling of the surface (Amenta, Choi and Kolluri's Power Crust), less
 /// those that add nothing to larger ones, each shrunk until it just touches the triangles.
-MedialBalls find_medial_balls(const SignedSurface& surface, const ShellOpenings& openings, Progress& progress);
+MedialBalls find_medial_balls(const SignedSurface& surface, const ShellOpenings& openings, std::size_t sample_count,
+                              Progress& progress);
 
 } // namespace carom

@@ -40,7 +40,8 @@ TEST_CASE("carom fit measures a block in a scanned tube, places it, and saves a 
     CHECK(json_number(out.out, "severity") == doctest::Approx(4 * (std::hypot(5.8, 1) - 5)).epsilon(0.005));
 
     const std::string scene = folder.path("placed.toml");
-    const ProgramResult placed = run_carom({"fit", folder.path("parts"), tube, "--place", "--clearance", "0.5", "--save", scene});
+    const ProgramResult placed =
+        run_carom({"fit", folder.path("parts"), tube, "--place", "--clearance", "0.5", "--save", scene});
     CHECK(has(placed.out, "Everything fits."));
     CHECK(has(folder.read("placed.toml"), R"(shell = "parts/tube.xyz")"));
     const ProgramResult again = run_carom({"fit", scene, "--check", "--format", "json"});
@@ -66,9 +67,12 @@ TEST_CASE("carom fit refuses bad input with the place and the cause") {
         CHECK(result.out.empty());
         return result.err;
     };
-    const auto scene = [&](const std::string& rest) { return folder.write("bad.toml", "[fit]\npreset = 'ear_canal'\n" + rest); };
+    const auto scene = [&](const std::string& rest) {
+        return folder.write("bad.toml", "[fit]\npreset = 'ear_canal'\n" + rest);
+    };
     CHECK(has(refusal({block}), "needs a component and a shell"));
-    CHECK(has(refusal({block, folder.write("line.xyz", "0 0 0\n1 1 1\n2 2 2\n3 3 3\n")}), "line.xyz: the shell has too few points"));
+    CHECK(has(refusal({block, folder.write("line.xyz", "0 0 0\n1 1 1\n2 2 2\n3 3 3\n")}),
+              "line.xyz: the shell has too few points"));
     CHECK(has(refusal({"ear_canal", "--clearance", "-1"}), "--clearance"));
     CHECK(has(refusal({scene("clearence = 1\n")}), "bad.toml:3"));
     CHECK(has(refusal({scene("[[fit.pose]]\ncomponent = 'batery'\n")}), "did you mean 'battery'?"));

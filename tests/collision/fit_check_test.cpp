@@ -16,14 +16,15 @@ TriangleMesh block(const Vec3& half) {
     return build::box(-half, half);
 }
 
-std::shared_ptr<const FitModels> models_of(TriangleMesh scan, std::vector<TriangleMesh> components) {
+std::shared_ptr<const FitModels> models_of(TriangleMesh scan, std::vector<TriangleMesh> components,
+                                           std::size_t pole_samples = 2000) {
     Progress progress;
-    return std::make_shared<const FitModels>(std::move(scan), std::move(components), progress);
+    return std::make_shared<const FitModels>(std::move(scan), std::move(components), progress, pole_samples);
 }
 
 /// A tube of radius 5, prepared once.
 const FitShell& tube() {
-    static const auto models = models_of(scans::grid(scans::tube, 61, 128), {});
+    static const auto models = models_of(scans::grid(scans::tube, 61, 128), {}, usual_pole_samples);
     return models->shell;
 }
 
@@ -111,7 +112,7 @@ TEST_CASE("a face that crosses a bulge or a spike is reported apart from the ver
     };
     TriangleMesh scan = scans::grid(bulging, 121, 128);
     scan.vertices[70 * 128 + 64].x = -3; // A needle, far thinner than the samples' spacing at its tip.
-    const auto models = models_of(scan, {block({0.5, 2.1, 7})});
+    const auto models = models_of(scan, {block({0.5, 2.1, 7})}, usual_pole_samples);
     WallCheck check(models->shell, models->components[0]);
     for (const FitMethod method : methods) {
         const WallFit on_bulge = check.check({{3, 0, 0}}, {method}),

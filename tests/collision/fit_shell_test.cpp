@@ -12,9 +12,10 @@ using namespace carom;
 
 namespace {
 
-FitShell shell_of(TriangleMesh scan) {
+/// Most tests make do with few poles, to save time.
+FitShell shell_of(TriangleMesh scan, std::size_t pole_samples = 3000) {
     Progress progress;
-    return {std::move(scan), progress};
+    return {std::move(scan), progress, pole_samples};
 }
 
 /// Checks both methods against `true_depth` at points that `place` scatters to either side of the wall.
@@ -44,8 +45,8 @@ void check_depths(const FitShell& shell, const std::function<Vec3(Random&)>& pla
     }
 }
 
-void check_bent_tube(TriangleMesh scan, double exact_error, double medial_error) {
-    const FitShell shell = shell_of(std::move(scan));
+void check_bent_tube(TriangleMesh scan, double exact_error, double medial_error, std::size_t pole_samples = 3000) {
+    const FitShell shell = shell_of(std::move(scan), pole_samples);
     const auto place = [](Random& random) {
         const double along = random.uniform(0.1, 0.9);
         return scans::bent_tube(along, random.uniform(0, 2 * pi)) + random.in_cube(1.2);
@@ -59,7 +60,7 @@ void check_bent_tube(TriangleMesh scan, double exact_error, double medial_error)
 }
 
 void check_hemisphere(TriangleMesh scan) {
-    const FitShell shell = shell_of(std::move(scan));
+    const FitShell shell = shell_of(std::move(scan), usual_pole_samples);
     const auto place = [](Random& random) {
         const double along = random.uniform(0, 0.9), turn = random.uniform(0, 2 * pi);
         return scans::hemisphere(along, turn) * random.uniform(0.7, 1.2);
@@ -99,7 +100,7 @@ TEST_CASE("depths in a bent tube match the torus, whatever the winding") {
     for (auto& triangle : mesh.triangles)
         if (random.uniform() < 0.7)
             std::swap(triangle[0], triangle[1]);
-    check_bent_tube(mesh, 0.006, 0.025);
+    check_bent_tube(mesh, 0.006, 0.025, usual_pole_samples);
 }
 
 TEST_CASE("depths in a noisy bent tube are off by little more than the noise") {
@@ -127,7 +128,7 @@ TEST_CASE("depths in a hemisphere, all of whose samples are cospherical, match t
 }
 
 TEST_CASE("a shell of ten triangles is measured well at its edges and corners") {
-    const FitShell shell = shell_of(lidless_box());
+    const FitShell shell = shell_of(lidless_box(), usual_pole_samples);
     check_depths(shell, round_box, box_depth, 1e-9, 0.06);
     CHECK(shell.exact_depth({0, 0, 6}).through_opening);
 }

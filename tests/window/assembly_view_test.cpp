@@ -31,7 +31,8 @@ void select_both(Driver& user, std::string_view first, std::string_view second) 
 }
 
 bool shows_text(std::string_view piece) {
-    return std::ranges::any_of(ui::marks(), [&](const ui::Mark& mark) { return mark.name.find(piece) != std::string::npos; });
+    return std::ranges::any_of(ui::marks(),
+                               [&](const ui::Mark& mark) { return mark.name.find(piece) != std::string::npos; });
 }
 
 /// Whether the pointer finds this part in the middle of the view.

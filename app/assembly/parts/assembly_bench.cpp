@@ -53,7 +53,8 @@ public:
             parts_.draw(area.take_left(parts_width), state_);
         const double width = std::max(std::min(panel_width_, area.size().x - least_view_width), least_panel_width);
         if (!draw_panel(area.take_right(width)) && state_.cell) {
-            const ui::Panel strip("cell", area.take_bottom(CellInspector::height + 20), {12, 6}, ui::colour::panel, ImGuiWindowFlags_NoScrollbar);
+            const ui::Panel strip("cell", area.take_bottom(CellInspector::height + 20), {12, 6}, ui::colour::panel,
+                                  ImGuiWindowFlags_NoScrollbar);
             inspector_.draw(state_);
         }
         view_.begin(area);

@@ -82,8 +82,11 @@ Aabb framing_box(const AssemblyState& state, const Camera& camera) {
             seen.include(transformed(state.loaded->trees[part].bounds(), {to_camera * offsets[part], to_camera}));
     if (seen.empty())
         return seen;
-    const auto height_needed = [&](const Vec3& size) { return std::max(size.x * camera.viewport.y / camera.viewport.x, size.y); };
-    const double half = height_needed(seen.size()) / height_needed(transformed({Vec3{-1}, Vec3{1}}, {Vec3{0}, to_camera}).size());
+    const auto height_needed = [&](const Vec3& size) {
+        return std::max(size.x * camera.viewport.y / camera.viewport.x, size.y);
+    };
+    const double half =
+        height_needed(seen.size()) / height_needed(transformed({Vec3{-1}, Vec3{1}}, {Vec3{0}, to_camera}).size());
     const Vec3 centre = camera.orientation * seen.centre();
     return {centre - half, centre + half};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/assembly/parts/assembly_state.h"
+#include "render/view/camera.h"
 #include "render/view/draw_list.h"
 
 namespace carom {

@@ -5,9 +5,9 @@
 #include "app/window/ui/dialog.h"
 #include "app/window/ui/paint.h"
 #include "app/window/ui/widgets.h"
+#include "render/gl/picture_texture.h"
 #include "render/interference/gl_interference_camera.h"
 
-#include <epoxy/gl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -34,11 +34,7 @@ void upload(const GlTexture& texture, const StencilImage& image, int side) {
     pixels.reserve(values.size());
     for (const std::uint8_t value : values)
         pixels.push_back(stencil_colours[std::min<std::size_t>(value, 2)]);
-    glBindTexture(GL_TEXTURE_2D, texture.name());
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
+    set_picture(texture, {side, side, std::move(pixels)});
 }
 
 const char* noun_of(Interference entry) {
@@ -101,7 +97,7 @@ void CellInspector::follow(const AssemblyState& state) {
                 if (!images || images->before.values.empty())
                     return;
                 stencils_.emplace().entry = images->entry;
-            stencils_->view = images->view;
+                stencils_->view = images->view;
                 for (const int k : {0, 1}) {
                     upload(stencils_->small[k], k == 0 ? images->before : images->after, small_side);
                     upload(stencils_->large[k], k == 0 ? images->before : images->after, large_side);
@@ -126,7 +122,7 @@ void CellInspector::draw_images(const GlTexture (&textures)[2], const Vec3& up, 
             ImGui::SameLine(0, 8);
         const ui::Area area(caption, {side, 2 * half.y + caption_height});
         const Vec2 low = area.rect.min + Vec2{0, caption_height}, high = low + 2.0 * half;
-        area.list.AddImageQuad((ImTextureID) static_cast<std::uintptr_t>(textures[k].name()), to_imgui(low), to_imgui({high.x, low.y}),
+        area.list.AddImageQuad(ui::texture_id(textures[k].name()), to_imgui(low), to_imgui({high.x, low.y}),
                                to_imgui(high), to_imgui({low.x, high.y}), corner(0), corner(1), corner(2), corner(3));
         ui::draw_text(area.list, area.rect.min, {0, 0}, caption, ui::colour::muted, ui::Font::small);
         if (!enlarged_)
@@ -140,7 +136,8 @@ void CellInspector::draw(AssemblyState& state) {
     const Interference entry = state.analysed->report.analysis.matrices[cell.matrix].at(cell.moving, cell.fixed);
     draw_verdict(state, entry, ui::room().x);
     if (stencils_)
-        draw_images(stencils_->small, state.up, std::floor(std::min({(ui::room().x - 8) / 2, ui::room().y - 40, 260.0})));
+        draw_images(stencils_->small, state.up,
+                    std::floor(std::min({(ui::room().x - 8) / 2, ui::room().y - 40, 260.0})));
     if (detail_ && detail_->entry != entry)
         ui::note(fmt::format("By the parts' exact shapes alone: {}.", noun_of(detail_->entry)));
     else if (stencils_ && stencils_->entry != entry)
@@ -148,7 +145,8 @@ void CellInspector::draw(AssemblyState& state) {
     else if (stencils_)
         ui::note("Green is the moving part, and red what is in its way.");
     else if (detail_)
-        ui::note(has_opengl_ ? "The bounding boxes settle this pair, with no need of an image." : "Stencil images need OpenGL.");
+        ui::note(has_opengl_ ? "The bounding boxes settle this pair, with no need of an image."
+                             : "Stencil images need OpenGL.");
 
     if (enlarged_ && stencils_) {
         const ui::Dialog dialog("stencils", "Seen along the line of travel", {2.0 * large_side + 56, 0});

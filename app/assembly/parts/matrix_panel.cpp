@@ -198,7 +198,8 @@ void draw_entry(ImDrawList& list, const Rect& cell, Interference entry) {
 
 double MatrixPanel::natural_width(int parts) {
     constexpr int most_named = 30;
-    return parts <= most_named ? name_width + std::max(15.0 * parts, 17.0 * 16) : number_width + 7.0 * std::max(parts, 60);
+    return parts <= most_named ? name_width + std::max(15.0 * parts, 17.0 * 16)
+                               : number_width + 7.0 * std::max(parts, 60);
 }
 
 void MatrixPanel::draw_legend(double fitted) {

@@ -76,7 +76,9 @@ void toggle_section(AssemblyState& state, const Camera& camera) {
     section.flipped = camera.forward()[section.axis] > 0;
     // The middle of the largest part, usually the housing, is where there is most to see.
     const LoadedAssembly& loaded = *state.loaded;
-    const auto size_of = [](const TriangleTree& tree) { return tree.bounds().empty() ? 0 : length(tree.bounds().size()); };
+    const auto size_of = [](const TriangleTree& tree) {
+        return tree.bounds().empty() ? 0 : length(tree.bounds().size());
+    };
     const Vec3 middle = std::ranges::max_element(loaded.trees, {}, size_of)->bounds().centre();
     const double span = loaded.bounds.size()[section.axis];
     section.share = span > 0 ? (middle - loaded.bounds.min)[section.axis] / span : 0.5;
