@@ -23,6 +23,7 @@ struct Sheet {
     SurfacePoint anchor;
     double radius = 0; ///< Of the piece, about the anchor.
     double spread = 0; ///< Of its normals, about the anchor's. Zero if it is flat.
+    bool uneven = false; ///< Whether part of it bends quite differently from the anchor.
 };
 
 struct Face {

@@ -10,11 +10,6 @@ namespace {
 
 using Index = HalfEdges::Index;
 
-/// What a direction at one end of a circular arc is at the other, given the unit chord.
-Vec3 mirrored(const Vec3& direction, const Vec3& chord) {
-    return direction - 2 * dot(direction, chord) * chord;
-}
-
 /// Triangles that the formula does not bear out are "rough": they stand for themselves, as those of a mesh do.
 class FormulaFeatures {
 public:
@@ -27,6 +22,11 @@ public:
             if (normals_[vertex].is_crease())
                 for (const double way : {-1.0, 1.0})
                     follow_crease(vertex, way * normals_[vertex].tangent());
+        for (Index edge = 0; edge < edges_.count(); ++edge)
+            if (edge < edges_.twin(edge) && between_corners(edge))
+                if (const Crease crease = fit_crease(edge); length(crease.left[0] - crease.right[0]) > 0.02 &&
+                                                            length(crease.left[1] - crease.right[1]) > 0.02)
+                    creases_[edge] = crease;
         for (Index edge = 0; edge < edges_.count(); edge += 3)
             add_face(edge);
         for (Index edge = 0; edge < edges_.count(); ++edge)
@@ -72,6 +72,14 @@ private:
             on_curve_[edges_.from(edge)] = on_curve_[edges_.to(edge)] = true;
     }
 
+    /// The normal at a corner of the face that an edge's triangle lies on.
+    Vec3 normal_at(const Vec3& corner, Index edge) const {
+        const Vec3 middle = (vertices_[edges_.from(edge)] + vertices_[edges_.to(edge)] + vertices_[edges_.apex(edge)]) / 3.0;
+        const Vec3 step = 1e-3 * (middle - corner), &face = faces_[edge / 3];
+        const auto near = face == Vec3{0} ? std::nullopt : implicit_.project(corner + step, face, length(step));
+        return near && dot(near->normal, face) > 0.7 ? near->normal : face;
+    }
+
     Crease fit_crease(Index edge) const {
         Crease crease = as_drawn(edge);
         const double span = length(chord(edge));
@@ -79,12 +87,11 @@ private:
         const std::array ends{&normals_[edges_.from(edge)], &normals_[edges_.to(edge)]};
         std::array<Vec3, 2> tangents{};
         for (std::size_t k = 0; k < 2; ++k) {
-            const bool known = ends[k]->is_crease();
-            const VertexNormals& normals = *ends[known ? k : 1 - k];
-            const std::size_t side = normals.side_of(leftwards);
-            crease.left[k] = known ? normals.sides[side] : mirrored(normals.sides[side], along);
-            crease.right[k] = known ? normals.sides[1 - side] : mirrored(normals.sides[1 - side], along);
-            tangents[k] = normalize(cross(crease.left[k], crease.right[k]));
+            const std::size_t side = ends[k]->side_of(leftwards);
+            const Vec3 end = crease.controls[3 * k];
+            crease.left[k] = ends[k]->is_crease() ? ends[k]->sides[side] : normal_at(end, edge);
+            crease.right[k] = ends[k]->is_crease() ? ends[k]->sides[1 - side] : normal_at(end, edges_.twin(edge));
+            tangents[k] = unit_or_zero(cross(crease.left[k], crease.right[k]));
             tangents[k] *= dot(tangents[k], along) < 0 ? -1 : 1;
         }
         const double turn = length(crease.left[1] - crease.left[0]) + length(crease.right[1] - crease.right[0]);
@@ -126,6 +133,7 @@ private:
         const double pad = 0.35 * bulge + (by_curve ? 0.3 * tolerance_ : 0);
         builder.add_sheet(face, anchor, points_, facings_, pad);
         const auto size = [](const Mat3& m) { return std::sqrt(dot(m[0], m[0]) + dot(m[1], m[1]) + dot(m[2], m[2])); };
+        const std::size_t main = builder.features.sheets.size() - 1;
         Mat3 latest = anchor.curvature;
         for (const Vec3& corner : face.corners) {
             const auto near = implicit_.project(glm::mix(corner, anchor.position, 0.03), anchor.normal, reach());
@@ -135,6 +143,7 @@ private:
             };
             if (near && length(near->normal - anchor.normal) < 0.7 && differs(anchor.curvature) && differs(latest)) {
                 builder.add_sheet(face, *near, points_, facings_, pad);
+                builder.features.sheets[main].uneven = true;
                 latest = near->curvature;
             }
         }
@@ -173,8 +182,7 @@ private:
         const Crease* known = crease_on(edge);
         const Crease crease = known ? *known : as_drawn(edge);
         const bool sharp = known || left == Fit::rough || right == Fit::rough ||
-                           (left == Fit::flat && right == Fit::flat) ||
-                           (between_corners(edge) && length(crease.left[0] - crease.right[0]) > 0.5);
+                           (left == Fit::flat && right == Fit::flat);
         if (sharp && FeatureBuilder::is_convex(crease))
             builder.add_crease(crease);
     }

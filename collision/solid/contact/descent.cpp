@@ -103,9 +103,9 @@ Course follow(Walker& target, const Vec3& step, const Query& query) {
 }
 
 std::optional<Descent> settle(const Vec3& point, Walker& target, const Vec3& step, const Steering& steering,
-                              const Query& query, bool extended) {
+                              bool extended) {
     target.at = target.ahead(step);
-    if (steering.on_ridge || steering.lean > query.lean)
+    if (steering.on_ridge || steering.lean > most_lean)
         return std::nullopt;
     const Vec3& normal = target.at.normal;
     return Descent{
@@ -116,7 +116,7 @@ std::optional<Descent> settle(const Vec3& point, Walker& target, const Vec3& ste
 
 Walker::Walker(const PlacedModel& body, const Sheet& sheet)
     : at(body.frame.surface(sheet.anchor)), body_(&body), radius_(body.frame.scale * sheet.radius),
-      spread_(sheet.spread) {}
+      spread_(sheet.spread), scouting_steps_(sheet.uneven ? 3 : 0) {}
 
 SurfacePoint Walker::ahead(const Vec3& step) const {
     const Vec3 turn = at.curvature * step;
@@ -175,7 +175,7 @@ std::optional<Descent> descend(const Vec3& point, Walker& target, const Query& q
             break;
         if (!arrived && course == Course::going)
             continue;
-        auto descent = settle(point, target, step, steering, query, !arrived);
+        auto descent = settle(point, target, step, steering, !arrived);
         if (descent && steering.lean > 0 && height > 0) {
             descent->touch.separation = length(target.at.position - point);
             descent->touch.normal = normalize(target.at.position - point);
@@ -210,7 +210,7 @@ std::optional<Descent> descend(const PlacedModel& body, const Crease& crease, Wa
             continue;
         if (std::abs(t - 0.5) > (crease.curved ? 0.501 : 0.500001))
             break;
-        auto descent = settle(body.point_on(crease, t).position, target, step, steering, query, !arrived);
+        auto descent = settle(body.point_on(crease, t).position, target, step, steering, !arrived);
         if (descent)
             descent->along = t;
         return descent;
@@ -234,12 +234,14 @@ std::optional<Descent> descend(Walker& source, Walker& target, const Query& quer
         for (std::size_t k = 0; k < 2; ++k)
             move += steering.move(dot(field.gradient, bends.directions[k]), bends.values[k], query, source.radius()) *
                     bends.directions[k];
+        if (steering.lean > 1e-6 && source.is_short(move))
+            move = -source.take_scouting_step() * normalize(field.gradient + facing * at.normal) + move;
         const Vec3 step = field.foot(move);
         if (iteration == 0 && !(source.stays_near(move) && target.stays_near(step)))
             break;
         if (source.is_short(move) && target.is_short(step)) {
             source.at = source.ahead(move);
-            return settle(source.at.position, target, step, steering, query, false);
+            return settle(source.at.position, target, step, steering, false);
         }
         const double share = source.is_short(move) ? 1 : source.advance(move);
         if (share == 0)
@@ -249,7 +251,7 @@ std::optional<Descent> descend(Walker& source, Walker& target, const Query& quer
         if (course == Course::lost)
             break;
         if (course == Course::extended)
-            return settle(source.at.position, target, followed, steering, query, true);
+            return settle(source.at.position, target, followed, steering, true);
     }
     return std::nullopt;
 }

@@ -23,12 +23,15 @@ public:
     /// Whether the step leads into the solid, under a face that meets this one in a concave edge.
     bool is_buried(const Vec3& step) const;
     double radius() const { return radius_; }
+    /// How far to walk down a valley in search of a dip that the curvature does not foretell. Each call has less.
+    double take_scouting_step() { return --scouting_steps_ >= 0 ? 0.6 * radius_ : 0; }
 
     SurfacePoint at;
 
 private:
     const PlacedModel* body_ = nullptr;
     double radius_ = infinity, spread_ = 0;
+    int scouting_steps_ = 0;
 };
 
 struct Descent {

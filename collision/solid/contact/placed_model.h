@@ -83,11 +83,14 @@ struct Touch {
     bool is_minimum() const { return lean < 1e-3; }
 };
 
+/// rad. The raised side of a face that is tilted by less than this gives points too, ready for when it comes down.
+inline constexpr double most_lean = 0.12;
+
 /// What a test is looking for, in the units of its frame.
 struct Query {
     double margin = 0; ///< The largest separation wanted.
     double depth = 0;  ///< The deepest overlap wanted.
-    double lean = 0;   ///< The most that a touch may lean.
+    double lean = 0;   ///< Touches that lean more need not be found.
     double size = 0;   ///< The reach of the smaller shape.
 
     /// Whether a separation that bends this little is a valley, whose points hold the shapes steady together, rather

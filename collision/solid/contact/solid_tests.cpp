@@ -17,10 +17,6 @@ using namespace solids;
 
 namespace {
 
-/// rad. The raised side of a face that is tilted by less than this gives points too, ready for when it comes down.
-constexpr double resting_lean = 0.12;
-constexpr double nearest_lean = 0.01;
-
 const Solid& solid_of(const Placed& placed) {
     return static_cast<const Solid&>(placed.shape);
 }
@@ -29,7 +25,7 @@ const Solid& solid_of(const Placed& placed) {
 struct Pair {
     Pair(const Placed& first, const Placed& second, double margin, bool wants_nearest)
         : other(first), frame(Frame::of(second.pose, solid_of(second).scale())), solid{*solid_of(second).bake()},
-          query{margin / frame.scale, infinity, wants_nearest ? nearest_lean : resting_lean,
+          query{margin / frame.scale, infinity, wants_nearest ? 0.01 : most_lean,
                 std::min(solid.reach(), first.shape.reach() / frame.scale)},
           nearest_only(wants_nearest) {}
 

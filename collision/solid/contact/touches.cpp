@@ -26,12 +26,27 @@ void Touches::keep(const std::optional<Touch>& touch) {
         query_.margin = std::min(query_.margin, std::max(touch->separation, 0.0) + 1e-6 * query_.size);
 }
 
+/// Any two points of the surfaces bound the distance. That cuts the search short, and answers if no descent does.
+void Touches::keep_bound(const Vec3& on_a, const Vec3& on_b) {
+    if (const double distance = length(on_b - on_a); distance < query_.margin && distance > 1e-5 * query_.size)
+        keep(Touch{on_a, (on_b - on_a) / distance, distance, 1});
+}
+
+Vec3 Touches::some_point(const Feature& feature) {
+    const Features& features = feature.body->model.features;
+    const std::uint32_t index = feature.id.index;
+    return feature.body->frame.point(feature.sheet                          ? feature.sheet->anchor.position
+                                     : feature.id.kind == FeatureId::face   ? features.faces[index].corners[0]
+                                     : feature.id.kind == FeatureId::crease ? features.creases[index].controls[0]
+                                                                            : features.tips[index].position);
+}
+
 bool Touches::leads_to(const Feature& start, const End& end, double downhill) {
     if (start.body != end.feature.body)
         return false;
     if (start.id == end.feature.id)
         return true;
-    if (!start.sheet || !end.feature.sheet)
+    if (!start.sheet || !end.feature.sheet || (start.sheet->uneven && downhill > 0))
         return false;
     const Sheet& sheet = *start.sheet;
     const Vec3 step = sheet.anchor.position - end.at.position;
@@ -122,9 +137,11 @@ std::optional<Touch> Touches::onto_face(const Feature& source, const Feature& fa
 }
 
 void Touches::add(const PlacedModel& a, FeatureId on_a, const PlacedModel& b, FeatureId on_b) {
+    const Feature first = feature(a, on_a), second = feature(b, on_b);
+    if (nearest_only_)
+        keep_bound(some_point(first), some_point(second));
     if (on_a.kind != FeatureId::face && on_b.kind != FeatureId::face)
         return keep(touch_between(Wire(a, on_a), Wire(b, on_b), query_));
-    const Feature first = feature(a, on_a), second = feature(b, on_b);
     // The finer of two faces is the one to move over the other.
     const auto coarseness = [](const Feature& feature) {
         if (feature.id.kind != FeatureId::face)
@@ -139,9 +156,11 @@ void Touches::add(const PlacedModel& a, FeatureId on_a, const PlacedModel& b, Fe
 }
 
 void Touches::add(const Vec3& point, const PlacedModel& b, FeatureId on_b) {
+    const Feature face = feature(b, on_b);
+    if (nearest_only_)
+        keep_bound(point, some_point(face));
     if (on_b.kind != FeatureId::face)
         return keep(touch_between(Wire(point), Wire(b, on_b), query_));
-    const Feature face = feature(b, on_b);
     if (!face.sheet) {
         const Face& flat = b.model.features.faces[on_b.index];
         const Vec3 normal = b.frame.direction(flat.normal);
@@ -159,6 +178,9 @@ void Touches::add(const Vec3& point, const PlacedModel& b, FeatureId on_b) {
 
 void Touches::add(const PlacedModel& a, FeatureId on_a, const Vec3& point, const Vec3& normal) {
     const Feature source = feature(a, on_a);
+    if (nearest_only_)
+        if (const Vec3 sample = some_point(source); dot(sample - point, normal) > 0)
+            keep_bound(sample, sample - dot(sample - point, normal) * normal);
     if (Walker plane(point, normal); !is_flat(source) && !is_known(source, {}))
         keep(onto(source, {}, plane));
 }

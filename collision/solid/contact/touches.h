@@ -39,6 +39,7 @@ private:
     };
 
     static Feature feature(const PlacedModel& body, FeatureId id);
+    static Vec3 some_point(const Feature& feature);
     static bool is_flat(const Feature& feature);
     static bool leads_to(const Feature& start, const End& end, double downhill);
     bool is_known(const Feature& a, const Feature& b) const;
@@ -50,6 +51,7 @@ private:
     bool admits(const Feature& source, double along, const Mat3& other_curvature, Touch& touch) const;
     bool is_within(const Feature& face, Touch& touch) const;
     void keep(const std::optional<Touch>& touch);
+    void keep_bound(const Vec3& on_a, const Vec3& on_b);
 
     Query query_;
     bool nearest_only_;
