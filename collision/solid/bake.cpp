@@ -61,6 +61,7 @@ Bake::Bake(const Tape& tape, const Aabb& clip, Progress& progress) {
     FittedMesh coarse = simplifier.mesh();
     FeatureHulls hulls;
     features = formula_features(*implicit, coarse, tolerance, hulls);
+    beads = find_beads(*implicit, features, tolerance);
     outline = std::move(coarse.mesh.vertices);
     if (features.sheets.empty())
         tolerance = 0;

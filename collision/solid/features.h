@@ -21,8 +21,8 @@ struct FeatureId {
 /// A piece of a formula's surface. Contact is sought from its anchor, and the formula says where the surface goes.
 struct Sheet {
     SurfacePoint anchor;
-    double radius = 0; ///< Of the piece, about the anchor.
-    double spread = 0; ///< Of its normals, about the anchor's. Zero if it is flat.
+    double radius = 0;   ///< Of the piece, about the anchor.
+    double spread = 0;   ///< Of its normals, about the anchor's. Zero if it is flat.
     bool uneven = false; ///< Whether part of it bends quite differently from the anchor.
 };
 

@@ -24,8 +24,8 @@ public:
                     follow_crease(vertex, way * normals_[vertex].tangent());
         for (Index edge = 0; edge < edges_.count(); ++edge)
             if (edge < edges_.twin(edge) && between_corners(edge))
-                if (const Crease crease = fit_crease(edge); length(crease.left[0] - crease.right[0]) > 0.02 &&
-                                                            length(crease.left[1] - crease.right[1]) > 0.02)
+                if (const Crease crease = fit_crease(edge);
+                    length(crease.left[0] - crease.right[0]) > 0.02 && length(crease.left[1] - crease.right[1]) > 0.02)
                     creases_[edge] = crease;
         for (Index edge = 0; edge < edges_.count(); edge += 3)
             add_face(edge);
@@ -74,7 +74,8 @@ private:
 
     /// The normal at a corner of the face that an edge's triangle lies on.
     Vec3 normal_at(const Vec3& corner, Index edge) const {
-        const Vec3 middle = (vertices_[edges_.from(edge)] + vertices_[edges_.to(edge)] + vertices_[edges_.apex(edge)]) / 3.0;
+        const Vec3 middle =
+            (vertices_[edges_.from(edge)] + vertices_[edges_.to(edge)] + vertices_[edges_.apex(edge)]) / 3.0;
         const Vec3 step = 1e-3 * (middle - corner), &face = faces_[edge / 3];
         const auto near = face == Vec3{0} ? std::nullopt : implicit_.project(corner + step, face, length(step));
         return near && dot(near->normal, face) > 0.7 ? near->normal : face;
@@ -181,8 +182,8 @@ private:
         const Fit left = fits_[edge / 3], right = fits_[edges_.twin(edge) / 3];
         const Crease* known = crease_on(edge);
         const Crease crease = known ? *known : as_drawn(edge);
-        const bool sharp = known || left == Fit::rough || right == Fit::rough ||
-                           (left == Fit::flat && right == Fit::flat);
+        const bool sharp =
+            known || left == Fit::rough || right == Fit::rough || (left == Fit::flat && right == Fit::flat);
         if (sharp && FeatureBuilder::is_convex(crease))
             builder.add_crease(crease);
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collision/solid/sphere_tree.h"
+#include "collision/solid/beads.h"
 
 namespace carom::solids {
 
@@ -23,6 +23,7 @@ struct Model {
     Features features;
     SphereTree tree;
     std::optional<Implicit> implicit;
+    std::optional<Beads> beads;
     std::vector<Vec3> outline; ///< Points of the surface whose convex hull is nearly the solid's.
     std::optional<Vec3> core;  ///< A point well inside, if there is an inside.
     Vec3 centre{0};

@@ -59,6 +59,28 @@ inline std::array<Lanes, 3> minus(const std::array<Lanes, 3>& a, const glm::vec3
 
 } // namespace lanes
 
+/// Carries bounds from one tree into another.
+struct Carrier {
+    glm::mat3 rotation;
+    glm::vec3 shift;
+    float scale;
+
+    Carrier(const Frame& from, const SphereTree& from_tree, const Frame& to, const SphereTree& to_tree)
+        : rotation(transpose(to.rotation) * from.rotation),
+          shift(to.own_point(from.point(from_tree.origin)) - to_tree.origin),
+          scale(static_cast<float>(from.scale / to.scale)) {}
+
+    Bound operator()(const Bound& bound) const {
+        return {shift + scale * (rotation * bound.centre),
+                rotation * bound.axis,
+                scale * bound.radius,
+                scale * bound.half_height,
+                bound.spread,
+                bound.id};
+    }
+    glm::vec3 back(const glm::vec3& point) const { return (point - shift) * rotation / scale; }
+};
+
 /// A query in single precision, in the units of one tree.
 struct Range {
     float margin, depth, lean;

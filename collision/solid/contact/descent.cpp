@@ -77,7 +77,7 @@ struct Steering {
         const double newton = curvature > 0 ? -slope / curvature : infinity;
         if (!level)
             return newton;
-        if (std::abs(slope) > 1e-9 && std::abs(newton) < 2 * reach)
+        if (std::abs(slope) > 1e-9 && std::abs(newton) < 1.2 * reach)
             return newton;
         lean += std::abs(slope);
         downhill = std::max(downhill, std::abs(slope) > 1e-9 ? std::abs(newton) : infinity);
@@ -116,7 +116,7 @@ std::optional<Descent> settle(const Vec3& point, Walker& target, const Vec3& ste
 
 Walker::Walker(const PlacedModel& body, const Sheet& sheet)
     : at(body.frame.surface(sheet.anchor)), body_(&body), radius_(body.frame.scale * sheet.radius),
-      spread_(sheet.spread), scouting_steps_(sheet.uneven ? 3 : 0) {}
+      spread_(sheet.spread), scouting_steps_(sheet.uneven ? 4 : 0), start_(at.position), start_normal_(at.normal) {}
 
 SurfacePoint Walker::ahead(const Vec3& step) const {
     const Vec3 turn = at.curvature * step;
@@ -124,13 +124,17 @@ SurfacePoint Walker::ahead(const Vec3& step) const {
 }
 
 bool Walker::stays_near(const Vec3& step) const {
-    const double most_turn = 1.7 * spread_ + 0.03;
-    return length_squared(step) < 3.5 * radius_ * radius_ &&
-           length_squared(at.curvature * step) < most_turn * most_turn;
+    const double most_turn = 1.4 * spread_ + 0.03, most_way = (scouting_steps_ != 0 ? 2 : 1.4) * radius_;
+    return length_squared(at.position + step - start_) < most_way * most_way &&
+           length_squared(at.normal + at.curvature * step - start_normal_) < most_turn * most_turn;
+}
+
+double Walker::doubt(const Vec3& step) const {
+    return body_ ? body_->tolerance() * std::min(scouting_steps_ != 0 ? 2 : 4 * length(step) / radius_, 2.0) : 0;
 }
 
 bool Walker::is_short(const Vec3& step) const {
-    return length_squared(step) < 1e-7 * radius_ * radius_ && length_squared(at.curvature * step) < 1e-7;
+    return length_squared(step) < 1e-6 * radius_ * radius_ && length_squared(at.curvature * step) < 1e-6;
 }
 
 double Walker::advance(const Vec3& step) {
@@ -167,7 +171,7 @@ std::optional<Descent> descend(const Vec3& point, Walker& target, const Query& q
                                   target.radius()) *
                     bends.directions[k];
         }
-        if (iteration == 0 && !target.stays_near(step))
+        if (!target.stays_near(step))
             break;
         const bool arrived = target.is_short(step);
         const Course course = follow(target, step, query);
@@ -200,7 +204,7 @@ std::optional<Descent> descend(const PlacedModel& body, const Crease& crease, Wa
                           query, crease.curved ? 0.5 * speed : std::min(speed, target.radius()));
         const Vec3 step = field.foot(move * tangent);
         t += move / speed;
-        if (std::abs(t - 0.5) > 1.2 || (iteration == 0 && !target.stays_near(step)))
+        if (std::abs(t - 0.5) > 1.2 || !target.stays_near(step))
             break;
         const bool arrived = target.is_short(step) && (!crease.curved || std::abs(move) < 1e-5 * speed);
         const Course course = follow(target, step, query);
@@ -237,7 +241,15 @@ std::optional<Descent> descend(Walker& source, Walker& target, const Query& quer
         if (steering.lean > 1e-6 && source.is_short(move))
             move = -source.take_scouting_step() * normalize(field.gradient + facing * at.normal) + move;
         const Vec3 step = field.foot(move);
-        if (iteration == 0 && !(source.stays_near(move) && target.stays_near(step)))
+        if (!source.stays_near(move) || !target.stays_near(step))
+            break;
+        // The least separation that the curvatures foretell, against how wrong they can be over these steps.
+        const Vec3 offset = source.ahead(move).position - target.ahead(step).position;
+        const double doubt = source.doubt(move) + target.doubt(step) + steering.lean * source.radius();
+        if (dot(offset, field.gradient) - doubt > query.margin * length(field.gradient))
+            break;
+        // Where the shapes curve apart only across a valley, its floor must be reached to judge it.
+        if (steering.on_ridge && iteration > 0)
             break;
         if (source.is_short(move) && target.is_short(step)) {
             source.at = source.ahead(move);

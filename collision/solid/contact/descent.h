@@ -14,8 +14,10 @@ public:
 
     /// Where the curvature says that a tangent step leads.
     SurfacePoint ahead(const Vec3& step) const;
-    /// Whether a step from the anchor stays about the sheet. If not, another sheet is a better start.
+    /// Whether a step stays about the sheet. If not, another sheet is a better start.
     bool stays_near(const Vec3& step) const;
+    /// How far from the surface `ahead` may be.
+    double doubt(const Vec3& step) const;
     /// Whether `ahead` is exact enough for this step.
     bool is_short(const Vec3& step) const;
     /// Takes the step, or as much as the face allows, and returns that share. Zero if it leads off the face.
@@ -24,7 +26,7 @@ public:
     bool is_buried(const Vec3& step) const;
     double radius() const { return radius_; }
     /// How far to walk down a valley in search of a dip that the curvature does not foretell. Each call has less.
-    double take_scouting_step() { return --scouting_steps_ >= 0 ? 0.6 * radius_ : 0; }
+    double take_scouting_step() { return scouting_steps_ > 1 ? (--scouting_steps_, 0.6 * radius_) : 0; }
 
     SurfacePoint at;
 
@@ -32,6 +34,7 @@ private:
     const PlacedModel* body_ = nullptr;
     double radius_ = infinity, spread_ = 0;
     int scouting_steps_ = 0;
+    Vec3 start_{0}, start_normal_{0};
 };
 
 struct Descent {

@@ -1,6 +1,7 @@
 #include "collision/solid/contact/solid_tests.h"
 
 #include "collision/solid/bake.h"
+#include "collision/solid/contact/bead_search.h"
 #include "collision/solid/contact/box_model.h"
 #include "collision/solid/contact/overlap.h"
 #include "collision/solid/contact/patches.h"
@@ -104,6 +105,9 @@ std::vector<Touch> solid_touches(const Pair& pair) {
     if (length(first.centre() - pair.solid.centre()) >
         first.reach() + pair.solid.reach() + std::max(pair.query.margin, 0.0))
         return {};
+    if (first.model.beads && pair.solid.model.beads)
+        if (auto touches = search_beads(first, pair.solid, pair.query, pair.nearest_only))
+            return std::move(*touches);
     return pair_touches(first, pair.solid, pair.query, pair.nearest_only);
 }
 

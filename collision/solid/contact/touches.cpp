@@ -51,7 +51,8 @@ bool Touches::leads_to(const Feature& start, const End& end, double downhill) {
     const Sheet& sheet = *start.sheet;
     const Vec3 step = sheet.anchor.position - end.at.position;
     const double reach = (downhill == 0 ? 2.5 : 1.2) * sheet.radius;
-    if (length_squared(step) > reach * reach || (downhill > 0 && downhill < 3 * start.body->frame.scale * sheet.radius))
+    if (length_squared(step) > reach * reach ||
+        (downhill > 0 && downhill < 2.5 * start.body->frame.scale * sheet.radius))
         return false;
     // If the curvature there predicts this sheet, no second dip lies between them.
     const Vec3 turn = end.at.curvature * step, mean = sheet.anchor.normal + end.at.normal;

@@ -19,6 +19,12 @@ SphereNode root_node(const SphereTree& tree) {
     return node;
 }
 
+bool straddles(const Triangle& t, const Vec3& point, const Vec3& normal) {
+    const double first = dot(t[0] - point, normal), second = dot(t[1] - point, normal),
+                 third = dot(t[2] - point, normal);
+    return std::min({first, second, third}) * std::max({first, second, third}) < 0;
+}
+
 /// Where an edge of `piercing` passes through `pierced`.
 std::optional<Vec3> piercing_point(const Triangle& piercing, const Triangle& pierced, const Vec3& normal) {
     std::array<double, 3> heights{};
@@ -38,31 +44,12 @@ std::optional<Vec3> piercing_point(const Triangle& piercing, const Triangle& pie
     return std::nullopt;
 }
 
-/// Carries bounds from one tree into another.
-struct Carrier {
-    glm::mat3 rotation;
-    glm::vec3 shift;
-    float scale;
-
-    Carrier(const PlacedModel& from, const PlacedModel& to)
-        : rotation(transpose(to.frame.rotation) * from.frame.rotation),
-          shift(to.frame.own_point(from.frame.point(from.model.tree.origin)) - to.model.tree.origin),
-          scale(static_cast<float>(from.frame.scale / to.frame.scale)) {}
-
-    Bound operator()(const Bound& bound) const {
-        return {shift + scale * (rotation * bound.centre),
-                rotation * bound.axis,
-                scale * bound.radius,
-                scale * bound.half_height,
-                bound.spread,
-                bound.id};
-    }
-};
-
 class PairSearch {
 public:
     PairSearch(const PlacedModel& a, const PlacedModel& b, const Query& query, bool nearest_only)
-        : touches(query, nearest_only), bodies_{&a, &b}, carriers_{Carrier(b, a), Carrier(a, b)} {
+        : touches(query, nearest_only), bodies_{&a, &b}, carriers_{
+                                                             Carrier(b.frame, b.model.tree, a.frame, a.model.tree),
+                                                             Carrier(a.frame, a.model.tree, b.frame, b.model.tree)} {
         update_ranges();
         for (const Bound& root : a.model.tree.roots)
             visit_children<1>(root, carriers_[1](root), root_node(b.model.tree), true);
@@ -115,8 +102,11 @@ private:
         if (!may_cross || on_a.kind != FeatureId::face || on_b.kind != FeatureId::face)
             return;
         const Face &first = a.model.features.faces[on_a.index], &second = b.model.features.faces[on_b.index];
-        const Triangle corners = a.corners(first);
         const Vec3 normal = a.frame.direction(first.normal);
+        if (!straddles(first.corners, a.frame.own_point(second.corners[0]), a.frame.own_direction(second.normal)) ||
+            !straddles(second.corners, a.frame.point(first.corners[0]), normal))
+            return;
+        const Triangle corners = a.corners(first);
         auto point = piercing_point(corners, second.corners, second.normal);
         if (!point)
             point = piercing_point(second.corners, corners, normal);

@@ -42,7 +42,7 @@ void Simplifier::pin(const Corner& corner, double cell) {
     const Index hub = corner.near;
     if (!edges_.has_vertex(hub) || normals_[hub].is_corner())
         return;
-    const double reach = 2 * length(vertices_[hub] - corner.position) + 1.5 * cell;
+    const double reach = length(vertices_[hub] - corner.position) + 1.5 * cell;
     vertices_[hub] = corner.position;
     normals_[hub] = {};
     while (true) {

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "collision/solid/sphere_tree.h"
+
+namespace carom::solids {
+
+/// A solid that a moving ball sweeps out, such as a ring, a wire or a capsule, as a string of the balls inside it.
+/// A few dozen of them tell where two such solids meet, far sooner than their hundreds of faces do.
+struct Beads {
+    struct Bead {
+        Vec3 centre{0};
+        double radius = 0;
+        std::vector<std::uint32_t> neighbours;
+    };
+
+    std::vector<Bead> beads;
+    double pad = 0;  ///< The surface is within this of a bead's.
+    SphereTree tree; ///< With a bead, padded, in each leaf.
+};
+
+/// Nothing unless the whole surface is of that kind. `tolerance` is that of the features' triangles.
+std::optional<Beads> find_beads(const Implicit& implicit, const Features& features, double tolerance);
+
+} // namespace carom::solids

@@ -1,0 +1,120 @@
+#include "collision/solid/contact/bead_search.h"
+
+#include "collision/solid/contact/culling.h"
+#include "collision/solid/contact/descent.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace carom::solids {
+namespace {
+
+class BeadSearch {
+public:
+    struct Meeting {
+        const Beads::Bead *on_a, *on_b;
+        Vec3 direction; ///< From a to b.
+        double gap;
+    };
+
+    BeadSearch(const PlacedModel& a, const PlacedModel& b, const Query& query, bool nearest_only)
+        : margin(query.margin), pad(a.frame.scale * a.model.beads->pad + b.model.beads->pad), a_(a),
+          first_(*a.model.beads), second_(*b.model.beads), carrier_(a.frame, first_.tree, b.frame, second_.tree),
+          lean_(query.lean), nearest_only_(nearest_only) {
+        visit(carrier_(first_.tree.roots.front()), second_.tree.roots.front());
+    }
+
+    double margin;
+    const double pad;
+    std::vector<Meeting> meetings;
+
+private:
+    /// Both bounds are in the second tree's frame.
+    void visit(const Bound& a, const Bound& b) {
+        const bool a_is_leaf = a.id.kind != FeatureId::node, b_is_leaf = b.id.kind != FeatureId::node;
+        if (a_is_leaf && b_is_leaf)
+            return meet(first_.beads[a.id.index], second_.beads[b.id.index]);
+        const bool opens_b = !b_is_leaf && (a_is_leaf || b.radius >= a.radius);
+        const SphereNode& node = opens_b ? second_.tree.nodes[b.id.index] : first_.tree.nodes[a.id.index];
+        const auto offset = lanes::minus(node.centre, opens_b ? a.centre : carrier_.back(b.centre));
+        const Lanes gaps =
+            (opens_b ? 1 : carrier_.scale) * (0.99999F * lanes::root(lanes::dot(offset, offset)) - node.radius) -
+            (opens_b ? a : b).radius;
+        const unsigned near = lanes::bits(gaps <= static_cast<float>(std::clamp(margin, 0.0, 1e30)));
+        nearest_first(near & ((1U << node.count) - 1), gaps, [&](unsigned k) {
+            if (gaps[k] <= std::max(margin, 0.0))
+                visit(opens_b ? a : carrier_(node.child(k)), opens_b ? node.child(k) : b);
+        });
+    }
+
+    /// Whether the gap to `point` falls steeply from a bead to one of its neighbours.
+    bool slopes(const Beads& string, const Beads::Bead& bead, const Vec3& point) const {
+        const double gap = length(point - bead.centre) - bead.radius;
+        return std::ranges::any_of(bead.neighbours, [&](std::uint32_t index) {
+            const Beads::Bead& other = string.beads[index];
+            const double limit = gap + other.radius - 0.25 * lean_ * bead.radius;
+            return limit > 0 && length_squared(point - other.centre) < limit * limit;
+        });
+    }
+
+    void meet(const Beads::Bead& a, const Beads::Bead& b) {
+        const Vec3 centre = a_.frame.point(a.centre);
+        const double distance = length(b.centre - centre), gap = distance - a_.frame.scale * a.radius - b.radius;
+        if (nearest_only_)
+            margin = std::min(margin, std::max(gap, 0.0) + 0.2 * pad);
+        if (!slopes(second_, b, centre) && !slopes(first_, a, a_.frame.own_point(b.centre)))
+            meetings.push_back({&a, &b, (b.centre - centre) / distance, gap});
+    }
+
+    const PlacedModel& a_;
+    const Beads &first_, &second_;
+    Carrier carrier_;
+    double lean_;
+    bool nearest_only_;
+};
+
+std::optional<Walker> start_on(const PlacedModel& body, const Beads::Bead& bead, const Vec3& direction) {
+    const Vec3 own = body.frame.own_direction(direction);
+    const auto anchor = body.model.implicit->project(bead.centre + bead.radius * own, own, 0.5 * bead.radius);
+    return anchor ? std::optional(Walker(body, {*anchor, bead.radius, 0.5})) : std::nullopt;
+}
+
+} // namespace
+
+std::optional<std::vector<Touch>> search_beads(const PlacedModel& a, const PlacedModel& b, Query query,
+                                               bool nearest_only) {
+    BeadSearch search(a, b, query, nearest_only);
+    auto& meetings = search.meetings;
+    std::ranges::sort(meetings, {}, &BeadSearch::Meeting::gap);
+    const double wanted = std::exchange(query.margin, infinity);
+    double least = infinity;
+    std::vector<Touch> touches;
+    std::size_t tried = 0; // The meetings before this have been moved up, and are those that were polished.
+    for (const BeadSearch::Meeting meeting : meetings) {
+        if (meeting.gap - search.pad > search.margin)
+            break;
+        if (meeting.gap < -0.6 * (a.frame.scale * meeting.on_a->radius + meeting.on_b->radius))
+            return std::nullopt;
+        const auto close = [](const Beads::Bead* p, const Beads::Bead* q) {
+            return length_squared(p->centre - q->centre) < 0.8 * p->radius * p->radius;
+        };
+        if (std::ranges::any_of(std::span{meetings}.first(tried), [&](const BeadSearch::Meeting& other) {
+                return close(other.on_a, meeting.on_a) && close(other.on_b, meeting.on_b);
+            }))
+            continue;
+        meetings[tried++] = meeting;
+        auto source = start_on(a, *meeting.on_a, meeting.direction),
+             target = start_on(b, *meeting.on_b, -meeting.direction);
+        const auto descent = source && target ? descend(*source, *target, query) : std::nullopt;
+        if (descent && descent->touch.separation <= wanted)
+            touches.push_back(descent->touch);
+        if (descent)
+            least = std::min(least, descent->touch.separation);
+    }
+    // The beads are inside, so the solids are at least as near as they are.
+    if (tried > 0 && least > meetings.front().gap + 0.1 * search.pad)
+        return std::nullopt;
+    return touches;
+}
+
+} // namespace carom::solids
