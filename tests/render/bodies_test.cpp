@@ -108,14 +108,14 @@ TEST_CASE_FIXTURE(Studio, "what lies behind a see-through body shows") {
 TEST_CASE_FIXTURE(Studio, "a mesh is drawn like the box of its shape, whichever way it is wound") {
     camera.look_at({3, 3, 5}, {});
     list.boxes = {{{}, {1.5, 1, 1}, green}};
-    const Picture box = draw();
+    const Picture box = draw(DrawQuality::fine);
     list.boxes.clear();
     for (const bool flipped : {false, true}) {
         const auto mesh = cube_mesh(1);
         for (auto& triangle : mesh->triangles)
             std::swap(triangle[0], triangle[flipped ? 1 : 0]);
         list.meshes = {{.mesh = mesh, .colour = green, .scale = {1.5, 1, 1}}};
-        CHECK(count_differences(box, draw(), 60) < 100);
+        CHECK(count_differences(box, draw(DrawQuality::fine), 60) < 100);
     }
 }
 
