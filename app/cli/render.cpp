@@ -151,7 +151,7 @@ ExitStatus render(const Settings& settings, Console& console) {
             throw Error(fmt::format("--follow: {} has no body named \"{}\" at that time", settings.scene, follow));
         else if (index == 0 && (!given || !settings.view.empty()))
             camera = camera_for(settings, *frame, viewport);
-        DrawList list = draw_list_of(*frame, camera, {.exact_formulas = settings.exact});
+        DrawList list = draw_list_of(*frame, camera, {.exact_formulas = settings.exact, .valid_area = false});
         list.grid = !settings.no_grid;
         const DrawQuality quality = settings.fast ? DrawQuality::fast : DrawQuality::fine;
         file.write(encode_png(renderer.picture(list, camera, width, height, quality)));

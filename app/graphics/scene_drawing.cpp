@@ -46,6 +46,21 @@ void add_label(DrawList& list, const LiveBody& body, const Pose& pose) {
          label.colour ? rgb(*label.colour) : rgb(pale_body ? 0x1d2430 : 0xffffff)});
 }
 
+/// The edges between two sides that both face the eye are left out, since they would cross the scene.
+void add_valid_area(DrawList& list, const Aabb& area, const Vec3& eye) {
+    DrawList box;
+    box.add_wire_box(area, {}, {rgb(0xc9822b, 0.35), 1});
+    const Vec3 nearest = clamp(eye, area.min, area.max);
+    for (const DrawLine& edge : box.lines) {
+        int facing_sides = 0;
+        for (int axis = 0; axis < 3; ++axis)
+            facing_sides +=
+                eye[axis] != nearest[axis] && edge.from[axis] == nearest[axis] && edge.to[axis] == nearest[axis];
+        if (facing_sides < 2)
+            list.lines.push_back(edge);
+    }
+}
+
 /// Where the bodies started: walls that followed them would never be still.
 Aabb starting_bounds(const Roster& bodies) {
     Aabb bounds;
@@ -128,7 +143,7 @@ DrawList draw_list_of(const Frame& frame, const Camera& camera, const SceneStyle
     if (style.joints)
         add_joints(list, frame, camera);
     if (style.valid_area && frame.setup->world.bounds)
-        list.add_wire_box(*frame.setup->world.bounds, {}, {rgb(0xc9822b, 0.4), 1});
+        add_valid_area(list, *frame.setup->world.bounds, camera.eye());
     return list;
 }
 
