@@ -4,7 +4,6 @@
 
 #include <carom/error.h>
 
-#include <algorithm>
 #include <string>
 
 namespace carom {
@@ -14,8 +13,8 @@ class BruteForce final : public BroadPhase {
 public:
     void build(std::span<const Proxy> proxies) override { proxies_.assign(proxies.begin(), proxies.end()); }
 
-    void find_pairs(std::uint32_t first, std::vector<IndexPair>& out) const override {
-        for (std::uint32_t a = first; a < std::min(first + group, count()); ++a)
+    void find_pairs(std::uint32_t first, std::uint32_t last, std::vector<IndexPair>& out) const override {
+        for (std::uint32_t a = first; a < last; ++a)
             for (std::uint32_t b = a + 1; b < count(); ++b)
                 if ((proxies_[a].active || proxies_[b].active) && proxies_[a].overlaps(proxies_[b]))
                     out.push_back({a, b});

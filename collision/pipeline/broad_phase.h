@@ -48,15 +48,16 @@ struct IndexPair {
 /// Finds overlapping proxies. Every broad phase gives the same answers in the same order.
 class BroadPhase {
 public:
-    /// The proxies that find_pairs takes at a time.
+    /// Proxies come in groups of this many.
     static constexpr std::uint32_t group = 8;
 
     virtual ~BroadPhase() = default;
 
     /// Any order is right; one in which neighbours in the list are neighbours in space is fast.
     virtual void build(std::span<const Proxy> proxies) = 0;
-    /// Appends, in rising order, the wanted pairs a < b whose `a` is in the group that starts at `first`.
-    virtual void find_pairs(std::uint32_t first, std::vector<IndexPair>& out) const = 0;
+    /// Appends, in rising order, the wanted pairs a < b whose `a` is from `first`, where a group starts, to before `last`,
+    /// where one starts or the proxies end.
+    virtual void find_pairs(std::uint32_t first, std::uint32_t last, std::vector<IndexPair>& out) const = 0;
     /// Appends, in rising order, every proxy that overlaps `box`, active or not.
     virtual void query(const Proxy& box, std::vector<std::uint32_t>& out) const = 0;
     /// Gives one proxy a new box for the queries that follow.

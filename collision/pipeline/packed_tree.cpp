@@ -58,15 +58,10 @@ void query_tree(const PackedTree::Levels& levels, const Proxy& box, std::vector<
     descend({levels, box, 0, 0, false, out}, levels.size() - 1, 0);
 }
 
-// One walk finds the leaves near this one; then each of its proxies meets eight others at a time.
-void pairs_of_leaf(const PackedTree::Levels& levels, std::uint32_t leaf, std::vector<IndexPair>& out) {
-    thread_local std::vector<std::uint32_t> scratch;
-    std::vector<std::uint32_t>& near = scratch;
-    near.clear();
-    const std::vector<PackedTree::Node>& leaves = levels[0];
+/// Each proxy of a leaf meets the eight of each near leaf at a time.
+HWY_INLINE void pairs_of_leaf(const std::vector<PackedTree::Node>& leaves, std::uint32_t leaf,
+                              std::span<const std::uint32_t> near, std::vector<IndexPair>& out) {
     const PackedTree::Node& own = leaves[leaf];
-    descend({levels, levels[1][leaf / 8].child(leaf % 8), 1, leaf, own.active == 0, near}, levels.size() - 1, 0);
-
     for (std::uint32_t lane = 0; lane < 8; ++lane) {
         const Proxy box = own.child(lane);
         const unsigned any = box.active ? 0xffU : 0;
@@ -87,6 +82,29 @@ void pairs_of_leaf(const PackedTree::Levels& levels, std::uint32_t leaf, std::ve
     }
 }
 
+// One walk of the tree finds the twigs, the parents of leaves, that are near a twig. Its eight leaves share them.
+void pairs_of_leaves(const PackedTree::Levels& levels, std::uint32_t first, std::uint32_t last, std::vector<IndexPair>& out) {
+    std::vector<std::uint32_t> twigs, near;
+    for (std::uint32_t leaf = first; leaf < last; ++leaf) {
+        if (const std::uint32_t twig = leaf / 8; leaf == first || leaf % 8 == 0) {
+            const Proxy box = levels[2][twig / 8].child(twig % 8);
+            twigs.clear();
+            descend({levels, box, 2, twig, !box.active, twigs}, levels.size() - 1, 0);
+            near.resize(8 * twigs.size());
+        }
+        const Proxy box = levels[1][leaf / 8].child(leaf % 8);
+        std::size_t count = 0;
+        for (const std::uint32_t twig : twigs) {
+            const PackedTree::Node& node = levels[1][twig];
+            unsigned bits = overlapping(node, box) & (box.active ? 0xffU : node.active);
+            for (bits &= twig == leaf / 8 ? 0xffU << leaf % 8 : 0xffU; bits != 0; bits &= bits - 1)
+                near[count++] = 8 * twig + std::countr_zero(bits);
+        }
+        if (count > 0)
+            pairs_of_leaf(levels[0], leaf, {near.data(), count}, out);
+    }
+}
+
 } // namespace carom::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -94,7 +112,7 @@ HWY_AFTER_NAMESPACE();
 namespace carom {
 
 HWY_EXPORT(query_tree);
-HWY_EXPORT(pairs_of_leaf);
+HWY_EXPORT(pairs_of_leaves);
 
 Proxy PackedTree::Node::child(std::uint32_t lane) const {
     return {{min[0][lane], min[1][lane], min[2][lane]},
@@ -122,7 +140,7 @@ Proxy PackedTree::Node::bounds() const {
 
 void PackedTree::build(std::span<const Proxy> proxies) {
     std::size_t children = proxies.size(), level = 0;
-    for (; level < 2 || children > 1; ++level) {
+    for (; level < 3 || children > 1; ++level) {
         levels_.resize(std::max(levels_.size(), level + 1));
         std::vector<Node>& nodes = levels_[level];
         nodes.resize(std::max<std::size_t>(1, (children + group - 1) / group));
@@ -143,8 +161,8 @@ void PackedTree::build(std::span<const Proxy> proxies) {
     levels_.resize(level);
 }
 
-void PackedTree::find_pairs(std::uint32_t first, std::vector<IndexPair>& out) const {
-    HWY_DYNAMIC_DISPATCH(pairs_of_leaf)(levels_, first / group, out);
+void PackedTree::find_pairs(std::uint32_t first, std::uint32_t last, std::vector<IndexPair>& out) const {
+    HWY_DYNAMIC_DISPATCH(pairs_of_leaves)(levels_, first / group, (last + group - 1) / group, out);
 }
 
 void PackedTree::query(const Proxy& box, std::vector<std::uint32_t>& out) const {

@@ -19,7 +19,7 @@ public:
     using Levels = std::vector<std::vector<Node>>; ///< The leaves come first, and the root alone last.
 
     void build(std::span<const Proxy> proxies) override;
-    void find_pairs(std::uint32_t first, std::vector<IndexPair>& out) const override;
+    void find_pairs(std::uint32_t first, std::uint32_t last, std::vector<IndexPair>& out) const override;
     void query(const Proxy& box, std::vector<std::uint32_t>& out) const override;
     void move(std::uint32_t index, const Proxy& box) override;
 

@@ -59,6 +59,25 @@ inline bool deeply_overlapped(const Traits& a, const Traits& b, double separatio
            (a.dynamic() == b.dynamic() || separation < -pair_size(a, b));
 }
 
+/// Whether an overlap will be gone in a moment by the bodies' own motion, as in an explosion. It is then left alone.
+inline bool parting_unaided(double separation, double opening) {
+    constexpr double moment = 2; // s
+    return opening * moment > -separation;
+}
+
+/// Roughly what an exact test of the pair costs, in tests of two boxes.
+inline double test_cost(const Traits& a, const Traits& b) {
+    const bool simple_a = a.shape->kind() <= ShapeKind::plane, simple_b = b.shape->kind() <= ShapeKind::plane;
+    if (a.round() || b.round())
+        return simple_a && simple_b ? 0.1 : 3;
+    return simple_a && simple_b ? 1 : (simple_a || simple_b ? 30 : 150);
+}
+
+/// What a held pair counts towards the size of an island; see Island::small.
+inline std::uint8_t bond_weight(const Traits& a, const Traits& b) {
+    return static_cast<std::uint8_t>(1 + test_cost(a, b) / 12);
+}
+
 /// The table's contacts, except that concentric spheres part along their relative velocity or a direction of their own.
 void find_contacts(const ShapeTable& shapes, const Traits& a, const Kinetics& at_a, const Traits& b,
                    const Kinetics& at_b, double margin, std::vector<Contact>& out);

@@ -103,7 +103,9 @@ private:
         patch.pair = pair_;
         patch.normal = normal;
         patch.friction = known ? previous_[0].friction : Vec3f{0};
+        patch.torque = known ? previous_[0].torque : Vec3f{0};
         patch.size = size;
+        patch.rolling = std::max(a.rolling, b.rolling);
         patch.restitution = std::max(a.restitution, b.restitution);
         patch.sliding = mean_friction(a.friction, b.friction);
         patch.approach = force > 0 ? 0 : -opening;
@@ -157,12 +159,7 @@ private:
     }
 
     /// A sphere's contact with another primitive costs no more to find than to update.
-    bool costly() const {
-        const auto primitive = [](const Traits& body) {
-            return body.round() || body.shape->kind() <= ShapeKind::plane;
-        };
-        return !((traits_a().round() && primitive(traits_b())) || (traits_b().round() && primitive(traits_a())));
-    }
+    bool costly() const { return test_cost(traits_a(), traits_b()) >= 1; }
 
     /// Carries the last step's patches over, with their separations corrected to first order, if little has moved.
     bool reuse(const Status& a, const Status& b, double margin, double size, bool catchable) {
@@ -197,7 +194,8 @@ private:
         found_.clear();
         find_contacts(stage_.shapes, traits_a(), at_a(), traits_b(), at_b(), margin, found_);
         if (!found_.empty() && deeply_overlapped(traits_a(), traits_b(), found_[0].separation) &&
-            traits_b().dynamic() && ++deep_partners_ > most_deep_partners)
+            traits_a().dynamic() && traits_b().dynamic() &&
+            (parting_unaided(found_[0].separation, opening_speed(at_a(), at_b(), found_[0])) || ++deep_partners_ > most_deep_partners))
             return;
 
         const std::size_t first = fresh_.patches.size();
@@ -298,8 +296,7 @@ private:
         const bool lasting = caught && (loaded || !rebounds(std::max(approach, parting)));
         const bool resting = !lasting && near && rests(patches);
         if (caught || resting) {
-            const auto weight = static_cast<std::uint8_t>(costly() && !convex() ? 4 : 1);
-            work_.bonds.push_back({pair_, weight, caught && !loaded && !resting, lasting || resting});
+            work_.bonds.push_back({pair_, bond_weight(traits_a(), traits_b()), caught && !loaded && !resting, lasting || resting});
         }
         for (Patch& patch : patches) {
             patch.held = patch.held && (caught || resting);
@@ -311,7 +308,7 @@ private:
     }
 
     bool rebounds(double speed) const { return material_.restitution * speed * stage_.duration > fall_; }
-    bool convex() const { return stage_.shapes.convex(traits_a().shape->kind(), traits_b().shape->kind()); }
+    
 
     Stage& stage_;
     const WorldState& state_;
@@ -335,20 +332,22 @@ void sort_pairs(Stage& stage, std::size_t chunk) {
     thread_local std::vector<IndexPair> pairs;
     ContactChunk& cache = stage.state.contacts[chunk];
     ChunkWork& work = stage.work[chunk];
+    pairs.clear();
+    stage.broad_phase->find_pairs(stage.chunk_begin(chunk), stage.chunk_end(chunk), pairs);
+    work.pairs = static_cast<int>(pairs.size());
+    if (pairs.empty() && work.active == 0 && !cache.busy)
+        return;
+
     spare.patches.clear();
     spare.points.clear();
-
+    spare.busy = !pairs.empty();
     PairSorter sorter(stage, cache, spare, work);
-    for (Index first = stage.chunk_begin(chunk); first < stage.chunk_end(chunk); first += BroadPhase::group) {
-        pairs.clear();
-        stage.broad_phase->find_pairs(first, pairs);
-        work.pairs += static_cast<int>(pairs.size());
-        sorter.sift(pairs);
-        for (const IndexPair& pair : pairs)
-            sorter.sort(pair);
-    }
+    sorter.sift(pairs);
+    for (const IndexPair& pair : pairs)
+        sorter.sort(pair);
     sorter.skip_to({no_index, no_index});
-    std::swap(cache, spare);
+    // A copy, not a swap: the spare stays in this core's cache, and no chunk holds more memory than it needs.
+    cache = spare;
 }
 
 } // namespace carom

@@ -11,6 +11,7 @@ namespace {
 /// A step may spend this much, plus one for each body. A lossy impact between balls costs one. Elastic ones cost far
 /// less: no series of them is endless, and nothing but taking them one by one gives the right answer.
 constexpr double base_budget = 10000, elastic_cost = 1.0 / 32, cornered_cost = 4;
+constexpr double prediction_cost = 0.4; ///< For two boxes.
 /// A pair that strikes more than this many times 1 / (1 - e) in a step is collapsing, and comes to rest.
 constexpr double lossy_repeats = 24;
 /// After the budget has run out, a body that has struck obstacles this often waits where it is until the step ends.
@@ -40,10 +41,10 @@ void ImpactQueue::predict_for(Index body, double until, std::span<const Link> li
          neighbours(body, stage_->courses[body].bounds(state.traits[body], state.kinetics[body], until))) {
         const IndexPair pair = ordered(body, other);
         const auto holds = [&](const Link& link) { return link.pair == pair && link.held(); };
-        if (other == except || (stage_->takeover && stage_->roles[other] == Role::bulk) ||
-            !pair_material(state, pair.a, pair.b) || std::ranges::any_of(links, holds))
+        const auto material = pair_material(state, pair.a, pair.b);
+        if (other == except || (stage_->takeover && stage_->roles[other] == Role::bulk) || !material || std::ranges::any_of(links, holds))
             continue;
-        spent_ += elastic_cost / 16;
+        spent_ += prediction_cost * test_cost(state.traits[body], state.traits[other]) * (material->restitution == 1 ? elastic_cost : 1);
         if (const auto time = predict_impact(*stage_, pair, now_, until))
             schedule(*time, pair);
     }
@@ -167,35 +168,45 @@ void ImpactQueue::strike(const IndexPair& pair) {
     if (approach > rest)
         stage.impacts.push_back(
             {stage.clock + now_, state.id_of(a), state.id_of(b), contact.point, contact.normal, approach, impulse});
+    const std::array changed{deflect(a, at_a_, b, lands), deflect(b, at_b_, a, lands)};
     for (const Index body : {a, b}) {
-        if (!state.traits[body].dynamic())
+        if (!changed[body == a ? 0 : 1])
             continue;
-        state.kinetics[body] = body == a ? at_a_ : at_b_;
-        Course& course = stage.courses[body];
-        course.start = now_;
-        course.drift = course.spin_drift = Vec3{0};
-        ++versions_[body];
-        if (lands && stage.roles[body] == Role::flying) {
-            stage.roles[body] = Role::pending;
-            pending_.push_back(body);
-        }
-    }
-    for (const Index body : {a, b}) {
         if (stage.roles[body] == Role::pending)
             look_around(body);
         else if (stage.takeover && versions_[body] > most_takeover_impacts)
             stage.courses[body] = {now_, Vec3{0}, -state.kinetics[body].velocity, Vec3{0}, -state.kinetics[body].spin};
-        else if (state.traits[body].dynamic())
-            predict_for(body, stage.duration, {},
-                        body == b && traits_a.dynamic() && stage.roles[a] != Role::pending ? a : no_index);
+        else
+            predict_for(body, stage.duration, {}, body == b && changed[0] && stage.roles[a] != Role::pending ? a : no_index);
     }
+}
+
+/// Gives a body the kinetics that an impact left it with. Returns whether its course has changed.
+bool ImpactQueue::deflect(Index body, const Kinetics& after, Index other, bool lands) {
+    Stage& stage = *stage_;
+    const Traits &traits = stage.state.traits[body], &striker = stage.state.traits[other];
+    if (!traits.dynamic())
+        return false;
+    stage.state.kinetics[body] = after;
+    Course& course = stage.courses[body];
+    course.start = now_;
+    // A grain does not move a boulder enough to be worth looking at all the other grains on it again.
+    if (stage.roles[body] == Role::bulk && traits.inverse_mass < tolerance::touch * striker.inverse_mass)
+        return false;
+    course.drift = course.spin_drift = Vec3{0};
+    ++versions_[body];
+    if (lands && stage.roles[body] == Role::flying) {
+        stage.roles[body] = Role::pending;
+        pending_.push_back(body);
+    }
+    return true;
 }
 
 double ImpactQueue::run(Stage& stage, std::vector<Island>& solved) {
     stage_ = &stage;
     solved_ = &solved;
     island_of_.clear();
-    now_ = 0;
+    now_ = regrouping_spent_ = 0;
     heap_.clear();
     pending_.clear();
     tallies_.clear();

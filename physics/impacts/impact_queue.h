@@ -43,6 +43,7 @@ private:
     void follow(std::size_t island);
     void look_around(Index body);
     void strike(const IndexPair& pair);
+    bool deflect(Index body, const Kinetics& after, Index other, bool lands);
     bool find_touching(const IndexPair& pair);
     double fastest_approach(std::size_t& point) const;
     const std::vector<Index>& neighbours(Index body, const Aabb& box);
@@ -61,7 +62,7 @@ private:
     std::vector<Island>* solved_ = nullptr;
     std::unordered_map<Index, std::size_t> island_of_; ///< In `solved_`, for the bodies that the exact solver moved.
     double now_ = 0;
-    double spent_ = 0; ///< Of the event budget.
+    double spent_ = 0, regrouping_spent_ = 0; ///< Of the event budget, in impacts.
     std::vector<Event> heap_;
     std::vector<std::vector<Event>> first_events_;
     std::vector<std::uint32_t> versions_;

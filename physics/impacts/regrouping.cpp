@@ -10,6 +10,9 @@ namespace {
 
 /// The solver's multiplications that cost as much time as one impact, the event budget's unit.
 constexpr double effort_per_impact = 4000;
+/// What one step may spend on solving islands again. A pile that is forming would take any amount; past this, whatever
+/// comes to rest joins the bulk.
+constexpr double regrouping_budget = 2000;
 
 } // namespace
 
@@ -17,7 +20,7 @@ constexpr double effort_per_impact = 4000;
 /// exactly as it is, the solve is repeated up to the present.
 void ImpactQueue::retrace(Index body) {
     const auto found = island_of_.find(body);
-    if (found == island_of_.end())
+    if (found == island_of_.end() || regrouping_spent_ > regrouping_budget)
         return;
     Island& island = (*solved_)[found->second];
     const double from = stage_->courses[body].start,
@@ -27,7 +30,7 @@ void ImpactQueue::retrace(Index body) {
     for (Link& link : island.links)
         link.hold = link.held() ? Link::Hold::locked : link.hold;
     solve_island(*stage_, island, from, now_);
-    spent_ += island.effort / effort_per_impact;
+    regrouping_spent_ += island.effort / effort_per_impact;
 }
 
 /// Brings the island of a sleeping or grouped body to the present, pending.
@@ -37,6 +40,8 @@ void ImpactQueue::release(Index body) {
     if (stage.roles[body] == Role::asleep) {
         const std::uint32_t island = stage.state.status[body].island;
         bodies = wake_islands(stage.state, {&island, 1});
+        for (const Index member : bodies)
+            stage.starts[member] = stage.state.kinetics[member];
         if (stage.takeover || !Island::small(bodies.size(), 0, !stage.joints_of(body).empty())) {
             for (const Index member : bodies)
                 join_bulk(member);
@@ -95,6 +100,7 @@ bool ImpactQueue::gather(Island& island) {
         island.bodies.push_back(body);
         return true;
     };
+    std::size_t weight = 0;
     for (std::size_t k = 0; k < island.bodies.size(); ++k) {
         const Index body = island.bodies[k];
         stage.bring_to(body, now_);
@@ -103,8 +109,10 @@ bool ImpactQueue::gather(Island& island) {
             const auto link = position(other) < k ? std::nullopt : resting_link(ordered(body, other));
             if (link && !include(other))
                 return false;
-            if (link)
+            if (link) {
                 island.links.push_back(*link);
+                weight += bond_weight(state.traits[body], state.traits[other]);
+            }
         }
         for (const IndexPair& end : stage.joints_of(body)) {
             const JointDef& joint = state.joints[end.b].definition;
@@ -113,7 +121,7 @@ bool ImpactQueue::gather(Island& island) {
             if (std::ranges::find(island.joints, end.b) == island.joints.end())
                 island.joints.push_back(end.b);
         }
-        if (!Island::small(island.bodies.size(), island.links.size() + island.joints.size(), !island.joints.empty()))
+        if (!Island::small(island.bodies.size(), weight + island.joints.size(), !island.joints.empty()))
             return false;
     }
     return true;
@@ -126,8 +134,9 @@ void ImpactQueue::regroup() {
         pending_.pop_back();
         if (stage.roles[island.bodies[0]] != Role::pending)
             continue;
-        const bool small = gather(island);
-        const bool alone = small && island.links.empty() && island.joints.empty();
+        const bool whole = gather(island), alone = whole && island.links.empty() && island.joints.empty();
+        const bool small = whole && regrouping_spent_ <= regrouping_budget * (island.joints.empty() ? 1 : 10);
+        stage.budget_hit = stage.budget_hit || (whole && !small && !alone);
         for (std::size_t k = 0; k < island.bodies.size(); ++k) {
             const Index body = island.bodies[k];
             stage.bring_to(body, now_);
@@ -142,7 +151,7 @@ void ImpactQueue::regroup() {
         }
         if (small && !alone) {
             solve_island(stage, island, now_, stage.duration);
-            spent_ += island.effort / effort_per_impact;
+            regrouping_spent_ += island.effort / effort_per_impact;
             solved_->push_back(std::move(island));
             follow(solved_->size() - 1);
         } else {

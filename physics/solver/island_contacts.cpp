@@ -44,8 +44,7 @@ void IslandContacts::find(Poses poses, double stride) {
         // A loaded point that leaves a curved surface along its tangent must still be found.
         const double size = size_of(link), travel = link.held() ? stride * length(b.velocity - a.velocity) : 0;
         const double margin = 10 * tolerance::touch * size + 0.1 * std::min(travel, size);
-        effort_ +=
-            stage_.shapes.convex(traits(link.pair.a).shape->kind(), traits(link.pair.b).shape->kind()) ? 500 : 10000;
+        effort_ += 600 * test_cost(traits(link.pair.a), traits(link.pair.b));
         scratch_.clear();
         find_contacts(stage_.shapes, traits(link.pair.a), a, traits(link.pair.b), b, margin, scratch_);
         for (const Contact& contact : scratch_)

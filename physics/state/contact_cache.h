@@ -33,6 +33,7 @@ struct Patch {
 struct ContactChunk {
     std::vector<Patch> patches;
     std::vector<CachedPoint> points;
+    bool busy = true; ///< False if all its patches are those of sleepers, and none is held.
 
     std::span<CachedPoint> points_of(const Patch& patch) { return {points.data() + patch.first, patch.count}; }
     std::span<const CachedPoint> points_of(const Patch& patch) const {

@@ -33,7 +33,8 @@ double spread(const WorldState& state) {
 Index split(std::vector<Item>& items, const IndexPair& range) {
     const auto [begin, end] = range;
     const Index unit = begin / chunk_size != (end - 1) / chunk_size ? chunk_size : BroadPhase::group;
-    const Index middle = unit * middle_chunk(begin / unit, (end + unit - 1) / unit);
+    const Index first = begin / unit, last = (end + unit - 1) / unit;
+    const Index middle = unit * (unit == chunk_size ? middle_chunk(first, last) : (first + last) / 2);
     if (middle <= begin)
         return end;
     Vec3f low = items[begin].position, high = low;
@@ -134,10 +135,11 @@ void renumber_contacts(WorldState& state, const std::vector<Index>& new_index) {
 
 } // namespace
 
-void keep_spatial_order(WorldState& state) {
+bool keep_spatial_order(WorldState& state) {
     const bool mixed = state.count() > chunk_size && (state.count() - state.sorted_count > tolerated_unsorted ||
                                                       spread(state) > state.sorted_spread + tolerated_spread);
-    if (mixed || state.removed) {
+    const bool sorting = mixed || state.removed;
+    if (sorting) {
         const std::vector<Item> items = sorted_items(state);
         std::vector<Index> new_index(state.count(), no_index);
         for (Index i = 0; i < items.size(); ++i) {
@@ -156,6 +158,7 @@ void keep_spatial_order(WorldState& state) {
         state.sorted_spread = spread(state);
     }
     state.contacts.resize((state.count() + chunk_size - 1) / chunk_size);
+    return sorting;
 }
 
 } // namespace carom

@@ -19,9 +19,9 @@ enum class Role : std::uint8_t {
 struct alignas(64) Ball {
     Vec3 centre{0};
     Vec3f velocity{0};
-    float radius = 0; ///< Zero if the body is anything else, or has pair rules or rolling friction.
+    float radius = 0; ///< Zero if the body is anything else, or has pair rules.
     float travel = 0; ///< m, in this stage.
-    float restitution = 0, friction = 0;
+    float restitution = 0, friction = 0, rolling = 0;
     bool bulk = false;
 };
 
@@ -38,6 +38,9 @@ struct ChunkWork {
     std::vector<IndexPair> watched; ///< May collide, and no solver holds them.
     std::vector<Bond> bonds;
     std::vector<Index> strays; ///< The wide solver took them well out of their broad-phase boxes.
+    /// Every body in it sleeps or stands still, and did in the last stage too, so its stage data needs no renewing.
+    bool idle = false;
+    
     int pairs = 0, points = 0, awake = 0, sleepers = 0, active = 0, drowsy = 0;
 };
 
@@ -50,6 +53,7 @@ struct Stage {
     double clock = 0; ///< The world's time at the stage's time zero.
     double duration = 0;
     bool takeover = false; ///< The event budget is spent: the wide solver holds every pair that comes near.
+    bool budget_hit = false; ///< In any part of the step.
     Vec3 origin{0};        ///< Of the proxies.
 
     std::vector<Course> courses;

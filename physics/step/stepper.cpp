@@ -16,10 +16,12 @@ namespace {
 
 constexpr int most_pieces = 16;
 /// A piece's share of sqrt(size / gravity) for the bulk's typical body. A pile of small bodies would be soft otherwise.
-constexpr double longest_bulk_piece = 0.35;
+constexpr double longest_bulk_piece = 0.5;
 /// How many of its own widths the typical body of a crowd may cover in a piece, before swept boxes overlap too often.
 constexpr double longest_travel = 3;
 constexpr std::uint8_t crowded_steps = 30;
+/// m. The broad phase measures from a point of this grid near the bodies, so that floats serve far from the origin too.
+constexpr double origin_grid = 32;
 
 class Stopwatch {
 public:
@@ -70,7 +72,10 @@ void Stepper::size_stage() {
     stage_.starts.resize(state.count());
     stage_.ring.resize(state.count());
     stage_.work.resize(state.contacts.size());
-    stage_.origin = state.count() > 0 ? state.kinetics[state.count() / 2].centre : Vec3{0};
+    const Vec3 middle = state.count() > 0 ? state.kinetics[state.count() / 2].centre : Vec3{0};
+    const Vec3 origin = round(middle / origin_grid) * origin_grid;
+    reusable_ = reusable_ && stage_.origin == origin;
+    stage_.origin = origin;
     islands_.resize(stage_);
     queue_.reset(stage_);
 
@@ -89,7 +94,16 @@ void Stepper::launch(std::size_t chunk) {
     work.watched.clear();
     work.bonds.clear();
     work.strays.clear();
-    work.pairs = work.points = work.awake = work.sleepers = work.active = work.drowsy = 0;
+    work.pairs = work.points = work.drowsy = 0;
+    const auto quiet = [&](Index i) {
+        return !state.status[i].edited && (stage_.roles[i] == Role::asleep ? state.status[i].asleep : stage_.roles[i] == Role::obstacle);
+    };
+    work.idle = reusable_ && work.active == 0;
+    for (Index i = stage_.chunk_begin(chunk); i < stage_.chunk_end(chunk) && work.idle; ++i)
+        work.idle = quiet(i);
+    if (work.idle)
+        return;
+    work.awake = work.sleepers = work.active = 0;
     for (Index i = stage_.chunk_begin(chunk); i < stage_.chunk_end(chunk); ++i) {
         const Traits& body = state.traits[i];
         const Status& status = state.status[i];
@@ -108,14 +122,13 @@ void Stepper::launch(std::size_t chunk) {
         work.active += active ? 1 : 0;
 
         const Material material = overridden(body.material, state.settings.material);
-        const bool plain = awake && !body.has_rules && material.rolling_friction == 0 && !stage_.takeover;
+        const bool plain = awake && !body.has_rules && !stage_.takeover;
         stage_.balls[i] = {k.centre,
                            Vec3f{k.velocity},
                            plain ? static_cast<float>(body.radius) : 0,
                            length(Vec3f{k.velocity}) * static_cast<float>(stage_.duration),
                            static_cast<float>(material.restitution),
-                           static_cast<float>(material.friction),
-                           status.bulk};
+                           static_cast<float>(material.friction), static_cast<float>(material.rolling_friction), status.bulk};
 
         Aabb box = stage_.courses[i].bounds(body, k, stage_.duration);
         if (awake) {
@@ -131,6 +144,7 @@ void Stepper::launch(std::size_t chunk) {
 bool Stepper::find_pairs() {
     for (;;) {
         parallel_for_pinned(stage_.chunks(), [&](std::size_t chunk) { launch(chunk); });
+        reusable_ = true;
         if (std::ranges::none_of(stage_.work, &ChunkWork::active))
             return false;
         stage_.broad_phase->build(stage_.proxies);
@@ -146,12 +160,15 @@ void Stepper::land(std::size_t chunk, double time) {
     for (Index i = stage_.chunk_begin(chunk); i < stage_.chunk_end(chunk); ++i) {
         const Traits& body = state.traits[i];
         const Kinetics& start = stage_.starts[i];
-        const Kinetics& end = state.kinetics[i] = stage_.at(i, time);
         const Role role = stage_.roles[i];
+        if (role == Role::asleep) {
+            if (body.round())
+                coast(body, state.kinetics[i], time);
+            continue;
+        }
+        const Kinetics& end = state.kinetics[i] = stage_.at(i, time);
         Status& status = state.status[i];
         status.edited = status.fresh = false;
-        if (role == Role::asleep)
-            continue;
         status.moved = end.centre - start.centre;
         if (!body.round()) {
             const Quat turn = end.orientation * conjugate(start.orientation);
@@ -183,7 +200,7 @@ double Stepper::advance(double duration, bool takeover) {
     Stopwatch watch;
     stage_.duration = duration;
     stage_.takeover = takeover;
-    keep_spatial_order(state);
+    reusable_ = !keep_spatial_order(state) && reusable_ && stage_.roles.size() == state.count();
     size_stage();
     state.dormant = !find_pairs();
     statistics_.broad_phase_time += watch.lap();
@@ -218,8 +235,14 @@ double Stepper::advance(double duration, bool takeover) {
     return reached;
 }
 
+void Stepper::forget() {
+    reusable_ = false;
+    clear();
+}
+
 void Stepper::clear() {
     stage_.impacts.clear();
+    stage_.budget_hit = false;
     statistics_ = {};
 }
 
@@ -234,7 +257,7 @@ void Stepper::step(double duration) {
     for (; left > 0 && !state.dormant; left -= state.dormant ? 0 : 1) {
         const double rest = piece - advance(piece, false);
         if (rest > 0 && !state.dormant) {
-            statistics_.event_budget_hit = true;
+            stage_.budget_hit = true;
             advance(rest, true);
         }
     }
@@ -250,6 +273,7 @@ void Stepper::step(double duration) {
 
     if (!std::ranges::is_sorted(stage_.impacts, {}, &Impact::time))
         std::ranges::stable_sort(stage_.impacts, {}, &Impact::time);
+    statistics_.event_budget_hit = stage_.budget_hit;
     statistics_.impacts = static_cast<int>(stage_.impacts.size());
     statistics_.total_time = watch.lap();
 }

@@ -12,13 +12,14 @@ public:
     Stepper(WorldState& state, const ShapeTable& shapes) : stage_{state, shapes} {}
 
     void step(double duration);
-    /// Forgets the last step's impacts and statistics.
-    void clear();
+    /// Forgets everything about the last step, after the state has been replaced.
+    void forget();
 
     std::span<const Impact> impacts() const { return stage_.impacts; }
     const StepStatistics& statistics() const { return statistics_; }
 
 private:
+    void clear();
     int pieces(double duration) const;
     double advance(double duration, bool takeover);
     void size_stage();
@@ -28,6 +29,7 @@ private:
 
     Stage stage_;
     std::string broad_phase_name_;
+    bool reusable_ = false; ///< The stage still describes the same bodies, in the same order.
     Islands islands_;
     WideSolver wide_solver_;
     ImpactQueue queue_;

@@ -58,7 +58,9 @@ struct BallBatch {
     Lanes3 friction;
     NormalState contact;
     Lanes restitution, approach;
-    bool bouncy;
+    bool bouncy, rolls;
+    Lanes scale_a, scale_b, rolling_mass, rolling_arm; ///< From here on only if it `rolls`.
+    Lanes3 torque;
 };
 
 struct WideRow {
@@ -85,6 +87,10 @@ struct PatchBatch {
     Lanes tangent_mass, twist_mass, rolling_mass, rolling_arm, restitution;
     int count; ///< Of points, in the lane that has most.
     bool bouncy, twists, rolls;
+    /// A large body among small ones, a hub, would need a batch for each of its contacts. So each lane works on a copy of
+    /// it, and their changes are added up afterwards. These give each lane's hub and the first of the eight copies.
+    std::array<std::uint32_t, batch_lanes> hubs;
+    std::uint32_t copies; ///< Zero if the batch has no hubs.
     std::array<FrictionRow, 2> friction;
     std::array<PatchPoint, 4> points;
     FrictionRow twist;

@@ -80,6 +80,20 @@ HWY_INLINE V shrinkage(V square, V bound) {
 }
 
 template <Pass::Kind kind>
+HWY_INLINE void pass_rolling(BallBatch& batch, int at, Pair& pair, const Kick& kick) {
+    const V scale_a = load(batch.scale_a, at), scale_b = load(batch.scale_b, at);
+    V3 change = load(batch.torque, at);
+    if constexpr (kind == Pass::Kind::kick) {
+        V3 wanted = change - (pair.angular_b * scale_b - pair.angular_a * scale_a) * (load(batch.rolling_mass, at) * kick.inverse_share);
+        wanted = wanted * shrinkage(dot(wanted, wanted), load(batch.rolling_arm, at) * load(batch.contact.impulse, at));
+        store(batch.torque, at, wanted);
+        change = wanted - change;
+    }
+    pair.angular_a = pair.angular_a - change * (scale_a * kick.share);
+    pair.angular_b = pair.angular_b + change * (scale_b * kick.share);
+}
+
+template <Pass::Kind kind>
 HWY_INLINE void pass_balls(BallBatch& batch, int at, WideBody* bodies, const Kick& kick) {
     Pair pair(batch.head, bodies, at);
     const V3 normal = load(batch.head.normal, at), relative = pair.linear_b - pair.linear_a;
@@ -107,6 +121,8 @@ HWY_INLINE void pass_balls(BallBatch& batch, int at, WideBody* bodies, const Kic
         const V3 moment = cross(normal, friction);
         pair.angular_a = pair.angular_a - moment * arm_a;
         pair.angular_b = pair.angular_b - moment * arm_b;
+        if (batch.rolls)
+            pass_rolling<kind>(batch, at, pair, kick);
     }
     if constexpr (kind == Pass::Kind::rebound || kind == Pass::Kind::ease) {
         scatter(pair.linear_a, bodies, &WideBody::linear, &batch.head.a[at]);
@@ -190,14 +206,33 @@ HWY_INLINE void pass_patches(PatchBatch& batch, int at, WideBody* bodies, const 
 }
 
 template <Pass::Kind kind>
+HWY_INLINE void pass_batch(BallBatch& batch, WideBody* bodies, const Kick& kick) {
+    for (int at = 0; at < batch_lanes; at += width)
+        pass_balls<kind>(batch, at, bodies, kick);
+}
+
+template <Pass::Kind kind>
+HWY_INLINE void pass_batch(PatchBatch& batch, WideBody* bodies, const Kick& kick) {
+    WideBody* copies = bodies + batch.copies;
+    for (int lane = 0; lane < batch_lanes && batch.copies != 0; ++lane)
+        copies[lane] = copies[batch_lanes + lane] = bodies[batch.hubs[lane]];
+    for (int at = 0; at < batch_lanes; at += width)
+        pass_patches<kind>(batch, at, bodies, kick);
+    for (int lane = 0; lane < batch_lanes && batch.copies != 0; ++lane) {
+        bodies[batch.hubs[lane]].linear += copies[lane].linear - copies[batch_lanes + lane].linear;
+        bodies[batch.hubs[lane]].angular += copies[lane].angular - copies[batch_lanes + lane].angular;
+    }
+}
+
+template <Pass::Kind kind>
 void pass_all(const Pass& pass, std::span<BallBatch> balls, std::span<PatchBatch> patches, WideBody* bodies) {
     const Kick kick(pass);
     for (BallBatch& batch : balls)
-        for (int at = 0; at < batch_lanes && (kind != Pass::Kind::rebound || batch.bouncy); at += width)
-            pass_balls<kind>(batch, at, bodies, kick);
+        if (kind != Pass::Kind::rebound || batch.bouncy)
+            pass_batch<kind>(batch, bodies, kick);
     for (PatchBatch& batch : patches)
-        for (int at = 0; at < batch_lanes && (kind != Pass::Kind::rebound || batch.bouncy); at += width)
-            pass_patches<kind>(batch, at, bodies, kick);
+        if (kind != Pass::Kind::rebound || batch.bouncy)
+            pass_batch<kind>(batch, bodies, kick);
 }
 
 void pass_batches(const Pass& pass, std::span<BallBatch> balls, std::span<PatchBatch> patches, WideBody* bodies) {

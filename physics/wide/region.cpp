@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -15,31 +16,33 @@ constexpr float easing = 0.4F;
 
 /// Deals patches, in their order, each into the first unfinished batch that has neither of its dynamic bodies.
 /// This is graph colouring over a moving window, so a batch's bodies are close together in memory.
-void deal(std::span<Patch* const> patches, std::vector<Response>& responses, std::vector<LaneSet>& out) {
+void deal(std::span<Patch* const> patches, std::vector<Response>& responses, bool on_hubs, std::vector<LaneSet>& out) {
     std::array<LaneSet, 32> open{};
-    const auto mark = [&](Index body, std::uint32_t bit) {
-        if (responses[body].dynamic)
-            responses[body].open_batches ^= bit;
-    };
+    std::array<std::array<Response*, 2 * batch_lanes>, 32> taken{};
+    Response shared; // Stands for the bodies that lanes may have in common.
     const auto close = [&](unsigned slot) {
-        for (int lane = 0; lane < open[slot].count; ++lane) {
-            mark(open[slot].patches[lane]->pair.a, 1U << slot);
-            mark(open[slot].patches[lane]->pair.b, 1U << slot);
-        }
+        for (int k = 0; k < 2 * open[slot].count; ++k)
+            taken[slot][k]->open_batches &= ~(1U << slot);
         if (open[slot].count > 0)
             out.push_back(open[slot]);
         open[slot].count = 0;
     };
     unsigned evicted = 0;
     for (Patch* patch : patches) {
-        const auto [a, b] = patch->pair;
-        unsigned slot = std::countr_one(responses[a].open_batches | responses[b].open_batches);
+        Response &first = responses[patch->pair.a], &second = responses[patch->pair.b];
+        Response* a = first.dynamic && !(on_hubs && first.dwarfs(second)) ? &first : &shared;
+        Response* b = second.dynamic && !(on_hubs && second.dwarfs(first)) ? &second : &shared;
+        shared.open_batches = 0;
+        unsigned slot = std::countr_one(a->open_batches | b->open_batches);
         if (slot == open.size())
             close(slot = evicted++ % open.size());
-        open[slot].patches[open[slot].count++] = patch;
-        mark(a, 1U << slot);
-        mark(b, 1U << slot);
-        if (open[slot].count == batch_lanes)
+        const int lane = open[slot].count++;
+        open[slot].patches[lane] = patch;
+        taken[slot][lane + lane] = a;
+        taken[slot][lane + lane + 1] = b;
+        a->open_batches |= 1U << slot;
+        b->open_batches |= 1U << slot;
+        if (lane + 1 == batch_lanes)
             close(slot);
     }
     for (unsigned slot = 0; slot < open.size(); ++slot)
@@ -65,10 +68,11 @@ public:
         if (set.count < batch_lanes)
             clear(batch.head, &batch + 1);
         batch.bouncy = false;
+        batch.rolls = std::any_of(set.patches.begin(), set.patches.begin() + set.count, [](const Patch* patch) { return patch->rolling > 0; });
         for (int lane = 0; lane < set.count; ++lane) {
             const Patch& patch = *set.patches[lane];
             const Response &a = bodies_.responses[patch.pair.a], &b = bodies_.responses[patch.pair.b];
-            const float arm_a = a.scale * a.radius, arm_b = b.scale * b.radius,
+            const float arm_a = a.scale * a.reach, arm_b = b.scale * b.reach,
                         mobility = a.inverse_mass + b.inverse_mass;
             fill_head(batch.head, lane, patch);
             batch.arm_a[lane] = arm_a;
@@ -78,6 +82,13 @@ public:
             fill_normal(batch.contact, lane, patch, *points_of(stage_, patch), mobility, 0);
             batch.restitution[lane] = patch.restitution;
             batch.approach[lane] = bounces(patch) ? patch.approach : 0;
+            if (batch.rolls) {
+                batch.scale_a[lane] = a.scale;
+                batch.scale_b[lane] = b.scale;
+                batch.rolling_mass[lane] = 1 / (a.scale * a.scale + b.scale * b.scale);
+                batch.rolling_arm[lane] = patch.rolling * (a.dynamic && (!b.dynamic || a.reach < b.reach) ? a.reach : b.reach);
+                batch.torque.set(lane, patch.torque * stride_);
+            }
             batch.bouncy = batch.bouncy || bounces(patch);
         }
     }
@@ -97,8 +108,15 @@ public:
             batch.twist = {};
         if (rolls)
             batch.rolling = {};
-        for (int lane = 0; lane < set.count; ++lane)
+        batch.hubs.fill(stand_in_);
+        for (int lane = 0; lane < set.count; ++lane) {
             fill_lane(batch, lane, *set.patches[lane]);
+            const Response &a = bodies_.responses[set.patches[lane]->pair.a], &b = bodies_.responses[set.patches[lane]->pair.b];
+            if (a.dwarfs(b) || b.dwarfs(a)) {
+                batch.copies = stand_in_ + 1;
+                batch.hubs[lane] = std::exchange((a.dwarfs(b) ? batch.head.a : batch.head.b)[lane], batch.copies + lane);
+            }
+        }
     }
 
 private:
@@ -135,6 +153,8 @@ private:
     struct Ends {
         Index a, b;
         bool driven; ///< One of them is kinematic.
+        /// Each row sees its share of a hub's mass, so that together they cannot overshoot and set the hub swinging.
+        float parts_a, parts_b;
     };
 
     /// Fills a row from its unscaled parts, and returns its angular compliance.
@@ -150,7 +170,7 @@ private:
                 dot(Vec3f{driver.velocity}, linear) + dot(Vec3f{driver.spin}, first ? angular_a : angular_b);
             row.bias[lane] = first ? -speed : speed;
         }
-        return dot(a, a) + dot(b, b);
+        return ends.parts_a * dot(a, a) + ends.parts_b * dot(b, b);
     }
 
     /// One mass serves both rows of a block, so that friction is the same in every heading.
@@ -162,8 +182,9 @@ private:
 
     void fill_lane(PatchBatch& batch, int lane, const Patch& patch) const {
         const auto [a, b] = patch.pair;
-        const Ends ends{a, b, patch.driven};
-        const float mobility = bodies_.responses[a].inverse_mass + bodies_.responses[b].inverse_mass;
+        const Response &first = bodies_.responses[a], &second = bodies_.responses[b];
+        const Ends ends{a, b, patch.driven, first.dwarfs(second) ? first.dwarfed : 1, second.dwarfs(first) ? second.dwarfed : 1};
+        const float mobility = ends.parts_a * first.inverse_mass + ends.parts_b * second.inverse_mass;
         const std::span<const CachedPoint> points{points_of(stage_, patch), patch.count};
         const Vec3f& normal = patch.normal;
         fill_head(batch.head, lane, patch);
@@ -268,8 +289,12 @@ void Region::clear() {
 void Region::pack(const Context& context, const Pass& warm) {
     ball_lanes_.clear();
     patch_lanes_.clear();
+    for (const Patch* patch : lists_[on_hub]) {
+        Response &a = context.bodies.responses[patch->pair.a], &b = context.bodies.responses[patch->pair.b];
+        ++(a.dwarfs(b) ? a : b).dwarfed;
+    }
     for (std::size_t k = 0; k < lists_.size(); ++k)
-        deal(lists_[k], context.bodies.responses, k == 0 ? ball_lanes_ : patch_lanes_);
+        deal(lists_[k], context.bodies.responses, k == on_hub, k == of_balls ? ball_lanes_ : patch_lanes_);
     const Filler filler(context);
     bouncy_ = false;
     const auto fill = [&](auto& batches, const std::vector<LaneSet>& sets) {
@@ -300,6 +325,7 @@ void Region::unpack(const Context& context, std::vector<Impact>& impacts) const 
             if (keep) {
                 points_of(stage, patch)->force = batch.contact.impulse[lane] * rate;
                 patch.friction = batch.friction.get(lane) * rate;
+                patch.torque = batch.rolls ? batch.torque.get(lane) * rate : Vec3f{0};
             }
             if (patch.approach > least && batch.contact.total[lane] > 0)
                 list_impact(stage, patch, batch.contact.total[lane], impacts);

@@ -11,13 +11,19 @@ namespace carom {
 struct Response {
     float inverse_mass = 0;
     float scale = 0;  ///< The root of the inverse inertia, if that is the same about all axes.
-    float radius = 0; ///< Zero unless it is a sphere.
+    float reach = 0;
+    bool round = false;
     bool dynamic = false;
     bool isotropic = true;
     std::uint32_t open_batches = 0; ///< While batches are filled, a bit for each unfinished one that has the body.
+
+    float dwarfed = 0; ///< How many patches it has with bodies that it dwarfs, in the regions packed so far.
+
+    /// Whether it is so much larger than the other that it may bear hundreds like it.
+    bool dwarfs(const Response& other) const { return dynamic && other.dynamic && reach > 4 * other.reach; }
 };
 
-/// The bodies of the wide solver, by their index in the world, and then a stand-in for the immovable in each region.
+/// The bodies of the wide solver, by their index in the world, and then each region's spare ones.
 struct WideBodies {
     std::vector<WideBody> velocities, before_kick, shifts;
     std::vector<Response> responses;
@@ -35,16 +41,22 @@ struct WideBodies {
 /// The contacts that one thread solves at a time: those within a piece of space, or those across the cut between two.
 class Region {
 public:
+    /// A stand-in, copies of hubs before and after a batch, and a gap that keeps regions off each other's cache lines.
+    static constexpr Index spare_bodies = 1 + 2 * batch_lanes + 3;
+
     struct Context {
         Stage& stage;
         WideBodies& bodies;
-        Index stand_in; ///< For obstacles and empty lanes.
+        Index stand_in; ///< For obstacles and empty lanes. The region's other spare bodies follow it.
         float stride;
     };
 
     void clear();
-    /// Notes a held patch; `ball` tells that the lean kernel suits it.
-    void add(Patch& patch, bool ball) { lists_[ball ? 0 : (patch.count == 1 ? 1 : 2)].push_back(&patch); }
+    /// Notes a held patch between bodies with these responses.
+    void add(Patch& patch, const Response& a, const Response& b) {
+        const bool balls = patch.count == 1 && (a.round || !a.dynamic) && (b.round || !b.dynamic) && !patch.driven;
+        lists_[a.dwarfs(b) || b.dwarfs(a) ? on_hub : (balls ? of_balls : (patch.count == 1 ? of_one_point : other))].push_back(&patch);
+    }
     /// Packs the patches into batches, with the forces of the last step, and applies those by the pass `warm`.
     void pack(const Context& context, const Pass& warm);
     void run(const Pass& pass, WideBody* bodies) {
@@ -61,7 +73,9 @@ public:
     };
 
 private:
-    std::array<std::vector<Patch*>, 3> lists_;
+    enum List : std::uint8_t { of_balls, of_one_point, other, on_hub };
+
+    std::array<std::vector<Patch*>, 4> lists_;
     std::vector<LaneSet> ball_lanes_, patch_lanes_;
     std::vector<BallBatch> balls_; ///< These two only grow; the lane sets tell how many are in use.
     std::vector<PatchBatch> patches_;

@@ -21,11 +21,12 @@ constexpr double weighing_passes = 6, most_weighing_passes = 300;
 constexpr double ringing_loss = 0.25;
 
 /// A few passes cannot make a large structure rigid, and it would ring like a soft solid for minutes. This takes speed
-/// from a body only while it swings back, slowly, towards its recent mean velocity: never from one that moves steadily,
-/// speeds up steadily or slows down steadily.
+/// from a body that swings slowly about a fixed place, while it is slowing anyway. A body that moves steadily, speeds up
+/// or slows down steadily is left alone, because its recent mean velocity is no smaller than its present one.
 Vec3 quietened(const Vec3& before, const Vec3& after, const Vec3& mean, double slow) {
-    const Vec3 swing = after - mean;
-    return dot(swing, after - before) < 0 && length_squared(swing) < slow * slow ? after - ringing_loss * swing : after;
+    const double square = length_squared(after);
+    const bool rings = dot(after, after - before) < 0 && square < slow * slow && 2 * dot(mean, after) < square;
+    return rings ? after * (1 - ringing_loss) : after;
 }
 
 } // namespace
@@ -74,8 +75,7 @@ void WideSolver::divide(const Stage& stage) {
 }
 
 Region::Context WideSolver::context(Stage& stage, std::size_t node) {
-    // Stand-ins are written to, so each has a cache line of its own.
-    return {stage, bodies_, stage.state.count() + 4 * static_cast<Index>(node), stride_};
+    return {stage, bodies_, stage.state.count() + Region::spare_bodies * static_cast<Index>(node), stride_};
 }
 
 void WideSolver::load_bodies(const Stage& stage, Index chunk, bool at_rest) {
@@ -88,7 +88,7 @@ void WideSolver::load_bodies(const Stage& stage, Index chunk, bool at_rest) {
             const Kinetics& k = state.kinetics[i];
             bodies_.responses[i] = {static_cast<float>(body.inverse_mass),
                                     std::sqrt(static_cast<float>(body.inverse_inertia.x)),
-                                    static_cast<float>(body.radius), true, body.isotropic};
+                                    static_cast<float>(body.reach), body.round(), true, body.isotropic};
             if (!body.isotropic) {
                 const Mat3 axes = mat3_cast(k.orientation * body.axes);
                 const Vec3 root = sqrt(body.inverse_inertia);
@@ -108,11 +108,7 @@ void WideSolver::load_bodies(const Stage& stage, Index chunk, bool at_rest) {
 void WideSolver::collect(Stage& stage, std::size_t node) {
     Region& region = nodes_[node].region;
     region.clear();
-    const auto add = [&](Patch& patch) {
-        const Response &a = bodies_.responses[patch.pair.a], &b = bodies_.responses[patch.pair.b];
-        region.add(patch, patch.count == 1 && (a.radius > 0 || !a.dynamic) && (b.radius > 0 || !b.dynamic) &&
-                              patch.rolling == 0 && !patch.driven);
-    };
+    const auto add = [&](Patch& patch) { region.add(patch, bodies_.responses[patch.pair.a], bodies_.responses[patch.pair.b]); };
     if (!is_leaf(node)) {
         const unsigned depth = std::bit_width(node) - 1, below = depth_ - depth;
         for (std::size_t leaf = node << below; leaf < (node + 1) << below; ++leaf)
@@ -223,7 +219,7 @@ void WideSolver::solve(Stage& stage, std::span<const std::uint8_t> chosen, std::
     const Index count = stage.state.count();
     for (std::vector<WideBody>* values : {&bodies_.velocities, &bodies_.before_kick, &bodies_.shifts}) {
         values->resize(count);
-        values->resize(count + 4 * nodes_.size());
+        values->resize(count + Region::spare_bodies * nodes_.size());
     }
     bodies_.responses.resize(count);
     bodies_.scales.resize(count);

@@ -265,7 +265,7 @@ Snapshot World::snapshot() const {
 void World::restore(const Snapshot& snapshot) {
     require(snapshot.state_ != nullptr, "the snapshot is empty");
     parts_->state = *snapshot.state_;
-    parts_->stepper.clear();
+    parts_->stepper.forget();
 }
 
 std::size_t Snapshot::bytes() const {

@@ -19,7 +19,8 @@ std::vector<BodyDef> lively() {
     std::vector<BodyDef> bodies = binned(7, 7, true, 0.4);
     for (std::size_t k = 5; k < bodies.size(); k += 5)
         bodies[k].material.rolling_friction = 0.05;
-    bodies.back() = block({0.2, 0.1, 0.3}, {0, 2.5, 0}).spinning({3, 2, 1});
+    bodies.push_back(block({1.6, 0.08, 1.6}, {0, 0.04, 0}).rough(0.5)); // A hub.
+    bodies[300] = block({0.2, 0.1, 0.3}, {0, 2.5, 0}).spinning({3, 2, 1});
     return bodies;
 }
 
@@ -72,6 +73,21 @@ TEST_CASE("a pile settles with little overlap and loses its energy, at any size"
         CHECK(deepest_overlap(rig) < 0.002 * scale);
         CHECK(rig.totals().kinetic_energy < 1e-3 * start);
     }
+}
+
+TEST_CASE("the floor bears a light slab and all the grains on it") {
+    std::vector<BodyDef> bodies{ground().rough(0.5), block({4, 0.2, 4}, {0, 0.1, 0}).rough(0.5).weighing(15)};
+    for (int k = 0; k < 400; ++k) {
+        const int row = k / 20;
+        bodies.push_back(ball(0.05, {0.15 * (k % 20 - 9.5), 0.26, 0.15 * (row - 9.5)}).weighing(1).rough(0.5).rolling(0.1).moving({0.1, 0, 0}));
+    }
+    Rig rig(bodies, sleepless);
+    double on_floor = 0;
+    for (const RestingContact& contact : rig.run(3).resting_contacts())
+        on_floor += contact.a == rig.ids[0] || contact.b == rig.ids[0] ? contact.force : 0;
+    CHECK(on_floor == doctest::Approx(415 * g).epsilon(1e-3));
+    CHECK(std::abs(rig[200].position.y - 0.25) < 1e-3);
+    CHECK(rig.totals().kinetic_energy < 1e-6);
 }
 
 TEST_CASE("a clump in the wide solver falls as a single ball does") {
@@ -142,7 +158,8 @@ TEST_CASE("an explosion from one point keeps its speeds") {
     for (int k = 0; k < 300; ++k)
         bodies.push_back(ball(0.1, Vec3{0}).bouncy(0.5).rough(0.5).moving(8.0 * random.direction()));
     Rig rig(bodies, weightless);
-    const double energy = rig.energy();
-    CHECK(rig.run(1).energy() <= energy * (1 + 1e-6));
-    CHECK(rig.energy() > 0.98 * energy);
+    for (const BodyState& state : rig.run(1).states()) {
+        CHECK(std::abs(length(state.velocity) - 8) < 0.01);
+        CHECK(std::abs(length(state.position) - 8) < 0.05);
+    }
 }

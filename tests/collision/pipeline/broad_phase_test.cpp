@@ -24,8 +24,8 @@ TEST_CASE("the tree finds exactly the pairs and neighbours that brute force does
         for (int k = 0; k < 2; ++k) {
             BroadPhase& phase = k == 0 ? *tree : *reference;
             phase.build(proxies);
-            for (std::uint32_t first = 0; first < count; first += BroadPhase::group)
-                phase.find_pairs(first, pairs[k]);
+            for (std::uint32_t first = 0; first < count; first += 5 * BroadPhase::group)
+                phase.find_pairs(first, std::min(count, first + 5 * BroadPhase::group), pairs[k]);
             random = queries;
             for (std::uint32_t moved = 0; moved < count; moved += 7) {
                 phase.move(moved, any_proxy());
