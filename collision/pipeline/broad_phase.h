@@ -55,8 +55,8 @@ public:
 
     /// Any order is right; one in which neighbours in the list are neighbours in space is fast.
     virtual void build(std::span<const Proxy> proxies) = 0;
-    /// Appends, in rising order, the wanted pairs a < b whose `a` is from `first`, where a group starts, to before `last`,
-    /// where one starts or the proxies end.
+    /// Appends, in rising order, the wanted pairs a < b whose `a` is from `first`, where a group starts, to before
+    /// `last`, where one starts or the proxies end.
     virtual void find_pairs(std::uint32_t first, std::uint32_t last, std::vector<IndexPair>& out) const = 0;
     /// Appends, in rising order, every proxy that overlaps `box`, active or not.
     virtual void query(const Proxy& box, std::vector<std::uint32_t>& out) const = 0;

@@ -83,7 +83,8 @@ HWY_INLINE void pairs_of_leaf(const std::vector<PackedTree::Node>& leaves, std::
 }
 
 // One walk of the tree finds the twigs, the parents of leaves, that are near a twig. Its eight leaves share them.
-void pairs_of_leaves(const PackedTree::Levels& levels, std::uint32_t first, std::uint32_t last, std::vector<IndexPair>& out) {
+void pairs_of_leaves(const PackedTree::Levels& levels, std::uint32_t first, std::uint32_t last,
+                     std::vector<IndexPair>& out) {
     std::vector<std::uint32_t> twigs, near;
     for (std::uint32_t leaf = first; leaf < last; ++leaf) {
         if (const std::uint32_t twig = leaf / 8; leaf == first || leaf % 8 == 0) {

@@ -195,7 +195,8 @@ private:
         find_contacts(stage_.shapes, traits_a(), at_a(), traits_b(), at_b(), margin, found_);
         if (!found_.empty() && deeply_overlapped(traits_a(), traits_b(), found_[0].separation) &&
             traits_a().dynamic() && traits_b().dynamic() &&
-            (parting_unaided(found_[0].separation, opening_speed(at_a(), at_b(), found_[0])) || ++deep_partners_ > most_deep_partners))
+            (parting_unaided(found_[0].separation, opening_speed(at_a(), at_b(), found_[0])) ||
+             ++deep_partners_ > most_deep_partners))
             return;
 
         const std::size_t first = fresh_.patches.size();
@@ -296,7 +297,8 @@ private:
         const bool lasting = caught && (loaded || !rebounds(std::max(approach, parting)));
         const bool resting = !lasting && near && rests(patches);
         if (caught || resting) {
-            work_.bonds.push_back({pair_, bond_weight(traits_a(), traits_b()), caught && !loaded && !resting, lasting || resting});
+            work_.bonds.push_back(
+                {pair_, bond_weight(traits_a(), traits_b()), caught && !loaded && !resting, lasting || resting});
         }
         for (Patch& patch : patches) {
             patch.held = patch.held && (caught || resting);
@@ -308,7 +310,6 @@ private:
     }
 
     bool rebounds(double speed) const { return material_.restitution * speed * stage_.duration > fall_; }
-    
 
     Stage& stage_;
     const WorldState& state_;

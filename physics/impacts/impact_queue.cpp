@@ -42,9 +42,11 @@ void ImpactQueue::predict_for(Index body, double until, std::span<const Link> li
         const IndexPair pair = ordered(body, other);
         const auto holds = [&](const Link& link) { return link.pair == pair && link.held(); };
         const auto material = pair_material(state, pair.a, pair.b);
-        if (other == except || (stage_->takeover && stage_->roles[other] == Role::bulk) || !material || std::ranges::any_of(links, holds))
+        if (other == except || (stage_->takeover && stage_->roles[other] == Role::bulk) || !material ||
+            std::ranges::any_of(links, holds))
             continue;
-        spent_ += prediction_cost * test_cost(state.traits[body], state.traits[other]) * (material->restitution == 1 ? elastic_cost : 1);
+        spent_ += prediction_cost * test_cost(state.traits[body], state.traits[other]) *
+                  (material->restitution == 1 ? elastic_cost : 1);
         if (const auto time = predict_impact(*stage_, pair, now_, until))
             schedule(*time, pair);
     }
@@ -177,7 +179,8 @@ void ImpactQueue::strike(const IndexPair& pair) {
         else if (stage.takeover && versions_[body] > most_takeover_impacts)
             stage.courses[body] = {now_, Vec3{0}, -state.kinetics[body].velocity, Vec3{0}, -state.kinetics[body].spin};
         else
-            predict_for(body, stage.duration, {}, body == b && changed[0] && stage.roles[a] != Role::pending ? a : no_index);
+            predict_for(body, stage.duration, {},
+                        body == b && changed[0] && stage.roles[a] != Role::pending ? a : no_index);
     }
 }
 

@@ -40,7 +40,7 @@ struct ChunkWork {
     std::vector<Index> strays; ///< The wide solver took them well out of their broad-phase boxes.
     /// Every body in it sleeps or stands still, and did in the last stage too, so its stage data needs no renewing.
     bool idle = false;
-    
+
     int pairs = 0, points = 0, awake = 0, sleepers = 0, active = 0, drowsy = 0;
 };
 
@@ -52,9 +52,9 @@ struct Stage {
 
     double clock = 0; ///< The world's time at the stage's time zero.
     double duration = 0;
-    bool takeover = false; ///< The event budget is spent: the wide solver holds every pair that comes near.
+    bool takeover = false;   ///< The event budget is spent: the wide solver holds every pair that comes near.
     bool budget_hit = false; ///< In any part of the step.
-    Vec3 origin{0};        ///< Of the proxies.
+    Vec3 origin{0};          ///< Of the proxies.
 
     std::vector<Course> courses;
     std::vector<Role> roles;

@@ -96,7 +96,8 @@ void Stepper::launch(std::size_t chunk) {
     work.strays.clear();
     work.pairs = work.points = work.drowsy = 0;
     const auto quiet = [&](Index i) {
-        return !state.status[i].edited && (stage_.roles[i] == Role::asleep ? state.status[i].asleep : stage_.roles[i] == Role::obstacle);
+        return !state.status[i].edited &&
+               (stage_.roles[i] == Role::asleep ? state.status[i].asleep : stage_.roles[i] == Role::obstacle);
     };
     work.idle = reusable_ && work.active == 0;
     for (Index i = stage_.chunk_begin(chunk); i < stage_.chunk_end(chunk) && work.idle; ++i)
@@ -128,7 +129,9 @@ void Stepper::launch(std::size_t chunk) {
                            plain ? static_cast<float>(body.radius) : 0,
                            length(Vec3f{k.velocity}) * static_cast<float>(stage_.duration),
                            static_cast<float>(material.restitution),
-                           static_cast<float>(material.friction), static_cast<float>(material.rolling_friction), status.bulk};
+                           static_cast<float>(material.friction),
+                           static_cast<float>(material.rolling_friction),
+                           status.bulk};
 
         Aabb box = stage_.courses[i].bounds(body, k, stage_.duration);
         if (awake) {

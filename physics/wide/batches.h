@@ -87,8 +87,8 @@ struct PatchBatch {
     Lanes tangent_mass, twist_mass, rolling_mass, rolling_arm, restitution;
     int count; ///< Of points, in the lane that has most.
     bool bouncy, twists, rolls;
-    /// A large body among small ones, a hub, would need a batch for each of its contacts. So each lane works on a copy of
-    /// it, and their changes are added up afterwards. These give each lane's hub and the first of the eight copies.
+    /// A large body among small ones, a hub, would need a batch for each of its contacts. So each lane works on a copy
+    /// of it, and their changes are added up afterwards. These give each lane's hub and the first of the eight copies.
     std::array<std::uint32_t, batch_lanes> hubs;
     std::uint32_t copies; ///< Zero if the batch has no hubs.
     std::array<FrictionRow, 2> friction;

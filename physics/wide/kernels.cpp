@@ -45,19 +45,20 @@ struct Pair {
     }
 };
 
+/// A half kick corrects the forces by the same step as a whole one, and so makes half the correction to the speeds.
+/// Making all of it would stiffen the contacts once a step, which pumps up their oscillations.
 struct Kick {
-    V share, inverse_share, stride, inverse_stride;
+    V share, stride, inverse_stride;
 
     HWY_INLINE explicit Kick(const Pass& pass)
-        : share(all(pass.share)), inverse_share(all(1 / pass.share)), stride(all(pass.moving ? pass.stride : 0)),
-          inverse_stride(all(1 / pass.stride)) {}
+        : share(all(pass.share)), stride(all(pass.moving ? pass.stride : 0)), inverse_stride(all(1 / pass.stride)) {}
 };
 
 /// Updates a normal row whose speed is `speed`, and returns the impulse to apply. An open contact may close its gap.
 HWY_INLINE V solve_normal(NormalState& contact, int at, V speed, const Kick& kick) {
     const V separation = load(contact.separation, at), old = load(contact.impulse, at);
     const V target = hn::Neg(positive(separation)) * kick.inverse_stride;
-    const V impulse = positive(old + (target - speed) * (load(contact.mass, at) * kick.inverse_share));
+    const V impulse = positive(old + (target - speed) * load(contact.mass, at));
     store(contact.impulse, at, impulse);
     store(contact.total, at, load(contact.total, at) + impulse * kick.share);
     store(contact.separation, at, separation + kick.stride * hn::IfThenElse(hn::Gt(impulse, all(0)), target, speed));
@@ -84,7 +85,7 @@ HWY_INLINE void pass_rolling(BallBatch& batch, int at, Pair& pair, const Kick& k
     const V scale_a = load(batch.scale_a, at), scale_b = load(batch.scale_b, at);
     V3 change = load(batch.torque, at);
     if constexpr (kind == Pass::Kind::kick) {
-        V3 wanted = change - (pair.angular_b * scale_b - pair.angular_a * scale_a) * (load(batch.rolling_mass, at) * kick.inverse_share);
+        V3 wanted = change - (pair.angular_b * scale_b - pair.angular_a * scale_a) * load(batch.rolling_mass, at);
         wanted = wanted * shrinkage(dot(wanted, wanted), load(batch.rolling_arm, at) * load(batch.contact.impulse, at));
         store(batch.torque, at, wanted);
         change = wanted - change;
@@ -110,7 +111,7 @@ HWY_INLINE void pass_balls(BallBatch& batch, int at, WideBody* bodies, const Kic
             // A ball's normal and friction rows do not affect each other's speed.
             pressure = solve_normal(batch.contact, at, speed, kick);
             const V3 slip = relative - normal * speed - cross(pair.angular_a * arm_a + pair.angular_b * arm_b, normal);
-            V3 wanted = friction - slip * (load(batch.tangent_mass, at) * kick.inverse_share);
+            V3 wanted = friction - slip * load(batch.tangent_mass, at);
             wanted =
                 wanted * shrinkage(dot(wanted, wanted), load(batch.head.sliding, at) * load(batch.contact.impulse, at));
             store(batch.friction, at, wanted);
@@ -138,9 +139,8 @@ HWY_INLINE std::array<V, 2> solve_two(std::array<FrictionRow, 2>& rows, int at, 
                                       V mass, V bound, const Kick& kick) {
     std::array<V, 2> change{load(rows[0].impulse, at), load(rows[1].impulse, at)};
     if constexpr (kind == Pass::Kind::kick) {
-        const V gain = mass * kick.inverse_share;
-        const V u = change[0] - (sliding[0] + load(rows[0].row.bias, at) + pair.turning(rows[0].row, at)) * gain;
-        const V v = change[1] - (sliding[1] + load(rows[1].row.bias, at) + pair.turning(rows[1].row, at)) * gain;
+        const V u = change[0] - (sliding[0] + load(rows[0].row.bias, at) + pair.turning(rows[0].row, at)) * mass;
+        const V v = change[1] - (sliding[1] + load(rows[1].row.bias, at) + pair.turning(rows[1].row, at)) * mass;
         const V scale = shrinkage(u * u + v * v, bound);
         store(rows[0].impulse, at, u * scale);
         store(rows[1].impulse, at, v * scale);
@@ -158,7 +158,7 @@ HWY_INLINE void pass_friction(PatchBatch& batch, int at, Pair& pair, V pressure,
         V change = load(batch.twist.impulse, at);
         if constexpr (kind == Pass::Kind::kick) {
             const V speed = load(batch.twist.row.bias, at) + pair.turning(batch.twist.row, at);
-            const V wanted = change - speed * (load(batch.twist_mass, at) * kick.inverse_share);
+            const V wanted = change - speed * load(batch.twist_mass, at);
             const V impulse = hn::Max(hn::Neg(twist_bound), hn::Min(wanted, twist_bound));
             store(batch.twist.impulse, at, impulse);
             change = impulse - change;

@@ -13,6 +13,9 @@ using LaneSet = Region::LaneSet;
 
 /// The share of an overlap that one step removes.
 constexpr float easing = 0.4F;
+/// A contact that bears a force counts as shut within this many slops. Closing every tiny gap that easing or ringing
+/// opens would feed the ringing.
+constexpr float play = 4;
 
 /// Deals patches, in their order, each into the first unfinished batch that has neither of its dynamic bodies.
 /// This is graph colouring over a moving window, so a batch's bodies are close together in memory.
@@ -68,7 +71,8 @@ public:
         if (set.count < batch_lanes)
             clear(batch.head, &batch + 1);
         batch.bouncy = false;
-        batch.rolls = std::any_of(set.patches.begin(), set.patches.begin() + set.count, [](const Patch* patch) { return patch->rolling > 0; });
+        batch.rolls = std::any_of(set.patches.begin(), set.patches.begin() + set.count,
+                                  [](const Patch* patch) { return patch->rolling > 0; });
         for (int lane = 0; lane < set.count; ++lane) {
             const Patch& patch = *set.patches[lane];
             const Response &a = bodies_.responses[patch.pair.a], &b = bodies_.responses[patch.pair.b];
@@ -86,7 +90,8 @@ public:
                 batch.scale_a[lane] = a.scale;
                 batch.scale_b[lane] = b.scale;
                 batch.rolling_mass[lane] = 1 / (a.scale * a.scale + b.scale * b.scale);
-                batch.rolling_arm[lane] = patch.rolling * (a.dynamic && (!b.dynamic || a.reach < b.reach) ? a.reach : b.reach);
+                batch.rolling_arm[lane] =
+                    patch.rolling * (a.dynamic && (!b.dynamic || a.reach < b.reach) ? a.reach : b.reach);
                 batch.torque.set(lane, patch.torque * stride_);
             }
             batch.bouncy = batch.bouncy || bounces(patch);
@@ -111,10 +116,12 @@ public:
         batch.hubs.fill(stand_in_);
         for (int lane = 0; lane < set.count; ++lane) {
             fill_lane(batch, lane, *set.patches[lane]);
-            const Response &a = bodies_.responses[set.patches[lane]->pair.a], &b = bodies_.responses[set.patches[lane]->pair.b];
+            const Response &a = bodies_.responses[set.patches[lane]->pair.a],
+                           &b = bodies_.responses[set.patches[lane]->pair.b];
             if (a.dwarfs(b) || b.dwarfs(a)) {
                 batch.copies = stand_in_ + 1;
-                batch.hubs[lane] = std::exchange((a.dwarfs(b) ? batch.head.a : batch.head.b)[lane], batch.copies + lane);
+                batch.hubs[lane] =
+                    std::exchange((a.dwarfs(b) ? batch.head.a : batch.head.b)[lane], batch.copies + lane);
             }
         }
     }
@@ -145,7 +152,7 @@ private:
         const float clearance = point.separation + slop;
         contact.mass[lane] = 1 / compliance;
         contact.impulse[lane] = point.force * stride_;
-        contact.separation[lane] = point.separation;
+        contact.separation[lane] = point.separation - (point.force > 0 ? play * slop : 0);
         contact.total[lane] = 0;
         contact.allowance[lane] = std::max(clearance, easing * clearance) + bias * static_cast<float>(stage_.duration);
     }
@@ -183,7 +190,8 @@ private:
     void fill_lane(PatchBatch& batch, int lane, const Patch& patch) const {
         const auto [a, b] = patch.pair;
         const Response &first = bodies_.responses[a], &second = bodies_.responses[b];
-        const Ends ends{a, b, patch.driven, first.dwarfs(second) ? first.dwarfed : 1, second.dwarfs(first) ? second.dwarfed : 1};
+        const Ends ends{a, b, patch.driven, first.dwarfs(second) ? first.dwarfed : 1,
+                        second.dwarfs(first) ? second.dwarfed : 1};
         const float mobility = ends.parts_a * first.inverse_mass + ends.parts_b * second.inverse_mass;
         const std::span<const CachedPoint> points{points_of(stage_, patch), patch.count};
         const Vec3f& normal = patch.normal;

@@ -10,7 +10,7 @@ namespace carom {
 /// How a body answers to impulses in the wide solver. The default does not answer.
 struct Response {
     float inverse_mass = 0;
-    float scale = 0;  ///< The root of the inverse inertia, if that is the same about all axes.
+    float scale = 0; ///< The root of the inverse inertia, if that is the same about all axes.
     float reach = 0;
     bool round = false;
     bool dynamic = false;
@@ -55,7 +55,8 @@ public:
     /// Notes a held patch between bodies with these responses.
     void add(Patch& patch, const Response& a, const Response& b) {
         const bool balls = patch.count == 1 && (a.round || !a.dynamic) && (b.round || !b.dynamic) && !patch.driven;
-        lists_[a.dwarfs(b) || b.dwarfs(a) ? on_hub : (balls ? of_balls : (patch.count == 1 ? of_one_point : other))].push_back(&patch);
+        lists_[a.dwarfs(b) || b.dwarfs(a) ? on_hub : (balls ? of_balls : (patch.count == 1 ? of_one_point : other))]
+            .push_back(&patch);
     }
     /// Packs the patches into batches, with the forces of the last step, and applies those by the pass `warm`.
     void pack(const Context& context, const Pass& warm);

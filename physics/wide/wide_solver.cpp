@@ -21,8 +21,8 @@ constexpr double weighing_passes = 6, most_weighing_passes = 300;
 constexpr double ringing_loss = 0.25;
 
 /// A few passes cannot make a large structure rigid, and it would ring like a soft solid for minutes. This takes speed
-/// from a body that swings slowly about a fixed place, while it is slowing anyway. A body that moves steadily, speeds up
-/// or slows down steadily is left alone, because its recent mean velocity is no smaller than its present one.
+/// from a body that swings slowly about a fixed place, while it is slowing anyway. A body that moves steadily, speeds
+/// up or slows down steadily is left alone, because its recent mean velocity is no smaller than its present one.
 Vec3 quietened(const Vec3& before, const Vec3& after, const Vec3& mean, double slow) {
     const double square = length_squared(after);
     const bool rings = dot(after, after - before) < 0 && square < slow * slow && 2 * dot(mean, after) < square;
@@ -88,7 +88,10 @@ void WideSolver::load_bodies(const Stage& stage, Index chunk, bool at_rest) {
             const Kinetics& k = state.kinetics[i];
             bodies_.responses[i] = {static_cast<float>(body.inverse_mass),
                                     std::sqrt(static_cast<float>(body.inverse_inertia.x)),
-                                    static_cast<float>(body.reach), body.round(), true, body.isotropic};
+                                    static_cast<float>(body.reach),
+                                    body.round(),
+                                    true,
+                                    body.isotropic};
             if (!body.isotropic) {
                 const Mat3 axes = mat3_cast(k.orientation * body.axes);
                 const Vec3 root = sqrt(body.inverse_inertia);
@@ -108,7 +111,9 @@ void WideSolver::load_bodies(const Stage& stage, Index chunk, bool at_rest) {
 void WideSolver::collect(Stage& stage, std::size_t node) {
     Region& region = nodes_[node].region;
     region.clear();
-    const auto add = [&](Patch& patch) { region.add(patch, bodies_.responses[patch.pair.a], bodies_.responses[patch.pair.b]); };
+    const auto add = [&](Patch& patch) {
+        region.add(patch, bodies_.responses[patch.pair.a], bodies_.responses[patch.pair.b]);
+    };
     if (!is_leaf(node)) {
         const unsigned depth = std::bit_width(node) - 1, below = depth_ - depth;
         for (std::size_t leaf = node << below; leaf < (node + 1) << below; ++leaf)
