@@ -1,0 +1,79 @@
+#include "tests/support/loads.h"
+
+#include <doctest/doctest.h>
+
+using namespace carom;
+using namespace carom::test;
+
+namespace {
+
+Body any_body(Random& random, const Vec3& at) {
+    const double size = std::pow(10, random.uniform(-1.3, -0.5));
+    Body body = random.below(2) == 0 ? ball(size, at) : block(size * (Vec3{1.2} + random.in_cube(1)), at);
+    body.density = std::pow(10, random.uniform(2, 4));
+    return body.turned(random.orientation())
+        .moving(random.in_cube(6))
+        .spinning(random.in_cube(20))
+        .bouncy(random.below(5) * 0.24)
+        .rough(random.below(3) * 0.5)
+        .rolling(random.below(2) * 0.05);
+}
+
+} // namespace
+
+TEST_CASE("random bodies thrown about in a thin-walled room stay inside, and lose energy") {
+    Random random{11};
+    for (const int count : {3, 8, 8, 20, 20, 60, 150}) {
+        Rig rig(room(2, 0.02, 0));
+        while (static_cast<int>(rig.ids.size()) < 6 + count)
+            if (const Body body = any_body(random, random.in_cube(1.5));
+                rig.overlaps({*body.shape, body.state.pose()}).empty())
+                rig.ids.push_back(rig.add_body(body));
+        const double start = rig.energy(), scale = rig.totals().kinetic_energy;
+        double least = start, gain = 0;
+        rig.run(3, [&] {
+            gain = std::max(gain, rig.energy() - least);
+            least = std::min(least, rig.energy());
+        });
+        CAPTURE(count);
+        CHECK(gain < 0.005 * scale);
+        CHECK(rig.energy() < start - 0.5 * scale);
+        for (std::size_t k = 6; k < rig.ids.size(); ++k)
+            CHECK(Aabb{Vec3{-2}, Vec3{2}}.contains(rig[k].position));
+    }
+}
+
+TEST_CASE("random edits between steps, overlaps and contradictory joints included, never give NaN") {
+    Random random{5};
+    for (int trial = 0; trial < 4; ++trial) {
+        Rig rig({ground().rough(0.5)});
+        const auto any_id = [&] { return rig.ids[random.below(static_cast<int>(rig.ids.size()))]; };
+        rig.run(2, [&] {
+            const BodyId a = any_id(), b = any_id();
+            const int action = random.below(12);
+            if (action < 3) {
+                rig.ids.push_back(rig.add_body(any_body(random, random.in_cube(0.5))));
+            } else if (action == 3 && a != rig.ids[0]) {
+                rig.remove_body(a);
+                std::erase(rig.ids, a);
+            } else if (action == 4 && a != b) {
+                rig.add_joint({.kind = static_cast<JointKind>(random.below(8)),
+                               .a = a,
+                               .b = b,
+                               .anchor_a = random.in_cube(0.3),
+                               .anchor_b = random.in_cube(0.3),
+                               .axis = random.direction(),
+                               .motor_speed = 3,
+                               .max_force = 50});
+            } else if (action == 5 && a != rig.ids[0]) {
+                BodyDef body = rig.body(a);
+                body.motion = static_cast<Motion>(random.below(3));
+                rig.set_body(a, body);
+            } else if (action == 6) {
+                rig.step(std::pow(10, random.uniform(-12, -2)));
+            }
+        });
+        CAPTURE(trial);
+        CHECK(std::isfinite(rig.energy()));
+    }
+}
