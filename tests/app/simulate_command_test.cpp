@@ -1,0 +1,61 @@
+#include "scenes/format/recording_file.h"
+#include "tests/scenes/play.h"
+#include "tests/support/program.h"
+
+#include <algorithm>
+
+using namespace carom;
+
+namespace {
+
+ProgramResult simulate(const std::string& scene, std::vector<std::string> options) {
+    const TemporaryFolder folder;
+    options.insert(options.begin(), {"simulate", folder.write("scene.toml", scene)});
+    return run_carom(options);
+}
+
+const std::string falling = "[world]\ngravity = [0, -8, 0]\nstep = 0.25\n" + ball("a", "[0, 0, 0]");
+
+} // namespace
+
+TEST_CASE("simulate: frames land on their times, between steps too") {
+    const ProgramResult result = simulate(falling, {"--duration", "0.875", "--every", "0.375", "--format", "csv"});
+    CHECK_EQ(result.out, "time,name,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz\n"
+                         "0,a,0,0,0,1,0,0,0,0,0,0,0,0,0\n"
+                         "0.375,a,0,-0.5625,0,1,0,0,0,0,-3,0,0,0,0\n"
+                         "0.75,a,0,-2.25,0,1,0,0,0,0,-6,0,0,0,0\n"
+                         "0.875,a,0,-3.0625,0,1,0,0,0,0,-7,0,0,0,0\n");
+    const std::string tenths = simulate(falling, {"--duration", "0.7", "--every", "0.1", "--format", "csv"}).out;
+    CHECK_EQ(std::count(tenths.begin(), tenths.end(), '\n'), 9);
+    CHECK_SAYS(tenths, "\n0.3,a,");
+}
+
+TEST_CASE("simulate: JSON lists the bodies, each impact once, the risk and the statistics") {
+    const std::string scene = weightless + (floor_plane + ball("a", "[0, 0.6, 0]", "velocity = [0, -2, 0]\nmass = 5")) +
+                              "[[watch]]\nbody = 'a'\nothers = ['floor']";
+    const std::string json = simulate(scene, {"--duration", "1", "--every", "0.07", "--events", "--format", "json"}).out;
+    CHECK_SAYS(json, "{\"name\":\"a\",\"mass\":5,");
+    CHECK_SAYS(json, "\"kind\":\"impact\"");
+    CHECK_EQ(json.find("\"kind\":\"impact\""), json.rfind("\"kind\":\"impact\""));
+    CHECK_SAYS(json, "\"impact_time\":0.25");
+    CHECK_SAYS(json, "\"stats\":{\"steps\":60,");
+}
+
+TEST_CASE("simulate: --set changes the scene, and a recording runs to its end") {
+    CHECK_SAYS(simulate(falling, {"--duration", "1", "--set", "world.gravity.y=-2", "--format", "csv"}).out, "\n1,a,0,-1,0,");
+    Play play{falling};
+    play.run(2);
+    play.apply(SetStates{{{.name = "a", .velocity = Vec3{0}}}});
+    play.run(2);
+    CHECK_SAYS(simulate(recording_text(play.recording()), {"--format", "csv"}).out, "\n1,a,0,-2,0,");
+}
+
+TEST_CASE("simulate: bad options and failing scripts give status 2") {
+    for (const std::vector<std::string>& options : std::vector<std::vector<std::string>>{
+             {}, {"--duration", "-1"}, {"--duration", "1", "--every", "0"}, {"--duration", "1", "--threads", "-1"}})
+        CHECK_EQ(simulate(falling, options).status, 2);
+    const ProgramResult result = simulate(script("print('hello')\nfunction on_step() error('no') end"), {"--duration", "1"});
+    CHECK_EQ(result.status, 2);
+    CHECK_SAYS(result.err, "hello\n");
+    CHECK_SAYS(result.err, "scene.toml:4: no");
+}
