@@ -1,3 +1,4 @@
+#include "collision/pipeline/broad_phase.h"
 #include "scenes/format/table_readers.h"
 #include "scenes/io/text.h"
 
@@ -78,7 +79,7 @@ SceneWorld read_world(const TomlTable& table) {
     if (const auto broad_phase = table.find("broad_phase")) {
         world.physics.broad_phase = lowercase(broad_phase->text());
         try {
-            const World trial{{.broad_phase = world.physics.broad_phase}};
+            make_broad_phase(world.physics.broad_phase);
         } catch (const Error& error) {
             broad_phase->fail(error.what());
         }

@@ -1,3 +1,4 @@
+#include "collision/pipeline/broad_phase.h"
 #include "scenes/document/checks.h"
 #include "scenes/document/references.h"
 #include "scenes/document/words.h"
@@ -102,7 +103,7 @@ struct Resolver {
     void operator()(const SetWorld& command) const {
         check(command.world);
         if (command.world.physics.broad_phase != stage.world.settings().broad_phase)
-            const World trial{command.world.physics};
+            make_broad_phase(command.world.physics.broad_phase);
     }
     void operator()(const SetPair& command) const {
         check(command.pair);

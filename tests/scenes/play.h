@@ -72,4 +72,4 @@ struct Play : Simulation {
 } // namespace carom
 
 #define CHECK_NEAR(a, b, tolerance) CHECK_LE(glm::distance(a, decltype(+(a))(b)), tolerance)
-#define CHECK_SAYS(text, part) CHECK_EQ(std::string{text}, doctest::Contains(part))
+#define CHECK_SAYS(text, part) CHECK_EQ(doctest::String{std::string{text}.c_str()}, doctest::Contains(part))
