@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
+
 namespace carom {
 namespace {
 
@@ -79,10 +81,12 @@ SolidSourcePtr read_mesh(const TomlTable& table, ReadContext& context) {
 std::string ReadContext::file(const TomlValue& value) const {
     if (!options.allow_files)
         value.fail("files cannot be used here");
-    std::string path = resolve_path(folder, value.text());
-    if (!path_exists(path) || is_folder(path))
+    const std::string path = resolve_path(folder, value.text());
+    // With links followed, so that one file has one name however it is reached.
+    const std::unique_ptr<char, void (*)(void*)> real{realpath(path.c_str(), nullptr), std::free};
+    if (!real || is_folder(path))
         value.fail(fmt::format("there is no file '{}'", printable(path)));
-    return path;
+    return real.get();
 }
 
 ShapeSpec read_shape(const TomlTable& table, ReadContext& context) {

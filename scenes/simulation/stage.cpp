@@ -82,7 +82,10 @@ void Stage::add_bodies(const std::vector<SceneBody>& bodies, Origin origin) {
 }
 
 void Stage::add_body(const SceneBody& description, ShapePtr shape, Origin origin) {
-    const BodyId id = world.add_body(definition_of(description, shape, description.state));
+    // A file leaves zeros out, whatever their sign. Adding zero makes them all positive, as they are once it is read.
+    const auto& [position, orientation, velocity, spin] = description.state;
+    const BodyState start{position + 0.0, orientation + Quat{0, 0, 0, 0}, velocity + 0.0, spin + 0.0};
+    const BodyId id = world.add_body(definition_of(description, shape, start));
     state.bodies.put({description, id, std::move(shape), world.mass_properties(id), colour_of(description)}, origin);
 }
 
