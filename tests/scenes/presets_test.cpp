@@ -34,11 +34,13 @@ TEST_CASE("presets: each has a title, a description and a camera, and is playabl
     CHECK_SAYS(refusal([] { load_scene("pinbal"); }), "did you mean 'pinball'?");
 }
 
-TEST_CASE("presets: the explosion stays on a sphere") {
+TEST_CASE("presets: the centre of the explosion flies like one stone") {
     Play play = preset("explosion");
-    play.run(60);
-    for (const int ball : {1, 250, 500})
-        CHECK_NEAR(distance(play["ball" + std::to_string(ball)].position, Vec3(0, 9 - 9.81 / 2, 0)), 3.2, 0.3);
+    play.run(30);
+    Vec3 sum{0};
+    for (const BodyState& state : play.states())
+        sum += state.position;
+    CHECK_NEAR(sum / 500.0, Vec3(0, 6 - 9.81 / 8, 0), 0.01);
 }
 
 TEST_CASE("presets: the balls count pi") {

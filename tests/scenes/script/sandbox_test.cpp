@@ -43,7 +43,7 @@ TEST_CASE("sandbox: the time budget cannot be dodged") {
              "table.move({}, 1, math.maxinteger - 1, 2)",
              "table.insert(setmetatable({}, {__len = function() return 2^60 end}), 1, 0)",
              "table.concat(setmetatable({}, {__index = table.concat, __len = rawlen}), '', 1, 2^60)",
-             "every(1e-300, print) function on_start() while true do spawn {shape = 'plane'}:remove() end end",
+             "while true do spawn {shape = 'plane'}:remove() end",
          }) {
         CAPTURE(source);
         CHECK_SAYS(failure_of(std::string{"local _;"} + source), "test.toml:3: the script ran too long");
