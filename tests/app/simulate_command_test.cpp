@@ -33,7 +33,8 @@ TEST_CASE("simulate: frames land on their times, between steps too") {
 TEST_CASE("simulate: JSON lists the bodies, each impact once, the risk and the statistics") {
     const std::string scene = weightless + (floor_plane + ball("a", "[0, 0.6, 0]", "velocity = [0, -2, 0]\nmass = 5")) +
                               "[[watch]]\nbody = 'a'\nothers = ['floor']";
-    const std::string json = simulate(scene, {"--duration", "1", "--every", "0.07", "--events", "--format", "json"}).out;
+    const std::string json =
+        simulate(scene, {"--duration", "1", "--every", "0.07", "--events", "--format", "json"}).out;
     CHECK_SAYS(json, "{\"name\":\"a\",\"mass\":5,");
     CHECK_SAYS(json, "\"kind\":\"impact\"");
     CHECK_EQ(json.find("\"kind\":\"impact\""), json.rfind("\"kind\":\"impact\""));
@@ -42,7 +43,8 @@ TEST_CASE("simulate: JSON lists the bodies, each impact once, the risk and the s
 }
 
 TEST_CASE("simulate: --set changes the scene, and a recording runs to its end") {
-    CHECK_SAYS(simulate(falling, {"--duration", "1", "--set", "world.gravity.y=-2", "--format", "csv"}).out, "\n1,a,0,-1,0,");
+    CHECK_SAYS(simulate(falling, {"--duration", "1", "--set", "world.gravity.y=-2", "--format", "csv"}).out,
+               "\n1,a,0,-1,0,");
     Play play{falling};
     play.run(2);
     play.apply(SetStates{{{.name = "a", .velocity = Vec3{0}}}});
@@ -54,7 +56,8 @@ TEST_CASE("simulate: bad options and failing scripts give status 2") {
     for (const std::vector<std::string>& options : std::vector<std::vector<std::string>>{
              {}, {"--duration", "-1"}, {"--duration", "1", "--every", "0"}, {"--duration", "1", "--threads", "-1"}})
         CHECK_EQ(simulate(falling, options).status, 2);
-    const ProgramResult result = simulate(script("print('hello')\nfunction on_step() error('no') end"), {"--duration", "1"});
+    const ProgramResult result =
+        simulate(script("print('hello')\nfunction on_step() error('no') end"), {"--duration", "1"});
     CHECK_EQ(result.status, 2);
     CHECK_SAYS(result.err, "hello\n");
     CHECK_SAYS(result.err, "scene.toml:4: no");

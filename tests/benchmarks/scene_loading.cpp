@@ -18,9 +18,10 @@ std::string text_of(int count) {
     std::string text = "version = 1\n";
     for (int k = 0; k < count; ++k) {
         const Vec3 at = Vec3{k % 100, k / 10'000, k / 100 % 100} + random.in_cube(0.2);
-        text += fmt::format("\n[[body]]\nname = \"ball{}\"\nshape = \"sphere\"\nradius = {:.3f}\nposition = [{}, {}, {}]\n"
-                            "restitution = 0.5\n",
-                            k, random.uniform(0.1, 0.3), at.x, at.y, at.z);
+        text +=
+            fmt::format("\n[[body]]\nname = \"ball{}\"\nshape = \"sphere\"\nradius = {:.3f}\nposition = [{}, {}, {}]\n"
+                        "restitution = 0.5\n",
+                        k, random.uniform(0.1, 0.3), at.x, at.y, at.z);
     }
     return text;
 }
@@ -36,8 +37,8 @@ double timed(Work work) {
 } // namespace
 
 int main() {
-    fmt::print("{:>9}{:>10}{:>10}{:>10}{:>10}{:>10}{:>16}{:>9}\n", "bodies", "file MB", "read ms", "build ms", "save ms",
-               "frame ms", "load us a body", "peak MB");
+    fmt::print("{:>9}{:>10}{:>10}{:>10}{:>10}{:>10}{:>16}{:>9}\n", "bodies", "file MB", "read ms", "build ms",
+               "save ms", "frame ms", "load us a body", "peak MB");
     for (const int count : {10'000, 100'000, 300'000}) {
         const std::string text = text_of(count);
         Scene scene;
@@ -49,7 +50,8 @@ int main() {
         const double frame = timed([&] { simulation->frame(); });
         rusage usage{};
         getrusage(RUSAGE_SELF, &usage);
-        fmt::print("{:9}{:10.1f}{:10.0f}{:10.0f}{:10.0f}{:10.2f}{:16.1f}{:9}\n", count, static_cast<double>(text.size()) / 1e6,
-                   read, build, save, frame, 1e3 * (read + build) / count, usage.ru_maxrss / 1024);
+        fmt::print("{:9}{:10.1f}{:10.0f}{:10.0f}{:10.0f}{:10.2f}{:16.1f}{:9}\n", count,
+                   static_cast<double>(text.size()) / 1e6, read, build, save, frame, 1e3 * (read + build) / count,
+                   usage.ru_maxrss / 1024);
     }
 }

@@ -30,18 +30,20 @@ double megabytes_in_use() {
 Aabb container_of(const Frame& frame) {
     Aabb container;
     for (std::size_t k = 0; k < frame.states.size(); ++k)
-        if (const LiveBody& body = (*frame.bodies)[k]; body.description.motion == Motion::fixed && body.shape->kind() == ShapeKind::box)
+        if (const LiveBody& body = (*frame.bodies)[k];
+            body.description.motion == Motion::fixed && body.shape->kind() == ShapeKind::box)
             container.include(body.shape->bounds(frame.states[k].pose()));
     return container;
 }
 
 /// Throws Error if a body is not finite, has left the container or has gone through a plane.
-void check_bodies(const Frame& frame, const std::optional<Aabb>& container) {
+void check_bodies(const Frame& frame, const Aabb& container) {
     const Roster& roster = *frame.bodies;
     std::vector<std::pair<Vec3, Vec3>> planes;
     for (std::size_t k = 0; k < roster.size(); ++k)
         if (roster[k].shape->kind() == ShapeKind::plane)
-            planes.emplace_back(frame.states[k].position, frame.states[k].orientation * roster[k].description.shape.normal);
+            planes.emplace_back(frame.states[k].position,
+                                frame.states[k].orientation * roster[k].description.shape.normal);
     for (std::size_t k = 0; k < roster.size(); ++k) {
         const BodyState& state = frame.states[k];
         const Vec3 centre = state.pose().to_world(roster[k].mass.centre);
@@ -52,7 +54,7 @@ void check_bodies(const Frame& frame, const std::optional<Aabb>& container) {
         require(is_finite(centre) && is_finite(state.velocity) && is_finite(state.spin), "is not finite");
         if (roster[k].description.motion != Motion::dynamic)
             continue;
-        require(!container || container->contains(centre), "has escaped");
+        require(container.contains(centre), "has escaped");
         for (const auto& [point, normal] : planes)
             require(dot(centre - point, normal) > 0, "has gone through a plane");
     }
@@ -61,8 +63,9 @@ void check_bodies(const Frame& frame, const std::optional<Aabb>& container) {
 /// Returns the memory in use halfway and at the end.
 std::pair<double, double> soak(const std::string& name, double duration) {
     Simulation simulation{load_scene(name), {.history_budget = 0}};
-    const bool closed = std::find(std::begin(closed_presets), std::end(closed_presets), name) != std::end(closed_presets);
-    const auto container = closed ? std::optional{container_of(*simulation.frame())} : std::nullopt;
+    const bool closed =
+        std::find(std::begin(closed_presets), std::end(closed_presets), name) != std::end(closed_presets);
+    const Aabb container = closed ? container_of(*simulation.frame()) : Aabb{Vec3{-infinity}, Vec3{infinity}};
     double halfway = 0;
     while (simulation.time() < duration) {
         simulation.tick();
@@ -93,8 +96,9 @@ int main(int count, char** arguments) {
             // Buffers double when they fill, so a little growth is not a leak.
             const bool grew = end - halfway > 1 + 0.02 * halfway;
             failures += grew ? 1 : 0;
-            fmt::print("{} {:18} memory {:+.2f} MB over the second half, {:.1f} s of processor time\n", grew ? "GREW" : "ok  ",
-                       name, end - halfway, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+            fmt::print("{} {:18} memory {:+.2f} MB over the second half, {:.1f} s of processor time\n",
+                       grew ? "GREW" : "ok  ", name, end - halfway,
+                       static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
         } catch (const Error& error) {
             ++failures;
             fmt::print("FAIL {:18} {}\n", name, error.what());

@@ -14,12 +14,14 @@ inline constexpr const char* floor_plane = "[[body]]\nname = 'floor'\nshape = 'p
 
 /// A [[body]] table for a ball of radius 0.1. `more` holds further keys, a line each.
 inline std::string ball(const std::string& name, const std::string& position, const std::string& more = "") {
-    return "[[body]]\nname = '" + name + "'\nshape = 'sphere'\nradius = 0.1\nposition = " + position + "\n" + more + "\n";
+    return "[[body]]\nname = '" + name + "'\nshape = 'sphere'\nradius = 0.1\nposition = " + position + "\n" + more +
+           "\n";
 }
 
 /// The same for a cube of edge 1.
 inline std::string cube(const std::string& name, const std::string& position, const std::string& more = "") {
-    return "[[body]]\nname = '" + name + "'\nshape = 'box'\nsize = [1, 1, 1]\nposition = " + position + "\n" + more + "\n";
+    return "[[body]]\nname = '" + name + "'\nshape = 'box'\nsize = [1, 1, 1]\nposition = " + position + "\n" + more +
+           "\n";
 }
 
 inline std::string script(const std::string& source) {

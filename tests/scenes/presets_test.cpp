@@ -52,7 +52,8 @@ TEST_CASE("presets: the balls count pi") {
 TEST_CASE("presets: the Galilean cannon fires its top ball at three times the speed of the fall") {
     Play play = preset("galilean_cannon");
     play.run(20);
-    CHECK_NEAR(play["small"].velocity.y, 3 * std::sqrt(2 * 9.81 * 0.4) - 9.81 * (1 / 3.0 - std::sqrt(0.8 / 9.81)), 0.05);
+    CHECK_NEAR(play["small"].velocity.y, 3 * std::sqrt(2 * 9.81 * 0.4) - 9.81 * (1 / 3.0 - std::sqrt(0.8 / 9.81)),
+               0.05);
 }
 
 TEST_CASE("presets: the hanging cradle sends out as many balls as come in") {
@@ -74,7 +75,8 @@ TEST_CASE("presets: the dominoes all fall") {
 
 TEST_CASE("presets: the marble maze can be solved") {
     Play play = preset("marble_maze");
-    for (const char* key : {"key.right", "key.down", "key.left", "key.down", "key.right", "key.up", "key.right", "key.down"})
+    for (const char* key :
+         {"key.right", "key.down", "key.left", "key.down", "key.right", "key.up", "key.right", "key.down"})
         for (int k = 0; k < 150 && play.body("timer").label.text.find("best") == std::string::npos; ++k)
             play.tick(holding(key));
     CHECK_SAYS(play.body("timer").label.text, "best");
@@ -100,7 +102,8 @@ TEST_CASE("presets: a recorded game of pinball replays to the same score") {
     for (int k = 0; k < 2400; ++k) {
         const BodyState ball = game["ball"];
         const bool at_the_flippers = ball.position.z > 1.1 && ball.position.x < 0.6 && k % 40 < 20;
-        game.tick(holding(at_the_flippers ? ball.position.x < -0.07 ? "key.left" : "pad1.right_shoulder" : "pad1.a", k % 40 < 20));
+        game.tick(holding(at_the_flippers ? ball.position.x < -0.07 ? "key.left" : "pad1.right_shoulder" : "pad1.a",
+                          k % 40 < 20));
     }
     const std::string score = game.body("scoreboard").label.text;
     CHECK_GE(std::stoi(score), 500);

@@ -23,7 +23,8 @@ TEST_CASE("bindings: the response has a dead zone, a curve and an opposite") {
 
 TEST_CASE("bindings: force, torque and gravity act by their gains") {
     Play play{weightless + cube("c", "[0, 0, 0]", "mass = 6") + bound("force", "body = 'c'\ngain = 12") +
-              bound("torque", "body = 'c'\naxis = [0, 1, 0]\ngain = 3") + bound("gravity", "axis = [0, 0, 2]\ngain = 4")};
+              bound("torque", "body = 'c'\naxis = [0, 1, 0]\ngain = 3") +
+              bound("gravity", "axis = [0, 0, 2]\ngain = 4")};
     play.run(60, holding("pad1.left_x", 0.5));
     play.run(10);
     CHECK_NEAR(play["c"].velocity, Vec3(1, 0, 2), 1e-9);
@@ -31,7 +32,8 @@ TEST_CASE("bindings: force, torque and gravity act by their gains") {
 }
 
 TEST_CASE("bindings: a driven body pushes with its true velocity, and stops the tick after it is unplugged") {
-    Play play{weightless + paddle + ball("a", "[1, 0, 0]", "restitution = 1") + bound("velocity", "body = 'c'\ngain = 2")};
+    Play play{weightless + paddle + ball("a", "[1, 0, 0]", "restitution = 1") +
+              bound("velocity", "body = 'c'\ngain = 2")};
     play.run(30, full);
     CHECK_NEAR(play["a"].velocity.x, 4, 1e-9);
     play.tick();
@@ -73,13 +75,15 @@ TEST_CASE("driven bodies: they stop at static bodies and the valid area, and sli
 }
 
 TEST_CASE("driven bodies: a turn stops where it meets a static body") {
-    Play play{floor_plane + cube("c", "[0, 0.6, 0]", "motion = 'kinematic'") + bound("spin", "body = 'c'\naxis = [0, 0, 1]")};
+    Play play{floor_plane + cube("c", "[0, 0.6, 0]", "motion = 'kinematic'") +
+              bound("spin", "body = 'c'\naxis = [0, 0, 1]")};
     play.run(120, full);
     CHECK_NEAR(play["c"].orientation * Vec3(-0.5, -0.5, 0) * Vec3(0, 1, 0), Vec3(0, -0.6, 0), 1e-3);
 }
 
 TEST_CASE("driven bodies: one that is welded to another rides on it") {
-    Play play{paddle + cube("rider", "[2, 0, 0]", "motion = 'kinematic'") + "[[joint]]\nkind = 'weld'\nbodies = ['rider', 'c']\n" +
+    Play play{paddle + cube("rider", "[2, 0, 0]", "motion = 'kinematic'") +
+              "[[joint]]\nkind = 'weld'\nbodies = ['rider', 'c']\n" +
               bound("tilt", "body = 'c'\naxis = [0, 0, 1]\ngain = 90\nrate = 180")};
     play.run(40, full);
     CHECK_NEAR(play["rider"].position, Vec3(0, 2, 0), 1e-9);

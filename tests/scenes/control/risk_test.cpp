@@ -40,7 +40,8 @@ TEST_CASE("risk: encounters in a plane are classed") {
 }
 
 TEST_CASE("risk: a body in flight falls, and one on the floor does not") {
-    const Play thrown{"[[body]]\nname = 'b'\nshape = 'plane'\n" + ball("a", "[0, 1.1, 0]", "velocity = [1, 3, 0]") + watch};
+    const Play thrown{"[[body]]\nname = 'b'\nshape = 'plane'\n" + ball("a", "[0, 1.1, 0]", "velocity = [1, 3, 0]") +
+                      watch};
     CHECK_NEAR(thrown.frame()->encounters.at(0).impact_time.value(), (3 + std::sqrt(9 + 2 * 9.81)) / 9.81, 1e-9);
     const Play rolling{floor_plane + ball("a", "[0, 0.1, 0]", "velocity = [2, 0, 0]") +
                        cube("b", "[5, 0.5, 0]", "motion = 'static'") + watch};
@@ -48,8 +49,9 @@ TEST_CASE("risk: a body in flight falls, and one on the floor does not") {
 }
 
 TEST_CASE("risk: the handler fires once, when the pair comes within the horizon") {
-    Play play{weightless + own + ball("b", "[44.19, 0, 0]") + watch +
-              script("function on_risk(a, b, e) print(('%.2f %s %.2f'):format(world.time, b.name, e.closest_distance)) end")};
+    Play play{
+        weightless + own + ball("b", "[44.19, 0, 0]") + watch +
+        script("function on_risk(a, b, e) print(('%.2f %s %.2f'):format(world.time, b.name, e.closest_distance)) end")};
     play.run(300);
     REQUIRE_EQ(play.frame()->console->size(), 1);
     CHECK_EQ(play.frame()->console->back().text, "1.50 b 0.99");

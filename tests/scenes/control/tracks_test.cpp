@@ -5,7 +5,8 @@ using namespace carom;
 namespace {
 
 std::string tracked(const std::string& keys, const std::string& more = "") {
-    return weightless + cube("c", "[0, 0, 0]") + "[[track]]\nname = 't'\nbody = 'c'\nkeys = [" + keys + "]\n" + more + "\n";
+    return weightless + cube("c", "[0, 0, 0]") + "[[track]]\nname = 't'\nbody = 'c'\nkeys = [" + keys + "]\n" + more +
+           "\n";
 }
 
 const std::string along_x = "{ time = 0, position = [0, 0, 0] }, { time = 2, position = [2, 0, 0] }";
@@ -24,7 +25,8 @@ TEST_CASE("tracks: a body follows its keys, strikes with its true speed, and sto
 }
 
 TEST_CASE("tracks: smooth keys are met without overshoot, and stepped ones are held") {
-    Track track{.keys = {{0, Vec3{0}}, {1, Vec3{1}}, {3, Vec3{1}}, {4, Vec3{5}}}, .interpolation = Interpolation::smooth};
+    Track track{.keys = {{0, Vec3{0}}, {1, Vec3{1}}, {3, Vec3{1}}, {4, Vec3{5}}},
+                .interpolation = Interpolation::smooth};
     CHECK_NEAR(sample(track, 0.5).position->x, 0.5, 1e-15);
     CHECK_LT(sample(track, 0.01).position->x, 0.001);
     CHECK_EQ(sample(track, 2.2).position->x, 1);
@@ -35,7 +37,8 @@ TEST_CASE("tracks: smooth keys are met without overshoot, and stepped ones are h
 }
 
 TEST_CASE("tracks: rotation keys count whole turns, and scale keys resize the body") {
-    Play play{tracked("{ time = 0, rotation = [0, 0, 0], scale = 1 }, { time = 2, rotation = [0, 720, 0], scale = 3 }")};
+    Play play{
+        tracked("{ time = 0, rotation = [0, 0, 0], scale = 1 }, { time = 2, rotation = [0, 720, 0], scale = 3 }")};
     play.run(15);
     CHECK_NEAR(play["c"].spin, Vec3(0, 2 * pi, 0), 1e-9);
     CHECK_NEAR(play["c"].orientation * Vec3(1, 0, 0), Vec3(0, 0, -1), 1e-9);
@@ -55,8 +58,9 @@ TEST_CASE("tracks: a loop starts over without sweeping back, and a bounce turns 
 }
 
 TEST_CASE("tracks: a range plays backwards at another speed, by command or by button") {
-    const std::string text = tracked(along_x, "playing = false\nspeed = 2\nranges = [{ name = 'r', from = 0.5, to = 1.5 }]") +
-                             "[[binding]]\ncontrol = 'pad.a'\ntarget = 'track'\ntrack = 't'\naction = 'backward'\nrange = 'r'";
+    const std::string text =
+        tracked(along_x, "playing = false\nspeed = 2\nranges = [{ name = 'r', from = 0.5, to = 1.5 }]") +
+        "[[binding]]\ncontrol = 'pad.a'\ntarget = 'track'\ntrack = 't'\naction = 'backward'\nrange = 'r'";
     Play commanded{text}, pressed{text};
     commanded.apply(ControlTrack{.track = "t", .speed = -2, .range = "r", .playing = true});
     commanded.run(15);

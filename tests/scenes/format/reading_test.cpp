@@ -41,7 +41,8 @@ TEST_CASE("scene file: a bad value is refused with its line and its cause") {
         {"[[body]]\nshape = 'mesh'\nfile = 'absent.stl'", 3, "there is no file"},
         {"[[body]]\nshape = 'mesh'\nfile = \"parts\\gear.stl\"", 3, "forward slashes"},
         {"[[body]]\nshape = 'function'\nformula = 'x +'\nbounds = [[0, 0, 0], [1, 1, 1]]", 3, "column"},
-        {"[[body]]\nshape = 'mesh'\nvertices = [[0, 0, 0], [1, 0, 0], [0, 1, 0]]\ntriangles = [[0, 1, 2]]", 1, "static"},
+        {"[[body]]\nshape = 'mesh'\nvertices = [[0, 0, 0], [1, 0, 0], [0, 1, 0]]\ntriangles = [[0, 1, 2]]", 1,
+         "static"},
         {a + a, 8, "line 1 is also named 'a'"},
         {a + "[[pair]]\nbetween = ['a', 'b']", 8, "no body named 'b'; did you mean 'a'?"},
         {a + "[[joint]]\nkind = 'rod'\nbodies = ['a']", 7, "'anchors' is missing"},
@@ -110,7 +111,8 @@ TEST_CASE("scene file: generators lay out copies") {
 }
 
 TEST_CASE("scene file: equal formulas share one bake") {
-    const std::string ring = "[[body]]\nshape = 'function'\nformula = 'x^2+y^2+z^2-0.5'\nbounds = [[-1,-1,-1], [1,1,1]]\n";
+    const std::string ring =
+        "[[body]]\nshape = 'function'\nformula = 'x^2+y^2+z^2-0.5'\nbounds = [[-1,-1,-1], [1,1,1]]\n";
     const Scene scene = parse_scene(ring + ring + "scale = 2", "");
     CHECK(scene.bodies[0].shape.solid == scene.bodies[1].shape.solid);
     CHECK_EQ(scene.bodies[1].name, "function2");
@@ -119,9 +121,9 @@ TEST_CASE("scene file: equal formulas share one bake") {
 TEST_CASE("scene file: overrides reach any value") {
     const std::string text = ball("a", "[1, 2, 3]", "mass = 3") + ball("w.5", "[0, 0, 0]");
     const Scene scene = parse_scene(text, "",
-                                    {.overrides = {"body.a.restitution=0.8", "body.a.position.y = 7", "body.a.density=10",
-                                                   "body.w.5.material=steel", "body.*.friction=0", "body.2.radius=4",
-                                                   "world.gravity=[0, -1.62, 0]"}});
+                                    {.overrides = {"body.a.restitution=0.8", "body.a.position.y = 7",
+                                                   "body.a.density=10", "body.w.5.material=steel", "body.*.friction=0",
+                                                   "body.2.radius=4", "world.gravity=[0, -1.62, 0]"}});
     CHECK(scene.bodies[0].material == Material{0.8, 0, 0});
     CHECK(scene.bodies[0].state.position == Vec3{1, 7, 3});
     CHECK_FALSE(scene.bodies[0].mass);

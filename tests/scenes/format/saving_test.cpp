@@ -11,14 +11,15 @@ TEST_CASE("saving: any numbers and any text come back to the bit") {
     Scene scene;
     for (int k = 0; k < 200; ++k) {
         const double magnitude = std::pow(10, random.uniform(-300, 11));
-        scene.bodies.push_back({.name = "b \"" + std::to_string(k) + "\\ é",
-                                .shape = box_shape(random.in_cube(1) + 2.0),
-                                .state = {random.in_cube(magnitude), random.orientation(), random.in_cube(9), random.in_cube(9)},
-                                .mass = std::pow(10, random.uniform(-20, 29)),
-                                .colour = random.in_cube(0.5) + 0.5});
+        scene.bodies.push_back(
+            {.name = "b \"" + std::to_string(k) + "\\ é",
+             .shape = box_shape(random.in_cube(1) + 2.0),
+             .state = {random.in_cube(magnitude), random.orientation(), random.in_cube(9), random.in_cube(9)},
+             .mass = std::pow(10, random.uniform(-20, 29)),
+             .colour = random.in_cube(0.5) + 0.5});
         if (k > 0)
-            scene.joints.push_back(joint_between(JointKind::hinge, scene.bodies[k], &scene.bodies[k - 1], random.in_cube(1),
-                                                 random.in_cube(1), random.direction()));
+            scene.joints.push_back(joint_between(JointKind::hinge, scene.bodies[k], &scene.bodies[k - 1],
+                                                 random.in_cube(1), random.in_cube(1), random.direction()));
         if (k > 0)
             scene.joints.back().name = std::to_string(k);
     }
@@ -30,10 +31,11 @@ TEST_CASE("saving: any numbers and any text come back to the bit") {
 }
 
 TEST_CASE("saving: what a person typed is written as they typed it") {
-    const std::string typed = "version = 1\n\n[world]\ngravity = [0, -9.81, 0]\n\n[[body]]\nname = \"ramp\"\nshape = \"box\"\n"
-                              "size = [2, 0.1, 1]\nposition = [0, 0.3, 0]\nrotation = [0, 0, -20]\nmaterial = \"wood\"\n"
-                              "colour = \"#c8975a\"\n\n[[joint]]\nname = \"pivot\"\nkind = \"hinge\"\nbodies = [\"ramp\"]\n"
-                              "anchors = [[0.7, 0.1, 0], [0.7, 0.1, 0]]\naxis = [0, 0, 1]\nlimits = [-30, 30]\n";
+    const std::string typed =
+        "version = 1\n\n[world]\ngravity = [0, -9.81, 0]\n\n[[body]]\nname = \"ramp\"\nshape = \"box\"\n"
+        "size = [2, 0.1, 1]\nposition = [0, 0.3, 0]\nrotation = [0, 0, -20]\nmaterial = \"wood\"\n"
+        "colour = \"#c8975a\"\n\n[[joint]]\nname = \"pivot\"\nkind = \"hinge\"\nbodies = [\"ramp\"]\n"
+        "anchors = [[0.7, 0.1, 0], [0.7, 0.1, 0]]\naxis = [0, 0, 1]\nlimits = [-30, 30]\n";
     CHECK_EQ(scene_text(parse_scene(typed, "")), typed);
 }
 

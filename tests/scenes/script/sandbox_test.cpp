@@ -13,7 +13,10 @@ std::string failure_of(const std::string& source) {
 
 TEST_CASE("sandbox: nothing reaches files, processes, native code or the collector") {
     Play play{weightless};
-    CHECK_EQ(play.ask("io or os or require or package or debug or load or loadfile or dofile or string.dump or collectgarbage"), "nil");
+    CHECK_EQ(
+        play.ask(
+            "io or os or require or package or debug or load or loadfile or dofile or string.dump or collectgarbage"),
+        "nil");
     CHECK_SAYS(play.ask("spawn {shape = 'mesh', file = 'part.stl'}"), "files cannot be used");
     CHECK_SAYS(play.ask("setmetatable({}, {__gc = print})"), "not available");
     CHECK_SAYS(play.ask("\x1bLua"), "binary");
@@ -22,7 +25,8 @@ TEST_CASE("sandbox: nothing reaches files, processes, native code or the collect
 TEST_CASE("sandbox: an error names the file and the line") {
     CHECK_SAYS(failure_of("x = 1\nx = = 2"), "test.toml:4: unexpected symbol");
     CHECK_SAYS(failure_of("\n\nbody('nobody').mass = 1"), "test.toml:5: attempt to index a nil value");
-    CHECK_EQ(failure_of("body('a').velocty = {0, 0, 0}"), "test.toml:3: this body has no 'velocty'; did you mean 'velocity'?");
+    CHECK_EQ(failure_of("body('a').velocty = {0, 0, 0}"),
+             "test.toml:3: this body has no 'velocty'; did you mean 'velocity'?");
     CHECK_SAYS(failure_of("body('a').position = {0, 0 / 0, 0}"), "test.toml:3: expected a finite number");
     CHECK_SAYS(failure_of("spawn {shape = 'sphere', radius = -1}"), "test.toml:3: radius: must be greater");
     CHECK_SAYS(failure_of("error({})"), "test.toml:3: an error was raised with a table");
@@ -35,7 +39,8 @@ TEST_CASE("sandbox: the time budget cannot be dodged") {
              "while true do pcall(function() while true do end end) end",
              "xpcall(function() while true do end end, function() while true do end end)",
              "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
-             "coroutine.wrap(function() local x <close> = setmetatable({}, {__close = function() while true do end end}) "
+             "coroutine.wrap(function() local x <close> = setmetatable({}, {__close = function() while true do end "
+             "end}) "
              "while true do end end)()",
              "local function f() local x <close> = setmetatable({}, {__close = f}) while true do end end pcall(f)",
              "pcall(string.find, ('a'):rep(200), ('a*'):rep(20) .. 'b')",
@@ -52,8 +57,9 @@ TEST_CASE("sandbox: the time budget cannot be dodged") {
 }
 
 TEST_CASE("sandbox: the memory budget cannot be dodged") {
-    for (const char* source : {"local s = 'x' while true do s = s .. s end", "local s = ('x'):rep(2^30)",
-                               "pcall(string.rep, 'x', 2^30)", "local t = {} for k = 1, 1e9 do t[k] = ('x'):rep(1e5) end"}) {
+    for (const char* source :
+         {"local s = 'x' while true do s = s .. s end", "local s = ('x'):rep(2^30)", "pcall(string.rep, 'x', 2^30)",
+          "local t = {} for k = 1, 1e9 do t[k] = ('x'):rep(1e5) end"}) {
         CAPTURE(source);
         CHECK_SAYS(failure_of(source), "test.toml:3: the script needs too much memory");
     }
@@ -70,14 +76,17 @@ TEST_CASE("sandbox: after a failure the tick is complete and the scene goes on")
 
 TEST_CASE("sandbox: order and text do not depend on addresses") {
     Play play{weightless};
-    CHECK_EQ(play.ask("local a, b, seen = {'a'}, {'b'}, '' for k, v in pairs {z = 3, [b] = 6, y = 2, [a] = 5, [true] = 4, 1} "
-                      "do seen = seen .. v end return seen"),
-             "123456");
+    CHECK_EQ(
+        play.ask(
+            "local a, b, seen = {'a'}, {'b'}, '' for k, v in pairs {z = 3, [b] = 6, y = 2, [a] = 5, [true] = 4, 1} "
+            "do seen = seen .. v end return seen"),
+        "123456");
     CHECK_EQ(play.ask("next({b = 1, a = 2, c = 3}, 'a')"), "b  1");
     CHECK_EQ(play.ask("tostring({}), ('%s'):format(print)"), "table  function");
-    CHECK_EQ(play.ask("local t = {'b1', 'a1', 'b0', 'a0', 'c'} table.sort(t, function(x, y) return x:byte() < y:byte() end) "
-                      "return table.concat(t)"),
-             "a1a0b1b0c");
+    CHECK_EQ(
+        play.ask("local t = {'b1', 'a1', 'b0', 'a0', 'c'} table.sort(t, function(x, y) return x:byte() < y:byte() end) "
+                 "return table.concat(t)"),
+        "a1a0b1b0c");
 }
 
 TEST_CASE("sandbox: the rewritten library answers as Lua's own does") {
@@ -100,7 +109,8 @@ TEST_CASE("sandbox: the rewritten library answers as Lua's own does") {
         {"('a b c'):gsub('%a', {a = 1, b = false}, 2)", "1 b c  2"},
         {"('ab'):gsub('.', string.upper)", "AB  2"},
         {"local s = '' for k, v in ('a=1, b=2'):gmatch('(%w)=(%d)') do s = s .. v .. k end return s", "1a2b"},
-        {"local t = {1, 2, 3} table.insert(t, 2, 9) return table.remove(t, 1), table.remove(t), table.concat(t, ',')", "1  3  9,2"},
+        {"local t = {1, 2, 3} table.insert(t, 2, 9) return table.remove(t, 1), table.remove(t), table.concat(t, ',')",
+         "1  3  9,2"},
         {"table.remove({}), ('%5.2f|%%p'):format(1)", "nil   1.00|%p"},
         {"select(2, xpcall(error, string.upper, 'oops'))", "OOPS"},
     };

@@ -35,7 +35,8 @@ TEST_CASE("manual: every example of the scripting reference runs, and prints wha
     for (const std::string& example : scripts) {
         CAPTURE(example);
         std::string printed;
-        Play play{scene + script(example), {.threads = 1, .on_print = [&](const std::string& line) { printed += line + "\n"; }}};
+        Play play{scene + script(example),
+                  {.threads = 1, .on_print = [&](const std::string& line) { printed += line + "\n"; }}};
         play.run(120);
         play.run(120, holding("pad1.a"));
         CHECK_EQ(printed, promised(example));
@@ -53,7 +54,8 @@ TEST_CASE("manual: the examples of the scene format make one scene that runs") {
 }
 
 TEST_CASE("scripts: a pair's handler gets its bodies in its own order, with the normal between them") {
-    Play play{weightless + (floor_plane + ball("a", "[0, 0.2, 0]", "velocity = [0, -1, 0]\nmass = 2\nrestitution = 1")) +
+    Play play{weightless +
+              (floor_plane + ball("a", "[0, 0.2, 0]", "velocity = [0, -1, 0]\nmass = 2\nrestitution = 1")) +
               ball("b", "[1, 0.2, 0]", "velocity = [0, -1, 0]") +
               script("on_pair('a', 'floor', function(a, b, hit) print(a, b, hit.normal.y, hit.impulse) end)")};
     play.run(30);
@@ -69,7 +71,9 @@ TEST_CASE("scripts: a removed body keeps its name and nothing else") {
 }
 
 TEST_CASE("scripts: random numbers follow the scene's seed") {
-    const auto first = [](const char* seed) { return Play{std::string{"[world]\nseed = "} + seed}.ask("math.random()"); };
+    const auto first = [](const char* seed) {
+        return Play{std::string{"[world]\nseed = "} + seed}.ask("math.random()");
+    };
     CHECK_EQ(first("5"), first("5"));
     CHECK_NE(first("5"), first("6"));
 }

@@ -4,7 +4,8 @@ using namespace carom;
 
 namespace {
 
-const std::string pendulum = ball("bob", "[1, 0, 0]") + "[[joint]]\nkind = 'rod'\nbodies = ['bob']\nanchors = [[1, 0, 0], [0, 0, 0]]\n";
+const std::string pendulum =
+    ball("bob", "[1, 0, 0]") + "[[joint]]\nkind = 'rod'\nbodies = ['bob']\nanchors = [[1, 0, 0], [0, 0, 0]]\n";
 
 } // namespace
 
@@ -109,7 +110,8 @@ TEST_CASE("frames: they share what has not changed, and never change themselves"
 }
 
 TEST_CASE("frames: looking between two ticks is exact, and leaves the run alone") {
-    const std::string text = floor_plane + ball("b", "[0, 1, 0]", "grid = { count = [2, 3, 2], jitter = 0.02, spacing = 0.25 }");
+    const std::string text =
+        floor_plane + ball("b", "[0, 1, 0]", "grid = { count = [2, 3, 2], jitter = 0.02, spacing = 0.25 }");
     Play watched{text}, left_alone{text};
     CHECK_NEAR(watched.peek(0.01)->states[1].velocity.y, -0.0981, 1e-15);
     for (int k = 0; k < 60; ++k) {

@@ -141,14 +141,19 @@ TEST_CASE("undo: after any mixture of edits, ticks, seeks and resets, undoing al
         play.apply(SetPresentation{{.title = "Changed"}});
         for (int action = 0; action < 120; ++action) {
             const auto frame = play.frame();
-            SceneBody body = frame->body(static_cast<std::size_t>(random.below(static_cast<int>(frame->states.size()))));
+            SceneBody body =
+                frame->body(static_cast<std::size_t>(random.below(static_cast<int>(frame->states.size()))));
             body.shape.radius = random.uniform(0.05, 0.15);
             const std::function<void()> actions[]{
                 [&] { play.run(random.below(12)); },
                 [&] { play.apply(AddBodies{{body}}); },
                 [&] { play.apply(RemoveBodies{{body.name}}), play.apply(AddBodies{{body}}); },
-                [&] { play.apply(EditBodies{{{body.name, body}}}); },
-                [&] { play.apply(SetJoint{{.kind = JointKind::spring, .a = body.name, .anchor_b = {0, 2, 0}}}); },
+                [&] {
+                    play.apply(EditBodies{{{body.name, body}}});
+                },
+                [&] {
+                    play.apply(SetJoint{{.kind = JointKind::spring, .a = body.name, .anchor_b = {0, 2, 0}}});
+                },
                 [&] { play.seek(random.below(static_cast<int>(frame->history.last_tick) + 1)); },
                 [&] { play.reset(); },
                 [&] { play.undo(), play.redo(), CHECK(play.states() == frame->states); }};
