@@ -10,7 +10,7 @@ namespace carom::solids {
 class Walker {
 public:
     Walker(const PlacedModel& body, const Sheet& sheet);
-    Walker(const Vec3& point, const Vec3& normal) : at{point, normal} {}
+    Walker(const Vec3& point, const Vec3& normal) : at{point, normal}, start_(point), start_normal_(normal) {}
 
     /// Where the curvature says that a tangent step leads.
     SurfacePoint ahead(const Vec3& step) const;
