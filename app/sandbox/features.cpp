@@ -1,6 +1,7 @@
 #include "app/sandbox/features.h"
 
 #include "app/control/control.h"
+#include "app/formula/formula_features.h"
 #include "app/sandbox/overlays/overlays.h"
 #include "app/sandbox/panels/panels.h"
 #include "app/sandbox/tools/tools.h"
@@ -14,12 +15,15 @@ void add_features(Sandbox& sandbox) {
     add_ruler(sandbox);
 
     add_bodies_panel(sandbox);
+    add_solids_panel(sandbox);
     add_world_panel(sandbox);
     add_view_panel(sandbox);
     add_plot_panel(sandbox);
     add_timing_panel(sandbox);
 
     add_overlays(sandbox);
+    add_sphere_tree_overlay(sandbox);
+    add_stl_export(sandbox);
     add_control(sandbox);
 }
 
