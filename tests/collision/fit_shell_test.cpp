@@ -100,7 +100,9 @@ TEST_CASE("depths in a bent tube match the torus, whatever the winding") {
     for (auto& triangle : mesh.triangles)
         if (random.uniform() < 0.7)
             std::swap(triangle[0], triangle[1]);
-    check_bent_tube(mesh, 0.006, 0.025, usual_pole_samples);
+    // A ball serves samples up to sqrt(2 R tolerance) = 0.21 to its side, and a point can be a spacing of 0.28 beyond
+    // those. There the wall has curved 0.49^2 / 2R = 0.03 away, which is 1.5 times as much at a depth of 2.
+    check_bent_tube(mesh, 0.006, 0.045, usual_pole_samples);
 }
 
 TEST_CASE("depths in a noisy bent tube are off by little more than the noise") {
@@ -117,7 +119,7 @@ TEST_CASE("a bent tube may be a point cloud") {
         check_bent_tube(scans::scattered(scans::bent_tube, 12'000, 3), 0.1, 0.1);
     }
     SUBCASE("in lines") {
-        check_bent_tube(scans::points_of(scans::grid(scans::bent_tube, 40, 300)), 0.02, 0.04);
+        check_bent_tube(scans::points_of(scans::grid(scans::bent_tube, 40, 300)), 0.02, 0.04, usual_pole_samples);
     }
 }
 

@@ -71,9 +71,10 @@ TEST_CASE("one key and one button switch to an assembly with its matrix, and a b
 TEST_CASE("a cell of the matrix shows its parts, where they meet, and the stencil images") {
     Driver user;
     user.drop({write_peg_and_stop(user.folder)});
+    click_cell(user, 1, 2, 3);
+    CHECK(user.shows("clears"));
     CHECK(red_pixels(user, user.find("3D view")) < 400); // The compass has a red end.
     user.click("+z");
-    click_cell(user, 1, 2, 3);
     user.play(1);
     CHECK(user.shows("collides with"));
     CHECK(red_pixels(user, user.find("3D view")) > 1000);
@@ -170,7 +171,7 @@ TEST_CASE("an overlap is found, declared a press fit, undone, and saved with the
     select_both(user, "peg", "stop");
     user.click("Group");
     user.click("Choices");
-    user.enter("Tolerance", "0.05");
+    user.enter("Tolerance", "0.04");
     user.click("Geometric");
     user.click("Add this direction");
     user.key("Ctrl+S");
@@ -179,12 +180,12 @@ TEST_CASE("an overlap is found, declared a press fit, undone, and saved with the
     CHECK(!user.window.mode().modified());
     Progress progress;
     const AssemblyOptions saved = open_assembly(std::array{user.folder.path("pegged.toml")}, {}, progress).options;
-    CHECK(saved == AssemblyOptions{.method = InterferenceMethod::geometric,
-                                   .tolerance = 0.05,
-                                   .directions = {{1, 1, 0}},
-                                   .fastenings = {{0, 1, FasteningKind::press}},
-                                   .base = 0,
-                                   .groups = {{1, 2}}});
+    CHECK(saved.method == InterferenceMethod::geometric);
+    CHECK(saved.tolerance.value_or(0) == 0.04);
+    CHECK(saved.directions == std::vector{Vec3{1, 1, 0}});
+    CHECK(saved.fastenings == std::vector{Fastening{0, 1, FasteningKind::press}});
+    CHECK(saved.base.value_or(-1) == 0);
+    CHECK(saved.groups == std::vector<std::vector<int>>{{1, 2}});
 
     user.choose("Presets", "Shaft in a bearing");
     user.drop({user.folder.path("pegged.toml")});

@@ -12,6 +12,7 @@
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
 
+#include <carom/error.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -61,7 +62,8 @@ public:
         if (!std::exchange(framed_, true))
             view_.frame(framing_box(state_, view_.camera), false);
         const bool drop = view_bar(view_, state_, slider_.line);
-        use_keys();
+        if (view_.pointer().held == Button::none)
+            use_keys();
         const bool animated = advance_order(), slid = slider_.update(view_, state_);
         if (std::exchange(state_.wants_framing, false) || animated)
             view_.frame(framing_box(state_, view_.camera));
@@ -133,6 +135,8 @@ public:
     }
 
     void export_report(const std::string& path) override {
+        if (!up_to_date())
+            throw Error("The analysis has not finished, so there is no report yet.");
         shell_.jobs.start("Writing " + printable(file_name(path)),
                           [&shell = shell_, &gl = gl_, analysed = state_.analysed, path](Progress& progress) {
                               analysed->write_report(path, gl, progress);

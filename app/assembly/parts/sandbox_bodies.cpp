@@ -55,7 +55,7 @@ void drop_into_sandbox(Shell& shell, const AssemblyState& state) {
                          }
                          return [&shell, bodies, open] {
                              shell.send_to_sandbox(bodies);
-                             shell.messages.info(fmt::format("Dropped {}, scaled to {} m across.",
+                             shell.messages.info(fmt::format("Added {}, scaled to {} m across. Space lets them fall.",
                                                              counted(bodies.size(), "part"), sandbox_size));
                              if (open > 0)
                                  shell.messages.warning(

@@ -13,6 +13,7 @@ namespace {
 constexpr ui::Icon section_icon{"M4 4 L20 4 L20 20 L4 20 Z M4 12 L12 4 M4 20 L20 4 M12 20 L20 12"};
 constexpr ui::Icon flip_icon{"M4 8 L20 8 M16 4 L20 8 L16 12 M20 16 L4 16 M8 12 L4 16 L8 20"};
 constexpr double margin = 10;
+constexpr double room_for_one_row = 410; ///< The width of view in which the tools clear the compass.
 
 /// A bare slider from 0 to 1.
 bool share_slider(const char* name, double& share, double width) {
@@ -95,7 +96,8 @@ bool view_bar(const View& view, AssemblyState& state, std::optional<int>& slide_
     }
     const ui::Card card("assembly tools", rect.min + margin);
     choose_slide_line(state, slide_line);
-    ImGui::SameLine(0, 4);
+    if (rect.size().x > room_for_one_row)
+        ImGui::SameLine(0, 4);
     const bool drop = ui::button("Drop in sandbox", ui::icon::ramp, ui::Look::quiet);
     ui::tooltip("Make bodies of the parts that are shown, and let them fall in the sandbox");
     return drop;
