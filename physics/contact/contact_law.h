@@ -74,8 +74,8 @@ inline double test_cost(const Traits& a, const Traits& b) {
 }
 
 /// What a held pair counts towards the size of an island; see Island::small.
-inline std::uint8_t bond_weight(const Traits& a, const Traits& b) {
-    return static_cast<std::uint8_t>(1 + test_cost(a, b) / 12);
+inline std::uint32_t bond_weight(const Traits& a, const Traits& b) {
+    return static_cast<std::uint32_t>(1 + test_cost(a, b) / 12);
 }
 
 /// The table's contacts, except that concentric spheres part along their relative velocity or a direction of their own.

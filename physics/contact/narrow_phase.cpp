@@ -49,13 +49,13 @@ public:
             // No branches: about half the pairs go each way.
             const Ball &a = stage_.balls[pair.a], &b = stage_.balls[pair.b];
             const float size = std::min(a.radius, b.radius), travel = a.travel + b.travel;
-            const float margin = 2 * slack * size + (a.bulk | b.bulk ? travel + static_cast<float>(fall_) : 0);
+            const float margin = 2 * slack * size + (a.bulk || b.bulk ? travel + static_cast<float>(fall_) : 0);
             const Vec3f offset{b.centre - a.centre};
             const float reach = a.radius + b.radius + margin;
-            const bool apart = (size > 0) & (dot(offset, offset) > reach * reach);
+            const int apart = static_cast<int>(size > 0) & static_cast<int>(dot(offset, offset) > reach * reach);
             *kept = *watch = pair;
-            kept += apart ? 0 : 1;
-            watch += apart & !(a.bulk & b.bulk) ? 1 : 0;
+            kept += 1 - apart;
+            watch += a.bulk && b.bulk ? 0 : apart;
         }
         pairs.resize(kept - pairs.data());
         work_.watched.resize(watch - work_.watched.data());

@@ -61,7 +61,7 @@ void IslandContacts::match() {
         const auto distance = [&](const Point& from, const Point& to) { return length_squared(to.*arm - from.*arm); };
         Point* nearest = nullptr;
         double least = 0.25 * length_squared(point.*arm) + 0.01 * size_of(link) * size_of(link);
-        for (Point& candidate : std::ranges::equal_range(found_, point.link, {}, &Point::link))
+        for (Point& candidate : run_of(found_, point.link, &Point::link))
             if (distance(point, candidate) < least &&
                 dot(candidate.contact.normal, point.contact.normal) > like_normal) {
                 least = distance(point, candidate);
@@ -239,9 +239,7 @@ bool IslandContacts::add_overlap_rows(std::vector<Row>& rows) const {
 }
 
 std::span<Patch> IslandContacts::cached(const Link& link) const {
-    const auto range =
-        std::ranges::equal_range(stage_.state.contacts[link.pair.a / chunk_size].patches, link.pair, {}, &Patch::pair);
-    return {range.begin(), range.end()};
+    return run_of(stage_.state.contacts[link.pair.a / chunk_size].patches, link.pair, &Patch::pair);
 }
 
 std::pair<Patch*, CachedPoint*> IslandContacts::nearest_cached(const Point& point) const {

@@ -46,6 +46,28 @@ void Islands::join_within(const Stage& stage, std::size_t chunk) {
         else
             crossing_[chunk].push_back(bond);
     }
+    for (Index i = stage.chunk_begin(chunk); i < stage.chunk_end(chunk); ++i)
+        parent_[i] = parent_[parent_[i]];
+}
+
+/// Most of a chunk's crossing bonds join the same few pieces, and can be followed as one.
+void Islands::merge_crossing(std::size_t chunk) {
+    constexpr std::size_t remembered = 16;
+    std::vector<Bond>& bonds = crossing_[chunk];
+    std::size_t kept = 0;
+    for (Bond bond : bonds) {
+        bond.pair = {parent_[bond.pair.a], parent_[bond.pair.b]};
+        std::size_t k = kept - std::min(kept, remembered);
+        while (k < kept && (bonds[k].pair != bond.pair || bonds[k].lasting != bond.lasting))
+            ++k;
+        if (k == kept) {
+            bonds[kept++] = bond;
+        } else {
+            bonds[k].weight += bond.weight;
+            bonds[k].caught = bonds[k].caught || bond.caught;
+        }
+    }
+    bonds.resize(kept);
 }
 
 void Islands::decide(const Stage& stage) {
@@ -90,17 +112,28 @@ void Islands::decide(const Stage& stage) {
 }
 
 void Islands::list_exact_links(const Stage& stage) {
-    for (const ChunkWork& work : stage.work)
-        for (const Bond& bond : work.bonds) {
+    const auto exact_or_obstacle = [&](Index i) {
+        return stage.roles[i] == Role::obstacle || (stage.roles[i] == Role::grouped && !wide[i]);
+    };
+    for (Index chunk = 0; chunk < stage.chunks(); ++chunk) {
+        Index first = stage.chunk_begin(chunk);
+        while (first < stage.chunk_end(chunk) && !exact_or_obstacle(first))
+            ++first;
+        const std::vector<Bond>& bonds = stage.work[chunk].bonds;
+        for (const Bond& bond :
+             std::span{std::ranges::lower_bound(bonds, IndexPair{first, 0}, {}, &Bond::pair), bonds.end()}) {
             const auto [a, b] = bond.pair;
             const Index body = stage.roles[a] == Role::obstacle ? b : a;
             if (!wide[body])
                 exact[tallies_[parent_[body]].island].links.push_back({bond.pair, *pair_material(stage.state, a, b)});
         }
+    }
 }
 
 void Islands::assign(Stage& stage) {
     WorldState& state = stage.state;
+    if (std::ranges::any_of(crossing_, [](const std::vector<Bond>& bonds) { return bonds.size() > chunk_size; }))
+        parallel_for_pinned(stage.chunks(), [&](std::size_t chunk) { merge_crossing(chunk); });
     for (const std::vector<Bond>& bonds : crossing_)
         for (const Bond& bond : bonds)
             join(stage, bond);
@@ -128,12 +161,13 @@ void Islands::assign(Stage& stage) {
                 wide[i] = island.island < 0 ? 1 : 0;
             }
     });
-    for (Index i = 0; i < state.count(); ++i)
-        if (stage.roles[i] == Role::grouped) {
-            std::swap(stage.ring[i], stage.ring[parent_[i]]);
-            if (!wide[i])
-                exact[tallies_[parent_[i]].island].bodies.push_back(i);
-        }
+    const auto grouped = [&](auto from) { return std::find(from, stage.roles.end(), Role::grouped); };
+    for (auto role = grouped(stage.roles.begin()); role != stage.roles.end(); role = grouped(role + 1)) {
+        const auto i = static_cast<Index>(role - stage.roles.begin());
+        std::swap(stage.ring[i], stage.ring[parent_[i]]);
+        if (!wide[i])
+            exact[tallies_[parent_[i]].island].bodies.push_back(i);
+    }
     if (!exact.empty())
         list_exact_links(stage);
     wide_joints.clear();

@@ -36,6 +36,7 @@ private:
     };
 
     void join(const Stage& stage, const Bond& bond);
+    void merge_crossing(std::size_t chunk);
     void decide(const Stage& stage);
     void list_exact_links(const Stage& stage);
 

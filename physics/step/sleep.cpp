@@ -16,11 +16,6 @@ double stillness(const Status& status, const Traits& body) {
     return (status.bulk ? bulk_stillness : exact_stillness) * body.size;
 }
 
-void sort_unique(std::vector<std::uint32_t>& values) {
-    std::ranges::sort(values);
-    values.erase(std::ranges::unique(values).begin(), values.end());
-}
-
 /// Notes the island of whichever of two bodies sleeps, if the other passes `stirs`.
 template <class Stirs>
 void note_sleeper(const WorldState& state, Index a, Index b, const Stirs& stirs, std::vector<std::uint32_t>& islands) {

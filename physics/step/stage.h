@@ -1,6 +1,7 @@
 #pragma once
 
 #include "physics/motion/course.h"
+#include "physics/state/sorted.h"
 #include "physics/state/world_state.h"
 
 namespace carom {
@@ -28,9 +29,9 @@ struct alignas(64) Ball {
 /// A pair that a solver holds.
 struct Bond {
     IndexPair pair;
-    std::uint8_t weight = 1; ///< What it costs the exact solver.
-    bool caught = false;     ///< It is not at rest, but is left to the wide solver because it meets the bulk.
-    bool lasting = true;     ///< It makes one island of the two bodies.
+    std::uint32_t weight = 1; ///< What it costs the exact solver.
+    bool caught = false;      ///< It is not at rest, but is left to the wide solver because it meets the bulk.
+    bool lasting = true;      ///< It makes one island of the two bodies.
 };
 
 /// What the phases find out about one chunk of bodies.
@@ -41,7 +42,7 @@ struct ChunkWork {
     /// Every body in it sleeps or stands still, and did in the last stage too, so its stage data needs no renewing.
     bool idle = false;
 
-    int pairs = 0, points = 0, awake = 0, sleepers = 0, active = 0, drowsy = 0;
+    int pairs = 0, points = 0, awake = 0, sleepers = 0, active = 0, fresh = 0, drowsy = 0;
 };
 
 /// The working data of a step, shared by its phases. Nothing here outlives the step but the memory.
@@ -83,10 +84,7 @@ struct Stage {
         ring[i] = i;
         courses[i] = Course::flight(state.traits[i], state.free_acceleration(i), state.load_of(i).torque, time);
     }
-    std::span<const IndexPair> joints_of(Index i) const {
-        const auto range = std::ranges::equal_range(joint_ends, i, {}, &IndexPair::a);
-        return {range.begin(), range.end()};
-    }
+    std::span<const IndexPair> joints_of(Index i) const { return run_of(joint_ends, i, &IndexPair::a); }
 };
 
 } // namespace carom

@@ -94,7 +94,7 @@ void Stepper::launch(std::size_t chunk) {
     work.watched.clear();
     work.bonds.clear();
     work.strays.clear();
-    work.pairs = work.points = work.drowsy = 0;
+    work.pairs = work.points = work.fresh = work.drowsy = 0;
     const auto quiet = [&](Index i) {
         return !state.status[i].edited &&
                (stage_.roles[i] == Role::asleep ? state.status[i].asleep : stage_.roles[i] == Role::obstacle);
@@ -121,6 +121,7 @@ void Stepper::launch(std::size_t chunk) {
         work.awake += awake ? 1 : 0;
         work.sleepers += status.asleep ? 1 : 0;
         work.active += active ? 1 : 0;
+        work.fresh += status.fresh ? 1 : 0;
 
         const Material material = overridden(body.material, state.settings.material);
         const bool plain = awake && !body.has_rules && !stage_.takeover;
@@ -184,7 +185,11 @@ void Stepper::land(std::size_t chunk, double time) {
             status.crowded = crowded_steps;
         else if (status.crowded > 0)
             --status.crowded;
-        status.bulk = stage_.lasting_bulk[i] != 0 || status.crowded > 0;
+        // Where a pile is forming, what will not bounce is about to join it, and may as well be caught at once.
+        const bool joining =
+            stage_.budget_hit && role == Role::flying &&
+            2 * body.material.restitution * length(end.velocity) < length(state.settings.gravity) * stage_.duration;
+        status.bulk = stage_.lasting_bulk[i] != 0 || status.crowded > 0 || joining;
         status.supported = role != Role::flying;
         status.mean_velocity += (Vec3f{end.velocity} - status.mean_velocity) * (status.bulk ? recent : 1);
         if (state.settings.sleep && time > 0) {

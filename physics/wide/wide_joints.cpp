@@ -16,8 +16,7 @@ WideJoints::WideJoints(Stage& stage, WideBodies& bodies, std::span<const std::ui
     for (const std::uint32_t slot : slots)
         for (const BodyId id : {state.joints[slot].definition.a, state.joints[slot].definition.b})
             members_.push_back(state.index_of(id));
-    std::ranges::sort(members_);
-    members_.erase(std::ranges::unique(members_).begin(), members_.end());
+    sort_unique(members_);
     for (const Index body : members_)
         solver_.bodies.push_back(body == no_index ? RowBody{} : RowBody::of(state.traits[body], state.kinetics[body]));
 

@@ -199,6 +199,8 @@ void WideSolver::run(const Stage& stage, const Pass& pass, const std::optional<S
 /// Structures that have just been created have no forces to start from, and would sag and bounce while they found them.
 /// So the forces are found first, by letting the bodies settle in thought, with heavy damping and without moving.
 void WideSolver::find_weights(Stage& stage) {
+    if (std::ranges::none_of(stage.work, &ChunkWork::fresh))
+        return;
     double fresh = 0, all = 0;
     for (Index i = 0; i < stage.state.count(); i += 7)
         if (chosen_[i]) {

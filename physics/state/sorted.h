@@ -1,0 +1,22 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+namespace carom {
+
+/// The run of a sorted vector in which `member` equals `key`.
+template <class Vector, class Key, class Member>
+auto run_of(Vector& values, const Key& key, Member member) {
+    return std::span{std::ranges::lower_bound(values, key, {}, member),
+                     std::ranges::upper_bound(values, key, {}, member)};
+}
+
+template <class T>
+void sort_unique(std::vector<T>& values) {
+    std::sort(values.begin(), values.end());
+    values.erase(std::unique(values.begin(), values.end()), values.end());
+}
+
+} // namespace carom
