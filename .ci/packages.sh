@@ -13,7 +13,7 @@ carom_packages=(
     # OpenGL, with or without a display or a graphics card
     libgl1 libegl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri
     # Tests and benchmarks
-    doctest-dev nlohmann-json3-dev libbullet-dev
+    doctest-dev libbullet-dev
 )
 
 packages_changed=no

@@ -18,7 +18,7 @@ target_link_options(carom_library PRIVATE LINKER:-Bsymbolic-functions LINKER:--a
 target_compile_features(carom_library PUBLIC cxx_std_20)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/carom)
-write_basic_package_version_file(carom-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(carom-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(TARGETS carom_library EXPORT carom-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT carom-targets NAMESPACE carom:: DESTINATION ${package_folder})
 install(FILES .cmake/carom-config.cmake ${PROJECT_BINARY_DIR}/carom-config-version.cmake DESTINATION ${package_folder})
