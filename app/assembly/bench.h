@@ -32,7 +32,7 @@ inline Rgba part_colour(const Part& part, std::size_t index) {
     return part.colour ? rgb(*part.colour) : palette_colour(index);
 }
 
-inline ImU32 to_imgui(Rgba colour) {
+inline ImU32 imgui_colour(Rgba colour) {
     return IM_COL32(colour.r, colour.g, colour.b, colour.a);
 }
 

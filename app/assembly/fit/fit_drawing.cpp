@@ -132,7 +132,7 @@ void draw_radius_key(const FitState& state, const View& view) {
     const ui::Area bar("Radius colours", {4 * steps, ui::row_height});
     for (int step = 0; step < steps; ++step)
         ui::fill(bar.list, {bar.rect.min + Vec2{4 * step, 8}, bar.rect.min + Vec2{4 * step + 4, 18}},
-                 to_imgui(scale_colour(step / (steps - 1.0))), 0);
+                 imgui_colour(scale_colour(step / (steps - 1.0))), 0);
     ImGui::SameLine();
     ui::label(ui::quantity(greatest, unit, 3), ui::colour::muted, ui::Font::small);
 }

@@ -100,7 +100,7 @@ void annotate(const AssemblyState& state, const View& view) {
                     report.direction(cell->matrix));
     } else if (const auto& overlap = state.overlap) {
         view.dot(overlap->point, IM_COL32_WHITE, 7);
-        view.dot(overlap->point, to_imgui(collision_region_colour), 5);
+        view.dot(overlap->point, imgui_colour(collision_region_colour), 5);
         view.label(overlap->point, report.length(overlap->depth) + " deep");
     } else if (const DisassemblyStep* step = state.current_step()) {
         const bool backwards = state.steps_goal < state.steps_done;

@@ -96,8 +96,7 @@ void CellInspector::follow(const AssemblyState& state) {
                 has_opengl_ = images.has_value();
                 if (!images || images->before.values.empty())
                     return;
-                stencils_.emplace().entry = images->entry;
-                stencils_->view = images->view;
+                stencils_ = Stencils{.view = images->view, .entry = images->entry};
                 for (const int k : {0, 1}) {
                     upload(stencils_->small[k], k == 0 ? images->before : images->after, small_side);
                     upload(stencils_->large[k], k == 0 ? images->before : images->after, large_side);

@@ -83,7 +83,7 @@ void PartsPanel::draw_row(AssemblyState& state, std::span<const int> listed, int
     const Vec2 pen{line.rect.min.x, line.rect.centre().y};
     const Rgba swatch = part_colour(state.loaded->document.parts[part], part);
     ui::draw_text(line.list, pen + Vec2{20, 0}, {1, 0.5}, std::to_string(part), ui::colour::muted, ui::Font::small);
-    ui::fill(line.list, {pen + Vec2{26, -5}, pen + Vec2{36, 5}}, to_imgui(with_opacity(swatch, dim ? 0.3 : 1)), 3);
+    ui::fill(line.list, {pen + Vec2{26, -5}, pen + Vec2{36, 5}}, imgui_colour(with_opacity(swatch, dim ? 0.3 : 1)), 3);
     const std::string role = state.analysed ? state.analysed->report.role(part) : "";
     const double name_width = line.rect.size().x - 46 - ui::text_size(role, ui::Font::small).x;
     const std::string name = ui::elided(state.name(part), name_width);

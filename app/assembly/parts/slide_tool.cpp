@@ -10,7 +10,7 @@
 namespace carom {
 namespace {
 
-constexpr const char* job_title = "Finding what blocks the part";
+constexpr const char* limits_job = "Finding what blocks the part";
 constexpr double telling_distance = 8; ///< Points that a drag must cover to show its direction.
 constexpr double home_snap = 4;        ///< Points within which a part drops back to where it belongs.
 
@@ -70,7 +70,7 @@ double along_line(const Ray& ray, const Vec3& origin, const Vec3& direction) {
 } // namespace
 
 SlideTool::~SlideTool() {
-    shell_.jobs.cancel(job_title);
+    shell_.jobs.cancel(limits_job);
 }
 
 void SlideTool::choose_direction(const View& view, const AssemblyState& state) {
@@ -93,7 +93,7 @@ void SlideTool::find_limits(const AssemblyState& state) {
     for (int part = 0; part < state.part_count(); ++part)
         if (!state.is_left_out(part) && !std::ranges::binary_search(drag_->parts, part))
             obstacles.push_back(part);
-    shell_.jobs.start(job_title,
+    shell_.jobs.start(limits_job,
                       [this, analysed = state.analysed, parts = drag_->parts, direction = drag_->direction, obstacles,
                        offsets = state.offsets()](Progress& progress) -> Jobs::Finish {
                           const SlideLimit backwards =
@@ -168,7 +168,7 @@ bool SlideTool::update(View& view, AssemblyState& state) {
     }
     const bool moved = drag_->limits && follow(view, state);
     // A quick drag ends before its limits are known, and is carried out when they are.
-    if (drag_->released && !shell_.jobs.running(job_title)) {
+    if (drag_->released && !shell_.jobs.running(limits_job)) {
         drag_.reset();
         return true;
     }
