@@ -148,12 +148,17 @@ Model::Depth Bake::depth(const Vec3& point) const {
     if (tolerance == 0)
         return result;
     Vec3 near = foot.point;
-    for (int round = 0; round < 3; ++round) {
+    for (int round = 0; round < 6; ++round) {
         const auto found = implicit->project(near, result.outward, 2 * tolerance);
         if (!found || dot(found->normal, foot.gradient) < 0.95)
             break;
         result = {dot(point - found->position, found->normal), found->normal};
-        near = point - result.distance * result.outward;
+        // The foot moves farther than the point is aside, the nearer that is to a centre of curvature.
+        const Vec3 aside = point - result.distance * result.outward - found->position;
+        if (length(aside) < 1e-6 * reach)
+            break;
+        const double bend = dot(found->curvature * aside, aside) / length_squared(aside);
+        near = found->position + aside / std::max(1 + result.distance * bend, 0.1);
     }
     return result;
 }

@@ -107,10 +107,11 @@ private:
 
     void add_face(Index first) {
         Face face{.normal = faces_[first / 3]};
-        bool by_curve = false;
+        bool by_curve = false, has_corner = false;
         for (Index k = 0; k < 3; ++k) {
             face.corners[k] = vertices_[edges_.from(first + k)];
             by_curve = by_curve || on_curve_[edges_.from(first + k)];
+            has_corner = has_corner || normals_[edges_.from(first + k)].is_corner();
             const Crease* crease = crease_on(first + k);
             const Crease edge = crease ? *crease : as_drawn(first + k);
             if (length(edge.left[0] - edge.right[0]) > 1e-6 && !FeatureBuilder::is_convex(edge))
@@ -121,13 +122,13 @@ private:
         const Fit fit = anchor ? sample(first, face, *anchor) : Fit::rough;
         fits_.push_back(fit);
         if (fit == Fit::curved || (fit == Fit::flat && by_curve))
-            add_sheets(face, *anchor, by_curve);
+            add_sheets(face, *anchor, by_curve, has_corner);
         else if (face.normal != Vec3{0})
             builder.add_flat_face(face);
     }
 
     /// One sheet, and another for each corner that bends quite differently, as where a fillet leaves a flat face.
-    void add_sheets(const Face& face, const SurfacePoint& anchor, bool by_curve) {
+    void add_sheets(const Face& face, const SurfacePoint& anchor, bool by_curve, bool has_corner) {
         double bulge = 0;
         for (const Vec3& point : points_)
             bulge = std::max(bulge, std::abs(dot(point - face.corners[0], face.normal)));
@@ -136,8 +137,13 @@ private:
         const auto size = [](const Mat3& m) { return std::sqrt(dot(m[0], m[0]) + dot(m[1], m[1]) + dot(m[2], m[2])); };
         const std::size_t main = builder.features.sheets.size() - 1;
         Mat3 latest = anchor.curvature;
-        for (const Vec3& corner : face.corners) {
-            const auto near = implicit_.project(glm::mix(corner, anchor.position, 0.03), anchor.normal, reach());
+        // Towards a cone's tip the curvature triples again and again.
+        constexpr double shares[] = {0.3, 0.09, 0.025};
+        for (std::size_t k = 0; k < 9; ++k) {
+            if (!has_corner && k % 3 != 2)
+                continue;
+            const Vec3 place = glm::mix(face.corners[k / 3], anchor.position, shares[k % 3]);
+            const auto near = implicit_.project(place, anchor.normal, reach());
             const auto differs = [&](const Mat3& known) {
                 const double change = size(near->curvature - known);
                 return change > 0.65 * std::max(size(near->curvature), size(known)) && change * tolerance_ > 1e-4;

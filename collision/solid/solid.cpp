@@ -124,10 +124,10 @@ SolidPtr SolidCache::formula(std::string_view text, const Aabb& bounds, const Pa
         return known;
     solids_.push_back(made);
     if (solids_.size() > spare) {
-        const auto unused = std::ranges::remove_if(solids_.begin(), solids_.end() - spare, [](const SolidPtr& solid) {
+        const auto unused = std::remove_if(solids_.begin(), solids_.end() - spare, [](const SolidPtr& solid) {
             return solid.use_count() == 1 && solid->bake().use_count() == 1;
         });
-        solids_.erase(unused.begin(), unused.end());
+        solids_.erase(unused, solids_.end() - spare);
     }
     return made;
 }

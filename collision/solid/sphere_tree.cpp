@@ -65,10 +65,10 @@ private:
     /// Parts the two sides of a thin wall, which no cut through space does until the pieces are as small as it is thin.
     std::size_t part_sides(std::span<FeatureHull> hulls, const Bound& bound) const {
         if (bound.spread > 1.9F && bound.half_height < 0.4F * bound.radius) {
-            const auto back = std::ranges::partition(
-                hulls, [&](const FeatureHull& hull) { return dot(hull.axis, Vec3{bound.axis}) > 0; });
-            if (4 * back.size() > hulls.size() && 4 * back.size() < 3 * hulls.size())
-                return hulls.size() - back.size();
+            const auto in_front = [&](const FeatureHull& hull) { return dot(hull.axis, Vec3{bound.axis}) > 0; };
+            const auto front = static_cast<std::size_t>(std::partition(hulls.begin(), hulls.end(), in_front) - hulls.begin());
+            if (4 * front > hulls.size() && 4 * front < 3 * hulls.size())
+                return front;
         }
         return halve(hulls);
     }

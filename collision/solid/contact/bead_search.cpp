@@ -4,6 +4,7 @@
 #include "collision/solid/contact/descent.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace carom::solids {
@@ -85,14 +86,20 @@ std::optional<std::vector<Touch>> search_beads(const PlacedModel& a, const Place
                                                bool nearest_only) {
     BeadSearch search(a, b, query, nearest_only);
     auto& meetings = search.meetings;
-    std::ranges::sort(meetings, {}, &BeadSearch::Meeting::gap);
+    if (meetings.empty())
+        return std::vector<Touch>{};
+    // Along a level valley the order goes by the beads, so that resting solids get the same points every time.
+    const double least_gap = std::ranges::min(meetings, {}, &BeadSearch::Meeting::gap).gap;
+    std::ranges::sort(meetings, {}, [&](const BeadSearch::Meeting& meeting) {
+        return std::tuple{std::max(meeting.gap, least_gap + 0.2 * search.pad), meeting.on_a, meeting.gap};
+    });
     const double wanted = std::exchange(query.margin, infinity);
     double least = infinity;
     std::vector<Touch> touches;
     std::size_t tried = 0; // The meetings before this have been moved up, and are those that were polished.
     for (const BeadSearch::Meeting meeting : meetings) {
         if (meeting.gap - search.pad > search.margin)
-            break;
+            continue;
         if (meeting.gap < -0.6 * (a.frame.scale * meeting.on_a->radius + meeting.on_b->radius))
             return std::nullopt;
         const auto close = [](const Beads::Bead* p, const Beads::Bead* q) {
@@ -112,7 +119,7 @@ std::optional<std::vector<Touch>> search_beads(const PlacedModel& a, const Place
             least = std::min(least, descent->touch.separation);
     }
     // The beads are inside, so the solids are at least as near as they are.
-    if (tried > 0 && least > meetings.front().gap + 0.1 * search.pad)
+    if (tried > 0 && least > least_gap + 0.1 * search.pad)
         return std::nullopt;
     return touches;
 }

@@ -123,8 +123,8 @@ SurfacePoint Walker::ahead(const Vec3& step) const {
     return {at.position + step - 0.5 * dot(turn, step) * at.normal, normalize(at.normal + turn), at.curvature};
 }
 
-bool Walker::stays_near(const Vec3& step) const {
-    const double most_turn = 1.4 * spread_ + 0.03, most_way = (scouting_steps_ != 0 ? 2 : 1.4) * radius_;
+bool Walker::stays_near(const Vec3& step, const Query& query) const {
+    const double most_turn = query.roaming * spread_ + 0.03, most_way = (scouting_steps_ != 0 ? 1.5 : 1) * query.roaming * radius_;
     return length_squared(at.position + step - start_) < most_way * most_way &&
            length_squared(at.normal + at.curvature * step - start_normal_) < most_turn * most_turn;
 }
@@ -171,7 +171,7 @@ std::optional<Descent> descend(const Vec3& point, Walker& target, const Query& q
                                   target.radius()) *
                     bends.directions[k];
         }
-        if (!target.stays_near(step))
+        if (!target.stays_near(step, query))
             break;
         const bool arrived = target.is_short(step);
         const Course course = follow(target, step, query);
@@ -204,7 +204,7 @@ std::optional<Descent> descend(const PlacedModel& body, const Crease& crease, Wa
                           query, crease.curved ? 0.5 * speed : std::min(speed, target.radius()));
         const Vec3 step = field.foot(move * tangent);
         t += move / speed;
-        if (std::abs(t - 0.5) > 1.2 || !target.stays_near(step))
+        if (std::abs(t - 0.5) > 1.2 || !target.stays_near(step, query))
             break;
         const bool arrived = target.is_short(step) && (!crease.curved || std::abs(move) < 1e-5 * speed);
         const Course course = follow(target, step, query);
@@ -241,7 +241,7 @@ std::optional<Descent> descend(Walker& source, Walker& target, const Query& quer
         if (steering.lean > 1e-6 && source.is_short(move))
             move = -source.take_scouting_step() * normalize(field.gradient + facing * at.normal) + move;
         const Vec3 step = field.foot(move);
-        if (!source.stays_near(move) || !target.stays_near(step))
+        if (!source.stays_near(move, query) || !target.stays_near(step, query))
             break;
         // The least separation that the curvatures foretell, against how wrong they can be over these steps.
         const Vec3 offset = source.ahead(move).position - target.ahead(step).position;

@@ -15,7 +15,7 @@ public:
     /// Where the curvature says that a tangent step leads.
     SurfacePoint ahead(const Vec3& step) const;
     /// Whether a step stays about the sheet. If not, another sheet is a better start.
-    bool stays_near(const Vec3& step) const;
+    bool stays_near(const Vec3& step, const Query& query) const;
     /// How far from the surface `ahead` may be.
     double doubt(const Vec3& step) const;
     /// Whether `ahead` is exact enough for this step.

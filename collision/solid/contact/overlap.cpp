@@ -140,9 +140,13 @@ private:
         const bool explained = !engulfed && std::ranges::any_of(touches, is_overlap);
         const double deepest =
             std::min(-1.05 * hull.separation + query_.depth, explained ? 16 * query_.depth : infinity);
-        for (Query query = query_; query.depth < deepest;) {
-            const double passed = std::exchange(query.depth, std::min(3 * query.depth, deepest));
-            query.margin = noise_;
+        // An overlap that nothing explains may be a shallow one that every descent gave up on.
+        const double known = explained ? query_.depth : -noise_;
+        Query query = query_;
+        query.margin = noise_;
+        query.roaming = explained ? query.roaming : 4;
+        for (double passed = known; passed < deepest; passed = query.depth) {
+            query.depth = std::min(3 * query.depth, deepest);
             std::vector<Touch> deeper = search(query, false).touches;
             const Touch* best = nullptr;
             for (const Touch& touch : deeper)
@@ -151,7 +155,7 @@ private:
             if (!best)
                 continue;
             for (const Touch& touch : deeper)
-                if (touch.separation < -query_.depth && dot(touch.normal, best->normal) > 0.95)
+                if (touch.separation < -known && dot(touch.normal, best->normal) > 0.95)
                     touches.push_back(touch);
             return;
         }

@@ -31,11 +31,11 @@ Patch supports(const Patch& patch, double size, const Mat3& axes) {
         const auto load = [&](const Touch& touch) { return angle * dot(touch.point, direction) - touch.separation; };
         const Touch& best = *std::ranges::max_element(patch, {}, load);
         // On a line or a long face most directions find the same ends, and a point must add something to be kept.
-        const double gain = angle == 0 ? level * size : 0.02 * angle * size * (angle < 1 ? 1 : 0.05);
+        const double gain = size * std::max(level, (angle < 1 ? 0.001 : 0.02) * angle);
         if (std::ranges::none_of(kept, [&](const Touch& touch) { return load(touch) >= load(best) - gain; }))
             kept.push_back(best);
     };
-    for (const double angle : {1.0, 0.01})
+    for (const double angle : {1.0, 1e-2, 1e-3, 1e-4})
         for (const Vec3& direction : {first, 0.5 * first + side, 0.5 * first - side}) {
             tip(direction, angle);
             tip(-direction, angle);

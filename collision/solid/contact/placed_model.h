@@ -93,6 +93,8 @@ struct Query {
     double lean = 0;   ///< Touches that lean more need not be found.
     double size = 0;   ///< The reach of the smaller shape.
 
+    double roaming = 1.4; ///< How far a descent may go, in the radii and spreads of the sheet that it starts on.
+
     /// Whether a separation that bends this little is a valley, whose points hold the shapes steady together, rather
     /// than a dip with one lowest point.
     bool is_level(double curvature) const { return curvature * size < 0.15; }

@@ -199,8 +199,8 @@ private:
         if (count == 0)
             return;
         while (middle[0] == 0 || (count == 2 && middle[1] == 0)) {
-            std::ranges::rotate(v, v.begin() + 1);
-            std::ranges::rotate(middle, middle.begin() + 1);
+            v = {v[1], v[2], v[0]};
+            middle = {middle[1], middle[2], middle[0]};
         }
         if (count > 1)
             try_corner(v, middle[0]);

@@ -225,7 +225,7 @@ Sampling sample_surface(const Implicit& implicit, Progress& progress) {
         survey.measure_widths();
         Survey& latest = best.emplace(std::move(survey));
         const bool cheap = latest.crossings * refinement * refinement < cheap_crossings;
-        const bool resolved = cheap ? latest.tight < 0.004 && latest.missed == 0 : latest.thin < 0.01;
+        const bool resolved = cheap ? latest.tight < 0.004 && latest.missed == 0 : latest.thin < 0.02;
         if (latest.is_hopeless())
             break;
         if (latest.crossings == 0 ? latest.missed == 0 && longest(extent) / cell > 150
@@ -238,7 +238,7 @@ Sampling sample_surface(const Implicit& implicit, Progress& progress) {
         refuse_thin(implicit);
     if (best->crossings == 0)
         refuse_empty();
-    if (best->thin > 0.01 || best->missed > 0)
+    if (best->thin > 0.02 || best->missed > 0)
         best->sampling.warning =
             fmt::format("some parts are too thin to resolve: those under about {:.2g} m thick may be ragged or missing",
                         least_thickness(implicit));
