@@ -188,8 +188,9 @@ void FormulaEditor::draw_parameters(Sandbox& sandbox) {
         if (ImGui::IsItemActivated())
             gesture_ = sandbox.new_gesture();
     }
-    changed |= ui::vector_field("Bounds from", bounds_.min, {"m"});
-    changed |= ui::vector_field("Bounds to", bounds_.max, {"m"});
+    ui::heading("Bounds");
+    changed |= ui::vector_field("From", bounds_.min, {"m"});
+    changed |= ui::vector_field("To", bounds_.max, {"m"});
     if (changed) {
         compile();
         sandbox.shell.animate();

@@ -107,9 +107,12 @@ std::optional<Descent> settle(const Vec3& point, Walker& target, const Vec3& ste
     target.at = target.ahead(step);
     if (steering.on_ridge || steering.lean > most_lean)
         return std::nullopt;
-    const Vec3& normal = target.at.normal;
+    const Vec3 &normal = target.at.normal, offset = point - target.at.position;
+    // Behind a tight curve, such as that by a cone's tip, the steps dwindle before the foot is under the point.
+    if (length(cross(offset, normal)) > 1.1 * most_lean * length(offset) + 0.01 * target.radius())
+        return std::nullopt;
     return Descent{
-        {point, -normal, dot(point - target.at.position, normal), steering.lean, extended}, 0, steering.downhill};
+        {point, -normal, dot(offset, normal), steering.lean, extended}, 0, steering.downhill};
 }
 
 } // namespace
