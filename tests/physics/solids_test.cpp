@@ -1,0 +1,110 @@
+#include "collision/mesh/builders.h"
+#include "collision/solid/solid.h"
+
+#include <carom/world.h>
+#include <doctest/doctest.h>
+
+using namespace carom;
+using doctest::Approx;
+
+namespace {
+
+ShapePtr bake(std::string_view formula) {
+    return make_formula_solid(formula, {Vec3{-1.2}, Vec3{1.2}});
+}
+
+World on_a_floor(const WorldSettings& settings = {}) {
+    World world(settings);
+    world.add_body({.shape = std::make_shared<Plane>(Vec3{0, 1, 0}), .motion = Motion::fixed, .material = {0, 0.8}});
+    return world;
+}
+
+void run(World& world, double seconds) {
+    for (long k = std::lround(60 * seconds); k > 0; --k)
+        world.step();
+}
+
+BodyState thrown(const ShapePtr& shape, const BodyState& start, double seconds) {
+    World world = on_a_floor();
+    const BodyId body = world.add_body({.shape = shape, .state = start, .material = {0.5, 0.4}});
+    run(world, seconds);
+    return world.state(body);
+}
+
+} // namespace
+
+TEST_CASE("a formula ball bounces, skids and rolls as a true ball does") {
+    const BodyState start{.position = {0, 1, 0}, .velocity = {2, 0, 0}, .spin = {3, 0, 10}};
+    const BodyState own = thrown(bake("x^2 + y^2 + z^2 - 0.09"), start, 3);
+    const BodyState expected = thrown(std::make_shared<Sphere>(0.3), start, 3);
+    CHECK(length(own.position - expected.position) < 2e-3);
+    CHECK(length(own.velocity - expected.velocity) < 1e-3);
+    CHECK(length(own.spin - expected.spin) < 3e-3);
+}
+
+TEST_CASE("a formula box and a mesh box tumble as a true box does") {
+    const BodyState start{{0, 0.8, 0}, from_rotation_vector({0.3, 0.2, 0.4}), {1, 0, 0}};
+    const BodyState expected = thrown(std::make_shared<Box>(Vec3{1, 0.4, 0.6}), start, 2);
+    for (const ShapePtr& box : {bake("box(1, 0.4, 0.6)"), ShapePtr{Solid::from_mesh(build::box({-0.5, -0.2, -0.3}, {0.5, 0.2, 0.3}))}}) {
+        const BodyState own = thrown(box, start, 2);
+        CHECK(length(own.position - expected.position) < 2e-3);
+        CHECK(length(to_rotation_vector(own.orientation * conjugate(expected.orientation))) < 5e-3);
+    }
+}
+
+TEST_CASE("solids come to rest without jitter, and go to sleep") {
+    const std::pair<const char*, double> cases[] = {{"torus(0.5, 0.1)", 0.1},
+                                                    {"cylinder(0.5, 0.4)", 0.2},
+                                                    {"cone(0.5, 0.6)", 0.3},
+                                                    {"offset(box(0.8, 0.3, 0.5), 0.05)", 0.2}};
+    for (const auto& each : cases) {
+        CAPTURE(std::string(each.first));
+        const ShapePtr shape = bake(each.first);
+        const double height = each.second;
+        const bool stacks = height < 0.3;
+        World world = on_a_floor({.sleep = false});
+        BodyId top = world.add_body({shape, {{0, height + 0.05, 0}, from_rotation_vector({0.03, 0, 0.02})}});
+        run(world, 1);
+        if (const Vec3 above = world.state(top).position + Vec3{0, 2 * height + 0.05, 0}; stacks)
+            top = world.add_body({shape, {above, from_rotation_vector({0, 0.4, 0})}});
+        run(world, 2);
+        const Vec3 settled = world.state(top).position;
+        CHECK(std::abs(settled.y - (stacks ? 3 : 1) * height) < 2e-3);
+        run(world, 1);
+        CHECK(length(world.state(top).position - settled) < 1e-4);
+        CHECK(length(world.state(top).spin) < 1e-3);
+        world.set_settings({});
+        run(world, 2);
+        CHECK(world.asleep(top));
+    }
+}
+
+TEST_CASE("a solid tube rolls down a slope as its inertia says") {
+    World world = on_a_floor({.gravity = {2, -9.6, 0}});
+    const BodyId tube = world.add_body(
+        {bake("difference(cylinder(0.5, 0.6), cylinder(0.4, 1))"), {{0, 0.5, 0}, from_rotation_vector({pi / 2, 0, 0})}});
+    run(world, 2);
+    CHECK(world.state(tube).velocity.x == Approx(4 / 1.82).epsilon(1e-3));
+    CHECK(std::abs(world.state(tube).position.y - 0.5) < 1e-4);
+}
+
+TEST_CASE("a solid link dropped inside another hangs from it") {
+    const ShapePtr ring = bake("torus(0.5, 0.1)");
+    World world;
+    world.add_body({ring, {Vec3{0}, from_rotation_vector({pi / 2, 0, 0})}, Motion::fixed});
+    const BodyId link = world.add_body({ring, {{0, -0.6, 0}, from_rotation_vector({0, 0, pi / 2})}});
+    run(world, 2);
+    CHECK(length(world.state(link).position - Vec3{0, -0.8, 0}) < 1e-3);
+}
+
+TEST_CASE("fast shots of every kind stay inside a thin solid shell") {
+    const ShapePtr shell = bake("shell(sphere(1), 0.04)");
+    for (const ShapePtr& shot : std::initializer_list<ShapePtr>{std::make_shared<Sphere>(0.03), std::make_shared<Box>(Vec3{0.06}),
+                                                                bake("torus(0.05, 0.02)")}) {
+        World world({.gravity = Vec3{0}});
+        world.add_body({.shape = shell, .motion = Motion::fixed});
+        const BodyId body = world.add_body({shot, {.position = {0.2, 0, 0}, .velocity = {120, 90, 40}}, Motion::dynamic, {1, 0}});
+        run(world, 0.2);
+        CHECK(length(world.state(body).position) < 0.98);
+    }
+}
