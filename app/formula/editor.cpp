@@ -150,8 +150,6 @@ void FormulaEditor::draw_text_box(Sandbox& sandbox) {
                                   ImGuiInputTextFlags_CallbackResize, resize_text, &text_);
     ImGui::PopFont();
     ui::mark("Formula text");
-    if (ImGui::IsItemActivated())
-        gesture_ = sandbox.new_gesture();
     if (changed) {
         same_text_ = false;
         compile();
@@ -185,8 +183,6 @@ void FormulaEditor::draw_parameters(Sandbox& sandbox) {
             values_[parameter.name] = parameter.value;
             changed = true;
         }
-        if (ImGui::IsItemActivated())
-            gesture_ = sandbox.new_gesture();
     }
     ui::heading("Bounds");
     changed |= ui::vector_field("From", bounds_.min, {"m"});
@@ -198,6 +194,9 @@ void FormulaEditor::draw_parameters(Sandbox& sandbox) {
 }
 
 void FormulaEditor::draw(Sandbox& sandbox) {
+    // All that is typed or slid after one click is undone as one.
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left))
+        gesture_ = sandbox.new_gesture();
     draw_text_box(sandbox);
     draw_status(sandbox);
     draw_parameters(sandbox);

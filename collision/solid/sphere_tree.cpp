@@ -66,7 +66,8 @@ private:
     std::size_t part_sides(std::span<FeatureHull> hulls, const Bound& bound) const {
         if (bound.spread > 1.9F && bound.half_height < 0.4F * bound.radius) {
             const auto in_front = [&](const FeatureHull& hull) { return dot(hull.axis, Vec3{bound.axis}) > 0; };
-            const auto front = static_cast<std::size_t>(std::partition(hulls.begin(), hulls.end(), in_front) - hulls.begin());
+            const auto front =
+                static_cast<std::size_t>(std::partition(hulls.begin(), hulls.end(), in_front) - hulls.begin());
             if (4 * front > hulls.size() && 4 * front < 3 * hulls.size())
                 return front;
         }

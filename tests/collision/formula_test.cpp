@@ -25,11 +25,12 @@ std::string mistake_in(std::string_view text) {
 }
 
 std::string random_expression(Random& random, int depth) {
-    constexpr const char* forms[] = {"({0} + {1})",   "({0} - {1})",     "({0} * {1})",   "({0} / {1})", "min({0}, {1})",
-                                     "max({0}, {1})", "atan2({0}, {1})", "mod({0}, {1})", "({0})^({1})", "(-{0})",
-                                     "({0})^2",       "({0})^3",         "({0})^-4",      "({0})^1.5",   "sqrt({0})",
-                                     "abs({0})",      "exp({0})",        "log({0})",      "sin({0})",    "cos({0})",
-                                     "tan({0})",      "asin({0})",       "acos({0})",     "atan({0})",   "floor({0})"};
+    constexpr const char* forms[] = {
+        "({0} + {1})",   "({0} - {1})",     "({0} * {1})",   "({0} / {1})", "min({0}, {1})",
+        "max({0}, {1})", "atan2({0}, {1})", "mod({0}, {1})", "({0})^({1})", "(-{0})",
+        "({0})^2",       "({0})^3",         "({0})^-4",      "({0})^1.5",   "sqrt({0})",
+        "abs({0})",      "exp({0})",        "log({0})",      "sin({0})",    "cos({0})",
+        "tan({0})",      "asin({0})",       "acos({0})",     "atan({0})",   "floor({0})"};
     if (depth == 0)
         return fmt::format("({} + {:.2f})", "xyz"[random.below(3)], random.uniform(-1, 1));
     const std::string a = random_expression(random, depth - 1), b = random_expression(random, random.below(depth));

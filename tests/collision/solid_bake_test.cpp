@@ -22,7 +22,8 @@ SolidPtr bake(std::string_view formula, const Aabb& bounds = room) {
 }
 
 bool has_vertex(const Solid& solid, const Vec3& point) {
-    return std::ranges::any_of(solid.mesh().vertices, [&](const Vec3& vertex) { return length(vertex - point) < 1e-7; });
+    return std::ranges::any_of(solid.mesh().vertices,
+                               [&](const Vec3& vertex) { return length(vertex - point) < 1e-7; });
 }
 
 } // namespace
@@ -78,7 +79,8 @@ TEST_CASE("the meshes of random solids are closed, and every level of their sphe
         CHECK(signed_volume(solid->mesh()) / solid->volume_properties().volume == Approx(1).epsilon(0.02));
         const auto spheres = solid->spheres(trial % solid->sphere_levels());
         CHECK(std::ranges::all_of(solid->mesh().vertices, [&](const Vec3& vertex) {
-            return std::ranges::any_of(spheres, [&](const auto& s) { return length(vertex - s.centre) < s.radius + 1e-3; });
+            return std::ranges::any_of(spheres,
+                                       [&](const auto& s) { return length(vertex - s.centre) < s.radius + 1e-3; });
         }));
     }
 }

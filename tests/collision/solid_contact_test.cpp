@@ -41,18 +41,23 @@ TEST_CASE("a solid ball is as far from everything as a true ball, overlapping or
     const ShapePtr ball = bake("(x^2 + y^2 + z^2 - 0.25)^3"), box = bake("box(1, 0.6, 0.4)");
     const Sphere true_ball(0.5);
     const Box true_box({1, 0.6, 0.4});
-    const std::pair<const Shape*, const Shape*> others[] = {
-        {&true_ball, &true_ball}, {ball.get(), &true_ball}, {&true_box, &true_box}, {box.get(), &true_box}, {&ground, &ground}};
+    const std::pair<const Shape*, const Shape*> others[] = {{&true_ball, &true_ball},
+                                                            {ball.get(), &true_ball},
+                                                            {&true_box, &true_box},
+                                                            {box.get(), &true_box},
+                                                            {&ground, &ground}};
     Random random{1};
     double worst = 0;
     for (int trial = 0; trial < 1000; ++trial) {
         const auto [other, true_other] = others[trial % 5];
-        const Pose a{Vec3{0}, random.orientation()}, b{random.direction() * random.uniform(0.6, 2), random.orientation()};
+        const Pose a{Vec3{0}, random.orientation()},
+            b{random.direction() * random.uniform(0.6, 2), random.orientation()};
         const Contact expected = *table.nearest({true_ball, a}, {*true_other, b});
         if (expected.separation < -0.2)
             continue;
         const Contact found = table.nearest({*ball, a}, {*other, b}).value_or(Contact{});
-        worst = std::max({worst, 100 * std::abs(found.separation - expected.separation), length(found.normal - expected.normal)});
+        worst = std::max(
+            {worst, 100 * std::abs(found.separation - expected.separation), length(found.normal - expected.normal)});
     }
     CHECK(worst < 1e-5);
 }

@@ -45,7 +45,8 @@ TEST_CASE("a formula ball bounces, skids and rolls as a true ball does") {
 TEST_CASE("a formula box and a mesh box tumble as a true box does") {
     const BodyState start{{0, 0.8, 0}, from_rotation_vector({0.3, 0.2, 0.4}), {1, 0, 0}};
     const BodyState expected = thrown(std::make_shared<Box>(Vec3{1, 0.4, 0.6}), start, 2);
-    for (const ShapePtr& box : {bake("box(1, 0.4, 0.6)"), ShapePtr{Solid::from_mesh(build::box({-0.5, -0.2, -0.3}, {0.5, 0.2, 0.3}))}}) {
+    for (const ShapePtr& box :
+         {bake("box(1, 0.4, 0.6)"), ShapePtr{Solid::from_mesh(build::box({-0.5, -0.2, -0.3}, {0.5, 0.2, 0.3}))}}) {
         const BodyState own = thrown(box, start, 2);
         CHECK(length(own.position - expected.position) < 2e-3);
         CHECK(length(to_rotation_vector(own.orientation * conjugate(expected.orientation))) < 5e-3);
@@ -81,8 +82,8 @@ TEST_CASE("solids come to rest without jitter, and go to sleep") {
 
 TEST_CASE("a solid tube rolls down a slope as its inertia says") {
     World world = on_a_floor({.gravity = {2, -9.6, 0}});
-    const BodyId tube = world.add_body(
-        {bake("difference(cylinder(0.5, 0.6), cylinder(0.4, 1))"), {{0, 0.5, 0}, from_rotation_vector({pi / 2, 0, 0})}});
+    const BodyId tube = world.add_body({bake("difference(cylinder(0.5, 0.6), cylinder(0.4, 1))"),
+                                        {{0, 0.5, 0}, from_rotation_vector({pi / 2, 0, 0})}});
     run(world, 2);
     CHECK(world.state(tube).velocity.x == Approx(4 / 1.82).epsilon(1e-3));
     CHECK(std::abs(world.state(tube).position.y - 0.5) < 1e-4);
@@ -99,11 +100,12 @@ TEST_CASE("a solid link dropped inside another hangs from it") {
 
 TEST_CASE("fast shots of every kind stay inside a thin solid shell") {
     const ShapePtr shell = bake("shell(sphere(1), 0.04)");
-    for (const ShapePtr& shot : std::initializer_list<ShapePtr>{std::make_shared<Sphere>(0.03), std::make_shared<Box>(Vec3{0.06}),
-                                                                bake("torus(0.05, 0.02)")}) {
+    for (const ShapePtr& shot : std::initializer_list<ShapePtr>{
+             std::make_shared<Sphere>(0.03), std::make_shared<Box>(Vec3{0.06}), bake("torus(0.05, 0.02)")}) {
         World world({.gravity = Vec3{0}});
         world.add_body({.shape = shell, .motion = Motion::fixed});
-        const BodyId body = world.add_body({shot, {.position = {0.2, 0, 0}, .velocity = {120, 90, 40}}, Motion::dynamic, {1, 0}});
+        const BodyId body =
+            world.add_body({shot, {.position = {0.2, 0, 0}, .velocity = {120, 90, 40}}, Motion::dynamic, {1, 0}});
         run(world, 0.2);
         CHECK(length(world.state(body).position) < 0.98);
     }

@@ -111,8 +111,7 @@ std::optional<Descent> settle(const Vec3& point, Walker& target, const Vec3& ste
     // Behind a tight curve, such as that by a cone's tip, the steps dwindle before the foot is under the point.
     if (length(cross(offset, normal)) > 1.1 * most_lean * length(offset) + 0.01 * target.radius())
         return std::nullopt;
-    return Descent{
-        {point, -normal, dot(offset, normal), steering.lean, extended}, 0, steering.downhill};
+    return Descent{{point, -normal, dot(offset, normal), steering.lean, extended}, 0, steering.downhill};
 }
 
 } // namespace
@@ -127,7 +126,8 @@ SurfacePoint Walker::ahead(const Vec3& step) const {
 }
 
 bool Walker::stays_near(const Vec3& step, const Query& query) const {
-    const double most_turn = query.roaming * spread_ + 0.03, most_way = (scouting_steps_ != 0 ? 1.5 : 1) * query.roaming * radius_;
+    const double most_turn = query.roaming * spread_ + 0.03,
+                 most_way = (scouting_steps_ != 0 ? 1.5 : 1) * query.roaming * radius_;
     return length_squared(at.position + step - start_) < most_way * most_way &&
            length_squared(at.normal + at.curvature * step - start_normal_) < most_turn * most_turn;
 }
