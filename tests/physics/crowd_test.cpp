@@ -55,7 +55,8 @@ TEST_CASE("a chaotic run is the same, bit for bit,") {
 }
 
 TEST_CASE("a pile settles with little overlap and loses its energy, at any size") {
-    for (const auto& [scale, restitution] : {std::pair{1.0, 0.0}, {1.0, 0.8}, {0.01, 0.0}, {1000.0, 0.0}}) {
+    for (const auto& trial : {std::pair{1.0, 0.0}, {1.0, 0.8}, {0.01, 0.0}, {1000.0, 0.0}}) {
+        const double scale = trial.first, restitution = trial.second;
         std::vector<BodyDef> bodies = binned(6, 8, false, restitution);
         for (BodyDef& body : bodies) {
             body.state.position *= scale;

@@ -85,7 +85,8 @@ TEST_CASE("a box and a ball cross the seams of a tiled floor") {
 }
 
 TEST_CASE("a tall, crooked stack stands, at any size and far from the origin") {
-    for (const auto& [size, offset] : {std::pair{1.0, 0.0}, {0.001, 0.0}, {1000.0, 0.0}, {1.0, 1e7}}) {
+    for (const auto& trial : {std::pair{1.0, 0.0}, {0.001, 0.0}, {1000.0, 0.0}, {1.0, 1e7}}) {
+        const double size = trial.first, offset = trial.second;
         Random random;
         std::vector<BodyDef> bodies{ground().rough(0.6)};
         for (int k = 0; k < 12; ++k)
