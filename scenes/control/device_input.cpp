@@ -1,5 +1,6 @@
 #include "scenes/control/device_input.h"
 
+#include "scenes/control/pad_controls.h"
 #include "scenes/io/text.h"
 
 #include <carom/error.h>
@@ -13,27 +14,11 @@ namespace {
 
 constexpr std::string_view digits = "0123456789";
 
-constexpr std::string_view pad_parts[]{"left_x",
-                                       "left_y",
-                                       "right_x",
-                                       "right_y",
-                                       "left_trigger",
-                                       "right_trigger",
-                                       "a",
-                                       "b",
-                                       "x",
-                                       "y",
-                                       "back",
-                                       "guide",
-                                       "start",
-                                       "left_stick",
-                                       "right_stick",
-                                       "left_shoulder",
-                                       "right_shoulder",
-                                       "up",
-                                       "down",
-                                       "left",
-                                       "right"};
+constexpr auto pad_parts = [] {
+    std::array<std::string_view, pad_axes.size() + pad_buttons.size()> parts;
+    std::copy(pad_buttons.begin(), pad_buttons.end(), std::copy(pad_axes.begin(), pad_axes.end(), parts.begin()));
+    return parts;
+}();
 
 constexpr std::string_view key_words[]{
     "left",     "right",      "up",          "down",       "space",        "return",       "escape",

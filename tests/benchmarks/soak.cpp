@@ -1,6 +1,8 @@
 // Runs presets for a long time, and fails on a NaN, an escape or growth in memory.
 //
 //     soak [SIMULATED_SECONDS [PRESET...]]      by default, ten minutes of every preset
+//
+// The timeline is off, since it is meant to grow, up to its budget.
 
 #include "scenes/format/presets.h"
 #include "scenes/format/scene_file.h"
