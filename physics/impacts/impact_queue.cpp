@@ -11,6 +11,9 @@ namespace {
 /// A step may spend this much, plus one for each body. A lossy impact between balls costs one. Elastic ones cost far
 /// less: no series of them is endless, and nothing but taking them one by one gives the right answer.
 constexpr double base_budget = 10000, elastic_cost = 1.0 / 32, cornered_cost = 4;
+/// A scene of a few bodies had better run slowly for a moment than come out wrong. Its shape tests and solves count for
+/// less, by `lenient_bodies` over the square of their number.
+constexpr double lenient_bodies = 100 * 100, most_leniency = 40;
 constexpr double prediction_cost = 0.4; ///< For two boxes.
 /// A pair that strikes more than this many times 1 / (1 - e) in a step is collapsing, and comes to rest.
 constexpr double lossy_repeats = 24;
@@ -45,7 +48,7 @@ void ImpactQueue::predict_for(Index body, double until, std::span<const Link> li
         if (other == except || (stage_->takeover && stage_->roles[other] == Role::bulk) || !material ||
             std::ranges::any_of(links, holds))
             continue;
-        spent_ += prediction_cost * test_cost(state.traits[body], state.traits[other]) *
+        spent_ += prediction_cost / leniency_ * test_cost(state.traits[body], state.traits[other]) *
                   (material->restitution == 1 ? elastic_cost : 1);
         if (const auto time = predict_impact(*stage_, pair, now_, until))
             schedule(*time, pair);
@@ -210,6 +213,10 @@ double ImpactQueue::run(Stage& stage, std::vector<Island>& solved) {
     solved_ = &solved;
     island_of_.clear();
     now_ = regrouping_spent_ = 0;
+    double awake = 0;
+    for (const ChunkWork& work : stage.work)
+        awake += work.awake;
+    leniency_ = std::clamp(lenient_bodies / (awake * awake), 1.0, most_leniency);
     heap_.clear();
     pending_.clear();
     tallies_.clear();

@@ -63,6 +63,7 @@ private:
     std::unordered_map<Index, std::size_t> island_of_; ///< In `solved_`, for the bodies that the exact solver moved.
     double now_ = 0;
     double spent_ = 0, regrouping_spent_ = 0; ///< Of the event budget, in impacts.
+    double leniency_ = 1;
     std::vector<Event> heap_;
     std::vector<std::vector<Event>> first_events_;
     std::vector<std::uint32_t> versions_;

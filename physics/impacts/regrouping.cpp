@@ -30,7 +30,7 @@ void ImpactQueue::retrace(Index body) {
     for (Link& link : island.links)
         link.hold = link.held() ? Link::Hold::locked : link.hold;
     solve_island(*stage_, island, from, now_);
-    regrouping_spent_ += island.effort / effort_per_impact;
+    regrouping_spent_ += island.effort / (effort_per_impact * leniency_);
 }
 
 /// Brings the island of a sleeping or grouped body to the present, pending.
@@ -135,7 +135,7 @@ void ImpactQueue::regroup() {
         if (stage.roles[island.bodies[0]] != Role::pending)
             continue;
         const bool whole = gather(island), alone = whole && island.links.empty() && island.joints.empty();
-        const bool small = whole && regrouping_spent_ <= regrouping_budget * (island.joints.empty() ? 1 : 10);
+        const bool small = whole && regrouping_spent_ <= regrouping_budget * (island.joints.empty() ? 1 : 3);
         stage.budget_hit = stage.budget_hit || (whole && !small && !alone);
         for (std::size_t k = 0; k < island.bodies.size(); ++k) {
             const Index body = island.bodies[k];
@@ -151,7 +151,7 @@ void ImpactQueue::regroup() {
         }
         if (small && !alone) {
             solve_island(stage, island, now_, stage.duration);
-            regrouping_spent_ += island.effort / effort_per_impact;
+            regrouping_spent_ += island.effort / (effort_per_impact * leniency_);
             solved_->push_back(std::move(island));
             follow(solved_->size() - 1);
         } else {
