@@ -8,8 +8,9 @@ namespace {
 
 /// The pixels from `first` up to but not including `end` have their centres within `reach` of `middle`.
 std::pair<int, int> pixels_within(float middle, float reach, int limit) {
-    return {std::max(0, static_cast<int>(middle - reach + 0.5F)),
-            std::min(limit, static_cast<int>(middle + reach + 0.5F))};
+    // Cutting off the fraction rounds down for all but negative places, which are outside the picture either way.
+    const float shifted = middle + 0.5F;
+    return {std::max(0, static_cast<int>(shifted - reach)), std::min(limit, static_cast<int>(shifted + reach))};
 }
 
 } // namespace
