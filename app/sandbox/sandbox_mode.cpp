@@ -4,6 +4,7 @@
 #include "app/sandbox/editing.h"
 #include "app/sandbox/overlays/overlays.h"
 #include "app/sandbox/panels/panels.h"
+#include "app/sandbox/tools/placing.h"
 #include "app/sandbox/tools/tools.h"
 #include "app/window/ui/marks.h"
 #include "app/window/ui/paint.h"
@@ -25,6 +26,19 @@ void draw_slowness(const Sandbox& sandbox) {
     ui::mark(text, rect);
 }
 
+/// Raises the bodies together until they are above all that stands in their way.
+void lift_clear(std::vector<SceneBody>& bodies, const Frame& frame) {
+    Aabb column = bounds_of(bodies);
+    const double margin = 0.1 * column.size().y;
+    column.max.y = infinity;
+    double lift = 0;
+    for (std::size_t i = 0; i < frame.states.size(); ++i)
+        if (const Aabb box = bounds_of(frame, {&i, 1}); box.overlaps(column))
+            lift = std::max(lift, box.max.y + margin - column.min.y);
+    for (SceneBody& body : bodies)
+        body.state.position.y += lift;
+}
+
 } // namespace
 
 SandboxMode::SandboxMode(Shell& shell) : sandbox_(shell), files_(sandbox_), pictures_(sandbox_), gallery_(shell) {
@@ -37,6 +51,7 @@ void SandboxMode::open(const std::vector<std::string>& paths) {
 
 void SandboxMode::receive(std::vector<SceneBody> bodies) {
     sandbox_.set_running(false);
+    lift_clear(bodies, sandbox_.frame());
     sandbox_.apply(AddBodies{std::move(bodies)}, [this](const std::vector<std::string>& names) {
         sandbox_.selection.set(names);
         sandbox_.view.frame(bounds_of(sandbox_.frame(), sandbox_.selected()));

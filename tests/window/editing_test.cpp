@@ -23,6 +23,7 @@ TEST_CASE("the spawn tool shows a preview, and a drag launches along the predict
     const SceneBody ball = user.body("ball");
     const double flight = 2 * ball.state.velocity.y / 9.81;
     REQUIRE(flight > 0.5);
+    CHECK(ball.state.velocity.z == Approx(0));
     const Vec3 expected = ball.state.position + flight * ball.state.velocity * Vec3{1, 0, 1};
     CHECK(distance(landing, user.place_of(expected)) < 2);
 }

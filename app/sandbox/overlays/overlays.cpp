@@ -153,17 +153,18 @@ void add_overlays(Sandbox& sandbox) {
     auto& all = sandbox.features.overlays;
     all.insert(all.begin(), std::begin(measures), std::end(measures));
     all.push_back({exact_overlay, "Casts rays at each formula itself, in place of drawing the mesh made from it"});
-    all.push_back({valid_area_overlay, "Where the world has one", true});
+    all.push_back({valid_area_overlay, "They always show while the World panel is open"});
     all.push_back({grid_overlay, "The lines on the ground", true});
     all.push_back({shadows_overlay, "Without a graphics card, drawing is quicker with these off", true});
 }
 
 DrawList sandbox_picture(Sandbox& sandbox) {
     const std::vector<Outline> outlines = outlines_of(sandbox);
-    DrawList list = draw_list_of(sandbox.frame(), sandbox.view.camera,
-                                 {.outlines = outlines,
-                                  .exact_formulas = sandbox.overlay_on(exact_overlay),
-                                  .valid_area = sandbox.overlay_on(valid_area_overlay)});
+    DrawList list =
+        draw_list_of(sandbox.frame(), sandbox.view.camera,
+                     {.outlines = outlines,
+                      .exact_formulas = sandbox.overlay_on(exact_overlay),
+                      .valid_area = sandbox.overlay_on(valid_area_overlay) || sandbox.side_panel == "World"});
     list.grid = sandbox.overlay_on(grid_overlay);
     list.shadows = sandbox.overlay_on(shadows_overlay);
     if (!sandbox.running() && !sandbox.overlay_on(velocities_overlay))

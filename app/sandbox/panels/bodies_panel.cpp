@@ -105,8 +105,10 @@ void describe_scene(const Sandbox& sandbox) {
     for (const char* tip :
          {"Pick a ramp, a ball or a box from the tools on the left, and click in the scene to add it.",
           "Drag a body to pull it, and let go to throw it. Click one to see its properties here.",
-          "Space pauses and plays. Drag the timeline to go back.", "F1 lists all the controls."})
+          "Space pauses and plays. Drag the timeline to go back.", "F1 lists all the controls."}) {
         ui::text(tip, ui::colour::muted);
+        ImGui::Spacing();
+    }
 }
 
 } // namespace

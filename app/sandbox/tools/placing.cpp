@@ -66,6 +66,14 @@ Vec3 rightward_axis(const Camera& camera) {
                                                   : Vec3{0, 0, std::copysign(1, right.z)};
 }
 
+Vec3 aimed_point(const View& view, const Vec3& start) {
+    const Vec3 forward = view.camera.forward();
+    const Vec3 normal = std::abs(forward.y) > 0.7 ? Vec3{0, 1, 0} : Vec3{forward.x, 0, forward.z};
+    const Ray ray = view.ray();
+    const double distance = dot(start - ray.origin, normal) / dot(ray.direction, normal);
+    return distance > 0 && distance < 100 * view.camera.distance ? ray.at(distance) : view.pointer_in_view_plane(start);
+}
+
 double arrow_time(const Sandbox& sandbox) {
     return 0.25 * std::sqrt(sandbox.view.camera.distance / std::max(length(sandbox.frame().gravity), 2.0));
 }

@@ -27,6 +27,10 @@ Vec3 offset_to_rest(std::span<const SceneBody> bodies, const Spot& spot);
 /// Of the four level directions along the axes, the one that points most nearly to the camera's right.
 Vec3 rightward_axis(const Camera& camera);
 
+/// Where the pointer aims a throw from `start`: in the upright plane that faces the camera, so that up on the screen is
+/// up in the scene, or in the level plane when the camera looks steeply down.
+Vec3 aimed_point(const View& view, const Vec3& start);
+
 /// The seconds of travel that a velocity's arrow shows. Throws that suit the view get arrows that fit in it.
 double arrow_time(const Sandbox& sandbox);
 

@@ -132,7 +132,7 @@ void Spawner::use(Sandbox& sandbox, const SceneBody& prototype) {
 void Spawner::aim(Sandbox& sandbox) {
     const View& view = sandbox.view;
     const Aabb box = bounds_of(placed_);
-    const Vec3 start = box.centre(), tip = view.pointer_in_view_plane(start);
+    const Vec3 start = box.centre(), tip = aimed_point(view, start);
     const Vec3 velocity = (tip - start) / arrow_time(sandbox);
     for (SceneBody& body : preview_)
         body.state.velocity += velocity;

@@ -72,7 +72,7 @@ void VelocityDrag::update(Sandbox& sandbox) {
 
 void VelocityDrag::drag(Sandbox& sandbox, std::size_t index) const {
     const View& view = sandbox.view;
-    const Vec3 centre = centre_of_mass(sandbox.frame(), index), tip = view.pointer_in_view_plane(tip_);
+    const Vec3 centre = centre_of_mass(sandbox.frame(), index), tip = aimed_point(view, tip_);
     const bool stopped = distance(view.project(centre).value_or(Vec2{-1}), view.pointer().position) < knob_range;
     const Vec3 velocity = stopped ? Vec3{0} : (tip - centre) / arrow_time(sandbox);
     if (view.pointer().motion != Vec2{0})
