@@ -30,13 +30,14 @@ TEST_CASE("a user spawns a ball, drags it up, and sees it fall") {
 
     user.click("Select");
     user.click("Play");
-    const Vec2 low = user.place_of("ball"), high = user.place_of(Vec3{0, 2.5, 0});
+    const Vec2 low = user.place_of("ball"), lifted = user.place_of(Vec3{0, 2.5, 0});
     const Picture before = user.picture();
     user.move_to(low);
     user.press();
-    user.move_to(high, 20);
+    user.move_to(lifted, 20);
     user.play(1);
-    CHECK(user.body("ball").state.position.y == Approx(2.5).epsilon(0.05));
+    CHECK(distance(user.place_of(user.frame().grab.value().point), lifted) < 4);
+    const Vec2 high = user.place_of("ball");
     const Picture held = user.picture();
     CHECK(difference(user.colour_at(held, high + Vec2{8, 0}), user.colour_at(before, high + Vec2{8, 0})) > 20);
 

@@ -103,6 +103,8 @@ private:
     void type_value() {
         user_.type(one_of<std::string_view>({"0", "1", "-1", "0.3", "2,5", "1/0", "1e999", "nan", "é%n", "ball"}));
         user_.key(one_of<std::string_view>({"Return", "Tab"}));
+        if (user_.window.in_assembly_mode())
+            user_.key("Tab"); // No field was open, so Tab has left the sandbox.
     }
 
     void thin_out() {

@@ -94,8 +94,6 @@ void Inspector::shape() {
                &ShapeSpec::scale);
     if (shape.form == ShapeForm::mesh && !shape.solid->file.empty())
         ui::note(printable(shape.solid->file));
-    for (const Hook& section : sandbox_.features.inspector_sections)
-        section(sandbox_);
 }
 
 void Inspector::set_states(const std::function<StateChange(const BodyState&)>& change) const {
@@ -217,6 +215,8 @@ void draw_inspector(Sandbox& sandbox) {
     inspector.identity();
     inspector.shape();
     inspector.state();
+    for (const Hook& section : sandbox.features.inspector_sections)
+        section(sandbox);
     if (ui::section("Material"))
         inspector.material();
     if (ui::section("Readings"))

@@ -20,7 +20,9 @@ std::vector<Vec3> predicted_path(const Frame& frame, const Vec3& start, const Ve
         // The ray looks ahead far enough to find a surface that the ball's side will graze.
         const Ray ray{from, (to - from) / span};
         if (const auto hit = first_obstacle(frame, ray, span + 6 * radius)) {
-            const double touch = hit->distance - radius / std::max(-dot(hit->normal, ray.direction), 1e-3);
+            double touch = hit->distance - radius / std::max(-dot(hit->normal, ray.direction), 1e-3);
+            if (!first_obstacle(frame, {ray.at(touch), -hit->normal}, 1.01 * radius))
+                touch = hit->distance - radius; // The surface does not reach that far back.
             if (touch < span) {
                 path.push_back(ray.at(std::max(touch, 0.0)));
                 break;
