@@ -24,8 +24,7 @@ public:
     void act() {
         if (user_.window.shell().files.is_open())
             user_.click("Cancel##files");
-        if (user_.frame().states.size() > crowd)
-            thin_out();
+        keep_cheap();
         const int choice = random_.below(100);
         if (choice < 30)
             use_mouse(place_in_view());
@@ -107,9 +106,26 @@ private:
             user_.key("Tab"); // No field was open, so Tab has left the sandbox.
     }
 
-    void thin_out() {
-        for (const char* key : {"Escape", "Escape", "Ctrl+A", "Delete"})
-            user_.key(key);
+    /// Crowds, bodies crushed between walls and many ticks to the frame are all tried, but soon taken away again.
+    void keep_cheap() {
+        Sandbox& sandbox = user_.sandbox();
+        const Roster& roster = *user_.frame().bodies;
+        RemoveBodies removal;
+        const bool walls_go = random_.below(4) == 0;
+        for (std::size_t i = 0; i < roster.size(); ++i) {
+            const SceneBody& body = roster[i].description;
+            if (body.name != "floor" && (body.shape.form == ShapeForm::plane ? walls_go : roster.size() > crowd))
+                removal.names.push_back(body.name);
+        }
+        if (!removal.names.empty())
+            sandbox.apply(removal);
+        if (SceneWorld world = user_.frame().setup->world; world.time_scale / world.physics.step > 200) {
+            world.time_scale = 1;
+            world.physics.step = 1.0 / 60;
+            sandbox.apply(SetWorld{world});
+        }
+        if (sandbox.commands_pending())
+            user_.settle();
     }
 
     Driver& user_;
