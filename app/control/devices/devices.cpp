@@ -1,5 +1,7 @@
 #include "app/control/devices/devices.h"
 
+#include "scenes/control/pad_controls.h"
+
 #include <carom/error.h>
 
 #include <SDL.h>
@@ -10,24 +12,6 @@
 
 namespace carom {
 namespace {
-
-// In the order of SDL's enumerations.
-constexpr std::array pad_axes{"left_x", "left_y", "right_x", "right_y", "left_trigger", "right_trigger"};
-constexpr std::array pad_buttons{"a",
-                                 "b",
-                                 "x",
-                                 "y",
-                                 "back",
-                                 "guide",
-                                 "start",
-                                 "left_stick",
-                                 "right_stick",
-                                 "left_shoulder",
-                                 "right_shoulder",
-                                 "up",
-                                 "down",
-                                 "left",
-                                 "right"};
 
 constexpr Uint32 rumble_milliseconds = 90;
 
