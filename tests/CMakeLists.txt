@@ -62,3 +62,8 @@ foreach(source IN LISTS benchmark_sources)
         OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)
     add_dependencies(benchmarks ${name}_benchmark)
 endforeach()
+
+# These are built by projects of their own. Listing them here gives clang-tidy and editors their compile commands.
+add_library(built_elsewhere OBJECT EXCLUDE_FROM_ALL fuzz/entry.cpp install/outside/bounce.cpp)
+target_compile_definitions(built_elsewhere PRIVATE CAROM_FUZZ_TARGET=fuzz_stl)
+target_link_libraries(built_elsewhere PRIVATE carom_physics)
