@@ -68,7 +68,8 @@ private:
     }
 
     bool is_deep(const PairFindings& findings) const {
-        const auto& [touches, crossings] = findings;
+        const std::vector<Touch>& touches = findings.touches;
+        const std::vector<Crossing>& crossings = findings.crossings;
         if (crossings.empty())
             return false;
         const auto overlaps = [&](const Touch& touch) { return touch.separation <= noise_; };
