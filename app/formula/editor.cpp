@@ -69,7 +69,7 @@ void FormulaEditor::update(Sandbox& sandbox) {
         // While a slider moves, each bake is let finish, so that the body keeps up.
         if (!baking || !same_text_)
             start_bake(sandbox);
-    } else if (!baking && !sandbox.commands_pending() && (names != names_ || source != source_)) {
+    } else if (!baking && edits_under_way_ == 0 && (names != names_ || source != source_)) {
         load(sandbox, source, std::move(names));
     }
 }
@@ -136,8 +136,12 @@ void FormulaEditor::adopt(Sandbox& sandbox, const ShapeSpec& shape) {
             command.edits.push_back({name, sandbox.frame().body(*index)});
             command.edits.back().body.shape.solid = shape.solid;
         }
-    if (!command.edits.empty())
-        sandbox.apply_in_gesture(std::move(command), gesture_);
+    if (command.edits.empty())
+        return;
+    sandbox.apply_in_gesture(std::move(command), gesture_);
+    // Until the simulation has taken the edit, frames still show the old shape, which must not be loaded over the text.
+    ++edits_under_way_;
+    sandbox.run([this](Simulation&) -> Jobs::Finish { return [this] { --edits_under_way_; }; });
 }
 
 void FormulaEditor::draw_text_box(Sandbox& sandbox) {

@@ -28,6 +28,7 @@ private:
     SolidSourcePtr source_; ///< What the bodies have, or are about to have.
     std::uint64_t gesture_ = 0;
     int loads_ = 0;
+    int edits_under_way_ = 0;
 
     std::string text_;
     ParameterValues values_; ///< Those that the user has moved from their defaults.
