@@ -34,13 +34,17 @@ TEST_CASE("presets: each has a title, a description and a camera, and is playabl
     CHECK_SAYS(refusal([] { load_scene("pinbal"); }), "did you mean 'pinball'?");
 }
 
-TEST_CASE("presets: the centre of the explosion flies like one stone") {
+TEST_CASE("presets: the explosion stays on a sphere whose centre flies like one stone") {
     Play play = preset("explosion");
     play.run(30);
     Vec3 sum{0};
     for (const BodyState& state : play.states())
         sum += state.position;
     CHECK_NEAR(sum / 500.0, Vec3(0, 6 - 9.81 / 8, 0), 0.01);
+    int on_sphere = 0;
+    for (const BodyState& state : play.states())
+        on_sphere += std::abs(length(state.position - Vec3(0, 6 - 9.81 / 8, 0)) - 1.6) < 0.01 ? 1 : 0;
+    CHECK(on_sphere > 450);
 }
 
 TEST_CASE("presets: the balls count pi") {
