@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collision/solid/arc.h"
 #include "collision/solid/sphere_tree.h"
 
 namespace carom::solids {
@@ -11,11 +12,19 @@ struct Beads {
         Vec3 centre{0};
         double radius = 0;
         std::vector<std::uint32_t> neighbours;
+        std::optional<Arc> arc; ///< Through its centre, if the surface about it is a Tube.
+    };
+    /// The circle of a solid that is a plain ring. Its beads are then evenly spaced, from the first axis to the second.
+    struct Hoop {
+        Vec3 centre{0};
+        Mat3 axes{1}; ///< Two in its plane, and its normal.
+        double radius = 0;
     };
 
     std::vector<Bead> beads;
     double pad = 0;  ///< The surface is within this of a bead's.
     SphereTree tree; ///< With a bead, padded, in each leaf.
+    std::optional<Hoop> hoop;
 };
 
 /// Nothing unless the whole surface is of that kind. `tolerance` is that of the features' triangles.

@@ -77,6 +77,47 @@ TEST_CASE("a solid ring's distance from a ball and from a plane is exact at any 
     CHECK(worst < 1e-8);
 }
 
+TEST_CASE("rings and wires are as far apart as their centre lines, less their radii") {
+    struct Wire {
+        ShapePtr shape;
+        double radius;
+        Vec3 (*centre)(double share);
+    };
+    const Wire wires[] = {
+        {bake("torus(0.5, 0.1)"), 0.1,
+         [](double s) {
+             return 0.5 * Vec3{std::cos(2 * pi * s), 0, std::sin(2 * pi * s)};
+         }},
+        {std::static_pointer_cast<const Solid>(bake("move(rotate(torus(0.6, 0.1), 90, 0, 0), 0.2, 0, 0)"))->scaled(0.5),
+         0.05,
+         [](double s) {
+             return Vec3{0.1 + 0.3 * std::cos(2 * pi * s), 0.3 * std::sin(2 * pi * s), 0};
+         }},
+        {bake("x^2 + z^2 + max(abs(y) - 0.6, 0)^2 - 0.08^2"), 0.08, [](double s) {
+             return Vec3{0, 0.6 * std::sin(2 * pi * s), 0};
+         }}};
+    Random random{4};
+    double worst = 0;
+    for (int trial = 0; trial < 450; ++trial) {
+        const Wire &a = wires[trial % 3], &b = wires[trial / 3 % 3];
+        const Pose pose{random.in_cube(0.6), random.orientation()};
+        // A grid over the two parameters, shrunk again and again about its best point.
+        double least = infinity, best_s = 0, best_t = 0;
+        for (double cell = 0.01; cell > 1e-7; cell /= 12) {
+            const double s0 = best_s, t0 = best_t;
+            for (int i = -50; i <= 50; ++i)
+                for (int j = -50; j <= 50; ++j) {
+                    const double s = s0 + i * cell, t = t0 + j * cell;
+                    if (const double distance = length(a.centre(s) - pose.to_world(b.centre(t))); distance < least)
+                        std::tie(least, best_s, best_t) = std::tuple{distance, s, t};
+                }
+        }
+        if (least > 0.5 * (a.radius + b.radius))
+            worst = std::max(worst, std::abs(gap({*a.shape, {}}, {*b.shape, pose}) - (least - a.radius - b.radius)));
+    }
+    CHECK(worst < 1e-6);
+}
+
 TEST_CASE("the distance between solids changes no faster than they move") {
     const ShapePtr shapes[] = {bake("torus(0.5, 0.1)"),
                                bake("cone(0.4, 1)"),

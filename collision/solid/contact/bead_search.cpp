@@ -16,13 +16,16 @@ public:
         const Beads::Bead *on_a, *on_b;
         Vec3 direction; ///< From a to b.
         double gap;
+
+        bool on_tubes() const { return on_a->arc && on_b->arc; }
     };
 
     BeadSearch(const PlacedModel& a, const PlacedModel& b, const Query& query, bool nearest_only)
         : margin(query.margin), pad(a.frame.scale * a.model.beads->pad + b.model.beads->pad), a_(a),
           first_(*a.model.beads), second_(*b.model.beads), carrier_(a.frame, first_.tree, b.frame, second_.tree),
           lean_(query.lean), nearest_only_(nearest_only) {
-        visit(carrier_(first_.tree.roots.front()), second_.tree.roots.front());
+        if (!second_.hoop || !scan(*second_.hoop))
+            visit(carrier_(first_.tree.roots.front()), second_.tree.roots.front());
     }
 
     double margin;
@@ -30,6 +33,46 @@ public:
     std::vector<Meeting> meetings;
 
 private:
+    /// A point's distance from a circle has a closed form, so the first string's beads need no tree to meet a ring.
+    /// Returns false if one that matters is so near its axis that it faces the ring all round.
+    bool scan(const Beads::Hoop& hoop) {
+        const Frame& frame = a_.frame;
+        const Mat3 turn = transpose(hoop.axes) * frame.rotation * frame.scale;
+        const Vec3 shift = (frame.origin - hoop.centre) * hoop.axes;
+        const std::size_t count = first_.beads.size();
+        thread_local std::vector<double> gaps;
+        gaps.resize(count);
+        double least = infinity;
+        for (std::size_t k = 0; k < count; ++k) {
+            const Vec3 at = shift + turn * first_.beads[k].centre;
+            const double aside = std::sqrt(at.x * at.x + at.y * at.y) - hoop.radius;
+            gaps[k] =
+                std::sqrt(aside * aside + at.z * at.z) - frame.scale * first_.beads[k].radius - second_.beads[0].radius;
+            least = std::min(least, gaps[k]);
+        }
+        if (nearest_only_)
+            margin = std::min(margin, std::max(least, 0.0) + 0.2 * pad);
+        for (std::size_t k = 0; k < count; ++k) {
+            const Beads::Bead& bead = first_.beads[k];
+            const auto lower = [&](std::uint32_t other) {
+                return gaps[other] < gaps[k] - 0.25 * lean_ * frame.scale * bead.radius;
+            };
+            if (gaps[k] - pad > std::max(margin, 0.0) || std::ranges::any_of(bead.neighbours, lower))
+                continue;
+            const Vec3 at = shift + turn * bead.centre;
+            if (at.x * at.x + at.y * at.y < 0.04 * hoop.radius * hoop.radius) {
+                meetings.clear();
+                return false;
+            }
+            const double places = static_cast<double>(second_.beads.size()),
+                         turns = 1 + std::atan2(at.y, at.x) / (2 * pi);
+            const Beads::Bead& foot =
+                second_.beads[static_cast<std::size_t>(std::round(turns * places)) % second_.beads.size()];
+            meetings.push_back({&bead, &foot, normalize(foot.centre - frame.point(bead.centre)), gaps[k]});
+        }
+        return true;
+    }
+
     /// Both bounds are in the second tree's frame.
     void visit(const Bound& a, const Bound& b) {
         const bool a_is_leaf = a.id.kind != FeatureId::node, b_is_leaf = b.id.kind != FeatureId::node;
@@ -80,6 +123,22 @@ std::optional<Walker> start_on(const PlacedModel& body, const Beads::Bead& bead,
     return anchor ? std::optional(Walker(body, {*anchor, bead.radius, 0.5})) : std::nullopt;
 }
 
+Tube tube_of(const PlacedModel& body, const Beads::Bead& bead) {
+    const Frame& frame = body.frame;
+    return {
+        {frame.point(bead.centre), frame.direction(bead.arc->tangent), frame.direction(bead.arc->bend) / frame.scale},
+        frame.scale * bead.radius};
+}
+
+std::optional<Descent> polish(const PlacedModel& a, const PlacedModel& b, const BeadSearch::Meeting& meeting,
+                              const Query& query) {
+    if (meeting.on_tubes())
+        return descend(tube_of(a, *meeting.on_a), tube_of(b, *meeting.on_b), query);
+    auto source = start_on(a, *meeting.on_a, meeting.direction),
+         target = start_on(b, *meeting.on_b, -meeting.direction);
+    return source && target ? descend(*source, *target, query) : std::nullopt;
+}
+
 } // namespace
 
 std::optional<std::vector<Touch>> search_beads(const PlacedModel& a, const PlacedModel& b, Query query,
@@ -100,19 +159,20 @@ std::optional<std::vector<Touch>> search_beads(const PlacedModel& a, const Place
     for (const BeadSearch::Meeting meeting : meetings) {
         if (meeting.gap - search.pad > search.margin)
             continue;
-        if (meeting.gap < -0.6 * (a.frame.scale * meeting.on_a->radius + meeting.on_b->radius))
+        if (meeting.gap <
+            (meeting.on_tubes() ? -0.9 : -0.6) * (a.frame.scale * meeting.on_a->radius + meeting.on_b->radius))
             return std::nullopt;
         const auto close = [](const Beads::Bead* p, const Beads::Bead* q) {
             return length_squared(p->centre - q->centre) < 0.8 * p->radius * p->radius;
         };
-        if (std::ranges::any_of(std::span{meetings}.first(tried), [&](const BeadSearch::Meeting& other) {
+        // A descent may settle on a valley's floor short of its lowest point. On tubes it is cheap to try them all.
+        if (!(nearest_only && meeting.on_tubes()) &&
+            std::ranges::any_of(std::span{meetings}.first(tried), [&](const BeadSearch::Meeting& other) {
                 return close(other.on_a, meeting.on_a) && close(other.on_b, meeting.on_b);
             }))
             continue;
         meetings[tried++] = meeting;
-        auto source = start_on(a, *meeting.on_a, meeting.direction),
-             target = start_on(b, *meeting.on_b, -meeting.direction);
-        const auto descent = source && target ? descend(*source, *target, query) : std::nullopt;
+        const auto descent = polish(a, b, meeting, query);
         if (descent && descent->touch.separation <= wanted)
             touches.push_back(descent->touch);
         if (descent)
@@ -122,6 +182,19 @@ std::optional<std::vector<Touch>> search_beads(const PlacedModel& a, const Place
     if (tried > 0 && least > least_gap + 0.1 * search.pad)
         return std::nullopt;
     return touches;
+}
+
+std::optional<Touch> hoop_touch(const PlacedModel& body, const Vec3& point, const Vec3& normal, const Query& query) {
+    if (!body.model.beads || !body.model.beads->hoop)
+        return std::nullopt;
+    const Beads::Hoop& hoop = *body.model.beads->hoop;
+    const Vec3 axis = body.frame.direction(hoop.axes[2]), uphill = normal - dot(normal, axis) * axis;
+    const double sine = length(uphill), radius = body.frame.scale * hoop.radius;
+    if (sine < 1.5 * most_lean || query.is_level(sine / radius))
+        return std::nullopt;
+    const Vec3 lowest = body.frame.point(hoop.centre) - radius / sine * uphill -
+                        body.frame.scale * body.model.beads->beads[0].radius * normal;
+    return Touch{lowest, -normal, dot(lowest - point, normal)};
 }
 
 } // namespace carom::solids

@@ -9,4 +9,7 @@ namespace carom::solids {
 std::optional<std::vector<Touch>> search_beads(const PlacedModel& a, const PlacedModel& b, Query query,
                                                bool nearest_only);
 
+/// The touch of a plain ring on a plane. Nothing if the model is no ring, or lies too flat to have one lowest point.
+std::optional<Touch> hoop_touch(const PlacedModel& body, const Vec3& point, const Vec3& normal, const Query& query);
+
 } // namespace carom::solids

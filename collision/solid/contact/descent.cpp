@@ -271,4 +271,39 @@ std::optional<Descent> descend(Walker& source, Walker& target, const Query& quer
     return std::nullopt;
 }
 
+std::optional<Descent> descend(Tube source, Tube target, const Query& query) {
+    Arc &a = source.arc, &b = target.arc;
+    double way_a = 0, way_b = 0;
+    for (int iteration = 0; iteration < most_iterations; ++iteration) {
+        const Vec3 offset = b.position - a.position;
+        const double distance = length(offset), cosine = dot(a.tangent, b.tangent);
+        // Near the centre of its arc, every point of the target is as near as the next, and the foot stays.
+        const double stretch = 1 + dot(offset, b.bend), follows = stretch > 0.05 ? 1 / stretch : 0;
+        const double foot = -dot(offset, b.tangent) * follows;
+        Steering steering;
+        steering.lean = follows == 0 ? std::abs(dot(offset, b.tangent)) / distance : 0;
+        const double move =
+            steering.move(-(dot(offset, a.tangent) + cosine * foot) / distance,
+                          (1 - dot(offset, a.bend) - cosine * cosine * follows) / distance, query, source.radius);
+        const double step = foot + cosine * follows * move;
+        way_a += move;
+        way_b += step;
+        if (!(std::abs(way_a) < Tube::extent * source.radius && std::abs(way_b) < Tube::extent * target.radius))
+            break;
+        a = a.advanced(move);
+        b = b.advanced(step);
+        if (std::abs(move) + std::abs(step) > 1e-4 * source.radius)
+            continue;
+        if (steering.on_ridge || stretch < -0.05 || steering.lean > most_lean)
+            break;
+        const double apart = length(b.position - a.position);
+        const Vec3 normal = (b.position - a.position) / apart;
+        return Descent{
+            {a.position + source.radius * normal, normal, apart - source.radius - target.radius, steering.lean},
+            0,
+            steering.downhill};
+    }
+    return std::nullopt;
+}
+
 } // namespace carom::solids

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collision/solid/arc.h"
 #include "collision/solid/contact/placed_model.h"
 
 // Newton's method on the separation of two smooth features, carried out on the formulas themselves.
@@ -50,5 +51,7 @@ struct Descent {
 std::optional<Descent> descend(const Vec3& point, Walker& target, const Query& query);
 std::optional<Descent> descend(const PlacedModel& body, const Crease& crease, Walker& target, const Query& query);
 std::optional<Descent> descend(Walker& source, Walker& target, const Query& query);
+/// Two tubes are nearest where their arcs are, so their formulas are not needed.
+std::optional<Descent> descend(Tube source, Tube target, const Query& query);
 
 } // namespace carom::solids

@@ -65,6 +65,8 @@ std::vector<Touch> sphere_touches(const Pair& pair) {
 std::vector<Touch> half_space_touches(const Pair& pair, const Vec3& point, const Vec3& normal) {
     if (dot(pair.solid.centre() - point, normal) > pair.solid.reach() + pair.query.margin)
         return {};
+    if (const auto touch = hoop_touch(pair.solid, point, normal, pair.query))
+        return touch->separation <= pair.query.margin ? std::vector{touch->reversed()} : std::vector<Touch>{};
     std::vector<Touch> touches = search_plane(point, normal, pair.solid, pair.query, pair.nearest_only);
     for (Touch& touch : touches)
         touch = touch.reversed();
