@@ -36,10 +36,11 @@ bool solver_holds(const WorldState& state, Index a, Index b, const Contact& cont
     if (contact.separation > touch && !loaded)
         return false;
     if (deeply_overlapped(state.traits[a], state.traits[b], contact.separation))
-        return !parting_unaided(contact.separation, opening);
+        return !parting_unaided(state.traits[a], state.traits[b], contact.separation, opening);
     const double rest = rest_speed(state, a, b, contact.normal, loaded ? 0 : restitution);
     return opening >= -rest && (opening <= rest || loaded ||
-                                (contact.separation < -touch && !parting_unaided(contact.separation, opening)));
+                                (contact.separation < -touch &&
+                                 !parting_unaided(state.traits[a], state.traits[b], contact.separation, opening)));
 }
 
 void find_contacts(const ShapeTable& shapes, const Traits& a, const Kinetics& at_a, const Traits& b,

@@ -53,6 +53,16 @@ double pressing(const WorldState& state, Index a, Index b, const Vec3& normal);
 bool solver_holds(const WorldState& state, Index a, Index b, const Contact& contact, double opening, double restitution,
                   bool loaded);
 
+/// Whether a body is anything but a ball, a box or a plane.
+inline bool is_freeform(const Traits& body) {
+    return body.shape->kind() > ShapeKind::plane;
+}
+
+/// Solids can hook into each other, and an overlap between them may be all that keeps a loaded link from slipping.
+inline bool may_interlock(const Traits& a, const Traits& b) {
+    return is_freeform(a) && is_freeform(b);
+}
+
 /// Whether two bodies were put into each other, and so pass no impacts.
 inline bool deeply_overlapped(const Traits& a, const Traits& b, double separation) {
     return separation < -tolerance::deep * pair_size(a, b) &&
@@ -60,14 +70,14 @@ inline bool deeply_overlapped(const Traits& a, const Traits& b, double separatio
 }
 
 /// Whether an overlap will be gone in a moment by the bodies' own motion, as in an explosion. It is then left alone.
-inline bool parting_unaided(double separation, double opening) {
+inline bool parting_unaided(const Traits& a, const Traits& b, double separation, double opening) {
     constexpr double moment = 2; // s
-    return opening * moment > -separation;
+    return opening * moment > -separation && !may_interlock(a, b);
 }
 
 /// Roughly what an exact test of the pair costs, in tests of two boxes.
 inline double test_cost(const Traits& a, const Traits& b) {
-    const bool simple_a = a.shape->kind() <= ShapeKind::plane, simple_b = b.shape->kind() <= ShapeKind::plane;
+    const bool simple_a = !is_freeform(a), simple_b = !is_freeform(b);
     if (a.round() || b.round())
         return simple_a && simple_b ? 0.1 : 3;
     return simple_a && simple_b ? 1 : (simple_a || simple_b ? 30 : 150);

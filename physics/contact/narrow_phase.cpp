@@ -195,7 +195,7 @@ private:
         find_contacts(stage_.shapes, traits_a(), at_a(), traits_b(), at_b(), margin, found_);
         if (!found_.empty() && deeply_overlapped(traits_a(), traits_b(), found_[0].separation) &&
             traits_a().dynamic() && traits_b().dynamic() &&
-            (parting_unaided(found_[0].separation, opening_speed(at_a(), at_b(), found_[0])) ||
+            (parting_unaided(traits_a(), traits_b(), found_[0].separation, opening_speed(at_a(), at_b(), found_[0])) ||
              ++deep_partners_ > most_deep_partners))
             return;
 

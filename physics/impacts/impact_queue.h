@@ -54,6 +54,7 @@ private:
     void release(Index body);
     void retrace(Index body);
     void join_bulk(Index body);
+    void stop_solving(Index body);
     void regroup();
     bool gather(Island& island);
     std::optional<Link> resting_link(const IndexPair& pair);

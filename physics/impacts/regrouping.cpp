@@ -65,6 +65,13 @@ void ImpactQueue::join_bulk(Index body) {
     stage_->lasting_bulk[body] = 1;
 }
 
+/// The course of a solve that was interrupted holds only up to that instant. Its acceleration may be a whole jolt over
+/// a microsecond, and must not go on for the rest of the step.
+void ImpactQueue::stop_solving(Index body) {
+    stage_->courses[body] = {now_};
+    join_bulk(body);
+}
+
 std::optional<Link> ImpactQueue::resting_link(const IndexPair& pair) {
     const auto material = pair_material(stage_->state, pair.a, pair.b);
     if (!material)
@@ -147,7 +154,7 @@ void ImpactQueue::regroup() {
             if (alone)
                 stage.set_flying(body, now_);
             else if (!small)
-                join_bulk(body);
+                stop_solving(body);
         }
         if (small && !alone) {
             solve_island(stage, island, now_, stage.duration);

@@ -41,7 +41,7 @@ struct Island {
     /// Whether so many bodies, with bonds of this total weight, are still an island for the exact solver.
     static bool small(std::size_t bodies, std::size_t weight, bool jointed) {
         // A chain of solids is costly, but its links would slip through each other in the wide solver when it whips.
-        const bool chain = bodies <= 22 && weight <= 13 * (bodies + 1);
+        const bool chain = bodies <= 64 && weight <= 13 * (bodies + 1 + bodies / 4);
         return chain || (jointed ? bodies <= 256 && weight <= 400 : bodies <= 64 && weight <= 96);
     }
 };

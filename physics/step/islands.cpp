@@ -6,8 +6,9 @@
 namespace carom {
 namespace {
 
-/// The total weight of the islands that one step solves exactly. Those that need it, for their joints or their mass
-/// ratios, have an allowance of their own. Further small islands go to the wide solver, but keep their exact impacts.
+/// The total weight of the islands that one step solves exactly. Those that need it, for their joints, their mass
+/// ratios or their length, have an allowance of their own. Further small islands go to the wide solver, but keep their
+/// exact impacts.
 constexpr std::uint32_t plain_allowance = 300, needy_allowance = 3000;
 
 } // namespace
@@ -101,7 +102,7 @@ void Islands::decide(const Stage& stage) {
         Tally& island = tallies_[top];
         island.large = !Island::small(island.bodies, island.weight, island.jointed);
         island.caught = island.caught || island.large || stage.takeover;
-        const bool needs = island.jointed || island.uneven;
+        const bool needs = island.jointed || island.uneven || island.weight > plain_allowance;
         if (!island.caught &&
             ((needs ? needy : plain) += island.weight) <= (needs ? needy_allowance : plain_allowance)) {
             island.island = static_cast<std::int32_t>(exact.size());

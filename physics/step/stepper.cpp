@@ -6,6 +6,7 @@
 #include "physics/motion/tumbling.h"
 #include "physics/solver/island_solver.h"
 #include "physics/state/spatial_order.h"
+#include "physics/step/pieces.h"
 #include "physics/step/sleep.h"
 
 #include <chrono>
@@ -14,11 +15,6 @@
 namespace carom {
 namespace {
 
-constexpr int most_pieces = 16;
-/// A piece's share of sqrt(size / gravity) for the bulk's typical body. A pile of small bodies would be soft otherwise.
-constexpr double longest_bulk_piece = 0.5;
-/// How many of its own widths the typical body of a crowd may cover in a piece, before swept boxes overlap too often.
-constexpr double longest_travel = 3;
 constexpr std::uint8_t crowded_steps = 30;
 /// m. The broad phase measures from a point of this grid near the bodies, so that floats serve far from the origin too.
 constexpr double origin_grid = 32;
@@ -36,29 +32,6 @@ private:
 };
 
 } // namespace
-
-int Stepper::pieces(double duration) const {
-    const WorldState& state = stage_.state;
-    double log_size = 0, bulk = 0, log_travel = 0, awake = 0;
-    const Index stride = 1 + state.count() / 100;
-    for (Index i = 0; i < state.count(); i += stride) {
-        const Traits& body = state.traits[i];
-        if (!body.shape || !body.dynamic() || state.status[i].asleep)
-            continue;
-        log_travel += std::log1p(length(state.kinetics[i].velocity) * duration / (2 * body.reach));
-        awake += 1;
-        if (state.status[i].bulk) {
-            log_size += std::log(body.size);
-            bulk += 1;
-        }
-    }
-    const double for_size =
-        bulk == 0
-            ? 1
-            : duration * std::sqrt(length(state.settings.gravity) / std::exp(log_size / bulk)) / longest_bulk_piece;
-    const double for_speed = awake * stride < chunk_size ? 1 : std::expm1(log_travel / awake) / longest_travel;
-    return static_cast<int>(std::clamp<double>(std::ceil(std::max(for_size, for_speed)), 1, most_pieces));
-}
 
 void Stepper::size_stage() {
     WorldState& state = stage_.state;
@@ -260,13 +233,15 @@ void Stepper::step(double duration) {
     clear();
     stage_.clock = state.time;
     wake_edited(state);
-    int left = state.dormant ? 1 : pieces(duration);
+    int left = state.dormant ? 1 : pieces(state, duration);
     const double piece = duration / left;
     for (; left > 0 && !state.dormant; left -= state.dormant ? 0 : 1) {
         const double rest = piece - advance(piece, false);
         if (rest > 0 && !state.dormant) {
             stage_.budget_hit = true;
-            advance(rest, true);
+            const int parts = takeover_pieces(state, rest);
+            for (int part = 0; part < parts && !state.dormant; ++part)
+                advance(rest / parts, true);
         }
     }
     for (Index i = 0; i < state.count() && left > 0; ++i)

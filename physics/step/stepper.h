@@ -20,7 +20,7 @@ public:
 
 private:
     void clear();
-    int pieces(double duration) const;
+
     double advance(double duration, bool takeover);
     void size_stage();
     void launch(std::size_t chunk);

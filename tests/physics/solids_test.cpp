@@ -1,3 +1,4 @@
+#include "collision/base/random.h"
 #include "collision/mesh/builders.h"
 #include "collision/solid/solid.h"
 
@@ -96,6 +97,43 @@ TEST_CASE("a solid link dropped inside another hangs from it") {
     const BodyId link = world.add_body({ring, {{0, -0.6, 0}, from_rotation_vector({0, 0, pi / 2})}});
     run(world, 2);
     CHECK(length(world.state(link).position - Vec3{0, -0.8, 0}) < 1e-3);
+}
+
+TEST_CASE("a chain of 48 rings holds together when it whips, and gains no energy") {
+    const ShapePtr ring = bake("torus(0.1, 0.02)");
+    World world;
+    std::vector<BodyId> links;
+    for (int k = 0; k <= 48; ++k)
+        links.push_back(world.add_body({ring,
+                                        {{0.157 * k, 0, 0}, from_rotation_vector({k % 2 == 0 ? pi / 2 : 0, 0, 0})},
+                                        k == 0 ? Motion::fixed : Motion::dynamic,
+                                        {0, 0.4}}));
+    double highest = 0; // J/kg of one link, without the spin.
+    for (int step = 0; step < 120; ++step) {
+        world.step();
+        double energy = 0;
+        for (const BodyId link : links)
+            energy += 0.5 * length_squared(world.state(link).velocity) + 9.81 * world.state(link).position.y;
+        highest = std::max(highest, energy);
+    }
+    CHECK(highest < 1e-3);
+    for (std::size_t k = 1; k < links.size(); ++k) // Further apart than their diameter, they could not be linked.
+        CHECK(length(world.state(links[k]).position - world.state(links[k - 1]).position) < 0.2);
+}
+
+TEST_CASE("rings that crash onto a heap do not go through each other") {
+    const ShapePtr ring = bake("torus(0.5, 0.1)");
+    World world = on_a_floor();
+    Random random;
+    for (int k = 0; k < 90; ++k)
+        world.add_body({ring, {1.25 * Vec3{k % 3, 1 + k / 9, k / 3 % 3}, random.orientation()}});
+    double deepest = 0;
+    for (int step = 0; step < 120; ++step) {
+        world.step();
+        for (const RestingContact& contact : world.resting_contacts())
+            deepest = std::max(deepest, -world.nearest(contact.a, contact.b).value_or(Contact{}).separation);
+    }
+    CHECK(deepest < 0.05);
 }
 
 TEST_CASE("fast shots of every kind stay inside a thin solid shell") {
