@@ -1,5 +1,7 @@
 #include "collision/base/parallel.h"
 
+#include "collision/base/crew.h"
+
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -7,26 +9,14 @@
 #include <algorithm>
 
 namespace carom {
-namespace {
 
-template <class Partitioner>
-void spread(std::size_t count, const std::function<void(std::size_t)>& task) {
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task) {
     if (count <= 1 || thread_count() == 1) {
         for (std::size_t index = 0; index < count; ++index)
             task(index);
-        return;
+    } else if (!Crew::try_run(count, task)) {
+        tbb::parallel_for(std::size_t{0}, count, task);
     }
-    tbb::parallel_for(std::size_t{0}, count, task, Partitioner{});
-}
-
-} // namespace
-
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task) {
-    spread<tbb::auto_partitioner>(count, task);
-}
-
-void parallel_for_pinned(std::size_t count, const std::function<void(std::size_t)>& task) {
-    spread<tbb::static_partitioner>(count, task);
 }
 
 void parallel_ranges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& task) {

@@ -9,9 +9,6 @@ namespace carom {
 /// Calls task(0) ... task(count - 1), spread over the threads, and rethrows the first exception.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task);
 
-/// The same for tasks of like size that run again and again on the same data: each stays on its thread.
-void parallel_for_pinned(std::size_t count, const std::function<void(std::size_t)>& task);
-
 /// Calls task(begin, end) on consecutive ranges of `grain` items. The ranges do not depend on the thread count.
 void parallel_ranges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& task);
 

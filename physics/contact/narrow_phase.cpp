@@ -42,9 +42,9 @@ public:
     /// Drops the pairs of balls that the rest of this class would find too far apart to hold, and watches those that
     /// need it.
     void sift(std::vector<IndexPair>& pairs) {
-        const std::size_t watched = work_.watched.size();
-        work_.watched.resize(watched + pairs.size());
-        IndexPair *kept = pairs.data(), *watch = work_.watched.data() + watched;
+        thread_local std::vector<IndexPair> watched;
+        watched.resize(pairs.size());
+        IndexPair *kept = pairs.data(), *watch = watched.data();
         for (const IndexPair pair : pairs) {
             // No branches: about half the pairs go each way.
             const Ball &a = stage_.balls[pair.a], &b = stage_.balls[pair.b];
@@ -58,7 +58,7 @@ public:
             watch += a.bulk && b.bulk ? 0 : apart;
         }
         pairs.resize(kept - pairs.data());
-        work_.watched.resize(watch - work_.watched.data());
+        work_.watched.insert(work_.watched.end(), watched.data(), watch);
     }
 
     /// Passes over the old patches before `pair`, keeping those of sleepers, and notes that pair's own.
@@ -348,6 +348,8 @@ void sort_pairs(Stage& stage, std::size_t chunk) {
         sorter.sort(pair);
     sorter.skip_to({no_index, no_index});
     // A copy, not a swap: the spare stays in this core's cache, and no chunk holds more memory than it needs.
+    if (4 * cache.patches.capacity() > 5 * spare.patches.size() + 64)
+        cache = ContactChunk();
     cache = spare;
 }
 

@@ -134,7 +134,7 @@ void Islands::list_exact_links(const Stage& stage) {
 void Islands::assign(Stage& stage) {
     WorldState& state = stage.state;
     if (std::ranges::any_of(crossing_, [](const std::vector<Bond>& bonds) { return bonds.size() > chunk_size; }))
-        parallel_for_pinned(stage.chunks(), [&](std::size_t chunk) { merge_crossing(chunk); });
+        parallel_for(stage.chunks(), [&](std::size_t chunk) { merge_crossing(chunk); });
     for (const std::vector<Bond>& bonds : crossing_)
         for (const Bond& bond : bonds)
             join(stage, bond);
@@ -152,7 +152,7 @@ void Islands::assign(Stage& stage) {
     if (roots_.empty())
         return;
 
-    parallel_for_pinned(stage.chunks(), [&](std::size_t chunk) {
+    parallel_for(stage.chunks(), [&](std::size_t chunk) {
         for (Index i = stage.chunk_begin(chunk); i < stage.chunk_end(chunk); ++i)
             if (tallies_[i].bonded) {
                 const Tally& island = tallies_[parent_[i]];

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "physics/motion/course.h"
-#include "physics/state/sorted.h"
+#include "physics/state/lists.h"
 #include "physics/state/world_state.h"
 
 namespace carom {

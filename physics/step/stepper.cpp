@@ -1,5 +1,6 @@
 #include "physics/step/stepper.h"
 
+#include "collision/base/crew.h"
 #include "collision/base/parallel.h"
 #include "physics/contact/contact_law.h"
 #include "physics/contact/narrow_phase.h"
@@ -120,7 +121,7 @@ void Stepper::launch(std::size_t chunk) {
 /// Returns false if nothing moves.
 bool Stepper::find_pairs() {
     for (;;) {
-        parallel_for_pinned(stage_.chunks(), [&](std::size_t chunk) { launch(chunk); });
+        parallel_for(stage_.chunks(), [&](std::size_t chunk) { launch(chunk); });
         reusable_ = true;
         if (std::ranges::none_of(stage_.work, &ChunkWork::active))
             return false;
@@ -188,7 +189,7 @@ double Stepper::advance(double duration, bool takeover) {
     if (state.dormant)
         return 0;
 
-    parallel_for_pinned(stage_.chunks(), [&](std::size_t chunk) {
+    parallel_for(stage_.chunks(), [&](std::size_t chunk) {
         sort_pairs(stage_, chunk);
         islands_.join_within(stage_, chunk);
     });
@@ -201,7 +202,7 @@ double Stepper::advance(double duration, bool takeover) {
     statistics_.solver_time += watch.lap();
 
     const double reached = queue_.run(stage_, islands_.exact);
-    parallel_for_pinned(stage_.chunks(), [&](std::size_t chunk) { land(chunk, reached); });
+    parallel_for(stage_.chunks(), [&](std::size_t chunk) { land(chunk, reached); });
     if (reached == duration && std::ranges::any_of(stage_.work, &ChunkWork::drowsy))
         put_to_sleep(stage_, islands_);
     statistics_.impact_time += watch.lap();
@@ -222,7 +223,7 @@ void Stepper::forget() {
 }
 
 void Stepper::clear() {
-    stage_.impacts.clear();
+    clear_and_trim(stage_.impacts);
     stage_.budget_hit = false;
     statistics_ = {};
 }
@@ -230,6 +231,7 @@ void Stepper::clear() {
 void Stepper::step(double duration) {
     WorldState& state = stage_.state;
     Stopwatch watch;
+    const Crew crew;
     clear();
     stage_.clock = state.time;
     wake_edited(state);

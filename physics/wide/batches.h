@@ -50,6 +50,12 @@ struct NormalState {
     Lanes allowance;  ///< How far the contact may close in the whole step before positions are corrected.
 };
 
+/// The rolling friction of a BallBatch. Most have none, and a pass over a large pile is as fast as its memory.
+struct BallRolling {
+    Lanes scale_a, scale_b, mass, arm;
+    Lanes3 torque;
+};
+
 /// Balls against balls or against what stands still. Their arms lie along the normal.
 struct BallBatch {
     BatchHead head;
@@ -58,9 +64,8 @@ struct BallBatch {
     Lanes3 friction;
     NormalState contact;
     Lanes restitution, approach;
-    bool bouncy, rolls;
-    Lanes scale_a, scale_b, rolling_mass, rolling_arm; ///< From here on only if it `rolls`.
-    Lanes3 torque;
+    bool bouncy;
+    BallRolling* rolling; ///< Null if no lane has any.
 };
 
 struct WideRow {

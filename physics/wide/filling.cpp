@@ -16,33 +16,33 @@ constexpr float easing = 0.4F;
 /// opens would feed the ringing.
 constexpr float play = 4;
 
+bool any_rolls(const LaneSet& set) {
+    return std::any_of(set.patches.begin(), set.patches.begin() + set.count,
+                       [](const Patch* patch) { return patch->rolling > 0; });
+}
+
+/// Keeps close to the size that is needed, and never copies: these are most of a pile's memory.
+template <class Batch>
+void make_room(std::vector<Batch>& batches, std::size_t count) {
+    if (batches.size() < count || batches.size() > count + count / 6 + 16) {
+        batches = std::vector<Batch>();
+        batches.resize(count + count / 16);
+    }
+}
+
 class Filler {
 public:
     explicit Filler(const Region::Context& context)
         : stage_(context.stage), state_(context.stage.state), bodies_(context.bodies), stand_in_(context.stand_in),
           stride_(context.stride), least_impact_(least_impact(context.stage)) {}
 
-    template <class Batch>
-    bool fill_all(std::span<const LaneSet> sets, std::vector<Batch>& batches) const {
-        if (batches.size() < sets.size()) {
-            batches = std::vector<Batch>();
-            batches.resize(sets.size() + sets.size() / 8);
-        }
-        bool bouncy = false;
-        for (std::size_t k = 0; k < sets.size(); ++k) {
-            fill(batches[k], sets[k]);
-            bouncy = bouncy || batches[k].bouncy;
-        }
-        return bouncy;
-    }
-
-private:
-    void fill(BallBatch& batch, const LaneSet& set) const {
+    void fill(BallBatch& batch, const LaneSet& set, BallRolling* rolling) const {
         if (set.count < batch_lanes)
             clear(batch.head, &batch + 1);
         batch.bouncy = false;
-        batch.rolls = std::any_of(set.patches.begin(), set.patches.begin() + set.count,
-                                  [](const Patch* patch) { return patch->rolling > 0; });
+        batch.rolling = rolling;
+        if (rolling)
+            *rolling = {};
         for (int lane = 0; lane < set.count; ++lane) {
             const Patch& patch = *set.patches[lane];
             const Response &a = bodies_.responses[patch.pair.a], &b = bodies_.responses[patch.pair.b];
@@ -56,13 +56,13 @@ private:
             fill_normal(batch.contact, lane, patch, *points_of(stage_, patch), mobility, 0);
             batch.restitution[lane] = patch.restitution;
             batch.approach[lane] = bounces(patch) ? patch.approach : 0;
-            if (batch.rolls) {
-                batch.scale_a[lane] = a.scale;
-                batch.scale_b[lane] = b.scale;
-                batch.rolling_mass[lane] = 1 / (a.scale * a.scale + b.scale * b.scale);
-                batch.rolling_arm[lane] =
+            if (rolling) {
+                rolling->scale_a[lane] = a.scale;
+                rolling->scale_b[lane] = b.scale;
+                rolling->mass[lane] = 1 / (a.scale * a.scale + b.scale * b.scale);
+                rolling->arm[lane] =
                     patch.rolling * (a.dynamic && (!b.dynamic || a.reach < b.reach) ? a.reach : b.reach);
-                batch.torque.set(lane, patch.torque * stride_);
+                rolling->torque.set(lane, patch.torque * stride_);
             }
             batch.bouncy = batch.bouncy || bounces(patch);
         }
@@ -70,11 +70,9 @@ private:
 
     void fill(PatchBatch& batch, const LaneSet& set) const {
         int count = 0;
-        bool rolls = false;
-        for (int lane = 0; lane < set.count; ++lane) {
+        for (int lane = 0; lane < set.count; ++lane)
             count = std::max<int>(count, set.patches[lane]->count);
-            rolls = rolls || set.patches[lane]->rolling > 0;
-        }
+        const bool rolls = any_rolls(set);
         clear(batch.head, batch.points.data() + count);
         batch.count = count;
         batch.rolls = rolls;
@@ -96,6 +94,7 @@ private:
         }
     }
 
+private:
     /// Zeroes a batch from its head up to `end`, and gives every lane to the stand-in.
     void clear(BatchHead& head, void* end) const {
         std::memset(&head, 0, static_cast<char*>(end) - reinterpret_cast<char*>(&head));
@@ -240,12 +239,30 @@ private:
 
 } // namespace
 
-bool fill_batches(const Region::Context& context, std::span<const LaneSet> sets, std::vector<BallBatch>& batches) {
-    return Filler(context).fill_all(sets, batches);
+bool fill_batches(const Region::Context& context, std::span<const LaneSet> sets, std::vector<BallBatch>& batches,
+                  std::vector<BallRolling>& rolling) {
+    const Filler filler(context);
+    make_room(batches, sets.size());
+    bool bouncy = false;
+    for (std::size_t k = 0; k < sets.size(); ++k) {
+        const bool rolls = any_rolls(sets[k]);
+        if (rolls)
+            make_room(rolling, sets.size());
+        filler.fill(batches[k], sets[k], rolls ? &rolling[k] : nullptr);
+        bouncy = bouncy || batches[k].bouncy;
+    }
+    return bouncy;
 }
 
 bool fill_batches(const Region::Context& context, std::span<const LaneSet> sets, std::vector<PatchBatch>& batches) {
-    return Filler(context).fill_all(sets, batches);
+    const Filler filler(context);
+    make_room(batches, sets.size());
+    bool bouncy = false;
+    for (std::size_t k = 0; k < sets.size(); ++k) {
+        filler.fill(batches[k], sets[k]);
+        bouncy = bouncy || batches[k].bouncy;
+    }
+    return bouncy;
 }
 
 } // namespace carom

@@ -4,9 +4,9 @@
 
 namespace carom {
 
-/// Makes a batch of each lane set, growing `batches` as needed. Returns whether any contact in them will rebound.
+/// Makes a batch of each lane set, resizing `batches` as needed. Returns whether any contact in them will rebound.
 bool fill_batches(const Region::Context& context, std::span<const Region::LaneSet> sets,
-                  std::vector<BallBatch>& batches);
+                  std::vector<BallBatch>& batches, std::vector<BallRolling>& rolling);
 bool fill_batches(const Region::Context& context, std::span<const Region::LaneSet> sets,
                   std::vector<PatchBatch>& batches);
 

@@ -81,13 +81,13 @@ HWY_INLINE V shrinkage(V square, V bound) {
 }
 
 template <Pass::Kind kind>
-HWY_INLINE void pass_rolling(BallBatch& batch, int at, Pair& pair, const Kick& kick) {
-    const V scale_a = load(batch.scale_a, at), scale_b = load(batch.scale_b, at);
-    V3 change = load(batch.torque, at);
+HWY_INLINE void pass_rolling(BallRolling& rolling, V pressure, int at, Pair& pair, const Kick& kick) {
+    const V scale_a = load(rolling.scale_a, at), scale_b = load(rolling.scale_b, at);
+    V3 change = load(rolling.torque, at);
     if constexpr (kind == Pass::Kind::kick) {
-        V3 wanted = change - (pair.angular_b * scale_b - pair.angular_a * scale_a) * load(batch.rolling_mass, at);
-        wanted = wanted * shrinkage(dot(wanted, wanted), load(batch.rolling_arm, at) * load(batch.contact.impulse, at));
-        store(batch.torque, at, wanted);
+        V3 wanted = change - (pair.angular_b * scale_b - pair.angular_a * scale_a) * load(rolling.mass, at);
+        wanted = wanted * shrinkage(dot(wanted, wanted), load(rolling.arm, at) * pressure);
+        store(rolling.torque, at, wanted);
         change = wanted - change;
     }
     pair.angular_a = pair.angular_a - change * (scale_a * kick.share);
@@ -122,8 +122,8 @@ HWY_INLINE void pass_balls(BallBatch& batch, int at, WideBody* bodies, const Kic
         const V3 moment = cross(normal, friction);
         pair.angular_a = pair.angular_a - moment * arm_a;
         pair.angular_b = pair.angular_b - moment * arm_b;
-        if (batch.rolls)
-            pass_rolling<kind>(batch, at, pair, kick);
+        if (batch.rolling)
+            pass_rolling<kind>(*batch.rolling, load(batch.contact.impulse, at), at, pair, kick);
     }
     if constexpr (kind == Pass::Kind::rebound || kind == Pass::Kind::ease) {
         scatter(pair.linear_a, bodies, &WideBody::linear, &batch.head.a[at]);

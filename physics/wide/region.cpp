@@ -78,7 +78,7 @@ void Region::pack(const Context& context, const Pass& warm) {
     }
     for (std::size_t k = 0; k < lists_.size(); ++k)
         deal(lists_[k], context.bodies.responses, k == on_hub, k == of_balls ? ball_lanes_ : patch_lanes_);
-    bouncy_ = fill_batches(context, ball_lanes_, balls_);
+    bouncy_ = fill_batches(context, ball_lanes_, balls_, rolling_);
     bouncy_ = fill_batches(context, patch_lanes_, patches_) || bouncy_;
     run(warm, context.bodies.velocities.data());
 }
@@ -95,7 +95,7 @@ void Region::unpack(const Context& context, std::vector<Impact>& impacts) const 
             if (keep) {
                 points_of(stage, patch)->force = batch.contact.impulse[lane] * rate;
                 patch.friction = batch.friction.get(lane) * rate;
-                patch.torque = batch.rolls ? batch.torque.get(lane) * rate : Vec3f{0};
+                patch.torque = batch.rolling ? batch.rolling->torque.get(lane) * rate : Vec3f{0};
             }
             if (patch.approach > least && batch.contact.total[lane] > 0)
                 list_impact(stage, patch, batch.contact.total[lane], impacts);

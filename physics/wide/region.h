@@ -78,7 +78,8 @@ private:
 
     std::array<std::vector<Patch*>, 4> lists_;
     std::vector<LaneSet> ball_lanes_, patch_lanes_;
-    std::vector<BallBatch> balls_; ///< These two only grow; the lane sets tell how many are in use.
+    std::vector<BallBatch> balls_; ///< These three have spares; the lane sets tell how many are in use.
+    std::vector<BallRolling> rolling_;
     std::vector<PatchBatch> patches_;
     bool bouncy_ = false;
 };

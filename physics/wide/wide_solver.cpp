@@ -6,6 +6,7 @@
 #include "physics/wide/wide_joints.h"
 
 #include <bit>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -41,9 +42,9 @@ void WideSolver::traverse(const Visit& visit) {
         visit(node);
     };
     const unsigned split = std::min<unsigned>(depth_, std::bit_width(static_cast<unsigned>(thread_count() - 1)));
-    parallel_for_pinned(1U << split, [&](std::size_t k) { subtree(subtree, (1U << split) + k); });
+    parallel_for(1U << split, [&](std::size_t k) { subtree(subtree, (1U << split) + k); });
     for (unsigned depth = split; depth-- > 0;)
-        parallel_for_pinned(1U << depth, [&](std::size_t k) { visit((1U << depth) + k); });
+        parallel_for(1U << depth, [&](std::size_t k) { visit((1U << depth) + k); });
 }
 
 template <class Visit>
@@ -176,8 +177,7 @@ void WideSolver::set_courses(Stage& stage, Index chunk) const {
 
 /// Loads the bodies, packs the contacts and applies the forces of the last step for half a kick.
 void WideSolver::begin(Stage& stage, bool at_rest) {
-    parallel_for_pinned(stage.chunks(),
-                        [&](std::size_t chunk) { load_bodies(stage, static_cast<Index>(chunk), at_rest); });
+    parallel_for(stage.chunks(), [&](std::size_t chunk) { load_bodies(stage, static_cast<Index>(chunk), at_rest); });
     traverse([&](std::size_t node) {
         collect(stage, node);
         nodes_[node].region.pack(context(stage, node), {Pass::Kind::warm, 0.5F, stride_});
@@ -225,8 +225,8 @@ void WideSolver::solve(Stage& stage, std::span<const std::uint8_t> chosen, std::
     divide(stage);
     const Index count = stage.state.count();
     for (std::vector<WideBody>* values : {&bodies_.velocities, &bodies_.before_kick, &bodies_.shifts}) {
-        values->resize(count);
         values->resize(count + Region::spare_bodies * nodes_.size());
+        std::fill(values->begin() + count, values->end(), WideBody{});
     }
     bodies_.responses.resize(count);
     bodies_.scales.resize(count);
@@ -250,13 +250,16 @@ void WideSolver::solve(Stage& stage, std::span<const std::uint8_t> chosen, std::
         run_all({Pass::Kind::ease, 1, stride_}, {});
 
     joints.store_forces();
-    traverse([&](std::size_t node) {
-        nodes_[node].impacts.clear();
+    parallel_for(nodes_.size() - 1, [&](std::size_t k) {
+        // From left to right, so that each thread begins with the regions that it solved.
+        const std::size_t node = (nodes_.size() + k + 1) >> (std::countr_zero(k + 1) + 1);
         nodes_[node].region.unpack(context(stage, node), nodes_[node].impacts);
         for_each_chunk(node, [&](Index chunk) { set_courses(stage, chunk); });
     });
-    for (const Node& node : nodes_)
-        stage.impacts.insert(stage.impacts.end(), node.impacts.begin(), node.impacts.end());
+    for (Node& node : nodes_) {
+        const std::vector<Impact> impacts = std::exchange(node.impacts, {});
+        stage.impacts.insert(stage.impacts.end(), impacts.begin(), impacts.end());
+    }
 }
 
 } // namespace carom

@@ -59,6 +59,8 @@ void push_impact(lua_State* lua, const SceneEvent& event) {
 } // namespace
 
 struct Script::Parts {
+    Parts(Stage& stage, std::function<void(const std::string&)> on_print) : host{stage, std::move(on_print)} {}
+
     Host host;
     std::optional<Interpreter> interpreter; ///< Made when first needed, and then kept, since images are of its heap.
     bool running = false;
@@ -100,7 +102,7 @@ struct Script::Parts {
 };
 
 Script::Script(Stage& stage, std::function<void(const std::string&)> on_print)
-    : parts_{std::make_unique<Parts>(Host{stage, std::move(on_print)})} {}
+    : parts_{std::make_unique<Parts>(stage, std::move(on_print))} {}
 
 Script::~Script() = default;
 

@@ -23,9 +23,9 @@ struct Run {
     int budget_hits = 0;
 };
 
-Run timed(Rig& rig, double seconds = duration) {
-    Run run;
-    const double scale = 1000 * rig.settings().step / seconds;
+/// Steps for `seconds`, which are a part of the `whole` that `run` averages over.
+void add_steps(Run& run, Rig& rig, double seconds, double whole) {
+    const double scale = 1000 * rig.settings().step / whole;
     rig.run(seconds, [&] {
         const StepStatistics& s = rig.statistics();
         const std::array times{s.broad_phase_time, s.narrow_phase_time, s.solver_time, s.impact_time};
@@ -35,7 +35,23 @@ Run timed(Rig& rig, double seconds = duration) {
         run.worst_step = std::max(run.worst_step, 1000 * s.total_time);
         run.budget_hits += s.event_budget_hit ? 1 : 0;
     });
+}
+
+Run timed(Rig& rig, double seconds = duration) {
+    Run run;
+    add_steps(run, rig, seconds, seconds);
     return run;
+}
+
+/// Two worlds take turns, so that a machine whose speed wanders treats them alike.
+std::pair<Run, Run> timed(Rig& first, Rig& second) {
+    constexpr int turns = 10;
+    std::pair<Run, Run> runs;
+    for (int turn = 0; turn < turns; ++turn) {
+        add_steps(runs.first, first, duration / turns, duration);
+        add_steps(runs.second, second, duration / turns, duration);
+    }
+    return runs;
 }
 
 void print(std::string_view name, const Run& run, const std::string& quality) {
@@ -62,7 +78,7 @@ void compare(const Load& load, bool with_bullet) {
     const WorldSettings settings{.gravity = {0, load.flying ? 0 : -g, 0}, .sleep = false};
     Rig one(bodies, settings), two(bodies, settings);
     two.set_threads(2);
-    const Run single = timed(one), paired = timed(two);
+    const auto [single, paired] = timed(one, two);
     print(load.name, single, load.quality(one));
     fmt::print("{:<12} two threads: {:.2f} ms, {:.2f} times one; results {}\n", "", paired.step,
                single.step / paired.step, one.states() == two.states() ? "identical" : "DIFFER");
@@ -84,15 +100,16 @@ std::size_t heap_in_use() {
 
 void scaling() {
     Rig small(binned(25, 16, false), sleepless);
-    const Run base = timed(small);
     const std::vector<BodyDef> bodies = binned(79, 16, false);
-    const std::size_t before = heap_in_use();
-    Rig large(bodies, sleepless);
-    const Run run = timed(large);
-    const auto bytes = static_cast<double>(heap_in_use() - before) / static_cast<double>(bodies.size());
+    auto large = std::make_unique<Rig>(bodies, sleepless);
+    const auto [base, run] = timed(small, *large);
+    const std::string quality = overlap(*large);
+    const std::size_t with_large = heap_in_use();
+    large.reset();
+    const auto bytes = static_cast<double>(with_large - heap_in_use()) / static_cast<double>(bodies.size());
     print("scaling", run,
           fmt::format("{} balls take {:.1f} times as long as 10000, in {:.0f} bytes each; {}", bodies.size() - 5,
-                      run.step / base.step, bytes, overlap(large)));
+                      run.step / base.step, bytes, quality));
 }
 
 void sleeping() {

@@ -39,9 +39,8 @@ TEST_CASE("sandbox: the time budget cannot be dodged") {
              "while true do pcall(function() while true do end end) end",
              "xpcall(function() while true do end end, function() while true do end end)",
              "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
-             "coroutine.wrap(function() local x <close> = setmetatable({}, {__close = function() while true do end "
-             "end}) "
-             "while true do end end)()",
+             ("coroutine.wrap(function() local x <close> = setmetatable({}, {__close = function() while true do end "
+              "end}) while true do end end)()"),
              "local function f() local x <close> = setmetatable({}, {__close = f}) while true do end end pcall(f)",
              "pcall(string.find, ('a'):rep(200), ('a*'):rep(20) .. 'b')",
              "('a'):rep(1e6):find(('a'):rep(1e4) .. 'b', 1, true)",
