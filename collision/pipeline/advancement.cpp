@@ -1,6 +1,7 @@
 #include "collision/pipeline/advancement.h"
 
 #include "collision/pipeline/tolerances.h"
+#include "collision/solid/contact/solid_tests.h"
 
 #include <algorithm>
 
@@ -83,7 +84,7 @@ std::optional<double> first_meeting(const ShapeTable& table, const Mover& a, con
     const double size = std::min(a.shape.half_thickness(), b.shape.half_thickness());
     const double reach = std::min(a.shape.reach(), b.shape.reach());
     const double stride = least_stride * std::min(a.shape.half_thickness() + b.shape.half_thickness(), 2 * reach);
-    const bool convex = table.convex(a.shape.kind(), b.shape.kind());
+    const bool convex = table.convex(a.shape.kind(), b.shape.kind()) || (is_convex(a.shape) && is_convex(b.shape));
     const Vec3 acceleration = b.acceleration - a.acceleration;
     Approach approach(table, a, b);
 

@@ -31,6 +31,23 @@ void check_mesh(const TriangleMesh& mesh) {
             throw Error("a triangle refers to a vertex that the mesh does not have");
 }
 
+/// A model with very many faces is taken not to be, which only makes its contacts slower.
+bool is_convex(const Model& model) {
+    constexpr std::size_t most_faces = 3000;
+    const double slack = model.tolerance + 1e-6 * model.reach;
+    const std::vector<Face>& faces = model.features.faces;
+    // The slivers that stand in for a sharp tip face any way, so a very little of the surface may be in doubt.
+    double doubt_left = 200 * model.tolerance * model.tolerance;
+    for (std::uint32_t k = 0; k < faces.size() && faces.size() <= most_faces && doubt_left >= 0; ++k) {
+        const Sheet* sheet = model.features.sheet_of({FeatureId::face, k});
+        const SurfacePoint at = sheet ? sheet->anchor : SurfacePoint{faces[k].corners[0], faces[k].normal};
+        if (std::ranges::any_of(model.outline,
+                                [&](const Vec3& point) { return dot(point - at.position, at.normal) > slack; }))
+            doubt_left -= length(area_normal(faces[k].corners));
+    }
+    return faces.size() <= most_faces && doubt_left >= 0;
+}
+
 } // namespace
 
 Bake::Bake(const Tape& tape, const Aabb& clip, Progress& progress) {
@@ -94,6 +111,7 @@ void Bake::measure(FeatureHulls hulls, double pad) {
     half_thickness = 0.05 * reach; // An open sheet has none, so its tolerances go by its size.
     if (volume.volume > 0)
         measure_thickness();
+    convex = volume.volume > 0 && is_convex(*this);
 }
 
 /// Sounds the solid from points spread evenly over its surface.

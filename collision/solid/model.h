@@ -30,6 +30,7 @@ struct Model {
     double reach = 0; ///< From the centre.
     double half_thickness = 0;
     double tolerance = 0; ///< How far the faces' triangles may be from the surface.
+    bool convex = false;  ///< To within that.
 };
 
 } // namespace carom::solids

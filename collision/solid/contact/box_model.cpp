@@ -6,6 +6,7 @@ namespace carom::solids {
 
 BoxModel::BoxModel(const Vec3& half_size, const Vec3& near, double range) : half_size_(half_size) {
     core = Vec3{0};
+    convex = true;
     reach = length(half_size);
     half_thickness = std::min({half_size.x, half_size.y, half_size.z});
     outline.reserve(8);

@@ -1,5 +1,6 @@
 #include "collision/solid/contact/overlap.h"
 
+#include "collision/solid/contact/hulls.h"
 #include "collision/solid/contact/tree_search.h"
 
 #include <algorithm>
@@ -22,21 +23,37 @@ public:
     std::vector<Touch> touches(bool nearest_only) const {
         Query query = query_;
         query.margin = std::max(query.margin, noise_);
-        PairFindings findings = search(query, nearest_only);
-        const bool engulfed = holds_core(a_, b_) || holds_core(b_, a_);
-        if (engulfed || is_deep(findings))
-            deepen(findings.touches, engulfed);
-        drop_overruled(findings.touches);
-        std::erase_if(findings.touches, [&](const Touch& touch) { return touch.separation > query_.margin; });
-        return std::move(findings.touches);
+        const double gap = hull_gap(a_, b_, query.margin);
+        if (gap > query.margin)
+            return {};
+        std::vector<Touch> touches = search(query, nearest_only);
+        // Looking for crossings costs more than all the rest, so it is left out where a plane parts the shapes.
+        if (gap == 0 && !parted(touches, query)) {
+            const bool engulfed = holds_core(a_, b_) || holds_core(b_, a_);
+            if (engulfed || is_deep(touches, search_crossings(a_, b_)))
+                deepen(touches, engulfed);
+        }
+        drop_overruled(touches);
+        std::erase_if(touches, [&](const Touch& touch) { return touch.separation > query_.margin; });
+        return touches;
     }
 
 private:
-    PairFindings search(const Query& query, bool nearest_only) const {
-        PairFindings findings = search_pair(a_, b_, query, nearest_only);
-        std::erase_if(findings.touches,
+    bool parted(const std::vector<Touch>& touches, Query query) const {
+        const auto parts = [&](const Touch& touch) { return parts_hulls(a_, b_, touch); };
+        if (!touches.empty())
+            return parts(*std::ranges::min_element(
+                touches, {}, [](const Touch& touch) { return touch.is_minimum() ? touch.separation : infinity; }));
+        // They may be just beyond the margin, and still too near for their hulls to tell.
+        query.margin += 6 * (a_.tolerance() + b_.tolerance());
+        return a_.model.convex && b_.model.convex && std::ranges::any_of(search(query, true), parts);
+    }
+
+    std::vector<Touch> search(const Query& query, bool nearest_only) const {
+        std::vector<Touch> touches = search_pair(a_, b_, query, nearest_only);
+        std::erase_if(touches,
                       [&](const Touch& touch) { return touch.separation < -0.25 * query_.depth && !is_real(touch); });
-        return findings;
+        return touches;
     }
 
     static bool holds_core(const PlacedModel& outer, const PlacedModel& inner) {
@@ -67,9 +84,7 @@ private:
         return a_.tolerance() + b_.tolerance() == 0 || enters(a_, 0, b_) || enters(b_, 1, a_);
     }
 
-    bool is_deep(const PairFindings& findings) const {
-        const std::vector<Touch>& touches = findings.touches;
-        const std::vector<Crossing>& crossings = findings.crossings;
+    bool is_deep(const std::vector<Touch>& touches, const std::vector<Crossing>& crossings) const {
         if (crossings.empty())
             return false;
         const auto overlaps = [&](const Touch& touch) { return touch.separation <= noise_; };
@@ -94,12 +109,6 @@ private:
             return body.depth(probe).distance < -0.15 * query_.depth;
         };
         return holds(a_) && holds(b_) && holds_deeply(a_) && holds_deeply(b_);
-    }
-
-    static Vec3 support(const PlacedModel& body, const Vec3& direction) {
-        const Vec3 own = body.frame.own_direction(direction);
-        return body.frame.point(
-            *std::ranges::max_element(body.model.outline, {}, [&](const Vec3& point) { return dot(point, own); }));
     }
 
     /// The move along `normal` that parts the convex hulls.
@@ -148,7 +157,7 @@ private:
         query.roaming = explained ? query.roaming : 4;
         for (double passed = known; passed < deepest; passed = query.depth) {
             query.depth = std::min(3 * query.depth, deepest);
-            std::vector<Touch> deeper = search(query, false).touches;
+            std::vector<Touch> deeper = search(query, false);
             const Touch* best = nullptr;
             for (const Touch& touch : deeper)
                 if (touch.separation < -passed && touch.is_minimum() && (!best || touch.separation > best->separation))

@@ -147,6 +147,11 @@ std::optional<RayHit> cast_ray(const Shape& shape, const Ray& ray, double limit)
 
 } // namespace
 
+bool is_convex(const Shape& shape) {
+    return shape.kind() == ShapeKind::solid ? static_cast<const Solid&>(shape).bake()->convex
+                                            : shape.kind() <= ShapeKind::plane;
+}
+
 void add_solid_tests(ShapeTable& table) {
     table.add(ShapeKind::sphere, ShapeKind::solid, tests<sphere_touches>);
     table.add(ShapeKind::plane, ShapeKind::solid, tests<plane_touches>);

@@ -1,6 +1,7 @@
 #include "collision/solid/contact/tree_search.h"
 
 #include "collision/solid/contact/culling.h"
+#include "collision/solid/contact/hulls.h"
 #include "collision/solid/contact/touches.h"
 
 #include <algorithm>
@@ -44,15 +45,17 @@ std::optional<Vec3> piercing_point(const Triangle& piercing, const Triangle& pie
     return std::nullopt;
 }
 
+enum class Sought { touches, nearest, crossings };
+
 class PairSearch {
 public:
-    PairSearch(const PlacedModel& a, const PlacedModel& b, const Query& query, bool nearest_only)
-        : touches(query, nearest_only), bodies_{&a, &b}, carriers_{
-                                                             Carrier(b.frame, b.model.tree, a.frame, a.model.tree),
-                                                             Carrier(a.frame, a.model.tree, b.frame, b.model.tree)} {
+    PairSearch(const PlacedModel& a, const PlacedModel& b, const Query& query, Sought sought)
+        : touches(query, sought == Sought::nearest),
+          sought_(sought), bodies_{&a, &b}, carriers_{Carrier(b.frame, b.model.tree, a.frame, a.model.tree),
+                                                      Carrier(a.frame, a.model.tree, b.frame, b.model.tree)} {
         update_ranges();
         for (const Bound& root : a.model.tree.roots)
-            visit_children<1>(root, carriers_[1](root), root_node(b.model.tree), true);
+            visit_children<1>(root, carriers_[1](root), root_node(b.model.tree));
     }
 
     Touches touches;
@@ -65,41 +68,62 @@ private:
                    range_in(*bodies_[1], touches.query(), magnitude)};
     }
 
+    /// A touch whose plane parts the models is the nearest. Convex ones have no others but those that face its way.
+    void find_focus(const Touch& touch) {
+        const PlacedModel &a = *bodies_[0], &b = *bodies_[1];
+        if ((sought_ == Sought::nearest || (a.model.convex && b.model.convex)) &&
+            touch.separation > -3e-5 * touches.query().size && parts_hulls(a, b, touch))
+            focus_ = {a.frame.own_direction(touch.normal), -touch.normal};
+    }
+
+    unsigned facing_focus(const SphereNode& node, std::size_t side) const {
+        if (!focus_)
+            return ~0U;
+        const Lanes spread = node.spread + 2 * ranges_[side].lean;
+        return lanes::bits(1.999998F - 2 * lanes::dot(node.axis, (*focus_)[side]) <= spread * spread);
+    }
+
     /// Tests a bound of one tree against a node of the tree `side`, into whose frame it has been `carried`.
     template <std::size_t side>
-    void visit_children(const Bound& own, const Bound& carried, const SphereNode& node, bool facing) {
+    void visit_children(const Bound& own, const Bound& carried, const SphereNode& node) {
         const Verdict verdict = cull(carried, node, ranges_[side]);
-        const unsigned may_touch = facing ? verdict.facing : 0;
         // Crossings only show that an overlap is deep, and a few of them are enough for that.
         const bool has_area = own.id.kind == FeatureId::node || own.id.kind == FeatureId::face;
-        const unsigned may_cross = has_area && crossings.size() < 64 ? verdict.overlapping : 0;
-        nearest_first(may_touch | may_cross, verdict.gaps, [&](unsigned k) {
-            if (verdict.gaps[k] > std::max(ranges_[side].margin, ranges_[side].depth))
+        const unsigned chosen = sought_ != Sought::crossings        ? verdict.facing & facing_focus(node, side)
+                                : has_area && crossings.size() < 64 ? verdict.overlapping
+                                                                    : 0;
+        nearest_first(chosen, verdict.gaps, [&](unsigned k) {
+            if (verdict.gaps[k] > std::max(ranges_[side].margin, ranges_[side].depth) ||
+                (facing_focus(node, side) >> k & 1U) == 0)
                 return;
             const FeatureId id = node.ids[k];
-            const bool child_facing = (may_touch >> k & 1U) != 0;
             if (id.kind == FeatureId::node && (own.id.kind != FeatureId::node || node.radius[k] >= carried.radius)) {
-                visit_children<side>(own, carried, bodies_[side]->model.tree.nodes[id.index], child_facing);
+                visit_children<side>(own, carried, bodies_[side]->model.tree.nodes[id.index]);
             } else if (own.id.kind == FeatureId::node) {
                 const Bound child = node.child(k);
                 visit_children<1 - side>(child, carriers_[1 - side](child),
-                                         bodies_[1 - side]->model.tree.nodes[own.id.index], child_facing);
+                                         bodies_[1 - side]->model.tree.nodes[own.id.index]);
+            } else if (sought_ == Sought::crossings) {
+                cross_leaves(side == 0 ? id : own.id, side == 0 ? own.id : id);
             } else {
-                visit_leaves(side == 0 ? id : own.id, side == 0 ? own.id : id, child_facing,
-                             (may_cross >> k & 1U) != 0);
+                touch_leaves(side == 0 ? id : own.id, side == 0 ? own.id : id);
             }
         });
     }
 
-    void visit_leaves(FeatureId on_a, FeatureId on_b, bool may_touch, bool may_cross) {
+    void touch_leaves(FeatureId on_a, FeatureId on_b) {
+        const std::size_t known = touches.found.size();
+        touches.add(*bodies_[0], on_a, *bodies_[1], on_b);
+        if (touches.found.size() == known)
+            return;
+        update_ranges();
+        if (!focus_)
+            find_focus(touches.found.back());
+    }
+
+    void cross_leaves(FeatureId on_a, FeatureId on_b) {
         const PlacedModel &a = *bodies_[0], &b = *bodies_[1];
-        if (may_touch) {
-            const double margin = touches.query().margin;
-            touches.add(a, on_a, b, on_b);
-            if (touches.query().margin != margin)
-                update_ranges();
-        }
-        if (!may_cross || on_a.kind != FeatureId::face || on_b.kind != FeatureId::face)
+        if (on_a.kind != FeatureId::face || on_b.kind != FeatureId::face)
             return;
         const Face &first = a.model.features.faces[on_a.index], &second = b.model.features.faces[on_b.index];
         const Vec3 normal = a.frame.direction(first.normal);
@@ -114,9 +138,11 @@ private:
             crossings.push_back({*point, {normal, second.normal}});
     }
 
+    Sought sought_;
     std::array<const PlacedModel*, 2> bodies_;
     std::array<Carrier, 2> carriers_; ///< Into each tree.
     std::array<Range, 2> ranges_{};
+    std::optional<std::array<glm::vec3, 2>> focus_; ///< In each tree.
 };
 
 /// Descends one tree. judge(node, range) gives a verdict, and add(id) tries a feature.
@@ -136,9 +162,12 @@ void search_tree(const PlacedModel& body, const SphereNode& node, const Touches&
 
 } // namespace
 
-PairFindings search_pair(const PlacedModel& a, const PlacedModel& b, const Query& query, bool nearest_only) {
-    PairSearch search(a, b, query, nearest_only);
-    return {std::move(search.touches.found), std::move(search.crossings)};
+std::vector<Touch> search_pair(const PlacedModel& a, const PlacedModel& b, const Query& query, bool nearest_only) {
+    return std::move(PairSearch(a, b, query, nearest_only ? Sought::nearest : Sought::touches).touches.found);
+}
+
+std::vector<Crossing> search_crossings(const PlacedModel& a, const PlacedModel& b) {
+    return std::move(PairSearch(a, b, {}, Sought::crossings).crossings);
 }
 
 std::vector<Touch> search_point(const Vec3& point, const PlacedModel& body, const Query& query, bool nearest_only) {

@@ -10,16 +10,14 @@ struct Crossing {
     std::array<Vec3, 2> normals{};
 };
 
-struct PairFindings {
-    std::vector<Touch> touches;
-    std::vector<Crossing> crossings;
-};
-
 // These descend the sphere trees to every touch that the query asks for; if `nearest_only`, at least to the nearest.
 // The last model must have the identity as its frame.
 
 /// Tree against tree, from `a` to `b`.
-PairFindings search_pair(const PlacedModel& a, const PlacedModel& b, const Query& query, bool nearest_only);
+std::vector<Touch> search_pair(const PlacedModel& a, const PlacedModel& b, const Query& query, bool nearest_only);
+
+/// Some of the places where the triangles of the two cross.
+std::vector<Crossing> search_crossings(const PlacedModel& a, const PlacedModel& b);
 
 /// From a point outside the model to it.
 std::vector<Touch> search_point(const Vec3& point, const PlacedModel& body, const Query& query, bool nearest_only);
