@@ -20,13 +20,16 @@ constexpr double convergence = 1e-8;                    ///< Of the speeds in th
 /// Multiplications that a step may spend on each bond, plus a few, before the solves turn hasty. A heap with friction
 /// has no single right answer to converge on. Joints and large mass ratios get more, as sweeps alone would fail them.
 constexpr double effort_per_bond = 1e4, spare_bonds = 60, needy_factor = 10;
+/// What following curved surfaces may multiply the kinetic energy by in a kick, before it counts as a fault.
+constexpr double most_gain = 1.2;
 constexpr double easing = 0.5; ///< The share of a large overlap that one step removes.
 
 class IslandSolver {
 public:
     IslandSolver(Stage& stage, Island& island, double from, double until)
         : stage_(stage), state_(stage.state), island_(island), from_(from), until_(until),
-          time_(from), members_{island.bodies, island.bodies.size()}, contacts_(stage, island, members_) {
+          time_(from), members_{island.bodies, island.bodies.size()}, contacts_(stage, island, members_),
+          driven_(!island.joints.empty()) {
         for (const std::uint32_t slot : island.joints) {
             const JointDef& joint = state_.joints[slot].definition;
             joint_ends_.push_back(
@@ -39,6 +42,8 @@ public:
             if (traits(body).dynamic()) {
                 size_ = std::min(size_, traits(body).size);
                 pull_ = std::max(pull_, length(state_.free_acceleration(body)));
+            } else if (k.moving()) {
+                driven_ = true;
             }
         }
         const auto [light, heavy] =
@@ -162,9 +167,35 @@ private:
             row.impulse = std::clamp(force * duration, row.lower, row.upper);
             solver_.add(row);
         });
+        energy_before_contacts_ = kinetic_energy();
         contacts_.add_rows(solver_, duration, stride);
         solver_.thorough = solver_.effort < allowance_;
+        solve();
+    }
+
+    double kinetic_energy() const {
+        double twice = 0;
+        for (std::size_t m = 0; m < members_.dynamic; ++m) {
+            const Traits& body = traits(members_.index[m]);
+            const RowBody& moving = solver_.bodies[m];
+            twice += length_squared(moving.velocity) / body.inverse_mass +
+                     dot(moving.spin, body.momentum_of(moving.spin, now_[m].orientation));
+        }
+        return 0.5 * twice;
+    }
+
+    /// Contacts can only take energy. But a light body that is pinched and overlapped can get rows that contradict each
+    /// other, and their solution flings it out. Then plain sweeps from nothing are used, which only stop the approach.
+    void solve() {
         solver_.solve(tolerance_);
+        if (driven_ || kinetic_energy() <= most_gain * energy_before_contacts_)
+            return;
+        for (Row& row : solver_.rows) {
+            row.target = std::min(row.target, 0.0);
+            solver_.set_impulse(row, 0);
+        }
+        for (int pass = 0; pass < 24; ++pass)
+            solver_.sweep();
     }
 
     void take_velocities(std::vector<Kinetics>& poses) const {
@@ -222,7 +253,7 @@ private:
             const bool joints_changed = may_adjust && follow_joints(stride);
             if (!outlook.changed && !joints_changed)
                 return outlook;
-            solver_.solve(tolerance_);
+            solve();
         }
     }
 
@@ -295,6 +326,7 @@ private:
         const bool instant = time_ - from_ < 1e-7 * state_.settings.step;
         for (std::size_t m = 0; m < members_.dynamic; ++m) {
             const Index body = members_.index[m];
+            state_.status[body].jolted = from_ > 0 || island_.interruption;
             state_.kinetics[body] = instant ? now_[m] : start[m];
             stage_.courses[body] =
                 instant ? Course{time_} : Course::joining(traits(body), start[m], now_[m], from_, time_ - from_);
@@ -307,9 +339,11 @@ private:
     double from_, until_, time_;
     Members members_;
     IslandContacts contacts_;
+    bool driven_;                       ///< Joints or moving obstacles may give it energy.
     std::vector<IndexPair> joint_ends_; ///< Members; no_index is the world.
 
     double allowance_ = 0, size_ = infinity, pull_ = 0, tolerance_ = 0, last_stride_ = 1;
+    double energy_before_contacts_ = 0; ///< Kinetic, in the present kick.
     std::vector<Kinetics> now_, ends_;
     RowSolver solver_;
     std::vector<Row> joint_rows_;

@@ -81,11 +81,14 @@ struct Status {
     Vec3f mean_velocity{0};    ///< Over the last half second or so.
     bool fresh = true;         ///< It has not been through a step yet.
     bool asleep = false;
-    bool supported = false;    ///< It rested on something or hung on a joint.
-    bool bulk = false;         ///< It belonged to an island too large for the exact solver.
-    bool edited = true;        ///< It was added, moved or changed from outside since.
-    std::uint8_t crowded = 0;  ///< Steps for which it stays with the wide solver after running over the event budget.
-    bool drowsy = false;       ///< It would sleep if its whole island would.
+    bool supported = false;   ///< It rested on something or hung on a joint.
+    bool bulk = false;        ///< It belonged to an island too large for the exact solver.
+    bool edited = true;       ///< It was added, moved or changed from outside since.
+    std::uint8_t crowded = 0; ///< Steps for which it stays with the wide solver after running over the event budget.
+    bool drowsy = false;      ///< It would sleep if its whole island would.
+    /// The exact solver last had it just before or after an impact. Its contacts' forces may then be jolts, taken at
+    /// different instants, and are no start for the wide solver.
+    bool jolted = false;
     std::uint32_t island = 0;  ///< Shared by the sleepers that wake together.
     Vec3f wander{0}, twist{0}; ///< Its recent displacement and rotation, fading with time.
     float still_time = 0;      ///< s, for which those have been negligible.

@@ -53,6 +53,7 @@ struct Stage {
 
     double clock = 0; ///< The world's time at the stage's time zero.
     double duration = 0;
+    double piece = 0;        ///< s. The stage is one of these, or what the event budget left of one.
     bool takeover = false;   ///< The event budget is spent: the wide solver holds every pair that comes near.
     bool budget_hit = false; ///< In any part of the step.
     Vec3 origin{0};          ///< Of the proxies.

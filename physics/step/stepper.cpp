@@ -236,7 +236,7 @@ void Stepper::step(double duration) {
     stage_.clock = state.time;
     wake_edited(state);
     int left = state.dormant ? 1 : pieces(state, duration);
-    const double piece = duration / left;
+    const double piece = stage_.piece = duration / left;
     for (; left > 0 && !state.dormant; left -= state.dormant ? 0 : 1) {
         const double rest = piece - advance(piece, false);
         if (rest > 0 && !state.dormant) {

@@ -85,18 +85,18 @@ void Region::pack(const Context& context, const Pass& warm) {
 
 void Region::unpack(const Context& context, std::vector<Impact>& impacts) const {
     Stage& stage = context.stage;
-    // The impulses of a very short step are mostly corrections; as forces they would wreck the next warm start.
-    const bool keep = stage.duration > 0.04 * stage.state.settings.step;
-    const float rate = 1 / context.stride, least = least_impact(stage);
+    // What a short stage adds to the forces is mostly corrections. Kept up for a whole piece, they would wreck the next
+    // warm start, so only their impulse is carried over.
+    const auto share = static_cast<float>(stage.duration / stage.piece);
+    const float rate = share / context.stride, least = least_impact(stage);
+    const auto keep = [&](auto& force, const auto& impulse) { force = force * (1 - share) + impulse * rate; };
     for (std::size_t k = 0; k < ball_lanes_.size(); ++k)
         for (int lane = 0; lane < ball_lanes_[k].count; ++lane) {
             Patch& patch = *ball_lanes_[k].patches[lane];
             const BallBatch& batch = balls_[k];
-            if (keep) {
-                points_of(stage, patch)->force = batch.contact.impulse[lane] * rate;
-                patch.friction = batch.friction.get(lane) * rate;
-                patch.torque = batch.rolling ? batch.rolling->torque.get(lane) * rate : Vec3f{0};
-            }
+            keep(points_of(stage, patch)->force, batch.contact.impulse[lane]);
+            keep(patch.friction, batch.friction.get(lane));
+            keep(patch.torque, batch.rolling ? batch.rolling->torque.get(lane) : Vec3f{0});
             if (patch.approach > least && batch.contact.total[lane] > 0)
                 list_impact(stage, patch, batch.contact.total[lane], impacts);
         }
@@ -111,15 +111,12 @@ void Region::unpack(const Context& context, std::vector<Impact>& impacts) const 
             CachedPoint* points = points_of(stage, patch);
             float total = 0;
             for (int n = 0; n < patch.count; ++n) {
-                points[n].force = keep ? batch.points[n].contact.impulse[lane] * rate : points[n].force;
+                keep(points[n].force, batch.points[n].contact.impulse[lane]);
                 total += batch.points[n].contact.total[lane];
             }
-            if (keep) {
-                patch.friction = in_plane(batch.friction) * rate;
-                patch.torque = ((batch.twists ? patch.normal * batch.twist.impulse[lane] : Vec3f{0}) +
-                                (batch.rolls ? in_plane(batch.rolling) : Vec3f{0})) *
-                               rate;
-            }
+            keep(patch.friction, in_plane(batch.friction));
+            keep(patch.torque, (batch.twists ? patch.normal * batch.twist.impulse[lane] : Vec3f{0}) +
+                                   (batch.rolls ? in_plane(batch.rolling) : Vec3f{0}));
             if (patch.approach > least && total > 0)
                 list_impact(stage, patch, total, impacts);
         }

@@ -15,6 +15,7 @@ struct Response {
     bool round = false;
     bool dynamic = false;
     bool isotropic = true;
+    bool jolted = false;
     std::uint32_t open_batches = 0; ///< While batches are filled, a bit for each unfinished one that has the body.
 
     float dwarfed = 0; ///< How many patches it has with bodies that it dwarfs, in the regions packed so far.

@@ -92,7 +92,8 @@ void WideSolver::load_bodies(const Stage& stage, Index chunk, bool at_rest) {
                                     static_cast<float>(body.reach),
                                     body.round(),
                                     true,
-                                    body.isotropic};
+                                    body.isotropic,
+                                    state.status[i].jolted};
             if (!body.isotropic) {
                 const Mat3 axes = mat3_cast(k.orientation * body.axes);
                 const Vec3 root = sqrt(body.inverse_inertia);
@@ -129,6 +130,8 @@ void WideSolver::collect(Stage& stage, std::size_t node) {
             const auto [a, b] = patch.pair;
             if (!patch.held || !(chosen_[a] || chosen_[b]))
                 continue;
+            if (bodies_.responses[a].jolted || bodies_.responses[b].jolted)
+                stage.state.contacts[chunk].unload(patch);
             const std::size_t other = chosen_[b] ? leaves_[b / chunk_size] : node;
             if (other == node)
                 add(patch);
@@ -145,6 +148,8 @@ void WideSolver::set_courses(Stage& stage, Index chunk) const {
             continue;
         const Traits& body = stage.state.traits[i];
         Kinetics& k = stage.state.kinetics[i];
+        if (bodies_.responses[i].jolted)
+            stage.state.status[i].jolted = false;
         const Vec3 shift{bodies_.shifts[i].linear}, turn = bodies_.spin_of(i, bodies_.shifts[i].angular);
         Vec3 velocity = k.velocity + Vec3{bodies_.velocities[i].linear - Vec3f{k.velocity}};
         Vec3 spin = bodies_.spin_of(i, bodies_.velocities[i].angular);

@@ -43,6 +43,33 @@ TEST_CASE("random bodies thrown about in a thin-walled room stay inside, and los
     }
 }
 
+TEST_CASE("heaps of very unequal bodies gain no energy as they pass between the solvers") {
+    for (std::uint64_t seed = 0; seed < 12; ++seed) {
+        CAPTURE(seed);
+        Random random{seed};
+        std::vector<BodyDef> bodies = room(1.5, 0.1, 0);
+        const Material material{seed % 2 == 0 ? 0 : 0.3, random.uniform(0, 0.9)};
+        double weight = 0;
+        for (int k = 0; k < 140; ++k) {
+            const Vec3 place = 0.42 * Vec3{k % 5 - 2, k / 25 - 3, k / 5 % 5 - 2} + random.in_cube(0.005);
+            BodyDef& body = bodies.emplace_back(random.below(3) < static_cast<int>(seed % 3) + 1
+                                                    ? block(random.in_cube(0.09) + 0.13, place)
+                                                    : ball(random.uniform(0.05, 0.19), place));
+            body.state.orientation = random.orientation();
+            body.material = material;
+            body.density = 100 * std::pow(100, random.uniform(0, 1));
+            weight += g * body.density * body.shape->volume_properties().volume;
+        }
+        Rig rig(bodies);
+        double least = rig.energy(), gain = 0;
+        rig.run(1, [&] {
+            least = std::min(least, rig.energy());
+            gain = std::max(gain, rig.energy() - least);
+        });
+        CHECK(gain / weight < 0.005); // m: easing an overlap lifts bodies a little.
+    }
+}
+
 TEST_CASE("random edits between steps, overlaps and contradictory joints included, never give NaN") {
     Random random{5};
     for (int trial = 0; trial < 4; ++trial) {
