@@ -6,6 +6,7 @@
 #include "app/sandbox/sandbox_mode.h"
 #include "app/window/bars.h"
 #include "app/window/run_window.h"
+#include "app/window/ui/theme.h"
 #include "render/gl/screen.h"
 #include "scenes/assembly/assembly_document.h"
 #include "scenes/fit/fit_document.h"
@@ -19,6 +20,7 @@
 #include <SDL.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace carom {
 namespace {
@@ -158,7 +160,7 @@ void Window::frame(double elapsed, bool draw) {
     frames_stirred_ = std::max(frames_stirred_ - 1, 0);
 
     if (draw)
-        clear_screen(rgb(0x15171c));
+        clear_screen(std::bit_cast<Rgba>(ui::colour::panel));
     imgui_.end_frame(draw);
     remember();
 }

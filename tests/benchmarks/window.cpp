@@ -1,8 +1,9 @@
 // Frames a second of the whole window at 1280 x 720: physics, the 3D view and the panels.
-// Usage: window [PRESET | SCENE]...
+// Usage: window [PRESET | SCENE]..., by default every preset
 
 #include "app/window/window.h"
 #include "app/sandbox/sandbox.h"
+#include "scenes/format/presets.h"
 
 #include <fmt/core.h>
 
@@ -38,7 +39,7 @@ void measure(carom::Window& window, const std::string& source) {
     }
     const double wall = std::chrono::duration<double>(Clock::now() - start).count() / frames;
     const double processor = static_cast<double>(std::clock() - processor_start) / CLOCKS_PER_SEC / frames;
-    fmt::print("{:<16} {:>7} {:>10.1f} {:>14.1f} {:>9.1f}\n", source, window.sandbox().frame().states.size(),
+    fmt::print("{:<18} {:>7} {:>10.1f} {:>14.1f} {:>9.1f}\n", source, window.sandbox().frame().states.size(),
                1000 * wall, 1000 * processor, 1 / wall);
 }
 
@@ -47,9 +48,10 @@ void measure(carom::Window& window, const std::string& source) {
 int main(int argc, char** argv) {
     std::vector<std::string> sources(argv + 1, argv + argc);
     if (sources.empty())
-        sources = {"welcome", "newtons_cradle", "explosion", "pyramid", "pile"};
+        for (const std::string_view name : carom::preset_names())
+            sources.emplace_back(name);
     carom::Window window({.offscreen = true});
-    fmt::print("{:<16} {:>7} {:>10} {:>14} {:>9}\n", "window", "bodies", "ms a frame", "processor ms", "frames/s");
+    fmt::print("{:<18} {:>7} {:>10} {:>14} {:>9}\n", "window", "bodies", "ms a frame", "processor ms", "frames/s");
     for (const std::string& source : sources)
         measure(window, source);
 }

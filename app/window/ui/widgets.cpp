@@ -35,7 +35,8 @@ Panel::Panel(const char* name, const Rect& rect, const Vec2& padding, ImU32 back
     ImGui::SetNextWindowSize(to_imgui(glm::max(rect.size(), Vec2{1})));
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, to_imgui(padding));
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
-    ImGui::PushStyleColor(ImGuiCol_WindowBg, background);
+    // The screen is cleared to the panels' colour. Painting it again would take a tenth of a frame in software.
+    ImGui::PushStyleColor(ImGuiCol_WindowBg, background == colour::panel ? 0 : background);
     ImGui::Begin(name, nullptr, fixed_window | ImGuiWindowFlags_NoBringToFrontOnFocus | flags);
     ImGui::PopStyleColor();
     ImGui::PopStyleVar(2);
