@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t min_crowd = 100;
 /// A ball this many times the usual size is likely to be scenery, half sunk in the ground, and stays out of the crowd.
 constexpr double crowd_size_range = 3;
-/// Up to these counts, every triangle of every mesh is drawn.
+/// Past these counts, meshes are simplified to suit their size on the screen.
 constexpr std::size_t fast_triangle_budget = 40'000, fine_triangle_budget = 4'000'000;
 
 Instance instance_at(const Vec3& centre, const Vec3& size, const Quat& q, Rgba colour) {
@@ -120,6 +120,8 @@ Batches sort_into_batches(const DrawList& list, const Camera& camera, bool fine,
     }
     if (triangles > (fine ? fine_triangle_budget : fast_triangle_budget))
         batches.mesh_detail = fine ? 1.5 : 6;
+    else if (!fine && !list.studio && 3 * triangles > fast_triangle_budget)
+        batches.mesh_detail = 4; // A moving scene needs its frames more than a still assembly does.
 
     sort_along(batches.opaque, camera.forward());
     sort_along(batches.see_through, -camera.forward());
