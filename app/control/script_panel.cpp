@@ -2,6 +2,7 @@
 #include "app/control/forms.h"
 #include "app/sandbox/sandbox.h"
 #include "app/window/ui/marks.h"
+#include "app/window/ui/state.h"
 #include "scenes/io/input_file.h"
 
 #include <imgui_stdlib.h>
@@ -114,6 +115,7 @@ private:
         if (!entered)
             return;
         ImGui::SetKeyboardFocusHere(-1);
+        ui::state().refocusing = 3;
         if (line_.empty())
             return;
         history_.push_back(line_);

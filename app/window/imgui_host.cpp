@@ -71,7 +71,7 @@ ImGuiHost::~ImGuiHost() {
 
 bool ImGuiHost::can_take(const SDL_Event& event) const {
     const bool field_opening = state_.typing.field != 0 && !ImGui::GetIO().WantTextInput;
-    if (batch_.closed || field_opening)
+    if (batch_.closed || field_opening || state_.refocusing > 0)
         return false;
     if (event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP)
         return !batch_.motion && !batch_.text;
@@ -167,6 +167,7 @@ void ImGuiHost::begin_frame(double scale, double elapsed) {
 
     if (state_.typing.last_drawn != ImGui::GetFrameCount())
         state_.typing.field = 0;
+    state_.refocusing = std::max(state_.refocusing - 1, 0);
     state_.marks.clear();
     state_.dialog_open = state_.tab_pending = false;
     state_.tab_pressed = std::exchange(tab_, false);

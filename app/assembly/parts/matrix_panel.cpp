@@ -88,7 +88,7 @@ void draw_headings(ImDrawList& list, const Grid& grid, const AssemblyState& stat
         return part == lit_part || state.is_selected(part) ? ui::colour::selection : ui::colour::muted;
     };
     list.PushClipRect(to_imgui({grid.body.min.x - 4, grid.frame.min.y}), to_imgui(grid.frame.max), true);
-    const int across = grid.numbering(ui::text_size(std::to_string(grid.size - 1), ui::Font::small).x + 1);
+    const int across = grid.numbering(ui::text_size(std::to_string(grid.size - 1), ui::Font::small).x + 6);
     for (int column = first.x - first.x % across; column <= last.x; column += across)
         ui::draw_text(list, {grid.at(0, column).centre().x, grid.body.min.y - 2}, {0.5, 1}, std::to_string(column),
                       tint(column, lit.x), ui::Font::small);

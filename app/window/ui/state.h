@@ -22,6 +22,8 @@ struct State {
     bool tab_pending = false; ///< Tab has left a number, and the next one drawn takes the keyboard.
     double drag_start = 0;    ///< The value of the number that is being dragged, when the drag began.
 
+    int refocusing = 0; ///< Frames for which input waits, while ImGui gives the keyboard back to a text box.
+
     Rect hovered; ///< The widget whose tooltip is due.
     double hovered_since = 0;
     bool dialog_open = false; ///< In the frame drawn last.
