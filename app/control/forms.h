@@ -23,14 +23,6 @@ bool enum_field(const char* name, Enum& value) {
     return changed;
 }
 
-template <class Enum>
-bool enum_box(const char* name, Enum& value, double width) {
-    int chosen = static_cast<int>(value);
-    const bool changed = ui::choice_box(name, chosen, captions_of(words_for(value)), width);
-    value = static_cast<Enum>(chosen);
-    return changed;
-}
-
 /// A choice of one of `names`. A value that is not among them is shown as it is.
 bool name_field(const char* name, std::string& value, const std::vector<std::string>& names);
 

@@ -37,7 +37,6 @@ public:
 
     /// The latest instant. The reference lasts for the call of one hook.
     const Frame& frame() const { return *frame_; }
-    const std::shared_ptr<const Frame>& shared_frame() const { return frame_; }
     const Trace& trace() const { return trace_; }
     /// The selection as indices into frame(), the latest last.
     std::vector<std::size_t> selected() const;

@@ -82,16 +82,6 @@ public:
         }
     }
 
-    /// Calls visit(triangle) for each triangle whose own bounds overlap `box`.
-    template <class Visit>
-    void for_each_in(const Aabb& box, Visit&& visit) const {
-        traverse([&](const Aabb& node) { return node.overlaps(box); },
-                 [&](std::uint32_t triangle) {
-                     if (bounds_of(corners(triangle)).overlaps(box))
-                         visit(triangle);
-                 });
-    }
-
 private:
     std::span<const Vec3> vertices_;
     std::span<const std::array<std::uint32_t, 3>> triangles_;

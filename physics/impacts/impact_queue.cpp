@@ -74,7 +74,7 @@ void ImpactQueue::predict_watched() {
             versions_[body] = 1;
     first_events_.resize(stage_->chunks());
     parallel_for(stage_->chunks(), [&](std::size_t chunk) {
-        first_events_[chunk].clear();
+        clear_and_trim(first_events_[chunk]);
         for (const IndexPair& pair : stage_->work[chunk].watched)
             if (versions_[pair.a] == 0 && versions_[pair.b] == 0)
                 if (const auto time = predict_impact(*stage_, pair, 0, stage_->duration))

@@ -65,7 +65,7 @@ void Stepper::size_stage() {
 void Stepper::launch(std::size_t chunk) {
     const WorldState& state = stage_.state;
     ChunkWork& work = stage_.work[chunk];
-    work.watched.clear();
+    clear_and_trim(work.watched);
     work.bonds.clear();
     work.strays.clear();
     work.pairs = work.points = work.fresh = work.drowsy = 0;

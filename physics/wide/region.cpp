@@ -60,7 +60,7 @@ Vec3f WideBodies::scaled_spin(Index body, const Vec3& spin) const {
     if (responses[body].isotropic)
         return Vec3f{spin} * (1 / responses[body].scale);
     // The rows of S are the principal axes, each times the root of its inverse moment.
-    const glm::mat3 rows = transpose(scales[body]);
+    const glm::mat3 rows = transpose(scale_of(body));
     return Vec3f{spin} * rows / Vec3f{dot(rows[0], rows[0]), dot(rows[1], rows[1]), dot(rows[2], rows[2])};
 }
 

@@ -28,13 +28,15 @@ struct Response {
 struct WideBodies {
     std::vector<WideBody> velocities, before_kick, shifts;
     std::vector<Response> responses;
-    std::vector<glm::mat3> scales; ///< S, with S^T S the inverse inertia; kept only where that is not isotropic.
+    std::vector<std::vector<glm::mat3>> scales; ///< By chunk, and empty for a chunk whose bodies are all isotropic.
 
+    /// S, with S^T S the inverse inertia, of a body that is not isotropic.
+    const glm::mat3& scale_of(Index body) const { return scales[body / chunk_size][body % chunk_size]; }
     Vec3f scaled(Index body, const Vec3f& angular) const {
-        return responses[body].isotropic ? angular * responses[body].scale : scales[body] * angular;
+        return responses[body].isotropic ? angular * responses[body].scale : scale_of(body) * angular;
     }
     Vec3 spin_of(Index body, const Vec3f& scaled_spin) const {
-        return responses[body].isotropic ? scaled_spin * responses[body].scale : scaled_spin * scales[body];
+        return responses[body].isotropic ? scaled_spin * responses[body].scale : scaled_spin * scale_of(body);
     }
     Vec3f scaled_spin(Index body, const Vec3& spin) const;
 };

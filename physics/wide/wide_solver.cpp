@@ -97,7 +97,9 @@ void WideSolver::load_bodies(const Stage& stage, Index chunk, bool at_rest) {
             if (!body.isotropic) {
                 const Mat3 axes = mat3_cast(k.orientation * body.axes);
                 const Vec3 root = sqrt(body.inverse_inertia);
-                bodies_.scales[i] = transpose(Mat3{axes[0] * root.x, axes[1] * root.y, axes[2] * root.z});
+                bodies_.scales[chunk].resize(chunk_size);
+                bodies_.scales[chunk][i - stage.chunk_begin(chunk)] =
+                    transpose(Mat3{axes[0] * root.x, axes[1] * root.y, axes[2] * root.z});
             }
             if (!at_rest)
                 start = {Vec3f{k.velocity}, 0, bodies_.scaled_spin(i, k.spin)};
@@ -234,7 +236,7 @@ void WideSolver::solve(Stage& stage, std::span<const std::uint8_t> chosen, std::
         std::fill(values->begin() + count, values->end(), WideBody{});
     }
     bodies_.responses.resize(count);
-    bodies_.scales.resize(count);
+    bodies_.scales.resize(stage.chunks());
 
     find_weights(stage);
     begin(stage, false);

@@ -34,7 +34,8 @@ struct Light {
 /// The shader programs, compiled when first needed, and the uniforms that they all share (frame.glsl).
 class Shading {
 public:
-    static constexpr int picture_unit = 0, shadow_unit = 1, shadow_depth_unit = 2, ground_shadow_unit = 3;
+    /// Unit 0 is left for the picture of what is being drawn.
+    static constexpr int shadow_unit = 1, shadow_depth_unit = 2, ground_shadow_unit = 3;
 
     void set_fine(bool fine) { fine_ = fine; }
     bool fine() const { return fine_; }

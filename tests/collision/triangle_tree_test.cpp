@@ -91,7 +91,8 @@ TEST_CASE("a triangle tree agrees with trying every triangle") {
         CHECK(tree.nearest(ray.origin, infinity, 7).value().distance == doctest::Approx(nearest).epsilon(1e-12));
         CHECK(tree.nearest(ray.origin, 0.5).has_value() == (nearest <= 0.5));
         CHECK(tree.cast_ray(ray).value_or(TriangleTree::Hit{infinity}).distance == first_hit);
-        tree.for_each_in(box, [&](std::uint32_t) { --overlapping; });
+        tree.traverse([&](const Aabb& node) { return node.overlaps(box); },
+                      [&](std::uint32_t k) { overlapping -= bounds_of(mesh.corners(k)).overlaps(box); });
         CHECK(overlapping == 0);
     }
 }
