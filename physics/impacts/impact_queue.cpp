@@ -217,7 +217,7 @@ double ImpactQueue::run(Stage& stage, std::vector<Island>& solved) {
     for (const ChunkWork& work : stage.work)
         awake += work.awake;
     leniency_ = std::clamp(lenient_bodies / (awake * awake), 1.0, most_leniency);
-    heap_.clear();
+    clear_and_trim(heap_);
     pending_.clear();
     tallies_.clear();
     if (stage.takeover) {

@@ -29,9 +29,9 @@ struct alignas(64) Ball {
 /// A pair that a solver holds.
 struct Bond {
     IndexPair pair;
-    std::uint32_t weight = 1; ///< What it costs the exact solver.
-    bool caught = false;      ///< It is not at rest, but is left to the wide solver because it meets the bulk.
-    bool lasting = true;      ///< It makes one island of the two bodies.
+    std::uint32_t weight : 30 = 1; ///< What it costs the exact solver.
+    bool caught : 1 = false;       ///< It is not at rest, but is left to the wide solver because it meets the bulk.
+    bool lasting : 1 = true;       ///< It makes one island of the two bodies.
 };
 
 /// What the phases find out about one chunk of bodies.
