@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <ctime>
 
 using namespace carom;
@@ -84,12 +85,22 @@ void print_error(WallCheck& check) {
         100 * error_sum / exact_sum, error_sum / static_cast<double>(outside), worst, most_outside, disputed);
 }
 
+/// What a user waits for, since the program prepares a shell on every core.
+double seconds_to_prepare(const TriangleMesh& scan) {
+    Progress progress;
+    const auto start = std::chrono::steady_clock::now();
+    ThreadPool(0).run([&] { const FitModels models(scan, {component()}, progress); });
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 void run(const char* name, const TriangleMesh& scan) {
+    const double waited = seconds_to_prepare(scan);
     Progress progress;
     const double start = processor_seconds();
     const FitModels models(scan, {component()}, progress);
-    fmt::print("{}, {} points: prepared in {:.2f} s (target 3), {} inner and {} outer balls\n", name,
-               scan.vertices.size(), processor_seconds() - start, models.shell.balls().inner.size(),
+    fmt::print("{}, {} points: prepared in {:.2f} s on every core (target 3) and {:.2f} s on one; "
+               "{} inner and {} outer balls\n",
+               name, scan.vertices.size(), waited, processor_seconds() - start, models.shell.balls().inner.size(),
                models.shell.balls().outer.size());
     WallCheck check(models.shell, models.components[0]);
     const Timing cached = time_drag(check, {FitMethod::medial}, true),

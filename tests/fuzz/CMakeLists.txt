@@ -23,7 +23,7 @@ function(carom_add_fuzzers library)
 endfunction()
 
 carom_add_fuzzers(fuzzed_parts NAMES stl obj ply xyz 3mf gltf SOURCES
-    tests/fuzz/parts.cpp collision/base/parallel.cpp
+    tests/fuzz/parts.cpp collision/base/crew.cpp collision/base/parallel.cpp
     collision/mesh/edge_table.cpp collision/mesh/orientation.cpp collision/mesh/polygon.cpp collision/mesh/topology.cpp
     scenes/io/input_file.cpp scenes/io/text.cpp scenes/io/unicode.cpp
     scenes/parts/formats/*.cpp scenes/parts/placement.cpp scenes/parts/review.cpp)
