@@ -31,6 +31,23 @@ HWY_INLINE unsigned overlapping(const PackedTree::Node& node, const Proxy& box) 
     return bits;
 }
 
+/// Writes `base` plus the place of each of the eight `bits` that is set, and returns their end. It needs room for
+/// eight.
+HWY_INLINE std::uint32_t* list_bits(unsigned bits, std::uint32_t base, std::uint32_t* out) {
+    static constexpr auto places = [] {
+        std::array<std::array<std::uint8_t, 8>, 256> table{};
+        for (unsigned set = 0; set < table.size(); ++set)
+            for (unsigned rest = set, k = 0; rest != 0; rest &= rest - 1)
+                table[set][k++] = static_cast<std::uint8_t>(std::countr_zero(rest));
+        return table;
+    }();
+    const hn::CappedTag<std::uint32_t, 8> d;
+    const hn::Rebind<std::uint8_t, decltype(d)> bytes;
+    for (std::size_t lane = 0; lane < 8; lane += hn::Lanes(d))
+        hn::StoreU(hn::PromoteTo(d, hn::LoadU(bytes, &places[bits][lane])) + hn::Set(d, base), d, out + lane);
+    return out + std::popcount(bits);
+}
+
 struct Search {
     const PackedTree::Levels& levels;
     const Proxy& box;
@@ -55,7 +72,20 @@ void descend(const Search& search, std::size_t level, std::uint32_t index) {
 }
 
 void query_tree(const PackedTree::Levels& levels, const Proxy& box, std::vector<std::uint32_t>& out) {
-    descend({levels, box, 0, 0, false, out}, levels.size() - 1, 0);
+    // Level by level, with all of a node's overlapping children listed at once, there are few branches to guess wrong.
+    thread_local std::array<std::vector<std::uint32_t>, 2> lists{{{0}, {0}}};
+    lists[(levels.size() - 1) % 2][0] = 0;
+    std::size_t count = 1;
+    for (std::size_t level = levels.size(); level-- > 0;) {
+        std::vector<std::uint32_t>& children = lists[1 - level % 2];
+        if (children.size() < 8 * count)
+            children.resize(8 * count);
+        std::uint32_t* end = children.data();
+        for (const std::uint32_t index : std::span{lists[level % 2].data(), count})
+            end = list_bits(overlapping(levels[level][index], box), 8 * index, end);
+        count = end - children.data();
+    }
+    out.insert(out.end(), lists[1].data(), lists[1].data() + count);
 }
 
 /// Each proxy of a leaf meets the eight of each near leaf at a time.
@@ -94,15 +124,14 @@ void pairs_of_leaves(const PackedTree::Levels& levels, std::uint32_t first, std:
             near.resize(8 * twigs.size());
         }
         const Proxy box = levels[1][leaf / 8].child(leaf % 8);
-        std::size_t count = 0;
+        std::uint32_t* end = near.data();
         for (const std::uint32_t twig : twigs) {
             const PackedTree::Node& node = levels[1][twig];
-            unsigned bits = overlapping(node, box) & (box.active ? 0xffU : node.active);
-            for (bits &= twig == leaf / 8 ? 0xffU << leaf % 8 : 0xffU; bits != 0; bits &= bits - 1)
-                near[count++] = 8 * twig + std::countr_zero(bits);
+            const unsigned bits = overlapping(node, box) & (box.active ? 0xffU : node.active);
+            end = list_bits(bits & (twig == leaf / 8 ? 0xffU << leaf % 8 : 0xffU), 8 * twig, end);
         }
-        if (count > 0)
-            pairs_of_leaf(levels[0], leaf, {near.data(), count}, out);
+        if (end != near.data())
+            pairs_of_leaf(levels[0], leaf, {near.data(), end}, out);
     }
 }
 

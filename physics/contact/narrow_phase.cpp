@@ -1,5 +1,6 @@
 #include "physics/contact/narrow_phase.h"
 
+#include "collision/base/prefetch.h"
 #include "physics/contact/contact_law.h"
 
 namespace carom {
@@ -13,6 +14,7 @@ constexpr double fastest_catch = 1.5;
 constexpr int most_deep_partners = 24;
 /// The cosine above which two points share a patch.
 constexpr float same_normal = 0.9999F;
+constexpr std::size_t pairs_ahead = 64; ///< How far on memory is asked for.
 constexpr auto slack = static_cast<float>(tolerance::slack);
 
 class PairSorter {
@@ -45,7 +47,9 @@ public:
         thread_local std::vector<IndexPair> watched;
         watched.resize(pairs.size());
         IndexPair *kept = pairs.data(), *watch = watched.data();
-        for (const IndexPair pair : pairs) {
+        for (std::size_t k = 0; k < pairs.size(); ++k) {
+            const IndexPair pair = pairs[k];
+            prefetch(stage_.balls[pairs[std::min(k + pairs_ahead, pairs.size() - 1)].b]);
             // No branches: about half the pairs go each way.
             const Ball &a = stage_.balls[pair.a], &b = stage_.balls[pair.b];
             const float size = std::min(a.radius, b.radius), travel = a.travel + b.travel;
@@ -73,6 +77,10 @@ public:
         while (next_ < patches.size() && patches[next_].pair == pair)
             ++next_;
         previous_ = {patches.data() + first, next_ - first};
+        if (next_ + patches_ahead < std::min(patches.size(), old_.points.size())) {
+            prefetch(patches[next_ + patches_ahead]);
+            prefetch(old_.points[next_ + patches_ahead]);
+        }
     }
 
 private:
@@ -114,7 +122,7 @@ private:
         patch.held = true;
         fresh_.points.push_back({normal * a.radius, normal * -b.radius, separation, force});
         const bool lasting = force > 0 || patch.restitution * std::abs(opening) * duration <= fall_;
-        work_.bonds.push_back({pair_, 1, force == 0, lasting});
+        work_.bonds.emplace_back() = {pair_, 1, force == 0, lasting};
         ++work_.points;
         return true;
     }
@@ -333,6 +341,9 @@ void sort_pairs(Stage& stage, std::size_t chunk) {
     thread_local std::vector<IndexPair> pairs;
     ContactChunk& cache = stage.state.contacts[chunk];
     ChunkWork& work = stage.work[chunk];
+    // These arrive while the pairs are being found.
+    for (Index i = stage.chunk_begin(chunk); i < stage.chunk_end(chunk) && work.active > 0; ++i)
+        prefetch(stage.balls[i]);
     pairs.clear();
     stage.broad_phase->find_pairs(stage.chunk_begin(chunk), stage.chunk_end(chunk), pairs);
     work.pairs = static_cast<int>(pairs.size());

@@ -1,6 +1,7 @@
 #include "physics/impacts/impact_queue.h"
 
 #include "collision/base/parallel.h"
+#include "collision/base/prefetch.h"
 #include "physics/contact/contact_law.h"
 #include "physics/impacts/impact_law.h"
 #include "physics/impacts/prediction.h"
@@ -19,6 +20,16 @@ constexpr double prediction_cost = 0.4; ///< For two boxes.
 constexpr double lossy_repeats = 24;
 /// After the budget has run out, a body that has struck obstacles this often waits where it is until the step ends.
 constexpr std::uint32_t most_takeover_impacts = 4;
+
+/// One impact follows another anywhere in the scene, so its bodies are seldom in the cache.
+void prefetch_bodies(const Stage& stage, const IndexPair& pair) {
+    for (const Index body : {pair.a, pair.b}) {
+        prefetch(stage.state.traits[body]);
+        prefetch(stage.state.kinetics[body]);
+        prefetch(stage.state.status[body]);
+        prefetch(stage.courses[body]);
+    }
+}
 
 } // namespace
 
@@ -76,7 +87,7 @@ void ImpactQueue::predict_watched() {
     parallel_for(stage_->chunks(), [&](std::size_t chunk) {
         clear_and_trim(first_events_[chunk]);
         for (const IndexPair& pair : stage_->work[chunk].watched)
-            if (versions_[pair.a] == 0 && versions_[pair.b] == 0)
+            if (versions_[pair.a] == 0 && versions_[pair.b] == 0 && !surely_miss(*stage_, pair))
                 if (const auto time = predict_impact(*stage_, pair, 0, stage_->duration))
                     first_events_[chunk].push_back({*time, pair, 0, 0});
     });
@@ -135,6 +146,8 @@ void ImpactQueue::strike(const IndexPair& pair) {
     WorldState& state = stage.state;
     const auto [a, b] = pair;
     const Traits &traits_a = state.traits[a], &traits_b = state.traits[b];
+    state.records.prefetch_id(traits_a.slot);
+    state.records.prefetch_id(traits_b.slot);
     const Material material = *pair_material(state, a, b);
     release(a);
     release(b);
@@ -247,6 +260,8 @@ double ImpactQueue::run(Stage& stage, std::vector<Island>& solved) {
         std::pop_heap(heap_.begin(), heap_.end());
         const Event event = heap_.back();
         heap_.pop_back();
+        if (!heap_.empty())
+            prefetch_bodies(stage, heap_.front().pair);
         if (event.version_a == versions_[event.pair.a] && event.version_b == versions_[event.pair.b]) {
             now_ = event.time;
             strike(event.pair);

@@ -22,26 +22,18 @@ Course Course::joining(const Traits& body, const Kinetics& from, const Kinetics&
     return course;
 }
 
-Kinetics Course::follow(const Traits& body, const Kinetics& k, double time) const {
-    const double t = time - start;
-    if (t == 0)
-        return k;
-    Kinetics now{k.centre + t * (k.velocity + drift + 0.5 * t * acceleration), k.velocity + t * acceleration, k.spin,
-                 k.orientation};
-    if (!turns(k))
-        return now;
+void Course::turn(const Traits& body, Kinetics& k, double t) const {
     if (tumbles) {
         const Vec3 halfway = body.momentum_of(k.spin, k.orientation) + 0.5 * t * spin_rate;
-        now.orientation = from_rotation_vector(t * spin_drift) * tumble(body, k.orientation, halfway, t);
-        now.spin = body.spin_of(halfway + 0.5 * t * spin_rate, now.orientation);
-        return now;
+        k.orientation = from_rotation_vector(t * spin_drift) * tumble(body, k.orientation, halfway, t);
+        k.spin = body.spin_of(halfway + 0.5 * t * spin_rate, k.orientation);
+        return;
     }
-    now.spin += t * spin_rate;
-    now.orientation = from_rotation_vector(t * (k.spin + 0.5 * t * spin_rate)) * k.orientation;
+    Quat orientation = from_rotation_vector(t * (k.spin + 0.5 * t * spin_rate)) * k.orientation;
     if (spin_drift != Vec3{0})
-        now.orientation = from_rotation_vector(t * spin_drift) * now.orientation;
-    now.orientation *= 1.5 - 0.5 * dot(now.orientation, now.orientation); // One Newton step back to unit length.
-    return now;
+        orientation = from_rotation_vector(t * spin_drift) * orientation;
+    k.orientation = orientation * (1.5 - 0.5 * dot(orientation, orientation)); // One Newton step back to unit length.
+    k.spin += t * spin_rate;
 }
 
 double Course::spin_change(const Traits& body) const {

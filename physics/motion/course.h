@@ -29,11 +29,26 @@ struct Course {
         const Parabola path{k.centre, k.velocity + drift, acceleration};
         return {path.at(time - start), path.velocity_at(time - start), acceleration};
     }
-    Kinetics follow(const Traits& body, const Kinetics& k, double time) const;
+    /// Takes `k` on to `time`.
+    void advance(const Traits& body, Kinetics& k, double time) const {
+        const double t = time - start;
+        if (t == 0)
+            return;
+        k.centre += t * (k.velocity + drift + 0.5 * t * acceleration);
+        k.velocity += t * acceleration;
+        if (turns(k))
+            turn(body, k, t);
+    }
+    Kinetics follow(const Traits& body, Kinetics k, double time) const {
+        advance(body, k, time);
+        return k;
+    }
     /// A box that holds the body from `start` to `until`.
     Aabb bounds(const Traits& body, const Kinetics& k, double until) const;
     /// rad/s^2, a bound on what torque does to the spin.
     double spin_change(const Traits& body) const;
+    /// The rotation's part of advance(), over `t` seconds.
+    void turn(const Traits& body, Kinetics& k, double t) const;
 };
 
 } // namespace carom

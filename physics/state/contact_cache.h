@@ -7,6 +7,9 @@ namespace carom {
 /// Bodies go through every phase in runs of this many. The runs do not depend on the thread count, nor do the results.
 inline constexpr Index chunk_size = 128;
 
+/// A loop over patches asks for the memory of the one this far on.
+inline constexpr std::size_t patches_ahead = 32;
+
 struct CachedPoint {
     Vec3f arm_a, arm_b; ///< From the centres of mass, in world axes.
     float separation;

@@ -29,6 +29,33 @@ double spread(const WorldState& state) {
     return samples > 0 ? sum / samples : 0;
 }
 
+/// As std::nth_element along an axis, but with no branch on a comparison, which would be guessed wrong half the time.
+void select(Item* begin, Item* middle, Item* end, int axis) {
+    const auto key = [axis](const Item& item) { return item.position[axis]; };
+    const auto move_forward = [&](auto&& wanted) {
+        Item* boundary = begin;
+        for (Item* item = begin; item != end; ++item) {
+            const bool taken = wanted(key(*item));
+            std::swap(*item, *boundary);
+            boundary += taken ? 1 : 0;
+        }
+        return boundary;
+    };
+    // A run of bad pivots ends in the library's method, whose time is bounded.
+    for (int rounds = 0; begin < middle && middle < end; ++rounds) {
+        if (rounds == 40)
+            return std::nth_element(begin, middle, end, [&](const Item& p, const Item& q) { return key(p) < key(q); });
+        const float a = key(*begin), b = key(*middle), c = key(end[-1]);
+        const float pivot = std::max(std::min(a, b), std::min(std::max(a, b), c));
+        Item* boundary = move_forward([&](float value) { return value < pivot; });
+        if (boundary == begin) {
+            begin = move_forward([&](float value) { return value <= pivot; });
+            continue;
+        }
+        (boundary <= middle ? begin : end) = boundary;
+    }
+}
+
 /// Cuts a range across its longest side at a boundary of chunks or, within one, of broad-phase groups.
 Index split(std::vector<Item>& items, const IndexPair& range) {
     const auto [begin, end] = range;
@@ -44,8 +71,7 @@ Index split(std::vector<Item>& items, const IndexPair& range) {
     }
     const Vec3f size = high - low;
     const int axis = size.x >= size.y && size.x >= size.z ? 0 : (size.z >= size.y ? 2 : 1);
-    std::nth_element(items.begin() + begin, items.begin() + middle, items.begin() + end,
-                     [axis](const Item& p, const Item& q) { return p.position[axis] < q.position[axis]; });
+    select(items.data() + begin, items.data() + middle, items.data() + end, axis);
     return middle;
 }
 

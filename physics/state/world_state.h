@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collision/base/prefetch.h"
 #include "physics/state/contact_cache.h"
 
 #include <carom/world.h>
@@ -38,6 +39,7 @@ public:
     }
     bool used(std::uint32_t slot) const { return slots_[slot].used; }
     Key id(std::uint32_t slot) const { return {slot, slots_[slot].generation}; }
+    void prefetch_id(std::uint32_t slot) const { prefetch(slots_[slot].generation); }
     std::uint32_t size() const { return static_cast<std::uint32_t>(slots_.size()); }
     Record& operator[](std::uint32_t slot) { return slots_[slot].record; }
     const Record& operator[](std::uint32_t slot) const { return slots_[slot].record; }

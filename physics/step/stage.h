@@ -77,7 +77,7 @@ struct Stage {
     Kinetics at(Index i, double time) const { return courses[i].follow(state.traits[i], state.kinetics[i], time); }
     /// Moves the start of a body's course up to `time`.
     void bring_to(Index i, double time) {
-        state.kinetics[i] = at(i, time);
+        courses[i].advance(state.traits[i], state.kinetics[i], time);
         courses[i].start = time;
     }
     void set_flying(Index i, double time) {

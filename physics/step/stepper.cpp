@@ -99,14 +99,15 @@ void Stepper::launch(std::size_t chunk) {
 
         const Material material = overridden(body.material, state.settings.material);
         const bool plain = awake && !body.has_rules && !stage_.takeover;
-        stage_.balls[i] = {k.centre,
-                           Vec3f{k.velocity},
-                           plain ? static_cast<float>(body.radius) : 0,
-                           length(Vec3f{k.velocity}) * static_cast<float>(stage_.duration),
-                           static_cast<float>(material.restitution),
-                           static_cast<float>(material.friction),
-                           static_cast<float>(material.rolling_friction),
-                           status.bulk};
+        Ball& ball = stage_.balls[i];
+        ball.centre = k.centre;
+        ball.velocity = k.velocity;
+        ball.radius = plain ? static_cast<float>(body.radius) : 0;
+        ball.travel = length(ball.velocity) * static_cast<float>(stage_.duration);
+        ball.restitution = static_cast<float>(material.restitution);
+        ball.friction = static_cast<float>(material.friction);
+        ball.rolling = static_cast<float>(material.rolling_friction);
+        ball.bulk = status.bulk;
 
         Aabb box = stage_.courses[i].bounds(body, k, stage_.duration);
         if (awake) {
@@ -144,7 +145,8 @@ void Stepper::land(std::size_t chunk, double time) {
                 coast(body, state.kinetics[i], time);
             continue;
         }
-        const Kinetics& end = state.kinetics[i] = stage_.at(i, time);
+        Kinetics& end = state.kinetics[i];
+        stage_.courses[i].advance(body, end, time);
         Status& status = state.status[i];
         status.edited = status.fresh = false;
         status.moved = end.centre - start.centre;

@@ -9,6 +9,8 @@
 namespace carom {
 
 inline constexpr int batch_lanes = 8;
+/// A large pile does not fit in the cache, so a loop over batches asks for the memory of the one this far on.
+inline constexpr std::size_t batches_ahead = 4;
 
 struct alignas(32) Lanes {
     std::array<float, batch_lanes> at;

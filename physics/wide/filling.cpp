@@ -245,6 +245,7 @@ bool fill_batches(const Region::Context& context, std::span<const LaneSet> sets,
     make_room(batches, sets.size());
     bool bouncy = false;
     for (std::size_t k = 0; k < sets.size(); ++k) {
+        prefetch_ahead(context.stage, sets, batches, k);
         const bool rolls = any_rolls(sets[k]);
         if (rolls)
             make_room(rolling, sets.size());

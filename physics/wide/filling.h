@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collision/base/prefetch.h"
 #include "physics/wide/region.h"
 
 namespace carom {
@@ -17,6 +18,20 @@ inline CachedPoint* points_of(Stage& stage, const Patch& patch) {
 /// Impacts slower than this get no rebound and are not listed: they are what a pile's own settling looks like.
 inline float least_impact(const Stage& stage) {
     return static_cast<float>(length(stage.state.settings.gravity) * stage.state.settings.step);
+}
+
+/// For a loop that has reached set `k`. The patches come first, since they tell where their points are.
+template <class Batch>
+void prefetch_ahead(Stage& stage, std::span<const Region::LaneSet> sets, const std::vector<Batch>& batches,
+                    std::size_t k) {
+    if (const std::size_t far = k + batches_ahead; far < sets.size()) {
+        prefetch(batches[far]);
+        for (int lane = 0; lane < sets[far].count; ++lane)
+            prefetch(*sets[far].patches[lane]);
+    }
+    if (const std::size_t near = k + batches_ahead / 2; near < sets.size())
+        for (int lane = 0; lane < sets[near].count; ++lane)
+            prefetch(*points_of(stage, *sets[near].patches[lane]));
 }
 
 } // namespace carom

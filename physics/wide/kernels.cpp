@@ -1,6 +1,7 @@
 // Compiled once for each instruction set. There is no fused multiply-add and no approximate reciprocal here, so all of
 // them give the same bits.
 
+#include "collision/base/prefetch.h"
 #include "collision/base/simd.h"
 #include "physics/wide/batches.h"
 
@@ -227,9 +228,12 @@ HWY_INLINE void pass_batch(PatchBatch& batch, WideBody* bodies, const Kick& kick
 template <Pass::Kind kind>
 void pass_all(const Pass& pass, std::span<BallBatch> balls, std::span<PatchBatch> patches, WideBody* bodies) {
     const Kick kick(pass);
-    for (BallBatch& batch : balls)
-        if (kind != Pass::Kind::rebound || batch.bouncy)
-            pass_batch<kind>(batch, bodies, kick);
+    for (std::size_t k = 0; k < balls.size(); ++k) {
+        if (kind != Pass::Kind::rebound && k + batches_ahead < balls.size())
+            prefetch(balls[k + batches_ahead]);
+        if (kind != Pass::Kind::rebound || balls[k].bouncy)
+            pass_batch<kind>(balls[k], bodies, kick);
+    }
     for (PatchBatch& batch : patches)
         if (kind != Pass::Kind::rebound || batch.bouncy)
             pass_batch<kind>(batch, bodies, kick);

@@ -90,7 +90,8 @@ void Region::unpack(const Context& context, std::vector<Impact>& impacts) const 
     const auto share = static_cast<float>(stage.duration / stage.piece);
     const float rate = share / context.stride, least = least_impact(stage);
     const auto keep = [&](auto& force, const auto& impulse) { force = force * (1 - share) + impulse * rate; };
-    for (std::size_t k = 0; k < ball_lanes_.size(); ++k)
+    for (std::size_t k = 0; k < ball_lanes_.size(); ++k) {
+        prefetch_ahead(stage, ball_lanes_, balls_, k);
         for (int lane = 0; lane < ball_lanes_[k].count; ++lane) {
             Patch& patch = *ball_lanes_[k].patches[lane];
             const BallBatch& batch = balls_[k];
@@ -100,6 +101,7 @@ void Region::unpack(const Context& context, std::vector<Impact>& impacts) const 
             if (patch.approach > least && batch.contact.total[lane] > 0)
                 list_impact(stage, patch, batch.contact.total[lane], impacts);
         }
+    }
     for (std::size_t k = 0; k < patch_lanes_.size(); ++k)
         for (int lane = 0; lane < patch_lanes_[k].count; ++lane) {
             Patch& patch = *patch_lanes_[k].patches[lane];

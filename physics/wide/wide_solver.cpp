@@ -1,6 +1,7 @@
 #include "physics/wide/wide_solver.h"
 
 #include "collision/base/parallel.h"
+#include "collision/base/prefetch.h"
 #include "collision/pipeline/tolerances.h"
 #include "physics/state/spatial_order.h"
 #include "physics/wide/wide_joints.h"
@@ -128,7 +129,11 @@ void WideSolver::collect(Stage& stage, std::size_t node) {
     for (std::vector<Patch*>& list : nodes_[node].handed_up)
         list.clear();
     for_each_chunk(node, [&](Index chunk) {
-        for (Patch& patch : stage.state.contacts[chunk].patches) {
+        std::vector<Patch>& patches = stage.state.contacts[chunk].patches;
+        for (std::size_t k = 0; k < patches.size(); ++k) {
+            prefetch(patches[std::min(k + patches_ahead, patches.size() - 1)]);
+            prefetch(bodies_.responses[patches[std::min(k + patches_ahead / 2, patches.size() - 1)].pair.b]);
+            Patch& patch = patches[k];
             const auto [a, b] = patch.pair;
             if (!patch.held || !(chosen_[a] || chosen_[b]))
                 continue;
