@@ -89,6 +89,18 @@ TEST_CASE("a ball reflects about the true normal of a face, edge or corner of a 
     }
 }
 
+TEST_CASE("falling balls that barely graze are deflected, and those that barely miss are not") {
+    for (const double speed : {1.0, 37.0, 1000.0})
+        for (const double far : {0.0, 1e5})
+            for (const double aside : {0.9999, 1.0001}) {
+                const Vec3 origin{far, 0, -far};
+                Rig rig({ball(0.1, origin + Vec3{-0.51 * speed, 0, 0}).bouncy(1).moving({speed, 0, 0}),
+                         ball(0.1, origin + Vec3{0, 0, 0.2 * aside})});
+                const double cosine = std::sqrt(std::max(1 - aside * aside, 0.0));
+                CHECK(std::abs(rig.run(1)[1].velocity.z / speed - cosine * aside) < 1e-6);
+            }
+}
+
 TEST_CASE("balls count the digits of pi") {
     for (const auto& [ratio, digits] : {std::pair{1e2, 31}, {1e4, 314}, {1e8, 31415}}) {
         Rig rig({wall({1, 0, 0}, Vec3{0}), ball(0.1, {0.7, 0, 0}).bouncy(1).weighing(1),
