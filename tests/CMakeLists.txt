@@ -40,6 +40,11 @@ if(TARGET carom-step)
     set_source_files_properties(scenes/parts/step_test.cpp PROPERTIES COMPILE_DEFINITIONS CAROM_HAS_STEP)
     set(step_file ${CMAKE_CURRENT_SOURCE_DIR}/fixtures/bracket.step)
 endif()
+if(CAROM_SANITIZERS)
+    foreach(program carom render_tests app_tests window_tests)
+        target_sources(${program} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/support/keep_libraries_loaded.cpp)
+    endforeach()
+endif()
 
 add_test(NAME install COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DVERSION=${PROJECT_VERSION}
     -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} -DSANITIZERS=${CAROM_SANITIZERS}
@@ -63,7 +68,8 @@ foreach(source IN LISTS benchmark_sources)
     add_dependencies(benchmarks ${name}_benchmark)
 endforeach()
 
-# These are built by projects of their own. Listing them here gives clang-tidy and editors their compile commands.
-add_library(built_elsewhere OBJECT EXCLUDE_FROM_ALL fuzz/entry.cpp install/outside/bounce.cpp)
+# These belong to other builds. Listing them here gives clang-tidy and editors their compile commands.
+add_library(built_elsewhere OBJECT EXCLUDE_FROM_ALL
+    fuzz/entry.cpp install/outside/bounce.cpp support/keep_libraries_loaded.cpp)
 target_compile_definitions(built_elsewhere PRIVATE CAROM_FUZZ_TARGET=fuzz_stl)
 target_link_libraries(built_elsewhere PRIVATE carom_physics)
