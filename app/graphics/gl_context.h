@@ -17,8 +17,6 @@ public:
 
     /// Makes it current on the calling thread. It must not be current on another.
     void make_current() const;
-    /// Leaves the calling thread with no context, so that another thread can take this one.
-    void release() const;
 
 private:
     SDL_Window* window_;
@@ -34,7 +32,6 @@ public:
     OffscreenContext();
 
     void make_current() const { context_.make_current(); }
-    void release() const { context_.release(); }
 
 private:
     struct Video {

@@ -2,6 +2,8 @@
 
 #include "app/window/ui/widgets.h"
 
+#include <SDL_thread.h>
+
 #include <algorithm>
 #include <thread>
 
@@ -44,6 +46,7 @@ void Jobs::start(std::string title, Work work) {
         }
         job.ended = true;
         wake_();
+        SDL_TLSCleanup(); // SDL frees what it keeps for a thread only if it started that thread itself.
     });
 }
 
