@@ -29,12 +29,15 @@ double megabytes_in_use() {
     return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
 }
 
+/// Reaches up to the highest body, for a bin that is filled from above.
 Aabb container_of(const Frame& frame) {
     Aabb container;
     for (std::size_t k = 0; k < frame.states.size(); ++k)
         if (const LiveBody& body = (*frame.bodies)[k];
             body.description.motion == Motion::fixed && body.shape->kind() == ShapeKind::box)
             container.include(body.shape->bounds(frame.states[k].pose()));
+    for (const BodyState& state : frame.states)
+        container.max.y = std::max(container.max.y, state.position.y);
     return container;
 }
 
