@@ -95,9 +95,16 @@ void IslandContacts::begin(Poses poses, double stride) {
             point.force > 0 && approach <= gentle_speed(links_[point.link], point.contact.normal, stride);
         return !loaded && !starts_active(point, poses, stride);
     });
-    for (Link& link : links_)
-        if (link.hold == Link::Hold::landing)
+    for (std::uint32_t k = 0; k < links_.size(); ++k) {
+        Link& link = links_[k];
+        // The wide solver may have held a pair that is apart and closing fast. A stride could take it right through.
+        const double travel = stride * length(poses[ends_[k].b].velocity - poses[ends_[k].a].velocity);
+        if (link.hold == Link::Hold::resting && 2 * travel > traits(link.pair.a).size + traits(link.pair.b).size &&
+            run_of(points_, k, &Point::link).empty())
+            link.hold = Link::Hold::ignored;
+        else if (link.hold == Link::Hold::landing)
             link.hold = Link::Hold::resting;
+    }
     settled_ = points_.size();
 }
 

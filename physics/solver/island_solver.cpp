@@ -22,14 +22,15 @@ constexpr double convergence = 1e-8;                    ///< Of the speeds in th
 constexpr double effort_per_bond = 1e4, spare_bonds = 60, needy_factor = 10;
 /// What following curved surfaces may multiply the kinetic energy by in a kick, before it counts as a fault.
 constexpr double most_gain = 1.2;
+/// Likewise, the multiple of a moving obstacle's speed at which it may squeeze a body out in one kick.
+constexpr double most_leverage = 10;
 constexpr double easing = 0.5; ///< The share of a large overlap that one step removes.
 
 class IslandSolver {
 public:
     IslandSolver(Stage& stage, Island& island, double from, double until)
         : stage_(stage), state_(stage.state), island_(island), from_(from), until_(until),
-          time_(from), members_{island.bodies, island.bodies.size()}, contacts_(stage, island, members_),
-          driven_(!island.joints.empty()) {
+          time_(from), members_{island.bodies, island.bodies.size()}, contacts_(stage, island, members_) {
         for (const std::uint32_t slot : island.joints) {
             const JointDef& joint = state_.joints[slot].definition;
             joint_ends_.push_back(
@@ -42,10 +43,9 @@ public:
             if (traits(body).dynamic()) {
                 size_ = std::min(size_, traits(body).size);
                 pull_ = std::max(pull_, length(state_.free_acceleration(body)));
-            } else if (k.moving()) {
-                driven_ = true;
             }
         }
+        supply_ = island.joints.empty() ? energy_from_obstacles() : infinity;
         const auto [light, heavy] =
             std::ranges::minmax(island.bodies, {}, [&](Index body) { return -traits(body).inverse_mass; });
         const bool needy =
@@ -92,6 +92,19 @@ private:
         if (member == no_index)
             return {static_cast<std::uint32_t>(poses.size())};
         return JointEnd::of(member, traits(members_.index[member]), poses[member]);
+    }
+
+    double energy_from_obstacles() const {
+        double mass = 0, fastest = 0;
+        for (std::size_t m = 0; m < members_.dynamic; ++m) {
+            const Traits& body = traits(members_.index[m]);
+            mass += 1 / body.inverse_mass;
+            for (const Kinetics& obstacle : std::span{now_}.subspan(members_.dynamic))
+                fastest = std::max(fastest,
+                                   length(obstacle.velocity_at(now_[m].centre)) + length(obstacle.spin) * body.reach);
+        }
+        const double speed = most_leverage * fastest;
+        return 0.5 * mass * speed * speed;
     }
 
     double longest_stride() const {
@@ -184,11 +197,12 @@ private:
         return 0.5 * twice;
     }
 
-    /// Contacts can only take energy. But a light body that is pinched and overlapped can get rows that contradict each
-    /// other, and their solution flings it out. Then plain sweeps from nothing are used, which only stop the approach.
+    /// Contacts can only take energy, or pass on what moving obstacles supply. But a body that is pinched or crushed
+    /// can get rows that contradict each other, and their solution flings it out. Then plain sweeps from nothing are
+    /// used, which only stop the approach.
     void solve() {
         solver_.solve(tolerance_);
-        if (driven_ || kinetic_energy() <= most_gain * energy_before_contacts_)
+        if (supply_ == infinity || kinetic_energy() <= most_gain * energy_before_contacts_ + supply_)
             return;
         for (Row& row : solver_.rows) {
             row.target = std::min(row.target, 0.0);
@@ -339,11 +353,11 @@ private:
     double from_, until_, time_;
     Members members_;
     IslandContacts contacts_;
-    bool driven_;                       ///< Joints or moving obstacles may give it energy.
     std::vector<IndexPair> joint_ends_; ///< Members; no_index is the world.
 
     double allowance_ = 0, size_ = infinity, pull_ = 0, tolerance_ = 0, last_stride_ = 1;
     double energy_before_contacts_ = 0; ///< Kinetic, in the present kick.
+    double supply_ = 0;                 ///< The most energy that joints or moving obstacles may give it in a kick.
     std::vector<Kinetics> now_, ends_;
     RowSolver solver_;
     std::vector<Row> joint_rows_;

@@ -82,7 +82,7 @@ struct Status {
     bool fresh = true;         ///< It has not been through a step yet.
     bool asleep = false;
     bool supported = false;   ///< It rested on something or hung on a joint.
-    bool bulk = false;        ///< It belonged to an island too large for the exact solver.
+    bool bulk = false;        ///< It belonged to an island too large or too busy for the exact solver.
     bool edited = true;       ///< It was added, moved or changed from outside since.
     std::uint8_t crowded = 0; ///< Steps for which it stays with the wide solver after running over the event budget.
     bool drowsy = false;      ///< It would sleep if its whole island would.

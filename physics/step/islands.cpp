@@ -10,6 +10,11 @@ namespace {
 /// ratios or their length, have an allowance of their own. Further small islands go to the wide solver, but keep their
 /// exact impacts.
 constexpr std::uint32_t plain_allowance = 300, needy_allowance = 3000;
+/// A heap stays with the wide solver while it has more bodies of the bulk than this. One that is being pelted would
+/// otherwise go back and forth, spend the event budget each time, and sink into itself a little further.
+constexpr std::uint32_t lingering_bulk = 6;
+/// The weight for each body above which an island is taken to be of solids, which may be linked, and no plain heap.
+constexpr std::uint32_t heap_weight = 8;
 
 } // namespace
 
@@ -82,6 +87,7 @@ void Islands::decide(const Stage& stage) {
         const Index top = parent_[i] = parent_[parent_[i]];
         Tally& island = tallies_[top];
         ++island.bodies;
+        island.were_bulk += state.status[i].bulk ? 1 : 0;
         if (top == i) {
             roots_.push_back(i);
             continue;
@@ -100,9 +106,10 @@ void Islands::decide(const Stage& stage) {
     std::uint32_t plain = 0, needy = 0;
     for (const Index top : roots_) {
         Tally& island = tallies_[top];
-        island.large = !Island::small(island.bodies, island.weight, island.jointed);
-        island.caught = island.caught || island.large || stage.takeover;
         const bool needs = island.jointed || island.uneven || island.weight > plain_allowance;
+        const bool lingers = !needs && island.were_bulk > lingering_bulk && island.weight < heap_weight * island.bodies;
+        island.large = lingers || !Island::small(island.bodies, island.weight, island.jointed);
+        island.caught = island.caught || island.large || stage.takeover;
         if (!island.caught &&
             ((needs ? needy : plain) += island.weight) <= (needs ? needy_allowance : plain_allowance)) {
             island.island = static_cast<std::int32_t>(exact.size());

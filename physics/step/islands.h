@@ -29,7 +29,7 @@ public:
 private:
     /// Of one body at first, and then, at a root, of its island.
     struct Tally {
-        std::uint32_t bodies = 0, weight = 0;
+        std::uint32_t bodies = 0, weight = 0, were_bulk = 0;
         bool bonded = false, caught = false, jointed = false, uneven = false;
         bool large = false;
         std::int32_t island = -1; ///< In `exact`.

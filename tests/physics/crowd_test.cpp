@@ -117,9 +117,19 @@ TEST_CASE("a fast shot into a pile throws nothing through the walls") {
         body.state.position.y -= 1;
     bodies.insert(bodies.end(), walls.begin(), walls.end());
     Rig rig(bodies);
-    rig.run(1.5).ids.push_back(rig.add_body(ball(0.1, {0.1, 0.8, 0}).weighing(20).moving({30, -1000, 10})));
-    for (const BodyState& state : rig.run(0.5).states())
-        CHECK(std::max({std::abs(state.position.x), std::abs(state.position.y), std::abs(state.position.z)}) < 0.96);
+    const Snapshot settled = rig.run(1.5).snapshot();
+    for (int shot = 0; shot < 60; shot += 5) {
+        rig.restore(settled);
+        const double speed = 1000 - 10 * shot;
+        rig.ids.push_back(rig.add_body(ball(0.1, {0.1 - 0.01 * shot, 0.8, 0}).weighing(20).moving({30, -speed, 10})));
+        double furthest = 0;
+        for (const BodyState& state : rig.run(0.5).states())
+            furthest = std::max(
+                {furthest, std::abs(state.position.x), std::abs(state.position.y), std::abs(state.position.z)});
+        rig.ids.pop_back();
+        CAPTURE(shot);
+        CHECK(furthest < 0.96);
+    }
 }
 
 TEST_CASE("a ball crushed between walls spends the event budget, says so, and stays finite") {
@@ -132,6 +142,45 @@ TEST_CASE("a ball crushed between walls spends the event budget, says so, and st
         CHECK(all_finite(rig));
         CHECK((told || restitution < 1));
     }
+}
+
+TEST_CASE("a box crushed by a kinematic one is not flung") {
+    constexpr double speed = 2;
+    for (const double angle : {0.0, 0.001, 0.007, 0.03, 0.2})
+        for (const double friction : {0.0, 0.1, 0.6})
+            for (const double aside : {0.0, 1.0, 1.87}) {
+                BodyDef crushed = block({4.4, 1.2, 1.8}, {2.5, 0, 0}).rough(friction).bouncy(0.2);
+                crushed.state.orientation = from_rotation_vector(Vec3{1e-5, angle, 1e-5});
+                Rig rig({block({6, 2, 90}, {-3, 0, 0}).fixed().rough(friction),
+                         block({4, 1.2, 2}, {7.2, 0, aside}).kinematic().moving({-speed, 0, 0}).rough(friction),
+                         crushed},
+                        weightless);
+                double fastest = 0;
+                rig.run(1.5, [&] { fastest = std::max(fastest, length(rig[2].velocity)); });
+                CAPTURE(angle);
+                CAPTURE(friction);
+                CAPTURE(aside);
+                CHECK(fastest < 50 * speed);
+            }
+}
+
+TEST_CASE("a narrow heap that is pelted with balls keeps its height") {
+    constexpr double radius = 0.04, width = 0.22, depth = 0.084;
+    std::vector<BodyDef> bins{ground()};
+    for (int k = 0; k < 4; ++k)
+        bins.push_back(block({0.02, 6, 1}, {k * (width + 0.02), 3, 0}).fixed().rough(0.1));
+    for (const double side : {-1, 1})
+        bins.push_back(block({2, 6, 0.1}, {0, 3, side * (depth + 0.1) / 2}).fixed());
+    Rig rig(bins);
+    Congruential random;
+    double deepest = 0;
+    for (int n = 0; n < 150; ++n) {
+        const Vec3 from{(n % 3 + 0.5) * (width + 0.02) + 0.1 * (random() - 0.5), 3, 0};
+        rig.ids.push_back(rig.add_body(ball(radius, from).rough(0.05).bouncy(0.2)));
+        deepest = std::max(deepest, deepest_overlap(rig.run(0.1)));
+    }
+    CHECK(deepest < 0.5 * radius);
+    CHECK(deepest_overlap(rig.run(3)) < 0.05 * radius);
 }
 
 TEST_CASE("inelastic collapse ends, with the momentum kept and nearly all the relative motion gone") {
