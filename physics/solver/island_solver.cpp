@@ -45,7 +45,7 @@ public:
                 pull_ = std::max(pull_, length(state_.free_acceleration(body)));
             }
         }
-        supply_ = island.joints.empty() ? energy_from_obstacles() : infinity;
+        supply_ = energy_from_obstacles();
         const auto [light, heavy] =
             std::ranges::minmax(island.bodies, {}, [&](Index body) { return -traits(body).inverse_mass; });
         const bool needy =
@@ -199,10 +199,10 @@ private:
 
     /// Contacts can only take energy, or pass on what moving obstacles supply. But a body that is pinched or crushed
     /// can get rows that contradict each other, and their solution flings it out. Then plain sweeps from nothing are
-    /// used, which only stop the approach.
+    /// used, which only stop the approach. Joints may give any amount of energy.
     void solve() {
         solver_.solve(tolerance_);
-        if (supply_ == infinity || kinetic_energy() <= most_gain * energy_before_contacts_ + supply_)
+        if (!island_.joints.empty() || kinetic_energy() <= most_gain * energy_before_contacts_ + supply_)
             return;
         for (Row& row : solver_.rows) {
             row.target = std::min(row.target, 0.0);
@@ -357,7 +357,7 @@ private:
 
     double allowance_ = 0, size_ = infinity, pull_ = 0, tolerance_ = 0, last_stride_ = 1;
     double energy_before_contacts_ = 0; ///< Kinetic, in the present kick.
-    double supply_ = 0;                 ///< The most energy that joints or moving obstacles may give it in a kick.
+    double supply_ = 0;                 ///< The most energy that moving obstacles may give it in a kick.
     std::vector<Kinetics> now_, ends_;
     RowSolver solver_;
     std::vector<Row> joint_rows_;

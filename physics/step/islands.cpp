@@ -87,7 +87,11 @@ void Islands::decide(const Stage& stage) {
         const Index top = parent_[i] = parent_[parent_[i]];
         Tally& island = tallies_[top];
         ++island.bodies;
-        island.were_bulk += state.status[i].bulk ? 1 : 0;
+        if (Island::small(island.bodies, 0, false)) {
+            const double ratio = state.traits[i].inverse_mass / state.traits[top].inverse_mass;
+            island.uneven = island.uneven || std::max(ratio, 1 / ratio) > Island::uneven_ratio;
+            island.were_bulk += state.status[i].bulk ? 1 : 0;
+        }
         if (top == i) {
             roots_.push_back(i);
             continue;
@@ -95,10 +99,6 @@ void Islands::decide(const Stage& stage) {
         island.weight += own.weight;
         island.caught = island.caught || own.caught;
         island.jointed = island.jointed || own.jointed;
-        if (Island::small(island.bodies, 0, false)) {
-            const double ratio = state.traits[i].inverse_mass / state.traits[top].inverse_mass;
-            island.uneven = island.uneven || std::max(ratio, 1 / ratio) > Island::uneven_ratio;
-        }
     }
 
     exact.clear();

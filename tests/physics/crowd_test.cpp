@@ -118,10 +118,10 @@ TEST_CASE("a fast shot into a pile throws nothing through the walls") {
     bodies.insert(bodies.end(), walls.begin(), walls.end());
     Rig rig(bodies);
     const Snapshot settled = rig.run(1.5).snapshot();
-    for (int shot = 0; shot < 60; shot += 5) {
+    for (int shot = 0; shot < 12; ++shot) {
         rig.restore(settled);
-        const double speed = 1000 - 10 * shot;
-        rig.ids.push_back(rig.add_body(ball(0.1, {0.1 - 0.01 * shot, 0.8, 0}).weighing(20).moving({30, -speed, 10})));
+        const double speed = 1000 - 50 * shot;
+        rig.ids.push_back(rig.add_body(ball(0.1, {0.1 - 0.05 * shot, 0.8, 0}).weighing(20).moving({30, -speed, 10})));
         double furthest = 0;
         for (const BodyState& state : rig.run(0.5).states())
             furthest = std::max(
@@ -164,7 +164,7 @@ TEST_CASE("a box crushed by a kinematic one is not flung") {
             }
 }
 
-TEST_CASE("a narrow heap that is pelted with balls keeps its height") {
+TEST_CASE("a narrow heap that is pelted with balls does not sink into itself") {
     constexpr double radius = 0.04, width = 0.22, depth = 0.084;
     std::vector<BodyDef> bins{ground()};
     for (int k = 0; k < 4; ++k)
