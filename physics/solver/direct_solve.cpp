@@ -5,6 +5,8 @@
 
 #include "physics/solver/direct_solve.h"
 
+#include "physics/solver/block_skyline.h"
+
 #include <algorithm>
 
 namespace carom {
@@ -13,76 +15,17 @@ namespace {
 constexpr double trace = 1e-8; ///< Of a row's own compliance.
 constexpr int most_pivots = 6;
 
-/// A symmetric positive definite matrix that stores each row from its first non-zero entry to the diagonal.
-class Skyline {
-public:
-    explicit Skyline(std::vector<int> first) : first_(std::move(first)) {
-        for (int i = 0; i < size(); ++i) {
-            offset_.push_back(static_cast<int>(values_.size()) - first_[i]);
-            values_.resize(values_.size() + i - first_[i] + 1);
-        }
-    }
-
-    int size() const { return static_cast<int>(first_.size()); }
-    double& operator()(int i, int j) { return values_[offset_[i] + j]; }
-    void clear() { std::ranges::fill(values_, 0); }
-    double factoring_cost() const {
-        double cost = 0;
-        for (int i = 0; i < size(); ++i)
-            cost += 0.5 * (i - first_[i] + 1) * (i - first_[i] + 1);
-        return cost;
-    }
-
-    /// Cholesky, in place. The diagonal keeps its reciprocals.
-    bool factor() {
-        for (int i = 0; i < size(); ++i)
-            for (int j = first_[i]; j <= i; ++j) {
-                const int from = std::max(first_[i], first_[j]);
-                const double rest = (*this)(i, j) - product(&(*this)(i, from), &(*this)(j, from), j - from);
-                if (j == i && !(rest > 0))
-                    return false;
-                (*this)(i, j) = j < i ? rest * (*this)(j, j) : 1 / std::sqrt(rest);
-            }
-        return true;
-    }
-
-    void solve(std::vector<double>& x) {
-        for (int i = 0; i < size(); ++i)
-            x[i] = (x[i] - product(&(*this)(i, first_[i]), &x[first_[i]], i - first_[i])) * (*this)(i, i);
-        for (int i = size() - 1; i >= 0; --i) {
-            x[i] *= (*this)(i, i);
-            for (int j = first_[i]; j < i; ++j)
-                x[j] -= (*this)(i, j) * x[i];
-        }
-    }
-
-private:
-    static double product(const double* p, const double* q, int count) {
-        double even = 0, odd = 0;
-        for (int k = 0; k + 1 < count; k += 2) {
-            even += p[k] * q[k];
-            odd += p[k + 1] * q[k + 1];
-        }
-        return even + odd + (count % 2 != 0 ? p[count - 1] * q[count - 1] : 0);
-    }
-
-    std::vector<int> first_, offset_;
-    std::vector<double> values_;
+/// A row's entries for one of its bodies.
+struct Side {
+    int place; ///< Of the body in the matrix; -1 if it is not there.
+    Six entries;
 };
 
-/// A row's non-zero entries, in rising order of their columns.
-struct SparseRow {
-    std::array<double, 12> values;
-    std::array<int, 12> columns;
-    int count = 0;
-
-    double times(const std::vector<double>& x) const {
-        double sum = 0;
-        for (int k = 0; k < count; ++k)
-            sum += values[k] * x[columns[k]];
-        return sum;
-    }
-};
+/// Adds scale p q^T.
+void add_outer_product(BlockSkyline::Block& block, const Six& p, const Six& q, double scale) {
+    for (std::size_t k = 0; k < block.size(); ++k)
+        add_scaled(block[k], p, scale * q[k]);
+}
 
 class FreeRows {
 public:
@@ -103,15 +46,13 @@ public:
 
     /// Finds the impulses that the free rows want.
     bool solve() {
-        std::vector<double> change(matrix_.size());
-        assemble(change);
+        assemble();
         if (!matrix_.factor())
             return false;
-        matrix_.solve(change);
+        matrix_.solve(change_);
         for (std::size_t k = 0; k < rows_.size(); ++k) {
             const Row& row = rows_[k];
-            wanted_[k] =
-                row.impulse - (free_[k] ? (solver_.residual(row) + sparse(row).times(change)) * weight(row) : 0);
+            wanted_[k] = row.impulse - (free_[k] ? (solver_.residual(row) + speed_change(row)) * weight(row) : 0);
         }
         return true;
     }
@@ -153,61 +94,59 @@ public:
 
 private:
     std::vector<int> envelope() {
-        int unknowns = 0;
+        std::vector<int> first;
+        first.reserve(solver_.bodies.size());
+        place_.reserve(solver_.bodies.size());
         for (const RowBody& body : solver_.bodies)
-            column_.push_back(body.inverse_mass > 0 ? (unknowns += 6) - 6 : -1);
-        std::vector<int> first(unknowns);
-        for (int i = 0; i < unknowns; ++i)
-            first[i] = i / 6 * 6;
+            place_.push_back(body.inverse_mass > 0 ? first.emplace_back(static_cast<int>(first.size())) : -1);
         for (const Row& row : rows_)
-            if (const auto [low, high] = std::minmax(column_[row.a], column_[row.b]); low >= 0)
-                for (int i = high; i < high + 6; ++i)
-                    first[i] = std::min(first[i], low);
+            if (const auto [low, high] = std::minmax(place_[row.a], place_[row.b]); low >= 0)
+                first[high] = std::min(first[high], low);
         return first;
     }
 
-    void assemble(std::vector<double>& right) {
+    /// Fills the matrix, and `change_` with the right-hand side.
+    void assemble() {
         matrix_.clear();
-        for (std::size_t body = 0; body < column_.size(); ++body) {
-            const int at = column_[body];
-            if (at < 0)
+        change_.assign(matrix_.size(), {});
+        for (std::size_t body = 0; body < place_.size(); ++body) {
+            if (place_[body] < 0)
                 continue;
+            BlockSkyline::Block& block = matrix_(place_[body], place_[body]);
             const Mat3 inertia = inverse(solver_.bodies[body].inverse_inertia);
             for (int i = 0; i < 3; ++i) {
-                matrix_(at + i, at + i) = 1 / solver_.bodies[body].inverse_mass;
-                for (int j = 0; j <= i; ++j)
-                    matrix_(at + 3 + i, at + 3 + j) = inertia[i][j];
+                block[i][i] = 1 / solver_.bodies[body].inverse_mass;
+                block[3 + i] = {0, 0, 0, inertia[i].x, inertia[i].y, inertia[i].z};
             }
         }
         for (std::size_t k = 0; k < rows_.size(); ++k) {
             if (!free_[k])
                 continue;
-            const SparseRow row = sparse(rows_[k]);
             const double stiffness = weight(rows_[k]), residual = solver_.residual(rows_[k]);
-            for (int i = 0; i < row.count; ++i) {
-                const double scaled = row.values[i] * stiffness;
-                right[row.columns[i]] -= scaled * residual;
-                for (int j = 0; j <= i; ++j)
-                    matrix_(row.columns[i], row.columns[j]) += scaled * row.values[j];
-            }
+            const std::array<Side, 2> both = sides(rows_[k]);
+            for (const auto& [place, entries] : both)
+                if (place >= 0) {
+                    add_scaled(change_[place], entries, -stiffness * residual);
+                    add_outer_product(matrix_(place, place), entries, entries, stiffness);
+                }
+            if (const auto [low, high] = std::ranges::minmax(both[0], both[1], {}, &Side::place); low.place >= 0)
+                add_outer_product(matrix_(high.place, low.place), high.entries, low.entries, stiffness);
         }
     }
 
     static double weight(const Row& row) { return 1 / (row.softness + trace * row.compliance); }
 
-    SparseRow sparse(const Row& row) const {
-        SparseRow result;
-        const auto side = [&](bool second) {
-            const int at = column_[second ? row.b : row.a];
-            const Vec3& angular = second ? row.angular_b : row.angular_a;
-            for (int k = 0; k < 6 && at >= 0; ++k) {
-                result.values[result.count] = (k < 3 ? row.linear[k] : angular[k - 3]) * (second ? 1 : -1);
-                result.columns[result.count++] = at + k;
-            }
-        };
-        side(row.b < row.a);
-        side(row.b > row.a);
-        return result;
+    std::array<Side, 2> sides(const Row& row) const {
+        const Vec3 &line = row.linear, &a = row.angular_a, &b = row.angular_b;
+        return {Side{place_[row.a], {-line.x, -line.y, -line.z, -a.x, -a.y, -a.z}},
+                Side{place_[row.b], {line.x, line.y, line.z, b.x, b.y, b.z}}};
+    }
+
+    double speed_change(const Row& row) const {
+        double sum = 0;
+        for (const auto& [place, entries] : sides(row))
+            sum += place < 0 ? 0 : dot(entries, change_[place]);
+        return sum;
     }
 
     template <class Value>
@@ -220,9 +159,10 @@ private:
 
     RowSolver& solver_;
     std::vector<Row>& rows_;
-    std::vector<int> column_; ///< Of each body's first unknown; -1 if it has none.
-    Skyline matrix_;
-    std::vector<bool> free_;
+    std::vector<int> place_; ///< Of each body in the matrix; -1 if it cannot move.
+    BlockSkyline matrix_;
+    std::vector<Six> change_; ///< In the velocities.
+    std::vector<std::uint8_t> free_;
     std::vector<double> wanted_;
 };
 

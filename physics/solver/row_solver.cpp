@@ -3,6 +3,7 @@
 #include "physics/solver/direct_solve.h"
 
 #include <algorithm>
+#include <span>
 
 namespace carom {
 namespace {
@@ -18,6 +19,14 @@ void RowSolver::add(Row row) {
     row.turn_a = bodies[row.a].inverse_inertia * row.angular_a;
     row.turn_b = bodies[row.b].inverse_inertia * row.angular_b;
     row.compliance = coupling(row, row);
+    row.crosstalk = 0;
+    if (rows.size() <= block_ || rows.size() >= block_ + rows[block_].width)
+        block_ = rows.size();
+    for (Row& earlier : std::span{rows}.subspan(block_)) {
+        const double shared = std::abs(coupling(earlier, row));
+        earlier.crosstalk += shared;
+        row.crosstalk += shared;
+    }
     const double impulse = row.impulse;
     row.impulse = 0;
     set_impulse(rows.emplace_back(row), impulse);
@@ -51,12 +60,8 @@ double RowSolver::sweep_block(Row* block) {
     double stiffest = 0, square = 0, change = 0;
     std::array<double, 3> impulses{};
     if (bound > 0) {
-        for (int i = 0; i < width; ++i) {
-            double sum = block[i].compliance + block[i].softness;
-            for (int j = 0; j < width; ++j)
-                sum += j == i ? 0 : std::abs(coupling(block[i], block[j]));
-            stiffest = std::max(stiffest, sum);
-        }
+        for (int i = 0; i < width; ++i)
+            stiffest = std::max(stiffest, block[i].compliance + block[i].softness + block[i].crosstalk);
         for (int i = 0; i < width && stiffest > 0; ++i) {
             impulses[i] = block[i].impulse - residual(block[i]) / stiffest;
             square += impulses[i] * impulses[i];

@@ -31,6 +31,7 @@ struct Row {
 
     Vec3 turn_a{0}, turn_b{0}; ///< Set by the solver: the change in spin for a unit impulse.
     double compliance = 0;     ///< Set by the solver: the change in speed for a unit impulse.
+    double crosstalk = 0;      ///< Set by the solver: the same, summed in size over the other rows of its block.
 
     /// Along `direction` at a point that is `arm_a` and `arm_b` from the two centres of mass.
     static Row at_point(std::uint32_t a, const Vec3& arm_a, std::uint32_t b, const Vec3& arm_b, const Vec3& direction) {
@@ -89,6 +90,8 @@ public:
 private:
     double sweep_block(Row* block);
     double coupling(const Row& p, const Row& q) const;
+
+    std::size_t block_ = 0; ///< Where the block of the last row added begins.
 };
 
 } // namespace carom
