@@ -69,7 +69,7 @@ struct Renderer::Passes {
         Frame frame{list, camera, camera_view(camera, area.width, area.height), light_for(camera, list.studio),
                     sort_into_batches(list, camera, shading.fine(), meshes)};
         frame.bounds = frame.batches.opaque.bounds();
-        frame.mesh_style.detail = frame.batches.mesh_detail;
+        frame.mesh_style.error = frame.batches.mesh_error;
         if (list.section)
             frame.mesh_style.section = {list.section->point - camera.eye(), normalize(list.section->normal)};
         return frame;
@@ -139,7 +139,7 @@ struct Renderer::Passes {
         Aabb jagged = frame.batches.see_through.bounds();
         jagged.include(frame.bounds);
         glBindTexture(GL_TEXTURE_2D, source.texture());
-        shading.use("screen.vert", "smooth_edges.frag").set("corner", glm::vec2(area.x, area.y));
+        shading.use("screen.vert", "smooth_edges.frag");
         fill_around(frame.view.cover(jagged, 2), area);
     }
 

@@ -3,11 +3,10 @@ void main() {}
 #else
 #include "frame.glsl"
 #include "light.glsl"
+#include "surface.glsl"
 
-in vec3 point;
 in vec2 on_face;
 flat in vec3 normal;
-flat in vec4 colour;
 out vec4 fragment;
 
 void main() {
@@ -16,7 +15,7 @@ void main() {
     vec2 nearness = clamp(1.5 - (1.0 - abs(on_face)) / pixel, 0.0, 1.0) * clamp(1.2 - 2.0 * pixel, 0.3, 1.0);
     float edge = max(nearness.x, nearness.y);
     vec3 view = direction_to(point);
-    fragment = vec4(shade(colour.rgb * (1.0 - 0.24 * edge), normal, view, sunlight(point, normal), 0.12), 1.0);
+    fragment = vec4(shade_surface(colour.rgb * (1.0 - 0.24 * edge), normal, view, 0.12), 1.0);
 #if SEE_THROUGH
     fragment.a = mix(glass_opacity(colour.a, normal, view), 0.45 + 0.55 * colour.a, edge);
 #endif

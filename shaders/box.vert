@@ -4,10 +4,11 @@
 #include "instance.glsl"
 
 #if !DEPTH_ONLY
-out vec3 point;
+#include "light.glsl"
+#include "surface.glsl"
+
 out vec2 on_face; // From -1 to 1 each way.
 flat out vec3 normal;
-flat out vec4 colour;
 #endif
 
 void main() {
@@ -27,9 +28,8 @@ void main() {
     vec3 position = instance_centre + rotate(instance_rotation, local * instance_size);
     gl_Position = to_clip * vec4(position, 1.0);
 #if !DEPTH_ONLY
-    point = position;
     on_face = corner;
     normal = side * outward;
-    colour = instance_colour;
+    hand_on(position, normal, instance_colour);
 #endif
 }

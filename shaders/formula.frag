@@ -12,7 +12,7 @@ uniform mat3 rotation;
 uniform vec3 scale;
 uniform vec3 box_centre; // The same box in the formula's own frame.
 uniform vec3 box_half_size;
-uniform vec4 colour;
+uniform vec4 body_colour;
 
 out vec4 fragment;
 
@@ -86,5 +86,5 @@ void main() {
     vec3 normal = steepness > 0.0 && steepness < endless ? normalize(rotation * (gradient / steepness / scale)) : -view;
     vec3 point = origin + (near + inside) * view;
     gl_FragDepth = buffer_depth(point);
-    fragment = vec4(shade(colour.rgb, normal, view, sunlight(point, normal), 0.45), 1.0);
+    fragment = vec4(shade(body_colour.rgb, normal, view, sunlight(point, normal), 0.45), 1.0);
 }

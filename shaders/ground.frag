@@ -1,14 +1,19 @@
 #include "frame.glsl"
 #include "light.glsl"
 
-uniform vec3 origin;         // The point of the plane below the camera's target.
-uniform mat3 axes;           // Two along the plane, then its normal.
-uniform vec4 grid;           // The origin in cells, cells to a unit of length, and how far the finest lines have faded.
-uniform float inverse_scale; // One over the size of the view.
-uniform vec4 colour;
 uniform sampler2D ground_shadow;
 
-noperspective in vec3 on_plane;
+noperspective in float weight;
+noperspective in vec2 in_haze;
+noperspective in vec2 in_cells;
+#if SHADOWED && FINE
+noperspective in vec3 in_space;
+flat in vec3 normal;
+#elif SHADOWED
+noperspective in vec2 in_shadow_map;
+#endif
+flat in vec3 paint;
+flat in vec2 strengths;
 out vec4 fragment;
 
 // How much of a pixel, `pixel` wide, is covered by lines at the whole numbers (`sharpness` is its inverse).
@@ -19,13 +24,12 @@ float lines(vec2 at, vec2 pixel, vec2 sharpness) {
 }
 
 void main() {
-    vec2 at = on_plane.xy / on_plane.z;
-    float away = dot(at, at) * inverse_scale * inverse_scale;
-    float ink = 0.0, clearness = 1.0 / (1.0 + 0.09 * away);
+    float scale = 1.0 / weight;
+    float ink = 0.0, clearness = weight * weight / (weight * weight + dot(in_haze, in_haze));
 #if GRID
-    vec2 cells = grid.xy + grid.z * at, pixel = fwidth(cells) + 1e-6, sharpness = 1.0 / pixel;
+    vec2 cells = scale * in_cells, pixel = fwidth(cells) + 1e-6, sharpness = 1.0 / pixel;
     float fine = lines(cells, pixel, sharpness), coarse = lines(0.1 * cells, 0.1 * pixel, 10.0 * sharpness);
-    ink = max(max(0.2 * (1.0 - grid.w) * fine, (0.32 - 0.12 * grid.w) * coarse), 0.0);
+    ink = max(max(strengths.x * fine, strengths.y * coarse), 0.0);
     ink *= (clearness * clearness) * (clearness * clearness);
 #endif
     const vec3 ink_colour = vec3(0.33, 0.40, 0.52);
@@ -33,12 +37,14 @@ void main() {
     fragment = vec4(ink_colour, ink);
 #else
     const vec3 shadow_tint = vec3(0.70, 0.73, 0.80);
-#if SHADOWED && !FINE
-    float lit = textureLod(ground_shadow, (to_shadow * vec4(origin + axes * vec3(at, 0.0), 1.0)).xy, 0.0).r;
+#if SHADOWED && FINE
+    float lit = sunlight(scale * in_space, normal);
+#elif SHADOWED
+    float lit = textureLod(ground_shadow, scale * in_shadow_map, 0.0).r;
 #else
-    float lit = sunlight(origin + axes * vec3(at, 0.0), axes[2]);
+    const float lit = 1.0;
 #endif
-    vec3 near_colour = mix(colour.rgb, ink_colour, ink) * mix(shadow_tint, vec3(1.0), lit);
+    vec3 near_colour = mix(paint, ink_colour, ink) * mix(shadow_tint, vec3(1.0), lit);
     fragment = vec4(mix(haze, near_colour, clearness), 1.0);
 #endif
 }

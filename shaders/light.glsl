@@ -43,29 +43,38 @@ float sunlight(vec3 point, vec3 normal) {
     return lit / 20.0;
 }
 #else
-float sunlight(vec3 point, vec3 normal) {
-    vec3 at = (to_shadow * vec4(point + 1.4 * shadow_scale.z * normal + shadow_scale.z * sun, 1.0)).xyz;
-    at.z = min(at.z, 1.0);
-    vec3 offset = vec3(shadow_scale.xy * vec2(0.5, 0.3), 0.0);
+// Where a surface's point is looked up in the shadow map: a little off the surface, so that it does not shade itself.
+vec3 shadow_place(vec3 point, vec3 normal) {
+    return (to_shadow * vec4(point + 1.4 * shadow_scale.z * normal + shadow_scale.z * sun, 1.0)).xyz;
+}
+
+float sunlight_at(vec3 place) {
+    vec3 at = vec3(place.xy, min(place.z, 1.0)), offset = vec3(vec2(0.5, 0.3) / vec2(textureSize(shadow_map, 0)), 0.0);
     return 0.5 * (textureLod(shadow_map, at + offset, 0.0) + textureLod(shadow_map, at - offset, 0.0));
 }
+
+float sunlight(vec3 point, vec3 normal) { return sunlight_at(shadow_place(point, normal)); }
 #endif
 #else
 float sunlight(vec3 point, vec3 normal) { return 1.0; }
 #endif
 
 // The sRGB colour of a surface seen along `view`, with the share `lit` of the sun on it.
-vec3 shade(vec3 colour, vec3 normal, vec3 view, float lit, float gloss) {
-    float facing = max(-dot(normal, view), 0.0), sunward = max(dot(normal, sun), 0.0);
-    float skyward = 0.5 + 0.5 * dot(normal, up);
+vec3 shade_under(vec3 to_sun, vec3 to_zenith, vec3 colour, vec3 normal, vec3 view, float lit, float gloss) {
+    float facing = max(-dot(normal, view), 0.0), sunward = max(dot(normal, to_sun), 0.0);
+    float skyward = 0.5 + 0.5 * dot(normal, to_zenith);
     vec3 light = mix(ground_light, sky_light, skyward) * (0.72 + 0.36 * facing) + lit * sunward * sun_colour;
 
     // Schlick's rational stand-in for a power of the angle between the sun and the mirrored ray.
-    float mirrored = max(dot(view, sun) + 2.0 * facing * dot(normal, sun), 0.0);
+    float mirrored = max(dot(view, to_sun) + 2.0 * facing * dot(normal, to_sun), 0.0);
     float glint = mirrored / (36.0 - 35.0 * mirrored);
     float rim = (1.0 - facing) * (1.0 - facing);
     float shine = gloss * (0.75 * lit * glint * glint + 0.22 * rim * rim * skyward);
     return sqrt(colour * colour * light + shine);
+}
+
+vec3 shade(vec3 colour, vec3 normal, vec3 view, float lit, float gloss) {
+    return shade_under(sun, up, colour, normal, view, lit, gloss);
 }
 
 // Glass is clearest face on.

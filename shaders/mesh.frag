@@ -10,10 +10,8 @@ void main() {
 #else
 #include "frame.glsl"
 #include "light.glsl"
+#include "surface.glsl"
 
-uniform vec4 colour;
-
-in vec3 point;
 in vec3 smooth_normal;
 #if VERTEX_COLOURS
 in vec4 paint; // Already multiplied by its opacity.
@@ -26,7 +24,7 @@ void main() {
 #if VERTEX_COLOURS
     surface = surface * (1.0 - paint.a) + paint;
 #endif
-    fragment = vec4(shade(surface.rgb, normal, view, sunlight(point, normal), 0.45), 1.0);
+    fragment = vec4(shade_surface(surface.rgb, normal, view, 0.45), 1.0);
 #if SEE_THROUGH
     fragment.a = glass_opacity(surface.a, normal, view);
 #endif

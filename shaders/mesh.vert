@@ -8,13 +8,13 @@ layout(location = 2) in vec4 vertex_colour;
 uniform vec3 centre;
 uniform vec3 scale;
 uniform mat3 rotation;
-uniform vec4 colour;
+uniform vec4 body_colour;
 uniform vec4 kept_side; // A plane; what lies behind it is cut away.
 
 #if CROWD
 out vec3 shaded;
 #elif !DEPTH_ONLY
-out vec3 point;
+#include "surface.glsl"
 out vec3 smooth_normal;
 #endif
 #if VERTEX_COLOURS
@@ -29,10 +29,10 @@ void main() {
 #endif
 #if CROWD
     vec3 normal = normalize(rotation * (vertex_normal / scale));
-    shaded = shade(colour.rgb, normal, direction_to(position), sunlight(position, normal), 0.25);
+    shaded = shade(body_colour.rgb, normal, direction_to(position), sunlight(position, normal), 0.25);
 #elif !DEPTH_ONLY
-    point = position;
     smooth_normal = rotation * (vertex_normal / scale);
+    hand_on(position, normalize(smooth_normal), body_colour);
 #endif
 #if VERTEX_COLOURS
     paint = vec4(vertex_colour.rgb * vertex_colour.a, vertex_colour.a);

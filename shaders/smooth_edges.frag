@@ -2,12 +2,12 @@
 // of FXAA's filtered ones in software.
 
 uniform sampler2D picture;
-uniform vec2 corner; // Of the picture, in the framebuffer.
 
+noperspective in vec2 place;
 out vec4 fragment;
 
 void main() {
-    ivec2 at = ivec2(gl_FragCoord.xy - corner), last = textureSize(picture, 0) - 1;
+    ivec2 size = textureSize(picture, 0), at = ivec2(place * vec2(size)), last = size - 1;
     ivec2 before = max(at - 1, 0), after = min(at + 1, last);
     vec3 here = texelFetch(picture, at, 0).rgb;
     vec3 west = texelFetch(picture, ivec2(before.x, at.y), 0).rgb, east = texelFetch(picture, ivec2(after.x, at.y), 0).rgb;

@@ -80,6 +80,8 @@ void Backdrop::draw_sky(Shading& shading, const DrawPlane* ground) const {
 
 void Backdrop::draw_ground(Shading& shading, const DrawPlane& ground) const {
     const GlEnabled behind_what_lies_on_it(GL_POLYGON_OFFSET_FILL);
+    const View& view = shading.view();
+    PixelRect shaded;
     if (shadowed) { // Shadows are dear, so they are looked up only where they can fall.
         Aabb shade;
         for (int corner = 0; corner < 8; ++corner) {
@@ -88,10 +90,14 @@ void Backdrop::draw_ground(Shading& shading, const DrawPlane& ground) const {
             shade.include(p - height / std::max(0.05, dot(light.sun, ground.normal)) * light.sun);
         }
         use_ground_program(shading, ground, Variant::shadowed);
-        shading.fill(shading.view().cover(shade.grown(16 * light.shadow_view.pixel), 0));
+        shading.fill(shaded = view.cover(shade.grown(16 * light.shadow_view.pixel), 0));
     }
     use_ground_program(shading, ground, 0);
-    shading.fill_screen();
+    const auto [x, y, width, height] = shaded;
+    shading.fill({0, 0, view.width, y});
+    shading.fill({0, y, x, height});
+    shading.fill({x + width, y, view.width - x - width, height});
+    shading.fill({0, y + height, view.width, view.height - y - height});
 }
 
 void Backdrop::use_ground_program(Shading& shading, const DrawPlane& plane, unsigned variant) const {

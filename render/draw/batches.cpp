@@ -119,9 +119,9 @@ Batches sort_into_batches(const DrawList& list, const Camera& camera, bool fine,
         triangles += buffers.triangles();
     }
     if (triangles > (fine ? fine_triangle_budget : fast_triangle_budget))
-        batches.mesh_detail = fine ? 1.5 : 6;
+        batches.mesh_error = fine ? 0.2 : 0.9;
     else if (!fine && !list.studio && 3 * triangles > fast_triangle_budget)
-        batches.mesh_detail = 4; // A moving scene needs its frames more than a still assembly does.
+        batches.mesh_error = 0.6; // A moving scene needs its frames more than a still assembly does.
 
     sort_along(batches.opaque, camera.forward());
     sort_along(batches.see_through, -camera.forward());

@@ -39,8 +39,8 @@ struct Batches {
     Batch opaque;      ///< The nearest first.
     Batch see_through; ///< The farthest first.
     Batch hovered, selected;
-    /// Meshes may leave out details smaller than this many pixels.
-    double mesh_detail = 0;
+    /// Meshes may be simplified to within this many pixels.
+    double mesh_error = 0;
 };
 
 /// The items' indices, with those farthest along `direction` last.

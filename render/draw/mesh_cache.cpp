@@ -1,12 +1,13 @@
 #include "render/draw/mesh_cache.h"
 
+#include "render/draw/coarse_mesh.h"
 #include "render/gl/switches.h"
 
 namespace carom {
 namespace {
 
 constexpr std::size_t min_triangles_to_simplify = 400;
-constexpr int min_cells = 6, max_cells = 512;
+constexpr int min_steps = 12, max_steps = 4096;
 
 } // namespace
 
@@ -14,7 +15,7 @@ GpuMesh::GpuMesh(const TriangleMesh& mesh)
     : bounds_(mesh.bounds()), closed_(hides_its_back_faces(mesh)), full_(shade_mesh(mesh, bounds_.centre())) {}
 
 GpuMesh::Level::Level(const ShadedMesh& mesh)
-    : index_count(static_cast<int>(mesh.indices.size())), sources(mesh.sources) {
+    : index_count(static_cast<int>(mesh.indices.size())), side(typical_side(mesh)), sources(mesh.sources) {
     using Vertex = ShadedMesh::Vertex;
     glBindVertexArray(layout.name());
     fill_gl_buffer(GL_ARRAY_BUFFER, vertices.name(), mesh.vertices, GL_STATIC_DRAW);
@@ -33,21 +34,21 @@ void GpuMesh::Level::paint(const VertexColours& new_colours) {
     set_gl_attribute(2, 4, GL_UNSIGNED_BYTE, sizeof(Rgba), 0);
 }
 
-GpuMesh::Level& GpuMesh::level_for(double detail) {
+GpuMesh::Level& GpuMesh::level_for(double error, bool painted) {
     const double span = length(bounds_.size());
-    int cells = min_cells;
-    while (cells <= max_cells && cells * detail < span)
-        cells += cells / 2;
-    // A surface crosses about as many cells as the square of their number, so finer ones would gain nothing.
-    if (cells > max_cells || triangles() < std::max<std::size_t>(min_triangles_to_simplify, cells * cells / 2))
-        return levels_.try_emplace(0, full_).first->second;
-    if (const auto found = levels_.find(cells); found != levels_.end())
+    int steps = min_steps;
+    while (steps <= max_steps && steps * error < span)
+        steps += steps / 2;
+    if (steps > max_steps || triangles() < min_triangles_to_simplify)
+        return levels_.try_emplace({0, false}, full_).first->second;
+    if (const auto found = levels_.find({steps, painted}); found != levels_.end())
         return found->second;
-    return levels_.try_emplace(cells, cluster_vertices(full_, static_cast<float>(span / cells))).first->second;
+    const auto coarse = (painted ? thinned : simplified)(full_, static_cast<float>(span / steps));
+    return levels_.try_emplace({steps, painted}, coarse).first->second;
 }
 
-void GpuMesh::draw(double detail, const VertexColours& colours) {
-    Level& level = level_for(detail);
+void GpuMesh::draw(double error, const VertexColours& colours) {
+    Level& level = level_for(error, colours != nullptr);
     glBindVertexArray(level.layout.name());
     if (colours && colours != level.colours)
         level.paint(colours);

@@ -19,8 +19,10 @@ public:
     const Aabb& bounds() const { return bounds_; }
     std::size_t triangles() const { return full_.indices.size() / 3; }
     bool closed() const { return closed_; }
-    /// Draws it, leaving out details smaller than `detail`, a length in the mesh's own frame.
-    void draw(double detail, const VertexColours& colours);
+    /// Draws it, to within `error`, a length in the mesh's own frame.
+    void draw(double error, const VertexColours& colours);
+    /// The typical side of the triangles that draw() would use, without colours.
+    double side(double error) { return level_for(error, false).side; }
 
 private:
     struct Level {
@@ -30,16 +32,18 @@ private:
         GlVertexArray layout;
         GlBuffer vertices, indices, colour_buffer;
         int index_count;
+        float side;
         std::vector<std::uint32_t> sources;
         VertexColours colours;
     };
 
-    Level& level_for(double detail);
+    Level& level_for(double error, bool painted);
 
     Aabb bounds_;
     bool closed_;
     ShadedMesh full_;
-    std::map<int, Level> levels_; ///< By how many cells span the mesh; zero is the mesh itself.
+    /// By the mesh's size over the error, with zero for the mesh itself, and by whether it is for vertex colours.
+    std::map<std::pair<int, bool>, Level> levels_;
 };
 
 /// Keeps a GpuMesh for each mesh for as long as that lives.

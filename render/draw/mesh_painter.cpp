@@ -8,13 +8,14 @@
 namespace carom {
 namespace {
 
-/// Pixels. Software OpenGL shades sixteen pixels for even the least triangle, so small meshes are lit by the vertex.
-constexpr double max_radius_lit_by_vertex = 90;
+/// Pixels. Software OpenGL shades sixteen pixels for even the least triangle, so meshes that are small or
+/// finely divided are lit by the vertex.
+constexpr double max_radius_lit_by_vertex = 90, max_side_lit_by_vertex = 18;
 
 void place(const GlProgram& program, const MeshInstance& mesh) {
     program.set("centre", mesh.centre);
     program.set("rotation", glm::mat3(mat3_cast(mesh.orientation())));
-    program.set("colour", to_floats(mesh.colour));
+    program.set("body_colour", to_floats(mesh.colour));
 }
 
 void draw_surface(Shading& shading, const MeshInstance& mesh, const MeshStyle& style, unsigned variant) {
@@ -23,8 +24,11 @@ void draw_surface(Shading& shading, const MeshInstance& mesh, const MeshStyle& s
         variant |= Variant::vertex_colours;
     const View& view = shading.view();
     const double pixel = view.pixel_at(-view.seen(mesh.centre).z - 0.5 * length(mesh.size));
-    const bool is_small = style.detail > 0 && length(mesh.size) < max_radius_lit_by_vertex * pixel;
-    if (is_small && (variant & ~Variant::shadowed) == 0 && mesh.buffers->closed() && !shading.fine())
+    const double own_pixel = pixel / std::max({item.scale.x, item.scale.y, item.scale.z});
+    const double error = style.error * own_pixel;
+    if (error > 0 && (variant & ~Variant::shadowed) == 0 && mesh.buffers->closed() && !shading.fine() &&
+        (length(mesh.size) < max_radius_lit_by_vertex * pixel ||
+         mesh.buffers->side(error) < max_side_lit_by_vertex * own_pixel))
         variant |= Variant::crowd;
     const GlProgram& program = shading.use("mesh.vert", "mesh.frag", variant | (style.section ? Variant::section : 0U));
     place(program, mesh);
@@ -32,16 +36,15 @@ void draw_surface(Shading& shading, const MeshInstance& mesh, const MeshStyle& s
     if (const auto& cut = style.section)
         program.set("kept_side", glm::vec4(-cut->normal, dot(cut->normal, cut->point)));
 
-    const double detail = style.detail * pixel / std::max({item.scale.x, item.scale.y, item.scale.z});
     const GlEnabled clipped(GL_CLIP_DISTANCE0, style.section.has_value());
     const bool see_through = (variant & Variant::see_through) != 0;
     const GlEnabled culled(GL_CULL_FACE, see_through || (mesh.buffers->closed() && !style.section));
     if (see_through) { // The far side first.
         glCullFace(GL_FRONT);
-        mesh.buffers->draw(detail, item.vertex_colours);
+        mesh.buffers->draw(error, item.vertex_colours);
         glCullFace(GL_BACK);
     }
-    mesh.buffers->draw(detail, item.vertex_colours);
+    mesh.buffers->draw(error, item.vertex_colours);
 }
 
 /// A pixel sees the cut face where its ray crosses what is left of the surface an odd number of times.

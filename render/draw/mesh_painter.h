@@ -7,7 +7,7 @@ namespace carom {
 
 /// How the meshes of one frame are drawn.
 struct MeshStyle {
-    double detail = 0;                   ///< Pixels; smaller details may be left out.
+    double error = 0;                    ///< Pixels, by which a surface may be out of place.
     std::optional<SectionPlane> section; ///< Relative to the eye.
 };
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <numeric>
 #include <span>
-#include <unordered_map>
 
 namespace carom {
 namespace {
@@ -59,17 +58,6 @@ glm::vec3 smoothed_normal(const Face& own, const std::vector<Face>& around) {
     return length_squared(sum) > 0 ? glm::vec3(normalize(sum)) : own.normal;
 }
 
-std::uint64_t cell_key(const glm::vec3& position, float cell) {
-    const glm::ivec3 index(floor(position / cell) + 0x1p15F);
-    return std::uint64_t(index.x & 0xffff) << 32U | std::uint64_t(index.y & 0xffff) << 16U | (index.z & 0xffff);
-}
-
-/// One of 26 rough directions, which keep the two sides of a crease apart.
-std::uint64_t direction_key(const glm::vec3& normal) {
-    const glm::ivec3 index(normal * 1.3F + 1.5F);
-    return index.x * 9 + index.y * 3 + index.z;
-}
-
 } // namespace
 
 ShadedMesh shade_mesh(const TriangleMesh& mesh, const Vec3& origin) {
@@ -98,41 +86,16 @@ ShadedMesh shade_mesh(const TriangleMesh& mesh, const Vec3& origin) {
     return shaded;
 }
 
-ShadedMesh cluster_vertices(const ShadedMesh& mesh, float cell) {
-    struct Cluster {
-        glm::vec3 sum{0};
-        float count = 0;
-    };
-    std::unordered_map<std::uint64_t, Cluster> clusters;
-    std::unordered_map<std::uint64_t, std::uint32_t> joined;
-    std::vector<const Cluster*> cluster_of;
-    std::vector<std::uint32_t> renumbered;
-    ShadedMesh coarse;
-    for (std::size_t i = 0; i < mesh.vertices.size(); ++i) {
-        const auto& [position, normal] = mesh.vertices[i];
-        const std::uint64_t key = cell_key(position, cell);
-        Cluster& cluster = clusters[key];
-        cluster = {cluster.sum + position, cluster.count + 1};
-        const auto [entry, is_new] = joined.try_emplace(key << 8U | direction_key(normal), coarse.vertices.size());
-        if (is_new) {
-            coarse.vertices.push_back({position, glm::vec3{0}});
-            coarse.sources.push_back(mesh.sources[i]);
-            cluster_of.push_back(&cluster);
-        }
-        coarse.vertices[entry->second].normal += normal;
-        renumbered.push_back(entry->second);
-    }
-    for (std::size_t i = 0; i < coarse.vertices.size(); ++i) {
-        ShadedMesh::Vertex& vertex = coarse.vertices[i];
-        vertex = {cluster_of[i]->sum / cluster_of[i]->count, vertex.normal / std::max(length(vertex.normal), 1e-9F)};
-    }
+float typical_side(const ShadedMesh& mesh) {
+    double sum = 0, total_area = 0;
     for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
-        const auto a = renumbered[mesh.indices[i]], b = renumbered[mesh.indices[i + 1]],
-                   c = renumbered[mesh.indices[i + 2]];
-        if (cluster_of[a] != cluster_of[b] && cluster_of[b] != cluster_of[c] && cluster_of[c] != cluster_of[a])
-            coarse.indices.insert(coarse.indices.end(), {a, b, c});
+        const auto at = [&](std::size_t corner) { return Vec3(mesh.vertices[mesh.indices[i + corner]].position); };
+        const Vec3 u = at(1) - at(0), v = at(2) - at(0);
+        const double area = length(cross(u, v));
+        sum += area * std::sqrt(std::max({length_squared(u), length_squared(v), length_squared(v - u)}));
+        total_area += area;
     }
-    return coarse;
+    return total_area > 0 ? static_cast<float>(sum / total_area) : 0;
 }
 
 bool hides_its_back_faces(const TriangleMesh& mesh) {

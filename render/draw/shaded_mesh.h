@@ -21,8 +21,8 @@ struct ShadedMesh {
 /// Smooth where neighbouring faces meet at a shallow angle, and creased elsewhere. Positions are taken from `origin`.
 ShadedMesh shade_mesh(const TriangleMesh& mesh, const Vec3& origin);
 
-/// A coarser mesh, with the vertices in each cube of side `cell` joined (Rossignac and Borrel's vertex clustering).
-ShadedMesh cluster_vertices(const ShadedMesh& mesh, float cell);
+/// The longest side of a triangle, averaged over the surface.
+float typical_side(const ShadedMesh& mesh);
 
 /// Whether the mesh is closed and wound outwards, so that its back faces can never be seen from outside.
 bool hides_its_back_faces(const TriangleMesh& mesh);

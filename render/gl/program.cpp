@@ -41,7 +41,8 @@ std::string with_includes(std::string_view text) {
 class Stage {
 public:
     Stage(GLenum type, std::string_view file, std::string_view prelude) {
-        const std::string source = fmt::format("#version 330 core\n{}\n{}", prelude, with_includes(shader_file(file)));
+        const std::string source = fmt::format("#version 330 core\n#define VERTEX_STAGE {:d}\n{}\n{}",
+                                               type == GL_VERTEX_SHADER, prelude, with_includes(shader_file(file)));
         const char* text = source.c_str();
         name_ = glCreateShader(type);
         glShaderSource(name_, 1, &text, nullptr);
