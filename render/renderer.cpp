@@ -2,7 +2,7 @@
 
 #include "render/draw/backdrop.h"
 #include "render/draw/box_rims.h"
-#include "render/draw/mesh_painter.h"
+#include "render/draw/changes.h"
 #include "render/draw/shadow_map.h"
 #include "render/draw/stroke_painter.h"
 #include "render/draw/text_painter.h"
@@ -14,24 +14,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace carom {
 namespace {
 
 /// Samples take memory, so a larger picture gets fewer of them for each pixel. It also needs fewer.
 constexpr int max_pixels_for_eight_samples = 2560 * 1440, max_pixels_for_four_samples = 4096 * 4096;
-
-/// What the passes of one picture share.
-struct Frame {
-    const DrawList& list;
-    const Camera& camera;
-    View view;
-    Light light;
-    Batches batches;
-    Aabb bounds; ///< Of the opaque bodies, relative to the eye.
-    MeshStyle mesh_style;
-    bool shadowed = false;
-};
 
 GLuint bound_framebuffer() {
     GLint name = 0;
@@ -64,35 +53,38 @@ struct Renderer::Passes {
     RenderTarget scene{RenderTarget::Planes::colour_and_depth};
     RenderTarget resolved, still;
     RenderTarget outline_mask{RenderTarget::Planes::depth};
+    std::optional<LastShot> last; ///< What `scene` and `resolved` hold, if that is of fast quality.
 
-    Frame prepare(const DrawList& list, const Camera& camera, const PixelRect& area) {
-        Frame frame{list, camera, camera_view(camera, area.width, area.height), light_for(camera, list.studio),
+    Shot prepare(const DrawList& list, const Camera& camera, const PixelRect& area) {
+        Shot shot{list, camera, camera_view(camera, area.width, area.height), light_for(camera, list.studio),
                     sort_into_batches(list, camera, shading.fine(), meshes)};
-        frame.bounds = frame.batches.opaque.bounds();
-        frame.mesh_style.error = frame.batches.mesh_error;
+        shot.bounds = shot.batches.opaque.bounds();
+        const Aabb bodies{shot.bounds.min + camera.eye(), shot.bounds.max + camera.eye()};
+        shot.walls = walls_of(list.planes, list.stage.empty() ? bodies : list.stage, camera);
+        shot.mesh_style.error = shot.batches.mesh_error;
         if (list.section)
-            frame.mesh_style.section = {list.section->point - camera.eye(), normalize(list.section->normal)};
-        return frame;
+            shot.mesh_style.section = {list.section->point - camera.eye(), normalize(list.section->normal)};
+        if (!list.shadows)
+            return shot;
+        if (const auto view = ShadowMap::fit(shot.batches.opaque, shot.light.sun, camera, shot.view, shading.fine())) {
+            shot.light.shadow_view = *view;
+            shot.shadowed = true;
+        }
+        return shot;
     }
 
-    void draw_bodies(const Frame& frame, const Batch& batch, unsigned variant) {
+    void draw_bodies(const Shot& shot, const Batch& batch, unsigned variant) {
         instances.draw_crowd(shading, batch.crowd, variant);
         instances.draw_balls(shading, batch.balls, variant);
-        draw_meshes(shading, batch.meshes, frame.mesh_style, variant);
+        draw_meshes(shading, batch.meshes, shot.mesh_style, variant);
         instances.draw_boxes(shading, batch.boxes, variant);
     }
 
-    void draw_shadow_map(Frame& frame) {
-        const Batch& casters = frame.batches.opaque;
-        const auto view = ShadowMap::fit(casters, frame.light.sun, frame.camera, frame.view, shading.fine());
-        if (!view)
-            return;
-        frame.light.shadow_view = *view;
-        frame.shadowed = true;
-        shading.set_view(*view, frame.light);
-        shadow_map.draw(*view, [&] { draw_bodies(frame, casters, Variant::depth_only); });
-        if (const DrawPlane* ground = find_ground(frame.list.planes, frame.camera.world_up); ground && !shading.fine())
-            shadow_map.blur_onto_ground(shading, ground->point - frame.camera.eye(), ground->normal);
+    void draw_shadow_map(const Shot& shot) {
+        shading.set_view(shot.light.shadow_view, shot.light);
+        shadow_map.draw(shot.light.shadow_view, [&] { draw_bodies(shot, shot.batches.opaque, Variant::depth_only); });
+        if (const DrawPlane* ground = find_ground(shot.list.planes, shot.camera.world_up); ground && !shading.fine())
+            shadow_map.blur_onto_ground(shading, ground->point - shot.camera.eye(), ground->normal);
     }
 
     int samples(const View& view) const {
@@ -104,51 +96,68 @@ struct Renderer::Passes {
         return std::min(most, pixels > max_pixels_for_eight_samples ? 4 : 8);
     }
 
-    void draw_scene(const Frame& frame) {
-        const auto& [list, camera, view, light, batches, bounds, mesh_style, shadowed] = frame;
+    void draw_scene(const Shot& shot, const PixelRect& part) {
+        const auto& [list, camera, view, light, batches, bounds, walls, mesh_style, shadowed] = shot;
         scene.resize(view.width, view.height, samples(view));
         scene.bind();
         glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
-        shading.set_view(view, light);
+        const GlClipping clipping(part);
         const GlEnabled depth_test(GL_DEPTH_TEST);
-        draw_bodies(frame, batches.opaque, shadowed ? Variant::shadowed : 0U);
-        Backdrop{list, camera, light, batches.opaque, bounds, shadowed}.draw(shading, instances);
+        draw_bodies(shot, batches.opaque, shadowed ? Variant::shadowed : 0U);
+        Backdrop{shot}.draw(shading, instances);
 
         const GlOverlaying overlaying;
         if (!shading.fine())
             strokes.draw(shading, box_rims(batches.opaque.boxes, camera, view), camera, false);
-        const Aabb stage = list.stage.empty() ? Aabb{bounds.min + camera.eye(), bounds.max + camera.eye()} : list.stage;
-        strokes.draw(shading, walls_of(list.planes, stage, camera), camera, false);
-        draw_bodies(frame, batches.see_through, Variant::see_through);
+        strokes.draw(shading, walls, camera, false);
+        draw_bodies(shot, batches.see_through, Variant::see_through);
         texts.draw(shading, list.texts, camera.eye());
         strokes.draw(shading, list, camera, false);
     }
 
-    /// Brings the scene to its place, with its edges smoothed.
-    void present(const Frame& frame, GLuint destination, const PixelRect& area) {
-        if (shading.fine()) { // Samples can be merged only into the same place and format.
-            resolved.resize(area.width, area.height);
-            scene.copy_to(resolved.framebuffer());
-        }
-        const RenderTarget& source = shading.fine() ? resolved : scene;
-        source.copy_to(destination, area.x, area.y);
+    /// Draws the part of `source` that has bodies in it with their edges smoothed, as far as it is within `part`.
+    void smooth(const Shot& shot, const RenderTarget& source, const PixelRect& part, const PixelRect& area) {
+        Aabb jagged = shot.batches.see_through.bounds();
+        jagged.include(shot.bounds);
         glViewport(area.x, area.y, area.width, area.height);
-        const auto& solids = frame.batches.opaque.meshes;
-        if (shading.fine() && std::none_of(solids.begin(), solids.end(), is_ray_cast))
-            return;
-        Aabb jagged = frame.batches.see_through.bounds();
-        jagged.include(frame.bounds);
         glBindTexture(GL_TEXTURE_2D, source.texture());
         shading.use("screen.vert", "smooth_edges.frag");
-        fill_around(frame.view.cover(jagged, 2), area);
+        fill_around(shot.view.cover(jagged, 2).within(part), area);
+    }
+
+    /// Brings `resolved` up to date with the shot.
+    void renew(const Shot& shot) {
+        const auto before = std::exchange(last, std::nullopt);
+        const PixelRect whole = shot.view.whole(), part = before && !shading.fine() ? before->changes(shot, meshes) : whole;
+        if (shot.shadowed && !part.empty())
+            draw_shadow_map(shot);
+        shading.set_view(shot.view, shot.light);
+        if (!part.empty()) {
+            draw_scene(shot, part);
+            resolved.resize(whole.width, whole.height); // Samples can be merged only into the same place and format.
+            scene.copy_to(resolved.framebuffer(), 0, 0, part);
+        }
+        if (shading.fine())
+            return;
+        if (!part.empty())
+            smooth(shot, scene, part, whole);
+        last = LastShot::of(shot);
+    }
+
+    void present(const Shot& shot, GLuint destination, const PixelRect& area) {
+        resolved.copy_to(destination, area.x, area.y);
+        glViewport(area.x, area.y, area.width, area.height);
+        // Several samples for each pixel do nothing for the edge of a ray-cast solid.
+        if (shading.fine() && std::ranges::any_of(shot.batches.opaque.meshes, is_ray_cast))
+            smooth(shot, resolved, shot.view.whole(), area);
     }
 
     void fill_around(const PixelRect& part, const PixelRect& area) const {
         shading.fill({area.x + part.x, area.y + part.y, part.width, part.height});
     }
 
-    void draw_outline(const Frame& frame, Outline outline, GLuint destination, const PixelRect& area) {
-        const Batch& batch = outline == Outline::selected ? frame.batches.selected : frame.batches.hovered;
+    void draw_outline(const Shot& shot, Outline outline, GLuint destination, const PixelRect& area) {
+        const Batch& batch = outline == Outline::selected ? shot.batches.selected : shot.batches.hovered;
         if (batch.empty())
             return;
         outline_mask.resize(area.width, area.height);
@@ -156,17 +165,17 @@ struct Renderer::Passes {
         glClear(GL_DEPTH_BUFFER_BIT);
         {
             const GlEnabled depth_test(GL_DEPTH_TEST);
-            draw_bodies(frame, batch, Variant::depth_only);
+            draw_bodies(shot, batch, Variant::depth_only);
         }
         glBindFramebuffer(GL_FRAMEBUFFER, destination);
         glViewport(area.x, area.y, area.width, area.height);
         glBindTexture(GL_TEXTURE_2D, outline_mask.texture());
-        const double width = (outline == Outline::selected ? 2.6 : 2) * area.height / frame.camera.viewport.y;
+        const double width = (outline == Outline::selected ? 2.6 : 2) * area.height / shot.camera.viewport.y;
         const GlProgram& program = shading.use("screen.vert", "outline.frag");
         program.set("colour", to_floats(outline_colour(outline)));
         program.set("width", static_cast<float>(width));
         const GlOverlaying overlaying;
-        fill_around(frame.view.cover(batch.bounds(), static_cast<int>(width) + 1), area);
+        fill_around(shot.view.cover(batch.bounds(), static_cast<int>(width) + 1), area);
     }
 };
 
@@ -175,19 +184,17 @@ Renderer::Renderer() : passes_(std::make_unique<Passes>()) {}
 Renderer::~Renderer() = default;
 
 void Renderer::draw(const DrawList& list, const Camera& camera, const PixelRect& area, DrawQuality quality) {
-    if (area.width <= 0 || area.height <= 0)
+    if (area.empty())
         return;
     Passes& passes = *passes_;
     const GLuint destination = bound_framebuffer();
     reset_gl_state();
     passes.shading.set_fine(quality == DrawQuality::automatic ? !passes.software : quality == DrawQuality::fine);
-    Frame frame = passes.prepare(list, camera, area);
-    if (list.shadows)
-        passes.draw_shadow_map(frame);
-    passes.draw_scene(frame);
-    passes.present(frame, destination, area);
+    const Shot shot = passes.prepare(list, camera, area);
+    passes.renew(shot);
+    passes.present(shot, destination, area);
     for (const Outline outline : {Outline::hovered, Outline::selected})
-        passes.draw_outline(frame, outline, destination, area);
+        passes.draw_outline(shot, outline, destination, area);
     const GlOverlaying overlaying;
     passes.strokes.draw(passes.shading, list, camera, true);
     glBindVertexArray(0);

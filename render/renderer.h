@@ -1,15 +1,11 @@
 #pragma once
 
 #include "render/picture/picture.h"
+#include "render/picture/pixel_rect.h"
 #include "render/view/camera.h"
 #include "render/view/draw_list.h"
 
 namespace carom {
-
-/// A rectangle of a framebuffer in real pixels, from its bottom left corner, as OpenGL counts them.
-struct PixelRect {
-    int x = 0, y = 0, width = 0, height = 0;
-};
 
 enum class DrawQuality {
     automatic, ///< `fast` with software OpenGL, and `fine` on a graphics card.

@@ -44,19 +44,28 @@ const DrawPlane* find_ground(const std::vector<DrawPlane>& planes, const Vec3& u
     return best;
 }
 
+const DrawPlane* solid_ground(const std::vector<DrawPlane>& planes, const Camera& camera) {
+    const DrawPlane* ground = find_ground(planes, camera.world_up);
+    return ground != nullptr && seen_from_above(*ground, camera) ? ground : nullptr;
+}
+
+double shadow_fall(const DrawPlane& ground, double height, const Vec3& sun) {
+    return std::max(0.0, height) / std::max(0.05, dot(sun, ground.normal));
+}
+
 void Backdrop::draw(Shading& shading, InstancePainter& painter) const {
-    const DrawPlane* ground = find_ground(list.planes, camera.world_up);
-    const bool solid = ground != nullptr && seen_from_above(*ground, camera);
-    if (solid)
-        draw_ground(shading, *ground);
-    draw_sky(shading, solid ? ground : nullptr);
+    const DrawPlane* solid = solid_ground(shot.list.planes, shot.camera);
+    if (solid != nullptr)
+        draw_ground(shading, *solid);
+    draw_sky(shading, solid);
 
     const GlOverlaying overlaying;
-    if (solid) {
-        draw_contact_shade(shading, painter, *ground);
-    } else if (list.grid) {
+    if (solid != nullptr) {
+        draw_contact_shade(shading, painter, *solid);
+    } else if (shot.list.grid) {
+        const DrawPlane* ground = find_ground(shot.list.planes, shot.camera.world_up);
         const GlEnabled behind_what_lies_on_it(GL_POLYGON_OFFSET_FILL);
-        use_ground_program(shading, ground != nullptr ? *ground : DrawPlane{.normal = camera.world_up},
+        use_ground_program(shading, ground != nullptr ? *ground : DrawPlane{.normal = shot.camera.world_up},
                            Variant::see_through);
         shading.fill_screen();
     }
@@ -66,14 +75,14 @@ void Backdrop::draw_sky(Shading& shading, const DrawPlane* ground) const {
     const View& view = shading.view();
     Vec3 above_horizon{0, 0, 1};
     // Even pixels that fail the depth test cost time in software. An eye just over the ground sees through it.
-    if (ground != nullptr && !view.orthographic && dot(camera.eye() - ground->point, ground->normal) > 2 * view.near) {
+    if (ground != nullptr && !view.orthographic && dot(shot.camera.eye() - ground->point, ground->normal) > 2 * view.near) {
         const Vec3 rise = ground->normal * view.axes;
         above_horizon = {0.5 * view.width * view.pixel * rise.x, 0.5 * view.height * view.pixel * rise.y,
                          0.01 - rise.z};
     }
     const GlEnabled clipped(GL_CLIP_DISTANCE0);
     glDepthFunc(GL_LEQUAL);
-    shading.use("sky.vert", list.studio ? "studio.frag" : "sky.frag").set("above_horizon", glm::vec3(above_horizon));
+    shading.use("sky.vert", shot.list.studio ? "studio.frag" : "sky.frag").set("above_horizon", glm::vec3(above_horizon));
     shading.fill_screen();
     glDepthFunc(GL_LESS);
 }
@@ -82,15 +91,15 @@ void Backdrop::draw_ground(Shading& shading, const DrawPlane& ground) const {
     const GlEnabled behind_what_lies_on_it(GL_POLYGON_OFFSET_FILL);
     const View& view = shading.view();
     PixelRect shaded;
-    if (shadowed) { // Shadows are dear, so they are looked up only where they can fall.
+    if (shot.shadowed) { // Shadows are dear, so they are looked up only where they can fall.
         Aabb shade;
         for (int corner = 0; corner < 8; ++corner) {
-            const Vec3 p = mix(body_bounds.min, body_bounds.max, glm::bvec3(corner & 1, corner & 2, corner & 4));
-            const double height = std::max(0.0, dot(p + camera.eye() - ground.point, ground.normal));
-            shade.include(p - height / std::max(0.05, dot(light.sun, ground.normal)) * light.sun);
+            const Vec3 p = mix(shot.bounds.min, shot.bounds.max, glm::bvec3(corner & 1, corner & 2, corner & 4));
+            const double height = dot(p + shot.camera.eye() - ground.point, ground.normal);
+            shade.include(p - shadow_fall(ground, height, shot.light.sun) * shot.light.sun);
         }
         use_ground_program(shading, ground, Variant::shadowed);
-        shading.fill(shaded = view.cover(shade.grown(16 * light.shadow_view.pixel), 0));
+        shading.fill(shaded = view.cover(shade.grown(16 * shot.light.shadow_view.pixel), 0));
     }
     use_ground_program(shading, ground, 0);
     const auto [x, y, width, height] = shaded;
@@ -102,16 +111,16 @@ void Backdrop::draw_ground(Shading& shading, const DrawPlane& ground) const {
 
 void Backdrop::use_ground_program(Shading& shading, const DrawPlane& plane, unsigned variant) const {
     const Mat3 axes = plane_axes(plane.normal);
-    const Vec3 eye = camera.eye(), target = camera.target * axes;
+    const Vec3 eye = shot.camera.eye(), target = shot.camera.target * axes;
     const double level = dot(plane.point, plane.normal);
-    const double scale = std::max(camera.distance, std::abs(dot(eye, plane.normal) - level));
+    const double scale = std::max(shot.camera.distance, std::abs(dot(eye, plane.normal) - level));
     // The finest lines are a power of ten apart, and fade as the next power comes near.
     const double magnitude = std::log10(scale / 6), cell = std::pow(10, std::floor(magnitude));
     const Vec3 middle{target.x, target.y, level};
     const glm::dvec2 phase = mod(glm::dvec2(middle) / cell, 100.0);
     const Vec3 origin = axes * middle - eye;
 
-    const GlProgram& program = shading.use("ground.vert", "ground.frag", variant | (list.grid ? Variant::grid : 0U));
+    const GlProgram& program = shading.use("ground.vert", "ground.frag", variant | (shot.list.grid ? Variant::grid : 0U));
     program.set("to_plane", glm::mat3(screen_to_plane(shading.view(), axes, origin)));
     program.set("to_depth", glm::vec3(shading.view().depth_of_plane(origin, plane.normal)));
     program.set("origin", glm::vec3(origin));
@@ -123,9 +132,10 @@ void Backdrop::use_ground_program(Shading& shading, const DrawPlane& plane, unsi
 }
 
 void Backdrop::draw_contact_shade(Shading& shading, InstancePainter& painter, const DrawPlane& ground) const {
-    if (!list.shadows || bodies.balls.size() + bodies.boxes.size() > max_contact_shades)
+    const Batch& bodies = shot.batches.opaque;
+    if (!shot.list.shadows || bodies.balls.size() + bodies.boxes.size() > max_contact_shades)
         return;
-    const double level = dot(ground.point - camera.eye(), ground.normal);
+    const double level = dot(ground.point - shot.camera.eye(), ground.normal);
     std::vector<Instance> low;
     for (const auto* items : {&bodies.balls, &bodies.boxes})
         for (Instance item : *items) {

@@ -1,20 +1,20 @@
 #pragma once
 
 #include "render/draw/instance_painter.h"
+#include "render/draw/shot.h"
 
 namespace carom {
 
 /// The plane that serves as the ground, if any faces up well enough.
 const DrawPlane* find_ground(const std::vector<DrawPlane>& planes, const Vec3& up);
+/// The ground if the camera is above it, so that it is drawn solid and takes shadows.
+const DrawPlane* solid_ground(const std::vector<DrawPlane>& planes, const Camera& camera);
+/// How far a shadow falls from a point at this height above the ground.
+double shadow_fall(const DrawPlane& ground, double height, const Vec3& sun);
 
 /// The sky, the ground and its grid. Drawn after the opaque bodies, so that only what shows of it is shaded.
 struct Backdrop {
-    const DrawList& list;
-    const Camera& camera;
-    const Light& light;
-    const Batch& bodies;
-    Aabb body_bounds; ///< Relative to the eye.
-    bool shadowed = false;
+    const Shot& shot;
 
     void draw(Shading& shading, InstancePainter& painter) const;
 

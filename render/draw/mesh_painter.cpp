@@ -12,6 +12,16 @@ namespace {
 /// finely divided are lit by the vertex.
 constexpr double max_radius_lit_by_vertex = 90, max_side_lit_by_vertex = 18;
 
+/// The length of a pixel near the front of a mesh.
+double pixel_at(const MeshInstance& mesh, const View& view) {
+    return view.pixel_at(-view.seen(mesh.centre).z - 0.5 * length(mesh.size));
+}
+
+/// The same in the mesh's own frame.
+double pixel_within(const MeshInstance& mesh, const View& view) {
+    return pixel_at(mesh, view) / std::max({mesh.item->scale.x, mesh.item->scale.y, mesh.item->scale.z});
+}
+
 void place(const GlProgram& program, const MeshInstance& mesh) {
     program.set("centre", mesh.centre);
     program.set("rotation", glm::mat3(mat3_cast(mesh.orientation())));
@@ -22,13 +32,7 @@ void draw_surface(Shading& shading, const MeshInstance& mesh, const MeshStyle& s
     const DrawMesh& item = *mesh.item;
     if (item.vertex_colours && (variant & Variant::depth_only) == 0)
         variant |= Variant::vertex_colours;
-    const View& view = shading.view();
-    const double pixel = view.pixel_at(-view.seen(mesh.centre).z - 0.5 * length(mesh.size));
-    const double own_pixel = pixel / std::max({item.scale.x, item.scale.y, item.scale.z});
-    const double error = style.error * own_pixel;
-    if (error > 0 && (variant & ~Variant::shadowed) == 0 && mesh.buffers->closed() && !shading.fine() &&
-        (length(mesh.size) < max_radius_lit_by_vertex * pixel ||
-         mesh.buffers->side(error) < max_side_lit_by_vertex * own_pixel))
+    if ((variant & ~Variant::shadowed) == 0 && !shading.fine() && is_lit_by_vertex(mesh, shading.view(), style))
         variant |= Variant::crowd;
     const GlProgram& program = shading.use("mesh.vert", "mesh.frag", variant | (style.section ? Variant::section : 0U));
     place(program, mesh);
@@ -36,6 +40,7 @@ void draw_surface(Shading& shading, const MeshInstance& mesh, const MeshStyle& s
     if (const auto& cut = style.section)
         program.set("kept_side", glm::vec4(-cut->normal, dot(cut->normal, cut->point)));
 
+    const double error = style.error * pixel_within(mesh, shading.view());
     const GlEnabled clipped(GL_CLIP_DISTANCE0, style.section.has_value());
     const bool see_through = (variant & Variant::see_through) != 0;
     const GlEnabled culled(GL_CULL_FACE, see_through || (mesh.buffers->closed() && !style.section));
@@ -93,6 +98,13 @@ void ray_cast(Shading& shading, const MeshInstance& mesh, unsigned variant) {
 bool is_ray_cast(const MeshInstance& mesh) {
     const auto& tape = mesh.item->formula.tape;
     return tape && tape->code.size() <= max_ray_cast_instructions;
+}
+
+bool is_lit_by_vertex(const MeshInstance& mesh, const View& view, const MeshStyle& style) {
+    const double pixel = pixel_within(mesh, view);
+    return style.error > 0 && mesh.buffers->closed() && !mesh.item->vertex_colours &&
+           (length(mesh.size) < max_radius_lit_by_vertex * pixel_at(mesh, view) ||
+            mesh.buffers->side(style.error * pixel) < max_side_lit_by_vertex * pixel);
 }
 
 void draw_meshes(Shading& shading, const std::vector<MeshInstance>& meshes, const MeshStyle& style, unsigned variant) {

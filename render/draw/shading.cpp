@@ -86,8 +86,7 @@ void Shading::fill_screen() const {
 }
 
 void Shading::fill(const PixelRect& area) const {
-    const GlEnabled scissor(GL_SCISSOR_TEST);
-    glScissor(area.x, area.y, area.width, area.height);
+    const GlClipping clipping(area);
     fill_screen();
 }
 

@@ -11,10 +11,11 @@ constexpr double shadow_reach = 2;
 constexpr double fast_texel = 1.5, fine_texel = 1.2;
 constexpr int fast_side = 768, fine_side = 2048;
 /// Empty texels round the casters, for the widest filter and for all that lies beyond the map.
-constexpr int fast_border = 6, fine_border = 16;
+constexpr int fast_border = 7, fine_border = 16;
 constexpr int size_step = 64;
 
-/// Sizes go in steps, and the map moves by whole texels, so that still shadows do not shimmer as other bodies move.
+/// Sizes go in steps, and the map moves by whole texels of its half-size copy, so that still shadows do not shimmer as
+/// other bodies move.
 double round_up_in_steps(double length) {
     return std::exp2(std::ceil(3 * std::log2(length)) / 3);
 }
@@ -54,7 +55,7 @@ std::optional<View> ShadowMap::fit(const Batch& casters, const Vec3& sun, const 
         const int texels = static_cast<int>(length / texel) + 2 * (fine ? fine_border : fast_border);
         return (texels / size_step + 1) * size_step;
     };
-    const Vec3 eye = camera.eye() * axes, middle = round((box.centre() + eye) / texel) * texel - eye;
+    const Vec3 eye = camera.eye() * axes, middle = round((box.centre() + eye) / (2 * texel)) * (2 * texel) - eye;
     // The depths run on past the casters, so that the ground behind them knows how far from them it is.
     return View{.width = side(size.x),
                 .height = side(size.y),
@@ -71,8 +72,8 @@ void ShadowMap::draw(const View& shadow_view, const std::function<void()>& draw_
     target_.bind();
     glClear(GL_DEPTH_BUFFER_BIT);
     {
-        const GlEnabled depth_test(GL_DEPTH_TEST), keep_rim_empty(GL_SCISSOR_TEST);
-        glScissor(3, 3, shadow_view.width - 6, shadow_view.height - 6);
+        const GlEnabled depth_test(GL_DEPTH_TEST);
+        const GlClipping keep_rim_empty({3, 3, shadow_view.width - 6, shadow_view.height - 6});
         draw_casters();
     }
     for (const int unit : {Shading::shadow_unit, Shading::shadow_depth_unit}) {

@@ -39,7 +39,7 @@ PixelRect View::cover(const Aabb& box, int margin) const {
     for (int corner = 0; corner < 8; ++corner) {
         const Vec3 p = seen(mix(box.min, box.max, glm::bvec3(corner & 1, corner & 2, corner & 4)));
         if (!is_finite(p) || (!orthographic && -p.z < near))
-            return {0, 0, width, height};
+            return whole();
         on_screen.include(to_screen(p));
     }
     on_screen = on_screen.grown(margin + 1);

@@ -17,6 +17,7 @@ struct View {
     double near = 0.1; ///< The depths that are drawn. A perspective view has no far end.
     double far = 1;
 
+    PixelRect whole() const { return {0, 0, width, height}; }
     Vec3 forward() const { return -axes[2]; }
     /// A point in the view's own axes.
     Vec3 seen(const Vec3& point) const { return (point - centre) * axes; }

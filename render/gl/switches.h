@@ -1,7 +1,10 @@
 #pragma once
 
+#include "render/picture/pixel_rect.h"
+
 #include <epoxy/gl.h>
 
+#include <array>
 #include <cstddef>
 
 namespace carom {
@@ -22,6 +25,22 @@ public:
 
 private:
     GLenum capability_;
+};
+
+/// Until the end of the scope, drawing keeps within a rectangle, and within those of the scopes round it.
+class GlClipping {
+public:
+    explicit GlClipping(const PixelRect& area) {
+        glGetIntegerv(GL_SCISSOR_BOX, outer_.data());
+        const PixelRect inner = nested_ ? area.within({outer_[0], outer_[1], outer_[2], outer_[3]}) : area;
+        glScissor(inner.x, inner.y, inner.width, inner.height);
+    }
+    ~GlClipping() { glScissor(outer_[0], outer_[1], outer_[2], outer_[3]); }
+
+private:
+    std::array<GLint, 4> outer_{};
+    bool nested_ = glIsEnabled(GL_SCISSOR_TEST) == GL_TRUE;
+    GlEnabled test_{GL_SCISSOR_TEST, !nested_};
 };
 
 /// Until the end of the scope, what is drawn is laid over the picture by its opacity and writes no depth.

@@ -18,6 +18,8 @@ struct DrawSphere {
     Rgba colour;
     Outline outline = Outline::none;
     bool patterned = true; ///< Whether it bears the marks that show its spin.
+
+    bool operator==(const DrawSphere&) const = default;
 };
 
 struct DrawBox {
@@ -25,6 +27,8 @@ struct DrawBox {
     Vec3 half_size{1};
     Rgba colour;
     Outline outline = Outline::none;
+
+    bool operator==(const DrawBox&) const = default;
 };
 
 /// An endless plane. The one that faces most nearly upwards is drawn as the ground, with a grid. The others are
@@ -34,6 +38,8 @@ struct DrawPlane {
     Vec3 normal{0, 1, 0};       ///< Of unit length.
     std::optional<Rgba> colour; ///< Absent: the standard ground or glass.
     Outline outline = Outline::none;
+
+    bool operator==(const DrawPlane&) const = default;
 };
 
 struct Tape;
@@ -42,6 +48,8 @@ struct Tape;
 struct DrawFormula {
     std::shared_ptr<const Tape> tape;
     Aabb clip;
+
+    bool operator==(const DrawFormula&) const = default;
 };
 
 struct DrawMesh {
@@ -56,6 +64,8 @@ struct DrawMesh {
     std::shared_ptr<const std::vector<Rgba>> vertex_colours;
     /// With a tape, an opaque mesh gives way to the exact, ray-cast picture of it, and serves for shadow and outline.
     DrawFormula formula;
+
+    bool operator==(const DrawMesh&) const = default;
 };
 
 /// How lines, arrows and points are drawn. They are not lit and cast no shadow.
@@ -63,16 +73,22 @@ struct Stroke {
     Rgba colour;
     float width = 1.5F;  ///< In the camera's pixels; a point's diameter.
     bool on_top = false; ///< Whether it shows through what stands in front of it.
+
+    bool operator==(const Stroke&) const = default;
 };
 
 struct DrawLine {
     Vec3 from{0}, to{0};
     Stroke stroke;
+
+    bool operator==(const DrawLine&) const = default;
 };
 
 struct DrawPoint {
     Vec3 position{0};
     Stroke stroke;
+
+    bool operator==(const DrawPoint&) const = default;
 };
 
 /// A flat, unlit triangle, for handles and marks.
@@ -80,6 +96,8 @@ struct DrawTriangle {
     std::array<Vec3, 3> corners;
     Rgba colour;
     bool on_top = false;
+
+    bool operator==(const DrawTriangle&) const = default;
 };
 
 /// Text lying in the xy plane of `pose`, centred on its origin and read from +z.
@@ -88,12 +106,16 @@ struct DrawText {
     Pose pose;
     double height = 0.1; ///< Of one line.
     Rgba colour;
+
+    bool operator==(const DrawText&) const = default;
 };
 
 /// Cuts away the part of every mesh that lies on the side to which `normal` points, and hatches the cut faces.
 struct SectionPlane {
     Vec3 point{0};
     Vec3 normal{1, 0, 0};
+
+    bool operator==(const SectionPlane&) const = default;
 };
 
 /// All that one picture shows, as plain data in world coordinates. Fill it anew for each frame.

@@ -1,4 +1,5 @@
-// Frames a second of the whole window at 1280 x 720: physics, the 3D view and the panels.
+// Frames a second of the whole window at 1280 x 720: physics, the 3D view and the panels. Each scene runs in real
+// time, once with the camera still and once with it turning. A frame counts only if simulated time has moved on in it.
 // Usage: window [PRESET | SCENE]..., by default every preset
 
 #include "app/window/window.h"
@@ -8,39 +9,53 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <ctime>
 #include <thread>
 
 namespace {
 
 using Clock = std::chrono::steady_clock;
-constexpr int warm_up_frames = 5, frames = 40;
+using Seconds = std::chrono::duration<double>;
+constexpr Seconds duration{4}, refresh_interval{1.0 / 60};
 
-void measure(carom::Window& window, const std::string& source) {
+/// Returns false, having said why, if the scene cannot be opened.
+bool open(carom::Window& window, const std::string& source) {
     window.shell().messages.dismiss_all();
     window.sandbox().open(source);
     do {
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
         window.frame(0, false);
         for (const carom::Messages::Message& message : window.shell().messages.shown())
-            if (message.level == carom::Messages::Level::error)
-                return fmt::print("{}\n", message.text);
-    } while (!window.shell().jobs.idle() || !window.sandbox().running() || window.sandbox().source != source);
+            if (message.level == carom::Messages::Level::error) {
+                fmt::print("{}\n", message.text);
+                return false;
+            }
+    } while (!window.shell().jobs.idle() || !window.sandbox().running() || window.sandbox().source != source ||
+             window.sandbox().frame().time > 0);
+    window.frame(0); // Compiles the shaders.
+    window.picture();
+    return true;
+}
 
-    Clock::time_point start;
-    std::clock_t processor_start = 0;
-    for (int frame = -warm_up_frames; frame < frames; ++frame) {
-        if (frame == 0) {
-            start = Clock::now();
-            processor_start = std::clock();
-        }
-        window.frame(1.0 / 30);
+/// Frames a second, and simulated time as a share of what was due.
+std::string measure(carom::Window& window, double turn) {
+    carom::Sandbox& sandbox = window.sandbox();
+    const Clock::time_point start = Clock::now();
+    const double start_time = sandbox.frame().time;
+    int frames = 0;
+    for (Clock::time_point last = start; last - start < duration;) {
+        const double time = sandbox.frame().time;
+        const Seconds elapsed = Clock::now() - last;
+        last = Clock::now();
+        if (turn != 0)
+            sandbox.view.camera.orbit({turn, 0});
+        window.frame(elapsed.count());
         window.picture(); // Waits for the drawing, and costs about what showing it would.
+        frames += sandbox.frame().time > time ? 1 : 0;
+        std::this_thread::sleep_until(last + refresh_interval);
     }
-    const double wall = std::chrono::duration<double>(Clock::now() - start).count() / frames;
-    const double processor = static_cast<double>(std::clock() - processor_start) / CLOCKS_PER_SEC / frames;
-    fmt::print("{:<18} {:>7} {:>10.1f} {:>14.1f} {:>9.1f}\n", source, window.sandbox().frame().states.size(),
-               1000 * wall, 1000 * processor, 1 / wall);
+    const double wall = Seconds(Clock::now() - start).count();
+    return fmt::format("{:>10.1f} {:>10.2f}", frames / wall,
+                       (sandbox.frame().time - start_time) / (wall * sandbox.frame().setup->world.time_scale));
 }
 
 } // namespace
@@ -51,7 +66,14 @@ int main(int argc, char** argv) {
         for (const std::string_view name : carom::preset_names())
             sources.emplace_back(name);
     carom::Window window({.offscreen = true});
-    fmt::print("{:<18} {:>7} {:>10} {:>14} {:>9}\n", "window", "bodies", "ms a frame", "processor ms", "frames/s");
-    for (const std::string& source : sources)
-        measure(window, source);
+    fmt::print("{:<26} {:>21} {:>21}\n", "window", "camera still", "camera turning");
+    fmt::print("{0:<18} {1:>7} {2:>10} {3:>10} {2:>10} {3:>10}\n", "", "bodies", "frames/s", "real time");
+    for (const std::string& source : sources) {
+        if (!open(window, source))
+            continue;
+        const std::string still = measure(window, 0);
+        const std::size_t bodies = window.sandbox().frame().states.size();
+        if (open(window, source))
+            fmt::print("{:<18} {:>7} {} {}\n", source, bodies, still, measure(window, 2));
+    }
 }

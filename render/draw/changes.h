@@ -1,0 +1,34 @@
+#pragma once
+
+#include "render/draw/shot.h"
+
+namespace carom {
+
+/// What a picture was made from. While the camera stands still, the next one need be drawn only where it differs.
+class LastShot {
+public:
+    /// Nothing for a shot with so many items that comparing them would not pay.
+    static std::optional<LastShot> of(const Shot& shot);
+
+    /// The pixels that may differ in `shot`, by what has moved, come or gone, and by the shadows of that.
+    PixelRect changes(const Shot& shot, MeshCache& meshes) const;
+
+private:
+    /// What bears on the whole picture.
+    struct Setting {
+        Camera camera;
+        PixelRect whole;
+        double mesh_error, shadow_texel;
+        std::array<std::size_t, 3> counts; ///< Of the opaque balls, crowd and boxes, whose looks depend on them.
+
+        static Setting of(const Shot& shot);
+        bool operator==(const Setting&) const = default;
+    };
+
+    explicit LastShot(const Shot& shot) : setting_(Setting::of(shot)), list_(shot.list), walls_(shot.walls) {}
+
+    Setting setting_;
+    DrawList list_, walls_;
+};
+
+} // namespace carom

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "render/draw/mesh_painter.h"
+
+namespace carom {
+
+/// What the passes of one picture share.
+struct Shot {
+    const DrawList& list;
+    const Camera& camera;
+    View view;
+    Light light;
+    Batches batches;
+    Aabb bounds; ///< Of the opaque bodies, relative to the eye.
+    DrawList walls;
+    MeshStyle mesh_style;
+    bool shadowed = false;
+};
+
+} // namespace carom
