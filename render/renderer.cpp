@@ -22,6 +22,17 @@ namespace {
 /// Samples take memory, so a larger picture gets fewer of them for each pixel. It also needs fewer.
 constexpr int max_pixels_for_eight_samples = 2560 * 1440, max_pixels_for_four_samples = 4096 * 4096;
 
+/// Where edges need smoothing. It goes in steps, so that it seldom changes from one picture to the next.
+PixelRect round_bodies(const Shot& shot) {
+    constexpr int step = 16;
+    Aabb bodies = shot.batches.see_through.bounds();
+    bodies.include(shot.bounds);
+    const PixelRect tight = shot.view.cover(bodies, 2);
+    const int x = tight.x / step * step, y = tight.y / step * step;
+    return shot.view.whole().within(
+        {x, y, (tight.right() + step - 1) / step * step - x, (tight.top() + step - 1) / step * step - y});
+}
+
 GLuint bound_framebuffer() {
     GLint name = 0;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &name);
@@ -54,10 +65,11 @@ struct Renderer::Passes {
     RenderTarget resolved, still;
     RenderTarget outline_mask{RenderTarget::Planes::depth};
     std::optional<LastShot> last; ///< What `scene` and `resolved` hold, if that is of fast quality.
+    PixelRect smoothed;           ///< Of that picture.
 
     Shot prepare(const DrawList& list, const Camera& camera, const PixelRect& area) {
         Shot shot{list, camera, camera_view(camera, area.width, area.height), light_for(camera, list.studio),
-                    sort_into_batches(list, camera, shading.fine(), meshes)};
+                  sort_into_batches(list, camera, shading.fine(), meshes)};
         shot.bounds = shot.batches.opaque.bounds();
         const Aabb bodies{shot.bounds.min + camera.eye(), shot.bounds.max + camera.eye()};
         shot.walls = walls_of(list.planes, list.stage.empty() ? bodies : list.stage, camera);
@@ -115,32 +127,33 @@ struct Renderer::Passes {
         strokes.draw(shading, list, camera, false);
     }
 
-    /// Draws the part of `source` that has bodies in it with their edges smoothed, as far as it is within `part`.
-    void smooth(const Shot& shot, const RenderTarget& source, const PixelRect& part, const PixelRect& area) {
-        Aabb jagged = shot.batches.see_through.bounds();
-        jagged.include(shot.bounds);
+    /// Draws a part of `source` into `area` with its edges smoothed.
+    void smooth(const RenderTarget& source, const PixelRect& part, const PixelRect& area) {
         glViewport(area.x, area.y, area.width, area.height);
         glBindTexture(GL_TEXTURE_2D, source.texture());
         shading.use("screen.vert", "smooth_edges.frag");
-        fill_around(shot.view.cover(jagged, 2).within(part), area);
+        fill_around(part, area);
     }
 
     /// Brings `resolved` up to date with the shot.
     void renew(const Shot& shot) {
         const auto before = std::exchange(last, std::nullopt);
-        const PixelRect whole = shot.view.whole(), part = before && !shading.fine() ? before->changes(shot, meshes) : whole;
+        const PixelRect whole = shot.view.whole(), jagged = round_bodies(shot);
+        PixelRect part = before && !shading.fine() ? before->changes(shot, meshes) : whole;
         if (shot.shadowed && !part.empty())
             draw_shadow_map(shot);
         shading.set_view(shot.view, shot.light);
-        if (!part.empty()) {
+        if (!part.empty())
             draw_scene(shot, part);
-            resolved.resize(whole.width, whole.height); // Samples can be merged only into the same place and format.
-            scene.copy_to(resolved.framebuffer(), 0, 0, part);
+        if (jagged != smoothed) {
+            part.include(std::exchange(smoothed, jagged).within(whole));
+            part.include(jagged);
         }
+        resolved.resize(whole.width, whole.height); // Samples can be merged only into the same place and format.
+        scene.copy_to(resolved.framebuffer(), 0, 0, part);
         if (shading.fine())
             return;
-        if (!part.empty())
-            smooth(shot, scene, part, whole);
+        smooth(scene, jagged.within(part), whole);
         last = LastShot::of(shot);
     }
 
@@ -149,7 +162,7 @@ struct Renderer::Passes {
         glViewport(area.x, area.y, area.width, area.height);
         // Several samples for each pixel do nothing for the edge of a ray-cast solid.
         if (shading.fine() && std::ranges::any_of(shot.batches.opaque.meshes, is_ray_cast))
-            smooth(shot, resolved, shot.view.whole(), area);
+            smooth(resolved, smoothed, area);
     }
 
     void fill_around(const PixelRect& part, const PixelRect& area) const {

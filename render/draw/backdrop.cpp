@@ -75,14 +75,16 @@ void Backdrop::draw_sky(Shading& shading, const DrawPlane* ground) const {
     const View& view = shading.view();
     Vec3 above_horizon{0, 0, 1};
     // Even pixels that fail the depth test cost time in software. An eye just over the ground sees through it.
-    if (ground != nullptr && !view.orthographic && dot(shot.camera.eye() - ground->point, ground->normal) > 2 * view.near) {
+    if (ground != nullptr && !view.orthographic &&
+        dot(shot.camera.eye() - ground->point, ground->normal) > 2 * view.near) {
         const Vec3 rise = ground->normal * view.axes;
         above_horizon = {0.5 * view.width * view.pixel * rise.x, 0.5 * view.height * view.pixel * rise.y,
                          0.01 - rise.z};
     }
     const GlEnabled clipped(GL_CLIP_DISTANCE0);
     glDepthFunc(GL_LEQUAL);
-    shading.use("sky.vert", shot.list.studio ? "studio.frag" : "sky.frag").set("above_horizon", glm::vec3(above_horizon));
+    shading.use("sky.vert", shot.list.studio ? "studio.frag" : "sky.frag")
+        .set("above_horizon", glm::vec3(above_horizon));
     shading.fill_screen();
     glDepthFunc(GL_LESS);
 }
@@ -120,7 +122,8 @@ void Backdrop::use_ground_program(Shading& shading, const DrawPlane& plane, unsi
     const glm::dvec2 phase = mod(glm::dvec2(middle) / cell, 100.0);
     const Vec3 origin = axes * middle - eye;
 
-    const GlProgram& program = shading.use("ground.vert", "ground.frag", variant | (shot.list.grid ? Variant::grid : 0U));
+    const GlProgram& program =
+        shading.use("ground.vert", "ground.frag", variant | (shot.list.grid ? Variant::grid : 0U));
     program.set("to_plane", glm::mat3(screen_to_plane(shading.view(), axes, origin)));
     program.set("to_depth", glm::vec3(shading.view().depth_of_plane(origin, plane.normal)));
     program.set("origin", glm::vec3(origin));

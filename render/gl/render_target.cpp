@@ -48,7 +48,8 @@ void RenderTarget::bind() const {
 void RenderTarget::copy_to(unsigned destination, int x, int y, const PixelRect& part) const {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer());
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, destination);
-    glBlitFramebuffer(part.x, part.y, part.right(), part.top(), x + part.x, y + part.y, x + part.right(), y + part.top(), GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(part.x, part.y, part.right(), part.top(), x + part.x, y + part.y, x + part.right(),
+                      y + part.top(), GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, destination);
 }
 

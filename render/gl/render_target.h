@@ -23,7 +23,9 @@ public:
     void bind() const;
     /// Copies the colours into a framebuffer (zero is the window's), with the bottom left corner at (x, y), and
     /// leaves that bound.
-    void copy_to(unsigned framebuffer, int x = 0, int y = 0) const { copy_to(framebuffer, x, y, {0, 0, width_, height_}); }
+    void copy_to(unsigned framebuffer, int x = 0, int y = 0) const {
+        copy_to(framebuffer, x, y, {0, 0, width_, height_});
+    }
     /// The same for a part of the picture.
     void copy_to(unsigned framebuffer, int x, int y, const PixelRect& part) const;
     void copy_to_screen(int x, int y) const { copy_to(0, x, y); }

@@ -37,9 +37,7 @@ private:
                          static_cast<float>(std::max(1.2, 1.7 * unit_)));
     }
     void arc(const Vec2& centre, const Vec2& radii, double from, double to) {
-        // Each chord costs six triangles, which shows in software. These sag by an eighth of a pixel.
-        const double pixels = unit_ * std::max(radii.x, radii.y) * ImGui::GetIO().DisplayFramebufferScale.x;
-        const int steps = 1 + static_cast<int>(std::abs(to - from) * pi / 180 * std::sqrt(std::max(pixels, 2.0)));
+        const int steps = 1 + static_cast<int>(std::abs(to - from) / 15);
         for (int i = 0; i <= steps; ++i) {
             const double angle = (from + (to - from) * i / steps) * pi / 180;
             line_to(centre + radii * Vec2{std::cos(angle), std::sin(angle)});
@@ -48,8 +46,7 @@ private:
     void round_shape(char command) {
         stroke(false);
         const Vec2 centre = point();
-        arc(centre, command == 'E' ? point() : Vec2{number()}, 0, 360);
-        list_._Path.pop_back(); // It is the first point again.
+        arc(centre, command == 'E' ? point() : Vec2{number()}, 0, 345);
         obey(command == 'D' ? 'F' : 'Z');
     }
     void obey(char command) {
