@@ -1,5 +1,6 @@
 #include "collision/base/random.h"
 #include "collision/mesh/builders.h"
+#include "render/draw/shadow_map.h"
 #include "render/gl/render_target.h"
 #include "tests/render/studio.h"
 
@@ -58,15 +59,19 @@ struct Yard : Studio {
         changes[kind % changes.size()]();
     }
 
+    void check_against(Renderer& other) {
+        other.picture({}, camera, 1, 1, DrawQuality::fast);
+        // Rounding in the shadow map's depths may tip a pixel at a shadow's edge.
+        REQUIRE(count_differences(draw(), other.picture(list, camera, 480, 360, DrawQuality::fast), 3) <= 4);
+    }
+
     /// Draws one change after another, and each again from nothing.
     void check_changes() {
         Renderer other;
         for (int step = 0; step < 52; ++step) {
             CAPTURE(step);
             change_something(step);
-            other.picture({}, camera, 1, 1, DrawQuality::fast);
-            // Rounding in the shadow map's depths may tip a pixel at a shadow's edge.
-            REQUIRE(count_differences(draw(), other.picture(list, camera, 480, 360, DrawQuality::fast), 3) <= 4);
+            check_against(other);
         }
     }
 
@@ -102,6 +107,18 @@ TEST_CASE_FIXTURE(Yard, "a picture that is drawn only where it changed is the pi
             list.spheres.push_back({{place() * Vec3{1, 0.3, 1}}, 0.2, palette_colour(i % 5)});
     }
     check_changes();
+}
+
+TEST_CASE_FIXTURE(Yard, "a shadow on a corner of a mesh that is lit by the vertex changes the whole face") {
+    list.meshes.back() = {cube_mesh(1), {{3, 1, 3}}, blue};
+    const Vec3 over_corner = Vec3{2, 2, 4} + light_for(camera, false).sun;
+    list.spheres[1].pose.position = over_corner + Vec3{-0.5, 0, 0};
+    draw();
+    const Rgba lit = at({3, 2, 3.5});
+    list.spheres[1].pose.position = over_corner;
+    Renderer other;
+    check_against(other);
+    CHECK(brightness(at({3, 2, 3.5})) < brightness(lit));
 }
 
 TEST_CASE_FIXTURE(Yard, "what has not changed is not drawn again") {
