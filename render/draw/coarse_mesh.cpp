@@ -11,7 +11,9 @@ using Indices = std::vector<std::uint32_t>;
 using Vertex = ShadedMesh::Vertex;
 
 /// The side of the cubes whose vertices are joined, in errors.
-constexpr float thinning_cell = 4, roughing_cell = 1.5F;
+constexpr float cell_size = 4;
+/// A closed surface, clustered, has about this many triangles for each square of cubes across it.
+constexpr float triangles_per_square = 8;
 /// An arc that sags by one error leaves its end's tangent plane by four. Past this many, a normal is not the arc's.
 constexpr float most_lean = 10;
 
@@ -29,15 +31,16 @@ float extent(const ShadedMesh& mesh) {
     return meshopt_simplifyScale(&mesh.vertices[0].position.x, mesh.vertices.size(), sizeof(Vertex));
 }
 
-/// Joins the vertices in each cube (Rossignac and Borrel), if the surface has more triangles than it crosses cubes.
-void cluster(const ShadedMesh& mesh, Indices& indices, float cell) {
-    const float cells = extent(mesh) / cell;
-    if (static_cast<float>(indices.size()) < 6 * cells * cells)
-        return;
+/// Joins the vertices in each cube (Rossignac and Borrel), if that will leave fewer triangles. They are welded.
+Indices clustered(const ShadedMesh& mesh, float error) {
+    Indices indices = welded(mesh);
+    const float cells = extent(mesh) / (cell_size * error);
+    if (static_cast<float>(indices.size()) < 3 * triangles_per_square * cells * cells)
+        return indices;
     Indices kept(indices.size());
     kept.resize(meshopt_simplifySloppy(kept.data(), indices.data(), indices.size(), &mesh.vertices[0].position.x,
                                        mesh.vertices.size(), sizeof(Vertex), 0, 1 / cells, nullptr));
-    indices = std::move(kept);
+    return kept;
 }
 
 /// Of a welded vertex's copies, the one whose normal is nearest to `normal`.
@@ -86,17 +89,14 @@ ShadedMesh unwelded(const ShadedMesh& mesh, Indices indices, float error) {
 } // namespace
 
 ShadedMesh simplified(const ShadedMesh& mesh, float error) {
-    Indices indices = welded(mesh);
-    cluster(mesh, indices, roughing_cell * error); // Many times as quick as collapsing edges, where it does anything.
+    Indices indices = clustered(mesh, error); // Several times as quick as collapsing edges.
     indices.resize(meshopt_simplify(indices.data(), indices.data(), indices.size(), &mesh.vertices[0].position.x,
                                     mesh.vertices.size(), sizeof(Vertex), 0, error / extent(mesh), 0, nullptr));
     return unwelded(mesh, std::move(indices), error);
 }
 
 ShadedMesh thinned(const ShadedMesh& mesh, float error) {
-    Indices indices = welded(mesh);
-    cluster(mesh, indices, thinning_cell * error);
-    return unwelded(mesh, std::move(indices), error);
+    return unwelded(mesh, clustered(mesh, error), error);
 }
 
 } // namespace carom
