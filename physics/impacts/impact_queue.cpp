@@ -171,15 +171,18 @@ void ImpactQueue::strike(const IndexPair& pair) {
 
     const bool lossless = material.restitution == 1 && approach > rest;
     bool lands = material.restitution * approach <= rest;
+    const bool on_bulk = stage.roles[a] == Role::bulk || stage.roles[b] == Role::bulk;
+    double cost = lossless && !on_bulk ? elastic_cost : 1;
     if (!lossless) {
         PairTally& count = tally(pair);
         count.wear += (lands ? 1 : 1 - material.restitution) / lossy_repeats;
         lands = lands || count.wear >= 1;
         count.landed = lands ? now_ : count.landed;
+        // Nothing locks a pair of the bulk, and a dead column of n takes some n^3 impacts to stop. A tall one will
+        // spend the budget anyway, and had better do so soon.
+        cost = on_bulk ? std::max(1.0, count.wear * count.wear) : 1;
     }
-    const bool on_bulk = stage.roles[a] == Role::bulk || stage.roles[b] == Role::bulk;
-    spent_ += (lossless && !on_bulk ? elastic_cost : 1) *
-              (touching_.size() == 1 && (traits_a.round() || traits_b.round()) ? 1 : cornered_cost);
+    spent_ += cost * (touching_.size() == 1 && (traits_a.round() || traits_b.round()) ? 1 : cornered_cost);
 
     const double impulse =
         apply_impact(traits_a, at_a_, traits_b, at_b_, touching_, lands ? 0 : material.restitution, material.friction);

@@ -3,6 +3,8 @@
 #include "collision/base/parallel.h"
 #include "physics/contact/contact_law.h"
 
+#include <utility>
+
 namespace carom {
 namespace {
 
@@ -18,11 +20,22 @@ constexpr std::uint32_t heap_weight = 8;
 
 } // namespace
 
+void Islands::Tally::add(const Tally& other) {
+    bodies += other.bodies;
+    weight += other.weight;
+    were_bulk += other.were_bulk;
+    least = std::min(least, other.least);
+    most = std::max(most, other.most);
+    caught = caught || other.caught;
+    jointed = jointed || other.jointed;
+}
+
 void Islands::resize(const Stage& stage) {
     parent_.resize(stage.state.count());
     tallies_.resize(stage.state.count());
     wide.resize(stage.state.count());
     crossing_.resize(stage.chunks());
+    pieces_.resize(stage.chunks());
 }
 
 void Islands::join(const Stage& stage, const Bond& bond) {
@@ -42,7 +55,8 @@ void Islands::join(const Stage& stage, const Bond& bond) {
 void Islands::join_within(const Stage& stage, std::size_t chunk) {
     for (Index i = stage.chunk_begin(chunk); i < stage.chunk_end(chunk); ++i) {
         parent_[i] = i;
-        tallies_[i] = {};
+        const Ball& body = stage.balls[i];
+        tallies_[i] = {.were_bulk = body.bulk ? 1U : 0U, .least = body.inverse_mass, .most = body.inverse_mass};
         wide[i] = 0;
     }
     crossing_[chunk].clear();
@@ -52,8 +66,24 @@ void Islands::join_within(const Stage& stage, std::size_t chunk) {
         else
             crossing_[chunk].push_back(bond);
     }
-    for (Index i = stage.chunk_begin(chunk); i < stage.chunk_end(chunk); ++i)
-        parent_[i] = parent_[parent_[i]];
+    // A root comes before its piece's other bodies, and so does a parent before its children.
+    pieces_[chunk].clear();
+    for (Index i = stage.chunk_begin(chunk); i < stage.chunk_end(chunk); ++i) {
+        if (const Index top = parent_[i] = parent_[parent_[i]]; top != i)
+            tallies_[top].add(tallies_[i]);
+        else if (tallies_[i].bonded)
+            pieces_[chunk].push_back(i);
+    }
+}
+
+/// Follows a bond after join_within(), when only the first body of a piece keeps a tally.
+void Islands::join_pieces(const Stage& stage, Bond bond) {
+    for (Index* body : {&bond.pair.a, &bond.pair.b}) {
+        if (stage.roles[*body] != Role::obstacle && !std::exchange(tallies_[*body].bonded, true))
+            pieces_[*body / chunk_size].push_back(*body);
+        *body = parent_[*body];
+    }
+    join(stage, bond);
 }
 
 /// Most of a chunk's crossing bonds join the same few pieces, and can be followed as one.
@@ -77,36 +107,23 @@ void Islands::merge_crossing(std::size_t chunk) {
 }
 
 void Islands::decide(const Stage& stage) {
-    const WorldState& state = stage.state;
     roots_.clear();
-    // A root comes before its island's other bodies, and so does a parent before its children.
-    for (Index i = 0; i < state.count(); ++i) {
-        const Tally own = tallies_[i];
-        if (!own.bonded)
-            continue;
-        const Index top = parent_[i] = parent_[parent_[i]];
-        Tally& island = tallies_[top];
-        ++island.bodies;
-        if (Island::small(island.bodies, 0, false)) {
-            const double ratio = state.traits[i].inverse_mass / state.traits[top].inverse_mass;
-            island.uneven = island.uneven || std::max(ratio, 1 / ratio) > Island::uneven_ratio;
-            island.were_bulk += state.status[i].bulk ? 1 : 0;
+    for (const std::vector<Index>& pieces : pieces_)
+        for (const Index piece : pieces) {
+            if (const Index top = parent_[piece] = root(piece); top != piece)
+                tallies_[top].add(tallies_[piece]);
+            else
+                roots_.push_back(piece);
         }
-        if (top == i) {
-            roots_.push_back(i);
-            continue;
-        }
-        island.weight += own.weight;
-        island.caught = island.caught || own.caught;
-        island.jointed = island.jointed || own.jointed;
-    }
+    std::ranges::sort(roots_);
 
     exact.clear();
     any_wide = false;
     std::uint32_t plain = 0, needy = 0;
     for (const Index top : roots_) {
         Tally& island = tallies_[top];
-        const bool needs = island.jointed || island.uneven || island.weight > plain_allowance;
+        const bool uneven = island.most > Island::uneven_ratio * island.least;
+        const bool needs = island.jointed || uneven || island.weight > plain_allowance;
         const bool lingers = !needs && island.were_bulk > lingering_bulk && island.weight < heap_weight * island.bodies;
         island.large = lingers || !Island::small(island.bodies, island.weight, island.jointed);
         island.caught = island.caught || island.large || stage.takeover;
@@ -144,15 +161,15 @@ void Islands::assign(Stage& stage) {
         parallel_for(stage.chunks(), [&](std::size_t chunk) { merge_crossing(chunk); });
     for (const std::vector<Bond>& bonds : crossing_)
         for (const Bond& bond : bonds)
-            join(stage, bond);
+            join_pieces(stage, bond);
     std::vector<IndexPair> joints; // (body, slot)
     for (const auto [body, slot] : stage.joint_ends) {
         const JointDef& joint = state.joints[slot].definition;
         const Index a = state.index_of(joint.a), b = joint.b ? state.index_of(joint.b) : a;
         if (stage.roles[body] == Role::asleep || body != (state.traits[a].dynamic() ? a : b))
             continue;
-        join(stage, {{a, b}});
-        tallies_[body].jointed = true;
+        join_pieces(stage, {{a, b}});
+        tallies_[parent_[body]].jointed = true;
         joints.push_back({body, slot});
     }
     decide(stage);
@@ -162,6 +179,9 @@ void Islands::assign(Stage& stage) {
     parallel_for(stage.chunks(), [&](std::size_t chunk) {
         for (Index i = stage.chunk_begin(chunk); i < stage.chunk_end(chunk); ++i)
             if (tallies_[i].bonded) {
+                // Other threads read the pieces' parents, which are right already and must not be written.
+                if (const Index top = parent_[parent_[i]]; top != parent_[i])
+                    parent_[i] = top;
                 const Tally& island = tallies_[parent_[i]];
                 stage.roles[i] = island.caught ? Role::bulk : Role::grouped;
                 stage.lasting_bulk[i] = island.large ? 1 : 0;

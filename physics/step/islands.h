@@ -27,15 +27,19 @@ public:
     bool any_wide = false;
 
 private:
-    /// Of one body at first, and then, at a root, of its island.
+    /// Of one body at first, then of the piece of an island that lies in one chunk, and at a root of the whole island.
     struct Tally {
-        std::uint32_t bodies = 0, weight = 0, were_bulk = 0;
-        bool bonded = false, caught = false, jointed = false, uneven = false;
+        std::uint32_t bodies = 1, weight = 0, were_bulk = 0;
+        float least = 0, most = 0; ///< Inverse masses.
+        bool bonded = false, caught = false, jointed = false;
         bool large = false;
         std::int32_t island = -1; ///< In `exact`.
+
+        void add(const Tally& other);
     };
 
     void join(const Stage& stage, const Bond& bond);
+    void join_pieces(const Stage& stage, Bond bond);
     void merge_crossing(std::size_t chunk);
     void decide(const Stage& stage);
     void list_exact_links(const Stage& stage);
@@ -43,6 +47,7 @@ private:
     std::vector<Index> parent_;
     std::vector<Tally> tallies_;
     std::vector<std::vector<Bond>> crossing_; ///< For each chunk, its bonds to dynamic bodies of other chunks.
+    std::vector<std::vector<Index>> pieces_;  ///< For each chunk, the first body of each piece.
     std::vector<Index> roots_;
 };
 

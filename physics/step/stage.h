@@ -16,13 +16,14 @@ enum class Role : std::uint8_t {
     bulk     ///< In a large island, which the wide solver moves once a step. Impacts only deflect its course.
 };
 
-/// What the narrow phase needs of a plain, awake ball, in one cache line.
+/// What the narrow phase needs of a plain, awake ball, and the islands of any body, in one cache line.
 struct alignas(64) Ball {
     Vec3 centre{0};
     Vec3f velocity{0};
     float radius = 0; ///< Zero if the body is anything else, or has pair rules.
     float travel = 0; ///< m, in this stage.
     float restitution = 0, friction = 0, rolling = 0;
+    float inverse_mass = 0;
     bool bulk = false;
 };
 

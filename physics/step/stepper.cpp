@@ -107,6 +107,7 @@ void Stepper::launch(std::size_t chunk) {
         ball.restitution = static_cast<float>(material.restitution);
         ball.friction = static_cast<float>(material.friction);
         ball.rolling = static_cast<float>(material.rolling_friction);
+        ball.inverse_mass = static_cast<float>(body.inverse_mass);
         ball.bulk = status.bulk;
 
         Aabb box = stage_.courses[i].bounds(body, k, stage_.duration);

@@ -6,6 +6,7 @@
 #include "physics/state/spatial_order.h"
 #include "physics/wide/wide_joints.h"
 
+#include <atomic>
 #include <bit>
 #include <utility>
 
@@ -15,7 +16,7 @@ namespace {
 constexpr int strides = 7;
 constexpr int easing_passes = 2;
 constexpr unsigned deepest = 5;
-constexpr Index chunks_per_leaf = 8; ///< At least, but for the first cut. Smaller leaves waste lanes.
+constexpr Index chunks_per_leaf = 4; ///< At least, but for the first cut. Smaller leaves waste lanes.
 
 /// Passes that find the forces in a structure that has just been created, for each square root of its bodies.
 constexpr double weighing_passes = 6, most_weighing_passes = 300;
@@ -35,17 +36,14 @@ Vec3 quietened(const Vec3& before, const Vec3& after, const Vec3& mean, double s
 
 template <class Visit>
 void WideSolver::traverse(const Visit& visit) {
-    const auto subtree = [&](const auto& self, std::size_t node) -> void {
-        if (!is_leaf(node)) {
-            self(self, 2 * node);
-            self(self, 2 * node + 1);
-        }
-        visit(node);
-    };
-    const unsigned split = std::min<unsigned>(depth_, std::bit_width(static_cast<unsigned>(thread_count() - 1)));
-    parallel_for(1U << split, [&](std::size_t k) { subtree(subtree, (1U << split) + k); });
-    for (unsigned depth = split; depth-- > 0;)
-        parallel_for(1U << depth, [&](std::size_t k) { visit((1U << depth) + k); });
+    const std::size_t leaves = 1U << depth_;
+    parallel_for(leaves, [&](std::size_t k) {
+        // Whichever thread finishes the second side of a cut goes on to the cut.
+        std::size_t node = leaves + k;
+        do
+            visit(node);
+        while ((node /= 2) > 0 && std::atomic_ref(nodes_[node].sides_done).fetch_add(1) % 2 == 1);
+    });
 }
 
 template <class Visit>
@@ -68,6 +66,7 @@ void WideSolver::divide(const Stage& stage) {
     nodes_[1].last = count;
     for (std::size_t node = 1; node < nodes_.size(); ++node) {
         for_each_chunk(node, [&](Index chunk) { leaves_[chunk] = static_cast<std::uint8_t>(node); });
+        nodes_[node].sides_done = 0;
         if (!is_leaf(node)) {
             nodes_[2 * node].first = nodes_[node].first;
             nodes_[2 * node].last = nodes_[2 * node + 1].first = middle_chunk(nodes_[node].first, nodes_[node].last);

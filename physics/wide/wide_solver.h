@@ -21,6 +21,7 @@ private:
         Region region;
         std::array<std::vector<Patch*>, 5> handed_up; ///< A leaf's patches for the cuts above it, by their depth.
         std::vector<Impact> impacts;
+        alignas(64) unsigned sides_done = 0; ///< Counts on from pass to pass.
     };
 
     void divide(const Stage& stage);

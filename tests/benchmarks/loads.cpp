@@ -8,7 +8,9 @@
 #include <fmt/core.h>
 #include <malloc.h>
 
+#include <algorithm>
 #include <chrono>
+#include <thread>
 
 using namespace carom;
 using namespace carom::test;
@@ -16,6 +18,8 @@ using namespace carom::test;
 namespace {
 
 constexpr double duration = 5, steps = 300;
+/// Worlds that are compared take turns, so that a machine whose speed wanders treats them alike.
+constexpr int turns = 20;
 
 struct Run {
     double step = 0, worst_step = 0; ///< ms.
@@ -43,9 +47,7 @@ Run timed(Rig& rig, double seconds = duration) {
     return run;
 }
 
-/// Two worlds take turns, so that a machine whose speed wanders treats them alike.
 std::pair<Run, Run> timed(Rig& first, Rig& second) {
-    constexpr int turns = 10;
     std::pair<Run, Run> runs;
     for (int turn = 0; turn < turns; ++turn) {
         add_steps(runs.first, first, duration / turns, duration);
@@ -73,17 +75,35 @@ struct Load {
     bool flying = false; ///< No gravity, and continuous collision in Bullet.
 };
 
-void compare(const Load& load, bool with_bullet) {
-    const std::vector<BodyDef> bodies = load.bodies();
-    const WorldSettings settings{.gravity = {0, load.flying ? 0 : -g, 0}, .sleep = false};
-    Rig one(bodies, settings), two(bodies, settings);
-    two.set_threads(2);
-    const auto [single, paired] = timed(one, two);
-    print(load.name, single, load.quality(one));
-    fmt::print("{:<12} two threads: {:.2f} ms, {:.2f} times one; results {}\n", "", paired.step,
-               single.step / paired.step, one.states() == two.states() ? "identical" : "DIFFER");
-    if (!with_bullet)
-        return;
+/// The gain from a second thread, beside the most that the machine offers: that from stepping two worlds at once.
+/// Where cores are shared with others, both change from second to second, so they are summed over several rounds.
+void compare_threads(const std::vector<BodyDef>& bodies, const WorldSettings& settings) {
+    constexpr int least_rounds = 5;
+    constexpr double least_time = 20'000; ///< ms, on one thread.
+    Run single, paired, left, right;
+    std::vector<double> gains;
+    bool identical = true;
+    while (gains.size() < least_rounds || single.step * steps < least_time) {
+        Rig one(bodies, settings), two(bodies, settings), first(bodies, settings), second(bodies, settings);
+        two.set_threads(2);
+        const double single_before = single.step, paired_before = paired.step;
+        for (int turn = 0; turn < turns; ++turn) {
+            add_steps(single, one, duration / turns, duration);
+            add_steps(paired, two, duration / turns, duration);
+            const std::jthread beside([&] { add_steps(left, first, duration / turns, duration); });
+            add_steps(right, second, duration / turns, duration);
+        }
+        gains.push_back((single.step - single_before) / (paired.step - paired_before));
+        identical = identical && one.states() == two.states();
+    }
+    fmt::print(
+        "{:<12} two threads: {:.2f} times one ({:.2f} to {:.2f} in {} rounds; two worlds at once {:.2f}); results {}\n",
+        "", single.step / paired.step, std::ranges::min(gains), std::ranges::max(gains), gains.size(),
+        single.step / left.step + single.step / right.step, identical ? "identical" : "DIFFER");
+}
+
+void compare_bullet(const Load& load, const std::vector<BodyDef>& bodies, const WorldSettings& settings,
+                    const Run& single) {
     BulletWorld bullet(bodies, settings, load.flying);
     const auto start = std::chrono::steady_clock::now();
     bullet.run(duration);
@@ -91,6 +111,17 @@ void compare(const Load& load, bool with_bullet) {
         std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count() / steps;
     fmt::print("{:<12} Bullet: {:.1f} ms; Carom on one thread is {:.1f} times as fast\n", "", theirs,
                theirs / single.step);
+}
+
+void compare(const Load& load, bool with_bullet) {
+    const std::vector<BodyDef> bodies = load.bodies();
+    const WorldSettings settings{.gravity = {0, load.flying ? 0 : -g, 0}, .sleep = false};
+    Rig rig(bodies, settings);
+    const Run single = timed(rig);
+    print(load.name, single, load.quality(rig));
+    if (with_bullet)
+        compare_bullet(load, bodies, settings, single);
+    compare_threads(bodies, settings);
 }
 
 std::size_t heap_in_use() {
