@@ -10,7 +10,7 @@ namespace carom {
 ///
 /// A step is some thirty loops of a few microseconds to a millisecond, and a scheduler's round trip for each would
 /// show. Each helper starts on the same share of every loop, whose data is in its cache, and then takes from the
-/// others' ends.
+/// others' ends. One with nothing left joins in any loop within the others' tasks, which evens out a few long ones.
 class Crew {
 public:
     Crew();
@@ -18,7 +18,7 @@ public:
     Crew& operator=(const Crew&) = delete;
     ~Crew();
 
-    /// Runs the loop if this thread has a crew that is not busy with another, and returns whether it did.
+    /// Runs the loop if this thread has a crew, or is in a task of its outermost loop, and returns whether it did.
     static bool try_run(std::size_t count, const std::function<void(std::size_t)>& task);
 
 private:

@@ -174,7 +174,7 @@ void PackedTree::build(std::span<const Proxy> proxies) {
         levels_.resize(std::max(levels_.size(), level + 1));
         std::vector<Node>& nodes = levels_[level];
         nodes.resize(std::max<std::size_t>(1, (children + group - 1) / group));
-        parallel_ranges(nodes.size(), level == 0 ? 64 : 16, [&](std::size_t begin, std::size_t end) {
+        parallel_ranges(nodes.size(), level == 0 ? 256 : 32, [&](std::size_t begin, std::size_t end) {
             for (std::size_t n = begin; n < end; ++n) {
                 nodes[n].active = 0;
                 for (std::uint32_t lane = 0; lane < group; ++lane) {

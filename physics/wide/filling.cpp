@@ -1,7 +1,9 @@
 #include "physics/wide/filling.h"
 
+#include "collision/base/parallel.h"
 #include "physics/contact/contact_law.h"
 
+#include <atomic>
 #include <cstring>
 #include <utility>
 
@@ -20,6 +22,9 @@ bool any_rolls(const LaneSet& set) {
     return std::any_of(set.patches.begin(), set.patches.begin() + set.count,
                        [](const Patch* patch) { return patch->rolling > 0; });
 }
+
+/// How many batches a thread fills at a time, about five microseconds' worth.
+constexpr std::size_t ball_grain = 32, patch_grain = 4;
 
 /// Keeps close to the size that is needed, and never copies: these are most of a pile's memory.
 template <class Batch>
@@ -237,33 +242,37 @@ private:
     float stride_, least_impact_;
 };
 
+/// Calls fill(k) for each batch, and returns whether any is bouncy. A thread that has run out of regions joins in.
+template <class Batch, class Fill>
+bool fill_each(std::vector<Batch>& batches, std::size_t count, std::size_t grain, const Fill& fill) {
+    make_room(batches, count);
+    std::atomic<bool> bouncy = false;
+    parallel_ranges(count, grain, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t k = begin; k < end; ++k) {
+            fill(k);
+            if (batches[k].bouncy)
+                bouncy.store(true, std::memory_order_relaxed);
+        }
+    });
+    return bouncy;
+}
+
 } // namespace
 
 bool fill_batches(const Region::Context& context, std::span<const LaneSet> sets, std::vector<BallBatch>& batches,
-                  std::vector<BallRolling>& rolling) {
+                  std::vector<BallRolling>* rolling) {
     const Filler filler(context);
-    make_room(batches, sets.size());
-    bool bouncy = false;
-    for (std::size_t k = 0; k < sets.size(); ++k) {
+    if (rolling)
+        make_room(*rolling, sets.size());
+    return fill_each(batches, sets.size(), ball_grain, [&](std::size_t k) {
         prefetch_ahead(context.stage, sets, batches, k);
-        const bool rolls = any_rolls(sets[k]);
-        if (rolls)
-            make_room(rolling, sets.size());
-        filler.fill(batches[k], sets[k], rolls ? &rolling[k] : nullptr);
-        bouncy = bouncy || batches[k].bouncy;
-    }
-    return bouncy;
+        filler.fill(batches[k], sets[k], rolling && any_rolls(sets[k]) ? &(*rolling)[k] : nullptr);
+    });
 }
 
 bool fill_batches(const Region::Context& context, std::span<const LaneSet> sets, std::vector<PatchBatch>& batches) {
     const Filler filler(context);
-    make_room(batches, sets.size());
-    bool bouncy = false;
-    for (std::size_t k = 0; k < sets.size(); ++k) {
-        filler.fill(batches[k], sets[k]);
-        bouncy = bouncy || batches[k].bouncy;
-    }
-    return bouncy;
+    return fill_each(batches, sets.size(), patch_grain, [&](std::size_t k) { filler.fill(batches[k], sets[k]); });
 }
 
 } // namespace carom

@@ -6,8 +6,9 @@
 namespace carom {
 
 /// Makes a batch of each lane set, resizing `batches` as needed. Returns whether any contact in them will rebound.
+/// `rolling` may be null if no patch has rolling friction.
 bool fill_batches(const Region::Context& context, std::span<const Region::LaneSet> sets,
-                  std::vector<BallBatch>& batches, std::vector<BallRolling>& rolling);
+                  std::vector<BallBatch>& batches, std::vector<BallRolling>* rolling);
 bool fill_batches(const Region::Context& context, std::span<const Region::LaneSet> sets,
                   std::vector<PatchBatch>& batches);
 

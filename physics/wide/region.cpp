@@ -67,6 +67,7 @@ Vec3f WideBodies::scaled_spin(Index body, const Vec3& spin) const {
 void Region::clear() {
     for (std::vector<Patch*>& list : lists_)
         list.clear();
+    rolls_ = false;
 }
 
 void Region::pack(const Context& context, const Pass& warm) {
@@ -78,7 +79,7 @@ void Region::pack(const Context& context, const Pass& warm) {
     }
     for (std::size_t k = 0; k < lists_.size(); ++k)
         deal(lists_[k], context.bodies.responses, k == on_hub, k == of_balls ? ball_lanes_ : patch_lanes_);
-    bouncy_ = fill_batches(context, ball_lanes_, balls_, rolling_);
+    bouncy_ = fill_batches(context, ball_lanes_, balls_, rolls_ ? &rolling_ : nullptr);
     bouncy_ = fill_batches(context, patch_lanes_, patches_) || bouncy_;
     run(warm, context.bodies.velocities.data());
 }

@@ -60,6 +60,7 @@ public:
         const bool balls = patch.count == 1 && (a.round || !a.dynamic) && (b.round || !b.dynamic) && !patch.driven;
         lists_[a.dwarfs(b) || b.dwarfs(a) ? on_hub : (balls ? of_balls : (patch.count == 1 ? of_one_point : other))]
             .push_back(&patch);
+        rolls_ = rolls_ || patch.rolling > 0;
     }
     /// Packs the patches into batches, with the forces of the last step, and applies those by the pass `warm`.
     void pack(const Context& context, const Pass& warm);
@@ -84,7 +85,7 @@ private:
     std::vector<BallBatch> balls_; ///< These three have spares; the lane sets tell how many are in use.
     std::vector<BallRolling> rolling_;
     std::vector<PatchBatch> patches_;
-    bool bouncy_ = false;
+    bool bouncy_ = false, rolls_ = false;
 };
 
 } // namespace carom

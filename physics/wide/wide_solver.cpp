@@ -42,8 +42,11 @@ void WideSolver::traverse(const Visit& visit) {
         std::size_t node = leaves + k;
         do
             visit(node);
-        while ((node /= 2) > 0 && std::atomic_ref(nodes_[node].sides_done).fetch_add(1) % 2 == 1);
+        while ((node /= 2) > 1 && std::atomic_ref(nodes_[node].sides_done).fetch_add(1) % 2 == 1);
     });
+    // Either thread might finish last here, and the first cut's batches would keep moving between their caches.
+    if (depth_ > 0)
+        visit(1);
 }
 
 template <class Visit>
@@ -261,9 +264,7 @@ void WideSolver::solve(Stage& stage, std::span<const std::uint8_t> chosen, std::
         run_all({Pass::Kind::ease, 1, stride_}, {});
 
     joints.store_forces();
-    parallel_for(nodes_.size() - 1, [&](std::size_t k) {
-        // From left to right, so that each thread begins with the regions that it solved.
-        const std::size_t node = (nodes_.size() + k + 1) >> (std::countr_zero(k + 1) + 1);
+    traverse([&](std::size_t node) {
         nodes_[node].region.unpack(context(stage, node), nodes_[node].impacts);
         for_each_chunk(node, [&](Index chunk) { set_courses(stage, chunk); });
     });
