@@ -169,26 +169,32 @@ Proxy PackedTree::Node::bounds() const {
 }
 
 void PackedTree::build(std::span<const Proxy> proxies) {
-    std::size_t children = proxies.size(), level = 0;
-    for (; level < 3 || children > 1; ++level) {
-        levels_.resize(std::max(levels_.size(), level + 1));
-        std::vector<Node>& nodes = levels_[level];
-        nodes.resize(std::max<std::size_t>(1, (children + group - 1) / group));
-        parallel_ranges(nodes.size(), level == 0 ? 256 : 32, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t n = begin; n < end; ++n) {
-                nodes[n].active = 0;
-                for (std::uint32_t lane = 0; lane < group; ++lane) {
-                    const std::size_t child = group * n + lane;
-                    if (child >= children)
-                        nodes[n].set_child(lane, {});
-                    else
-                        nodes[n].set_child(lane, level == 0 ? proxies[child] : levels_[level - 1][child].bounds());
-                }
-            }
-        });
-        children = nodes.size();
+    std::size_t levels = 0;
+    for (std::size_t count = proxies.size(); levels < 3 || count > 1; ++levels) {
+        levels_.resize(std::max(levels_.size(), levels + 1));
+        levels_[levels].resize(count = std::max<std::size_t>(1, (count + group - 1) / group));
     }
-    levels_.resize(level);
+    levels_.resize(levels);
+    const auto fill = [&](std::size_t level, std::size_t begin, std::size_t end) {
+        const std::size_t children = level == 0 ? proxies.size() : levels_[level - 1].size();
+        for (std::size_t n = begin; n < std::min(end, levels_[level].size()); ++n) {
+            Node& node = levels_[level][n];
+            node.active = 0;
+            for (std::uint32_t lane = 0; lane < group; ++lane) {
+                if (const std::size_t child = group * n + lane; child >= children)
+                    node.set_child(lane, {});
+                else
+                    node.set_child(lane, level == 0 ? proxies[child] : levels_[level - 1][child].bounds());
+            }
+        }
+    };
+    // Leaves and their twigs go together, so that they are made, read and searched in one core's cache.
+    parallel_ranges(levels_[1].size(), 2, [&](std::size_t begin, std::size_t end) {
+        fill(0, group * begin, group * end);
+        fill(1, begin, end);
+    });
+    for (std::size_t level = 2; level < levels; ++level)
+        fill(level, 0, levels_[level].size());
 }
 
 void PackedTree::find_pairs(std::uint32_t first, std::uint32_t last, std::vector<IndexPair>& out) const {
