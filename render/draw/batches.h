@@ -39,7 +39,7 @@ struct Batches {
     Batch opaque;      ///< The nearest first.
     Batch see_through; ///< The farthest first.
     Batch hovered, selected;
-    /// Meshes may be simplified to within this many pixels.
+    /// Meshes may be simplified to within this many pixels, and large ones a little further.
     double mesh_error = 0;
 };
 

@@ -10,7 +10,7 @@ namespace {
 
 /// Pixels. Software OpenGL shades sixteen pixels for even the least triangle, so meshes that are small or
 /// finely divided are lit by the vertex.
-constexpr double max_radius_lit_by_vertex = 90, max_side_lit_by_vertex = 18;
+constexpr double small_radius = 90, small_side = 22;
 
 /// The length of a pixel near the front of a mesh.
 double pixel_at(const MeshInstance& mesh, const View& view) {
@@ -20,6 +20,12 @@ double pixel_at(const MeshInstance& mesh, const View& view) {
 /// The same in the mesh's own frame.
 double pixel_within(const MeshInstance& mesh, const View& view) {
     return pixel_at(mesh, view) / std::max({mesh.item->scale.x, mesh.item->scale.y, mesh.item->scale.z});
+}
+
+/// How far out of place the mesh may be drawn, in its own frame. A small one's outline shows an error sooner.
+double allowed_error(const MeshInstance& mesh, const View& view, const MeshStyle& style) {
+    const double leeway = std::clamp(length(mesh.size) / (small_radius * pixel_at(mesh, view)), 1.0, 2.0);
+    return std::min(style.error * leeway, 1.0) * pixel_within(mesh, view);
 }
 
 void place(const GlProgram& program, const MeshInstance& mesh) {
@@ -40,7 +46,7 @@ void draw_surface(Shading& shading, const MeshInstance& mesh, const MeshStyle& s
     if (const auto& cut = style.section)
         program.set("kept_side", glm::vec4(-cut->normal, dot(cut->normal, cut->point)));
 
-    const double error = style.error * pixel_within(mesh, shading.view());
+    const double error = allowed_error(mesh, shading.view(), style);
     const GlEnabled clipped(GL_CLIP_DISTANCE0, style.section.has_value());
     const bool see_through = (variant & Variant::see_through) != 0;
     const GlEnabled culled(GL_CULL_FACE, see_through || (mesh.buffers->closed() && !style.section));
@@ -101,10 +107,9 @@ bool is_ray_cast(const MeshInstance& mesh) {
 }
 
 bool is_lit_by_vertex(const MeshInstance& mesh, const View& view, const MeshStyle& style) {
-    const double pixel = pixel_within(mesh, view);
     return style.error > 0 && mesh.buffers->closed() && !mesh.item->vertex_colours &&
-           (length(mesh.size) < max_radius_lit_by_vertex * pixel_at(mesh, view) ||
-            mesh.buffers->side(style.error * pixel) < max_side_lit_by_vertex * pixel);
+           (length(mesh.size) < small_radius * pixel_at(mesh, view) ||
+            mesh.buffers->side(allowed_error(mesh, view, style)) < small_side * pixel_within(mesh, view));
 }
 
 void draw_meshes(Shading& shading, const std::vector<MeshInstance>& meshes, const MeshStyle& style, unsigned variant) {
