@@ -9,6 +9,7 @@ uniform vec3 centre;
 uniform vec3 scale;
 uniform mat3 rotation;
 uniform vec4 body_colour;
+uniform bool two_sided; // Shadows are then looked up on whichever side the sun is.
 uniform vec4 kept_side; // A plane; what lies behind it is cut away.
 
 #if CROWD
@@ -32,7 +33,8 @@ void main() {
     shaded = shade(body_colour.rgb, normal, direction_to(position), sunlight(position, normal), 0.25);
 #elif !DEPTH_ONLY
     smooth_normal = rotation * (vertex_normal / scale);
-    hand_on(position, normalize(smooth_normal), body_colour);
+    vec3 normal = normalize(smooth_normal);
+    hand_on(position, two_sided && dot(normal, sun) < 0.0 ? -normal : normal, body_colour);
 #endif
 #if VERTEX_COLOURS
     paint = vec4(vertex_colour.rgb * vertex_colour.a, vertex_colour.a);

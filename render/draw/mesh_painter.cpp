@@ -43,6 +43,7 @@ void draw_surface(Shading& shading, const MeshInstance& mesh, const MeshStyle& s
     const GlProgram& program = shading.use("mesh.vert", "mesh.frag", variant | (style.section ? Variant::section : 0U));
     place(program, mesh);
     program.set("scale", glm::vec3(item.scale));
+    program.set("two_sided", mesh.buffers->closed() ? 0 : 1);
     if (const auto& cut = style.section)
         program.set("kept_side", glm::vec4(-cut->normal, dot(cut->normal, cut->point)));
 

@@ -119,6 +119,18 @@ TEST_CASE_FIXTURE(Studio, "a mesh is drawn like the box of its shape, whichever 
     }
 }
 
+TEST_CASE_FIXTURE(Studio, "a sheet does not shade itself, whichever side the sun is on") {
+    const std::vector<Vec3> corners{{-1, -1, 0}, {1, -1, 0}, {0, 1, 0}};
+    for (const DrawQuality quality : {DrawQuality::fast, DrawQuality::fine})
+        for (const std::uint32_t second : {1U, 2U}) {
+            list.meshes = {{std::make_shared<TriangleMesh>(TriangleMesh{corners, {{0, second, 3 - second}}}), {}, red}};
+            list.shadows = false;
+            const Picture unshadowed = draw(quality);
+            list.shadows = true;
+            CHECK(count_differences(unshadowed, draw(quality), 4) == 0);
+        }
+}
+
 TEST_CASE_FIXTURE(Studio, "a new mesh is never taken for a dead one") {
     for (const double half : {0.5, 1.0, 0.25}) {
         list.meshes.clear();
