@@ -103,9 +103,19 @@ TEST_CASE("while paused, the three buttons move a body, move it in depth and res
         CHECK(camera.depth(held_now()) == Approx(camera.depth(held)));
     }
     SUBCASE("middle") {
-        user.drag(start, start + Vec2{0, -80}, Button::middle);
+        user.drag(start, start + Vec2{0, 80}, Button::middle);
         CHECK(distance(user.place_of(held_now()), start) < 1e-6);
+        CHECK(camera.depth(held_now()) < camera.depth(held) - 1);
+    }
+    SUBCASE("left, towards the floor, on which it stays under the pointer") {
+        user.drag(start, start + Vec2{-90, 120});
+        CHECK(distance(user.place_of(held_now()), start + Vec2{-90, 120}) < 1e-6);
+        CHECK(user.body("box").state.position.y == Approx(0.4));
+    }
+    SUBCASE("middle, towards the floor, along which it slides") {
+        user.drag(start, start + Vec2{0, -80}, Button::middle);
         CHECK(camera.depth(held_now()) > camera.depth(held) + 1);
+        CHECK(user.body("box").state.position.y == Approx(0.4));
     }
     SUBCASE("right, which is also left with Ctrl") {
         user.drag(start, start + Vec2{40, 0}, Button::right);
@@ -121,6 +131,41 @@ TEST_CASE("while paused, the three buttons move a body, move it in depth and res
     CHECK(user.sandbox().view.camera == camera);
     user.key("Ctrl+Z");
     CHECK(user.body("box") == box);
+}
+
+TEST_CASE("a paused drag stops in a corner of leaning planes, and sinks nothing deeper than it was") {
+    Driver user;
+    user.load(ball_and_box + R"([[body]]
+name = "wall"
+shape = "plane"
+position = [-2.5, 0, 0]
+normal = [4, -3, 0]
+[[body]]
+name = "stump"
+shape = "box"
+size = [0.5, 1, 0.5]
+position = [0, 0.1, 0]
+motion = "static"
+)");
+    const Camera& camera = user.sandbox().view.camera;
+    SUBCASE("in perspective") {
+        CHECK_FALSE(camera.orthographic);
+    }
+    SUBCASE("seen squarely from the front") {
+        user.key("1");
+        user.key("5");
+        user.play(1);
+        CHECK(camera.orthographic);
+    }
+    user.drag(user.place_of("ball"), user.place_of(Vec3{-3, -0.5, 0}));
+    const Vec3 ball = user.body("ball").state.position;
+    CHECK(ball.y == Approx(0.4));
+    CHECK(dot(ball - Vec3{-2.5, 0, 0}, Vec3{0.8, -0.6, 0}) > 0.4 - 1e-9);
+    CHECK(ball.x < -1.6);
+
+    user.drag(user.place_of(Vec3{0, 0.4, 0}), user.place_of(Vec3{0.6, -0.5, 0}));
+    CHECK(user.body("stump").state.position.x > 0.3);
+    CHECK(user.body("stump").state.position.y == Approx(0.1));
 }
 
 TEST_CASE("while running, a drag throws a body but cannot pull it through a wall") {

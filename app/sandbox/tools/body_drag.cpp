@@ -45,6 +45,13 @@ Vec3 wanted_place(const View& view, const Vec3& point) {
     return view.camera.unproject(pointer.origin - view.rect().min, depth);
 }
 
+/// How far a body that follows the pointer may come towards the eye to stay out of the floor, and so under the pointer.
+Vec3 retreat(const View& view, const Vec3& place) {
+    constexpr double share_of_depth = 0.8;
+    return view.pointer().held == Button::left ? -share_of_depth * view.camera.depth(place) * view.ray().direction
+                                               : Vec3{0};
+}
+
 void move_bodies(Sandbox& sandbox, const std::vector<SceneBody>& bodies, const Vec3& offset) {
     SetStates command;
     for (const SceneBody& body : bodies)
@@ -121,6 +128,8 @@ void BodyDrag::drag(Sandbox& sandbox) {
         hold_->by_spring = hold_->running && !resizing && body.description.motion != Motion::fixed;
         if (hold_->by_spring)
             sandbox.apply(Grab{hold_->body, hold_->local});
+        else
+            hold_->leeway = Leeway(sandbox.frame(), hold_->bodies);
     }
     // Escape puts things back as they were.
     const bool cancelled = ui::escape_pressed(), changed = beginning || cancelled || pointer.motion != Vec2{0};
@@ -134,7 +143,7 @@ void BodyDrag::drag(Sandbox& sandbox) {
         if (changed && hold_->by_spring)
             sandbox.apply(MoveGrab{place});
         else if (changed)
-            move_bodies(sandbox, hold_->bodies, place - hold_->point);
+            move_bodies(sandbox, hold_->bodies, hold_->leeway.allowed(place - hold_->point, retreat(view, place)));
         draw_plumb_line(sandbox, *index);
     }
     if (cancelled)

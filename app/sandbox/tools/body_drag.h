@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/sandbox/sandbox.h"
+#include "app/sandbox/tools/leeway.h"
 
 namespace carom {
 
@@ -19,6 +20,7 @@ private:
         bool running = false;
         bool by_spring = false;
         std::vector<SceneBody> bodies; ///< The selection when the drag began; empty until then.
+        Leeway leeway;
     };
 
     void press(Sandbox& sandbox);

@@ -44,6 +44,10 @@ Spot spot_under_pointer(const Sandbox& sandbox) {
     return {view.pointer_in_view_plane(view.camera.target)};
 }
 
+Quat axes_standing_on(const Vec3& normal) {
+    return normal == Vec3{0, 1, 0} ? Quat{1, 0, 0, 0} : Quat(Vec3{0, 1, 0}, normal);
+}
+
 Aabb bounds_of(std::span<const SceneBody> bodies, const Quat& axes) {
     Aabb box;
     for (const SceneBody& body : bodies)
@@ -53,8 +57,7 @@ Aabb bounds_of(std::span<const SceneBody> bodies, const Quat& axes) {
 }
 
 Vec3 offset_to_rest(std::span<const SceneBody> bodies, const Spot& spot) {
-    const Vec3 normal = spot.normal.value_or(Vec3{0, 1, 0});
-    const Quat axes = normal == Vec3{0, 1, 0} ? Quat{1, 0, 0, 0} : Quat(Vec3{0, 1, 0}, normal);
+    const Quat axes = axes_standing_on(spot.normal.value_or(Vec3{0, 1, 0}));
     const Aabb box = bounds_of(bodies, axes);
     if (box.empty())
         return Vec3{0};

@@ -18,6 +18,9 @@ struct Spot {
 /// The surface under the pointer or, if none is near, the point under it at the depth of the camera's target.
 Spot spot_under_pointer(const Sandbox& sandbox);
 
+/// Axes whose y is this unit normal.
+Quat axes_standing_on(const Vec3& normal);
+
 /// A box round the bodies as seen from the frame `axes`. Planes are left out.
 Aabb bounds_of(std::span<const SceneBody> bodies, const Quat& axes = {1, 0, 0, 0});
 
