@@ -51,14 +51,18 @@ public:
 
     /// Where the separation falls through `level`: Newton's method from the overlapping side, kept in its bracket.
     double trace_back(double clear, double time, Contact contact, double level, double noise) {
+        const double speed = length(velocity()) + turning(time - clear).speed;
         double inside = time;
         for (int iteration = 0; iteration < 48 && std::abs(contact.separation - level) > noise; ++iteration) {
             const double rate = dot(velocity_at(contact.point), contact.normal);
             const double newton = time - (contact.separation - level) / rate;
             const bool trusted = rate < 0 && newton > clear && newton < inside && iteration % 6 != 5;
-            time = trusted ? newton : 0.5 * (clear + inside);
+            const double next = trusted ? newton : 0.5 * (clear + inside);
+            // Knowing about how far apart the shapes can be saves most of the search of a solid's surface.
+            const double limit = std::abs(contact.separation) + 2 * speed * std::abs(next - time);
+            time = next;
             go_to(time);
-            contact = nearest(infinity).value_or(Contact{Vec3{0}, Vec3{0}, infinity});
+            contact = nearest(limit).value_or(Contact{Vec3{0}, Vec3{0}, infinity});
             (contact.separation < level ? inside : clear) = time;
         }
         return std::abs(contact.separation - level) <= noise ? time : inside;
