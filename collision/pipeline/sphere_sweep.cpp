@@ -31,15 +31,6 @@ std::optional<double> meets_feature(const Parabola& path, double radius, const V
 
 } // namespace
 
-Aabb Parabola::bounds(double duration) const {
-    const Vec3 end = at(duration);
-    Aabb box{min(position, end), max(position, end)};
-    for (int axis = 0; axis < 3; ++axis)
-        if (velocity[axis] * (velocity[axis] + duration * acceleration[axis]) < 0)
-            box.include(at(-velocity[axis] / acceleration[axis]));
-    return box;
-}
-
 std::optional<double> sphere_meets_sphere(const Parabola& path, double radii, double duration) {
     const auto& [p, v, a] = path;
     const double excess = length_squared(p) - radii * radii, closing = -dot(p, v);

@@ -14,7 +14,17 @@ struct Parabola {
     Vec3 at(double t) const { return position + t * (velocity + 0.5 * t * acceleration); }
     Vec3 velocity_at(double t) const { return velocity + t * acceleration; }
     /// The smallest box that holds the path from time 0 to `duration`.
-    Aabb bounds(double duration) const;
+    [[gnu::always_inline]] Aabb bounds(double duration) const {
+        const Vec3 end = at(duration), keeps_on = velocity * velocity_at(duration);
+        Aabb box{min(position, end), max(position, end)};
+        if (keeps_on.x < 0)
+            box.include(at(-velocity.x / acceleration.x));
+        if (keeps_on.y < 0)
+            box.include(at(-velocity.y / acceleration.y));
+        if (keeps_on.z < 0)
+            box.include(at(-velocity.z / acceleration.z));
+        return box;
+    }
 };
 
 /// Against a sphere at the origin; `radii` is the sum of the two.

@@ -45,6 +45,8 @@ const std::vector<Index>& ImpactQueue::neighbours(Index body, const Aabb& box) {
         stage_->broad_phase->move(body, proxy);
         stage_->broad_phase->query(proxy, near_);
         std::erase(near_, body);
+        for (const Index other : near_)
+            stage_->prefetch_course(other);
     }
     return near_;
 }
@@ -85,11 +87,18 @@ void ImpactQueue::predict_watched() {
             versions_[body] = 1;
     first_events_.resize(stage_->chunks());
     parallel_for(stage_->chunks(), [&](std::size_t chunk) {
+        std::vector<IndexPair>& pairs = stage_->work[chunk].watched;
+        std::erase_if(pairs, [&](const IndexPair& pair) {
+            if (versions_[pair.a] != 0 || versions_[pair.b] != 0 || surely_miss(*stage_, pair))
+                return true;
+            stage_->prefetch_course(pair.a);
+            stage_->prefetch_course(pair.b);
+            return false;
+        });
         clear_and_trim(first_events_[chunk]);
-        for (const IndexPair& pair : stage_->work[chunk].watched)
-            if (versions_[pair.a] == 0 && versions_[pair.b] == 0 && !surely_miss(*stage_, pair))
-                if (const auto time = predict_impact(*stage_, pair, 0, stage_->duration))
-                    first_events_[chunk].push_back({*time, pair, 0, 0});
+        for (const IndexPair& pair : pairs)
+            if (const auto time = predict_impact(*stage_, pair, 0, stage_->duration))
+                first_events_[chunk].push_back({*time, pair, 0, 0});
     });
     for (const Island& island : solved)
         for (const Index body : island.bodies)
@@ -186,9 +195,6 @@ void ImpactQueue::strike(const IndexPair& pair) {
 
     const double impulse =
         apply_impact(traits_a, at_a_, traits_b, at_b_, touching_, lands ? 0 : material.restitution, material.friction);
-    if (approach > rest)
-        stage.impacts.push_back(
-            {stage.clock + now_, state.id_of(a), state.id_of(b), contact.point, contact.normal, approach, impulse});
     const std::array changed{deflect(a, at_a_, b, lands), deflect(b, at_b_, a, lands)};
     for (const Index body : {a, b}) {
         if (!changed[body == a ? 0 : 1])
@@ -201,6 +207,9 @@ void ImpactQueue::strike(const IndexPair& pair) {
             predict_for(body, stage.duration, {},
                         body == b && changed[0] && stage.roles[a] != Role::pending ? a : no_index);
     }
+    if (approach > rest)
+        stage.impacts.push_back(
+            {stage.clock + now_, state.id_of(a), state.id_of(b), contact.point, contact.normal, approach, impulse});
 }
 
 /// Gives a body the kinetics that an impact left it with. Returns whether its course has changed.

@@ -41,11 +41,7 @@ double Course::spin_change(const Traits& body) const {
     return length(spin_rate) * (tumbles ? std::max({inverse.x, inverse.y, inverse.z}) : 1);
 }
 
-Aabb Course::bounds(const Traits& body, const Kinetics& k, double until) const {
-    const double t = until - start;
-    const Aabb path = Parabola{k.centre, k.velocity + drift, acceleration}.bounds(t);
-    if (body.round())
-        return path.grown(body.radius);
+Aabb Course::bounds_about_centre(const Traits& body, const Kinetics& k, double t) const {
     const Aabb now = body.shape->bounds(body.pose(k));
     Aabb around{now.min - k.centre, now.max - k.centre};
     if (turns(k)) {
@@ -53,7 +49,7 @@ Aabb Course::bounds(const Traits& body, const Kinetics& k, double until) const {
         around = around.grown(std::min(body.turning_speed(spin) * t, 1e300));
         around = {max(around.min, -body.reach), min(around.max, body.reach)};
     }
-    return {path.min + around.min, path.max + around.max};
+    return around;
 }
 
 } // namespace carom

@@ -44,11 +44,19 @@ struct Course {
         return k;
     }
     /// A box that holds the body from `start` to `until`.
-    Aabb bounds(const Traits& body, const Kinetics& k, double until) const;
+    [[gnu::always_inline]] Aabb bounds(const Traits& body, const Kinetics& k, double until) const {
+        const Aabb path = Parabola{k.centre, k.velocity + drift, acceleration}.bounds(until - start);
+        if (body.round())
+            return path.grown(body.radius);
+        const Aabb around = bounds_about_centre(body, k, until - start);
+        return {path.min + around.min, path.max + around.max};
+    }
     /// rad/s^2, a bound on what torque does to the spin.
     double spin_change(const Traits& body) const;
     /// The rotation's part of advance(), over `t` seconds.
     void turn(const Traits& body, Kinetics& k, double t) const;
+    /// The rotation's part of bounds(), likewise.
+    Aabb bounds_about_centre(const Traits& body, const Kinetics& k, double t) const;
 };
 
 } // namespace carom

@@ -1,8 +1,10 @@
 #include "physics/state/spatial_order.h"
 
 #include "collision/base/parallel.h"
+#include "collision/base/prefetch.h"
 
 #include <bit>
+#include <cstring>
 
 namespace carom {
 namespace {
@@ -29,6 +31,14 @@ double spread(const WorldState& state) {
     return samples > 0 ? sum / samples : 0;
 }
 
+/// std::swap stores one item member by member, and the next swap then stalls on loading it in one piece.
+void swap_whole(Item& a, Item& b) {
+    using Bytes = std::array<char, sizeof(Item)>;
+    const auto first = std::bit_cast<Bytes>(a), second = std::bit_cast<Bytes>(b);
+    std::memcpy(&a, &second, sizeof(Item));
+    std::memcpy(&b, &first, sizeof(Item));
+}
+
 /// As std::nth_element along an axis, but with no branch on a comparison, which would be guessed wrong half the time.
 void select(Item* begin, Item* middle, Item* end, int axis) {
     const auto key = [axis](const Item& item) { return item.position[axis]; };
@@ -36,7 +46,7 @@ void select(Item* begin, Item* middle, Item* end, int axis) {
         Item* boundary = begin;
         for (Item* item = begin; item != end; ++item) {
             const bool taken = wanted(key(*item));
-            std::swap(*item, *boundary);
+            swap_whole(*item, *boundary);
             boundary += taken ? 1 : 0;
         }
         return boundary;
@@ -119,8 +129,10 @@ template <class T>
 void permute(std::vector<T>& values, const std::vector<Item>& items) {
     std::vector<T> sorted;
     sorted.reserve(items.size());
-    for (const Item& item : items)
-        sorted.push_back(values[item.index]);
+    for (std::size_t k = 0; k < items.size(); ++k) {
+        prefetch(values[items[std::min(k + 16, items.size() - 1)].index]);
+        sorted.push_back(values[items[k].index]);
+    }
     values = std::move(sorted);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collision/base/prefetch.h"
 #include "physics/motion/course.h"
 #include "physics/state/lists.h"
 #include "physics/state/world_state.h"
@@ -37,7 +38,7 @@ struct Bond {
 
 /// What the phases find out about one chunk of bodies.
 struct ChunkWork {
-    std::vector<IndexPair> watched; ///< May collide, and no solver holds them.
+    std::vector<IndexPair> watched; ///< May collide, and no solver holds them. The impacts drop those that cannot.
     std::vector<Bond> bonds;
     std::vector<Index> strays; ///< The wide solver took them well out of their broad-phase boxes.
     /// Every body in it sleeps or stands still, and did in the last stage too, so its stage data needs no renewing.
@@ -74,6 +75,14 @@ struct Stage {
     Index chunks() const { return static_cast<Index>(work.size()); }
     Index chunk_begin(std::size_t chunk) const { return static_cast<Index>(chunk) * chunk_size; }
     Index chunk_end(std::size_t chunk) const { return std::min(state.count(), chunk_begin(chunk + 1)); }
+
+    /// Sends for what is needed to follow a body's course.
+    void prefetch_course(Index i) const {
+        prefetch(state.traits[i].radius);
+        prefetch(state.traits[i].shape);
+        prefetch(state.kinetics[i]);
+        prefetch(courses[i]);
+    }
 
     Kinetics at(Index i, double time) const { return courses[i].follow(state.traits[i], state.kinetics[i], time); }
     /// Moves the start of a body's course up to `time`.

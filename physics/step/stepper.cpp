@@ -32,6 +32,15 @@ private:
     std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };
 
+/// A pass over the bodies reads more arrays at once than the processor follows unaided.
+void prefetch_ahead(const Stage& stage, Index i) {
+    constexpr Index lead = 12;
+    const Index ahead = std::min(i + lead, stage.state.count() - 1);
+    stage.prefetch_course(ahead);
+    prefetch(stage.state.status[ahead]);
+    prefetch(stage.starts[ahead]);
+}
+
 } // namespace
 
 void Stepper::size_stage() {
@@ -80,6 +89,7 @@ void Stepper::launch(std::size_t chunk) {
         return;
     work.awake = work.sleepers = work.active = 0;
     for (Index i = stage_.chunk_begin(chunk); i < stage_.chunk_end(chunk); ++i) {
+        prefetch_ahead(stage_, i);
         const Traits& body = state.traits[i];
         const Status& status = state.status[i];
         const Kinetics& k = stage_.starts[i] = state.kinetics[i];
@@ -138,6 +148,7 @@ void Stepper::land(std::size_t chunk, double time) {
     WorldState& state = stage_.state;
     const auto recent = static_cast<float>(std::min(1.0, 2 * time));
     for (Index i = stage_.chunk_begin(chunk); i < stage_.chunk_end(chunk); ++i) {
+        prefetch_ahead(stage_, i);
         const Traits& body = state.traits[i];
         const Kinetics& start = stage_.starts[i];
         const Role role = stage_.roles[i];
