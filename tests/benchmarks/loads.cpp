@@ -102,25 +102,33 @@ void compare_threads(const std::vector<BodyDef>& bodies, const WorldSettings& se
         single.step / left.step + single.step / right.step, identical ? "identical" : "DIFFER");
 }
 
-void compare_bullet(const Load& load, const std::vector<BodyDef>& bodies, const WorldSettings& settings,
-                    const Run& single) {
-    BulletWorld bullet(bodies, settings, load.flying);
-    const auto start = std::chrono::steady_clock::now();
-    bullet.run(duration);
-    const double theirs =
-        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count() / steps;
-    fmt::print("{:<12} Bullet: {:.1f} ms; Carom on one thread is {:.1f} times as fast\n", "", theirs,
-               theirs / single.step);
+/// Returns Carom's run, and Bullet's milliseconds a step.
+std::pair<Run, double> timed(Rig& rig, BulletWorld& bullet) {
+    Run run;
+    std::chrono::duration<double, std::milli> theirs{0};
+    for (int turn = 0; turn < turns; ++turn) {
+        add_steps(run, rig, duration / turns, duration);
+        const auto start = std::chrono::steady_clock::now();
+        bullet.run(duration / turns);
+        theirs += std::chrono::steady_clock::now() - start;
+    }
+    return {run, theirs.count() / steps};
 }
 
 void compare(const Load& load, bool with_bullet) {
     const std::vector<BodyDef> bodies = load.bodies();
     const WorldSettings settings{.gravity = {0, load.flying ? 0 : -g, 0}, .sleep = false};
     Rig rig(bodies, settings);
-    const Run single = timed(rig);
-    print(load.name, single, load.quality(rig));
-    if (with_bullet)
-        compare_bullet(load, bodies, settings, single);
+    if (with_bullet) {
+        BulletWorld bullet(bodies, settings, load.flying);
+        const auto [run, theirs] = timed(rig, bullet);
+        print(load.name, run, load.quality(rig));
+        fmt::print("{:<12} Bullet: {:.1f} ms; Carom on one thread is {:.1f} times as fast\n", "", theirs,
+                   theirs / run.step);
+    } else {
+        const Run run = timed(rig);
+        print(load.name, run, load.quality(rig));
+    }
     compare_threads(bodies, settings);
 }
 
