@@ -24,10 +24,8 @@ constexpr std::uint32_t most_takeover_impacts = 4;
 /// One impact follows another anywhere in the scene, so its bodies are seldom in the cache.
 void prefetch_bodies(const Stage& stage, const IndexPair& pair) {
     for (const Index body : {pair.a, pair.b}) {
-        prefetch(stage.state.traits[body]);
-        prefetch(stage.state.kinetics[body]);
+        stage.prefetch_course(body);
         prefetch(stage.state.status[body]);
-        prefetch(stage.courses[body]);
     }
 }
 
@@ -207,7 +205,7 @@ void ImpactQueue::strike(const IndexPair& pair) {
             predict_for(body, stage.duration, {},
                         body == b && changed[0] && stage.roles[a] != Role::pending ? a : no_index);
     }
-    if (approach > rest)
+    if (approach > rest) // Last, so that the ids have had time to reach the cache.
         stage.impacts.push_back(
             {stage.clock + now_, state.id_of(a), state.id_of(b), contact.point, contact.normal, approach, impulse});
 }

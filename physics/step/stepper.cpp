@@ -148,7 +148,6 @@ void Stepper::land(std::size_t chunk, double time) {
     WorldState& state = stage_.state;
     const auto recent = static_cast<float>(std::min(1.0, 2 * time));
     for (Index i = stage_.chunk_begin(chunk); i < stage_.chunk_end(chunk); ++i) {
-        prefetch_ahead(stage_, i);
         const Traits& body = state.traits[i];
         const Kinetics& start = stage_.starts[i];
         const Role role = stage_.roles[i];
@@ -157,6 +156,7 @@ void Stepper::land(std::size_t chunk, double time) {
                 coast(body, state.kinetics[i], time);
             continue;
         }
+        prefetch_ahead(stage_, i);
         Kinetics& end = state.kinetics[i];
         stage_.courses[i].advance(body, end, time);
         Status& status = state.status[i];

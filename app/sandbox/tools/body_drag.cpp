@@ -128,7 +128,7 @@ void BodyDrag::drag(Sandbox& sandbox) {
         hold_->by_spring = hold_->running && !resizing && body.description.motion != Motion::fixed;
         if (hold_->by_spring)
             sandbox.apply(Grab{hold_->body, hold_->local});
-        else
+        else if (!resizing)
             hold_->leeway = Leeway(sandbox.frame(), hold_->bodies);
     }
     // Escape puts things back as they were.

@@ -15,7 +15,7 @@ public:
 
     /// `move`, taken back by a share of `retreat` to where the bodies are clear. If all of it would not be enough, they
     /// slide along what stops them.
-    Vec3 allowed(Vec3 move, const Vec3& retreat = Vec3{0}) const;
+    Vec3 allowed(Vec3 move, const Vec3& retreat) const;
 
 private:
     struct Gap {
