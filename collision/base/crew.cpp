@@ -2,6 +2,7 @@
 
 #include "collision/base/parallel.h"
 
+#include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
 #include <algorithm>
@@ -35,11 +36,16 @@ bool spin_until(const Done& done) {
 
 using Task = std::function<void(std::size_t)>;
 
-/// Indices of a loop that nobody has taken yet.
-class Share {
+/// The part of a loop that nobody has taken yet. It has a cache line to itself, which tells a helper all it needs.
+class alignas(64) Share {
 public:
-    void set(std::size_t begin, std::size_t end) {
+    void set(std::size_t begin, std::size_t end, const Task& task) {
+        task_ = &task;
         range_ = {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
+    }
+    bool empty() const {
+        const Range left = range_;
+        return left.begin >= left.end;
     }
     /// Its owner takes from the front, and the others from the back.
     std::optional<std::size_t> take(bool own) {
@@ -49,38 +55,43 @@ public:
                 return own ? left.begin : left.end - 1;
         return std::nullopt;
     }
+    /// Only for a thread that has taken an index and not yet reported it done.
+    const Task& task() const { return *task_; }
 
 private:
     struct alignas(8) Range {
         std::uint32_t begin, end;
     };
     std::atomic<Range> range_{};
+    const Task* task_ = nullptr;
 };
 
-class Loop {
+/// What the thread that leads one loop after another hears from those who help it.
+class alignas(64) Loop {
 public:
-    /// Comes before any share is set.
-    void begin(std::size_t count, const Task& task) {
-        task_ = &task;
-        unfinished_ = count;
-    }
-    /// Returns whether anything was left in the share.
-    bool work(Share& share, bool own) {
+    /// Calls the task on what is left in a share, and returns how many times.
+    std::size_t work(Share& share, bool own) {
         std::size_t done = 0;
         for (; const auto index = share.take(own); ++done)
-            call(*index);
+            call(share.task(), *index);
+        return done;
+    }
+    /// The same for a helper. Returns whether anything was left.
+    bool help(Share& share, bool own) {
+        const std::size_t done = work(share, own);
         if (done > 0)
-            unfinished_ -= done;
+            reported_ += done;
         return done > 0;
     }
-    /// Waits for the tasks that others took, doing `meanwhile`, and rethrows the first failure.
+    /// Waits for the `count` tasks that helpers took, doing `meanwhile`, and rethrows the first failure.
     template <class Meanwhile>
-    void end(const Meanwhile& meanwhile) {
+    void end(std::size_t count, const Meanwhile& meanwhile) {
+        awaited_ += count;
         const auto finished = [&] {
             meanwhile();
-            return unfinished_ == 0;
+            return reported_ == awaited_;
         };
-        if (!spin_until(finished))
+        if (count > 0 && !spin_until(finished))
             while (!finished())
                 std::this_thread::yield();
         if (failure_)
@@ -88,33 +99,38 @@ public:
     }
 
 private:
-    void call(std::size_t index) {
+    void call(const Task& task, std::size_t index) {
         try {
-            (*task_)(index);
+            task(index);
         } catch (...) {
             const std::scoped_lock lock(failure_mutex_);
             failure_ = failure_ ? failure_ : std::current_exception();
         }
     }
 
-    const Task* task_ = nullptr;
-    alignas(64) std::atomic<std::size_t> unfinished_ = 0;
+    // The two counts run on from loop to loop, so that no cache line has two writers.
+    std::atomic<std::size_t> reported_ = 0;
+    alignas(64) std::size_t awaited_ = 0;
     std::mutex failure_mutex_;
     std::exception_ptr failure_;
 };
 
 /// A thread's place in a crew.
-struct alignas(64) Seat {
+struct Seat {
     Share share;
-    std::atomic<bool> taken = false;
-    alignas(64) Share inner_share; ///< Of a loop within the task that it is working on.
+    Share inner_share; ///< Of a loop within the task that it is working on.
     Loop inner;
+    std::atomic<bool> taken = false;
 
+    bool try_take() { return !taken && !taken.exchange(true); }
+    /// Returns false if a share came just then, whose leader may have counted on this helper.
+    bool try_leave() {
+        taken = false;
+        return share.empty() || !try_take();
+    }
     void run_inner(std::size_t count, const Task& task) {
-        inner.begin(count, task);
-        inner_share.set(0, count);
-        inner.work(inner_share, true);
-        inner.end([] {});
+        inner_share.set(0, count, task);
+        inner.end(count - inner.work(inner_share, true), [] {});
     }
 };
 
@@ -143,72 +159,76 @@ thread_local Seat* seated = nullptr;
 
 class Crew::Members {
 public:
-    Members() : seats_(static_cast<std::size_t>(thread_count())) {}
+    explicit Members(int threads) : pool_(threads) {
+        pool_.run([&] { seats_ = std::vector<Seat>(static_cast<std::size_t>(thread_count())); });
+    }
     Members(const Members&) = delete;
     Members& operator=(const Members&) = delete;
     ~Members() {
         dismissed_ = true;
-        helpers_.wait();
+        pool_.run([&] { helpers_.wait(); });
     }
 
+    ThreadPool& pool() { return pool_; }
+
     void run(std::size_t count, const Task& task) {
-        loop_.begin(count, task);
         const std::size_t shares = std::min(count, seats_.size());
-        for (std::size_t seat = 0; seat < shares; ++seat)
-            seats_[seat].share.set(count * seat / shares, count * (seat + 1) / shares);
-        ++loops_;
-        // The caller does whatever no helper takes, so none need ever arrive.
+        for (std::size_t seat = shares; seat-- > 0;)
+            seats_[seat].share.set(count * seat / shares, count * (seat + 1) / shares, task);
+        // The leader does whatever no helper takes, so none need ever arrive. They are enqueued, not spawned: TBB may
+        // miss waking a thread for a spawned task, whose seat would then stay taken and empty for good.
         for (std::size_t seat = 1; seat < shares; ++seat)
-            if (!seats_[seat].taken.exchange(true))
-                helpers_.run([this, seat] { help(seat); });
-        work(0);
-        loop_.end([&] { assist(); });
+            if (seats_[seat].try_take())
+                tbb::this_task_arena::enqueue(helpers_.defer([this, seat] { help(seat); }));
+        for_each_share(0, [&](Share& share, bool own) { count -= loop_.work(share, own); });
+        loop_.end(count, [&] { assist(); });
     }
 
 private:
     void help(std::size_t seat) {
-        for (bool stays = true; stays;) {
-            const unsigned seen = loops_;
-            work(seat);
-            stays = spin_until([&] { return loops_ != seen || dismissed_ || assist(); }) && !dismissed_;
-        }
-        seats_[seat].taken = false;
+        const auto called = [&] { return !seats_[seat].share.empty() || dismissed_ || assist(); };
+        do
+            for_each_share(seat, [&](Share& share, bool own) { loop_.help(share, own); });
+        while ((spin_until(called) || !seats_[seat].try_leave()) && !dismissed_);
     }
 
-    void work(std::size_t seat) {
+    template <class Visit>
+    void for_each_share(std::size_t seat, const Visit& visit) {
         const Replaced sitting(seated, &seats_[seat]);
         for (std::size_t k = 0; k < seats_.size(); ++k)
-            loop_.work(seats_[(seat + k) % seats_.size()].share, k == 0);
+            visit(seats_[(seat + k) % seats_.size()].share, k == 0);
     }
 
     /// Joins in the loops within the others' tasks. Returns whether there was anything to do.
     bool assist() {
-        return std::ranges::any_of(seats_, [](Seat& seat) { return seat.inner.work(seat.inner_share, false); });
+        return std::ranges::any_of(seats_, [](Seat& seat) { return seat.inner.help(seat.inner_share, false); });
     }
 
+    ThreadPool pool_;
     std::vector<Seat> seats_;
-    Loop loop_;
-    alignas(64) std::atomic<unsigned> loops_ = 0;
     std::atomic<bool> dismissed_ = false;
+    Loop loop_;
     tbb::task_group helpers_;
 };
 
-Crew::Crew() : outer_(std::exchange(current, this)) {}
+Crew::Crew(int threads) : members_(std::make_unique<Members>(threads)) {}
 
-Crew::~Crew() {
-    current = outer_;
+Crew::~Crew() = default;
+
+void Crew::run(const std::function<void()>& work) {
+    members_->pool().run([&] {
+        const Replaced leading(current, this);
+        work();
+    });
 }
 
 bool Crew::try_run(std::size_t count, const std::function<void(std::size_t)>& task) {
     const Replaced crew(current, nullptr);
     const Replaced seat(seated, nullptr);
-    if (crew.old()) {
-        if (!crew.old()->members_)
-            crew.old()->members_ = std::make_unique<Members>();
+    if (crew.old())
         crew.old()->members_->run(count, task);
-    } else if (seat.old()) {
+    else if (seat.old())
         seat.old()->run_inner(count, task);
-    }
     return crew.old() || seat.old();
 }
 

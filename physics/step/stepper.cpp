@@ -1,6 +1,5 @@
 #include "physics/step/stepper.h"
 
-#include "collision/base/crew.h"
 #include "collision/base/parallel.h"
 #include "physics/contact/contact_law.h"
 #include "physics/contact/narrow_phase.h"
@@ -245,7 +244,6 @@ void Stepper::clear() {
 void Stepper::step(double duration) {
     WorldState& state = stage_.state;
     Stopwatch watch;
-    const Crew crew;
     clear();
     stage_.clock = state.time;
     wake_edited(state);

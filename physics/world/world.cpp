@@ -104,7 +104,7 @@ void World::set_settings(const WorldSettings& settings) {
 
 void World::set_threads(int count) {
     require(count >= 0, "the number of threads must not be negative");
-    parts_->threads = std::make_unique<ThreadPool>(count);
+    parts_->crew = std::make_unique<Crew>(count);
 }
 
 BodyId World::add_body(const BodyDef& definition) {
@@ -241,7 +241,7 @@ void World::step() {
 
 void World::step(double duration) {
     require(duration > 0 && duration < infinity, "a step's duration must be positive and finite");
-    parts_->threads->run([&] { parts_->stepper.step(duration); });
+    parts_->crew->run([&] { parts_->stepper.step(duration); });
 }
 
 double World::time() const {

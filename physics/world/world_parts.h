@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collision/base/parallel.h"
+#include "collision/base/crew.h"
 #include "physics/step/stepper.h"
 
 #include <carom/error.h>
@@ -11,7 +11,7 @@ struct World::Parts {
     WorldState state;
     ShapeTable shapes;
     Stepper stepper{state, shapes};
-    std::unique_ptr<ThreadPool> threads;
+    std::unique_ptr<Crew> crew;
 
     /// Throws Error if the world has no such body.
     Index index(BodyId id) const {
