@@ -36,8 +36,8 @@ struct Bond {
     bool lasting : 1 = true;       ///< It makes one island of the two bodies.
 };
 
-/// What the phases find out about one chunk of bodies.
-struct ChunkWork {
+/// What the phases find out about one chunk of bodies. Threads write neighbouring ones at once.
+struct alignas(64) ChunkWork {
     std::vector<IndexPair> watched; ///< May collide, and no solver holds them. The impacts drop those that cannot.
     std::vector<Bond> bonds;
     std::vector<Index> strays; ///< The wide solver took them well out of their broad-phase boxes.
@@ -76,6 +76,8 @@ struct Stage {
     Index chunk_begin(std::size_t chunk) const { return static_cast<Index>(chunk) * chunk_size; }
     Index chunk_end(std::size_t chunk) const { return std::min(state.count(), chunk_begin(chunk + 1)); }
 
+    /// A pass over the bodies uses more arrays at once than the processor follows unaided, so it asks for this one's.
+    Index ahead_of(Index i) const { return std::min(i + 12, state.count() - 1); }
     /// Sends for what is needed to follow a body's course.
     void prefetch_course(Index i) const {
         prefetch(state.traits[i].radius);

@@ -31,15 +31,6 @@ private:
     std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };
 
-/// A pass over the bodies reads more arrays at once than the processor follows unaided.
-void prefetch_ahead(const Stage& stage, Index i) {
-    constexpr Index lead = 12;
-    const Index ahead = std::min(i + lead, stage.state.count() - 1);
-    stage.prefetch_course(ahead);
-    prefetch(stage.state.status[ahead]);
-    prefetch(stage.starts[ahead]);
-}
-
 } // namespace
 
 void Stepper::size_stage() {
@@ -88,7 +79,13 @@ void Stepper::launch(std::size_t chunk) {
         return;
     work.awake = work.sleepers = work.active = 0;
     for (Index i = stage_.chunk_begin(chunk); i < stage_.chunk_end(chunk); ++i) {
-        prefetch_ahead(stage_, i);
+        const Index ahead = stage_.ahead_of(i);
+        prefetch_to_write(stage_.starts[ahead]);
+        prefetch_to_write(stage_.courses[ahead]);
+        prefetch_to_write(stage_.balls[ahead]);
+        prefetch(state.traits[ahead]);
+        prefetch(state.kinetics[ahead]);
+        prefetch(state.status[ahead]);
         const Traits& body = state.traits[i];
         const Status& status = state.status[i];
         const Kinetics& k = stage_.starts[i] = state.kinetics[i];
@@ -155,7 +152,11 @@ void Stepper::land(std::size_t chunk, double time) {
                 coast(body, state.kinetics[i], time);
             continue;
         }
-        prefetch_ahead(stage_, i);
+        const Index ahead = stage_.ahead_of(i);
+        prefetch_to_write(state.kinetics[ahead]);
+        prefetch_to_write(state.status[ahead]);
+        stage_.prefetch_course(ahead);
+        prefetch(stage_.starts[ahead]);
         Kinetics& end = state.kinetics[i];
         stage_.courses[i].advance(body, end, time);
         Status& status = state.status[i];

@@ -22,11 +22,13 @@ inline float least_impact(const Stage& stage) {
 }
 
 /// For a loop that has reached set `k`. The patches come first, since they tell where their points are.
+/// A PatchBatch is long enough for the processor to fetch unaided.
 template <class Batch>
 void prefetch_ahead(Stage& stage, std::span<const Region::LaneSet> sets, const std::vector<Batch>& batches,
                     std::size_t k) {
     if (const std::size_t far = k + batches_ahead; far < sets.size()) {
-        prefetch(batches[far]);
+        if constexpr (std::is_same_v<Batch, BallBatch>)
+            prefetch(batches[far]);
         for (int lane = 0; lane < sets[far].count; ++lane)
             prefetch(*sets[far].patches[lane]);
     }

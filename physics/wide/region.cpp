@@ -1,6 +1,7 @@
 #include "physics/wide/region.h"
 
 #include "physics/wide/filling.h"
+#include "physics/wide/unpacking.h"
 
 #include <bit>
 
@@ -44,16 +45,6 @@ void deal(std::span<Patch* const> patches, std::vector<Response>& responses, boo
         close(slot);
 }
 
-void list_impact(Stage& stage, const Patch& patch, float total, std::vector<Impact>& impacts) {
-    const std::span<const CachedPoint> points{points_of(stage, patch), patch.count};
-    const CachedPoint& first = *std::ranges::min_element(points, {}, &CachedPoint::separation);
-    const double time = std::clamp<double>(first.separation / patch.approach, 0, stage.duration);
-    impacts.push_back(
-        {stage.clock + time, stage.state.id_of(patch.pair.a), stage.state.id_of(patch.pair.b),
-         stage.starts[patch.pair.a].centre + stage.starts[patch.pair.a].velocity * time + Vec3{first.arm_a},
-         Vec3{patch.normal}, patch.approach, (1 + patch.restitution) * total});
-}
-
 } // namespace
 
 Vec3f WideBodies::scaled_spin(Index body, const Vec3& spin) const {
@@ -84,45 +75,22 @@ void Region::pack(const Context& context, const Pass& warm) {
     run(warm, context.bodies.velocities.data());
 }
 
-void Region::unpack(const Context& context, std::vector<Impact>& impacts) const {
-    Stage& stage = context.stage;
-    // What a short stage adds to the forces is mostly corrections. Kept up for a whole piece, they would wreck the next
-    // warm start, so only their impulse is carried over.
-    const auto share = static_cast<float>(stage.duration / stage.piece);
-    const float rate = share / context.stride, least = least_impact(stage);
-    const auto keep = [&](auto& force, const auto& impulse) { force = force * (1 - share) + impulse * rate; };
-    for (std::size_t k = 0; k < ball_lanes_.size(); ++k) {
-        prefetch_ahead(stage, ball_lanes_, balls_, k);
-        for (int lane = 0; lane < ball_lanes_[k].count; ++lane) {
-            Patch& patch = *ball_lanes_[k].patches[lane];
-            const BallBatch& batch = balls_[k];
-            keep(points_of(stage, patch)->force, batch.contact.impulse[lane]);
-            keep(patch.friction, batch.friction.get(lane));
-            keep(patch.torque, batch.rolling ? batch.rolling->torque.get(lane) : Vec3f{0});
-            if (patch.approach > least && batch.contact.total[lane] > 0)
-                list_impact(stage, patch, batch.contact.total[lane], impacts);
+void Region::prefetch_bodies(const WideBody* bodies) const {
+    const auto prefetch_ends = [&](const BatchHead& head) {
+        for (int lane = 0; lane < batch_lanes; ++lane) {
+            prefetch_to_write(bodies[head.a[lane]]);
+            prefetch_to_write(bodies[head.b[lane]]);
         }
-    }
+    };
+    for (std::size_t k = 0; k < ball_lanes_.size(); ++k)
+        prefetch_ends(balls_[k].head);
     for (std::size_t k = 0; k < patch_lanes_.size(); ++k)
-        for (int lane = 0; lane < patch_lanes_[k].count; ++lane) {
-            Patch& patch = *patch_lanes_[k].patches[lane];
-            const PatchBatch& batch = patches_[k];
-            const auto in_plane = [&](const std::array<FrictionRow, 2>& rows) {
-                return batch.tangents[0].get(lane) * rows[0].impulse[lane] +
-                       batch.tangents[1].get(lane) * rows[1].impulse[lane];
-            };
-            CachedPoint* points = points_of(stage, patch);
-            float total = 0;
-            for (int n = 0; n < patch.count; ++n) {
-                keep(points[n].force, batch.points[n].contact.impulse[lane]);
-                total += batch.points[n].contact.total[lane];
-            }
-            keep(patch.friction, in_plane(batch.friction));
-            keep(patch.torque, (batch.twists ? patch.normal * batch.twist.impulse[lane] : Vec3f{0}) +
-                                   (batch.rolls ? in_plane(batch.rolling) : Vec3f{0}));
-            if (patch.approach > least && total > 0)
-                list_impact(stage, patch, total, impacts);
-        }
+        prefetch_ends(patches_[k].head);
+}
+
+void Region::unpack(const Context& context, std::vector<Impact>& impacts) {
+    unpack_batches(context, ball_lanes_, balls_, impacts);
+    unpack_batches(context, patch_lanes_, patches_, impacts);
 }
 
 } // namespace carom

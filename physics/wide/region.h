@@ -67,14 +67,17 @@ public:
     void run(const Pass& pass, WideBody* bodies) {
         run_pass(pass, {balls_.data(), ball_lanes_.size()}, {patches_.data(), patch_lanes_.size()}, bodies);
     }
+    /// Sends for the bodies that a pass will write. Those of a cut were last written by other threads.
+    void prefetch_bodies(const WideBody* bodies) const;
     /// Leaves the forces in the cache, and lists the impacts that were taken.
-    void unpack(const Context& context, std::vector<Impact>& impacts) const;
+    void unpack(const Context& context, std::vector<Impact>& impacts);
 
     bool bouncy() const { return bouncy_; }
 
     struct LaneSet {
         std::array<Patch*, batch_lanes> patches;
         int count;
+        std::uint8_t struck; ///< A bit for each lane that took an impact.
     };
 
 private:

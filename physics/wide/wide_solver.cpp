@@ -85,6 +85,12 @@ Region::Context WideSolver::context(Stage& stage, std::size_t node) {
 void WideSolver::load_bodies(const Stage& stage, Index chunk, bool at_rest) {
     const WorldState& state = stage.state;
     for (Index i = stage.chunk_begin(chunk); i < stage.chunk_end(chunk); ++i) {
+        const Index ahead = stage.ahead_of(i);
+        prefetch(state.traits[ahead]);
+        prefetch(state.kinetics[ahead]);
+        prefetch_to_write(bodies_.responses[ahead]);
+        prefetch_to_write(bodies_.velocities[ahead]);
+        prefetch_to_write(bodies_.shifts[ahead]);
         WideBody start, kicked;
         bodies_.responses[i] = {};
         if (chosen_[i]) {
@@ -155,6 +161,9 @@ void WideSolver::set_courses(Stage& stage, Index chunk) const {
     for (Index i = stage.chunk_begin(chunk); i < stage.chunk_end(chunk); ++i) {
         if (!chosen_[i])
             continue;
+        const Index ahead = stage.ahead_of(i);
+        prefetch_to_write(stage.state.kinetics[ahead]);
+        prefetch_to_write(stage.courses[ahead]);
         const Traits& body = stage.state.traits[i];
         Kinetics& k = stage.state.kinetics[i];
         if (bodies_.responses[i].jolted)
@@ -201,6 +210,13 @@ void WideSolver::begin(Stage& stage, bool at_rest) {
 void WideSolver::run(const Stage& stage, const Pass& pass, const std::optional<Stride>& stride) {
     std::vector<WideBody>& values = pass.kind == Pass::Kind::ease ? bodies_.shifts : bodies_.velocities;
     traverse([&](std::size_t node) {
+        // The bodies along a cut go from core to core and back in every pass. Two share a cache line.
+        for_each_chunk(node, [&](Index chunk) {
+            for (Index i = stage.chunk_begin(chunk); i < stage.chunk_end(chunk); i += 2)
+                prefetch_to_write(values[i]);
+        });
+        if (!is_leaf(node))
+            nodes_[node].region.prefetch_bodies(values.data());
         for_each_chunk(node, [&](Index chunk) {
             if (const Index first = stage.chunk_begin(chunk); stride)
                 stride_bodies(*stride, {&values[first], stage.chunk_end(chunk) - first}, &bodies_.before_kick[first],
@@ -266,7 +282,8 @@ void WideSolver::solve(Stage& stage, std::span<const std::uint8_t> chosen, std::
     joints.store_forces();
     traverse([&](std::size_t node) {
         nodes_[node].region.unpack(context(stage, node), nodes_[node].impacts);
-        for_each_chunk(node, [&](Index chunk) { set_courses(stage, chunk); });
+        if (const Node& leaf = nodes_[node]; is_leaf(node))
+            parallel_for(leaf.last - leaf.first, [&](std::size_t k) { set_courses(stage, chunks_[leaf.first + k]); });
     });
     for (Node& node : nodes_) {
         const std::vector<Impact> impacts = std::exchange(node.impacts, {});
