@@ -17,6 +17,8 @@ constexpr std::uint32_t plain_allowance = 300, needy_allowance = 3000;
 constexpr std::uint32_t lingering_bulk = 6;
 /// The weight for each body above which an island is taken to be of solids, which may be linked, and no plain heap.
 constexpr std::uint32_t heap_weight = 8;
+/// Following this many bonds between chunks one by one takes no longer than having the threads merge them first.
+constexpr std::size_t few_crossing_bonds = 800;
 
 } // namespace
 
@@ -137,18 +139,11 @@ void Islands::decide(const Stage& stage) {
 }
 
 void Islands::list_exact_links(const Stage& stage) {
-    const auto exact_or_obstacle = [&](Index i) {
-        return stage.roles[i] == Role::obstacle || (stage.roles[i] == Role::grouped && !wide[i]);
-    };
-    for (Index chunk = 0; chunk < stage.chunks(); ++chunk) {
-        Index first = stage.chunk_begin(chunk);
-        while (first < stage.chunk_end(chunk) && !exact_or_obstacle(first))
-            ++first;
-        const std::vector<Bond>& bonds = stage.work[chunk].bonds;
-        for (const Bond& bond :
-             std::span{std::ranges::lower_bound(bonds, IndexPair{first, 0}, {}, &Bond::pair), bonds.end()}) {
-            const auto [a, b] = bond.pair;
-            const Index body = stage.roles[a] == Role::obstacle ? b : a;
+    for (Index a = 0; a < stage.state.count(); ++a) {
+        if (stage.roles[a] != Role::obstacle && (stage.roles[a] != Role::grouped || wide[a]))
+            continue;
+        for (const Bond& bond : run_of(stage.work[a / chunk_size].bonds, a, [](const Bond& of) { return of.pair.a; })) {
+            const Index b = bond.pair.b, body = stage.roles[a] == Role::obstacle ? b : a;
             if (!wide[body])
                 exact[tallies_[parent_[body]].island].links.push_back({bond.pair, *pair_material(stage.state, a, b)});
         }
@@ -157,7 +152,10 @@ void Islands::list_exact_links(const Stage& stage) {
 
 void Islands::assign(Stage& stage) {
     WorldState& state = stage.state;
-    if (std::ranges::any_of(crossing_, [](const std::vector<Bond>& bonds) { return bonds.size() > chunk_size; }))
+    std::size_t crossing = 0;
+    for (const std::vector<Bond>& bonds : crossing_)
+        crossing += bonds.size();
+    if (crossing > few_crossing_bonds)
         parallel_for(stage.chunks(), [&](std::size_t chunk) { merge_crossing(chunk); });
     for (const std::vector<Bond>& bonds : crossing_)
         for (const Bond& bond : bonds)
