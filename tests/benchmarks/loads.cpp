@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <chrono>
 #include <thread>
+#include <tuple>
 
 using namespace carom;
 using namespace carom::test;
@@ -75,9 +76,19 @@ struct Load {
     bool flying = false; ///< No gravity, and continuous collision in Bullet.
 };
 
+/// A turn starts with cold caches and, for two threads, a sleeping core. Returns the most turns in which that does not
+/// show, for a load with steps of `step` ms.
+int unhurried_turns(double step) {
+    constexpr double shortest_turn = 100; ///< ms.
+    int count = turns;
+    while (count > 1 && (turns % count != 0 || step * steps / count < shortest_turn))
+        --count;
+    return count;
+}
+
 /// The gain from a second thread, beside the most that the machine offers: that from stepping two worlds at once.
 /// Where cores are shared with others, both change from second to second, so they are summed over several rounds.
-void compare_threads(const std::vector<BodyDef>& bodies, const WorldSettings& settings) {
+void compare_threads(const std::vector<BodyDef>& bodies, const WorldSettings& settings, int turn_count) {
     constexpr int least_rounds = 5;
     constexpr double least_time = 20'000; ///< ms, on one thread.
     Run single, paired, left, right;
@@ -87,11 +98,11 @@ void compare_threads(const std::vector<BodyDef>& bodies, const WorldSettings& se
         Rig one(bodies, settings), two(bodies, settings), first(bodies, settings), second(bodies, settings);
         two.set_threads(2);
         const double single_before = single.step, paired_before = paired.step;
-        for (int turn = 0; turn < turns; ++turn) {
-            add_steps(single, one, duration / turns, duration);
-            add_steps(paired, two, duration / turns, duration);
-            const std::jthread beside([&] { add_steps(left, first, duration / turns, duration); });
-            add_steps(right, second, duration / turns, duration);
+        for (int turn = 0; turn < turn_count; ++turn) {
+            add_steps(single, one, duration / turn_count, duration);
+            add_steps(paired, two, duration / turn_count, duration);
+            const std::jthread beside([&] { add_steps(left, first, duration / turn_count, duration); });
+            add_steps(right, second, duration / turn_count, duration);
         }
         gains.push_back((single.step - single_before) / (paired.step - paired_before));
         identical = identical && one.states() == two.states();
@@ -119,17 +130,19 @@ void compare(const Load& load, bool with_bullet) {
     const std::vector<BodyDef> bodies = load.bodies();
     const WorldSettings settings{.gravity = {0, load.flying ? 0 : -g, 0}, .sleep = false};
     Rig rig(bodies, settings);
+    Run run;
+    double theirs = 0;
     if (with_bullet) {
         BulletWorld bullet(bodies, settings, load.flying);
-        const auto [run, theirs] = timed(rig, bullet);
-        print(load.name, run, load.quality(rig));
+        std::tie(run, theirs) = timed(rig, bullet);
+    } else {
+        run = timed(rig);
+    }
+    print(load.name, run, load.quality(rig));
+    if (with_bullet)
         fmt::print("{:<12} Bullet: {:.1f} ms; Carom on one thread is {:.1f} times as fast\n", "", theirs,
                    theirs / run.step);
-    } else {
-        const Run run = timed(rig);
-        print(load.name, run, load.quality(rig));
-    }
-    compare_threads(bodies, settings);
+    compare_threads(bodies, settings, unhurried_turns(run.step));
 }
 
 std::size_t heap_in_use() {
