@@ -40,7 +40,10 @@ public:
 private:
     bool holds(std::uint32_t index, const Obb& box) const {
         const MedialBall& ball = balls_.inner[index];
-        if (box.farthest_from(ball.centre) > ball.radius - options_.clearance)
+        const double room = ball.radius - options_.clearance;
+        // Some corner is at least as far as if its offset were square to the line of centres. Most balls fail on that.
+        if (length_squared(box.centre - ball.centre) + length_squared(box.half_size) > room * room ||
+            box.farthest_from(ball.centre) > room)
             return false;
         if (ball.opening == ShellOpenings::none)
             return true;
@@ -50,16 +53,10 @@ private:
 
     /// Tries the ball that held the box last time, then the others, largest first.
     bool is_held(const Obb& box, Memory& memory) {
-        // Some corner is at least as far as if its offset were square to the line of centres. Most balls fail on that.
-        const double corner_squared = length_squared(box.half_size);
-        const auto may_hold = [&](std::uint32_t index) {
-            const double room = balls_.inner[index].radius - options_.clearance;
-            return length_squared(box.centre - balls_.inner[index].centre) + corner_squared <= room * room;
-        };
-        if (memory.inner < balls_.inner.size() && may_hold(memory.inner) && holds(memory.inner, box))
+        if (memory.inner < balls_.inner.size() && holds(memory.inner, box))
             return true;
         for (const std::uint32_t ball : shortlist_.inner())
-            if (may_hold(ball) && holds(ball, box)) {
+            if (holds(ball, box)) {
                 memory.inner = ball;
                 return true;
             }
