@@ -8,6 +8,7 @@
 #include "render/draw/text_painter.h"
 #include "render/draw/walls.h"
 #include "render/gl/switches.h"
+#include "render/picture/edge_smoothing.h"
 
 #include <carom/error.h>
 
@@ -49,6 +50,14 @@ void reset_gl_state() {
     glClearDepth(1);
     glCullFace(GL_BACK);
     glActiveTexture(GL_TEXTURE0);
+}
+
+/// In the window's layout, llvmpipe lets points spill into the row below the scissor. Nothing passes a depth of zero.
+void seal_row_below(const PixelRect& part) {
+    const GlClipping row({part.x, part.y - 1, part.width, 1});
+    glClearDepth(0);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glClearDepth(1);
 }
 
 } // namespace
@@ -108,11 +117,17 @@ struct Renderer::Passes {
         return std::min(most, pixels > max_pixels_for_eight_samples ? 4 : 8);
     }
 
+    RenderTarget::Layout layout() const {
+        return shading.fine() ? RenderTarget::Layout::texture : RenderTarget::Layout::window;
+    }
+
     void draw_scene(const Shot& shot, const PixelRect& part) {
         const auto& [list, camera, view, light, batches, bounds, walls, mesh_style, shadowed] = shot;
-        scene.resize(view.width, view.height, samples(view));
+        scene.resize(view.width, view.height, layout(), samples(view));
         scene.bind();
         glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+        if (!shading.fine())
+            seal_row_below(part);
         const GlClipping clipping(part);
         const GlEnabled depth_test(GL_DEPTH_TEST);
         draw_bodies(shot, batches.opaque, shadowed ? Variant::shadowed : 0U);
@@ -125,14 +140,6 @@ struct Renderer::Passes {
         draw_bodies(shot, batches.see_through, Variant::see_through);
         texts.draw(shading, list.texts, camera.eye());
         strokes.draw(shading, list, camera, false);
-    }
-
-    /// Draws a part of `source` into `area` with its edges smoothed.
-    void smooth(const RenderTarget& source, const PixelRect& part, const PixelRect& area) {
-        glViewport(area.x, area.y, area.width, area.height);
-        glBindTexture(GL_TEXTURE_2D, source.texture());
-        shading.use("screen.vert", "smooth_edges.frag");
-        fill_around(part, area);
     }
 
     /// Brings `resolved` up to date with the shot.
@@ -149,11 +156,12 @@ struct Renderer::Passes {
             part.include(std::exchange(smoothed, jagged).within(whole));
             part.include(jagged);
         }
-        resolved.resize(whole.width, whole.height); // Samples can be merged only into the same place and format.
+        resolved.resize(whole.width, whole.height, layout()); // Samples merge only into the same place and format.
         scene.copy_to(resolved.framebuffer(), 0, 0, part);
         if (shading.fine())
             return;
-        smooth(scene, jagged.within(part), whole);
+        if (const PixelRect rough = jagged.within(part); !rough.empty())
+            resolved.write(smooth_edges(scene.read(rough.grown(1).within(whole)), rough));
         last = LastShot::of(shot);
     }
 
@@ -161,8 +169,11 @@ struct Renderer::Passes {
         resolved.copy_to(destination, area.x, area.y);
         glViewport(area.x, area.y, area.width, area.height);
         // Several samples for each pixel do nothing for the edge of a ray-cast solid.
-        if (shading.fine() && std::ranges::any_of(shot.batches.opaque.meshes, is_ray_cast))
-            smooth(resolved, smoothed, area);
+        if (shading.fine() && std::ranges::any_of(shot.batches.opaque.meshes, is_ray_cast)) {
+            glBindTexture(GL_TEXTURE_2D, resolved.texture());
+            shading.use("screen.vert", "smooth_edges.frag");
+            fill_around(smoothed, area);
+        }
     }
 
     void fill_around(const PixelRect& part, const PixelRect& area) const {

@@ -1,5 +1,5 @@
-// Blurs each pixel along the edge that it lies on, and never across it. Five plain reads are a quarter of the cost
-// of FXAA's filtered ones in software.
+// Blurs each pixel along the edge that it lies on, and never across it. edge_smoothing.cpp is the same filter for
+// software OpenGL.
 
 uniform sampler2D picture;
 

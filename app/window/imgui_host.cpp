@@ -12,6 +12,8 @@
 #include <backends/imgui_impl_sdl.h>
 #endif
 
+#include <bit>
+
 #define CAROM_IMGUI_HAS_EVENT_QUEUE (IMGUI_VERSION_NUM >= 18700)
 
 namespace carom {
@@ -154,6 +156,7 @@ void ImGuiHost::begin_frame(double scale, double elapsed) {
     if (std::exchange(scale_, scale) != scale) {
         ImGui_ImplOpenGL3_DestroyDeviceObjects();
         ui::apply_theme(scale);
+        painter_.forget();
     }
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplSDL2_NewFrame();
@@ -180,8 +183,9 @@ void ImGuiHost::begin_frame(double scale, double elapsed) {
 
 void ImGuiHost::end_frame(bool draw) {
     ImGui::Render();
+    const glm::ivec2 size = display_.pixels();
     if (draw)
-        ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+        painter_.paint(*ImGui::GetDrawData(), size.x, size.y, std::bit_cast<Rgba>(ui::colour::panel));
 }
 
 } // namespace carom

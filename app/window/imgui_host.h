@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/display.h"
+#include "app/window/screen_painter.h"
 #include "app/window/ui/state.h"
 
 union SDL_Event;
@@ -24,7 +25,7 @@ public:
 
     /// `scale` is pixels to the point.
     void begin_frame(double scale, double elapsed);
-    /// With `draw`, paints the frame into the bound framebuffer.
+    /// With `draw`, paints the frame on the screen.
     void end_frame(bool draw);
 
 private:
@@ -32,6 +33,7 @@ private:
     void feed_mouse() const;
 
     const Display& display_;
+    ScreenPainter painter_;
     ui::State state_;
     double scale_ = 0;
     Vec2 mouse_{-1}; ///< In SDL's units.

@@ -1,11 +1,10 @@
 #include "app/window/view.h"
 
 #include "app/window/compass.h"
+#include "app/window/screen_painter.h"
 #include "app/window/shell.h"
 #include "app/window/ui/marks.h"
 #include "app/window/ui/paint.h"
-#include "render/gl/render_target.h"
-#include "render/gl/screen.h"
 
 #include <algorithm>
 
@@ -30,17 +29,9 @@ Button meaning_of(int physical_button, const ImGuiIO& io) {
 } // namespace
 
 struct View::Target {
-    RenderTarget pixels;
+    Inset inset;
     std::optional<Camera> camera; ///< Of the picture that it holds.
-    PixelRect area;               ///< Where that belongs in the window.
-    PixelRect drawn;
-
-    static void copy_to_screen(const ImDrawList*, const ImDrawCmd* command) {
-        const auto& target = *static_cast<const Target*>(command->UserCallbackData);
-        bind_screen();
-        if (target.drawn.width > 0)
-            target.pixels.copy_to_screen(target.area.x, target.area.y);
-    }
+    PixelRect area;               ///< Where the next one belongs in the window.
 };
 
 View::View(Shell& shell) : shell_(shell), target_(std::make_unique<Target>()) {}
@@ -57,8 +48,9 @@ void View::begin(const Rect& rect) {
     shell_.message_anchor = {rect_.centre().x, rect_.max.y};
 
     ImDrawList& list = canvas();
-    list.AddCallback(Target::copy_to_screen, target_.get());
-    list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);
+    target_->inset.x = target_->area.x;
+    target_->inset.y = target_->area.y;
+    target_->inset.add_to(list);
     list.PushClipRect(to_imgui(rect_.min), to_imgui(rect_.max));
 
     read_pointer();
@@ -207,20 +199,21 @@ void View::show(const DrawList& list) {
     target_->camera.reset();
     if (!shell_.drawing)
         return;
-    const PixelRect& area = target_->drawn = target_->area;
-    target_->pixels.resize(area.width, area.height);
-    target_->pixels.bind();
+    const PixelRect& area = target_->area;
+    target_->inset.pixels.resize(area.width, area.height, RenderTarget::Layout::window);
+    target_->inset.pixels.bind();
     shell_.renderer.draw(list, camera, {0, 0, area.width, area.height});
     target_->camera = camera;
 }
 
 bool View::stale() const {
-    return target_->camera != camera || target_->drawn.width != target_->area.width;
+    return target_->camera != camera || target_->inset.area() != target_->area;
 }
 
 Picture View::picture() const {
-    target_->pixels.bind();
-    return read_framebuffer(target_->drawn.width, target_->drawn.height);
+    const RenderTarget& pixels = target_->inset.pixels;
+    pixels.bind();
+    return read_framebuffer(pixels.width(), pixels.height());
 }
 
 std::optional<Vec2> View::project(const Vec3& point) const {

@@ -6,7 +6,6 @@
 #include "app/sandbox/sandbox_mode.h"
 #include "app/window/bars.h"
 #include "app/window/run_window.h"
-#include "app/window/ui/theme.h"
 #include "render/gl/screen.h"
 #include "scenes/assembly/assembly_document.h"
 #include "scenes/fit/fit_document.h"
@@ -20,7 +19,6 @@
 #include <SDL.h>
 
 #include <algorithm>
-#include <bit>
 
 namespace carom {
 namespace {
@@ -159,8 +157,6 @@ void Window::frame(double elapsed, bool draw) {
     frames_owed_ = std::max(frames_owed_ - 1, 0);
     frames_stirred_ = std::max(frames_stirred_ - 1, 0);
 
-    if (draw)
-        clear_screen(std::bit_cast<Rgba>(ui::colour::panel));
     imgui_.end_frame(draw);
     remember();
 }

@@ -4,13 +4,18 @@
 
 namespace carom {
 
-void RenderTarget::resize(int width, int height, int samples) {
-    if (width == width_ && height == height_ && samples == samples_)
+void RenderTarget::resize(int width, int height, Layout layout, int samples) {
+    if (width == width_ && height == height_ && layout == layout_ && samples == samples_)
         return;
     width_ = width;
     height_ = height;
+    layout_ = layout;
     samples_ = samples;
     bind();
+    if (gl_is_software() && epoxy_gl_version() >= 43 && epoxy_has_gl_extension("GL_MESA_framebuffer_flip_y")) {
+        top_first_ = layout == Layout::window;
+        glFramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, top_first_ ? GL_TRUE : GL_FALSE);
+    }
     const auto attach_buffer = [&](const GlRenderbuffer& buffer, GLenum attachment, GLenum storage) {
         glBindRenderbuffer(GL_RENDERBUFFER, buffer.name());
         glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples > 1 ? samples : 0, storage, width, height);
@@ -23,7 +28,8 @@ void RenderTarget::resize(int width, int height, int samples) {
     } else if (samples > 1) {
         attach_buffer(sampled_colour_, GL_COLOR_ATTACHMENT0, GL_RGBA8);
     } else {
-        attach_texture(GL_COLOR_ATTACHMENT0, GL_RGBA8, GL_RGBA);
+        // Mesa keeps the order of the channels that it is given only if their size is left to it.
+        attach_texture(GL_COLOR_ATTACHMENT0, top_first_ ? GL_RGBA : GL_RGBA8, pixel_format());
     }
     if (planes_ == Planes::colour_and_depth)
         attach_buffer(depth_, GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8);
@@ -40,6 +46,10 @@ void RenderTarget::attach_texture(unsigned attachment, int storage, unsigned for
     glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture(), 0);
 }
 
+unsigned RenderTarget::pixel_format() const {
+    return top_first_ ? GL_BGRA : GL_RGBA;
+}
+
 void RenderTarget::bind() const {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer());
     glViewport(0, 0, width_, height_);
@@ -51,6 +61,23 @@ void RenderTarget::copy_to(unsigned destination, int x, int y, const PixelRect& 
     glBlitFramebuffer(part.x, part.y, part.right(), part.top(), x + part.x, y + part.y, x + part.right(),
                       y + part.top(), GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, destination);
+}
+
+PixelBlock RenderTarget::read(const PixelRect& part) const {
+    PixelBlock block(part);
+    bind();
+    glPixelStorei(GL_PACK_ALIGNMENT, 4);
+    glReadPixels(part.x, part.y, part.width, part.height, pixel_format(), GL_UNSIGNED_BYTE, block.pixels.data());
+    return block;
+}
+
+void RenderTarget::write(PixelBlock block) const {
+    const auto [x, y, width, height] = block.area;
+    if (top_first_)
+        reverse_rows(block.pixels, width);
+    glBindTexture(GL_TEXTURE_2D, texture());
+    glTexSubImage2D(GL_TEXTURE_2D, 0, x, top_first_ ? height_ - y - height : y, width, height, pixel_format(),
+                    GL_UNSIGNED_BYTE, block.pixels.data());
 }
 
 } // namespace carom

@@ -1,6 +1,6 @@
 #include "render/gl/screen.h"
 
-#include <epoxy/gl.h>
+#include "render/gl/switches.h"
 
 namespace carom {
 
@@ -9,9 +9,9 @@ void bind_screen() {
     glDisable(GL_SCISSOR_TEST);
 }
 
-void clear_screen(Rgba colour) {
+void clear_area(const PixelRect& area, Rgba colour) {
     const auto share = [](std::uint8_t channel) { return static_cast<float>(channel) / 255; };
-    bind_screen();
+    const GlClipping clipping(area);
     glClearColor(share(colour.r), share(colour.g), share(colour.b), 1);
     glClear(GL_COLOR_BUFFER_BIT);
 }

@@ -1,5 +1,7 @@
 #include "render/picture/picture.h"
 
+#include "render/picture/pixel_block.h"
+
 #include <carom/error.h>
 
 #include <epoxy/gl.h>
@@ -28,9 +30,7 @@ Picture read_framebuffer(int width, int height) {
     Picture picture{width, height, std::vector<Rgba>(static_cast<std::size_t>(width) * height)};
     glPixelStorei(GL_PACK_ALIGNMENT, 4);
     glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, picture.pixels.data());
-    const auto row = [&](std::ptrdiff_t y) { return picture.pixels.begin() + y * width; };
-    for (int y = 0; y < height / 2; ++y)
-        std::swap_ranges(row(y), row(y + 1), row(height - 1 - y));
+    reverse_rows(picture.pixels, width);
     for (Rgba& pixel : picture.pixels)
         pixel.a = 255;
     return picture;

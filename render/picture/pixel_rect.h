@@ -12,6 +12,7 @@ struct PixelRect {
     int right() const { return x + width; }
     int top() const { return y + height; }
 
+    PixelRect grown(int margin) const { return {x - margin, y - margin, width + 2 * margin, height + 2 * margin}; }
     PixelRect within(const PixelRect& other) const {
         const int left = std::max(x, other.x), bottom = std::max(y, other.y);
         return {left, bottom, std::max(0, std::min(right(), other.right()) - left),

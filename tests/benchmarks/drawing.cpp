@@ -116,7 +116,7 @@ int main(int count, char** arguments) try {
     const OffscreenContext context;
     Renderer renderer;
     RenderTarget target;
-    target.resize(width, height);
+    target.resize(width, height, RenderTarget::Layout::window);
     fmt::print("Drawing {} x {} with {} (medians)\n", width, height,
                reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
     fmt::print("{:<28}{:>10}{:>10}{:>14}\n", "scene", "ms", "frames/s", "processor ms");

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "render/gl/render_target.h"
+#include "render/picture/colour.h"
+
+#include <imgui.h>
+
+#include <array>
+
+namespace carom {
+
+/// A picture among the interface's shapes, which hides all that was drawn before it.
+struct Inset {
+    RenderTarget pixels;
+    int x = 0, y = 0; ///< Of its bottom left corner, in the window's pixels.
+
+    PixelRect area() const { return {x, y, pixels.width(), pixels.height()}; }
+    /// It is read when the frame is painted.
+    void add_to(ImDrawList& list);
+};
+
+/// Paints ImGui's frames on the screen. The panels hardly change from one to the next, and would take a fifth of a
+/// frame in software, so their picture is kept and only what differs is painted again.
+class ScreenPainter {
+public:
+    void paint(const ImDrawData& frame, int width, int height, Rgba background);
+    /// Call when the font changes.
+    void forget() { whole_ = {}; }
+
+private:
+    struct Triangle {
+        std::array<ImDrawVert, 3> corners;
+        PixelRect cover;
+        bool pictured; ///< It shows a texture other than the font, whose content may have changed.
+
+        bool looks_like(const Triangle& other) const;
+    };
+    using Layer = std::vector<Triangle>;
+
+    Layer outside_insets(const ImDrawData& frame, const ImDrawList& list) const;
+    static PixelRect changes(const Layer& before, const Layer& now);
+
+    RenderTarget panels_; ///< Right but for the insets' areas.
+    PixelRect whole_;
+    std::vector<PixelRect> insets_;
+    std::vector<Layer> layers_; ///< One for each of the frame's lists.
+};
+
+} // namespace carom

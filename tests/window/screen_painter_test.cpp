@@ -1,0 +1,56 @@
+#include "app/window/ui/theme.h"
+#include "render/gl/screen.h"
+#include "tests/window/driver.h"
+
+#include <backends/imgui_impl_opengl3.h>
+#include <doctest/doctest.h>
+
+#include <bit>
+
+using namespace carom;
+
+namespace {
+
+/// Paints a frame as the window does, then all of it with ImGui's own back end, and counts the pixels that differ.
+int stale_pixels(Driver& user) {
+    user.window.frame(0);
+    const Picture kept = user.window.picture();
+    clear_area({0, 0, kept.width, kept.height}, std::bit_cast<Rgba>(ui::colour::panel));
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    const Picture whole = user.window.picture();
+    int count = 0;
+    for (std::size_t k = 0; k < whole.pixels.size(); ++k)
+        count += difference(kept.pixels[k], whole.pixels[k]) > 1 ? 1 : 0;
+    user.settle();
+    return count;
+}
+
+} // namespace
+
+TEST_CASE("a window that is painted only where it changed is the window painted whole") {
+    Driver user({"dominoes"});
+    for (const double scale : {1.0, 1.15}) {
+        user.window.shell().preferences.interface_scale = scale;
+        user.settle();
+        CAPTURE(scale);
+        CHECK(stale_pixels(user) == 0);
+        user.play(0.1);
+        CHECK(stale_pixels(user) == 0);
+        for (const char* name : {"World", "View", "Bodies", "floor", "Plots", "Timing", "Timing", "File", "Presets"}) {
+            CAPTURE(name);
+            user.move_to(user.find(name).centre());
+            CHECK(stale_pixels(user) == 0);
+            user.click(name);
+            CHECK(stale_pixels(user) == 0);
+            user.wheel(-2);
+            CHECK(stale_pixels(user) == 0);
+            user.key("Escape");
+            CHECK(stale_pixels(user) == 0);
+        }
+        for (const char* key : {"F1", "F1", "Tab", "Tab", "7"}) {
+            CAPTURE(key);
+            user.key(key);
+            CHECK(stale_pixels(user) == 0);
+        }
+    }
+}
