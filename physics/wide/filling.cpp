@@ -1,7 +1,7 @@
 #include "physics/wide/filling.h"
 
 #include "collision/base/parallel.h"
-#include "physics/contact/contact_law.h"
+#include "physics/wide/rows.h"
 
 #include <atomic>
 #include <cstring>
@@ -12,19 +12,13 @@ namespace {
 
 using LaneSet = Region::LaneSet;
 
-/// The share of an overlap that one step removes.
-constexpr float easing = 0.4F;
-/// A contact that bears a force counts as shut within this many slops. Closing every tiny gap that easing or ringing
-/// opens would feed the ringing.
-constexpr float play = 4;
-
 bool any_rolls(const LaneSet& set) {
     return std::any_of(set.patches.begin(), set.patches.begin() + set.count,
                        [](const Patch* patch) { return patch->rolling > 0; });
 }
 
 /// How many batches a thread fills at a time, about five microseconds' worth.
-constexpr std::size_t ball_grain = 32, patch_grain = 4;
+constexpr std::size_t ball_grain = 32, patch_grain = 12;
 
 /// Keeps close to the size that is needed, and never copies: these are most of a pile's memory.
 template <class Batch>
@@ -35,15 +29,20 @@ void make_room(std::vector<Batch>& batches, std::size_t count) {
     }
 }
 
+/// Lays patches out side by side, for make_rows() to work on.
 class Filler {
 public:
     explicit Filler(const Region::Context& context)
-        : stage_(context.stage), state_(context.stage.state), bodies_(context.bodies), stand_in_(context.stand_in),
-          stride_(context.stride), least_impact_(least_impact(context.stage)) {}
+        : stage_(context.stage), state_(context.stage.state), bodies_(context.bodies),
+          stand_in_(context.stand_in), times_{context.stride, static_cast<float>(context.stage.duration)},
+          least_impact_(least_impact(context.stage)) {}
 
     void fill(BallBatch& batch, const LaneSet& set, BallRolling* rolling) const {
-        if (set.count < batch_lanes)
+        BallSources sources;
+        if (set.count < batch_lanes) {
             clear(batch.head, &batch + 1);
+            sources = {};
+        }
         batch.bouncy = false;
         batch.rolling = rolling;
         if (rolling)
@@ -51,15 +50,10 @@ public:
         for (int lane = 0; lane < set.count; ++lane) {
             const Patch& patch = *set.patches[lane];
             const Response &a = bodies_.responses[patch.pair.a], &b = bodies_.responses[patch.pair.b];
-            const float arm_a = a.scale * a.reach, arm_b = b.scale * b.reach,
-                        mobility = a.inverse_mass + b.inverse_mass;
-            fill_head(batch.head, lane, patch);
-            batch.arm_a[lane] = arm_a;
-            batch.arm_b[lane] = arm_b;
-            batch.tangent_mass[lane] = 1 / (mobility + arm_a * arm_a + arm_b * arm_b);
-            batch.friction.set(lane, (patch.friction - patch.normal * dot(patch.friction, patch.normal)) * stride_);
-            fill_normal(batch.contact, lane, patch, *points_of(stage_, patch), mobility, 0);
-            batch.restitution[lane] = patch.restitution;
+            lay_out(batch, sources, lane, patch);
+            lay_out(sources.contact, lane, *points_of(stage_, patch));
+            batch.arm_a[lane] = a.scale * a.reach;
+            batch.arm_b[lane] = b.scale * b.reach;
             batch.approach[lane] = bounces(patch) ? patch.approach : 0;
             if (rolling) {
                 rolling->scale_a[lane] = a.scale;
@@ -67,36 +61,36 @@ public:
                 rolling->mass[lane] = 1 / (a.scale * a.scale + b.scale * b.scale);
                 rolling->arm[lane] =
                     patch.rolling * (a.dynamic && (!b.dynamic || a.reach < b.reach) ? a.reach : b.reach);
-                rolling->torque.set(lane, patch.torque * stride_);
+                rolling->torque.set(lane, patch.torque * times_.stride);
             }
-            batch.bouncy = batch.bouncy || bounces(patch);
         }
+        make_rows(sources, times_, batch);
     }
 
     void fill(PatchBatch& batch, const LaneSet& set) const {
-        int count = 0;
-        for (int lane = 0; lane < set.count; ++lane)
-            count = std::max<int>(count, set.patches[lane]->count);
-        const bool rolls = any_rolls(set);
-        clear(batch.head, batch.points.data() + count);
-        batch.count = count;
-        batch.rolls = rolls;
-        batch.twists = rolls || count > 1;
-        if (batch.twists)
-            batch.twist = {};
-        if (rolls)
-            batch.rolling = {};
+        PatchSources sources{};
+        clear(batch.head, batch.friction.data());
+        batch.rolls = any_rolls(set);
         batch.hubs.fill(stand_in_);
         for (int lane = 0; lane < set.count; ++lane) {
-            fill_lane(batch, lane, *set.patches[lane]);
-            const Response &a = bodies_.responses[set.patches[lane]->pair.a],
-                           &b = bodies_.responses[set.patches[lane]->pair.b];
-            if (a.dwarfs(b) || b.dwarfs(a)) {
-                batch.copies = stand_in_ + 1;
-                batch.hubs[lane] =
-                    std::exchange((a.dwarfs(b) ? batch.head.a : batch.head.b)[lane], batch.copies + lane);
+            const Patch& patch = *set.patches[lane];
+            lay_out(batch, sources, lane, patch);
+            lay_out_ends(batch, sources, lane, patch);
+            sources.rolling[lane] = patch.rolling;
+            sources.torque.set(lane, patch.torque);
+            const CachedPoint* points = points_of(stage_, patch);
+            for (int k = 0; k < patch.count; ++k) {
+                sources.points[k].arm_a.set(lane, points[k].arm_a);
+                sources.points[k].arm_b.set(lane, points[k].arm_b);
+                lay_out(sources.points[k].contact, lane, points[k]);
             }
+            batch.count = std::max<int>(batch.count, patch.count);
         }
+        batch.twists = batch.rolls || batch.count > 1;
+        make_rows(sources, times_, batch);
+        for (int lane = 0; lane < set.count && batch.bouncy; ++lane)
+            if (bounces(*set.patches[lane]))
+                find_approaches(batch, lane, *set.patches[lane]);
     }
 
 private:
@@ -109,137 +103,74 @@ private:
 
     bool bounces(const Patch& patch) const { return patch.restitution * patch.approach > 0.5F * least_impact_; }
 
-    void fill_head(BatchHead& head, int lane, const Patch& patch) const {
+    /// What both kinds of batch have.
+    template <class Batch, class Sources>
+    void lay_out(Batch& batch, Sources& sources, int lane, const Patch& patch) const {
         const Response &a = bodies_.responses[patch.pair.a], &b = bodies_.responses[patch.pair.b];
+        BatchHead& head = batch.head;
         head.a[lane] = a.dynamic ? patch.pair.a : stand_in_;
         head.b[lane] = b.dynamic ? patch.pair.b : stand_in_;
         head.inverse_mass_a[lane] = a.inverse_mass;
         head.inverse_mass_b[lane] = b.inverse_mass;
         head.normal.set(lane, patch.normal);
         head.sliding[lane] = patch.sliding;
-    }
-
-    void fill_normal(NormalState& contact, int lane, const Patch& patch, const CachedPoint& point, float compliance,
-                     float bias) const {
-        const float slop = static_cast<float>(tolerance::slop) * patch.size;
-        const float clearance = point.separation + slop;
-        contact.mass[lane] = 1 / compliance;
-        contact.impulse[lane] = point.force * stride_;
-        contact.separation[lane] = point.separation - (point.force > 0 ? play * slop : 0);
-        contact.total[lane] = 0;
-        contact.allowance[lane] = std::max(clearance, easing * clearance) + bias * static_cast<float>(stage_.duration);
-    }
-
-    struct Ends {
-        Index a, b;
-        bool driven; ///< One of them is kinematic.
-        /// Each row sees its share of a hub's mass, so that together they cannot overshoot and set the hub swinging.
-        float parts_a, parts_b;
-    };
-
-    /// Fills a row from its unscaled parts, and returns its angular compliance.
-    float fill_row(WideRow& row, int lane, const Ends& ends, const Vec3f& linear, const Vec3f& angular_a,
-                   const Vec3f& angular_b) const {
-        const Vec3f a = bodies_.scaled(ends.a, angular_a), b = bodies_.scaled(ends.b, angular_b);
-        row.angular_a.set(lane, a);
-        row.angular_b.set(lane, b);
-        if (ends.driven) {
-            const bool first = !bodies_.responses[ends.a].dynamic;
-            const Kinetics& driver = state_.kinetics[first ? ends.a : ends.b];
-            const float speed =
-                dot(Vec3f{driver.velocity}, linear) + dot(Vec3f{driver.spin}, first ? angular_a : angular_b);
-            row.bias[lane] = first ? -speed : speed;
-        }
-        return ends.parts_a * dot(a, a) + ends.parts_b * dot(b, b);
-    }
-
-    /// One mass serves both rows of a block, so that friction is the same in every heading.
-    static float block_mass(const std::array<FrictionRow, 2>& rows, int lane, float stiffest) {
-        const float coupling = dot(rows[0].row.angular_a.get(lane), rows[1].row.angular_a.get(lane)) +
-                               dot(rows[0].row.angular_b.get(lane), rows[1].row.angular_b.get(lane));
-        return 1 / (stiffest + std::abs(coupling));
-    }
-
-    void fill_lane(PatchBatch& batch, int lane, const Patch& patch) const {
-        const auto [a, b] = patch.pair;
-        const Response &first = bodies_.responses[a], &second = bodies_.responses[b];
-        const Ends ends{a, b, patch.driven, first.dwarfs(second) ? first.dwarfed : 1,
-                        second.dwarfs(first) ? second.dwarfed : 1};
-        const float mobility = ends.parts_a * first.inverse_mass + ends.parts_b * second.inverse_mass;
-        const std::span<const CachedPoint> points{points_of(stage_, patch), patch.count};
-        const Vec3f& normal = patch.normal;
-        fill_head(batch.head, lane, patch);
         batch.restitution[lane] = patch.restitution;
         batch.bouncy = batch.bouncy || bounces(patch);
+        sources.count[lane] = patch.count;
+        sources.size[lane] = patch.size;
+        sources.friction.set(lane, patch.friction);
+    }
 
-        const auto [centre_a, centre_b] = centre_of_pressure(points, patch.size);
-        const float rolling_arm =
-            patch.rolling == 0 ? 0
-                               : patch.rolling * static_cast<float>(rolling_radius(state_.traits[a], length(centre_a),
-                                                                                   state_.traits[b], length(centre_b)));
-        for (int k = 0; k < patch.count; ++k) {
-            PatchPoint& point = batch.points[k];
-            const CachedPoint& source = points[k];
-            const float turning =
-                fill_row(point.row, lane, ends, normal, cross(source.arm_a, normal), cross(source.arm_b, normal));
-            fill_normal(point.contact, lane, patch, source, mobility + turning, point.row.bias[lane]);
-            point.twist_arm[lane] = patch.sliding * length(source.arm_a - centre_a) + rolling_arm;
-            if (bounces(patch))
-                point.approach[lane] = static_cast<float>(
-                    dot(state_.kinetics[a].velocity + cross(state_.kinetics[a].spin, Vec3{source.arm_a}) -
-                            state_.kinetics[b].velocity - cross(state_.kinetics[b].spin, Vec3{source.arm_b}),
-                        Vec3{normal}));
-        }
+    static void lay_out(ContactSource& contact, int lane, const CachedPoint& point) {
+        contact.separation[lane] = point.separation;
+        contact.force[lane] = point.force;
+    }
 
-        const Vec3f across =
-            normalize(std::abs(normal.x) > 0.6F ? Vec3f{normal.y, -normal.x, 0} : Vec3f{0, normal.z, -normal.y});
-        const std::array<Vec3f, 2> tangents{across, cross(normal, across)};
-        float sliding = 0, rolling = 0;
-        for (int k = 0; k < 2; ++k) {
-            const Vec3f& tangent = tangents[k];
-            batch.tangents[k].set(lane, tangent);
-            sliding = std::max(sliding, fill_row(batch.friction[k].row, lane, ends, tangent, cross(centre_a, tangent),
-                                                 cross(centre_b, tangent)));
-            batch.friction[k].impulse[lane] = dot(patch.friction, tangent) * stride_;
-            if (batch.rolls) {
-                rolling = std::max(rolling, fill_row(batch.rolling[k].row, lane, ends, Vec3f{0}, tangent, tangent));
-                batch.rolling[k].impulse[lane] = dot(patch.torque, tangent) * stride_;
-            }
+    void lay_out_scale(PatchSources::End& end, int lane, Index body) const {
+        const Response& response = bodies_.responses[body];
+        if (response.isotropic)
+            end.scale[0].x[lane] = end.scale[1].y[lane] = end.scale[2].z[lane] = response.scale;
+        else
+            for (int column = 0; column < 3; ++column)
+                end.scale[column].set(lane, bodies_.scale_of(body)[column]);
+    }
+
+    void lay_out_ends(PatchBatch& batch, PatchSources& sources, int lane, const Patch& patch) const {
+        const Response &a = bodies_.responses[patch.pair.a], &b = bodies_.responses[patch.pair.b];
+        lay_out_scale(sources.a, lane, patch.pair.a);
+        lay_out_scale(sources.b, lane, patch.pair.b);
+        sources.isotropic = sources.isotropic && a.isotropic && b.isotropic;
+        sources.a.parts[lane] = sources.b.parts[lane] = 1;
+        if (const bool first = a.dwarfs(b); first || b.dwarfs(a)) {
+            (first ? sources.a : sources.b).parts[lane] = (first ? a : b).dwarfed;
+            batch.copies = stand_in_ + 1;
+            batch.hubs[lane] = std::exchange((first ? batch.head.a : batch.head.b)[lane], batch.copies + lane);
         }
-        batch.tangent_mass[lane] = block_mass(batch.friction, lane, mobility + sliding);
-        if (batch.rolls) {
-            batch.rolling_mass[lane] = block_mass(batch.rolling, lane, rolling);
-            batch.rolling_arm[lane] = rolling_arm;
-        }
-        if (batch.twists) {
-            batch.twist_mass[lane] = 1 / fill_row(batch.twist.row, lane, ends, Vec3f{0}, normal, normal);
-            batch.twist.impulse[lane] = dot(patch.torque, normal) * stride_;
+        if (patch.driven) {
+            const Kinetics& driver = state_.kinetics[a.dynamic ? patch.pair.b : patch.pair.a];
+            PatchSources::End& end = a.dynamic ? sources.b : sources.a;
+            const float sign = a.dynamic ? 1 : -1;
+            end.drive.set(lane, sign * Vec3f{driver.velocity});
+            end.spin_drive.set(lane, sign * Vec3f{driver.spin});
+            sources.driven = true;
         }
     }
 
-    /// Where the last step's forces acted or, without any, the middle of the nearest points.
-    static std::array<Vec3f, 2> centre_of_pressure(std::span<const CachedPoint> points, float size) {
-        if (points.size() == 1)
-            return {points[0].arm_a, points[0].arm_b};
-        const bool loaded = std::ranges::any_of(points, [](const CachedPoint& point) { return point.force > 0; });
-        Vec3f a{0}, b{0};
-        float sum = 0;
-        for (const CachedPoint& point : points) {
-            const float weight =
-                loaded ? point.force
-                       : 1 / (static_cast<float>(tolerance::slack) * size + std::max(point.separation, 0.0F));
-            a += point.arm_a * weight;
-            b += point.arm_b * weight;
-            sum += weight;
-        }
-        return {a * (1 / sum), b * (1 / sum)};
+    void find_approaches(PatchBatch& batch, int lane, const Patch& patch) const {
+        const Kinetics &a = state_.kinetics[patch.pair.a], &b = state_.kinetics[patch.pair.b];
+        const CachedPoint* points = points_of(stage_, patch);
+        for (int k = 0; k < patch.count; ++k)
+            batch.points[k].approach[lane] = static_cast<float>(dot(
+                a.velocity + cross(a.spin, Vec3{points[k].arm_a}) - b.velocity - cross(b.spin, Vec3{points[k].arm_b}),
+                Vec3{patch.normal}));
     }
 
     Stage& stage_;
     const WorldState& state_;
     const WideBodies& bodies_;
     Index stand_in_;
-    float stride_, least_impact_;
+    RowTimes times_;
+    float least_impact_;
 };
 
 /// Calls fill(k) for each batch, and returns whether any is bouncy. A thread that has run out of regions joins in.
