@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collision/fit/ball_columns.h"
 #include "collision/fit/medial_balls.h"
 
 namespace carom {
@@ -15,8 +16,10 @@ struct BallEstimate {
 /// only when it is first asked for.
 class BallShortlist {
 public:
-    BallShortlist(const MedialBalls& balls, double clearance, int levels);
+    BallShortlist(const MedialBalls& balls, int levels);
 
+    /// Call before each descent.
+    void set_clearance(double clearance) { clearance_ = clearance; }
     /// Moves to a box of this level, a child of the last one entered at the level above, held by the given sphere.
     void enter(int level, const Vec3& centre, double radius);
 
@@ -29,25 +32,20 @@ private:
     struct Level {
         Vec3 centre{0};
         double radius = 0;
-        std::vector<std::uint32_t> inner, outer;
+        std::vector<std::uint32_t> inner;
+        BallColumns outer;
         bool has_inner = false, has_outer = false;
-    };
-    struct Sighting {
-        Vec3 offset; ///< From the ball's centre.
-        double distance;
-        double depth;
     };
 
     std::span<const std::uint32_t> inner_at(std::size_t level);
-    std::span<const std::uint32_t> outer_at(std::size_t level);
-    /// Fills sightings_, and returns the place in `list` of the ball that the point is deepest in.
-    std::size_t sight(std::span<const std::uint32_t> list, const Vec3& point);
+    const BallColumns& outer_at(std::size_t level);
 
-    const MedialBalls& balls_;
-    double clearance_;
+    const MedialBalls* balls_;
+    double clearance_ = 0;
     std::vector<Level> levels_; ///< The first lists every ball, and the root's follows.
     std::size_t level_ = 0;
-    std::vector<Sighting> sightings_;
+    BallSighting sighting_;
+    std::vector<Vec3> votes_;
 };
 
 } // namespace carom

@@ -1,6 +1,5 @@
 #include "collision/fit/wall_check.h"
 
-#include "collision/fit/ball_shortlist.h"
 #include "collision/fit/face_crossings.h"
 
 #include <algorithm>
@@ -28,9 +27,10 @@ public:
     Descent(WallCheck& owner, const Pose& pose, const FitOptions& options, int last_level)
         : owner_(owner), shell_(*owner.shell_), model_(*owner.model_), balls_(shell_.balls()), pose_(pose),
           rotation_(mat3_cast(pose.orientation)), options_(options), last_level_(last_level),
-          touching_(1e-9 * shell_.size()), shortlist_(balls_, options.clearance, model_.tree().levels()) {}
+          touching_(1e-9 * shell_.size()), shortlist_(owner.shortlist_) {}
 
     WallFit run() {
+        shortlist_.set_clearance(options_.clearance);
         visit(0);
         if (fit_.inside() && last_level_ >= model_.tree().levels())
             fit_.faces = face_crossings(shell_, model_, pose_, near_wall_, options_.clearance);
@@ -144,13 +144,14 @@ private:
     FitOptions options_;
     int last_level_;
     double touching_; ///< A depth that is only rounding error.
-    BallShortlist shortlist_;
+    BallShortlist& shortlist_;
     std::uint32_t last_triangle_ = TriangleTree::no_triangle;
     std::vector<std::uint32_t> near_wall_; ///< Leaves.
     WallFit fit_;
 };
 
-WallCheck::WallCheck(const FitShell& shell, const ObbModel& model) : shell_(&shell), model_(&model) {
+WallCheck::WallCheck(const FitShell& shell, const ObbModel& model)
+    : shell_(&shell), model_(&model), shortlist_(shell.balls(), model.tree().levels()) {
     forget();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collision/fit/ball_shortlist.h"
 #include "collision/fit/fit_shell.h"
 #include "collision/fit/obb_model.h"
 
@@ -67,6 +68,7 @@ private:
 
     const FitShell* shell_;
     const ObbModel* model_;
+    BallShortlist shortlist_; ///< Kept only for its memory.
     std::vector<Memory> boxes_, samples_;
 };
 
