@@ -1,5 +1,5 @@
 // Blurs each pixel along the edge that it lies on, and never across it. edge_smoothing.cpp is the same filter for
-// software OpenGL.
+// the fast quality.
 
 uniform sampler2D picture;
 

@@ -4,6 +4,7 @@
 
 #include <backends/imgui_impl_opengl3.h>
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <span>
@@ -15,7 +16,7 @@ void copy_inset(const ImDrawList*, const ImDrawCmd* command) {
     const auto& inset = *static_cast<const Inset*>(command->UserCallbackData);
     bind_screen();
     if (!inset.area().empty())
-        inset.pixels.copy_to(0, inset.x, inset.y);
+        inset.pixels.copy_to(0, inset.place.x, inset.place.y);
 }
 
 std::span<ImDrawList* const> lists_of(const ImDrawData& frame) {
@@ -60,7 +61,7 @@ public:
         const auto& [a, b, c] = corners;
         const auto [left, right] = std::minmax({a.pos.x, b.pos.x, c.pos.x});
         const auto [top, bottom] = std::minmax({a.pos.y, b.pos.y, c.pos.y});
-        const auto pixel = [](float at) { return static_cast<int>(std::fmin(std::fmax(at, -8.0F), 1e6F)); };
+        const auto pixel = [](float at) { return static_cast<int>(std::min(1e6F, std::max(-8.0F, at))); };
         const int x = pixel(left * scale_), y = pixel(height_ - bottom * scale_);
         return PixelRect{x, y, pixel(right * scale_) - x, pixel(height_ - top * scale_) - y}.grown(2).within(scissor);
     }

@@ -12,15 +12,16 @@ namespace carom {
 /// A picture among the interface's shapes, which hides all that was drawn before it.
 struct Inset {
     RenderTarget pixels;
-    int x = 0, y = 0; ///< Of its bottom left corner, in the window's pixels.
+    PixelRect place; ///< Where it belongs in the window.
 
-    PixelRect area() const { return {x, y, pixels.width(), pixels.height()}; }
+    /// What it covers, which differs from its place until the picture has been drawn at that size.
+    PixelRect area() const { return {place.x, place.y, pixels.width(), pixels.height()}; }
     /// It is read when the frame is painted.
     void add_to(ImDrawList& list);
 };
 
-/// Paints ImGui's frames on the screen. The panels hardly change from one to the next, and would take a fifth of a
-/// frame in software, so their picture is kept and only what differs is painted again.
+/// Paints ImGui's frames on the screen. The panels hardly change from one to the next, and are slow to paint
+/// in software, so their picture is kept and only what differs is painted again.
 class ScreenPainter {
 public:
     void paint(const ImDrawData& frame, int width, int height, Rgba background);

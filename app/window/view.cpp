@@ -31,7 +31,6 @@ Button meaning_of(int physical_button, const ImGuiIO& io) {
 struct View::Target {
     Inset inset;
     std::optional<Camera> camera; ///< Of the picture that it holds.
-    PixelRect area;               ///< Where the next one belongs in the window.
 };
 
 View::View(Shell& shell) : shell_(shell), target_(std::make_unique<Target>()) {}
@@ -43,13 +42,11 @@ void View::begin(const Rect& rect) {
     camera.viewport = rect_.size();
     const glm::ivec2 low = glm::floor(rect_.min * shell_.scale), high = glm::ceil(rect_.max * shell_.scale);
     const auto window_height = static_cast<int>(std::lround(ImGui::GetIO().DisplaySize.y * shell_.scale));
-    target_->area = {low.x, window_height - high.y, high.x - low.x, high.y - low.y};
+    target_->inset.place = {low.x, window_height - high.y, high.x - low.x, high.y - low.y};
     ui::mark("3D view", rect_);
     shell_.message_anchor = {rect_.centre().x, rect_.max.y};
 
     ImDrawList& list = canvas();
-    target_->inset.x = target_->area.x;
-    target_->inset.y = target_->area.y;
     target_->inset.add_to(list);
     list.PushClipRect(to_imgui(rect_.min), to_imgui(rect_.max));
 
@@ -199,7 +196,7 @@ void View::show(const DrawList& list) {
     target_->camera.reset();
     if (!shell_.drawing)
         return;
-    const PixelRect& area = target_->area;
+    const PixelRect& area = target_->inset.place;
     target_->inset.pixels.resize(area.width, area.height, RenderTarget::Layout::window);
     target_->inset.pixels.bind();
     shell_.renderer.draw(list, camera, {0, 0, area.width, area.height});
@@ -207,7 +204,7 @@ void View::show(const DrawList& list) {
 }
 
 bool View::stale() const {
-    return target_->camera != camera || target_->inset.area() != target_->area;
+    return target_->camera != camera || target_->inset.area() != target_->inset.place;
 }
 
 Picture View::picture() const {

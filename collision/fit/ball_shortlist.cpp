@@ -90,10 +90,9 @@ BallEstimate BallShortlist::estimate(const Vec3& point) {
     double longest = 0;
     for (const Vec3& vote : votes_)
         longest = std::max(longest, dot(vote, inwards));
+    const auto ball = static_cast<std::uint32_t>(list.columns[BallColumns::number][deepest]);
     // Voters that disagree are on different walls, and their mean leads to neither.
-    if (longest <= 0.97 * greatest)
-        return {};
-    return {static_cast<std::uint32_t>(list.columns[BallColumns::number][deepest]), longest - clearance_, inwards};
+    return longest > 0.97 * greatest ? BallEstimate{ball, longest - clearance_, inwards} : BallEstimate{};
 }
 
 } // namespace carom

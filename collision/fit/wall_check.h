@@ -68,7 +68,7 @@ private:
 
     const FitShell* shell_;
     const ObbModel* model_;
-    BallShortlist shortlist_; ///< Kept only for its memory.
+    BallShortlist shortlist_; ///< Kept so that its lists need not be made anew.
     std::vector<Memory> boxes_, samples_;
 };
 

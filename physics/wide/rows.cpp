@@ -94,7 +94,7 @@ private:
         return {choose(has_point(1), a * share, first_a), choose(has_point(1), b * share, first_b)};
     }
 
-    /// The shorter arm of those on bodies that move.
+    /// The rule of contact_law.h, for all lanes: the shorter arm of those on bodies that move.
     HWY_INLINE V rolling_radius(const V3& centre_a, const V3& centre_b) const {
         const V a = length(centre_a), b = length(centre_b);
         return hn::Min(hn::IfThenElse(load(batch_.head.inverse_mass_a, at_) > all(0), a, b),

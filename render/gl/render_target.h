@@ -40,7 +40,7 @@ public:
     void write(PixelBlock block) const;
 
     unsigned framebuffer() const { return framebuffer_.name(); }
-    /// Its first row is the picture's bottom one.
+    /// In the layout `texture`, its first row is the picture's bottom one.
     unsigned texture() const { return texture_.name(); }
     int width() const { return width_; }
     int height() const { return height_; }
