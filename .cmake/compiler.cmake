@@ -22,6 +22,14 @@ if(CAROM_SANITIZERS)
     add_link_options(-fsanitize=${CAROM_SANITIZERS})
 endif()
 
+# Parsing the standard library and GLM is most of what a small file costs, so each target does it once. The other
+# arguments are more headers of that kind.
+function(carom_precompile target)
+    target_precompile_headers(${target} PRIVATE
+        <algorithm> <array> <bit> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex> <numeric>
+        <optional> <span> <string> <unordered_map> <variant> <vector> <fmt/core.h> <glm/gtc/quaternion.hpp> ${ARGN})
+endfunction()
+
 # For code whose speed does not matter, such as panels and tests: it compiles in half the time.
 function(carom_favour_compile_time target)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -1,17 +1,14 @@
 # Each code folder is one library made of every source file below it.
 
 function(carom_add_folder target)
-    cmake_parse_arguments(PARSE_ARGV 1 folder "" "" EXCLUDE)
+    cmake_parse_arguments(PARSE_ARGV 1 folder "" "" "EXCLUDE;PRECOMPILE")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     foreach(pattern IN LISTS folder_EXCLUDE)
         list(FILTER sources EXCLUDE REGEX ${pattern})
     endforeach()
-    if(NOT sources)
-        file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-        set(sources ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
-    endif()
     add_library(${target} STATIC ${sources})
     target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+    carom_precompile(${target} ${folder_PRECOMPILE})
 endfunction()
 
 # Compiles the files that match the patterns into `target`, as

@@ -2,7 +2,7 @@ pkg_check_modules(sdl REQUIRED IMPORTED_TARGET sdl2)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
-carom_add_folder(carom_app EXCLUDE "/app/main\\.cpp$")
+carom_add_folder(carom_app EXCLUDE "/app/main\\.cpp$" PRECOMPILE <imgui.h>)
 carom_embed(carom_app embedded_report_styles report/*.css)
 carom_favour_compile_time(carom_app)
 target_compile_definitions(carom_app PRIVATE CAROM_VERSION="${PROJECT_VERSION}")

@@ -15,5 +15,6 @@ target_link_libraries(carom_collision
 # The engine's inner loops get the same treatment as physics/.
 file(GLOB inner_loops base/math.cpp pipeline/*.cpp shapes/*.cpp)
 set_source_files_properties(${inner_loops} PROPERTIES
+    SKIP_PRECOMPILE_HEADERS ON
     COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-tree-vectorize>"
     COMPILE_DEFINITIONS "GLM_FORCE_XYZW_ONLY;$<$<CONFIG:Release>:GLM_FORCE_INLINE>")
