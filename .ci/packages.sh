@@ -9,7 +9,7 @@ carom_packages=(
     # Scenes and part files
     libtomlplusplus-dev liblua5.4-dev libzip-dev libpugixml-dev libtinygltf-dev libocct-data-exchange-dev
     # The window and the command line
-    libsdl2-dev libimgui-dev libepoxy-dev libstb-dev libmeshoptimizer-dev libcli11-dev fonts-inter
+    libsdl2-dev libimgui-dev libepoxy-dev libstb-dev libmeshoptimizer-dev libcli11-dev libfontconfig-dev fonts-inter
     # OpenGL, with or without a display or a graphics card
     libgl1 libegl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri
     # Tests and benchmarks
