@@ -11,7 +11,8 @@ namespace carom {
 struct Part {
     std::string name;
     TriangleMesh mesh;
-    std::optional<Vec3> colour; ///< sRGB from 0 to 1, where the file gives one.
+    std::optional<Vec3> colour;       ///< sRGB from 0 to 1, where the file gives one.
+    std::vector<std::string> aliases; ///< Other names that find it: as numbered among its kind, and as an instance.
 };
 
 } // namespace carom

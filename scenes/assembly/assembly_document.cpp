@@ -15,7 +15,8 @@
 namespace carom {
 namespace {
 
-constexpr int file_version = 1;
+/// The versions differ only in sandbox scenes, so the one that every release opens is written.
+constexpr int file_version = 1, newest_version = 2;
 constexpr std::size_t max_file_bytes = 16 * mebibyte;
 
 /// A file or folder of the same name comes first.
@@ -159,26 +160,6 @@ AssemblyDocument open_named_parts(const TomlValue& list, const std::string& fold
     return open_files(paths, tolerance, progress);
 }
 
-AssemblyDocument open_scene(const std::string& path, std::optional<double> tolerance, Progress& progress) {
-    const TomlFile file{read_text_file(path, max_file_bytes), printable(path)};
-    file.check_version(file_version);
-    if (!file.root().find("assembly"))
-        throw Error{printable(path) + ": there is no [assembly] table: 'carom simulate' runs a sandbox scene"};
-    file.root().allow({"version", "title", "assembly"});
-    const TomlTable table = file.root().at("assembly").table();
-    table.allow(
-        {"parts", "method", "tolerance", "directions", "find_directions", "base", "groups", "leave_out", "fastening"});
-
-    AssemblyOptions options = read_settings(table);
-    if (tolerance)
-        options.tolerance = tolerance;
-    AssemblyDocument document = open_named_parts(table.at("parts"), parent_folder(path), options.tolerance, progress);
-    file.root().read("title", document.title);
-    ChoiceReader{document.parts}.read(table, options);
-    document.options = std::move(options);
-    return document;
-}
-
 std::string scene_text(const AssemblyDocument& document, const std::string& folder) {
     const AssemblyOptions &options = document.options, usual;
     const auto names = [&](const std::vector<int>& indices) {
@@ -217,12 +198,33 @@ std::string scene_text(const AssemblyDocument& document, const std::string& fold
 
 } // namespace
 
+AssemblyDocument parse_assembly(const std::string& text, const std::string& path, std::optional<double> tolerance,
+                                Progress& progress) {
+    const TomlFile file{text, printable(path)};
+    file.check_version(newest_version);
+    if (!file.root().find("assembly"))
+        throw Error{printable(path) + ": there is no [assembly] table: 'carom simulate' runs a sandbox scene"};
+    file.root().allow({"version", "title", "assembly"});
+    const TomlTable table = file.root().at("assembly").table();
+    table.allow(
+        {"parts", "method", "tolerance", "directions", "find_directions", "base", "groups", "leave_out", "fastening"});
+
+    AssemblyOptions options = read_settings(table);
+    if (tolerance)
+        options.tolerance = tolerance;
+    AssemblyDocument document = open_named_parts(table.at("parts"), parent_folder(path), options.tolerance, progress);
+    file.root().read("title", document.title);
+    ChoiceReader{document.parts}.read(table, options);
+    document.options = std::move(options);
+    return document;
+}
+
 AssemblyDocument open_assembly(std::span<const std::string> sources, std::optional<double> tolerance,
                                Progress& progress) {
     if (tolerance && !(*tolerance > 0))
         throw Error{fmt::format("the tolerance must be greater than zero, not {}", *tolerance)};
     if (sources.size() == 1 && is_scene_file(sources[0]))
-        return open_scene(sources[0], tolerance, progress);
+        return parse_assembly(read_text_file(sources[0], max_file_bytes), sources[0], tolerance, progress);
     const AssemblyPreset* preset = preset_among(sources);
     AssemblyDocument document =
         preset != nullptr ? open_preset(*preset) : open_files({sources.begin(), sources.end()}, tolerance, progress);
@@ -244,8 +246,12 @@ bool is_assembly_scene(const std::string& source) {
     }
 }
 
+std::string assembly_text(const AssemblyDocument& document, const std::string& path) {
+    return scene_text(document, parent_folder(path));
+}
+
 void save_assembly(const AssemblyDocument& document, const std::string& path) {
-    write_file(path, scene_text(document, parent_folder(path)));
+    write_file(path, assembly_text(document, path));
 }
 
 int find_part(std::span<const Part> parts, std::string_view name) {
@@ -254,6 +260,9 @@ int find_part(std::span<const Part> parts, std::string_view name) {
         names.emplace_back(part.name);
     if (const auto found = std::find(names.begin(), names.end(), name); found != names.end())
         return static_cast<int>(found - names.begin());
+    for (int part = 0; part < std::ssize(parts); ++part)
+        if (std::ranges::count(parts[part].aliases, name) > 0)
+            return part;
     if (const auto number = parse_integer(name); number && *number >= 0 && *number < std::ssize(parts))
         return static_cast<int>(*number);
     throw Error{

@@ -27,13 +27,20 @@ struct AssemblyDocument {
 AssemblyDocument open_assembly(std::span<const std::string> sources, std::optional<double> tolerance,
                                Progress& progress);
 
+/// Opens the text of a scene file. Its parts are found from the folder of `path`, which itself need not exist.
+AssemblyDocument parse_assembly(const std::string& text, const std::string& path, std::optional<double> tolerance,
+                                Progress& progress);
+
 /// Whether `source` names an assembly preset, or is a scene file with an `[assembly]` table.
 bool is_assembly_scene(const std::string& source);
 
-/// Writes a scene file. Sources are stored relative to it, and parts are referred to by name. Throws Error.
+/// The text of a scene file at `path`. Sources are stored relative to it, and parts are referred to by name.
+std::string assembly_text(const AssemblyDocument& document, const std::string& path);
+
+/// Writes that text. Throws Error.
 void save_assembly(const AssemblyDocument& document, const std::string& path);
 
-/// The index of the part with this name, or else with this number, counting from 0. Throws Error with the nearest name.
+/// The index of the part with this name or alias, or else this number from 0. Throws Error with the nearest name.
 int find_part(std::span<const Part> parts, std::string_view name);
 
 } // namespace carom

@@ -130,27 +130,6 @@ FitDocument open_named_geometry(const TomlTable& table, const std::string& folde
     return open_files(sources, progress);
 }
 
-FitDocument open_scene(const std::string& path, Progress& progress) {
-    const TomlFile file(read_text_file(path, most_scene_bytes), path);
-    file.check_version(1);
-    const TomlTable table = file.root().at("fit").table();
-    file.root().allow({"version", "title", "fit"});
-    table.allow({"preset", "shell", "components", "method", "clearance", "pose"});
-    FitDocument document = open_named_geometry(table, parent_folder(path), progress);
-    document.title = file_stem(path);
-    file.root().read("title", document.title);
-    document.title = printable(document.title);
-    FitOptions& options = document.choices.options;
-    if (const auto method = table.find("method"))
-        options.method = static_cast<FitMethod>(method->choice(fit_method_names));
-    table.read("clearance", options.clearance);
-    if (options.clearance < 0 || options.clearance > farthest)
-        table.fail("clearance", "must be a length of zero or more");
-    for (const TomlTable& pose : table.tables("pose"))
-        read_pose(pose, document);
-    return document;
-}
-
 } // namespace
 
 std::vector<Pose> FitChoices::poses() const {
@@ -172,13 +151,34 @@ void FitChoices::set_poses(std::span<const Pose> poses) {
         components[k].pose = poses[k];
 }
 
+FitDocument parse_fit(const std::string& text, const std::string& path, Progress& progress) {
+    const TomlFile file(text, path);
+    file.check_version(2);
+    const TomlTable table = file.root().at("fit").table();
+    file.root().allow({"version", "title", "fit"});
+    table.allow({"preset", "shell", "components", "method", "clearance", "pose"});
+    FitDocument document = open_named_geometry(table, parent_folder(path), progress);
+    document.title = file_stem(path);
+    file.root().read("title", document.title);
+    document.title = printable(document.title);
+    FitOptions& options = document.choices.options;
+    if (const auto method = table.find("method"))
+        options.method = static_cast<FitMethod>(method->choice(fit_method_names));
+    table.read("clearance", options.clearance);
+    if (options.clearance < 0 || options.clearance > farthest)
+        table.fail("clearance", "must be a length of zero or more");
+    for (const TomlTable& pose : table.tables("pose"))
+        read_pose(pose, document);
+    return document;
+}
+
 FitDocument open_fit(std::span<const std::string> sources, Progress& progress) {
     if (sources.size() >= 2)
         return open_files(sources, progress);
     if (!sources.empty() && names_preset(sources[0]))
         return make_ear_canal();
     if (!sources.empty() && lowercase_extension(sources[0]) == ".toml")
-        return open_scene(sources[0], progress);
+        return parse_fit(read_text_file(sources[0], most_scene_bytes), sources[0], progress);
     throw Error(
         fmt::format("a fit check needs a component and a shell, a scene file, or the preset {}", ear_canal_preset));
 }
@@ -193,7 +193,7 @@ bool is_fit_scene(const std::string& source) {
     }
 }
 
-void save_fit(const FitDocument& document, const std::string& path) {
+std::string fit_scene_text(const FitDocument& document, const std::string& path) {
     TomlFields table;
     if (document.sources.size() == 1) {
         table.add("preset", document.sources[0]);
@@ -207,14 +207,19 @@ void save_fit(const FitDocument& document, const std::string& path) {
     }
     const FitOptions& options = document.choices.options;
     table.add("method", fit_method_names[static_cast<std::size_t>(options.method)]).add("clearance", options.clearance);
-    std::string text = TomlFields{}.add("version", 1).section() + table.section("[fit]");
+    std::string text =
+        TomlFields{}.add("version", 1).add("title", document.title, file_stem(path)).section() + table.section("[fit]");
     for (std::size_t k = 0; k < document.components.size(); ++k) {
         const auto& [pose, locked] = document.choices.components[k];
         TomlFields fields;
         fields.add("component", document.components[k].name).add("position", pose.position);
         text += fields.add("orientation", pose.orientation).add("locked", locked, false).section("[[fit.pose]]");
     }
-    write_file(path, text);
+    return text;
+}
+
+void save_fit(const FitDocument& document, const std::string& path) {
+    write_file(path, fit_scene_text(document, path));
 }
 
 std::shared_ptr<const FitModels> prepare_fit(const FitDocument& document, Progress& progress) {

@@ -44,10 +44,16 @@ inline constexpr const char* ear_canal_preset = "ear_canal";
 /// Opens components and then a shell, or the preset by name, or one scene file with a `[fit]` table. Throws Error.
 FitDocument open_fit(std::span<const std::string> sources, Progress& progress);
 
+/// Opens the text of a scene file. Its geometry is found from the folder of `path`, which itself need not exist.
+FitDocument parse_fit(const std::string& text, const std::string& path, Progress& progress);
+
 /// Whether `source` names the fit preset, or is a scene file with a `[fit]` table.
 bool is_fit_scene(const std::string& source);
 
-/// Writes a scene file, with the sources stored relative to it. Throws Error.
+/// The text of a scene file at `path`, with the sources stored relative to it.
+std::string fit_scene_text(const FitDocument& document, const std::string& path);
+
+/// Writes that text. Throws Error.
 void save_fit(const FitDocument& document, const std::string& path);
 
 /// Does the slow preparation. Throws Error, naming the shell's file if that is at fault.

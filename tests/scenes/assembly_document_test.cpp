@@ -114,6 +114,6 @@ TEST_CASE("a bad assembly file is refused with its line and the cause") {
     CHECK(says(refusal(start + "[[assembly.fastening]]\nkind = \"press\"\nparts = [\"shaft\", \"shaft\"]\n"),
                "a.toml:6", "itself"));
     CHECK(says(refusal("version = 1\n[assembly]\nparts = [\"gone.stl\"]\n"), "a.toml:3", "gone.stl"));
-    CHECK(says(refusal("version = 2\n[assembly]\n"), "a.toml:1", "version"));
+    CHECK(says(refusal("version = 3\n[assembly]\n"), "a.toml:1", "version"));
     CHECK(says(refusal("version = 1\n"), "a.toml", "[assembly]"));
 }
