@@ -95,8 +95,8 @@ TEST_CASE("a mistake in a formula is named by its line and column") {
 }
 
 TEST_CASE("formulas past the limits are refused") {
-    CHECK(mistake_in(std::string(300, '(') + "x" + std::string(300, ')')).ends_with("the limit is 200 levels"));
-    CHECK(mistake_in(std::string(70'000, ' ') + "x").ends_with("the limit is 65536 bytes"));
+    CHECK(mistake_in(std::string(300, '(').append("x").append(300, ')')).ends_with("the limit is 200 levels"));
+    CHECK(mistake_in(std::string(70'000, ' ').append("x")).ends_with("the limit is 65536 bytes"));
     std::string copies = "a0 = sphere(1)", calls = "f0(a) = a + 1";
     for (int k = 0; k < 40; ++k) {
         copies += fmt::format("; a{} = union(a{}, rotate(a{}, 1, 2, {}))", k + 1, k, k, k);
