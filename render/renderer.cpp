@@ -77,7 +77,7 @@ struct Renderer::Passes {
     PixelRect smoothed;           ///< Of that picture.
 
     Shot prepare(const DrawList& list, const Camera& camera, const PixelRect& area) {
-        Shot shot{list, camera, camera_view(camera, area.width, area.height), light_for(camera, list.studio),
+        Shot shot{list, camera, camera_projection(camera, area.width, area.height), light_for(camera, list.studio),
                   sort_into_batches(list, camera, shading.fine(), meshes)};
         shot.bounds = shot.batches.opaque.bounds();
         const Aabb bodies{shot.bounds.min + camera.eye(), shot.bounds.max + camera.eye()};
@@ -108,7 +108,7 @@ struct Renderer::Passes {
             shadow_map.blur_onto_ground(shading, ground->point - shot.camera.eye(), ground->normal);
     }
 
-    int samples(const View& view) const {
+    int samples(const Projection& view) const {
         GLint most = 1;
         glGetIntegerv(GL_MAX_SAMPLES, &most);
         const int pixels = view.width * view.height;

@@ -23,7 +23,7 @@ bool seen_from_above(const DrawPlane& plane, const Camera& camera) {
 
 /// Takes a place on the screen, (x, y, 1) from -1 to 1, to the point that it shows of the plane through `origin`,
 /// in homogeneous coordinates along the plane's axes.
-Mat3 screen_to_plane(const View& view, const Mat3& axes, const Vec3& origin) {
+Mat3 screen_to_plane(const Projection& view, const Mat3& axes, const Vec3& origin) {
     const Vec3 right = 0.5 * view.width * view.pixel * view.axes[0], up = 0.5 * view.height * view.pixel * view.axes[1];
     const Vec3 eye = -origin * axes, forward = view.forward() * axes;
     const auto meet = [](const Vec3& from, const Vec3& along, double weight) {
@@ -72,7 +72,7 @@ void Backdrop::draw(Shading& shading, InstancePainter& painter) const {
 }
 
 void Backdrop::draw_sky(Shading& shading, const DrawPlane* ground) const {
-    const View& view = shading.view();
+    const Projection& view = shading.view();
     Vec3 above_horizon{0, 0, 1};
     // Even pixels that fail the depth test cost time in software. An eye just over the ground sees through it.
     if (ground != nullptr && !view.orthographic &&
@@ -91,7 +91,7 @@ void Backdrop::draw_sky(Shading& shading, const DrawPlane* ground) const {
 
 void Backdrop::draw_ground(Shading& shading, const DrawPlane& ground) const {
     const GlEnabled behind_what_lies_on_it(GL_POLYGON_OFFSET_FILL);
-    const View& view = shading.view();
+    const Projection& view = shading.view();
     PixelRect shaded;
     if (shot.shadowed) { // Shadows are dear, so they are looked up only where they can fall.
         Aabb shade;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/draw/mesh_cache.h"
-#include "render/draw/view.h"
+#include "render/draw/projection.h"
 
 namespace carom {
 

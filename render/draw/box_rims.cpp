@@ -10,7 +10,7 @@ constexpr double width = 1.5, darkening = 0.32;
 
 } // namespace
 
-DrawList box_rims(const std::vector<Instance>& boxes, const Camera& camera, const View& view) {
+DrawList box_rims(const std::vector<Instance>& boxes, const Camera& camera, const Projection& view) {
     DrawList rims;
     if (boxes.size() > max_boxes)
         return rims;

@@ -39,7 +39,7 @@ void InstancePainter::draw_balls(Shading& shading, const std::vector<Instance>& 
     draw_squares(balls);
 }
 
-void InstancePainter::cull_crowd(const View& view, const std::vector<Instance>& balls, bool opaque) {
+void InstancePainter::cull_crowd(const Projection& view, const std::vector<Instance>& balls, bool opaque) {
     points_.clear();
     squares_.clear();
     coverage_.clear(view.width, view.height);

@@ -20,7 +20,7 @@ public:
 
 private:
     /// Parts the balls that may show into points_ and squares_, in the order to draw them.
-    void cull_crowd(const View& view, const std::vector<Instance>& balls, bool opaque);
+    void cull_crowd(const Projection& view, const std::vector<Instance>& balls, bool opaque);
 
     Coverage coverage_;
     GlBuffer instances_, box_indices_;

@@ -13,17 +13,17 @@ namespace {
 constexpr double small_radius = 90, small_side = 22;
 
 /// The length of a pixel near the front of a mesh.
-double pixel_at(const MeshInstance& mesh, const View& view) {
+double pixel_at(const MeshInstance& mesh, const Projection& view) {
     return view.pixel_at(-view.seen(mesh.centre).z - 0.5 * length(mesh.size));
 }
 
 /// The same in the mesh's own frame.
-double pixel_within(const MeshInstance& mesh, const View& view) {
+double pixel_within(const MeshInstance& mesh, const Projection& view) {
     return pixel_at(mesh, view) / std::max({mesh.item->scale.x, mesh.item->scale.y, mesh.item->scale.z});
 }
 
 /// How far out of place the mesh may be drawn, in its own frame. A small one's outline shows an error sooner.
-double allowed_error(const MeshInstance& mesh, const View& view, const MeshStyle& style) {
+double allowed_error(const MeshInstance& mesh, const Projection& view, const MeshStyle& style) {
     const double leeway = std::clamp(length(mesh.size) / (small_radius * pixel_at(mesh, view)), 1.0, 2.0);
     return std::min(style.error * leeway, 1.0) * pixel_within(mesh, view);
 }
@@ -107,7 +107,7 @@ bool is_ray_cast(const MeshInstance& mesh) {
     return tape && tape->code.size() <= max_ray_cast_instructions;
 }
 
-bool is_lit_by_vertex(const MeshInstance& mesh, const View& view, const MeshStyle& style) {
+bool is_lit_by_vertex(const MeshInstance& mesh, const Projection& view, const MeshStyle& style) {
     return style.error > 0 && mesh.buffers->closed() && !mesh.item->vertex_colours &&
            (length(mesh.size) < small_radius * pixel_at(mesh, view) ||
             mesh.buffers->side(allowed_error(mesh, view, style)) < small_side * pixel_within(mesh, view));

@@ -13,7 +13,7 @@ struct MeshStyle {
 
 bool is_ray_cast(const MeshInstance& mesh);
 /// In fast quality, if it is opaque.
-bool is_lit_by_vertex(const MeshInstance& mesh, const View& view, const MeshStyle& style);
+bool is_lit_by_vertex(const MeshInstance& mesh, const Projection& view, const MeshStyle& style);
 
 /// Cut faces need a stencil buffer that is clear; it is left so.
 void draw_meshes(Shading& shading, const std::vector<MeshInstance>& meshes, const MeshStyle& style, unsigned variant);

@@ -23,7 +23,7 @@ std::string defines(unsigned variant) {
 }
 
 /// Takes a point to the shadow map's texture coordinates and depth.
-glm::mat4 to_shadow_map(const View& shadow_view) {
+glm::mat4 to_shadow_map(const Projection& shadow_view) {
     glm::dmat4 to_unit_cube(0.5);
     to_unit_cube[3] = {0.5, 0.5, 0.5, 1};
     return glm::mat4(to_unit_cube * shadow_view.to_clip());
@@ -31,9 +31,9 @@ glm::mat4 to_shadow_map(const View& shadow_view) {
 
 } // namespace
 
-void Shading::set_view(const View& view, const Light& light) {
+void Shading::set_view(const Projection& view, const Light& light) {
     view_ = view;
-    const View& map = light.shadow_view;
+    const Projection& map = light.shadow_view;
     const Vec3 right = view.pixel * view.axes[0], up = view.pixel * view.axes[1];
     const Vec3 middle = view.orthographic ? view.centre : view.forward();
     const std::array block{

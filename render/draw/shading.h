@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/draw/view.h"
+#include "render/draw/projection.h"
 #include "render/gl/objects.h"
 #include "render/gl/program.h"
 
@@ -28,7 +28,7 @@ struct Variant {
 struct Light {
     Vec3 sun{0, 1, 0}; ///< Towards the sun.
     Vec3 up{0, 1, 0};  ///< Towards the top of the sky.
-    View shadow_view;
+    Projection shadow_view;
 };
 
 /// The shader programs, compiled when first needed, and the uniforms that they all share (frame.glsl).
@@ -40,8 +40,8 @@ public:
     void set_fine(bool fine) { fine_ = fine; }
     bool fine() const { return fine_; }
     /// What is drawn from now on is seen through `view`.
-    void set_view(const View& view, const Light& light);
-    const View& view() const { return view_; }
+    void set_view(const Projection& view, const Light& light);
+    const Projection& view() const { return view_; }
 
     /// Starts using the program of these two shader files. `code` is put before them.
     const GlProgram& use(const char* vertex_file, const char* fragment_file, unsigned variant = 0,
@@ -66,7 +66,7 @@ private:
     std::uint64_t uses_ = 0;
     GlBuffer uniforms_;
     GlVertexArray no_attributes_;
-    View view_;
+    Projection view_;
     bool fine_ = false;
 };
 

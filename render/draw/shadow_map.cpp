@@ -37,8 +37,8 @@ ShadowMap::ShadowMap() {
         glSamplerParameteri(comparing_.name(), wrap, GL_CLAMP_TO_EDGE);
 }
 
-std::optional<View> ShadowMap::fit(const Batch& casters, const Vec3& sun, const Camera& camera, const View& view,
-                                   bool fine) {
+std::optional<Projection> ShadowMap::fit(const Batch& casters, const Vec3& sun, const Camera& camera,
+                                         const Projection& view, bool fine) {
     const Vec3 right = perpendicular(sun);
     const Mat3 axes{right, cross(sun, right), sun};
     const Vec3 target = camera.distance * camera.forward() * axes;
@@ -57,17 +57,17 @@ std::optional<View> ShadowMap::fit(const Batch& casters, const Vec3& sun, const 
     };
     const Vec3 eye = camera.eye() * axes, middle = round((box.centre() + eye) / (2 * texel)) * (2 * texel) - eye;
     // The depths run on past the casters, so that the ground behind them knows how far from them it is.
-    return View{.width = side(size.x),
-                .height = side(size.y),
-                .orthographic = true,
-                .axes = axes,
-                .centre = axes * Vec3{middle.x, middle.y, box.max.z},
-                .pixel = texel,
-                .near = -0.5 * camera.distance,
-                .far = size.z + 2 * camera.distance};
+    return Projection{.width = side(size.x),
+                      .height = side(size.y),
+                      .orthographic = true,
+                      .axes = axes,
+                      .centre = axes * Vec3{middle.x, middle.y, box.max.z},
+                      .pixel = texel,
+                      .near = -0.5 * camera.distance,
+                      .far = size.z + 2 * camera.distance};
 }
 
-void ShadowMap::draw(const View& shadow_view, const std::function<void()>& draw_casters) {
+void ShadowMap::draw(const Projection& shadow_view, const std::function<void()>& draw_casters) {
     target_.resize(shadow_view.width, shadow_view.height);
     target_.bind();
     glClear(GL_DEPTH_BUFFER_BIT);
@@ -85,7 +85,7 @@ void ShadowMap::draw(const View& shadow_view, const std::function<void()>& draw_
 }
 
 void ShadowMap::blur_onto_ground(Shading& shading, const Vec3& point, const Vec3& normal) {
-    const View& view = shading.view();
+    const Projection& view = shading.view();
     on_ground_.resize(view.width / 2, view.height / 2);
     on_ground_.bind();
     shading.use("screen.vert", "ground_shadow.frag").set("to_depth", glm::vec3(view.depth_of_plane(point, normal)));

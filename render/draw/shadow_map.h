@@ -17,10 +17,10 @@ public:
     ShadowMap();
 
     /// Fits the map to those of the casters that matter to the camera. Nothing if there are none.
-    static std::optional<View> fit(const Batch& casters, const Vec3& sun, const Camera& camera, const View& view,
-                                   bool fine);
+    static std::optional<Projection> fit(const Batch& casters, const Vec3& sun, const Camera& camera,
+                                         const Projection& view, bool fine);
     /// Fills the map with what `draw_casters` draws, and offers it to the shaders.
-    void draw(const View& shadow_view, const std::function<void()>& draw_casters);
+    void draw(const Projection& shadow_view, const std::function<void()>& draw_casters);
     /// Makes the soft shadow on the ground that the fast quality reads in place of the map, and binds it.
     void blur_onto_ground(Shading& shading, const Vec3& point, const Vec3& normal);
 

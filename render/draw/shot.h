@@ -8,7 +8,7 @@ namespace carom {
 struct Shot {
     const DrawList& list;
     const Camera& camera;
-    View view;
+    Projection view;
     Light light;
     Batches batches;
     Aabb bounds; ///< Of the opaque bodies, relative to the eye.

@@ -25,7 +25,7 @@ bool clip_segment(Vec3& a, Vec3& b, double at_a, double at_b) {
 
 class StrokePainter::Builder {
 public:
-    Builder(std::vector<Vertex>& vertices, const View& view, const Camera& camera)
+    Builder(std::vector<Vertex>& vertices, const Projection& view, const Camera& camera)
         : vertices_(vertices), view_(view), eye_(camera.eye()), magnification_(view.height / camera.viewport.y) {}
 
     void add_line(const DrawLine& line, bool with_head) {
@@ -86,7 +86,7 @@ private:
     }
 
     std::vector<Vertex>& vertices_;
-    const View& view_;
+    const Projection& view_;
     Vec3 eye_;
     double magnification_;
 };

@@ -35,7 +35,7 @@ TextPainter::Sheet& TextPainter::sheet_for(const std::string& text) {
 void TextPainter::draw(Shading& shading, const std::vector<DrawText>& texts, const Vec3& eye) {
     const GlEnabled one_sided(GL_CULL_FACE), above_its_surface(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(-1, -16);
-    const View& view = shading.view();
+    const Projection& view = shading.view();
     int drawn = 0;
     for (const auto& [text, pose, height, colour] : texts) {
         const double depth = -view.seen(pose.position - eye).z, most_reach = height * Lettering::max_line_length / 2;

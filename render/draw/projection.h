@@ -8,7 +8,7 @@ namespace carom {
 
 /// A projection onto a grid of pixels. Like all that reaches the shaders, it takes points relative to the camera's
 /// eye, so that floats are precise enough wherever the scene is.
-struct View {
+struct Projection {
     int width = 1, height = 1;
     bool orthographic = false;
     Mat3 axes{1};      ///< Right, up and backwards.
@@ -33,7 +33,7 @@ struct View {
     PixelRect cover(const Aabb& box, int margin) const;
 };
 
-View camera_view(const Camera& camera, int width, int height);
+Projection camera_projection(const Camera& camera, int width, int height);
 
 /// A colour as shaders take it.
 inline glm::vec4 to_floats(Rgba colour) {

@@ -1,16 +1,16 @@
-#include "render/draw/view.h"
+#include "render/draw/projection.h"
 
 #include <algorithm>
 
 namespace carom {
 
-Vec3 View::to_screen(const Vec3& p) const {
+Vec3 Projection::to_screen(const Vec3& p) const {
     const double depth = -p.z, length = pixel_at(depth);
     return {0.5 * width + p.x / length, 0.5 * height + p.y / length,
             orthographic ? 2 * (depth - near) / (far - near) - 1 : 1 - 2 * near / depth};
 }
 
-glm::dmat4 View::to_clip() const {
+glm::dmat4 Projection::to_clip() const {
     glm::dmat4 placing(transpose(axes)), projection(0);
     placing[3] = glm::dvec4(seen(Vec3{0}), 1);
     projection[0][0] = 2 / (pixel * width);
@@ -20,19 +20,19 @@ glm::dmat4 View::to_clip() const {
     return projection * placing;
 }
 
-Vec3 View::depth_of_plane(const Vec3& point, const Vec3& normal) const {
+Vec3 Projection::depth_of_plane(const Vec3& point, const Vec3& normal) const {
     const glm::dvec4 plane = glm::dvec4(normal, -dot(normal, point)) * inverse(to_clip());
     return Vec3{plane.x, plane.y, plane.w} / -plane.z;
 }
 
-bool View::may_show(const Vec3& point, double radius) const {
+bool Projection::may_show(const Vec3& point, double radius) const {
     const Vec3 p = seen(point);
     const double farthest = radius - p.z, half_pixel = 0.5 * pixel_at(farthest);
     return (orthographic || farthest > near) && std::abs(p.x) - radius < width * half_pixel &&
            std::abs(p.y) - radius < height * half_pixel;
 }
 
-PixelRect View::cover(const Aabb& box, int margin) const {
+PixelRect Projection::cover(const Aabb& box, int margin) const {
     if (box.empty())
         return {};
     Aabb on_screen;
@@ -48,7 +48,7 @@ PixelRect View::cover(const Aabb& box, int margin) const {
     return {x, y, within(on_screen.max.x, width) - x, within(on_screen.max.y, height) - y};
 }
 
-View camera_view(const Camera& camera, int width, int height) {
+Projection camera_projection(const Camera& camera, int width, int height) {
     const double slope = 2 * std::tan(camera.field_of_view / 2) / height;
     return {.width = width,
             .height = height,
