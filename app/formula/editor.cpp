@@ -1,5 +1,6 @@
 #include "app/formula/editor.h"
 
+#include "app/formula/draft.h"
 #include "app/window/ui/fields.h"
 #include "app/window/ui/marks.h"
 #include "app/window/ui/paint.h"
@@ -7,6 +8,7 @@
 #include "collision/solid/solid.h"
 
 #include <fmt/core.h>
+#include <imgui_stdlib.h>
 
 #include <algorithm>
 
@@ -14,13 +16,6 @@ namespace carom {
 namespace {
 
 constexpr const char* bake_job = "Rebuilding the solid";
-
-int resize_text(ImGuiInputTextCallbackData* data) {
-    auto& text = *static_cast<std::string*>(data->UserData);
-    text.resize(static_cast<std::size_t>(data->BufTextLen));
-    data->Buf = text.data();
-    return 0;
-}
 
 /// The stretch of the line about a mistake, and under it a mark at its column.
 std::string pointer_to(const FormulaError& mistake, std::string_view text) {
@@ -80,14 +75,17 @@ void FormulaEditor::load(Sandbox& sandbox, SolidSourcePtr source, std::vector<st
     gesture_ = sandbox.new_gesture();
     ++loads_;
     problem_.clear();
+    bake_due_ = false;
     if (source_) {
-        text_ = source_->formula;
+        text_ = editor_text(source_->formula);
         values_ = {source_->parameters.begin(), source_->parameters.end()};
         bounds_ = source_->bounds;
         formula_ = {};
         compile();
+        bake_due_ = false;
+        if (!mistake_ && text_ != source_->formula)
+            problem_ = "This edit is unfinished: the body has its earlier shape until you type on.";
     }
-    bake_due_ = false;
 }
 
 void FormulaEditor::compile() {
@@ -120,21 +118,24 @@ void FormulaEditor::start_bake(Sandbox& sandbox) {
             try {
                 if (!source.shape)
                     source.shape = Solid::from_tape(tape, source.bounds, &progress);
-                return [this, &sandbox, shape = function_shape(std::move(source))] { adopt(sandbox, shape); };
+                return [this, &sandbox, source] { adopt(sandbox, source); };
             } catch (const Error& error) {
                 return [this, cause = std::string(error.what())] { problem_ = cause; };
             }
         });
 }
 
-void FormulaEditor::adopt(Sandbox& sandbox, const ShapeSpec& shape) {
+void FormulaEditor::adopt(Sandbox& sandbox, SolidSource baked) {
     problem_.clear();
-    source_ = shape.solid;
+    // A longer formula would not be read back.
+    if (std::string kept = with_draft(baked.formula, text_); kept.size() <= max_formula_bytes)
+        baked.formula = std::move(kept);
+    source_ = function_shape(std::move(baked)).solid;
     EditBodies command;
     for (const std::string& name : names_)
         if (const auto index = sandbox.frame().bodies->find(name)) {
             command.edits.push_back({name, sandbox.frame().body(*index)});
-            command.edits.back().body.shape.solid = shape.solid;
+            command.edits.back().body.shape.solid = source_;
         }
     if (command.edits.empty())
         return;
@@ -145,17 +146,16 @@ void FormulaEditor::adopt(Sandbox& sandbox, const ShapeSpec& shape) {
 }
 
 void FormulaEditor::draw_text_box(Sandbox& sandbox) {
-    ImGui::PushFont(ui::font(ui::Font::code));
+    ui::push_font(ui::Font::code);
     const auto lines = static_cast<float>(std::clamp<std::ptrdiff_t>(std::ranges::count(text_, '\n') + 2, 5, 14));
     const ImVec2 size{-1, lines * ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().FramePadding.y};
     // A box that has the keyboard ignores changes to its text, so each load gets a new box.
-    const bool changed =
-        ImGui::InputTextMultiline(fmt::format("##formula{}", loads_).c_str(), text_.data(), text_.capacity() + 1, size,
-                                  ImGuiInputTextFlags_CallbackResize, resize_text, &text_);
+    const bool changed = ImGui::InputTextMultiline(fmt::format("##formula{}", loads_).c_str(), &text_, size);
     ImGui::PopFont();
     ui::mark("Formula text");
     if (changed) {
         same_text_ = false;
+        adopt(sandbox, *source_);
         compile();
         sandbox.shell.animate();
     }

@@ -18,7 +18,8 @@ private:
     void load(Sandbox& sandbox, SolidSourcePtr source, std::vector<std::string> names);
     void compile();
     void start_bake(Sandbox& sandbox);
-    void adopt(Sandbox& sandbox, const ShapeSpec& shape);
+    /// Gives the bodies this solid, with the present text as its draft.
+    void adopt(Sandbox& sandbox, SolidSource baked);
     void draw_text_box(Sandbox& sandbox);
     void draw_status(const Sandbox& sandbox) const;
     void draw_parameters(Sandbox& sandbox);
