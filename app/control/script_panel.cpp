@@ -49,7 +49,7 @@ private:
             draft_ = source_ = script.source;
         scene_ = sandbox.scene_count();
         draw_editor_bar(sandbox, script);
-        ImGui::PushFont(ui::font(ui::Font::code));
+        ui::push_font(ui::Font::code);
         ImGui::InputTextMultiline("##source", &draft_, to_imgui(ui::room()),
                                   script.file.empty() ? ImGuiInputTextFlags_AllowTabInput
                                                       : ImGuiInputTextFlags_ReadOnly);
@@ -105,7 +105,7 @@ private:
             return 0;
         };
         ImGui::SetNextItemWidth(-FLT_MIN);
-        ImGui::PushFont(ui::font(ui::Font::code));
+        ui::push_font(ui::Font::code);
         const bool entered = ImGui::InputTextWithHint(
             "##line", "body(\"ball\").velocity = {0, 5, 0}", &line_,
             ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackHistory, recall, this);

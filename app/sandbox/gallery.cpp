@@ -135,7 +135,7 @@ bool Gallery::draw_card(Entry& entry, double width) {
         area.list.AddRect(to_imgui(area.rect.min + 1.0), to_imgui(area.rect.max - 1.0), ui::colour::accent, 8, 0, 2);
     ui::draw_text(area.list, caption.min + Vec2{10, 8}, Vec2{0}, ui::elided(entry.title, width - 28), ui::colour::text,
                   ui::Font::strong);
-    ImGui::PushFont(ui::font(ui::Font::small));
+    ui::push_font(ui::Font::small);
     area.list.PushClipRect(to_imgui(caption.min),
                            to_imgui({caption.max.x, caption.min.y + 28 + 3 * ImGui::GetFontSize()}), true);
     area.list.AddText(nullptr, 0, to_imgui(caption.min + Vec2{10, 28}), ui::colour::muted, entry.description.c_str(),

@@ -1,5 +1,6 @@
 #include "app/window/imgui_host.h"
 
+#include "app/window/keys.h"
 #include "app/window/ui/dialog.h"
 #include "app/window/ui/paint.h"
 
@@ -19,38 +20,22 @@
 namespace carom {
 namespace {
 
-template <class Key>
-bool key_pressed(Key key) {
-#if CAROM_IMGUI_HAS_EVENT_QUEUE
-    return ImGui::IsKeyPressed(key, false);
-#else
-    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false);
-#endif
-}
-
 /// Whether a key does no more than type a character.
 bool only_types(const SDL_Keysym& key) {
     return key.sym >= SDLK_SPACE && key.sym != SDLK_DELETE && (key.sym & SDLK_SCANCODE_MASK) == 0 &&
            (key.mod & KMOD_CTRL) == 0;
 }
 
+bool concerns_file(const SDL_Event& event) {
+    if (event.type != SDL_KEYDOWN)
+        return event.type == SDL_QUIT || event.type == SDL_DROPBEGIN;
+    // Some systems report AltGr, which types letters, as Ctrl with Alt.
+    const bool control = (event.key.keysym.mod & KMOD_CTRL) != 0 && (event.key.keysym.mod & KMOD_ALT) == 0;
+    const int key = key_of(event.key.keysym);
+    return control && (key == SDLK_s || key == SDLK_q || key == SDLK_o || key == SDLK_n);
+}
+
 } // namespace
-
-ImTextureID ui::texture_id(unsigned texture) {
-    return (ImTextureID)(std::uintptr_t)texture; // A pointer in some releases and a number in others.
-}
-
-bool ui::enter_pressed() {
-#if CAROM_IMGUI_HAS_EVENT_QUEUE
-    return key_pressed(ImGuiKey_Enter) || key_pressed(ImGuiKey_KeypadEnter);
-#else
-    return key_pressed(ImGuiKey_Enter) || key_pressed(ImGuiKey_KeyPadEnter);
-#endif
-}
-
-bool ui::escape_pressed() {
-    return key_pressed(ImGuiKey_Escape);
-}
 
 ImGuiHost::ImGuiHost(const Display& display) : display_(display) {
     ImGui::CreateContext();
@@ -61,7 +46,12 @@ ImGuiHost::ImGuiHost(const Display& display) : display_(display) {
 #if CAROM_IMGUI_HAS_EVENT_QUEUE
     io.ConfigInputTrickleEventQueue = false;
 #endif
+#if IMGUI_VERSION_NUM >= 19120
+    io.ConfigDebugHighlightIdConflicts = false;
+#endif
     ImGui_ImplSDL2_InitForOpenGL(display.window(), SDL_GL_GetCurrentContext());
+    // A drag must go on beyond the window's edge. The back end takes that job from SDL, but never sees our buttons.
+    SDL_SetHint(SDL_HINT_MOUSE_AUTO_CAPTURE, "1");
     ImGui_ImplOpenGL3_Init("#version 330 core");
 }
 
@@ -71,10 +61,15 @@ ImGuiHost::~ImGuiHost() {
     ImGui::DestroyContext();
 }
 
-bool ImGuiHost::can_take(const SDL_Event& event) const {
+bool ImGuiHost::can_take(const SDL_Event& event) {
     const bool field_opening = state_.typing.field != 0 && !ImGui::GetIO().WantTextInput;
     if (batch_.closed || field_opening || state_.refocusing > 0)
         return false;
+    // What is being typed counts as entered before the file is saved or closed.
+    if (ImGui::GetIO().WantTextInput && state_.typing.field != 0 && concerns_file(event)) {
+        ending_typing_ = !batch_.text;
+        return false;
+    }
     if (event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP)
         return !batch_.motion && !batch_.text;
     if (event.type == SDL_KEYDOWN && event.key.repeat == 0 && !only_types(event.key.keysym))
@@ -130,6 +125,10 @@ bool ImGuiHost::wants_keys() const {
     return ImGui::GetIO().WantTextInput || state_.typing.field != 0 || state_.dialog_open;
 }
 
+bool ImGuiHost::is_shortcut(const SDL_Event& event) const {
+    return !wants_keys() || (!state_.dialog_open && concerns_file(event));
+}
+
 /// The back end asks the desktop where the mouse is, in SDL's units. Ours comes from the events, in points.
 void ImGuiHost::feed_mouse() const {
     const auto [left, middle, right] = buttons_;
@@ -175,7 +174,7 @@ void ImGuiHost::begin_frame(double scale, double elapsed) {
     state_.dialog_open = state_.tab_pending = false;
     state_.tab_pressed = std::exchange(tab_, false);
     ImGui::NewFrame();
-    if (state_.tab_pressed)
+    if (std::exchange(ending_typing_, false) || state_.tab_pressed)
         ImGui::ClearActiveID();
     if (ui::escape_pressed() && !io.WantTextInput)
         ImGui::ClosePopupsOverWindow(nullptr, false);

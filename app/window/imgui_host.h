@@ -8,7 +8,7 @@ union SDL_Event;
 
 namespace carom {
 
-/// Runs Dear ImGui in a Display. All that differs between ImGui's releases is in this class's source file.
+/// Runs Dear ImGui in a Display.
 class ImGuiHost {
 public:
     explicit ImGuiHost(const Display& display);
@@ -18,10 +18,10 @@ public:
 
     /// ImGui sees one state of the mouse and the keys in a frame. So that a slow frame loses no click or keystroke,
     /// this refuses an event that would hide one taken earlier; offer it again in the next frame.
-    bool can_take(const SDL_Event& event) const;
+    bool can_take(const SDL_Event& event);
     void take(const SDL_Event& event);
-    /// Whether the keyboard belongs to a text box or a dialog.
-    bool wants_keys() const;
+    /// Whether a key's press is for the shortcuts. In a text box only those for files are, and in a dialog none.
+    bool is_shortcut(const SDL_Event& event) const;
 
     /// `scale` is pixels to the point.
     void begin_frame(double scale, double elapsed);
@@ -29,6 +29,7 @@ public:
     void end_frame(bool draw);
 
 private:
+    bool wants_keys() const;
     void take_key(const SDL_Event& event);
     void feed_mouse() const;
 
@@ -40,7 +41,7 @@ private:
     bool mouse_inside_ = false;
     std::array<bool, 3> buttons_{};
     Vec2 wheel_{0};
-    bool tab_ = false;
+    bool tab_ = false, ending_typing_ = false;
 
     /// What has been taken since the last frame.
     struct Batch {

@@ -16,6 +16,13 @@ bool strip(std::string_view& text, std::string_view prefix) {
 
 } // namespace
 
+int key_of(const SDL_Keysym& key) {
+    if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_0)
+        return "1234567890"[key.scancode - SDL_SCANCODE_1];
+    const bool foreign = key.sym > 0x7f && key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z;
+    return foreign ? 'a' + (key.scancode - SDL_SCANCODE_A) : key.sym;
+}
+
 bool Keys::pressed(std::string_view shortcut, bool repeats) {
     if (strokes_.empty() || shortcut.empty())
         return false;

@@ -3,9 +3,15 @@
 #include <string_view>
 #include <vector>
 
+struct SDL_Keysym;
+
 namespace carom {
 
-/// The keys struck since the last frame, except while the user is typing or a dialog is open.
+/// SDL's code for the key that shortcuts take this one for. On keyboards whose top row gives digits only with Shift,
+/// that row still counts as digits, and letters of other alphabets count as the Latin ones in their places.
+int key_of(const SDL_Keysym& key);
+
+/// The keys struck since the last frame, except those that a text box or a dialog has taken.
 class Keys {
 public:
     /// `shortcut` is SDL's name for a key after any of "Ctrl+", "Shift+" and "Alt+": "Space", "Ctrl+Shift+Z", "F1".

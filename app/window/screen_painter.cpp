@@ -20,7 +20,11 @@ void copy_inset(const ImDrawList*, const ImDrawCmd* command) {
 }
 
 std::span<ImDrawList* const> lists_of(const ImDrawData& frame) {
-    return {frame.CmdListsCount > 0 ? &frame.CmdLists[0] : nullptr, static_cast<std::size_t>(frame.CmdListsCount)};
+#if IMGUI_VERSION_NUM >= 18980
+    return {frame.CmdLists.begin(), frame.CmdLists.end()};
+#else
+    return {frame.CmdLists, static_cast<std::size_t>(frame.CmdListsCount)};
+#endif
 }
 
 std::vector<const Inset*> insets_of(const ImDrawData& frame) {
@@ -36,6 +40,15 @@ std::array<ImDrawVert, 3> corners_of(const ImDrawList& list, const ImDrawCmd& co
     const ImDrawIdx* indices = list.IdxBuffer.Data + command.IdxOffset + first;
     const ImDrawVert* vertices = list.VtxBuffer.Data + command.VtxOffset;
     return {vertices[indices[0]], vertices[indices[1]], vertices[indices[2]]};
+}
+
+/// Whether its texture is another than the font's.
+bool shows_picture(const ImDrawCmd& command) {
+#if IMGUI_VERSION_NUM >= 19200
+    return command.TexRef._TexData == nullptr;
+#else
+    return command.GetTexID() != ImGui::GetIO().Fonts->TexID;
+#endif
 }
 
 /// Goes between ImGui's points and OpenGL's pixels, with the rounding of ImGui's back end.
@@ -129,7 +142,7 @@ ScreenPainter::Layer ScreenPainter::outside_insets(const ImDrawData& frame, cons
     layer.reserve(static_cast<std::size_t>(list.IdxBuffer.Size / 3));
     for (const ImDrawCmd& command : list.CmdBuffer) {
         const PixelRect scissor = grid.scissor(command.ClipRect).within(whole_);
-        const bool pictured = command.GetTexID() != ImGui::GetIO().Fonts->TexID;
+        const bool pictured = shows_picture(command);
         for (unsigned first = 0; first < command.ElemCount; first += 3) {
             const auto corners = corners_of(list, command, first);
             const PixelRect cover = grid.cover(corners, scissor);

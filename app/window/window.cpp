@@ -37,15 +37,6 @@ bool belongs_to_sandbox(const std::vector<std::string>& inputs) {
            !is_fit_scene(first);
 }
 
-/// On keyboards whose top row gives digits only with Shift, that row still counts as digits, and letters of other
-/// alphabets count as the Latin ones in their places.
-int key_of(const SDL_Keysym& key) {
-    if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_0)
-        return "1234567890"[key.scancode - SDL_SCANCODE_1];
-    const bool foreign = key.sym > 0x7f && key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z;
-    return foreign ? 'a' + (key.scancode - SDL_SCANCODE_A) : key.sym;
-}
-
 } // namespace
 
 Window::Window(const WindowOptions& options) : Window(options, load_preferences(options.configuration_folder)) {}
@@ -125,7 +116,7 @@ void Window::read_events() {
 void Window::handle(const SDL_Event& event) {
     if (event.type != SDL_MOUSEMOTION || ImGui::IsAnyMouseDown())
         frames_stirred_ = settling_frames;
-    if (event.type == SDL_KEYDOWN && !imgui_.wants_keys()) {
+    if (event.type == SDL_KEYDOWN && imgui_.is_shortcut(event)) {
         shell_.keys.strike(key_of(event.key.keysym), event.key.keysym.mod, event.key.repeat != 0);
     } else if (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_F1 && event.key.repeat == 0) {
         help_ = false;

@@ -1,23 +1,25 @@
 #include "render/picture/font_file.h"
 
-#include <fmt/core.h>
+#include <fontconfig/fontconfig.h>
 
-#include <unistd.h>
+#include <memory>
 
 namespace carom {
 
-std::string find_font_file(std::string_view weight) {
-    const std::string inter = fmt::format("Inter-{}", weight);
-    const std::string stand_in = weight == "Regular" ? "DejaVuSans" : "DejaVuSans-Bold";
-    for (const std::string& name : {inter, stand_in})
-        for (const char* folder : {"opentype/inter", "truetype/inter", "inter", "rsms-inter-fonts", "truetype/dejavu",
-                                   "dejavu-sans-fonts", "TTF"})
-            for (const char* extension : {"otf", "ttf"}) {
-                std::string path = fmt::format("/usr/share/fonts/{}/{}.{}", folder, name, extension);
-                if (access(path.c_str(), R_OK) == 0)
-                    return path;
-            }
-    return {};
+std::string find_font_file(Typeface face) {
+    using Pattern = std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)>;
+    const char* name = face == Typeface::code   ? "DejaVu Sans Mono,monospace:scalable=true"
+                       : face == Typeface::bold ? "Inter,DejaVu Sans,sans\\-serif:scalable=true:semibold"
+                                                : "Inter,DejaVu Sans,sans\\-serif:scalable=true:regular";
+    const Pattern wanted(FcNameParse(reinterpret_cast<const FcChar8*>(name)), FcPatternDestroy);
+    FcConfigSubstitute(nullptr, wanted.get(), FcMatchPattern);
+    FcDefaultSubstitute(wanted.get());
+    FcResult result{};
+    const Pattern found(FcFontMatch(nullptr, wanted.get(), &result), FcPatternDestroy);
+    FcChar8* path = nullptr;
+    if (!found || FcPatternGetString(found.get(), FC_FILE, 0, &path) != FcResultMatch)
+        return {};
+    return reinterpret_cast<const char*>(path);
 }
 
 } // namespace carom

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 namespace carom {
 
-/// The path of the Inter typeface in a weight such as "Regular" or "SemiBold", or of a common stand-in for it.
-/// Empty if the system has neither.
-std::string find_font_file(std::string_view weight);
+enum class Typeface { regular, bold, code };
+
+/// The path of the installed font that suits best: Inter, or DejaVu Sans Mono for code, where the system has them.
+/// Empty if it has no fonts.
+std::string find_font_file(Typeface face);
 
 } // namespace carom

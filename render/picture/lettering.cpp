@@ -70,10 +70,11 @@ struct Lettering::Font {
 };
 
 Lettering::Lettering() {
-    std::ifstream stream(find_font_file("SemiBold"), std::ios::binary);
+    std::ifstream stream(find_font_file(Typeface::bold), std::ios::binary);
     auto font = std::make_unique<Font>();
     font->file.assign(std::istreambuf_iterator<char>(stream), {});
-    if (font->file.empty() || stbtt_InitFont(&font->info, font->file.data(), 0) == 0)
+    const int start = font->file.empty() ? -1 : stbtt_GetFontOffsetForIndex(font->file.data(), 0);
+    if (start < 0 || stbtt_InitFont(&font->info, font->file.data(), start) == 0)
         return;
     font->scale = stbtt_ScaleForPixelHeight(&font->info, line_height);
     stbtt_GetFontVMetrics(&font->info, &font->ascent, nullptr, nullptr);

@@ -20,6 +20,11 @@ const ui::Mark* last_mark(std::string_view name) {
     return found == marks.rend() ? nullptr : &*found;
 }
 
+/// ImGui passes over the events of other windows.
+Uint32 window_id() {
+    return SDL_GetWindowID(SDL_GL_GetCurrentWindow());
+}
+
 void push_key(std::string_view name, bool down) {
     const SDL_Keycode code = SDL_GetKeyFromName(std::string(name).c_str());
     if (code == SDLK_UNKNOWN)
@@ -31,6 +36,7 @@ void push_key(std::string_view name, bool down) {
     SDL_SetModState(static_cast<SDL_Keymod>(down ? SDL_GetModState() | modifier : SDL_GetModState() & ~modifier));
     SDL_Event event{};
     event.type = down ? SDL_KEYDOWN : SDL_KEYUP;
+    event.key.windowID = window_id();
     event.key.state = down ? SDL_PRESSED : SDL_RELEASED;
     event.key.keysym = {SDL_GetScancodeFromKey(code), code, static_cast<Uint16>(SDL_GetModState())};
     SDL_PushEvent(&event);
@@ -94,6 +100,7 @@ void Driver::type(std::string_view text) {
     for (; !text.empty(); text.remove_prefix(std::min<std::size_t>(text.size(), 1))) {
         SDL_Event event{};
         event.type = SDL_TEXTINPUT;
+        event.text.windowID = window_id();
         std::size_t length = 1;
         while (length < text.size() && (text[length] & 0xc0) == 0x80)
             ++length;

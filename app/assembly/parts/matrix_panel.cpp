@@ -95,7 +95,7 @@ void draw_headings(ImDrawList& list, const Grid& grid, const AssemblyState& stat
     list.PopClipRect();
 
     list.PushClipRect(to_imgui({grid.frame.min.x, grid.body.min.y - 4}), to_imgui(grid.frame.max + Vec2{0, 3}));
-    ImGui::PushFont(ui::font(ui::Font::small));
+    ui::push_font(ui::Font::small);
     const int down = grid.cell >= named_cell ? 1 : 5;
     for (int row = first.y - first.y % down; row <= last.y; row += down) {
         const double y = grid.at(row, 0).centre().y;

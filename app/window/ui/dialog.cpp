@@ -23,6 +23,25 @@ void draw_veil(const char* name) {
 
 } // namespace
 
+#if IMGUI_VERSION_NUM >= 18700
+bool enter_pressed() {
+    return ImGui::IsKeyPressed(ImGuiKey_Enter, false) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, false);
+}
+
+bool escape_pressed() {
+    return ImGui::IsKeyPressed(ImGuiKey_Escape, false);
+}
+#else
+bool enter_pressed() {
+    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter), false) ||
+           ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_KeyPadEnter), false);
+}
+
+bool escape_pressed() {
+    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape), false);
+}
+#endif
+
 Dialog::Dialog(const char* name, std::string_view title, const Vec2& size) {
     draw_veil(name);
     // The dialog is a child of the veil, so that a click on the veil cannot bury it.

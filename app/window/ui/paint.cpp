@@ -4,10 +4,14 @@
 
 namespace carom::ui {
 
+ImTextureID texture_id(unsigned texture) {
+    return (ImTextureID)(std::uintptr_t)texture; // A pointer in some releases of ImGui and a number in others.
+}
+
 Vec2 text_size(std::string_view content, Font face) {
     if (content.empty())
         return Vec2{0};
-    ImGui::PushFont(font(face));
+    push_font(face);
     const ImVec2 size = ImGui::CalcTextSize(content.data(), content.data() + content.size());
     ImGui::PopFont();
     return from_imgui(size);
@@ -18,9 +22,8 @@ void draw_text(ImDrawList& list, const Vec2& position, const Vec2& pivot, std::s
     if (content.empty())
         return;
     const Vec2 corner = glm::round(position - pivot * text_size(content, face));
-    ImGui::PushFont(font(face));
-    list.AddText(font(face), ImGui::GetFontSize(), to_imgui(corner), ImGui::GetColorU32(tint), content.data(),
-                 content.data() + content.size());
+    push_font(face);
+    list.AddText(to_imgui(corner), ImGui::GetColorU32(tint), content.data(), content.data() + content.size());
     ImGui::PopFont();
 }
 

@@ -5,7 +5,6 @@
 #include "render/picture/font_file.h"
 
 #include <cmath>
-#include <cstdio>
 
 namespace carom::ui {
 namespace {
@@ -13,19 +12,6 @@ namespace {
 // Latin, Greek and Cyrillic letters, punctuation, superscripts, arrows and the common mathematical signs.
 constexpr ImWchar glyph_ranges[] = {0x20,   0x17f,  0x391,  0x3c9,  0x400,  0x45f,  0x2010, 0x2026, 0x2070,
                                     0x207f, 0x2190, 0x2194, 0x2212, 0x221e, 0x2248, 0x2265, 0};
-
-std::string find_code_font() {
-    for (const char* path :
-         {"/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf", "/usr/share/fonts/TTF/DejaVuSansMono.ttf",
-          "/usr/share/fonts/dejavu-sans-mono-fonts/DejaVuSansMono.ttf",
-          "/usr/share/fonts/truetype/liberation/LiberationMono-Regular.ttf"}) {
-        if (std::FILE* file = std::fopen(path, "rb")) {
-            std::fclose(file);
-            return path;
-        }
-    }
-    return {};
-}
 
 /// With no file, ImGui's built-in font stands in. `lift` centres letters whose baseline would round low.
 ImFont* load_font(const std::string& path, double size, double scale, double lift = 0) {
@@ -41,11 +27,18 @@ ImFont* load_font(const std::string& path, double size, double scale, double lif
 
 void load_fonts(double scale) {
     ImGuiIO& io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM >= 19200
+    // These releases draw each letter when it is first needed, at the display's scale.
+    if (!io.Fonts->Fonts.empty())
+        return;
+    scale = 1;
+#else
     io.Fonts->Clear();
-    const std::string regular = find_font_file("Regular"), bold = find_font_file("SemiBold");
-    state().fonts = {load_font(regular, 16, scale), load_font(bold, 16, scale), load_font(regular, 14.5, scale, 0.6),
-                     load_font(bold, 21, scale), load_font(find_code_font(), 15, scale)};
     io.FontGlobalScale = static_cast<float>(1 / scale);
+#endif
+    const std::string regular = find_font_file(Typeface::regular), bold = find_font_file(Typeface::bold);
+    state().fonts = {load_font(regular, 16, scale), load_font(bold, 16, scale), load_font(regular, 14.5, scale, 0.6),
+                     load_font(bold, 21, scale), load_font(find_font_file(Typeface::code), 15, scale)};
 }
 
 void set_colours(ImGuiStyle& style) {
@@ -74,8 +67,13 @@ void set_colours(ImGuiStyle& style) {
 
 } // namespace
 
-ImFont* font(Font which) {
-    return state().fonts[static_cast<std::size_t>(which)];
+void push_font(Font which) {
+    ImFont* font = state().fonts[static_cast<std::size_t>(which)];
+#if IMGUI_VERSION_NUM >= 19200
+    ImGui::PushFont(font, font->LegacySize);
+#else
+    ImGui::PushFont(font);
+#endif
 }
 
 void apply_theme(double scale) {

@@ -29,8 +29,8 @@ constexpr ImU32 with_alpha(ImU32 opaque, double alpha) {
 
 enum class Font { body, strong, small, title, code };
 
-/// For ImGui::PushFont. `code` has a fixed width.
-ImFont* font(Font which);
+/// Until ImGui::PopFont. `code` has a fixed width.
+void push_font(Font which);
 
 /// Styles the current ImGui context and loads its fonts, sharp at `scale` pixels to the point.
 void apply_theme(double scale);

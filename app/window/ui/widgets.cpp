@@ -15,7 +15,7 @@ constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoTitleBar | ImGuiWin
                                           ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing;
 
 void styled_text(std::string_view content, ImU32 tint, Font face) {
-    ImGui::PushFont(font(face));
+    push_font(face);
     ImGui::PushStyleColor(ImGuiCol_Text, tint);
     const char* begin = content.empty() ? "" : content.data();
     ImGui::TextUnformatted(begin, begin + content.size());
