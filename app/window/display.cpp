@@ -64,8 +64,8 @@ Display::Video::~Video() {
 }
 
 Display::Display(const Vec2& size, double scale, bool offscreen)
-    : video_(offscreen), window_(make_window(size, scale, offscreen), SDL_DestroyWindow), context_(window_.get()) {
-    SDL_SetWindowMinimumSize(window(), least_width, least_height);
+    : video_(offscreen), window_(make_window(size, scale, offscreen), SDL_DestroyWindow), context_(window_.get()),
+      offscreen_(offscreen) {
     SDL_GL_SetSwapInterval(1);
 }
 
@@ -83,6 +83,14 @@ double Display::density() const {
 
 double Display::natural_scale() const {
     return density() * x11_scale(std::max(SDL_GetWindowDisplayIndex(window()), 0));
+}
+
+void Display::make_room(double scale) const {
+    SDL_Rect usable{};
+    if (offscreen_ || SDL_GetDisplayUsableBounds(std::max(SDL_GetWindowDisplayIndex(window()), 0), &usable) != 0)
+        return;
+    const glm::ivec2 least = glm::min(Vec2{least_width, least_height} * scale / density(), Vec2{usable.w, usable.h});
+    SDL_SetWindowMinimumSize(window(), least.x, least.y);
 }
 
 double Display::refresh_interval() const {

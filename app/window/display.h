@@ -18,6 +18,8 @@ public:
     double density() const;
     /// The pixels to the point that suit the screen.
     double natural_scale() const;
+    /// Keeps the window large enough for the panels at that many pixels to the point, as far as the screen allows.
+    void make_room(double scale) const;
     /// Seconds between two refreshes of the screen.
     double refresh_interval() const;
 
@@ -32,6 +34,7 @@ private:
     Video video_;
     std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_;
     GlContext context_;
+    bool offscreen_;
 };
 
 } // namespace carom

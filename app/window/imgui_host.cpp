@@ -20,6 +20,8 @@
 namespace carom {
 namespace {
 
+constexpr const char* shader_version = "#version 330 core";
+
 /// Whether a key does no more than type a character.
 bool only_types(const SDL_Keysym& key) {
     return key.sym >= SDLK_SPACE && key.sym != SDLK_DELETE && (key.sym & SDLK_SCANCODE_MASK) == 0 &&
@@ -52,7 +54,7 @@ ImGuiHost::ImGuiHost(const Display& display) : display_(display) {
     ImGui_ImplSDL2_InitForOpenGL(display.window(), SDL_GL_GetCurrentContext());
     // A drag must go on beyond the window's edge. The back end takes that job from SDL, but never sees our buttons.
     SDL_SetHint(SDL_HINT_MOUSE_AUTO_CAPTURE, "1");
-    ImGui_ImplOpenGL3_Init("#version 330 core");
+    ImGui_ImplOpenGL3_Init(shader_version);
 }
 
 ImGuiHost::~ImGuiHost() {
@@ -153,7 +155,11 @@ void ImGuiHost::feed_mouse() const {
 
 void ImGuiHost::begin_frame(double scale, double elapsed) {
     if (std::exchange(scale_, scale) != scale) {
-        ImGui_ImplOpenGL3_DestroyDeviceObjects();
+#if IMGUI_VERSION_NUM < 19200
+        // For new fonts. Destroying only its objects would leave release 1.86 believing that its buffers have a size.
+        ImGui_ImplOpenGL3_Shutdown();
+        ImGui_ImplOpenGL3_Init(shader_version);
+#endif
         ui::apply_theme(scale);
         painter_.forget();
     }

@@ -137,7 +137,9 @@ void Window::handle(const SDL_Event& event) {
 void Window::frame(double elapsed, bool draw) {
     read_events();
     const double chosen_scale = shell_.preferences.interface_scale;
-    shell_.scale = chosen_scale > 0 ? chosen_scale : display_.natural_scale();
+    const double scale = chosen_scale > 0 ? chosen_scale : display_.natural_scale();
+    if (std::exchange(shell_.scale, scale) != scale || ImGui::GetFrameCount() == 0)
+        display_.make_room(scale);
     // Time spent at rest does not count, or whatever starts to move would begin with a jump.
     shell_.frame_time = std::min(elapsed, animating_ ? longest_frame_time : 1.0 / 60);
     shell_.drawing = draw;

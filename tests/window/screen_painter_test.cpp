@@ -54,3 +54,23 @@ TEST_CASE("a window that is painted only where it changed is the window painted 
         }
     }
 }
+
+TEST_CASE("the menus and the panels are still drawn after each change of the interface's size") {
+    Driver user;
+    user.key("Ctrl+N");
+    user.picture();
+    for (const std::string size : {"125%", "150%", "100%"}) {
+        CAPTURE(size);
+        user.choose("File", "Interface size");
+        user.click(size);
+        const Picture picture = user.picture();
+        for (const char* name : {"New", "Bodies"}) {
+            const Rect rect = user.find(name);
+            int lit = 0;
+            for (int y = 0; y < rect.size().y; ++y)
+                for (int x = 0; x < rect.size().x; ++x)
+                    lit += user.colour_at(picture, rect.min + Vec2(x, y)).g > 150 ? 1 : 0;
+            CHECK(lit > 10);
+        }
+    }
+}
