@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenes/simulation/event.h"
+#include "scenes/live/event.h"
 #include "scenes/simulation/frame.h"
 
 namespace carom {

@@ -6,8 +6,8 @@
 #include "app/sandbox/trace.h"
 #include "app/window/shell.h"
 #include "app/window/view.h"
-#include "scenes/control/device_input.h"
-#include "scenes/simulation/command.h"
+#include "scenes/document/command.h"
+#include "scenes/document/device_input.h"
 
 namespace carom {
 

@@ -11,11 +11,11 @@ constexpr double rumble_time = 0.25;
 /// Of full strength for each m/s, on a bound body that has no `rumble` of its own.
 constexpr double usual_rumble = 0.2;
 
-void trigger_track(Stage& stage, const Binding& binding, double before, double now) {
-    const Track* track = find_named(stage.setup().tracks, binding.subject);
+void trigger_track(LiveScene& live, const Binding& binding, double before, double now) {
+    const Track* track = find_named(live.setup().tracks, binding.subject);
     if (!track || (!binding.range.empty() && !find_named(track->ranges, binding.range)))
         return;
-    const Playhead playhead = stage.state.playheads.at(track->name);
+    const Playhead playhead = live.state.playheads.at(track->name);
     const double pace = playhead.speed == 0 ? 1 : std::abs(playhead.speed), amount = binding.gain * now;
     ControlTrack command{.track = track->name, .playing = true};
     if (binding.action == TrackAction::speed) {
@@ -35,7 +35,7 @@ void trigger_track(Stage& stage, const Binding& binding, double before, double n
         else
             command.time = playhead.time;
     }
-    stage.perform(command, Origin::scene);
+    live.perform(command, Origin::scene);
 }
 
 /// The sum of a body's position or tilt rows.
@@ -117,72 +117,72 @@ private:
     std::optional<Offset> position_, tilt_;
 };
 
-void set_motors(Stage& stage, const std::map<std::string_view, double>& additions) {
+void set_motors(LiveScene& live, const std::map<std::string_view, double>& additions) {
     for (const auto& [name, addition] : additions) {
-        const SceneJoint* described = find_named(stage.setup().joints, name);
+        const SceneJoint* described = live.joint(std::string{name});
         if (!described)
             continue;
-        const JointId id = stage.state.joints->at(described->name);
-        JointDef joint = stage.world.joint(id);
+        const JointId id = live.state.joints->at(described->name);
+        JointDef joint = live.world.joint(id);
         if (std::exchange(joint.motor_speed, described->motor_speed + addition) != described->motor_speed + addition)
-            stage.world.set_joint(id, joint);
+            live.world.set_joint(id, joint);
     }
 }
 
 } // namespace
 
-std::vector<std::pair<std::string, double>> trigger_bindings(Stage& stage) {
+std::vector<std::pair<std::string, double>> trigger_bindings(LiveScene& live) {
     std::vector<std::pair<std::string, double>> calls;
-    const std::shared_ptr<const SceneSetup> setup = stage.state.setup.share();
-    stage.state.responses.resize(setup->bindings.size());
+    const std::shared_ptr<const SceneSetup> setup = live.state.setup.share();
+    live.state.responses.resize(setup->bindings.size());
     for (std::size_t row = 0; row < setup->bindings.size(); ++row) {
         const Binding& binding = setup->bindings[row];
-        const double now = response(binding, stage.state.devices);
-        const double before = std::exchange(stage.state.responses[row], now);
+        const double now = response(binding, live.state.devices);
+        const double before = std::exchange(live.state.responses[row], now);
         if (now != before && binding.target == BindingTarget::script)
             calls.emplace_back(binding.subject, binding.gain * now);
         else if (now != before && binding.target == BindingTarget::track)
-            trigger_track(stage, binding, before, now);
+            trigger_track(live, binding, before, now);
     }
     return calls;
 }
 
-void apply_bindings(Stage& stage, double duration, Demands& demands) {
-    Vec3 gravity = stage.setup().world.physics.gravity;
+void apply_bindings(LiveScene& live, double duration, Demands& demands) {
+    Vec3 gravity = live.setup().world.physics.gravity;
     std::map<std::string_view, double> motors;
     std::map<BodyId, BodyRows> bodies;
-    for (const Binding& binding : stage.setup().bindings) {
-        const double amount = binding.gain * response(binding, stage.state.devices);
-        const LiveBody* body = drives_body(binding.target) ? stage.state.bodies.find(binding.subject) : nullptr;
+    for (const Binding& binding : live.setup().bindings) {
+        const double amount = binding.gain * response(binding, live.state.devices);
+        const LiveBody* body = drives_body(binding.target) ? live.state.bodies.find(binding.subject) : nullptr;
         if (binding.target == BindingTarget::gravity)
             gravity += amount * normalize(binding.axis);
         else if (binding.target == BindingTarget::motor)
             motors[binding.subject] += amount;
         else if (body && body->description.motion != Motion::fixed)
-            bodies.try_emplace(body->id, *body, stage.world.state(body->id)).first->second.add(binding, amount);
+            bodies.try_emplace(body->id, *body, live.world.state(body->id)).first->second.add(binding, amount);
     }
     for (const auto& [id, rows] : bodies)
-        rows.apply(stage.world, duration, demands[id]);
-    set_motors(stage, motors);
-    if (gravity != stage.world.settings().gravity) {
-        WorldSettings settings = stage.world.settings();
+        rows.apply(live.world, duration, demands[id]);
+    set_motors(live, motors);
+    if (gravity != live.world.settings().gravity) {
+        WorldSettings settings = live.world.settings();
         settings.gravity = gravity;
-        stage.world.set_settings(settings);
+        live.world.set_settings(settings);
     }
 }
 
-void feel_impacts(Stage& stage, double duration) {
-    StageState& state = stage.state;
+void feel_impacts(LiveScene& live, double duration) {
+    LiveState& state = live.state;
     state.rumble = std::max(0.0, state.rumble - duration / rumble_time);
     std::map<BodyId, double> strengths;
-    for (const Binding& binding : stage.setup().bindings)
+    for (const Binding& binding : live.setup().bindings)
         if (const LiveBody* body = drives_body(binding.target) ? state.bodies.find(binding.subject) : nullptr)
             strengths[body->id] = usual_rumble;
     for (const BodyId id : state.bodies.roles().rumbling)
         strengths[id] = state.bodies.find(id)->description.rumble;
     if (strengths.empty())
         return;
-    for (const Impact& impact : stage.world.impacts())
+    for (const Impact& impact : live.world.impacts())
         for (const BodyId id : {impact.a, impact.b})
             if (const auto strength = strengths.find(id); strength != strengths.end())
                 state.rumble = std::clamp(strength->second * impact.speed, state.rumble, 1.0);

@@ -1,56 +1,56 @@
 #include "scenes/control/drive.h"
 
 #include "scenes/control/bindings.h"
-#include "scenes/control/playhead.h"
+#include "scenes/live/playhead.h"
 
 namespace carom {
 namespace {
 
-bool is_closed(const Track& track, const Playhead& playhead) {
-    const TrackSample first = sample(track, playhead.from), last = sample(track, playhead.to);
+bool is_closed(const LiveScene& live, const Track& track, const Playhead& playhead) {
+    const TrackSample first = live.sample(track, playhead.from), last = live.sample(track, playhead.to);
     return (!first.position || distance(*first.position, *last.position) < 1e-9) &&
            (!first.orientation || length(to_rotation_vector(*first.orientation * conjugate(*last.orientation))) < 1e-9);
 }
 
 /// A track that starts over somewhere else is a jump, not a dash through all that lies between. The body is put one
 /// tick short of where it is due, so that it arrives at the speed which the track has there.
-void jump_to_beginning(Stage& stage, BodyId id, const Track& track, const Playhead& playhead, double duration) {
+void jump_to_beginning(LiveScene& live, BodyId id, const Track& track, const Playhead& playhead, double duration) {
     const double start = playhead.speed < 0 ? playhead.to : playhead.from;
-    const TrackSample first = sample(track, start), next = sample(track, start + playhead.speed * duration);
-    const TrackSample due = sample(track, playhead.time);
-    BodyState state = stage.world.state(id);
+    const TrackSample first = live.sample(track, start), next = live.sample(track, start + playhead.speed * duration);
+    const TrackSample due = live.sample(track, playhead.time);
+    BodyState state = live.world.state(id);
     if (due.position)
         state.position = *due.position - (*next.position - *first.position);
     if (due.orientation)
         state.orientation = normalize(*first.orientation * conjugate(*next.orientation) * *due.orientation);
-    stage.world.set_state(id, state);
+    live.world.set_state(id, state);
 }
 
-void play_tracks(Stage& stage, double duration, Demands& demands) {
-    for (const Track& track : stage.setup().tracks) {
-        Playhead& playhead = stage.state.playheads.at(track.name);
-        const LiveBody& body = stage.state.bodies.at(track.body);
+void play_tracks(LiveScene& live, double duration, Demands& demands) {
+    for (const Track& track : live.setup().tracks) {
+        Playhead& playhead = live.state.playheads.at(track.name);
+        const LiveBody& body = live.state.bodies.at(track.body);
         if (!playhead.playing || body.description.motion != Motion::kinematic)
             continue;
         const BodyId id = body.id;
         const bool wrapped = advance(playhead, duration);
         if (track.interpolation == Interpolation::stepped)
-            stage.place_on_track(track);
-        else if (wrapped && !is_closed(track, playhead))
-            jump_to_beginning(stage, id, track, playhead, duration);
-        const TrackSample due = sample(track, playhead.time);
+            live.place_on_track(track);
+        else if (wrapped && !is_closed(live, track, playhead))
+            jump_to_beginning(live, id, track, playhead, duration);
+        const TrackSample due = live.sample(track, playhead.time);
         Demand& demand = demands[id];
         demand.position = due.position ? due.position : demand.position;
         demand.orientation = due.orientation ? due.orientation : demand.orientation;
         if (due.scale)
-            stage.set_scale(id, *due.scale);
+            live.set_scale(id, *due.scale);
     }
 }
 
-void follow_hand(const Stage& stage, Demands& demands) {
-    const auto& hand = stage.state.hand;
-    if (hand && stage.state.bodies.roles().kinematic.contains(hand->body))
-        demands[hand->body].position = hand->target - stage.world.state(hand->body).orientation * hand->point;
+void follow_hand(const LiveScene& live, Demands& demands) {
+    const auto& hand = live.state.hand;
+    if (hand && live.state.bodies.roles().kinematic.contains(hand->body))
+        demands[hand->body].position = hand->target - live.world.state(hand->body).orientation * hand->point;
 }
 
 void meet_demand(const Demand& demand, const Steered& before, const Vec3& centre, BodyState& state, double duration) {
@@ -75,39 +75,40 @@ void drop_noise(BodyState& state, double duration) {
         state.spin = Vec3{0};
 }
 
-void drive_body(Stage& stage, BodyId id, const Demand& demand, const Steered& before, double duration, bool stoppable) {
-    const LiveBody& body = *stage.state.bodies.find(id);
-    const BodyState present = stage.world.state(id);
+void drive_body(LiveScene& live, BodyId id, const Demand& demand, const Steered& before, double duration,
+                bool stoppable) {
+    const LiveBody& body = *live.state.bodies.find(id);
+    const BodyState present = live.world.state(id);
     BodyState driven = present;
     meet_demand(demand, before, body.mass.centre, driven, duration);
     if (body.description.motion == Motion::kinematic) {
         if (stoppable && body.description.stoppable && !body.description.sensor)
-            keep_valid(stage, body, driven, duration);
+            keep_valid(live, body, driven, duration);
         if (demand.position || demand.orientation)
-            stage.state.steered[id] = {demand.position.has_value(), demand.orientation.has_value()};
+            live.state.steered[id] = {demand.position.has_value(), demand.orientation.has_value()};
     }
     drop_noise(driven, duration);
     if (driven != present)
-        stage.world.set_state(id, driven);
+        live.world.set_state(id, driven);
 }
 
 /// No force can move a kinematic body, so one that is welded to another is driven to where that one is going.
 /// These are the welds of that kind, each with its first body riding on its second.
-std::vector<JointDef> riding_welds(const Stage& stage) {
+std::vector<JointDef> riding_welds(const LiveScene& live) {
     std::vector<JointDef> welds;
-    const std::set<BodyId>& kinematic = stage.state.bodies.roles().kinematic;
+    const std::set<BodyId>& kinematic = live.state.bodies.roles().kinematic;
     if (kinematic.size() < 2)
         return welds;
-    for (const SceneJoint& joint : stage.setup().joints)
+    for (const SceneJoint& joint : live.setup().joints)
         if (joint.kind == JointKind::weld)
-            if (const JointDef weld = stage.world.joint(stage.state.joints->at(joint.name));
+            if (const JointDef weld = live.world.joint(live.state.joints->at(joint.name));
                 kinematic.contains(weld.a) && kinematic.contains(weld.b))
                 welds.push_back(weld);
     return welds;
 }
 
-Demand ride(const Stage& stage, const JointDef& weld, double duration) {
-    const Pose carrier = pose_after(stage.world.state(weld.b), stage.state.bodies.find(weld.b)->mass.centre, duration);
+Demand ride(const LiveScene& live, const JointDef& weld, double duration) {
+    const Pose carrier = pose_after(live.world.state(weld.b), live.state.bodies.find(weld.b)->mass.centre, duration);
     const Quat orientation = normalize(carrier.orientation * *weld.rest_orientation);
     return {carrier.to_world(weld.anchor_b) - orientation * weld.anchor_a, orientation};
 }
@@ -120,27 +121,27 @@ Pose pose_after(const BodyState& state, const Vec3& centre_of_mass, double durat
     return {centre - orientation * centre_of_mass, orientation};
 }
 
-void drive_bodies(Stage& stage, double duration) {
-    StageState& state = stage.state;
+void drive_bodies(LiveScene& live, double duration) {
+    LiveState& state = live.state;
     for (const auto& [id, rate] : state.scale_rates)
-        stage.set_scale(id, state.bodies.find(id)->description.shape.scale + rate * duration);
+        live.set_scale(id, state.bodies.find(id)->description.shape.scale + rate * duration);
 
     Demands demands;
-    play_tracks(stage, duration, demands);
-    apply_bindings(stage, duration, demands);
-    follow_hand(stage, demands);
+    play_tracks(live, duration, demands);
+    apply_bindings(live, duration, demands);
+    follow_hand(live, demands);
     for (const BodyId id : state.bodies.roles().kinematic)
         demands[id];
 
-    const std::vector<JointDef> welds = riding_welds(stage);
+    const std::vector<JointDef> welds = riding_welds(live);
     for (const JointDef& weld : welds)
         demands.erase(weld.a);
 
     std::map<BodyId, Steered> before = std::exchange(state.steered, {});
     for (const auto& [id, demand] : demands)
-        drive_body(stage, id, demand, before[id], duration, true);
+        drive_body(live, id, demand, before[id], duration, true);
     for (const JointDef& weld : welds)
-        drive_body(stage, weld.a, ride(stage, weld, duration), {}, duration, false);
+        drive_body(live, weld.a, ride(live, weld, duration), {}, duration, false);
 }
 
 } // namespace carom

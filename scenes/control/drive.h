@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenes/simulation/stage.h"
+#include "scenes/live/live_scene.h"
 
 namespace carom {
 
@@ -16,13 +16,13 @@ using Demands = std::map<BodyId, Demand>;
 
 /// Sets the forces and velocities that carry the driven bodies through the next `duration` seconds. They are never
 /// simply put in place, so the free bodies that they meet feel their true speed.
-void drive_bodies(Stage& stage, double duration);
+void drive_bodies(LiveScene& live, double duration);
 
 /// The state of a kinematic body after `duration` seconds.
 Pose pose_after(const BodyState& state, const Vec3& centre_of_mass, double duration);
 
 /// Cuts a kinematic body's velocity and spin down to what static bodies and the valid area leave it. It slides along
 /// what it meets at a slant.
-void keep_valid(const Stage& stage, const LiveBody& body, BodyState& state, double duration);
+void keep_valid(const LiveScene& live, const LiveBody& body, BodyState& state, double duration);
 
 } // namespace carom

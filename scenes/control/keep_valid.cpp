@@ -12,13 +12,13 @@ constexpr int most_turn_samples = 32;
 
 class Obstacles {
 public:
-    Obstacles(const Stage& stage, const LiveBody& body) : stage_{stage}, shape_{*body.shape} {}
+    Obstacles(const LiveScene& live, const LiveBody& body) : live_{live}, shape_{*body.shape} {}
 
     /// The part of `travel` that the body can make from `pose`.
     Vec3 slide(Pose pose, Vec3 travel) const {
         Vec3 made{0};
         for (int slides = 0; slides < most_slides && length(travel) > 0; ++slides) {
-            const auto hit = stage_.world.sweep({shape_, pose}, travel, is_static_);
+            const auto hit = live_.world.sweep({shape_, pose}, travel, is_static_);
             if (!hit)
                 return made + within_area(pose, travel);
             const Vec3 part = travel * std::clamp(hit->distance / length(travel), 0.0, 1.0);
@@ -36,7 +36,7 @@ public:
         const double tolerance = depth_tolerance * shape_.half_thickness();
         if (beyond_area(to) > beyond_area(from) + tolerance)
             return true;
-        const std::vector<BodyId> met = stage_.world.overlaps({shape_, to}, is_static_);
+        const std::vector<BodyId> met = live_.world.overlaps({shape_, to}, is_static_);
         return std::any_of(met.begin(), met.end(), [&](BodyId id) {
             const double before = depth(from, id);
             // One that is mounted in an obstacle, like a wheel on its axle, turns freely in it.
@@ -46,13 +46,13 @@ public:
 
 private:
     double depth(const Pose& pose, BodyId id) const {
-        const Placed obstacle{*stage_.state.bodies.find(id)->shape, stage_.world.state(id).pose()};
-        const auto contact = stage_.shapes.nearest({shape_, pose}, obstacle, 0);
+        const Placed obstacle{*live_.state.bodies.find(id)->shape, live_.world.state(id).pose()};
+        const auto contact = live_.shapes.nearest({shape_, pose}, obstacle, 0);
         return contact ? std::max(-contact->separation, 0.0) : 0;
     }
 
     Vec3 within_area(const Pose& pose, const Vec3& travel) const {
-        const auto& area = stage_.setup().world.bounds;
+        const auto& area = live_.setup().world.bounds;
         if (!area)
             return travel;
         const Aabb box = shape_.bounds(pose);
@@ -60,7 +60,7 @@ private:
     }
 
     double beyond_area(const Pose& pose) const {
-        const auto& area = stage_.setup().world.bounds;
+        const auto& area = live_.setup().world.bounds;
         if (!area)
             return 0;
         const Aabb box = shape_.bounds(pose);
@@ -68,10 +68,10 @@ private:
         return std::max({beyond.x, beyond.y, beyond.z, 0.0});
     }
 
-    const Stage& stage_;
+    const LiveScene& live_;
     const Shape& shape_;
     BodyFilter is_static_ = [this](BodyId id) {
-        const LiveBody* other = stage_.state.bodies.find(id);
+        const LiveBody* other = live_.state.bodies.find(id);
         return other && other->description.motion == Motion::fixed && !other->description.sensor;
     };
 };
@@ -94,10 +94,10 @@ double free_share(int samples, Blocked blocked) {
 
 } // namespace
 
-void keep_valid(const Stage& stage, const LiveBody& body, BodyState& state, double duration) {
+void keep_valid(const LiveScene& live, const LiveBody& body, BodyState& state, double duration) {
     if (body.shape->kind() == ShapeKind::plane)
         return;
-    const Obstacles obstacles{stage, body};
+    const Obstacles obstacles{live, body};
     const Vec3 travel = state.velocity * duration;
     if (const Vec3 allowed = obstacles.slide(state.pose(), travel); allowed != travel)
         state.velocity = allowed / duration;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenes/simulation/stage.h"
+#include "scenes/live/live_scene.h"
 
 // Bodies entering and leaving sensors and the valid area. Each costs nothing in a scene that has none.
 
@@ -12,12 +12,12 @@ struct Departure {
     Vec3 centre{0};
 };
 
-std::vector<Departure> note_departures(const Stage& stage, double duration);
-void register_sensors(Stage& stage, const std::vector<Departure>& departures, std::vector<SceneEvent>& events);
+std::vector<Departure> note_departures(const LiveScene& live, double duration);
+void register_sensors(LiveScene& live, const std::vector<Departure>& departures, std::vector<SceneEvent>& events);
 
 /// Returns the dynamic bodies whose centres have just left the valid area.
-std::vector<BodyId> register_exits(Stage& stage, std::vector<SceneEvent>& events);
+std::vector<BodyId> register_exits(LiveScene& live, std::vector<SceneEvent>& events);
 /// Applies the exit rule to them, unless the script has `handled` them.
-void settle_exits(Stage& stage, const std::vector<BodyId>& leavers, bool handled);
+void settle_exits(LiveScene& live, const std::vector<BodyId>& leavers, bool handled);
 
 } // namespace carom

@@ -21,30 +21,30 @@ struct Course {
     }
 };
 
-bool is_in_flight(const Stage& stage, const LiveBody& body) {
-    const Vec3 gravity = stage.world.settings().gravity;
+bool is_in_flight(const LiveScene& live, const LiveBody& body) {
+    const Vec3 gravity = live.world.settings().gravity;
     const auto holds = [&](const SceneJoint& joint) {
         return joint.a == body.description.name || joint.b == body.description.name;
     };
-    if (body.description.motion != Motion::dynamic || gravity == Vec3{0} || stage.world.asleep(body.id) ||
-        std::any_of(stage.setup().joints.begin(), stage.setup().joints.end(), holds))
+    if (body.description.motion != Motion::dynamic || gravity == Vec3{0} || live.world.asleep(body.id) ||
+        std::any_of(live.setup().joints.begin(), live.setup().joints.end(), holds))
         return false;
-    const BodyState state = stage.world.state(body.id);
-    const auto support = stage.world.sweep({*body.shape, state.pose()},
-                                           normalize(gravity) * 0.01 * body.shape->half_thickness(), [&](BodyId id) {
-                                               const LiveBody* other = stage.state.bodies.find(id);
-                                               return id != body.id && !(other && other->description.sensor);
-                                           });
+    const BodyState state = live.world.state(body.id);
+    const auto support = live.world.sweep({*body.shape, state.pose()},
+                                          normalize(gravity) * 0.01 * body.shape->half_thickness(), [&](BodyId id) {
+                                              const LiveBody* other = live.state.bodies.find(id);
+                                              return id != body.id && !(other && other->description.sensor);
+                                          });
     // One that is only passing close, as at a bounce, is not held.
-    const double fall_in_a_step = length(gravity) * stage.world.settings().step;
+    const double fall_in_a_step = length(gravity) * live.world.settings().step;
     return !support ||
-           std::abs(dot(state.velocity - stage.world.state(support->body).velocity, support->normal)) > fall_in_a_step;
+           std::abs(dot(state.velocity - live.world.state(support->body).velocity, support->normal)) > fall_in_a_step;
 }
 
-Course course_of(const Stage& stage, const LiveBody& body) {
-    const BodyState state = stage.world.state(body.id);
+Course course_of(const LiveScene& live, const LiveBody& body) {
+    const BodyState state = live.world.state(body.id);
     return {*body.shape, state.pose(), body.description.motion == Motion::fixed ? Vec3{0} : state.velocity,
-            is_in_flight(stage, body) ? stage.world.settings().gravity : Vec3{0}};
+            is_in_flight(live, body) ? live.world.settings().gravity : Vec3{0}};
 }
 
 /// The first positive root of gap + rate t + curve t^2 / 2, for a positive gap.
@@ -131,25 +131,25 @@ EncounterKind classify(const Course& a, const Course& b) {
     return degrees_between(u, v) >= nearly_reciprocal ? EncounterKind::head_on : EncounterKind::crossing;
 }
 
-Encounter encounter_of(const Stage& stage, const LiveBody& a, const Course& course_a, const LiveBody& b,
+Encounter encounter_of(const LiveScene& live, const LiveBody& a, const Course& course_a, const LiveBody& b,
                        double alarm_distance, double horizon) {
-    const Course course_b = course_of(stage, b);
+    const Course course_b = course_of(live, b);
     Encounter encounter{.a = a.description.name, .b = b.description.name, .kind = classify(course_a, course_b)};
-    Approach{stage.shapes, course_a, course_b}.search(horizon, encounter);
+    Approach{live.shapes, course_a, course_b}.search(horizon, encounter);
     encounter.closest_a = course_a.at(encounter.closest_time).pose.position;
     encounter.closest_b = course_b.at(encounter.closest_time).pose.position;
     encounter.alarm = encounter.closest_distance <= alarm_distance;
     return encounter;
 }
 
-std::vector<const LiveBody*> others_of(const Stage& stage, const RiskWatch& watch) {
+std::vector<const LiveBody*> others_of(const LiveScene& live, const RiskWatch& watch) {
     std::vector<const LiveBody*> others;
     for (const std::string& name : watch.others)
-        if (const LiveBody* other = stage.state.bodies.find(name))
+        if (const LiveBody* other = live.state.bodies.find(name))
             others.push_back(other);
     if (!watch.others.empty())
         return others;
-    const Roster& roster = *stage.state.bodies.roster();
+    const Roster& roster = *live.state.bodies.roster();
     for (std::size_t index = 0; index < roster.size(); ++index)
         if (roster[index].description.motion != Motion::fixed && !roster[index].description.sensor)
             others.push_back(&roster[index]);
@@ -163,21 +163,21 @@ std::span<const std::string_view> words_for(EncounterKind) {
     return words;
 }
 
-Encounter predict(const Stage& stage, const LiveBody& a, const LiveBody& b, double alarm_distance, double horizon) {
-    return encounter_of(stage, a, course_of(stage, a), b, alarm_distance, horizon);
+Encounter predict(const LiveScene& live, const LiveBody& a, const LiveBody& b, double alarm_distance, double horizon) {
+    return encounter_of(live, a, course_of(live, a), b, alarm_distance, horizon);
 }
 
-std::vector<Encounter> watched_encounters(const Stage& stage) {
+std::vector<Encounter> watched_encounters(const LiveScene& live) {
     std::vector<Encounter> encounters;
     std::set<BodyPair> seen;
-    for (const RiskWatch& watch : stage.setup().watches) {
-        const LiveBody* body = stage.state.bodies.find(watch.body);
+    for (const RiskWatch& watch : live.setup().watches) {
+        const LiveBody* body = live.state.bodies.find(watch.body);
         if (!body)
             continue;
-        const Course course = course_of(stage, *body);
-        for (const LiveBody* other : others_of(stage, watch))
+        const Course course = course_of(live, *body);
+        for (const LiveBody* other : others_of(live, watch))
             if (other != body && seen.insert(std::minmax(body->id, other->id)).second)
-                encounters.push_back(encounter_of(stage, *body, course, *other, watch.distance, watch.horizon));
+                encounters.push_back(encounter_of(live, *body, course, *other, watch.distance, watch.horizon));
     }
     const auto urgency = [](const Encounter& e) {
         return std::pair{!e.alarm, e.alarm ? e.closest_time : e.closest_distance};
@@ -187,19 +187,19 @@ std::vector<Encounter> watched_encounters(const Stage& stage) {
     return encounters;
 }
 
-std::vector<Encounter> register_alarms(Stage& stage, std::vector<SceneEvent>& events) {
-    const auto before = std::exchange(stage.state.alarms, {});
+std::vector<Encounter> register_alarms(LiveScene& live, std::vector<SceneEvent>& events) {
+    const auto before = std::exchange(live.state.alarms, {});
     std::vector<Encounter> fresh;
-    for (const Encounter& encounter : watched_encounters(stage)) {
+    for (const Encounter& encounter : watched_encounters(live)) {
         if (!encounter.alarm)
             break;
-        const auto& pair = stage.state.alarms.emplace_back(encounter.a, encounter.b);
+        const auto& pair = live.state.alarms.emplace_back(encounter.a, encounter.b);
         if (!std::binary_search(before.begin(), before.end(), pair)) {
             fresh.push_back(encounter);
-            events.push_back({stage.state.clock.time, EventKind::risk, encounter.a, encounter.b});
+            events.push_back({live.state.clock.time, EventKind::risk, encounter.a, encounter.b});
         }
     }
-    std::sort(stage.state.alarms.begin(), stage.state.alarms.end());
+    std::sort(live.state.alarms.begin(), live.state.alarms.end());
     return fresh;
 }
 

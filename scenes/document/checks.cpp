@@ -1,6 +1,6 @@
 #include "scenes/document/checks.h"
 
-#include "scenes/control/device_input.h"
+#include "scenes/document/device_input.h"
 #include "scenes/io/text.h"
 
 #include <fmt/core.h>

@@ -73,7 +73,7 @@ std::vector<SceneBody> generate(const SceneBody& body, const Generator& generato
     std::vector<SceneBody> copies(offsets.size(), body);
     for (std::size_t k = 0; k < copies.size(); ++k) {
         SceneBody& copy = copies[k];
-        copy.name += std::to_string(k + 1);
+        copy.name += std::to_string(k + static_cast<std::size_t>(generator.first));
         copy.state.position += offsets[k] * (burst ? generator.radius : 1) + random.in_cube(generator.jitter);
         copy.state.velocity += offsets[k] * (burst ? generator.speed : 0) + random.direction() * generator.random_speed;
         if (generator.random_rotation)

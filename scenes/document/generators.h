@@ -25,6 +25,7 @@ struct Generator {
     bool random_rotation = false;
     std::uint64_t seed = 1;
     std::vector<Vec3> colours; ///< A gradient from the first copy to the last. Empty keeps the body's colour.
+    int first = 1;             ///< The number in the first copy's name.
 };
 
 /// How many copies it makes, or some number past max_scene_bodies.

@@ -19,12 +19,21 @@ bool involves(const SceneJoint& joint, const NameTest& test) {
     return test(joint.a) || (!joint.b.empty() && test(joint.b));
 }
 
-} // namespace
-
-void put_pair(std::vector<ScenePair>& pairs, const ScenePair& pair) {
-    const auto old = std::find_if(pairs.begin(), pairs.end(), [&](const ScenePair& other) {
+auto find_pair(auto& pairs, const ScenePair& pair) {
+    return std::find_if(pairs.begin(), pairs.end(), [&](const ScenePair& other) {
         return std::minmax(other.a, other.b) == std::minmax(pair.a, pair.b);
     });
+}
+
+} // namespace
+
+ScenePair pair_like(const std::vector<ScenePair>& pairs, const ScenePair& pair) {
+    const auto found = find_pair(pairs, pair);
+    return found == pairs.end() ? ScenePair{pair.a, pair.b} : *found;
+}
+
+void put_pair(std::vector<ScenePair>& pairs, const ScenePair& pair) {
+    const auto old = find_pair(pairs, pair);
     const bool wanted = pair.material != MaterialOverride{};
     if (old != pairs.end() && wanted)
         *old = pair;
@@ -36,6 +45,31 @@ void put_pair(std::vector<ScenePair>& pairs, const ScenePair& pair) {
 
 bool drives_body(BindingTarget target) {
     return target <= BindingTarget::tilt;
+}
+
+std::unordered_set<std::string_view> driven_bodies(const SceneSetup& setup) {
+    std::unordered_set<std::string_view> driven;
+    for (const Track& track : setup.tracks)
+        driven.insert(track.body);
+    for (const Binding& binding : setup.bindings)
+        if (binding.target == BindingTarget::position || binding.target == BindingTarget::tilt)
+            driven.insert(binding.subject);
+    return driven;
+}
+
+Motion usual_motion(const SceneBody& body, bool driven) {
+    return driven                                               ? Motion::kinematic
+           : body.shape.form == ShapeForm::plane || body.sensor ? Motion::fixed
+                                                                : Motion::dynamic;
+}
+
+std::vector<SolidSourcePtr> solids_of(const Scene& scene) {
+    std::unordered_set<const SolidSource*> seen;
+    std::vector<SolidSourcePtr> solids;
+    for (const SceneBody& body : scene.bodies)
+        if (body.shape.solid && seen.insert(body.shape.solid.get()).second)
+            solids.push_back(body.shape.solid);
+    return solids;
 }
 
 bool is_attached(const SceneSetup& setup, const NameTest& test) {

@@ -3,6 +3,7 @@
 #include "scenes/document/scene.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace carom {
 
@@ -27,11 +28,22 @@ void erase_named(std::vector<Item>& items, std::string_view name) {
     std::erase_if(items, [&](const Item& item) { return item.name == name; });
 }
 
+/// The pair of the same two bodies, or else one of them with no coefficients.
+ScenePair pair_like(const std::vector<ScenePair>& pairs, const ScenePair& pair);
 /// Replaces the pair of the same two bodies, or appends; one with no coefficients is removed.
 void put_pair(std::vector<ScenePair>& pairs, const ScenePair& pair);
 
 /// Whether a binding's subject is a body.
 bool drives_body(BindingTarget target);
+
+/// The names of those that a track or a binding tells where to be.
+std::unordered_set<std::string_view> driven_bodies(const SceneSetup& setup);
+
+/// The motion of a body whose description gives none.
+Motion usual_motion(const SceneBody& body, bool driven);
+
+/// Each solid of the scene's bodies, once.
+std::vector<SolidSourcePtr> solids_of(const Scene& scene);
 
 using NameTest = std::function<bool(const std::string&)>;
 

@@ -79,4 +79,8 @@ Vec3 to_degrees(const Quat& orientation) {
     return (length_squared(other) < length_squared(angles) ? other : angles) + 0.0;
 }
 
+Vec3 tidied(const Vec3& v) {
+    return round(v * 1e9) / 1e9 + 0.0;
+}
+
 } // namespace carom

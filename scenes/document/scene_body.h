@@ -67,4 +67,7 @@ Vec3 colour_of(const SceneBody& body);
 Quat from_degrees(const Vec3& rotation);
 Vec3 to_degrees(const Quat& orientation);
 
+/// To nine places, which is what a person most likely typed.
+Vec3 tidied(const Vec3& v);
+
 } // namespace carom

@@ -1,13 +1,9 @@
 #include "scenes/document/shape_spec.h"
 
 #include "collision/solid/solid.h"
-#include "scenes/io/paths.h"
-#include "scenes/io/text.h"
-#include "scenes/parts/part_files.h"
+#include "scenes/document/mesh_file.h"
 
 #include <carom/error.h>
-
-#include <fmt/core.h>
 
 namespace carom {
 namespace {
@@ -16,21 +12,10 @@ ShapeSpec solid_shape(ShapeForm form, SolidSource source) {
     return {.form = form, .solid = std::make_shared<const SolidSource>(std::move(source))};
 }
 
-TriangleMesh load_part(const std::string& file, const std::string& name) {
-    LoadedParts loaded = load_parts({file}, {.assembled = false});
-    std::vector<std::string_view> names;
-    for (Part& part : loaded.parts) {
-        if (part.name == name)
-            return std::move(part.mesh);
-        names.push_back(part.name);
-    }
-    throw Error{
-        fmt::format("{} has no part {}; did you mean {}?", file, cited(name), cited(nearest_word(name, names)))};
-}
-
 bool same_source(const SolidSource& a, const SolidSource& b) {
     return a.formula == b.formula && a.parameters == b.parameters && a.bounds == b.bounds && a.file == b.file &&
-           a.part == b.part && a.mesh.vertices == b.mesh.vertices && a.mesh.triangles == b.mesh.triangles;
+           a.part == b.part && a.true_size == b.true_size && a.mesh.vertices == b.mesh.vertices &&
+           a.mesh.triangles == b.mesh.triangles;
 }
 
 } // namespace
@@ -71,9 +56,8 @@ ShapeSpec function_shape(SolidSource source) {
     return solid_shape(ShapeForm::function, std::move(source));
 }
 
-ShapeSpec mesh_file_shape(const std::string& file, const std::string& part) {
-    ShapePtr shape = Solid::from_mesh(part.empty() ? load_mesh(file) : load_part(file, part));
-    return solid_shape(ShapeForm::mesh, {.file = absolute_path(file), .part = part, .shape = std::move(shape)});
+ShapeSpec mesh_file_shape(const std::string& file) {
+    return MeshFile{file}.shape("", true);
 }
 
 ShapeSpec mesh_shape(TriangleMesh mesh) {

@@ -4,6 +4,7 @@
 
 #include <carom/shape.h>
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,8 +18,10 @@ struct SolidSource {
     std::string formula;                                    ///< Function: solid where this is at most zero.
     std::vector<std::pair<std::string, double>> parameters; ///< Function: values for its named parameters.
     Aabb bounds;                                            ///< Function: the solid is clipped to these.
-    std::string file;  ///< Mesh: an absolute path. Empty for a mesh that is written into the scene file.
-    std::string part;  ///< Mesh: which part of the file; empty takes them all as one.
+    std::string file; ///< Mesh: an absolute path. Empty for a mesh that is written into the scene file.
+    std::string part; ///< Mesh: which part of the file; empty takes them all as one.
+    /// Mesh from a file that states its unit: whether it has its true size, or a metre for each millimetre.
+    std::optional<bool> true_size;
     TriangleMesh mesh; ///< Mesh without a file.
     ShapePtr shape;    ///< At scale 1.
 };
@@ -42,11 +45,11 @@ ShapeSpec sphere_shape(double radius);
 ShapeSpec box_shape(const Vec3& size);
 ShapeSpec plane_shape(const Vec3& normal);
 
-// These three bake, which takes a while. Any thread may call them, and they throw Error.
+// These bake, which takes a while. Any thread may call them, and they throw Error.
 
 /// `source.shape` is baked from the formula, unless the caller has already done so.
 ShapeSpec function_shape(SolidSource source);
-ShapeSpec mesh_file_shape(const std::string& file, const std::string& part = "");
+ShapeSpec mesh_file_shape(const std::string& file);
 ShapeSpec mesh_shape(TriangleMesh mesh);
 
 /// The engine's shape, at its scale. This is quick. Throws Error for a size that is not positive and finite.

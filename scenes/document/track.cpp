@@ -15,18 +15,16 @@ struct Neighbours {
     const TrackKey* later = nullptr;
 };
 
-Neighbours neighbours(const Track& track, double time, bool (*in_channel)(const TrackKey&)) {
+Neighbours neighbours(const Track& track, double time, const std::vector<std::uint32_t>& channel) {
     // A playhead is a sum of steps, and must not miss a stepped key by a rounding error.
     const double reached = track.interpolation == Interpolation::stepped ? time + 1e-9 : time;
-    const auto split = std::partition_point(track.keys.begin(), track.keys.end(),
-                                            [&](const TrackKey& key) { return key.time <= reached; });
-    Neighbours near;
-    for (auto key = split; key != track.keys.begin() && !near.earlier;)
-        if (in_channel(*--key))
-            (near.from ? near.earlier : near.from) = &*key;
-    for (auto key = split; key != track.keys.end() && !near.later; ++key)
-        if (in_channel(*key))
-            (near.to ? near.later : near.to) = &*key;
+    const auto split = std::partition_point(channel.begin(), channel.end(),
+                                            [&](std::uint32_t key) { return track.keys[key].time <= reached; });
+    const auto key = [&](std::ptrdiff_t offset) {
+        const std::ptrdiff_t index = split - channel.begin() + offset;
+        return index >= 0 && index < std::ssize(channel) ? &track.keys[split[offset]] : nullptr;
+    };
+    Neighbours near{key(-2), key(-1), key(0), key(1)};
     if (!near.from)
         near.from = std::exchange(near.to, nullptr);
     if (track.interpolation == Interpolation::stepped)
@@ -89,15 +87,30 @@ double deviation(const TrackKey& a, const TrackKey& key, const TrackKey& b, doub
 
 } // namespace
 
+TrackChannels::TrackChannels(const Track& track) {
+    for (std::uint32_t index = 0; index < track.keys.size(); ++index) {
+        const TrackKey& key = track.keys[index];
+        if (key.position)
+            position.push_back(index);
+        if (key.rotation || key.orientation)
+            turn.push_back(index);
+        if (key.scale)
+            scale.push_back(index);
+    }
+}
+
 TrackSample sample(const Track& track, double time) {
+    return sample(track, TrackChannels{track}, time);
+}
+
+TrackSample sample(const Track& track, const TrackChannels& channels, double time) {
     TrackSample result;
     const Interpolation how = track.interpolation;
-    if (const auto near = neighbours(track, time, [](const TrackKey& key) { return bool{key.position}; }); near.from)
+    if (const auto near = neighbours(track, time, channels.position); near.from)
         result.position = blend(near, time, how, [](const TrackKey& key) { return key.position; });
-    if (const auto near = neighbours(track, time, [](const TrackKey& key) { return key.rotation || key.orientation; });
-        near.from)
+    if (const auto near = neighbours(track, time, channels.turn); near.from)
         result.orientation = blend_turn(near, time, how);
-    if (const auto near = neighbours(track, time, [](const TrackKey& key) { return bool{key.scale}; }); near.from)
+    if (const auto near = neighbours(track, time, channels.scale); near.from)
         result.scale = blend(near, time, how, [](const TrackKey& key) { return std::optional{Vec3{*key.scale}}; }).x;
     return result;
 }

@@ -67,6 +67,15 @@ struct TrackSample {
     std::optional<double> scale;
 };
 
+/// The indices of the keys that give each channel, with which sampling takes logarithmic time.
+struct TrackChannels {
+    explicit TrackChannels(const Track& track);
+
+    std::vector<std::uint32_t> position, turn, scale;
+};
+
+TrackSample sample(const Track& track, const TrackChannels& channels, double time);
+/// Takes time in step with the keys.
 TrackSample sample(const Track& track, double time);
 
 /// The playhead with which a track starts.

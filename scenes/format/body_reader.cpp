@@ -1,15 +1,29 @@
+#include "scenes/document/references.h"
 #include "scenes/format/table_readers.h"
 
 namespace carom {
 namespace {
 
-constexpr std::string_view body_keys[]{"name",        "shape",      "radius",   "position",    "velocity",
-                                       "restitution", "friction",   "size",     "normal",      "formula",
-                                       "bounds",      "parameters", "file",     "part",        "vertices",
-                                       "triangles",   "scale",      "rotation", "orientation", "spin",
-                                       "motion",      "material",   "density",  "mass",        "rolling_friction",
-                                       "sensor",      "stoppable",  "rumble",   "colour",      "color",
-                                       "opacity",     "label",      "grid",     "stack",       "burst"};
+/// The first of these is for a [[body.copy]] alone, and the last four are not.
+constexpr std::string_view body_keys[]{"number",      "name",
+                                       "shape",       "radius",
+                                       "position",    "velocity",
+                                       "restitution", "friction",
+                                       "size",        "normal",
+                                       "formula",     "bounds",
+                                       "parameters",  "file",
+                                       "part",        "vertices",
+                                       "triangles",   "scale",
+                                       "rotation",    "orientation",
+                                       "spin",        "motion",
+                                       "material",    "density",
+                                       "mass",        "rolling_friction",
+                                       "sensor",      "stoppable",
+                                       "rumble",      "colour",
+                                       "color",       "opacity",
+                                       "label",       "true_size",
+                                       "grid",        "stack",
+                                       "burst",       "copy"};
 
 Vec3 read_colour(const TomlValue& value) {
     if (value.is_list()) {
@@ -43,8 +57,7 @@ Label read_label(const TomlValue& value) {
     return label;
 }
 
-BodyState read_state(const TomlTable& table) {
-    BodyState state;
+BodyState read_state(const TomlTable& table, BodyState state) {
     table.read("position", state.position);
     if (const auto rotation = table.find("rotation")) {
         if (table.find("orientation"))
@@ -84,8 +97,8 @@ void read_counts(const TomlValue& value, Generator& generator) {
 }
 
 Generator read_pattern(const TomlTable& table, Pattern pattern) {
-    std::vector<std::string_view> keys{"count", "jitter",  "random_speed", "random_rotation",
-                                       "seed",  "colours", "colors"};
+    std::vector<std::string_view> keys{"count",  "jitter", "random_speed", "random_rotation", "seed", "colours",
+                                       "colors", "omit",   "first"};
     if (pattern == Pattern::burst)
         keys.insert(keys.end(), {"speed", "radius"});
     else
@@ -98,6 +111,8 @@ Generator read_pattern(const TomlTable& table, Pattern pattern) {
     read_counts(table.at("count"), generator);
     if (const auto spacing = table.find("spacing"))
         generator.spacing = spacing->is_list() ? spacing->vector() : Vec3{spacing->number()};
+    if (const auto first = table.find("first"))
+        generator.first = static_cast<int>(first->integer(1, 1'000'000'000));
     table.read("taper", generator.taper);
     table.read("speed", generator.speed);
     table.read("radius", generator.radius);
@@ -115,6 +130,29 @@ Generator read_pattern(const TomlTable& table, Pattern pattern) {
         check_range("random_speed", generator.random_speed, 0, 1e9);
     });
     return generator;
+}
+
+/// The body that `table` describes. With a `base`, a table that has no `shape` key gives only what differs from it.
+SceneBody read_description(const TomlTable& table, ReadContext& context, const SceneBody* base) {
+    const bool whole = !base || table.find("shape");
+    SceneBody body = whole ? SceneBody{.name = base ? base->name : ""} : *base;
+    if (table.find("name"))
+        body.name = read_name(table);
+    body.shape = read_shape(table, context, base ? &base->shape : nullptr);
+    body.state = read_state(table, body.state);
+    table.read("sensor", body.sensor);
+    if (whole)
+        body.motion = usual_motion(body, false);
+    read_word(table, "motion", body.motion);
+    read_matter(table, body);
+    table.read("stoppable", body.stoppable);
+    table.read("rumble", body.rumble);
+    if (const auto colour = read_colour_key(table))
+        body.colour = colour;
+    table.read("opacity", body.opacity);
+    if (const auto label = table.find("label"))
+        body.label = read_label(*label);
+    return checked(table, std::move(body));
 }
 
 } // namespace
@@ -146,20 +184,8 @@ std::uint64_t read_seed(const TomlTable& table) {
 }
 
 SceneBody read_body(const TomlTable& table, ReadContext& context) {
-    table.allow(body_keys);
-    SceneBody body{.name = read_name(table), .shape = read_shape(table, context), .state = read_state(table)};
-    table.read("sensor", body.sensor);
-    if (body.shape.form == ShapeForm::plane || body.sensor)
-        body.motion = Motion::fixed;
-    read_word(table, "motion", body.motion);
-    read_matter(table, body);
-    table.read("stoppable", body.stoppable);
-    table.read("rumble", body.rumble);
-    body.colour = read_colour_key(table);
-    table.read("opacity", body.opacity);
-    if (const auto label = table.find("label"))
-        body.label = read_label(*label);
-    return checked(table, std::move(body));
+    table.allow(std::span{body_keys}.subspan(1));
+    return read_description(table, context, nullptr);
 }
 
 std::optional<Generator> read_generator(const TomlTable& table) {
@@ -171,7 +197,39 @@ std::optional<Generator> read_generator(const TomlTable& table) {
             generator = read_pattern(value->table(), pattern);
         }
     }
+    if (!generator && table.find("copy"))
+        table.fail("copy", "it goes with a grid, a stack or a burst");
     return generator;
+}
+
+std::vector<BodyCopy> read_copies(const TomlTable& table, const SceneBody& body, const Generator& generator,
+                                  ReadContext& context) {
+    const std::string_view pattern = word_for(generator.pattern);
+    if (body.shape.form == ShapeForm::plane)
+        table.fail(pattern, "a plane cannot have copies");
+    std::vector<BodyCopy> copies;
+    for (SceneBody& copy : generate(body, generator)) {
+        with_place(table, [&] { check_name(copy.name), check(copy.state); });
+        if (body.name.empty())
+            copy.name.clear();
+        copies.push_back({std::move(copy), static_cast<int>(copies.size()) + 1});
+    }
+    const auto numbered = [&](const TomlValue& number) -> BodyCopy& {
+        return copies[static_cast<std::size_t>(number.integer(1, std::ssize(copies)) - 1)];
+    };
+    if (const auto omit = table.at(pattern).table().find("omit"))
+        for (const TomlValue& number : omit->list())
+            numbered(number).number = 0;
+    for (const TomlTable& changes : table.tables("copy")) {
+        changes.allow(std::span{body_keys}.first(std::size(body_keys) - 4));
+        BodyCopy& copy = numbered(changes.at("number"));
+        if (copy.number == 0 || copy.table)
+            changes.fail("number", copy.table ? "an earlier [[body.copy]] has it too" : "that copy is omitted");
+        copy.body = read_description(changes, context, &copy.body);
+        copy.table = changes;
+    }
+    std::erase_if(copies, [](const BodyCopy& copy) { return copy.number == 0; });
+    return copies;
 }
 
 } // namespace carom

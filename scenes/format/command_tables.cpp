@@ -1,7 +1,5 @@
 #include "scenes/format/command_tables.h"
 
-#include "scenes/format/table_writers.h"
-
 namespace carom {
 namespace {
 
@@ -29,7 +27,7 @@ void members(auto& member, EditBodies& c) {
 }
 void members(auto& member, StateChange& c) {
     member("name", c.name), member("position", c.position), member("orientation", c.orientation);
-    member("velocity", c.velocity), member("spin", c.spin);
+    member("velocity", c.velocity), member("spin", c.spin), member("rotation", c.rotation), member("axes", c.axes);
 }
 void members(auto& member, SetStates& c) {
     member("changes", c.changes);
@@ -89,7 +87,7 @@ template <class Type, class... Types>
 concept OneOf = (std::same_as<Type, Types> || ...);
 
 struct Writer {
-    const std::string& folder;
+    const WriteContext& context;
     TomlFields fields;
 
     template <class Value>
@@ -109,10 +107,13 @@ struct Writer {
         if (!items.empty())
             fields.add_text(key, toml_list(items));
     }
+    void operator()(std::string_view key, glm::bvec3& axes) {
+        fields.add(key, std::vector<bool>{axes.x, axes.y, axes.z}, {true, true, true});
+    }
 
     auto written(const OneOf<std::string, double, bool, Vec3, Quat> auto& value) const { return value; }
     static std::string_view written(Loop loop) { return word_for(loop); }
-    TomlFields written(const SceneBody& body) const { return body_fields(body, folder); }
+    TomlFields written(const SceneBody& body) const { return body_fields(body, context); }
     static TomlFields written(const SceneWorld& world) { return world_fields(world); }
     static TomlFields written(const ScenePair& pair) { return pair_fields(pair); }
     static TomlFields written(const SceneJoint& joint) { return joint_fields(joint); }
@@ -124,7 +125,7 @@ struct Writer {
         return presentation.camera ? table.add("camera", camera_fields(*presentation.camera)) : table;
     }
     TomlFields written(OneOf<BodyEdit, StateChange> auto& item) const {
-        Writer inner{folder};
+        Writer inner{context};
         members(inner, item);
         return inner.fields;
     }
@@ -159,6 +160,13 @@ struct Reader {
             for (const TomlValue& item : found->list())
                 read(item, values.emplace_back());
     }
+    void operator()(std::string_view key, glm::bvec3& axes) {
+        keys.push_back(key);
+        if (const auto found = table.find(key)) {
+            const std::vector<TomlValue> flags = found->list(3, 3);
+            axes = {flags[0].flag(), flags[1].flag(), flags[2].flag()};
+        }
+    }
 
     static void read(const TomlValue& from, std::string& to) { to = from.text(); }
     static void read(const TomlValue& from, double& to) { to = from.number(); }
@@ -192,8 +200,8 @@ Command empty_command(std::size_t index, std::index_sequence<Index...>) {
 
 } // namespace
 
-TomlFields command_fields(const Command& command, const std::string& folder) {
-    Writer writer{folder};
+TomlFields command_fields(const Command& command, const WriteContext& context) {
+    Writer writer{context};
     writer.fields.add("command", command_words[command.index()]);
     std::visit([&](auto kind) { members(writer, kind); }, command);
     return writer.fields;

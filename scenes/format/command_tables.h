@@ -1,13 +1,13 @@
 #pragma once
 
+#include "scenes/document/command.h"
 #include "scenes/format/table_readers.h"
-#include "scenes/format/toml_writer.h"
-#include "scenes/simulation/command.h"
+#include "scenes/format/table_writers.h"
 
 namespace carom {
 
 /// A command as a recording holds it: its kind under the key `command`, then its members.
-TomlFields command_fields(const Command& command, const std::string& folder);
+TomlFields command_fields(const Command& command, const WriteContext& context);
 
 /// The table may also hold the key `tick`.
 Command read_command(const TomlTable& table, ReadContext& context);

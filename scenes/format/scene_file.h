@@ -2,16 +2,28 @@
 
 #include "scenes/document/scene.h"
 
+#include <carom/error.h>
+
 namespace carom {
 
 /// The version of the scene and recording formats that this release writes, and the newest that it reads.
-inline constexpr int format_version = 1;
+inline constexpr int format_version = 2;
+
+/// A scene names a script that it may not read unasked: one outside its own folder, or a hidden one.
+class ScriptNeedsConsent : public Error {
+public:
+    ScriptNeedsConsent(const std::string& message, std::string path) : Error{message}, script{std::move(path)} {}
+
+    std::string script; ///< Absolute, with links followed.
+};
 
 struct ReadOptions {
     /// Values that replace the file's, each like "body.ball.restitution=0.8" or "world.gravity=[0,-1.62,0]".
     std::vector<std::string> overrides;
     /// Whether the scene may name mesh and script files.
     bool allow_files = true;
+    /// Whether the user consents to a script that needs it. Without a yes, the readers throw ScriptNeedsConsent.
+    std::function<bool(const std::string&)> allow_script;
     /// Receives what the user should know of a scene that loads all the same.
     std::function<void(const std::string&)> on_warning;
 };
@@ -28,7 +40,18 @@ Scene load_scene(const std::string& path_or_preset, const ReadOptions& options =
 /// It also suits the clipboard.
 std::string scene_text(const Scene& scene, const std::string& path = "");
 
-/// Replaces the file in one move, or throws Error and leaves it as it was.
+/// A scene file as it was opened or last saved.
+struct SceneFile {
+    std::string path;  ///< Absolute. Empty for a preset or a new scene.
+    std::string bytes; ///< As they are on disk.
+    /// Those that it describes, so that saving neither reads nor bakes them again.
+    std::vector<SolidSourcePtr> solids;
+};
+
+/// The file that `scene` makes at `path`, with no more of `original` changed than must be. Nothing is written.
+SceneFile revised(const SceneFile& original, const Scene& scene, const std::string& path);
+
+/// Writes scene_text. Replaces the file in one move, or throws Error and leaves it as it was.
 void save_scene(const Scene& scene, const std::string& path);
 
 } // namespace carom

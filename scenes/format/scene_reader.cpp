@@ -1,6 +1,6 @@
 #include "scenes/document/references.h"
 #include "scenes/format/presets.h"
-#include "scenes/format/table_readers.h"
+#include "scenes/format/scene_source.h"
 #include "scenes/io/input_file.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
@@ -11,6 +11,15 @@
 
 namespace carom {
 namespace {
+
+constexpr std::size_t max_scene_file_bytes = 256 * mebibyte;
+
+std::string scene_file_text(std::string_view bytes, const std::string& path) {
+    std::string text = decode_text(std::string{bytes});
+    if (text.find('\0') != std::string::npos)
+        throw Error{printable(path) + ": this is not a text file in UTF-8 or UTF-16"};
+    return text;
+}
 
 /// The items of one kind, by name.
 class Names {
@@ -62,7 +71,8 @@ private:
 /// Reads the lists of a scene file, and checks that what they name exists.
 class ListReader {
 public:
-    ListReader(const TomlTable& root, Scene& scene) : root_{root}, scene_{scene} {}
+    ListReader(const TomlTable& root, Scene& scene, std::vector<BodyOrigin>& origins)
+        : root_{root}, scene_{scene}, origins_{origins} {}
 
     void read(ReadContext& context) {
         read_bodies(context);
@@ -89,31 +99,26 @@ private:
                 table.value().fail("a scene holds at most " + counted(max_scene_bodies, "body", "bodies"));
         }
         scene_.bodies.reserve(total);
-        for (const TomlTable& table : tables) {
+        for (std::size_t index = 0; index < tables.size(); ++index) {
+            const TomlTable& table = tables[index];
             SceneBody body = read_body(table, context);
-            if (const auto generator = read_generator(table))
-                add_copies(body, *generator, table);
-            else
-                add_body(std::move(body), table);
+            if (const auto generator = read_generator(table)) {
+                for (BodyCopy& copy : read_copies(table, body, *generator, context))
+                    add_body(std::move(copy.body), table, {index, copy.number, copy.table});
+            } else {
+                add_body(std::move(body), table, {index});
+            }
         }
         bodies_.complete(scene_.bodies, [](const SceneBody& body) { return word_for(body.shape.form); });
     }
 
-    void add_body(SceneBody body, const TomlTable& table) {
-        bodies_.add(body.name, table);
-        motion_given_.push_back(table.find("motion").has_value());
+    void add_body(SceneBody body, const TomlTable& table, BodyOrigin origin) {
+        const TomlTable own = origin.copy.value_or(table);
+        bodies_.add(body.name, own);
+        motion_given_.push_back(own.find("motion") || (!own.find("shape") && table.find("motion")));
+        origin.named = !body.name.empty();
+        origins_.push_back(origin);
         scene_.bodies.push_back(std::move(body));
-    }
-
-    void add_copies(const SceneBody& body, const Generator& generator, const TomlTable& table) {
-        if (body.shape.form == ShapeForm::plane)
-            table.fail(word_for(generator.pattern), "a plane cannot have copies");
-        for (SceneBody& copy : generate(body, generator)) {
-            with_place(table, [&] { check_name(copy.name), check(copy.state); });
-            if (body.name.empty())
-                copy.name.clear();
-            add_body(std::move(copy), table);
-        }
     }
 
     void read_pairs() {
@@ -175,35 +180,43 @@ private:
 
     TomlTable root_;
     Scene& scene_;
+    std::vector<BodyOrigin>& origins_;
     Names bodies_{"body"}, joints_{"joint"}, tracks_{"track"};
     std::vector<bool> motion_given_;
 };
 
-std::string file_or_preset_text(const std::string& name) {
+/// Whether a file lies in the folder or below it, and is not hidden there. What a stranger's scene can name otherwise,
+/// such as a key in a home folder, would go into any recording of it.
+bool is_in_plain_sight(const std::string& real_file, const std::string& folder) {
+    const std::string way = "/" + relative_path(folder, real_file);
+    return way.find("/.") == std::string::npos && !way.starts_with("//");
+}
+
+} // namespace
+
+std::string file_or_preset_bytes(const std::string& name) {
     if (!path_exists(name) || is_folder(name))
         if (const auto text = preset_text(name))
             return std::string{*text};
     if (path_exists(name) || name.find_first_of("./") != std::string::npos)
-        return read_text_file(name, max_scene_file_bytes);
+        return read_file(name, max_scene_file_bytes);
     const std::vector<std::string_view> names = preset_names();
     throw Error{fmt::format("{}: there is no such file or preset; did you mean '{}'?", printable(name),
                             nearest_word(name, names))};
 }
 
-} // namespace
-
-SceneSource::SceneSource(std::string_view text, const std::string& path, const ReadOptions& options)
-    : file_{text, path.empty() ? "scene" : path}, context_{.folder = absolute_path(parent_folder(path)),
-                                                           .options = options} {
+SceneSource::SceneSource(std::string_view bytes, const std::string& path, const ReadOptions& options)
+    : file_{scene_file_text(bytes, path), path.empty() ? "scene" : path}, context_{.folder = absolute_path(
+                                                                                       parent_folder(path)),
+                                                                                   .options = options} {
     if (root().keys().empty())
         throw Error{file_.name() + ": the file holds no scene"};
     for (const std::string& assignment : options.overrides)
         file_.set(assignment);
     file_.check_version(format_version);
+    const auto version = root().find("version");
+    context_.version = version ? std::optional{static_cast<int>(version->integer(1, format_version))} : std::nullopt;
 }
-
-SceneSource::SceneSource(const std::string& path_or_preset, const ReadOptions& options)
-    : SceneSource{file_or_preset_text(path_or_preset), path_or_preset, options} {}
 
 Scene SceneSource::read_scene() {
     if (root().find("assembly"))
@@ -214,18 +227,27 @@ Scene SceneSource::read_scene() {
     scene.presentation = read_presentation(root());
     if (const auto world = root().find("world"))
         scene.world = read_world(world->table());
-    ListReader{root(), scene}.read(context_);
+    ListReader{root(), scene, origins_}.read(context_);
     if (const auto script = root().find("script"))
         scene.script = read_script(script->table());
     return scene;
 }
 
-SceneScript SceneSource::read_script(const TomlTable& table) const {
+SceneScript SceneSource::read_script(const TomlTable& table) {
     table.allow({"source", "file"});
     if (const auto file = table.find("file")) {
         if (table.find("source"))
             file->fail("give either it or source");
         const std::string path = context_.file(*file);
+        if (context_.revising)
+            return {.file = path};
+        const auto& allow = context_.options.allow_script;
+        if (!is_in_plain_sight(path, context_.folder) && !(allow && allow(path)))
+            throw ScriptNeedsConsent{
+                fmt::format(
+                    "{}: the script '{}' is outside the scene's folder, or hidden, and is not read without consent",
+                    file->place(), printable(path)),
+                path};
         try {
             return {.source = read_text_file(path, max_script_bytes), .file = path, .origin = path};
         } catch (const Error& error) {
@@ -243,11 +265,11 @@ SceneScript SceneSource::read_script(const TomlTable& table) const {
 }
 
 Scene parse_scene(std::string_view text, const std::string& path, const ReadOptions& options) {
-    return SceneSource{decode_text(std::string{text}), path, options}.read_scene();
+    return SceneSource{text, path, options}.read_scene();
 }
 
 Scene load_scene(const std::string& path_or_preset, const ReadOptions& options) {
-    return SceneSource{path_or_preset, options}.read_scene();
+    return parse_scene(file_or_preset_bytes(path_or_preset), path_or_preset, options);
 }
 
 } // namespace carom

@@ -2,24 +2,17 @@
 #include "scenes/format/scene_file.h"
 #include "scenes/format/table_writers.h"
 #include "scenes/io/output_file.h"
-#include "scenes/io/paths.h"
 
 #include <unordered_map>
-#include <unordered_set>
 
 namespace carom {
 namespace {
 
-std::string bodies_text(const Scene& scene, const std::string& folder) {
-    // The reader takes these for kinematic unless their motion is stated.
-    std::unordered_set<std::string_view> driven;
-    for (const Track& track : scene.tracks)
-        driven.insert(track.body);
-    for (const Binding& binding : scene.bindings)
-        driven.insert(binding.subject);
+std::string bodies_text(const Scene& scene, const WriteContext& context) {
+    const std::unordered_set<std::string_view> driven = driven_bodies(scene);
     std::string text;
     for (const SceneBody& body : scene.bodies)
-        text += body_fields(body, folder, driven.contains(body.name)).section("[[body]]");
+        text += body_fields(body, context, driven.contains(body.name)).section("[[body]]");
     return text;
 }
 
@@ -34,25 +27,16 @@ std::string joints_text(const Scene& scene) {
     return text;
 }
 
-TomlFields script_fields(const SceneScript& script, const std::string& folder) {
-    TomlFields fields;
-    if (script.file.empty())
-        fields.add("source", script.source, std::string{});
-    else
-        fields.add("file", folder.empty() ? script.file : relative_path(folder, script.file));
-    return fields;
-}
-
 } // namespace
 
 std::string scene_text(const Scene& scene, const std::string& path) {
-    const std::string folder = folder_for(path);
+    const WriteContext context{folder_for(path)};
     std::string text = TomlFields{}.add("version", format_version).section();
     text += presentation_fields(scene.presentation).section();
     text += world_fields(scene.world).section("[world]");
     if (scene.presentation.camera)
         text += camera_fields(*scene.presentation.camera).section("[camera]");
-    text += bodies_text(scene, folder);
+    text += bodies_text(scene, context);
     for (const ScenePair& pair : scene.pairs)
         text += pair_fields(pair).section("[[pair]]");
     text += joints_text(scene);
@@ -62,7 +46,7 @@ std::string scene_text(const Scene& scene, const std::string& path) {
         text += binding_fields(binding).section("[[binding]]");
     for (const RiskWatch& watch : scene.watches)
         text += watch_fields(watch).section("[[watch]]");
-    return text + script_fields(scene.script, folder).section("[script]");
+    return text + script_fields(scene.script, context).section("[script]");
 }
 
 void save_scene(const Scene& scene, const std::string& path) {

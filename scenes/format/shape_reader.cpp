@@ -1,3 +1,4 @@
+#include "scenes/document/mesh_file.h"
 #include "scenes/format/table_readers.h"
 #include "scenes/format/table_writers.h"
 #include "scenes/io/paths.h"
@@ -5,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
+#include <filesystem>
 
 namespace carom {
 namespace {
@@ -15,7 +16,11 @@ constexpr std::pair<std::string_view, ShapeForm> form_keys[]{
     {"radius", ShapeForm::sphere},    {"size", ShapeForm::box},        {"normal", ShapeForm::plane},
     {"formula", ShapeForm::function}, {"bounds", ShapeForm::function}, {"parameters", ShapeForm::function},
     {"file", ShapeForm::mesh},        {"part", ShapeForm::mesh},       {"vertices", ShapeForm::mesh},
-    {"triangles", ShapeForm::mesh}};
+    {"triangles", ShapeForm::mesh},   {"true_size", ShapeForm::mesh}};
+
+std::string key_of(const SolidSource& source) {
+    return solid_fields(source, {}).text();
+}
 
 /// The solid of this `key`, made on its first use. Errors and warnings are placed at `value`.
 template <class Make>
@@ -29,8 +34,8 @@ SolidSourcePtr shared_solid(const std::string& key, const TomlValue& value, Read
         value.fail(error.what());
     }
     const std::string& warning = static_cast<const Solid&>(*solid->shape).warning();
-    if (!warning.empty() && context.options.on_warning)
-        context.options.on_warning(value.place() + ": " + warning);
+    if (!warning.empty())
+        context.warn(value, warning);
     return context.solids[key] = solid;
 }
 
@@ -40,7 +45,7 @@ SolidSourcePtr read_function(const TomlTable& table, ReadContext& context) {
     if (const auto parameters = table.find("parameters"))
         for (const std::string_view name : parameters->table().keys())
             source.parameters.emplace_back(name, parameters->table().at(name).number());
-    return shared_solid(solid_fields(source, "").section(), table.at("formula"), context, [&] {
+    return shared_solid(key_of(source), table.at("formula"), context, [&] {
         source.shape =
             context.bakes.formula(source.formula, source.bounds, {source.parameters.begin(), source.parameters.end()});
         return function_shape(source);
@@ -60,8 +65,7 @@ SolidSourcePtr read_written_mesh(const TomlTable& table, ReadContext& context) {
         };
         source.mesh.triangles.push_back({corner(0), corner(1), corner(2)});
     }
-    return shared_solid(solid_fields(source, "").section(), table.at("triangles"), context,
-                        [&] { return mesh_shape(source.mesh); });
+    return shared_solid(key_of(source), table.at("triangles"), context, [&] { return mesh_shape(source.mesh); });
 }
 
 SolidSourcePtr read_mesh(const TomlTable& table, ReadContext& context) {
@@ -70,30 +74,67 @@ SolidSourcePtr read_mesh(const TomlTable& table, ReadContext& context) {
             table.fail("file", "give either it or vertices and triangles");
         return read_written_mesh(table, context);
     }
-    SolidSource source{.file = context.file(table.at("file"))};
+    const TomlValue file = table.at("file");
+    SolidSource source{.file = context.file(file), .true_size = context.defaults().true_size};
     table.read("part", source.part);
-    return shared_solid(solid_fields(source, "").section(), table.at("file"), context,
-                        [&] { return mesh_file_shape(source.file, source.part); });
+    table.read("true_size", source.true_size);
+    return shared_solid(key_of(source), file, context, [&] {
+        std::shared_ptr<const MeshFile>& parts = context.mesh_files[source.file];
+        const bool first_use = !parts;
+        if (first_use)
+            parts = std::make_shared<const MeshFile>(source.file);
+        ShapeSpec shape = parts->shape(source.part, *source.true_size);
+        if (first_use && shape.solid->true_size && !context.version && !table.find("true_size"))
+            context.warn(file,
+                         "the scene gives no version, so as in version 1 each millimetre of this file is a metre; "
+                         "write version = 2 at the top for its true size");
+        return shape;
+    });
 }
 
 } // namespace
 
-std::string ReadContext::file(const TomlValue& value) const {
+std::string ReadContext::file(const TomlValue& value) {
     if (!options.allow_files)
         value.fail("files cannot be used here");
     const std::string path = resolve_path(folder, value.text());
     // With links followed, so that one file has one name however it is reached.
-    const std::unique_ptr<char, void (*)(void*)> real{realpath(path.c_str(), nullptr), std::free};
-    if (!real || is_folder(path))
+    std::error_code failure;
+    std::string real = std::filesystem::weakly_canonical(path, failure);
+    if (!revising && (failure || !path_exists(path) || is_folder(path)))
         value.fail(fmt::format("there is no file '{}'", printable(path)));
-    return real.get();
+    spellings.emplace(real, value.text());
+    return real;
 }
 
-ShapeSpec read_shape(const TomlTable& table, ReadContext& context) {
-    ShapeSpec shape{.form = static_cast<ShapeForm>(table.at("shape").choice(words_for(ShapeForm{})))};
+void ReadContext::remember(const SolidSourcePtr& solid) {
+    solids[key_of(*solid)] = solid;
+    // A file that states no unit is the same solid either way.
+    if (!solid->file.empty() && !solid->true_size)
+        solids[key_of({.file = solid->file, .part = solid->part, .true_size = false})] = solid;
+}
+
+void ReadContext::warn(const TomlValue& value, const std::string& text) const {
+    if (options.on_warning)
+        options.on_warning(value.place() + ": " + text);
+}
+
+ShapeSpec read_shape(const TomlTable& table, ReadContext& context, const ShapeSpec* base) {
+    const bool whole = !base || table.find("shape");
+    ShapeSpec shape =
+        whole ? ShapeSpec{.form = static_cast<ShapeForm>(table.at("shape").choice(words_for(ShapeForm{})))} : *base;
     for (const auto& [key, form] : form_keys)
         if (form != shape.form && table.find(key))
             table.fail(key, fmt::format("a {} has none; it is for a {}", word_for(shape.form), word_for(form)));
+    table.read("scale", shape.scale);
+    if (!whole) {
+        for (const auto& [key, form] : form_keys)
+            if (key != "radius" && key != "size" && table.find(key))
+                table.fail(key, "a copy with one of its own needs `shape`, and all its other keys");
+        table.read("radius", shape.radius);
+        table.read("size", shape.size);
+        return shape;
+    }
     switch (shape.form) {
     case ShapeForm::sphere:
         shape.radius = table.at("radius").number();
@@ -111,7 +152,6 @@ ShapeSpec read_shape(const TomlTable& table, ReadContext& context) {
         shape.solid = read_mesh(table, context);
         break;
     }
-    table.read("scale", shape.scale);
     return shape;
 }
 

@@ -6,23 +6,44 @@
 #include "scenes/format/scene_file.h"
 #include "scenes/format/toml_reader.h"
 
+#include <map>
 #include <unordered_map>
 
 // The readers of each kind of table in a scene file. Recordings and scripts use them too.
 
 namespace carom {
 
-inline constexpr std::size_t max_scene_file_bytes = std::size_t{256} << 20U;
+class MeshFile;
+
+/// What a file of one version means by the keys that it leaves out. An older file is migrated by reading it with its
+/// own defaults, so that no number in it or in its script changes its meaning.
+struct VersionDefaults {
+    bool true_size = true;
+};
+
+inline VersionDefaults version_defaults(int version) {
+    return {.true_size = version >= 2};
+}
 
 /// What the tables of one file share.
 struct ReadContext {
     std::string folder; ///< Absolute. Files are found from it.
     ReadOptions options;
+    std::optional<int> version = format_version; ///< As the file states it.
     SolidCache bakes;
     std::unordered_map<std::string, SolidSourcePtr> solids; ///< By all that they are made from.
+    std::unordered_map<std::string, std::shared_ptr<const MeshFile>> mesh_files;
+    std::map<std::string, std::string> spellings; ///< How the files were named, by their real paths.
+    /// The text has been opened before, and is read only to be revised: no script is read, and files may have gone.
+    bool revising = false;
 
-    /// The absolute path of the file that `value` names. Throws Error if it is missing or not allowed.
-    std::string file(const TomlValue& value) const;
+    /// Files that give no version are as old as the first.
+    VersionDefaults defaults() const { return version_defaults(version.value_or(1)); }
+    /// The real path of the file that `value` names. Throws Error if it is missing or not allowed.
+    std::string file(const TomlValue& value);
+    /// Saves making this solid again.
+    void remember(const SolidSourcePtr& solid);
+    void warn(const TomlValue& value, const std::string& text) const;
 };
 
 /// Runs `work`, giving any BadValue the line of its key in `table`.
@@ -53,11 +74,24 @@ std::string read_name(const TomlTable& table);
 std::optional<Quat> read_orientation(const TomlTable& table);
 std::uint64_t read_seed(const TomlTable& table);
 
-ShapeSpec read_shape(const TomlTable& table, ReadContext& context);
+/// With a `base`, a table that has no `shape` key gives only the sizes that differ from it.
+ShapeSpec read_shape(const TomlTable& table, ReadContext& context, const ShapeSpec* base = nullptr);
 /// Its name may be empty. A generator is left to read_generator.
 SceneBody read_body(const TomlTable& table, ReadContext& context);
 /// The grid, stack or burst of a [[body]] table.
 std::optional<Generator> read_generator(const TomlTable& table);
+
+/// One of the bodies that a generator makes.
+struct BodyCopy {
+    SceneBody body;
+    int number = 1;                 ///< From 1, counting those that are omitted.
+    std::optional<TomlTable> table; ///< Its [[body.copy]].
+};
+
+/// The copies of the `body` that `table` describes, less those that it omits, and with the changes that it lists.
+/// They have no names if it has none.
+std::vector<BodyCopy> read_copies(const TomlTable& table, const SceneBody& body, const Generator& generator,
+                                  ReadContext& context);
 
 /// Gives the body, as it stands, that a value names, or throws Error with the value's place.
 using BodyFinder = std::function<SceneBody(const TomlValue&)>;
@@ -74,22 +108,5 @@ Presentation read_presentation(const TomlTable& table);
 
 /// The key under which a binding's subject is written; empty for gravity.
 std::string_view subject_key(BindingTarget target);
-
-/// A scene file, opened: from a path or a preset, parsed, with its overrides made and its version checked.
-class SceneSource {
-public:
-    SceneSource(std::string_view text, const std::string& path, const ReadOptions& options);
-    SceneSource(const std::string& path_or_preset, const ReadOptions& options);
-
-    TomlTable root() const { return file_.root(); }
-    ReadContext& context() { return context_; }
-    Scene read_scene();
-
-private:
-    SceneScript read_script(const TomlTable& table) const;
-
-    TomlFile file_;
-    ReadContext context_;
-};
 
 } // namespace carom

@@ -1,5 +1,6 @@
 #include "scenes/format/table_writers.h"
 
+#include "scenes/document/references.h"
 #include "scenes/document/words.h"
 #include "scenes/format/table_readers.h"
 #include "scenes/io/paths.h"
@@ -18,9 +19,10 @@ void add_unless_empty(TomlFields& fields, std::string_view key, const std::strin
     fields.add(key, text, std::string{});
 }
 
-/// To nine places, which is what a person most likely typed.
-Vec3 tidied(const Vec3& v) {
-    return round(v * 1e9) / 1e9 + 0.0;
+/// For a key whose text must not be empty.
+void add_name(TomlFields& fields, std::string_view key, const std::string& name) {
+    if (!name.empty())
+        fields.add(key, name);
 }
 
 void add_colour(TomlFields& fields, const std::optional<Vec3>& colour) {
@@ -34,7 +36,7 @@ void add_colour(TomlFields& fields, const std::optional<Vec3>& colour) {
         fields.add("colour", *colour);
 }
 
-void add_shape(TomlFields& fields, const ShapeSpec& shape, const std::string& folder) {
+void add_shape(TomlFields& fields, const ShapeSpec& shape, const WriteContext& context) {
     fields.add("shape", word_for(shape.form));
     if (shape.form == ShapeForm::sphere)
         fields.add("radius", shape.radius);
@@ -43,7 +45,7 @@ void add_shape(TomlFields& fields, const ShapeSpec& shape, const std::string& fo
     else if (shape.form == ShapeForm::plane)
         fields.add("normal", shape.normal);
     else
-        fields.append(solid_fields(*shape.solid, folder));
+        fields.append(solid_fields(*shape.solid, context));
     fields.add("scale", shape.scale, 1.0);
 }
 
@@ -62,7 +64,7 @@ void add_matter(TomlFields& fields, const SceneBody& body) {
     for (const NamedMaterial& material : named_materials())
         if (material.name == body.material_name)
             set_material(usual, material);
-    add_unless_empty(fields, "material", usual.material_name);
+    add_name(fields, "material", usual.material_name);
     fields.add("density", body.density, usual.density)
         .add("mass", body.mass)
         .add("restitution", body.material.restitution, usual.material.restitution)
@@ -110,23 +112,32 @@ void add_joint_frame(TomlFields& fields, const SceneJoint& joint, const SceneBod
 void add_limits_and_motor(TomlFields& fields, const SceneJoint& joint) {
     if (std::isfinite(joint.lower) && std::isfinite(joint.upper))
         fields.add("limits", std::vector{joint.lower, joint.upper});
-    else
-        fields.add("lower", joint.lower, -infinity).add("upper", joint.upper, infinity);
+    else if (std::isfinite(joint.lower))
+        fields.add("lower", joint.lower);
+    else if (std::isfinite(joint.upper))
+        fields.add("upper", joint.upper);
     if (joint.motor_speed != 0 || joint.max_force != 0)
         fields.add("motor_speed", joint.motor_speed).add("max_force", joint.max_force);
 }
 
 } // namespace
 
+std::string WriteContext::name_of(const std::string& file) const {
+    const auto spelled = spellings.find(file);
+    return spelled != spellings.end() ? spelled->second : folder.empty() ? file : relative_path(folder, file);
+}
+
 std::string folder_for(const std::string& path) {
     return path.empty() ? "" : absolute_path(parent_folder(path));
 }
 
-TomlFields solid_fields(const SolidSource& source, const std::string& folder) {
+TomlFields solid_fields(const SolidSource& source, const WriteContext& context) {
     TomlFields fields;
     if (!source.file.empty()) {
-        fields.add("file", folder.empty() ? source.file : relative_path(folder, source.file));
+        fields.add("file", context.name_of(source.file));
         add_unless_empty(fields, "part", source.part);
+        if (source.true_size)
+            fields.add("true_size", *source.true_size, version_defaults(context.version).true_size);
     } else if (!source.mesh.triangles.empty()) {
         std::vector<std::string> triangles;
         for (const auto& [a, b, c] : source.mesh.triangles)
@@ -143,13 +154,12 @@ TomlFields solid_fields(const SolidSource& source, const std::string& folder) {
     return fields;
 }
 
-TomlFields body_fields(const SceneBody& body, const std::string& folder, bool state_motion) {
+TomlFields body_fields(const SceneBody& body, const WriteContext& context, bool driven) {
     TomlFields fields;
-    add_unless_empty(fields, "name", body.name);
-    add_shape(fields, body.shape, folder);
+    add_name(fields, "name", body.name);
+    add_shape(fields, body.shape, context);
     add_state(fields, body.state);
-    if (state_motion || body.sensor || body.motion != Motion::dynamic)
-        fields.add("motion", word_for(body.motion));
+    add_word(fields, "motion", body.motion, usual_motion(body, driven));
     add_matter(fields, body);
     fields.add("sensor", body.sensor, false).add("stoppable", body.stoppable, true).add("rumble", body.rumble, 0.0);
     add_colour(fields, body.colour);
@@ -181,7 +191,7 @@ TomlFields pair_fields(const ScenePair& pair) {
 
 TomlFields joint_fields(const SceneJoint& joint, const SceneBody* a, const SceneBody* b) {
     TomlFields fields;
-    add_unless_empty(fields, "name", joint.name);
+    add_name(fields, "name", joint.name);
     fields.add("kind", word_for(joint.kind))
         .add("bodies", joint.b.empty() ? std::vector{joint.a} : std::vector{joint.a, joint.b});
     add_joint_frame(fields, joint, a, b);
@@ -198,7 +208,7 @@ TomlFields joint_fields(const SceneJoint& joint, const SceneBody* a, const Scene
 TomlFields track_fields(const Track& track) {
     const Track usual;
     TomlFields fields;
-    add_unless_empty(fields, "name", track.name);
+    add_name(fields, "name", track.name);
     fields.add("body", track.body);
     add_word(fields, "interpolation", track.interpolation, usual.interpolation);
     add_word(fields, "loop", track.loop, usual.loop);
@@ -257,6 +267,15 @@ TomlFields camera_fields(const SceneCamera& camera) {
     fields.add("position", camera.position).add("target", camera.target);
     fields.add("field_of_view", camera.field_of_view, SceneCamera{}.field_of_view);
     add_unless_empty(fields, "follow", camera.follow);
+    return fields;
+}
+
+TomlFields script_fields(const SceneScript& script, const WriteContext& context) {
+    TomlFields fields;
+    if (script.file.empty())
+        add_unless_empty(fields, "source", script.source);
+    else
+        fields.add("file", context.name_of(script.file));
     return fields;
 }
 

@@ -1,16 +1,25 @@
 #pragma once
 
-#include "scenes/document/scene.h"
+#include "scenes/format/scene_file.h"
 #include "scenes/format/toml_writer.h"
 
-// The counterparts of table_readers.h. Usual values are left out. Files are named relative to `folder`, or by their
-// absolute paths if that is empty.
+#include <map>
+
+// The counterparts of table_readers.h.
 
 namespace carom {
 
-TomlFields solid_fields(const SolidSource& source, const std::string& folder);
-/// With `state_motion`, the motion is written even if it is the usual one.
-TomlFields body_fields(const SceneBody& body, const std::string& folder, bool state_motion = false);
+/// What the tables of one file share.
+struct WriteContext {
+    std::string folder;           ///< Files are named relative to it, or by their absolute paths if it is empty.
+    int version = format_version; ///< The file's, which decides what is usual.
+    std::map<std::string, std::string> spellings; ///< How the user names some files, by their real paths.
+
+    std::string name_of(const std::string& file) const;
+};
+
+TomlFields solid_fields(const SolidSource& source, const WriteContext& context);
+TomlFields body_fields(const SceneBody& body, const WriteContext& context, bool driven = false);
 
 TomlFields world_fields(const SceneWorld& world);
 TomlFields pair_fields(const ScenePair& pair);
@@ -22,8 +31,9 @@ TomlFields watch_fields(const RiskWatch& watch);
 /// Without the camera.
 TomlFields presentation_fields(const Presentation& presentation);
 TomlFields camera_fields(const SceneCamera& camera);
+TomlFields script_fields(const SceneScript& script, const WriteContext& context);
 
-/// The folder argument for a file at `path`, which may be empty.
+/// The context's folder for a file at `path`, which may be empty.
 std::string folder_for(const std::string& path);
 
 } // namespace carom

@@ -1,4 +1,5 @@
 #include "scenes/document/words.h"
+#include "scenes/format/toml_layout.h"
 #include "scenes/format/toml_tree.h"
 #include "scenes/io/text.h"
 
@@ -28,20 +29,6 @@ constexpr int max_key_depth = 64;
 
 [[noreturn]] void fail_at(const std::string& place, std::string_view cause) {
     throw Error{place.empty() ? std::string{cause} : fmt::format("{}: {}", place, cause)};
-}
-
-/// The index of the last character of the string that opens at `start`.
-std::size_t end_of_string(std::string_view text, std::size_t start) {
-    const char quote = text[start];
-    const bool triple = text.substr(start, 3) == std::string(3, quote);
-    const std::string_view closing = text.substr(start, triple ? 3 : 1);
-    for (std::size_t at = start + closing.size(); at < text.size(); ++at) {
-        if (text[at] == '\\' && quote == '"')
-            ++at;
-        else if (text[at] == quote && text.substr(at, closing.size()) == closing)
-            return triple ? std::min(text.find_first_not_of(quote, at), text.size()) - 1 : at;
-    }
-    return text.size();
 }
 
 /// The parser limits the nesting of values, but not of dotted keys, and its tables are freed recursively.

@@ -87,22 +87,98 @@ std::string toml_list(const std::vector<std::string>& items) {
     return out + (width > line_width ? "\n]" : "]");
 }
 
+std::string toml_key(std::string_view key) {
+    return is_bare_key(key) ? std::string{key} : escaped(valid_utf8(key));
+}
+
+std::string TomlFields::Entry::value() const {
+    return form == Form::value ? text : form == Form::table ? tables[0].inline_table() : toml_text(tables);
+}
+
+std::string TomlFields::Entry::sections(const std::string& path) const {
+    std::string out;
+    if (!has_header)
+        return out;
+    const std::string name = path + toml_key(key);
+    const std::string header = form == Form::table ? "[" + name + "]" : "[[" + name + "]]";
+    for (const TomlFields& table : tables)
+        out += table.section(header);
+    return out;
+}
+
+bool TomlFields::Entry::same_value(const Entry& other) const {
+    const auto same_table = [](const TomlFields& a, const TomlFields& b) {
+        return std::equal(
+            a.entries().begin(), a.entries().end(), b.entries().begin(), b.entries().end(),
+            [](const Entry& x, const Entry& y) { return x.key == y.key && x.usual == y.usual && x.same_value(y); });
+    };
+    return form == other.form && text == other.text && origins == other.origins &&
+           std::equal(tables.begin(), tables.end(), other.tables.begin(), other.tables.end(), same_table);
+}
+
 TomlFields& TomlFields::add_text(std::string_view key, std::string text) {
-    lines_.push_back((is_bare_key(key) ? std::string{key} : escaped(valid_utf8(key))) + " = " + std::move(text));
+    entries_.push_back({.key = std::string{key}, .text = std::move(text)});
     return *this;
+}
+
+TomlFields& TomlFields::add(std::string_view key, TomlFields table) {
+    entries_.push_back({.key = std::string{key}, .form = Form::table});
+    entries_.back().tables.push_back(std::move(table));
+    return *this;
+}
+
+TomlFields& TomlFields::add(std::string_view key, std::vector<TomlFields> tables) {
+    entries_.push_back({.key = std::string{key}, .form = Form::tables, .tables = std::move(tables)});
+    return *this;
+}
+
+TomlFields& TomlFields::add_section(std::string_view key, TomlFields table) {
+    Entry& entry = add(key, std::move(table)).entries_.back();
+    entry.has_header = true;
+    entry.usual = entry.tables[0].empty();
+    return *this;
+}
+
+TomlFields& TomlFields::add_sections(std::string_view key, std::vector<TomlFields> tables,
+                                     std::vector<std::optional<std::size_t>> origins) {
+    Entry& entry = add(key, std::move(tables)).entries_.back();
+    entry.has_header = true;
+    entry.usual = entry.tables.empty();
+    entry.origins = std::move(origins);
+    return *this;
+}
+
+void TomlFields::erase(std::string_view key) {
+    std::erase_if(entries_, [&](const Entry& entry) { return entry.key == key; });
+}
+
+const TomlFields::Entry* TomlFields::find(std::string_view key) const {
+    const auto found = std::ranges::find(entries_, key, &Entry::key);
+    return found == entries_.end() ? nullptr : &*found;
+}
+
+bool TomlFields::empty() const {
+    return std::ranges::all_of(entries_, &Entry::usual);
 }
 
 std::string TomlFields::section(std::string_view header) const {
     std::string out = header.empty() || empty() ? "" : fmt::format("\n{}\n", header);
-    for (const std::string& line : lines_)
-        out.append(line) += '\n';
+    for (const Entry& entry : entries_)
+        if (!entry.usual && !entry.has_header)
+            out.append(toml_key(entry.key)).append(" = ").append(entry.value()) += '\n';
+    const std::size_t brackets = header.find_first_not_of('[');
+    const std::string path =
+        header.empty() ? "" : std::string{header.substr(brackets, header.size() - 2 * brackets)} + '.';
+    for (const Entry& entry : entries_)
+        out += entry.sections(path);
     return out;
 }
 
 std::string TomlFields::inline_table() const {
     std::string out = "{";
-    for (const std::string& line : lines_)
-        out.append(out.size() > 1 ? ", " : " ") += line;
+    for (const Entry& entry : entries_)
+        if (!entry.usual)
+            out.append(out.size() > 1 ? ", " : " ").append(toml_key(entry.key)).append(" = ") += entry.value();
     return out + " }";
 }
 

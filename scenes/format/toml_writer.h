@@ -42,37 +42,74 @@ std::string toml_text(const std::vector<Item>& items) {
     return toml_list(texts);
 }
 
-/// The keys of one table, in the order they are added.
+/// Bare if it can be.
+std::string toml_key(std::string_view key);
+
+/// The keys of one table, in the order they are added. A table with its sections is a whole document.
 class TomlFields {
 public:
+    enum class Form : std::uint8_t { value, table, tables };
+
+    struct Entry {
+        std::string key;
+        Form form = Form::value;
+        std::string text;               ///< A value.
+        std::vector<TomlFields> tables; ///< One table, or a list of them.
+        bool has_header = false;        ///< The tables are sections, such as [key] or [[key]].
+        bool usual = false;             ///< It is not written, since a reader takes this value when the key is missing.
+        /// For revised_toml: which table of the earlier list each of these stands for. Empty leaves that to it.
+        std::vector<std::optional<std::size_t>> origins;
+
+        /// As it is written after "key = ".
+        std::string value() const;
+        /// Nothing unless it has a header. `path` is that of the table which holds it, with a final dot.
+        std::string sections(const std::string& path) const;
+        bool same_value(const Entry& other) const;
+    };
+
     /// `text` is TOML already.
     TomlFields& add_text(std::string_view key, std::string text);
     template <class Value>
     TomlFields& add(std::string_view key, const Value& value) {
         return add_text(key, toml_text(value));
     }
+    TomlFields& add(std::string_view key, TomlFields table);
+    TomlFields& add(std::string_view key, std::vector<TomlFields> tables);
     /// Adds nothing if the value is absent.
     template <class Value>
     TomlFields& add(std::string_view key, const std::optional<Value>& value) {
         return value ? add(key, *value) : *this;
     }
-    /// Adds nothing if the value is the usual one.
+    /// The usual value is not written.
     template <class Value>
     TomlFields& add(std::string_view key, const Value& value, const Value& usual) {
-        return value == usual ? *this : add(key, value);
+        add(key, value).entries_.back().usual = value == usual;
+        return *this;
     }
+    /// As [key]. It is not written if it has nothing to write.
+    TomlFields& add_section(std::string_view key, TomlFields table);
+    /// As [[key]].
+    TomlFields& add_sections(std::string_view key, std::vector<TomlFields> tables,
+                             std::vector<std::optional<std::size_t>> origins = {});
 
-    void append(const TomlFields& more) { lines_.insert(lines_.end(), more.lines_.begin(), more.lines_.end()); }
+    void append(const TomlFields& more) { entries_.insert(entries_.end(), more.entries_.begin(), more.entries_.end()); }
+    void erase(std::string_view key);
+    const Entry* find(std::string_view key) const;
+    const std::vector<Entry>& entries() const { return entries_; }
+    std::vector<Entry>& entries() { return entries_; }
 
-    bool empty() const { return lines_.empty(); }
-    /// A blank line, a header such as "[[body]]" and a key to a line. With no header, the keys alone.
+    /// Whether there is nothing to write.
+    bool empty() const;
+    /// A blank line, a header such as "[[body]]", a key to a line, and then the table's own sections.
     /// An empty table gives nothing.
     std::string section(std::string_view header = {}) const;
+    /// As a whole document.
+    std::string text() const { return section(); }
     /// "{ key = value, ... }"
     std::string inline_table() const;
 
 private:
-    std::vector<std::string> lines_;
+    std::vector<Entry> entries_;
 };
 
 } // namespace carom

@@ -1,15 +1,16 @@
 #pragma once
 
+#include "scenes/control/encounter.h"
 #include "scenes/format/table_readers.h"
+#include "scenes/live/live_scene.h"
 #include "scenes/script/lua_values.h"
-#include "scenes/simulation/stage.h"
 
-// The functions through which scene_library.lua reaches the stage. They change it by commands, like everyone else.
+// The functions through which scene_library.lua reaches the live scene. They change it by commands, like everyone else.
 
 namespace carom {
 
 struct Host {
-    Stage& stage;
+    LiveScene& live;
     std::function<void(const std::string&)> on_print;
     /// Keeps the solids that the script has had baked.
     std::unique_ptr<ReadContext> reading;

@@ -36,8 +36,8 @@ int push_ids(lua_State* lua, const std::vector<BodyId>& ids) {
 }
 
 /// The body of the first argument.
-const LiveBody& subject(lua_State* lua, const Stage& stage) {
-    if (const LiveBody* body = stage.state.bodies.find(to_id(lua, 1)))
+const LiveBody& subject(lua_State* lua, const LiveScene& live) {
+    if (const LiveBody* body = live.state.bodies.find(to_id(lua, 1)))
         return *body;
     throw Error{"this body has been removed"};
 }
@@ -87,17 +87,17 @@ int get_description(lua_State* lua, const LiveBody& live, std::string_view field
 }
 
 int get(lua_State* lua) {
-    const Stage& stage = Host::of(lua).stage;
+    const LiveScene& live = Host::of(lua).live;
     const std::string_view field = to_text(lua, 2);
     if (field == "exists")
-        return push(lua, stage.state.bodies.find(to_id(lua, 1)) != nullptr);
-    const LiveBody& body = subject(lua, stage);
-    if (get_state(lua, stage.world.state(body.id), field))
+        return push(lua, live.state.bodies.find(to_id(lua, 1)) != nullptr);
+    const LiveBody& body = subject(lua, live);
+    if (get_state(lua, live.world.state(body.id), field))
         return 1;
     if (field == "asleep")
-        return push(lua, stage.world.asleep(body.id));
+        return push(lua, live.world.asleep(body.id));
     if (field == "scale_rate")
-        return push(lua, stage.state.scale_rates.contains(body.id) ? stage.state.scale_rates.at(body.id) : 0);
+        return push(lua, live.state.scale_rates.contains(body.id) ? live.state.scale_rates.at(body.id) : 0);
     return get_description(lua, body, field);
 }
 
@@ -139,31 +139,31 @@ void read_edit(lua_State* lua, std::string_view field, SceneBody& body) {
 }
 
 int set(lua_State* lua) {
-    Stage& stage = Host::of(lua, cost_of_a_change).stage;
+    LiveScene& live = Host::of(lua, cost_of_a_change).live;
     const std::string_view field = to_text(lua, 2);
-    const BodyId id = subject(lua, stage).id;
-    if (StateChange change{subject(lua, stage).description.name}; read_change(lua, field, change)) {
-        stage.apply(SetStates{{std::move(change)}}, Origin::scene);
+    const BodyId id = subject(lua, live).id;
+    if (StateChange change{subject(lua, live).description.name}; read_change(lua, field, change)) {
+        live.apply(SetStates{{std::move(change)}}, Origin::scene);
     } else if (field == "scale_rate") {
         check_range(field, to_number(lua, 3), -1e9, 1e9);
-        if ((stage.state.scale_rates[id] = to_number(lua, 3)) == 0)
-            stage.state.scale_rates.erase(id);
+        if ((live.state.scale_rates[id] = to_number(lua, 3)) == 0)
+            live.state.scale_rates.erase(id);
     } else {
-        SceneBody body = subject(lua, stage).description;
+        SceneBody body = subject(lua, live).description;
         read_edit(lua, field, body);
-        stage.apply(EditBodies{{{body.name, body}}}, Origin::scene);
+        live.apply(EditBodies{{{body.name, body}}}, Origin::scene);
     }
     return 0;
 }
 
 int find(lua_State* lua) {
-    const LiveBody* body = Host::of(lua).stage.state.bodies.find(to_text(lua, 1));
+    const LiveBody* body = Host::of(lua).live.state.bodies.find(to_text(lua, 1));
     return body ? push_id(lua, body->id) : push(lua, std::optional<double>{});
 }
 
 int list(lua_State* lua) {
-    const std::vector<BodyId> all = Host::of(lua).stage.world.bodies();
-    const BodyTable& bodies = Host::of(lua, std::ssize(all)).stage.state.bodies;
+    const std::vector<BodyId> all = Host::of(lua).live.world.bodies();
+    const BodyTable& bodies = Host::of(lua, std::ssize(all)).live.state.bodies;
     std::vector<BodyId> ids;
     for (const BodyId id : all)
         if (const LiveBody* body = bodies.find(id); body && body->description.name.starts_with(to_text(lua, 1)))
@@ -172,17 +172,16 @@ int list(lua_State* lua) {
 }
 
 void make_room(lua_State* lua, std::size_t count) {
-    if (Host::of(lua, cost_of_a_body * static_cast<std::int64_t>(count)).stage.state.bodies.size() + count >
-        most_bodies)
+    if (Host::of(lua, cost_of_a_body * static_cast<std::int64_t>(count)).live.state.bodies.size() + count > most_bodies)
         throw Error{"a script cannot take a scene past " + counted(most_bodies, "body", "bodies")};
 }
 
-std::vector<BodyId> add(Stage& stage, std::vector<SceneBody> bodies) {
-    const Command command = stage.resolve(AddBodies{std::move(bodies)}, Origin::scene);
-    stage.perform(command, Origin::scene);
+std::vector<BodyId> add(LiveScene& live, std::vector<SceneBody> bodies) {
+    const Command command = live.resolve(AddBodies{std::move(bodies)}, Origin::scene);
+    live.perform(command, Origin::scene);
     std::vector<BodyId> ids;
     for (const SceneBody& body : std::get<AddBodies>(command).bodies)
-        ids.push_back(stage.state.bodies.at(body.name).id);
+        ids.push_back(live.state.bodies.at(body.name).id);
     return ids;
 }
 
@@ -194,59 +193,64 @@ int spawn(lua_State* lua) {
     SceneBody body = read_body(keys.root(), *host.reading);
     if (generator && body.name.empty())
         body.name = word_for(body.shape.form);
-    return push_ids(lua, add(host.stage, generator ? generate(body, *generator) : std::vector{body}));
+    if (!generator)
+        return push_ids(lua, add(host.live, {body}));
+    std::vector<SceneBody> bodies;
+    for (BodyCopy& copy : read_copies(keys.root(), body, *generator, *host.reading))
+        bodies.push_back(std::move(copy.body));
+    return push_ids(lua, add(host.live, std::move(bodies)));
 }
 
 int clone(lua_State* lua) {
-    Stage& stage = Host::of(lua).stage;
+    LiveScene& live = Host::of(lua).live;
     make_room(lua, 1);
-    return push_id(lua, add(stage, {stage.present(subject(lua, stage))}).front());
+    return push_id(lua, add(live, {live.present(subject(lua, live))}).front());
 }
 
 int remove_body(lua_State* lua) {
-    Stage& stage = Host::of(lua, cost_of_a_body).stage;
-    if (const LiveBody* body = stage.state.bodies.find(to_id(lua, 1)))
-        stage.apply(RemoveBodies{{body->description.name}}, Origin::scene);
+    LiveScene& live = Host::of(lua, cost_of_a_body).live;
+    if (const LiveBody* body = live.state.bodies.find(to_id(lua, 1)))
+        live.apply(RemoveBodies{{body->description.name}}, Origin::scene);
     return 0;
 }
 
 /// apply_force(id, force, torque, point)
 int apply_force(lua_State* lua) {
-    Stage& stage = Host::of(lua, cost_of_a_change).stage;
+    LiveScene& live = Host::of(lua, cost_of_a_change).live;
     ApplyForce command;
     if (lua_isnoneornil(lua, 3))
         command.force = to_vector(lua, 2);
     else
         command.torque = to_vector(lua, 3);
     const auto point = to_optional(lua, 4, to_vector);
-    const LiveBody& body = subject(lua, stage);
+    const LiveBody& body = subject(lua, live);
     command.body = body.description.name;
     if (point)
-        command.torque = cross(*point - stage.world.state(body.id).pose().to_world(body.mass.centre), command.force);
-    stage.apply(command, Origin::scene);
+        command.torque = cross(*point - live.world.state(body.id).pose().to_world(body.mass.centre), command.force);
+    live.apply(command, Origin::scene);
     return 0;
 }
 
 int apply_impulse(lua_State* lua) {
-    Stage& stage = Host::of(lua, cost_of_a_change).stage;
-    stage.apply(ApplyImpulse{subject(lua, stage).description.name, to_vector(lua, 2), to_optional(lua, 3, to_vector)},
-                Origin::scene);
+    LiveScene& live = Host::of(lua, cost_of_a_change).live;
+    live.apply(ApplyImpulse{subject(lua, live).description.name, to_vector(lua, 2), to_optional(lua, 3, to_vector)},
+               Origin::scene);
     return 0;
 }
 
 int touching(lua_State* lua) {
-    const Stage& stage = Host::of(lua, cost_of_a_body).stage;
-    const LiveBody& body = subject(lua, stage);
-    return push_ids(lua, stage.world.overlaps({*body.shape, stage.world.state(body.id).pose()}, [&](BodyId id) {
-        const LiveBody* other = stage.state.bodies.find(id);
+    const LiveScene& live = Host::of(lua, cost_of_a_body).live;
+    const LiveBody& body = subject(lua, live);
+    return push_ids(lua, live.world.overlaps({*body.shape, live.world.state(body.id).pose()}, [&](BodyId id) {
+        const LiveBody* other = live.state.bodies.find(id);
         return other && other != &body && !other->description.sensor;
     }));
 }
 
 int to_world(lua_State* lua) {
-    const Stage& stage = Host::of(lua).stage;
+    const LiveScene& live = Host::of(lua).live;
     const Vec3 point = to_vector(lua, 2);
-    return push(lua, stage.world.state(subject(lua, stage).id).pose().to_world(point));
+    return push(lua, live.world.state(subject(lua, live).id).pose().to_world(point));
 }
 
 } // namespace

@@ -1,5 +1,4 @@
 #include "scenes/control/risk.h"
-#include "scenes/document/references.h"
 #include "scenes/io/text.h"
 #include "scenes/script/host.h"
 #include "scenes/script/interpreter.h"
@@ -24,13 +23,13 @@ std::string to_name(lua_State* lua, int index) {
     return std::string{to_text(lua, index)};
 }
 
-Stage& stage_with_room(lua_State* lua) {
-    Stage& stage = Host::of(lua, cost_of_a_change).stage;
-    const SceneSetup& setup = stage.setup();
+LiveScene& live_with_room(lua_State* lua) {
+    LiveScene& live = Host::of(lua, cost_of_a_change).live;
+    const SceneSetup& setup = live.setup();
     if (setup.joints.size() + setup.pairs.size() + setup.watches.size() >= most_items)
         throw Error{"a script cannot take a scene past " +
                     counted(most_items, "joint, pair or watch", "joints, pairs and watches")};
-    return stage;
+    return live;
 }
 
 template <class Material>
@@ -42,21 +41,21 @@ auto* coefficient(Material& material, std::string_view field) {
 }
 
 int get_world(lua_State* lua) {
-    const Stage& stage = Host::of(lua).stage;
-    const WorldSettings& settings = stage.setup().world.physics;
+    const LiveScene& live = Host::of(lua).live;
+    const WorldSettings& settings = live.setup().world.physics;
     const std::string_view field = to_text(lua, 2);
     if (const auto* value = coefficient(settings.material, field))
         return push(lua, *value);
     if (field == "gravity")
         return push(lua, settings.gravity);
     if (field == "time" || field == "step")
-        return push(lua, field == "time" ? stage.state.clock.time : settings.step);
+        return push(lua, field == "time" ? live.state.clock.time : settings.step);
     refuse_field("the world", field, world_fields);
 }
 
 int set_world(lua_State* lua) {
-    Stage& stage = Host::of(lua, cost_of_a_change).stage;
-    SceneWorld world = stage.setup().world;
+    LiveScene& live = Host::of(lua, cost_of_a_change).live;
+    SceneWorld world = live.setup().world;
     const std::string_view field = to_text(lua, 2);
     if (auto* value = coefficient(world.physics.material, field))
         *value = to_optional(lua, 3, to_number);
@@ -64,35 +63,35 @@ int set_world(lua_State* lua) {
         world.physics.gravity = to_vector(lua, 3);
     else
         refuse_field("the world", field, world_fields);
-    if (world != stage.setup().world)
-        stage.apply(SetWorld{world}, Origin::scene);
+    if (world != live.setup().world)
+        live.apply(SetWorld{world}, Origin::scene);
     return 0;
 }
 
 int set_pair(lua_State* lua) {
-    stage_with_room(lua).apply(SetPair{read_pair(TomlFile{to_text(lua, 1), ""}.root())}, Origin::scene);
+    live_with_room(lua).apply(SetPair{read_pair(TomlFile{to_text(lua, 1), ""}.root())}, Origin::scene);
     return 0;
 }
 
 int watch(lua_State* lua) {
-    Stage& stage = stage_with_room(lua);
+    LiveScene& live = live_with_room(lua);
     const RiskWatch added = read_watch(TomlFile{to_text(lua, 1), ""}.root());
-    stage.state.bodies.at(added.body);
+    live.state.bodies.at(added.body);
     for (const std::string& other : added.others)
-        stage.state.bodies.at(other);
-    SetWatches command{stage.setup().watches};
+        live.state.bodies.at(other);
+    SetWatches command{live.setup().watches};
     std::erase_if(command.watches, [&](const RiskWatch& old) { return old.body == added.body; });
     command.watches.push_back(added);
-    stage.apply(command, Origin::scene);
+    live.apply(command, Origin::scene);
     return 0;
 }
 
 int has_joint(lua_State* lua) {
-    return push(lua, Host::of(lua).stage.state.joints->contains(to_name(lua, 1)));
+    return push(lua, Host::of(lua).live.state.joints->contains(to_name(lua, 1)));
 }
 
-SceneJoint joint_named(lua_State* lua, const Stage& stage) {
-    if (const SceneJoint* joint = find_named(stage.setup().joints, to_text(lua, 1)))
+SceneJoint joint_named(lua_State* lua, const LiveScene& live) {
+    if (const SceneJoint* joint = live.joint(to_name(lua, 1)))
         return *joint;
     throw Error{"this joint has been removed"};
 }
@@ -106,22 +105,22 @@ double* joint_number(SceneJoint& joint, std::string_view field) {
 }
 
 int get_joint(lua_State* lua) {
-    const Stage& stage = Host::of(lua).stage;
-    SceneJoint joint = joint_named(lua, stage);
-    const JointId id = stage.state.joints->at(joint.name);
+    const LiveScene& live = Host::of(lua).live;
+    SceneJoint joint = joint_named(lua, live);
+    const JointId id = live.state.joints->at(joint.name);
     const std::string_view field = to_text(lua, 2);
     if (const double* number = joint_number(joint, field))
         return push(lua, *number);
     if (field == "position")
-        return push(lua, stage.world.joint_position(id) * (joint.kind == JointKind::hinge ? 180 / pi : 1));
+        return push(lua, live.world.joint_position(id) * (joint.kind == JointKind::hinge ? 180 / pi : 1));
     if (field == "length")
-        return push(lua, stage.world.joint(id).length);
+        return push(lua, live.world.joint(id).length);
     refuse_field("a joint", field, joint_fields);
 }
 
 int set_joint(lua_State* lua) {
-    Stage& stage = Host::of(lua, cost_of_a_change).stage;
-    const SceneJoint before = joint_named(lua, stage);
+    LiveScene& live = Host::of(lua, cost_of_a_change).live;
+    const SceneJoint before = joint_named(lua, live);
     SceneJoint joint = before;
     const std::string_view field = to_text(lua, 2);
     if (double* number = joint_number(joint, field))
@@ -131,34 +130,34 @@ int set_joint(lua_State* lua) {
     else
         refuse_field("a joint", field, joint_fields);
     if (joint != before)
-        stage.apply(SetJoint{joint}, Origin::scene);
+        live.apply(SetJoint{joint}, Origin::scene);
     return 0;
 }
 
 int add_joint(lua_State* lua) {
-    Stage& stage = stage_with_room(lua);
-    const auto find_body = [&](const TomlValue& name) { return stage.present(stage.state.bodies.at(name.text())); };
+    LiveScene& live = live_with_room(lua);
+    const auto find_body = [&](const TomlValue& name) { return live.present(live.state.bodies.at(name.text())); };
     const Command command =
-        stage.resolve(SetJoint{read_joint(TomlFile{to_text(lua, 1), ""}.root(), find_body)}, Origin::scene);
-    stage.perform(command, Origin::scene);
+        live.resolve(SetJoint{read_joint(TomlFile{to_text(lua, 1), ""}.root(), find_body)}, Origin::scene);
+    live.perform(command, Origin::scene);
     return push(lua, std::get<SetJoint>(command).joint.name);
 }
 
 int remove_joint(lua_State* lua) {
-    Stage& stage = Host::of(lua, cost_of_a_change).stage;
-    if (stage.state.joints->contains(to_name(lua, 1)))
-        stage.apply(RemoveJoint{to_name(lua, 1)}, Origin::scene);
+    LiveScene& live = Host::of(lua, cost_of_a_change).live;
+    if (live.state.joints->contains(to_name(lua, 1)))
+        live.apply(RemoveJoint{to_name(lua, 1)}, Origin::scene);
     return 0;
 }
 
 int has_track(lua_State* lua) {
-    return push(lua, Host::of(lua).stage.state.playheads.contains(to_name(lua, 1)));
+    return push(lua, Host::of(lua).live.state.playheads.contains(to_name(lua, 1)));
 }
 
 int get_track(lua_State* lua) {
-    const Stage& stage = Host::of(lua).stage;
-    const Track& track = stage.track(to_name(lua, 1));
-    const Playhead& playhead = stage.state.playheads.at(track.name);
+    const LiveScene& live = Host::of(lua).live;
+    const Track& track = live.track(to_name(lua, 1));
+    const Playhead& playhead = live.state.playheads.at(track.name);
     const std::string_view field = to_text(lua, 2);
     if (field == "time" || field == "speed")
         return push(lua, field == "time" ? playhead.time : playhead.speed);
@@ -184,39 +183,39 @@ int set_track(lua_State* lua) {
         command.loop = enum_for<Loop>(to_text(lua, 3));
     else
         refuse_field("a track", field, track_fields);
-    Host::of(lua, cost_of_a_change).stage.apply(command, Origin::scene);
+    Host::of(lua, cost_of_a_change).live.apply(command, Origin::scene);
     return 0;
 }
 
 /// play_track(name, direction, range)
 int play_track(lua_State* lua) {
-    Stage& stage = Host::of(lua, cost_of_a_change).stage;
-    const double speed = stage.state.playheads.at(stage.track(to_name(lua, 1)).name).speed;
-    stage.apply(ControlTrack{.track = to_name(lua, 1),
-                             .speed = to_number(lua, 2) * (speed == 0 ? 1 : std::abs(speed)),
-                             .range = to_optional(lua, 3, to_name),
-                             .playing = true},
-                Origin::scene);
+    LiveScene& live = Host::of(lua, cost_of_a_change).live;
+    const double speed = live.state.playheads.at(live.track(to_name(lua, 1)).name).speed;
+    live.apply(ControlTrack{.track = to_name(lua, 1),
+                            .speed = to_number(lua, 2) * (speed == 0 ? 1 : std::abs(speed)),
+                            .range = to_optional(lua, 3, to_name),
+                            .playing = true},
+               Origin::scene);
     return 0;
 }
 
 /// cast_ray(origin, direction, limit, name to ignore)
 int cast_ray(lua_State* lua) {
-    const Stage& stage = Host::of(lua, cost_of_a_change).stage;
+    const LiveScene& live = Host::of(lua, cost_of_a_change).live;
     const Vec3 origin = to_vector(lua, 1), direction = to_vector(lua, 2);
     check_vector("origin", origin);
     check_size("direction", length(direction));
     const double limit = to_optional(lua, 3, to_number).value_or(infinity);
     check_range("limit", limit, 0, infinity);
     const std::string ignored = to_optional(lua, 4, to_name).value_or("");
-    const auto hit = stage.world.cast_ray({origin, normalize(direction)}, limit, [&](BodyId id) {
-        const LiveBody* body = stage.state.bodies.find(id);
+    const auto hit = live.world.cast_ray({origin, normalize(direction)}, limit, [&](BodyId id) {
+        const LiveBody* body = live.state.bodies.find(id);
         return body && !body->description.sensor && body->description.name != ignored;
     });
     if (!hit)
         return 0;
     lua_newtable(lua);
-    set_field(lua, "body", stage.state.bodies.find(hit->body)->description.name);
+    set_field(lua, "body", live.state.bodies.find(hit->body)->description.name);
     set_field(lua, "distance", hit->distance);
     set_field(lua, "point", hit->point);
     set_field(lua, "normal", hit->normal);
@@ -224,32 +223,32 @@ int cast_ray(lua_State* lua) {
 }
 
 int risk(lua_State* lua) {
-    const Stage& stage = Host::of(lua, cost_of_a_change).stage;
+    const LiveScene& live = Host::of(lua, cost_of_a_change).live;
     const RiskWatch asked{.horizon = to_optional(lua, 3, to_number).value_or(RiskWatch{}.horizon)};
     check(asked);
-    const LiveBody &a = stage.state.bodies.at(to_text(lua, 1)), &b = stage.state.bodies.at(to_text(lua, 2));
+    const LiveBody &a = live.state.bodies.at(to_text(lua, 1)), &b = live.state.bodies.at(to_text(lua, 2));
     if (&a == &b)
         throw Error{"risk needs two different bodies"};
-    return push(lua, predict(stage, a, b, 0, asked.horizon));
+    return push(lua, predict(live, a, b, 0, asked.horizon));
 }
 
 int input(lua_State* lua) {
     const std::string control = lowercase(to_text(lua, 1));
     check_control(control);
-    return push(lua, Host::of(lua).stage.state.devices.value(control));
+    return push(lua, Host::of(lua).live.state.devices.value(control));
 }
 
 int rumble(lua_State* lua) {
-    double& strength = Host::of(lua).stage.state.rumble;
+    double& strength = Host::of(lua).live.state.rumble;
     strength = std::clamp(to_number(lua, 1), strength, 1.0);
     return 0;
 }
 
 int print(lua_State* lua) {
     Host& host = Host::of(lua, 2000);
-    host.stage.print(ConsoleLine::Kind::output, to_name(lua, 1));
+    host.live.print(ConsoleLine::Kind::output, to_name(lua, 1));
     if (host.on_print)
-        host.on_print(host.stage.state.console->back().text);
+        host.on_print(host.live.state.console->back().text);
     return 0;
 }
 

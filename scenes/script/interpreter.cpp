@@ -4,7 +4,9 @@
 #include "scenes/script/lua_values.h"
 
 #include <algorithm>
+#include <cstring>
 #include <ctime>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -13,6 +15,17 @@ constexpr int instructions_per_check = 200;
 constexpr std::size_t bytes_per_instruction = 16;
 constexpr const char* out_of_time = "the script ran too long: it may take 20,000,000 instructions or 2 seconds a tick";
 constexpr const char* out_of_memory = "the script needs too much memory: it may hold 32 MiB";
+
+/// How the record that all the threads of a state share begins, in every release of Lua 5.4.
+struct SharedStateHead {
+    lua_Alloc allocator;
+    void* allocator_data;
+    std::size_t collector[4];
+    void* strings[2];
+    lua_Number registry_and_nil[4];
+    unsigned hash_seed;
+};
+static_assert(LUA_VERSION_NUM == 504);
 
 double seconds_on(clockid_t clock) {
     timespec now{};
@@ -59,6 +72,10 @@ Interpreter& Interpreter::of(lua_State* lua) {
 void* Interpreter::allocate(void* self, void* block, std::size_t old_size, std::size_t new_size) {
     auto& interpreter = *static_cast<Interpreter*>(self);
     void* fresh = interpreter.heap_.reallocate(block, old_size, new_size);
+    if (!interpreter.newborn_.empty())
+        interpreter.pin_hash_seed();
+    else if (!interpreter.main_ && !block && old_size == LUA_TTHREAD)
+        interpreter.newborn_ = {static_cast<char*>(fresh), new_size};
     if (fresh)
         interpreter.instructions_left_ -= static_cast<std::int64_t>(new_size / bytes_per_instruction);
     else if (new_size > 0)
@@ -66,8 +83,21 @@ void* Interpreter::allocate(void* self, void* block, std::size_t old_size, std::
     return fresh;
 }
 
+/// Lua 5.4 seeds its hashes of text from addresses and the time of day, and has no call to choose the seed. It shows
+/// in what `#` gives for a list with holes, and in what a table costs of the budgets. So the seed is overwritten when
+/// Lua asks for its second block: by then it has been chosen, and no text has been hashed yet.
+void Interpreter::pin_hash_seed() {
+    const SharedStateHead head{allocate, this};
+    const auto* known = reinterpret_cast<const char*>(&head);
+    const std::span<char> block = std::exchange(newborn_, {});
+    const auto found = std::search(block.begin(), block.end(), known, known + offsetof(SharedStateHead, collector));
+    if (found != block.end())
+        std::memset(&*found + offsetof(SharedStateHead, hash_seed), 0, sizeof(head.hash_seed));
+}
+
 void Interpreter::restart() {
     heap_.clear();
+    main_ = nullptr;
     main_ = lua_newstate(allocate, this);
     // Coroutines inherit the hook.
     const lua_Hook count = [](lua_State* lua, lua_Debug*) {

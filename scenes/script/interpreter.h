@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 
 struct lua_State;
 
@@ -47,6 +48,7 @@ public:
 
 private:
     static void* allocate(void* self, void* block, std::size_t old_size, std::size_t new_size);
+    void pin_hash_seed();
     static int enter(lua_State* lua);
     void check_clock(lua_State* lua);
     [[noreturn]] void exhaust(lua_State* lua, const char* cause);
@@ -55,6 +57,8 @@ private:
     LuaHeap heap_;
     /// The first block of the heap, so it is the same after every restart and in every image.
     lua_State* main_ = nullptr;
+    /// The block of a state that Lua has just begun to make.
+    std::span<char> newborn_;
 
     std::int64_t instructions_left_ = 0;
     double seconds_left_ = 0, processor_time_at_entry_ = 0, next_clock_check_ = 0;

@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <sys/mman.h>
 
 namespace carom {
 namespace {
@@ -29,7 +30,29 @@ std::uint64_t read_header(const char* at) {
     return value;
 }
 
+/// Lua hashes a key such as a table by the low 32 bits of its address, and where keys collide decides when a table
+/// grows and so what `#` gives for a list with holes. In a block that starts where those bits are zero, every run
+/// agrees.
+char* map_aligned_block() {
+    constexpr std::size_t alignment = std::size_t{1} << 32U;
+    void* range = mmap(nullptr, alignment + capacity, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (range == MAP_FAILED)
+        throw std::bad_alloc{};
+    const std::size_t lead = -reinterpret_cast<std::uintptr_t>(range) % alignment;
+    char* block = static_cast<char*>(range) + lead;
+    munmap(range, lead);
+    munmap(block + capacity, alignment - lead);
+    if (mprotect(block, capacity, PROT_READ | PROT_WRITE) == 0)
+        return block;
+    munmap(block, capacity);
+    throw std::bad_alloc{};
+}
+
 } // namespace
+
+void LuaHeap::Unmap::operator()(char* memory) const {
+    munmap(memory, capacity);
+}
 
 /// Lies at the start of the block, so that an image holds it too.
 struct LuaHeap::Ledger {
@@ -38,7 +61,7 @@ struct LuaHeap::Ledger {
     std::array<std::uint64_t, 128> free{}; ///< For each class, the offset of the first free block, or zero.
 };
 
-LuaHeap::LuaHeap() : memory_{std::make_unique_for_overwrite<char[]>(capacity)} {
+LuaHeap::LuaHeap() : memory_{map_aligned_block()} {
     clear();
 }
 

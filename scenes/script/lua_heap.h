@@ -30,7 +30,10 @@ private:
     struct Ledger;
     Ledger& ledger() const;
 
-    std::unique_ptr<char[]> memory_;
+    struct Unmap {
+        void operator()(char* memory) const;
+    };
+    std::unique_ptr<char, Unmap> memory_;
 };
 
 } // namespace carom

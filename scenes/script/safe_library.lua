@@ -55,7 +55,45 @@ end
 
 -- Order and identity.
 
-next = host.next
+-- The host finds the next key by looking at them all. A walk that goes on for more than a few steps therefore sorts
+-- the keys once, and follows that list. The latest walks are kept, each known by its table and the key it has reached.
+local scan, rawequal = host.next, rawequal
+local walks, most_walks, steps_before_sorting = {}, 8, 8
+
+local function take_walk(object, key)
+    for k = #walks, 1, -1 do
+        local walk = walks[k]
+        if rawequal(walk.object, object) and rawequal(walk.key, key) then
+            for later = k, #walks do walks[later] = walks[later + 1] end
+            return walk
+        end
+    end
+    if #walks == most_walks then take_walk(walks[1].object, walks[1].key) end
+    return { object = object, steps = 0 }
+end
+
+function next(object, key)
+    if key == nil then return scan(object) end
+    local walk, value = take_walk(object, key), nil
+    local keys = walk.keys
+    while keys and value == nil and walk.position < #keys do
+        walk.position = walk.position + 1
+        value = rawget(object, keys[walk.position])
+    end
+    if value ~= nil then
+        key = keys[walk.position]
+    else
+        key, value = scan(object, key)
+        if key == nil then return nil end
+        walk.keys, walk.steps = nil, walk.steps + 1
+        if walk.steps % steps_before_sorting == 0 then
+            walk.keys, walk.position = host.sorted_keys(object), 1
+            while not rawequal(walk.keys[walk.position], key) do walk.position = walk.position + 1 end
+        end
+    end
+    walk.key, walks[#walks + 1] = key, walk
+    return key, value
+end
 
 function pairs(object)
     local custom = host.raw_metafield(object, "__pairs")

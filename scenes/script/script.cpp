@@ -58,8 +58,16 @@ void push_impact(lua_State* lua, const SceneEvent& event) {
 
 } // namespace
 
+bool is_lua(const std::string& source) {
+    Interpreter interpreter;
+    interpreter.restart();
+    bool compiled = false;
+    interpreter.run([&](lua_State* lua) { compiled = compiles(lua, source, "=script"); });
+    return compiled;
+}
+
 struct Script::Parts {
-    Parts(Stage& stage, std::function<void(const std::string&)> on_print) : host{stage, std::move(on_print)} {}
+    Parts(LiveScene& live, std::function<void(const std::string&)> on_print) : host{live, std::move(on_print)} {}
 
     Host host;
     std::optional<Interpreter> interpreter; ///< Made when first needed, and then kept, since images are of its heap.
@@ -75,7 +83,7 @@ struct Script::Parts {
         });
         if (!failure)
             return std::nullopt;
-        const std::string& origin = host.stage.setup().script.origin;
+        const std::string& origin = host.live.setup().script.origin;
         const std::string file = origin.empty() ? "script" : origin, cause = printable(failure->cause);
         return failure->line > 0 ? fmt::format("{}:{}: {}", file, failure->line, cause)
                                  : fmt::format("{}: {}", file, cause);
@@ -101,8 +109,8 @@ struct Script::Parts {
     }
 };
 
-Script::Script(Stage& stage, std::function<void(const std::string&)> on_print)
-    : parts_{std::make_unique<Parts>(stage, std::move(on_print))} {}
+Script::Script(LiveScene& live, std::function<void(const std::string&)> on_print)
+    : parts_{std::make_unique<Parts>(live, std::move(on_print))} {}
 
 Script::~Script() = default;
 
@@ -111,7 +119,7 @@ void Script::attempt(const std::function<void(lua_State*)>& work) {
         return;
     if (const auto failure = parts_->run(work)) {
         parts_->failed = true;
-        parts_->host.stage.print(ConsoleLine::Kind::error, *failure);
+        parts_->host.live.print(ConsoleLine::Kind::error, *failure);
         fault_ = fault_.value_or(*failure);
     }
 }
@@ -139,11 +147,11 @@ bool Script::running() const {
 }
 
 void Script::evaluate(const std::string& code) {
-    Stage& stage = parts_->host.stage;
+    LiveScene& live = parts_->host.live;
     if (!parts_->running)
-        parts_->boot(stage.setup().world.seed);
+        parts_->boot(live.setup().world.seed);
     renew_budget();
-    stage.print(ConsoleLine::Kind::input, code);
+    live.print(ConsoleLine::Kind::input, code);
     const auto failure = parts_->run([&](lua_State* lua) {
         const bool is_expression = compiles(lua, "return " + code, "=console");
         if (!is_expression && !compiles(lua, code, "=console"))
@@ -156,7 +164,7 @@ void Script::evaluate(const std::string& code) {
             lua_call(lua, lua_gettop(lua) - show, 0);
     });
     if (failure)
-        stage.print(ConsoleLine::Kind::error, *failure);
+        live.print(ConsoleLine::Kind::error, *failure);
 }
 
 void Script::renew_budget() {
@@ -182,7 +190,7 @@ void Script::handle(const std::vector<SceneEvent>& events, const std::vector<Enc
         auto alarm = alarms.begin();
         for (const SceneEvent& event : events) {
             // A bounce off the valid area's wall is listed as an exit, but the body has not left.
-            if (!handles(event.kind) || (event.kind == EventKind::exit && !parts_->host.stage.state.walls.empty()))
+            if (!handles(event.kind) || (event.kind == EventKind::exit && !parts_->host.live.state.walls.empty()))
                 continue;
             push_entry(lua, "event");
             push(lua, word_for(event.kind));
@@ -200,8 +208,8 @@ void Script::handle(const std::vector<SceneEvent>& events, const std::vector<Enc
 }
 
 void Script::finish_tick() {
-    const Stage& stage = parts_->host.stage;
-    attempt([&](lua_State* lua) { call_entry(lua, "step", stage.state.clock.time, stage.setup().world.physics.step); });
+    const LiveScene& live = parts_->host.live;
+    attempt([&](lua_State* lua) { call_entry(lua, "step", live.state.clock.time, live.setup().world.physics.step); });
 }
 
 ScriptImage Script::save() const {

@@ -2,13 +2,13 @@
 
 #include "scenes/control/encounter.h"
 #include "scenes/document/scene.h"
-#include "scenes/simulation/event.h"
+#include "scenes/live/event.h"
 
 struct lua_State;
 
 namespace carom {
 
-class Stage;
+class LiveScene;
 
 /// A script's whole state at one instant. Only the Script that made it can take it back.
 class ScriptImage {
@@ -21,11 +21,14 @@ private:
     unsigned listeners_ = 0;
 };
 
-/// Runs a scene's Lua against a stage. Nothing here throws for a script's mistakes: the first is kept as a fault, and
-/// the script sits out the rest of that tick.
+/// Whether the text compiles.
+bool is_lua(const std::string& source);
+
+/// Runs a scene's Lua against a live scene. Nothing here throws for a script's mistakes: the first is kept as a fault,
+/// and the script sits out the rest of that tick.
 class Script {
 public:
-    Script(Stage& stage, std::function<void(const std::string&)> on_print);
+    Script(LiveScene& live, std::function<void(const std::string&)> on_print);
     Script(const Script&) = delete;
     Script& operator=(const Script&) = delete;
     ~Script();

@@ -1,37 +1,10 @@
 #pragma once
 
 #include "scenes/control/encounter.h"
-#include "scenes/document/scene.h"
+#include "scenes/live/event.h"
+#include "scenes/live/roster.h"
 
 namespace carom {
-
-/// What seldom changes about a body of a running scene. Any change makes a new one, so comparing pointers finds it.
-struct LiveBody {
-    SceneBody description; ///< Its `state` is where it started or was last put, not where it is.
-    BodyId id;             ///< In the World, for impacts and contacts. Unlike the name, it may change at a reset.
-    ShapePtr shape;        ///< At its scale.
-    MassProperties mass;
-    Vec3 colour{0}; ///< colour_of(description).
-};
-
-class NameIndex;
-
-/// The bodies of a frame. Frames share one roster until a body is added, removed or edited.
-class Roster {
-public:
-    Roster(std::vector<std::shared_ptr<const LiveBody>> bodies, std::shared_ptr<const NameIndex> names);
-
-    std::size_t size() const { return bodies_.size(); }
-    const LiveBody& operator[](std::size_t index) const { return *bodies_[index]; }
-    /// In constant time.
-    std::optional<std::size_t> find(std::string_view name) const;
-    std::optional<std::size_t> find(BodyId id) const;
-
-private:
-    std::vector<std::shared_ptr<const LiveBody>> bodies_;
-    std::shared_ptr<const NameIndex> names_;
-    std::vector<std::uint32_t> index_of_slot_;
-};
 
 /// A joint's ends, in the world.
 struct JointView {
@@ -45,12 +18,6 @@ struct GrabView {
     Vec3 point{0}, target{0}; ///< In the world.
 };
 
-struct ConsoleLine {
-    enum class Kind : std::uint8_t { output, input, error };
-    Kind kind = Kind::output;
-    std::string text;
-};
-
 /// For the timeline and the Edit menu.
 struct HistoryView {
     std::int64_t first_tick = 0, last_tick = 0; ///< Simulation::seek reaches these and all between.
@@ -59,7 +26,12 @@ struct HistoryView {
     std::string undo, redo; ///< What they would take back or do again; empty if nothing.
     /// Names the present version of Simulation::scene(). Keep it when saving: while it differs, there are changes.
     std::uint64_t revision = 0;
+    /// The first tick at which a replay differed from the run that was recorded.
+    std::optional<std::int64_t> parted_at;
 };
+
+/// What to tell the user about HistoryView::parted_at.
+std::string parted_message(std::int64_t tick);
 
 /// One instant of a running scene. It never changes, so any thread may keep and read it.
 struct Frame {

@@ -5,58 +5,55 @@
 #include "scenes/control/regions.h"
 #include "scenes/control/risk.h"
 
+#include <bit>
+
 namespace carom {
 
-std::span<const std::string_view> words_for(EventKind) {
-    static constexpr std::string_view words[]{"impact", "exit", "enter", "leave", "risk"};
-    return words;
-}
-
-std::size_t MachineState::bytes_beyond(const StageState& earlier) const {
+std::size_t MachineState::bytes_beyond(const LiveState& earlier) const {
     constexpr std::size_t per_item = 160;
-    std::size_t items = stage.playheads.size() + stage.steered.size() + stage.name_numbers.size() + stage.alarms.size();
-    if (const SceneSetup& setup = *stage.setup; &setup != &*earlier.setup) {
+    std::size_t items = live.playheads.size() + live.steered.size() + live.name_numbers.size() + live.alarms.size();
+    if (const SceneSetup& setup = *live.setup; &setup != &*earlier.setup) {
         items += setup.pairs.size() + 2 * setup.joints.size() + setup.bindings.size() + setup.watches.size() +
                  setup.script.source.size() / per_item;
         for (const Track& track : setup.tracks)
             items += track.keys.size();
     }
-    if (&*stage.console != &*earlier.console)
-        for (const ConsoleLine& line : *stage.console)
+    if (&*live.console != &*earlier.console)
+        for (const ConsoleLine& line : *live.console)
             items += 1 + line.text.size() / per_item;
-    return sizeof(*this) + world.bytes() + script.bytes() + stage.bodies.bytes_beyond(earlier.bodies) +
-           items * per_item + sizeof(BodyPair) * (stage.outside.size() + stage.sensed.size());
+    return sizeof(*this) + world.bytes() + script.bytes() + live.bodies.bytes_beyond(earlier.bodies) +
+           items * per_item + sizeof(BodyPair) * (live.outside.size() + live.sensed.size());
 }
 
 Machine::Machine(const SimulationOptions& options)
-    : stage_{options.threads}, script_{stage_, options.on_print}, list_events_{options.list_events} {}
+    : live_{options.threads}, script_{live_, options.on_print}, list_events_{options.list_events} {}
 
 void Machine::load(const Scene& scene) {
     events_.clear();
-    stage_.load(scene);
+    live_.load(scene);
     script_.start(scene.script, scene.world.seed);
-    stage_.state.script_handles_exits = script_.handles(EventKind::exit);
-    stage_.update_walls();
+    live_.state.script_handles_exits = script_.handles(EventKind::exit);
+    live_.update_walls();
 }
 
 void Machine::perform(const Command& command) {
     if (const auto* console = std::get_if<Evaluate>(&command))
         script_.evaluate(console->code);
     else
-        stage_.perform(command, Origin::user);
+        live_.perform(command, Origin::user);
 }
 
 void Machine::drive(double duration, bool with_script) {
-    for (const auto& [function, amount] : trigger_bindings(stage_))
+    for (const auto& [function, amount] : trigger_bindings(live_))
         if (with_script)
             script_.call(function, amount);
-    drive_bodies(stage_, duration);
+    drive_bodies(live_, duration);
 }
 
 void Machine::tick(std::optional<double> duration) {
-    StageState& state = stage_.state;
-    const double start_time = state.clock.time, world_start_time = stage_.world.time();
-    const double step = duration.value_or(stage_.setup().world.physics.step);
+    LiveState& state = live_.state;
+    const double start_time = state.clock.time, world_start_time = live_.world.time();
+    const double step = duration.value_or(live_.setup().world.physics.step);
     events_.clear();
     script_.renew_budget();
     // The clock comes first, since a bound function may change the step.
@@ -68,20 +65,20 @@ void Machine::tick(std::optional<double> duration) {
     }
 
     drive(step, true);
-    const std::vector<Departure> departures = note_departures(stage_, step);
-    stage_.world.step(step);
+    const std::vector<Departure> departures = note_departures(live_, step);
+    live_.world.step(step);
 
     register_impacts(start_time, world_start_time);
-    feel_impacts(stage_, step);
-    register_sensors(stage_, departures, events_);
-    const std::vector<BodyId> leavers = register_exits(stage_, events_);
+    feel_impacts(live_, step);
+    register_sensors(live_, departures, events_);
+    const std::vector<BodyId> leavers = register_exits(live_, events_);
     std::vector<Encounter> alarms;
-    if (!stage_.setup().watches.empty() && (list_events_ || script_.handles(EventKind::risk)))
-        alarms = register_alarms(stage_, events_);
+    if (!live_.setup().watches.empty() && (list_events_ || script_.handles(EventKind::risk)))
+        alarms = register_alarms(live_, events_);
 
     script_.handle(events_, alarms);
     if (!leavers.empty())
-        settle_exits(stage_, leavers, script_.handles(EventKind::exit));
+        settle_exits(live_, leavers, script_.handles(EventKind::exit));
     script_.finish_tick();
     if (!list_events_)
         events_.clear();
@@ -89,15 +86,15 @@ void Machine::tick(std::optional<double> duration) {
 
 void Machine::glide(double duration) {
     drive(duration, false);
-    stage_.world.step(duration);
-    stage_.state.clock.time += duration;
+    live_.world.step(duration);
+    live_.state.clock.time += duration;
 }
 
 void Machine::register_impacts(double start_time, double world_start_time) {
     if (!list_events_ && !script_.handles(EventKind::impact))
         return;
-    for (const Impact& impact : stage_.world.impacts()) {
-        const LiveBody *a = stage_.state.bodies.find(impact.a), *b = stage_.state.bodies.find(impact.b);
+    for (const Impact& impact : live_.world.impacts()) {
+        const LiveBody *a = live_.state.bodies.find(impact.a), *b = live_.state.bodies.find(impact.b);
         SceneEvent event{.time = start_time + (impact.time - world_start_time)};
         if (a && b) {
             event = {event.time,   EventKind::impact, a->description.name, b->description.name,
@@ -111,13 +108,27 @@ void Machine::register_impacts(double start_time, double world_start_time) {
     }
 }
 
+std::uint16_t Machine::checksum() const {
+    std::uint64_t sum = 0;
+    const Roster& roster = *live_.state.bodies.roster();
+    for (std::size_t index = 0; index < roster.size(); ++index) {
+        const auto [p, q, v, w] = live_.world.state(roster[index].id);
+        std::uint64_t hash = 1;
+        // Adding zero makes the two zeros one.
+        for (const double value : {p.x, p.y, p.z, q.w, q.x, q.y, q.z, v.x, v.y, v.z, w.x, w.y, w.z})
+            hash = std::rotl((hash ^ std::bit_cast<std::uint64_t>(value + 0.0)) * 0x9e3779b97f4a7c15U, 29);
+        sum += (hash ^ hash >> 32U) * 0x9e3779b97f4a7c15U;
+    }
+    return static_cast<std::uint16_t>(sum >> 48U);
+}
+
 MachineState Machine::save() const {
-    return {stage_.world.snapshot(), stage_.state, script_.save()};
+    return {live_.world.snapshot(), live_.state, script_.save()};
 }
 
 void Machine::restore(const MachineState& state) {
-    stage_.world.restore(state.world);
-    stage_.state = state.stage;
+    live_.world.restore(state.world);
+    live_.state = state.live;
     script_.restore(state.script);
 }
 

@@ -20,15 +20,15 @@ SceneBody Frame::body(std::size_t index) const {
     return description;
 }
 
-Frame make_frame(const Stage& stage, const FrameOptions& options) {
-    const World& world = stage.world;
-    const StageState& state = stage.state;
+Frame make_frame(const LiveScene& live, const FrameOptions& options) {
+    const World& world = live.world;
+    const LiveState& state = live.state;
     Frame frame{.tick = state.clock.tick,
                 .time = state.clock.time,
                 .bodies = state.bodies.roster(),
                 .setup = state.setup.share(),
                 .gravity = world.settings().gravity,
-                .encounters = watched_encounters(stage),
+                .encounters = watched_encounters(live),
                 .rumble = state.rumble,
                 .console = state.console.share(),
                 .impacts = {world.impacts().begin(), world.impacts().end()},

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "scenes/live/live_scene.h"
 #include "scenes/simulation/simulation.h"
-#include "scenes/simulation/stage.h"
 
 namespace carom {
 
-/// All but the frame's history and recorded body, which the stage knows nothing of.
-Frame make_frame(const Stage& stage, const FrameOptions& options);
+/// All but the frame's history and recorded body, which the live scene knows nothing of.
+Frame make_frame(const LiveScene& live, const FrameOptions& options);
 
 } // namespace carom

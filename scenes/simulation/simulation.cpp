@@ -36,16 +36,17 @@ bool presses_a_binding(const SceneSetup& setup, const DeviceInput& before, const
 
 struct Simulation::Parts {
     explicit Parts(const SimulationOptions& options)
-        : machine{options}, timeline{machine, options.history_budget}, undo{timeline, options.history_budget / 2} {}
+        : machine{options}, timeline{machine, options}, undo{timeline, options.history_budget / 2} {}
 
     Machine machine;
     Timeline timeline;
     UndoStack undo;
+    std::optional<std::string> start_fault;
     DeviceInput live_devices;            ///< As last read, even while the timeline's own are followed.
     std::string recorded_body;           ///< Empty unless a track is being recorded.
     std::vector<TrackKey> recorded_keys; ///< On the scene's clock.
 
-    Stage& stage() { return machine.stage(); }
+    LiveScene& live() { return machine.live(); }
 
     void throw_any_fault() {
         if (const auto fault = machine.take_fault())
@@ -62,7 +63,7 @@ struct Simulation::Parts {
     }
 
     void set_script(const SetScript& command) {
-        const Moment before = timeline.now(true);
+        const Bookmark before = timeline.now(true);
         Scene scene = timeline.document();
         scene.script = command.script;
         timeline.start({std::move(scene)});
@@ -73,26 +74,13 @@ struct Simulation::Parts {
         undo.push(before, describe(command), 0);
     }
 
-    /// Bodies are joined as they stand, so that is how they must stand after a reset.
-    void keep_poses_of(const SceneJoint& joint) {
-        if (stage().state.clock.tick == 0 || stage().state.joints->contains(joint.name))
-            return;
-        SetStates keep;
-        for (const std::string& name : {joint.a, joint.b})
-            if (const LiveBody* body = stage().state.bodies.find(name)) {
-                const BodyState state = stage().world.state(body->id);
-                keep.changes.push_back({name, state.position, state.orientation});
-            }
-        timeline.perform(stage().resolve(keep, Origin::user));
-    }
-
     void note_pose() {
-        const LiveBody* body = stage().state.bodies.find(recorded_body);
-        const double time = stage().state.clock.time;
+        const LiveBody* body = live().state.bodies.find(recorded_body);
+        const double time = live().state.clock.time;
         while (!recorded_keys.empty() && recorded_keys.back().time >= time)
             recorded_keys.pop_back();
         if (body && recorded_keys.size() < most_recorded_keys) {
-            const BodyState state = stage().world.state(body->id);
+            const BodyState state = live().world.state(body->id);
             recorded_keys.push_back({.time = time, .position = state.position, .orientation = state.orientation});
         }
     }
@@ -104,7 +92,13 @@ Simulation::Simulation(Scene scene, const SimulationOptions& options)
 Simulation::Simulation(Recording recording, const SimulationOptions& options)
     : parts_{std::make_unique<Parts>(options)} {
     parts_->timeline.start(std::move(recording));
+    if (options.keep_failed_script)
+        parts_->start_fault = parts_->machine.take_fault();
     parts_->throw_any_fault();
+}
+
+const std::optional<std::string>& Simulation::start_fault() const {
+    return parts_->start_fault;
 }
 
 Simulation::Simulation(Simulation&&) noexcept = default;
@@ -119,15 +113,13 @@ std::vector<std::string> Simulation::apply(const Command& command, std::uint64_t
     }
     if (!is_edit(command))
         parts.settle_edits();
-    Command resolved = parts.stage().resolve(command, Origin::user);
+    Command resolved = parts.live().resolve(command, Origin::user);
     std::vector<std::string> names = names_given(resolved);
     const bool undoable = is_edit(command) || std::holds_alternative<Evaluate>(command);
     const bool new_step = undoable && !parts.undo.continues(gesture);
-    const Moment before = parts.timeline.now(new_step);
+    const Bookmark before = parts.timeline.now(new_step);
     const std::string label = new_step ? describe(resolved) : "";
     try {
-        if (const auto* set = std::get_if<SetJoint>(&resolved))
-            parts.keep_poses_of(set->joint);
         parts.timeline.perform(std::move(resolved));
     } catch (const Error&) {
         // The engine has refused something part of the way through.
@@ -161,19 +153,19 @@ void Simulation::finish(double duration) {
 }
 
 std::int64_t Simulation::ticks() const {
-    return parts_->stage().state.clock.tick;
+    return parts_->live().state.clock.tick;
 }
 
 double Simulation::time() const {
-    return parts_->stage().state.clock.time;
+    return parts_->live().state.clock.time;
 }
 
 const SceneSetup& Simulation::setup() const {
-    return parts_->stage().setup();
+    return parts_->live().setup();
 }
 
 const World& Simulation::world() const {
-    return parts_->stage().world;
+    return parts_->live().world;
 }
 
 const std::vector<SceneEvent>& Simulation::events() const {
@@ -181,7 +173,7 @@ const std::vector<SceneEvent>& Simulation::events() const {
 }
 
 std::shared_ptr<const Frame> Simulation::frame(const FrameOptions& options) const {
-    auto frame = std::make_shared<Frame>(make_frame(parts_->stage(), options));
+    auto frame = std::make_shared<Frame>(make_frame(parts_->live(), options));
     frame->recorded_body = parts_->recorded_body;
     frame->history = parts_->timeline.view();
     frame->history.undo = parts_->undo.undo_label();
@@ -202,22 +194,22 @@ Scene Simulation::scene() const {
 }
 
 Scene Simulation::present_scene() const {
-    const Stage& stage = parts_->stage();
-    Scene scene{stage.setup()};
-    const Roster& roster = *stage.state.bodies.roster();
+    const LiveScene& live = parts_->live();
+    Scene scene{live.setup()};
+    const Roster& roster = *live.state.bodies.roster();
     for (std::size_t index = 0; index < roster.size(); ++index)
-        scene.bodies.push_back(stage.present(roster[index]));
+        scene.bodies.push_back(live.present(roster[index]));
     for (SceneJoint& joint : scene.joints) {
-        const JointId id = stage.state.joints->at(joint.name);
+        const JointId id = live.state.joints->at(joint.name);
         if (has_length(joint.kind))
-            joint.length = stage.world.joint(id).length;
+            joint.length = live.world.joint(id).length;
         // A hinge's angle will be counted from here.
-        const double turned = joint.kind == JointKind::hinge ? stage.world.joint_position(id) * 180 / pi : 0;
+        const double turned = joint.kind == JointKind::hinge ? live.world.joint_position(id) * 180 / pi : 0;
         joint.lower -= turned;
         joint.upper -= turned;
     }
     for (Track& track : scene.tracks) {
-        const Playhead& playhead = stage.state.playheads.at(track.name);
+        const Playhead& playhead = live.state.playheads.at(track.name);
         track.playing = playhead.playing;
         track.loop = playhead.loop;
         track.speed = playhead.speed;
@@ -250,11 +242,15 @@ void Simulation::take_over() {
 }
 
 Recording Simulation::recording() const {
-    return parts_->timeline.recording();
+    Recording recording = parts_->timeline.recording();
+    // A file that is no Lua did nothing in the run, and its text is not ours to pass on.
+    if (SceneScript& script = recording.scene.script; !script.file.empty() && !is_lua(script.source))
+        script = {};
+    return recording;
 }
 
 void Simulation::begin_track_recording(const std::string& body) {
-    parts_->recorded_body = parts_->stage().state.bodies.at(body).description.name;
+    parts_->recorded_body = parts_->live().state.bodies.at(body).description.name;
     parts_->recorded_keys.clear();
     parts_->note_pose();
 }
@@ -267,7 +263,7 @@ std::string Simulation::end_track_recording() {
     const double start = keys.front().time;
     for (TrackKey& key : keys)
         key.time -= start;
-    const double size = std::min(parts_->stage().state.bodies.at(track.body).shape->reach(), 1e3);
+    const double size = std::min(parts_->live().state.bodies.at(track.body).shape->reach(), 1e3);
     track.keys = simplified(keys, recorded_track_tolerance * size, recorded_track_tolerance);
     return apply(SetTrack{std::move(track)}).front();
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "scenes/simulation/event.h"
+#include "scenes/document/recording.h"
+#include "scenes/live/event.h"
 #include "scenes/simulation/frame.h"
-#include "scenes/simulation/recording.h"
 
 namespace carom {
 
@@ -13,6 +13,10 @@ struct SimulationOptions {
     bool list_events = false; ///< Whether events() is filled.
     /// Receives each line that the script prints, besides Frame::console.
     std::function<void(const std::string&)> on_print;
+    /// Is told once, at the tick where a replay parts from the run that was recorded.
+    std::function<void(const std::string&)> on_warning;
+    /// A script that fails as the scene starts does not keep it from opening. See Simulation::start_fault.
+    bool keep_failed_script = false;
 };
 
 struct FrameOptions {
@@ -30,6 +34,9 @@ public:
     Simulation(Simulation&&) noexcept;
     Simulation& operator=(Simulation&&) noexcept;
     ~Simulation();
+
+    /// How the script failed as the scene was opened, if the options let it.
+    const std::optional<std::string>& start_fault() const;
 
     /// Acts at once, running or paused, and drops whatever lay ahead on the timeline. A bad command throws Error and
     /// changes nothing. Consecutive edits with the same nonzero `gesture`, such as one drag, are undone as one.

@@ -40,12 +40,19 @@ const Command* edit_in(const RecordedInput& input) {
 
 } // namespace
 
+std::string parted_message(std::int64_t tick) {
+    return fmt::format("the replay parts from the recorded run at tick {}: the recording was made by another release "
+                       "of Carom, or its scene or part files have changed",
+                       tick);
+}
+
 void Timeline::start(Recording recording, std::optional<std::uint64_t> revision) {
     machine_.load(recording.scene);
     last_tick_ = recording.ticks;
     last_time_ = static_cast<double>(recording.ticks) * recording.scene.world.physics.step;
     run_ = std::make_shared<Run>();
     run_->start = std::make_shared<const Scene>(std::move(recording.scene));
+    run_->checksums = std::move(recording.checksums);
     run_->mark = ++marks_;
     run_->revision = revision.value_or(marks_);
     for (RecordedInput& input : recording.inputs)
@@ -75,9 +82,9 @@ void Timeline::perform(Command command) {
 }
 
 void Timeline::set_devices(const DeviceInput& devices) {
-    if (devices == machine_.stage().state.devices)
+    if (devices == machine_.live().state.devices)
         return;
-    machine_.stage().state.devices = devices;
+    machine_.live().state.devices = devices;
     if (budget_ == 0)
         return;
     append({position().tick, devices});
@@ -86,26 +93,47 @@ void Timeline::set_devices(const DeviceInput& devices) {
 
 void Timeline::follow_inputs(std::size_t end) {
     while (inputs_ < end && run_->entry(inputs_).input.tick <= position().tick) {
-        const RecordedInput& input = run_->entry(inputs_++).input;
+        std::shared_ptr<const Run::Entry>& entry = run_->entries[inputs_++ - run_->first().inputs];
+        const RecordedInput& input = entry->input;
         if (const auto* devices = std::get_if<DeviceInput>(&input.input)) {
-            machine_.stage().state.devices = *devices;
+            machine_.live().state.devices = *devices;
             continue;
         }
         try {
-            machine_.perform(machine_.stage().resolve(std::get<Command>(input.input), Origin::user));
+            Command resolved = machine_.live().resolve(std::get<Command>(input.input), Origin::user);
+            machine_.perform(resolved);
+            // An edit from a file does not say what it replaced, which the document needs to know.
+            if (is_edit(resolved))
+                entry = std::make_shared<const Run::Entry>(
+                    Run::Entry{{input.tick, std::move(resolved)}, entry->mark, entry->revision, entry->bytes});
         } catch (const Error& error) {
             throw Error{fmt::format("the recording does not fit its scene at tick {}: {}", input.tick, error.what())};
         }
     }
 }
 
+void Timeline::compare_with_original() {
+    std::vector<std::uint16_t>& checksums = run_->checksums;
+    const auto index = static_cast<std::size_t>(position().tick - 1);
+    if (index < checksums.size() && checksums[index] != machine_.checksum()) {
+        // From here on it is a run of its own, and is recorded as such.
+        checksums.resize(index);
+        run_->parted_at = position().tick;
+        if (on_warning_)
+            on_warning_(parted_message(position().tick));
+    }
+    if (index == checksums.size() && budget_ > 0 && !run_->base)
+        checksums.push_back(machine_.checksum());
+}
+
 void Timeline::advance() {
     machine_.tick();
+    compare_with_original();
     if (position().tick >= last_tick_) {
         last_tick_ = position().tick;
-        last_time_ = machine_.stage().state.clock.time;
+        last_time_ = machine_.live().state.clock.time;
     }
-    work_ += machine_.stage().world.statistics().total_time;
+    work_ += machine_.live().world.statistics().total_time;
     const double worth_it = std::max(replay_seconds, seconds_per_byte * static_cast<double>(checkpoint_bytes_));
     if (budget_ > 0 && (++ticks_of_work_ >= most_ticks_between_checkpoints || work_ > worth_it))
         checkpoint();
@@ -138,36 +166,39 @@ void Timeline::travel(const RunPosition& goal, CheckpointPtr known) {
     follow_inputs(goal.inputs);
 }
 
+void Timeline::branch(const Run& run, const RunPosition& end) {
+    // A copy, since bookmarks may still hold the longer run.
+    run_ = std::make_shared<Run>(run);
+    for (; run_->input_count() > end.inputs; run_->entries.pop_back())
+        run_->bytes -= run_->entries.back()->bytes;
+    run_->checksums.resize(std::min(run_->checksums.size(), static_cast<std::size_t>(end.tick)));
+    if (run_->parted_at > end.tick)
+        run_->parted_at.reset();
+}
+
 void Timeline::cut() {
     if (at_end())
         return;
-    if (inputs_ < run_->input_count()) {
-        // Moments may still hold the longer run.
-        run_ = std::make_shared<Run>(*run_);
-        for (; run_->input_count() > inputs_; run_->entries.pop_back())
-            run_->bytes -= run_->entries.back()->bytes;
-    }
+    branch(*run_, position());
     last_tick_ = position().tick;
-    last_time_ = machine_.stage().state.clock.time;
+    last_time_ = machine_.live().state.clock.time;
     std::erase_if(checkpoints_, [&](const CheckpointPtr& kept) { return !lies_on_run(*kept); });
 }
 
-Moment Timeline::now(bool with_checkpoint) {
+Bookmark Timeline::now(bool with_checkpoint) {
     const CheckpointPtr kept = with_checkpoint && budget_ > 0 ? checkpoint() : nullptr;
     return {run_, position(), kept};
 }
 
-void Timeline::go_back_to(const Moment& moment) {
-    run_ = std::make_shared<Run>(*moment.run);
-    for (; run_->input_count() > moment.position.inputs; run_->entries.pop_back())
-        run_->bytes -= run_->entries.back()->bytes;
-    last_tick_ = moment.position.tick;
+void Timeline::go_back_to(const Bookmark& bookmark) {
+    branch(*bookmark.run, bookmark.position);
+    last_tick_ = bookmark.position.tick;
     std::erase_if(checkpoints_, [&](const CheckpointPtr& kept) { return !lies_on_run(*kept); });
     const CheckpointPtr nearest = checkpoints_.empty() ? run_->base : checkpoints_.back();
-    travel(moment.position, moment.checkpoint ? moment.checkpoint : nearest);
+    travel(bookmark.position, bookmark.checkpoint ? bookmark.checkpoint : nearest);
     while (position().tick < last_tick_)
         advance();
-    last_time_ = machine_.stage().state.clock.time;
+    last_time_ = machine_.live().state.clock.time;
     machine_.take_fault();
 }
 
@@ -189,8 +220,7 @@ CheckpointPtr Timeline::checkpoint() {
     if (place != checkpoints_.end() && (*place)->position == position())
         return *place;
     Checkpoint made{machine_.save(), position(), mark_at(inputs_)};
-    made.bytes =
-        made.state.bytes_beyond(place == checkpoints_.begin() ? made.state.stage : (*(place - 1))->state.stage);
+    made.bytes = made.state.bytes_beyond(place == checkpoints_.begin() ? made.state.live : (*(place - 1))->state.live);
     checkpoint_bytes_ = made.bytes;
     CheckpointPtr kept = std::make_shared<const Checkpoint>(std::move(made));
     checkpoints_.insert(place, kept);
@@ -242,7 +272,8 @@ void Timeline::give_up_beginning() {
              .mark = mark_at(inputs),
              .revision = run_->entry(inputs - 1).revision,
              .entries = {run_->entries.end() - static_cast<std::ptrdiff_t>(run_->input_count() - inputs),
-                         run_->entries.end()}};
+                         run_->entries.end()},
+             .parted_at = run_->parted_at};
     for (const auto& entry : rest.entries)
         rest.bytes += entry->bytes;
     run_ = std::make_shared<Run>(std::move(rest));
@@ -266,15 +297,15 @@ Scene Timeline::document_at(std::size_t inputs) const {
 Recording Timeline::recording() const {
     if (run_->base || budget_ == 0)
         throw Error{"the start of this run is no longer in memory, so it cannot be recorded; reset and play it again"};
-    Recording recording{.scene = *run_->start, .ticks = last_tick_};
+    Recording recording{.scene = *run_->start, .ticks = last_tick_, .checksums = run_->checksums};
     for (const auto& entry : run_->entries)
         recording.inputs.push_back(entry->input);
     return recording;
 }
 
 HistoryView Timeline::view() const {
-    const Clock first = budget_ == 0 ? machine_.stage().state.clock
-                        : run_->base ? run_->base->state.stage.clock
+    const Clock first = budget_ == 0 ? machine_.live().state.clock
+                        : run_->base ? run_->base->state.live.clock
                                      : Clock{};
     return {.first_tick = first.tick,
             .last_tick = last_tick_,
@@ -282,7 +313,8 @@ HistoryView Timeline::view() const {
             .last_time = last_time_,
             .bytes = bytes(),
             .budget = budget_,
-            .revision = revision()};
+            .revision = revision(),
+            .parted_at = run_->parted_at};
 }
 
 } // namespace carom

@@ -37,6 +37,8 @@ struct Run {
     std::uint64_t mark = 0, revision = 0; ///< Before the first entry.
     std::vector<std::shared_ptr<const Entry>> entries;
     std::size_t bytes = 0;
+    std::vector<std::uint16_t> checksums;  ///< As in Recording.
+    std::optional<std::int64_t> parted_at; ///< As in HistoryView.
 
     RunPosition first() const { return base ? base->position : RunPosition{}; }
     std::size_t input_count() const { return first().inputs + entries.size(); }
@@ -44,7 +46,7 @@ struct Run {
 };
 
 /// All that is needed to come back to an instant.
-struct Moment {
+struct Bookmark {
     std::shared_ptr<Run> run;
     RunPosition position;
     CheckpointPtr checkpoint; ///< Saves time, and may be dropped to save memory.
@@ -54,7 +56,8 @@ struct Moment {
 /// checkpoints only make it quick to reach.
 class Timeline {
 public:
-    Timeline(Machine& machine, std::size_t budget) : machine_{machine}, budget_{budget} {}
+    Timeline(Machine& machine, const SimulationOptions& options)
+        : machine_{machine}, on_warning_{options.on_warning}, budget_{options.history_budget} {}
 
     /// Loads the scene and begins a new run, with the recorded inputs ahead. With no `revision`, it is a new one.
     void start(Recording recording, std::optional<std::uint64_t> revision = std::nullopt);
@@ -67,9 +70,9 @@ public:
     /// Makes the present the end.
     void cut();
 
-    Moment now(bool with_checkpoint);
-    /// The timeline ends at that moment.
-    void go_back_to(const Moment& moment);
+    Bookmark now(bool with_checkpoint);
+    /// The timeline ends at that bookmark.
+    void go_back_to(const Bookmark& bookmark);
     /// Leaves this much of the budget to others.
     void reserve(std::size_t bytes);
 
@@ -83,12 +86,15 @@ public:
     HistoryView view() const;
 
 private:
-    RunPosition position() const { return {machine_.stage().state.clock.tick, inputs_}; }
+    RunPosition position() const { return {machine_.live().state.clock.tick, inputs_}; }
     const Run::Entry& last_entry() const { return run_->entry(inputs_ - 1); }
     std::uint64_t mark_at(std::size_t inputs) const;
     Scene document_at(std::size_t inputs) const;
 
     void append(RecordedInput input);
+    void compare_with_original();
+    /// Gives this timeline a run of its own, which ends at that position.
+    void branch(const Run& run, const RunPosition& end);
     void follow_inputs(std::size_t end);
     void travel(const RunPosition& goal, CheckpointPtr known);
     bool lies_on_run(const Checkpoint& checkpoint) const;
@@ -98,6 +104,7 @@ private:
     void give_up_beginning();
 
     Machine& machine_;
+    std::function<void(const std::string&)> on_warning_;
     std::size_t budget_, reserved_ = 0;
     std::shared_ptr<Run> run_;
     std::size_t inputs_ = 0; ///< How many of the run's have been carried out.

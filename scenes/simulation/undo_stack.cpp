@@ -4,7 +4,7 @@
 
 namespace carom {
 
-void UndoStack::push(Moment before, std::string label, std::uint64_t gesture) {
+void UndoStack::push(Bookmark before, std::string label, std::uint64_t gesture) {
     if (budget_ == 0)
         return;
     undone_.clear();
@@ -17,7 +17,7 @@ bool UndoStack::move(std::vector<Step>& from, std::vector<Step>& to) {
     if (from.empty())
         return false;
     to.push_back({timeline_.now(true), from.back().label});
-    timeline_.go_back_to(from.back().moment);
+    timeline_.go_back_to(from.back().bookmark);
     from.pop_back();
     end_gesture();
     keep_to_budget();
@@ -33,11 +33,11 @@ void UndoStack::keep_to_budget() {
     const auto first_sight = [&](const void* item, std::size_t bytes) { return seen.insert(item).second ? bytes : 0; };
     for (std::vector<Step>* steps : {&undone_, &done_}) {
         for (auto step = steps->rbegin(); step != steps->rend(); ++step) {
-            CheckpointPtr& checkpoint = step->moment.checkpoint;
+            CheckpointPtr& checkpoint = step->bookmark.checkpoint;
             if (checkpoint && checkpoint_bytes + checkpoint->bytes > budget_ / 2)
                 checkpoint.reset();
             checkpoint_bytes += checkpoint ? checkpoint->bytes : 0;
-            const Run& run = *step->moment.run;
+            const Run& run = *step->bookmark.run;
             // Branches of one run share their entries, but for the few that each has added.
             const std::size_t own =
                 first_sight(run.start.get(), run.start->bodies.size() * sizeof(SceneBody) + run.bytes) +

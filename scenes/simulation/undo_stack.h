@@ -4,14 +4,14 @@
 
 namespace carom {
 
-/// The moments before the user's edits, and those that undoing has left.
+/// Bookmarks of the instants before the user's edits, and those that undoing has left.
 class UndoStack {
 public:
     UndoStack(Timeline& timeline, std::size_t budget) : timeline_{timeline}, budget_{budget} {}
 
     /// Whether an edit with this gesture belongs to the last step.
     bool continues(std::uint64_t gesture) const { return gesture != 0 && gesture == gesture_; }
-    void push(Moment before, std::string label, std::uint64_t gesture);
+    void push(Bookmark before, std::string label, std::uint64_t gesture);
     void end_gesture() { gesture_ = 0; }
     bool undo() { return move(done_, undone_); }
     bool redo() { return move(undone_, done_); }
@@ -21,7 +21,7 @@ public:
 
 private:
     struct Step {
-        Moment moment;
+        Bookmark bookmark;
         std::string label;
     };
 

@@ -1,6 +1,6 @@
 #include "app/control/devices/devices.h"
 
-#include "scenes/control/pad_controls.h"
+#include "scenes/document/pad_controls.h"
 
 #include <carom/error.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenes/control/device_input.h"
+#include "scenes/document/device_input.h"
 
 #include <memory>
 

@@ -46,3 +46,17 @@ TEST_CASE("sensors: a body enters and leaves once, untouched, however fast it is
         CHECK_EQ(play["a"].velocity.x, speed);
     }
 }
+
+TEST_CASE("sensors: among many, each reports just the bodies that reach it") {
+    constexpr int count = 100;
+    std::string text = weightless;
+    for (int k = 0; k < count; ++k) {
+        const std::string number = std::to_string(k), x = std::to_string(2 * (k * 37 % count));
+        text += cube("s" + number, "[" + x + ", 0, 3]", "sensor = true") +
+                ball("b" + number, "[" + x + ", 0, 0]", k % 2 == 0 ? "velocity = [0, 0, 6]" : "velocity = [0, 0, 600]");
+    }
+    const std::vector<SceneEvent> events = Play{text}.run(60);
+    CHECK_EQ(events.size(), 2 * count);
+    for (const SceneEvent& event : events)
+        CHECK_EQ(event.a.substr(1), event.b.substr(1));
+}

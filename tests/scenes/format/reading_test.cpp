@@ -19,7 +19,7 @@ TEST_CASE("scene file: a bad value is refused with its line and its cause") {
         int line;
         const char* cause;
     } cases[]{
-        {"version = 2", 1, "newer Carom"},
+        {"version = 3", 1, "newer Carom"},
         {"version = 1\n[world]\ngravty = [0, 0, 0]", 3, "unknown key 'gravty'; did you mean 'gravity'?"},
         {"[world]\nstep = 0", 2, "greater than zero"},
         {"[world]\nstep = 0,01", 2, "decimals with a point"},

@@ -32,7 +32,7 @@ TEST_CASE("saving: any numbers and any text come back to the bit") {
 
 TEST_CASE("saving: what a person typed is written as they typed it") {
     const std::string typed =
-        "version = 1\n\n[world]\ngravity = [0, -9.81, 0]\n\n[[body]]\nname = \"ramp\"\nshape = \"box\"\n"
+        "version = 2\n\n[world]\ngravity = [0, -9.81, 0]\n\n[[body]]\nname = \"ramp\"\nshape = \"box\"\n"
         "size = [2, 0.1, 1]\nposition = [0, 0.3, 0]\nrotation = [0, 0, -20]\nmaterial = \"wood\"\n"
         "colour = \"#c8975a\"\n\n[[joint]]\nname = \"pivot\"\nkind = \"hinge\"\nbodies = [\"ramp\"]\n"
         "anchors = [[0.7, 0.1, 0], [0.7, 0.1, 0]]\naxis = [0, 0, 1]\nlimits = [-30, 30]\n";
@@ -46,7 +46,8 @@ TEST_CASE("version 1: the scene with every feature opens, saves and runs") {
     CHECK_EQ(scene.bindings.size(), 10);
     const TemporaryFolder folder;
     save_scene(scene, folder.path("copy.toml"));
-    CHECK(load_scene(folder.path("copy.toml")) == scene);
+    CHECK(load_scene(folder.path("copy.toml"),
+                     {.allow_script = [&](const std::string& path) { return path == scene.script.file; }}) == scene);
 
     Play play{Recording{scene}};
     play.run(50);

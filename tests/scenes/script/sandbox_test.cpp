@@ -117,3 +117,37 @@ TEST_CASE("sandbox: the rewritten library answers as Lua's own does") {
         CHECK_EQ(play.ask(code), answer);
     CHECK_SAYS(play.ask("('a'):find('[a')"), "malformed pattern");
 }
+
+TEST_CASE("sandbox: next walks a large table in order, within one tick's budget") {
+    Play play{script(R"(
+        local t, order = {}, {}
+        for k = 1, 20000 do t['k' .. k] = k end
+        for key in pairs(t) do order[#order + 1] = key end
+        count = 0
+        for key, value in next, t do
+            count = count + 1
+            assert(key == order[2 * count - 1] and t[key] == value)
+            t[key], t[order[2 * count]] = nil, nil
+            for _ in next, {1, 2, 3} do end
+            next({1, 2, 3}, 1)
+        end)")};
+    CHECK_EQ(play.ask("count"), "10000");
+}
+
+TEST_CASE("sandbox: where keys collide is the same in every interpreter") {
+    // The length of a list with holes depends on when its table last grew, and so on the hashes of its other keys.
+    const std::string text = script(R"(
+        trace = 0
+        for round = 1, 300 do
+            local t, keys = {}, {}
+            for k = 1, 40 do
+                keys[k] = round % 2 == 0 and {} or 'k' .. round .. k
+                t[keys[k]], t[math.random(12)], t[math.random(12)] = k, true, nil
+                if k > 3 then t[keys[k - 3]] = nil end
+                trace = trace * 31 + #t
+            end
+        end)");
+    std::vector<Play> plays;
+    for (int k = 0; k < 4; ++k)
+        CHECK_EQ(plays.emplace_back(text).ask("trace"), Play{text}.ask("trace"));
+}

@@ -26,4 +26,10 @@ struct SceneEvent {
     double impulse = 0; ///< N s.
 };
 
+struct ConsoleLine {
+    enum class Kind : std::uint8_t { output, input, error };
+    Kind kind = Kind::output;
+    std::string text;
+};
+
 } // namespace carom

@@ -1,4 +1,4 @@
-#include "scenes/simulation/command.h"
+#include "scenes/document/command.h"
 
 #include "scenes/io/text.h"
 
@@ -22,7 +22,9 @@ struct Describer {
     std::string operator()(const EditBodies& command) const { return "Edit " + name_or_count(command.edits); }
     std::string operator()(const SetStates& command) const {
         const StateChange first = command.changes.empty() ? StateChange{} : command.changes[0];
-        const char* verb = first.orientation ? "Turn " : first.position ? "Move " : "Set the motion of ";
+        const char* verb = first.orientation || first.rotation ? "Turn "
+                           : first.position                    ? "Move "
+                                                               : "Set the motion of ";
         return verb + name_or_count(command.changes);
     }
     std::string operator()(const SetWorld&) const { return "Change the world"; }
@@ -42,10 +44,20 @@ struct Describer {
 } // namespace
 
 BodyState changed(BodyState state, const StateChange& change) {
-    state.position = change.position.value_or(state.position);
+    const auto set = [&](Vec3& value, const std::optional<Vec3>& wanted) {
+        for (int k = 0; wanted && k < 3; ++k)
+            if (change.axes[k])
+                value[k] = (*wanted)[k];
+    };
+    set(state.position, change.position);
+    set(state.velocity, change.velocity);
+    set(state.spin, change.spin);
     state.orientation = change.orientation.value_or(state.orientation);
-    state.velocity = change.velocity.value_or(state.velocity);
-    state.spin = change.spin.value_or(state.spin);
+    if (change.rotation) {
+        Vec3 degrees = tidied(to_degrees(state.orientation));
+        set(degrees, change.rotation);
+        state.orientation = from_degrees(degrees);
+    }
     return state;
 }
 

@@ -1,9 +1,10 @@
 #include "collision/pipeline/broad_phase.h"
 #include "scenes/document/checks.h"
+#include "scenes/document/merge.h"
 #include "scenes/document/references.h"
 #include "scenes/document/words.h"
 #include "scenes/io/text.h"
-#include "scenes/simulation/stage.h"
+#include "scenes/live/live_scene.h"
 
 #include <unordered_set>
 
@@ -13,7 +14,7 @@ namespace {
 /// Gives out names that neither the scene nor the command at hand has used.
 class Namer {
 public:
-    Namer(const StageState& state, NameTest taken) : last_{state.name_numbers}, taken_{std::move(taken)} {}
+    Namer(const LiveState& state, NameTest taken) : last_{state.name_numbers}, taken_{std::move(taken)} {}
 
     void give(std::string& name, std::string_view usual_stem) {
         const NameTest used = [&](const std::string& other) { return given_.contains(other) || taken_(other); };
@@ -36,15 +37,25 @@ private:
 };
 
 struct Resolver {
-    const Stage& stage;
+    const LiveScene& live;
     Origin origin;
 
-    const BodyTable& bodies() const { return stage.state.bodies; }
+    const BodyTable& bodies() const { return live.state.bodies; }
     Namer body_namer() const {
-        return {stage.state, [this](const std::string& name) { return bodies().is_taken(name, origin); }};
+        return {live.state, [this](const std::string& name) { return bodies().is_taken(name, origin); }};
     }
     Namer joint_namer() const {
-        return {stage.state, [this](const std::string& name) { return stage.state.joints->contains(name); }};
+        return {live.state, [this](const std::string& name) { return live.state.joints->contains(name); }};
+    }
+
+    /// Makes an edit one of the running scene's `own` value, which may have changed since the user saw it.
+    template <class Item>
+    void rebase(Item& now, std::optional<Item>& was, const Item& own) const {
+        if (origin != Origin::user)
+            return;
+        if (was)
+            now = merged(own, *was, now);
+        was = own;
     }
 
     void operator()(AddBodies& command) const {
@@ -82,6 +93,7 @@ struct Resolver {
     void operator()(EditBodies& command) const {
         std::unordered_set<std::string_view> edited, new_names;
         for (BodyEdit& edit : command.edits) {
+            rebase(edit.body, edit.was, bodies().at(edit.name).description);
             edit.body.state = bodies().at(edit.name).description.state;
             check_name(edit.body.name);
             check(edit.body);
@@ -97,30 +109,40 @@ struct Resolver {
             bodies().at(change.name);
             if (change.orientation)
                 change.orientation = checked_orientation(*change.orientation);
+            check_vector("rotation", change.rotation.value_or(Vec3{0}));
             check(changed(BodyState{}, change));
         }
     }
-    void operator()(const SetWorld& command) const {
+    void operator()(SetWorld& command) const {
+        rebase(command.world, command.was, live.setup().world);
         check(command.world);
-        if (command.world.physics.broad_phase != stage.world.settings().broad_phase)
+        if (command.world.physics.broad_phase != live.world.settings().broad_phase)
             make_broad_phase(command.world.physics.broad_phase);
     }
-    void operator()(const SetPair& command) const {
+    void operator()(SetPair& command) const {
+        if (origin == Origin::user)
+            rebase(command.pair, command.was, pair_like(live.setup().pairs, command.pair));
         check(command.pair);
         bodies().at(command.pair.a);
         bodies().at(command.pair.b);
     }
     void operator()(SetJoint& command) const {
         SceneJoint& joint = command.joint;
+        const SceneJoint* own = live.joint(joint.name);
+        if (own)
+            rebase(joint, command.was, *own);
+        else
+            command.was.reset();
+        command.made_in_run = !own && live.state.clock.tick > 0;
         check(joint);
         bodies().at(joint.a);
         if (!joint.b.empty())
             bodies().at(joint.b);
-        if (!stage.state.joints->contains(joint.name))
+        if (!own)
             joint_namer().give(joint.name, word_for(joint.kind));
     }
     void operator()(const RemoveJoint& command) const {
-        if (!stage.state.joints->contains(command.name))
+        if (!live.state.joints->contains(command.name))
             throw Error{"there is no joint named " + cited(command.name)};
     }
     void operator()(SetTrack& command) const {
@@ -130,16 +152,18 @@ struct Resolver {
         for (TrackKey& key : track.keys)
             if (key.orientation)
                 key.orientation = checked_orientation(*key.orientation);
-        const NameTest taken = [&](const std::string& name) { return stage.state.playheads.contains(name); };
+        const NameTest taken = [&](const std::string& name) { return live.state.playheads.contains(name); };
         if (!taken(track.name))
-            Namer{stage.state, taken}.give(track.name, "track");
+            Namer{live.state, taken}.give(track.name, "track");
     }
-    void operator()(const RemoveTrack& command) const { stage.track(command.name); }
-    void operator()(const SetBindings& command) const {
+    void operator()(const RemoveTrack& command) const { live.track(command.name); }
+    void operator()(SetBindings& command) const {
+        rebase(command.bindings, command.was, live.setup().bindings);
         for (const Binding& binding : command.bindings)
             check(binding);
     }
-    void operator()(const SetWatches& command) const {
+    void operator()(SetWatches& command) const {
+        rebase(command.watches, command.was, live.setup().watches);
         for (const RiskWatch& watch : command.watches)
             check(watch);
     }
@@ -165,7 +189,7 @@ struct Resolver {
     void operator()(const MoveGrab& command) const { check_vector("target", command.target); }
     void operator()(const Release&) const {}
     void operator()(const ControlTrack& command) const {
-        const Track& track = stage.track(command.track);
+        const Track& track = live.track(command.track);
         check_range("speed", command.speed.value_or(0), -1e6, 1e6);
         check_range("time", command.time.value_or(0), -1e12, 1e12);
         if (command.range && !command.range->empty() && !find_named(track.ranges, *command.range))
@@ -179,7 +203,7 @@ struct Resolver {
 
 } // namespace
 
-Command Stage::resolve(Command command, Origin origin) const {
+Command LiveScene::resolve(Command command, Origin origin) const {
     std::visit(Resolver{*this, origin}, command);
     return command;
 }

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "scenes/control/device_input.h"
-#include "scenes/simulation/body_table.h"
-#include "scenes/simulation/command.h"
-#include "scenes/simulation/event.h"
+#include "scenes/document/command.h"
+#include "scenes/document/device_input.h"
+#include "scenes/live/body_table.h"
+#include "scenes/live/event.h"
+#include "scenes/live/name_lookup.h"
 
 #include <map>
 
@@ -38,13 +39,14 @@ struct Steered {
 using BodyPair = std::pair<BodyId, BodyId>;
 
 /// All that a running scene holds outside the engine and the script. Copying it is cheap.
-struct StageState {
+struct LiveState {
     Clock clock;
     BodyTable bodies;
     Shared<SceneSetup> setup;
     Shared<std::map<std::string, JointId>> joints;
     std::map<std::string, Playhead> playheads;
-    std::map<std::string, std::uint64_t> name_numbers; ///< The last number given to each stem of a name.
+    Shared<std::map<std::string, TrackChannels>> channels; ///< Of each track.
+    std::map<std::string, std::uint64_t> name_numbers;     ///< The last number given to each stem of a name.
 
     DeviceInput devices;
     std::vector<double> responses; ///< Of each binding in the last tick.
@@ -63,9 +65,9 @@ struct StageState {
 };
 
 /// The engine's world together with the scene's names for what is in it. Commands, devices and scripts act on this.
-class Stage {
+class LiveScene {
 public:
-    explicit Stage(int threads) : threads_{threads} {}
+    explicit LiveScene(int threads) : threads_{threads} {}
 
     /// Starts afresh. Throws Error if the scene is not valid.
     void load(const Scene& scene);
@@ -79,7 +81,11 @@ public:
     const SceneSetup& setup() const { return *state.setup; }
     /// The description, with the body's present state.
     SceneBody present(const LiveBody& body) const;
+    /// Null if there is none.
+    const SceneJoint* joint(const std::string& name) const;
+    /// Throws Error if there is none.
     const Track& track(const std::string& name) const;
+    TrackSample sample(const Track& track, double time) const;
     /// Gives a body all of `description` but its state.
     void redescribe(BodyId id, SceneBody description, Origin origin);
     void set_scale(BodyId id, double scale);
@@ -90,7 +96,7 @@ public:
     void print(ConsoleLine::Kind kind, std::string text);
 
     World world;
-    StageState state;
+    LiveState state;
     const ShapeTable shapes = ShapeTable::standard();
 
 private:
@@ -104,6 +110,7 @@ private:
     void release();
 
     int threads_;
+    mutable NameLookup joint_lookup_, track_lookup_;
 };
 
 } // namespace carom

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "scenes/control/device_input.h"
-#include "scenes/simulation/command.h"
+#include "scenes/document/command.h"
+#include "scenes/document/device_input.h"
 
 namespace carom {
 
@@ -16,6 +16,8 @@ struct Recording {
     Scene scene;
     std::vector<RecordedInput> inputs; ///< In order.
     std::int64_t ticks = 0;
+    /// Of the bodies' states after each tick, so that a replay can tell if it differs. Later ticks may have none.
+    std::vector<std::uint16_t> checksums;
 };
 
 } // namespace carom

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "scenes/simulation/frame.h"
-#include "scenes/simulation/shared.h"
+#include "scenes/live/roster.h"
+#include "scenes/live/shared.h"
 
 #include <set>
 #include <unordered_map>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenes/simulation/command.h"
+#include "scenes/document/command.h"
 
 namespace carom {
 

@@ -1,4 +1,4 @@
-#include "scenes/simulation/body_table.h"
+#include "scenes/live/body_table.h"
 
 #include "scenes/io/text.h"
 

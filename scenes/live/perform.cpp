@@ -1,7 +1,7 @@
-#include "scenes/control/playhead.h"
 #include "scenes/document/references.h"
 #include "scenes/io/text.h"
-#include "scenes/simulation/stage.h"
+#include "scenes/live/live_scene.h"
+#include "scenes/live/playhead.h"
 
 #include <unordered_set>
 
@@ -14,10 +14,10 @@ constexpr double hand_acceleration = 300;
 } // namespace
 
 struct Performer {
-    Stage& stage;
+    LiveScene& live;
     Origin origin;
-    World& world = stage.world;
-    StageState& state = stage.state;
+    World& world = live.world;
+    LiveState& state = live.state;
 
     /// Lets later names of the same stem skip the numbers that have been used, so that naming stays linear.
     void note_number(const std::string& name) const {
@@ -32,15 +32,19 @@ struct Performer {
         // What a script removes it may well make again, and the bindings should then still be there.
         if (origin == Origin::user)
             forget_bodies(state.setup.change(), gone);
-        if (state.responses.size() != stage.setup().bindings.size())
+        if (state.responses.size() != live.setup().bindings.size())
             state.responses.clear();
+    }
+    void stop_track(const std::string& name) const {
+        state.playheads.erase(name);
+        state.channels.change().erase(name);
     }
     void forget_unused() const {
         forget([](const std::string&) { return false; });
     }
 
     void operator()(const AddBodies& command) const {
-        stage.add_bodies(command.bodies, origin);
+        live.add_bodies(command.bodies, origin);
         for (const SceneBody& body : command.bodies)
             note_number(body.name);
         for (const SceneJoint& joint : command.joints)
@@ -57,16 +61,16 @@ struct Performer {
                 continue;
             const BodyId id = body->id;
             if (state.hand && state.hand->body == id)
-                stage.release();
+                live.release();
             world.remove_body(id);
             state.bodies.remove(id, origin);
             state.steered.erase(id);
             state.scale_rates.erase(id);
         }
-        if (is_attached(stage.setup(), gone)) {
-            for (const Track& track : stage.setup().tracks)
+        if (is_attached(live.setup(), gone)) {
+            for (const Track& track : live.setup().tracks)
                 if (gone(track.body))
-                    state.playheads.erase(track.name);
+                    stop_track(track.name);
             detach_bodies(state.setup.change(), gone);
             std::erase_if(state.joints.change(), [&](const auto& joint) { return !world.contains(joint.second); });
         }
@@ -74,7 +78,7 @@ struct Performer {
     }
     void operator()(const EditBodies& command) const {
         for (const BodyEdit& edit : command.edits) {
-            stage.redescribe(state.bodies.at(edit.name).id, edit.body, origin);
+            live.redescribe(state.bodies.at(edit.name).id, edit.body, origin);
             if (edit.body.name != edit.name)
                 rename_body(state.setup.change(), edit.name, edit.body.name);
         }
@@ -93,28 +97,29 @@ struct Performer {
         }
     }
     void operator()(const SetWorld& command) const {
-        const SceneWorld old = stage.setup().world;
+        const SceneWorld old = live.setup().world;
         world.set_settings(command.world.physics);
         state.setup.change().world = command.world;
         if (old.physics.step != command.world.physics.step)
             state.clock.begin_epoch();
         if (old.bounds != command.world.bounds || old.exit != command.world.exit) {
             state.outside.clear();
-            stage.update_walls();
+            live.update_walls();
         }
     }
     void operator()(const SetPair& command) const {
-        stage.put_pair_coefficients(command.pair);
+        live.put_pair_coefficients(command.pair);
         put_pair(state.setup.change().pairs, command.pair);
     }
     void operator()(const SetJoint& command) const {
         const bool added = !state.joints->contains(command.joint.name);
-        stage.put_joint(command.joint);
+        live.put_joint(command.joint);
         if (added) {
             state.setup.change().joints.push_back(command.joint);
             note_number(command.joint.name);
         } else {
-            put_named(state.setup.change().joints, command.joint);
+            std::vector<SceneJoint>& joints = state.setup.change().joints;
+            joints[live.joint_lookup_.at(joints, command.joint.name)] = command.joint;
         }
     }
     void operator()(const RemoveJoint& command) const {
@@ -125,23 +130,24 @@ struct Performer {
     }
     void operator()(const SetTrack& command) const {
         const Track& track = command.track;
-        const Track* old = find_named(stage.setup().tracks, track.name);
+        const Track* old = find_named(live.setup().tracks, track.name);
         Playhead& playhead = state.playheads[track.name];
         playhead = old ? revised(playhead, *old, track) : first_playhead(track);
+        state.channels.change().insert_or_assign(track.name, TrackChannels{track});
         put_named(state.setup.change().tracks, track);
         if (track.playing)
             make_kinematic(track.body);
         forget_unused();
     }
     void operator()(const RemoveTrack& command) const {
-        state.playheads.erase(command.name);
+        stop_track(command.name);
         erase_named(state.setup.change().tracks, command.name);
         forget_unused();
     }
     void operator()(const SetBindings& command) const {
-        for (const Binding& old : stage.setup().bindings)
-            if (const SceneJoint* joint = find_named(stage.setup().joints, old.subject))
-                stage.put_joint(*joint);
+        for (const Binding& old : live.setup().bindings)
+            if (const SceneJoint* joint = live.joint(old.subject))
+                live.put_joint(*joint);
         state.setup.change().bindings = command.bindings;
         state.responses.clear();
     }
@@ -160,7 +166,7 @@ struct Performer {
             world.apply_force(body.id, command.force, command.torque);
     }
     void operator()(const Grab& command) const {
-        stage.release();
+        live.release();
         const LiveBody& body = state.bodies.at(command.body);
         Hand hand{body.id, command.point, world.state(body.id).pose().to_world(command.point)};
         if (body.description.motion == Motion::dynamic) {
@@ -183,13 +189,13 @@ struct Performer {
             world.set_joint(state.hand->joint, joint);
         }
     }
-    void operator()(const Release&) const { stage.release(); }
+    void operator()(const Release&) const { live.release(); }
     void operator()(const ControlTrack& command) const {
-        const Track& track = stage.track(command.track);
+        const Track& track = live.track(command.track);
         if (command.playing.value_or(false))
             make_kinematic(track.body);
         if (control(state.playheads.at(track.name), track, command))
-            stage.place_on_track(track);
+            live.place_on_track(track);
     }
     // These two belong to the script's owner.
     void operator()(const SetScript&) const {}
@@ -201,12 +207,12 @@ struct Performer {
             return;
         const BodyId id = state.bodies.at(name).id;
         description.motion = Motion::kinematic;
-        stage.redescribe(id, description, origin);
+        live.redescribe(id, description, origin);
         state.steered[id] = {true, true};
     }
 };
 
-void Stage::perform(const Command& command, Origin origin) {
+void LiveScene::perform(const Command& command, Origin origin) {
     std::visit(Performer{*this, origin}, command);
 }
 

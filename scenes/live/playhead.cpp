@@ -1,4 +1,4 @@
-#include "scenes/control/playhead.h"
+#include "scenes/live/playhead.h"
 
 #include "scenes/document/references.h"
 

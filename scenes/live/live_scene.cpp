@@ -1,7 +1,6 @@
-#include "scenes/simulation/stage.h"
+#include "scenes/live/live_scene.h"
 
 #include "scenes/document/checks.h"
-#include "scenes/document/references.h"
 #include "scenes/io/text.h"
 
 namespace carom {
@@ -19,7 +18,7 @@ bool same_to_engine(const SceneBody& a, const SceneBody& b) {
            a.mass == b.mass && a.sensor == b.sensor;
 }
 
-/// Checks what Stage::load does not come upon as it builds.
+/// Checks what LiveScene::load does not come upon as it builds.
 void check_setup(const SceneSetup& setup) {
     const auto check_each = [](const auto& items) {
         for (const auto& item : items)
@@ -35,6 +34,11 @@ void check_setup(const SceneSetup& setup) {
 
 } // namespace
 
+std::span<const std::string_view> words_for(EventKind) {
+    static constexpr std::string_view words[]{"impact", "exit", "enter", "leave", "risk"};
+    return words;
+}
+
 void Clock::advance(double step) {
     const auto steps = static_cast<double>(++tick - epoch_tick);
     // Dividing by a whole rate rounds only once, so 18 ticks at 60 Hz are 0.3 s to the last bit.
@@ -42,7 +46,7 @@ void Clock::advance(double step) {
     time = epoch_time + (1 / rate == step ? steps / rate : steps * step);
 }
 
-void Stage::load(const Scene& scene) {
+void LiveScene::load(const Scene& scene) {
     check_setup(scene);
     world = World{scene.world.physics};
     world.set_threads(threads_);
@@ -59,12 +63,13 @@ void Stage::load(const Scene& scene) {
         state.bodies.at(each.body);
         if (!state.playheads.emplace(each.name, first_playhead(each)).second)
             throw Error{"two tracks are named " + cited(each.name)};
+        state.channels.change().emplace(each.name, each);
         if (each.playing)
             place_on_track(each);
     }
 }
 
-void Stage::add_bodies(const std::vector<SceneBody>& bodies, Origin origin) {
+void LiveScene::add_bodies(const std::vector<SceneBody>& bodies, Origin origin) {
     ShapePtr shape;
     const ShapeSpec* made_from = nullptr;
     for (const SceneBody& body : bodies) {
@@ -81,15 +86,17 @@ void Stage::add_bodies(const std::vector<SceneBody>& bodies, Origin origin) {
     }
 }
 
-void Stage::add_body(const SceneBody& description, ShapePtr shape, Origin origin) {
+void LiveScene::add_body(const SceneBody& description, ShapePtr shape, Origin origin) {
     // A file leaves zeros out, whatever their sign. Adding zero makes them all positive, as they are once it is read.
     const auto& [position, orientation, velocity, spin] = description.state;
     const BodyState start{position + 0.0, orientation + Quat{0, 0, 0, 0}, velocity + 0.0, spin + 0.0};
     const BodyId id = world.add_body(definition_of(description, shape, start));
-    state.bodies.put({description, id, std::move(shape), world.mass_properties(id), colour_of(description)}, origin);
+    state.bodies.put(
+        {description, id, std::move(shape), world.mass_properties(id), colour_of(description), origin == Origin::user},
+        origin);
 }
 
-void Stage::redescribe(BodyId id, SceneBody description, Origin origin) {
+void LiveScene::redescribe(BodyId id, SceneBody description, Origin origin) {
     LiveBody body = *state.bodies.find(id);
     description.state = body.description.state;
     if (description == body.description)
@@ -110,17 +117,17 @@ void Stage::redescribe(BodyId id, SceneBody description, Origin origin) {
     state.bodies.put(std::move(body), origin);
 }
 
-void Stage::set_scale(BodyId id, double scale) {
+void LiveScene::set_scale(BodyId id, double scale) {
     SceneBody description = state.bodies.find(id)->description;
     description.shape.scale = std::clamp(scale, 1e-9, 1e9);
     redescribe(id, std::move(description), Origin::scene);
 }
 
-void Stage::put_pair_coefficients(const ScenePair& pair) {
+void LiveScene::put_pair_coefficients(const ScenePair& pair) {
     world.set_pair(state.bodies.at(pair.a).id, state.bodies.at(pair.b).id, pair.material);
 }
 
-void Stage::put_joint(const SceneJoint& joint) {
+void LiveScene::put_joint(const SceneJoint& joint) {
     const double unit = joint.kind == JointKind::hinge ? pi / 180 : 1;
     JointDef definition{.kind = joint.kind,
                         .a = state.bodies.at(joint.a).id,
@@ -152,25 +159,33 @@ void Stage::put_joint(const SceneJoint& joint) {
     world.set_joint(known->second, definition);
 }
 
-void Stage::release() {
+void LiveScene::release() {
     if (state.hand && world.contains(state.hand->joint))
         world.remove_joint(state.hand->joint);
     state.hand.reset();
 }
 
-SceneBody Stage::present(const LiveBody& body) const {
+SceneBody LiveScene::present(const LiveBody& body) const {
     SceneBody description = body.description;
     description.state = world.state(body.id);
     return description;
 }
 
-const Track& Stage::track(const std::string& name) const {
-    if (const Track* found = find_named(setup().tracks, name))
-        return *found;
-    throw Error{"there is no track named " + cited(name)};
+const SceneJoint* LiveScene::joint(const std::string& name) const {
+    return state.joints->contains(name) ? &setup().joints[joint_lookup_.at(setup().joints, name)] : nullptr;
 }
 
-void Stage::place_on_track(const Track& track) {
+const Track& LiveScene::track(const std::string& name) const {
+    if (!state.playheads.contains(name))
+        throw Error{"there is no track named " + cited(name)};
+    return setup().tracks[track_lookup_.at(setup().tracks, name)];
+}
+
+TrackSample LiveScene::sample(const Track& track, double time) const {
+    return carom::sample(track, state.channels->at(track.name), time);
+}
+
+void LiveScene::place_on_track(const Track& track) {
     const BodyId id = state.bodies.at(track.body).id;
     const TrackSample wanted = sample(track, state.playheads.at(track.name).time);
     BodyState placed = world.state(id);
@@ -181,7 +196,7 @@ void Stage::place_on_track(const Track& track) {
         set_scale(id, *wanted.scale);
 }
 
-void Stage::update_walls() {
+void LiveScene::update_walls() {
     for (const BodyId wall : std::exchange(state.walls, {}))
         world.remove_body(wall);
     const SceneWorld& rules = setup().world;
@@ -199,7 +214,7 @@ void Stage::update_walls() {
     }
 }
 
-void Stage::print(ConsoleLine::Kind kind, std::string text) {
+void LiveScene::print(ConsoleLine::Kind kind, std::string text) {
     text.resize(std::min(text.size(), console_line_bytes));
     std::vector<ConsoleLine>& lines = state.console.change();
     if (lines.size() >= console_lines)

@@ -1,6 +1,6 @@
-#include "scenes/control/device_input.h"
+#include "scenes/document/device_input.h"
 
-#include "scenes/control/pad_controls.h"
+#include "scenes/document/pad_controls.h"
 #include "scenes/io/text.h"
 
 #include <carom/error.h>

@@ -7,6 +7,9 @@
 namespace carom {
 
 // Edits. They can be undone, and they change the scene that reset returns to as well as the running one.
+//
+// Those with a member `was` change only the values that differ from it, so whatever else a run has altered never
+// reaches the start. It is what the user was shown; if it is left out, the running scene's own is filled in.
 
 /// A body with no name, or with one that is taken, gets a free one like it. The joints and pairs follow such changes.
 struct AddBodies {
@@ -23,6 +26,7 @@ struct RemoveBodies {
 struct BodyEdit {
     std::string name;
     SceneBody body; ///< All but its `state` is taken, so an edit never sets a moving body back. A new name renames it.
+    std::optional<SceneBody> was;
 };
 struct EditBodies {
     std::vector<BodyEdit> edits;
@@ -35,6 +39,8 @@ struct StateChange {
     std::optional<Quat> orientation;
     std::optional<Vec3> velocity;
     std::optional<Vec3> spin;
+    std::optional<Vec3> rotation; ///< Degrees, as from_degrees takes them.
+    glm::bvec3 axes{true};        ///< Which coordinates of the position, velocity, spin and rotation are meant.
 };
 BodyState changed(BodyState state, const StateChange& change);
 struct SetStates {
@@ -43,14 +49,19 @@ struct SetStates {
 
 struct SetWorld {
     SceneWorld world;
+    std::optional<SceneWorld> was;
 };
 /// One with no coefficients removes the pair.
 struct SetPair {
     ScenePair pair;
+    std::optional<ScenePair> was;
 };
 /// Replaces the joint of that name, or adds it. One with no name gets a free one.
 struct SetJoint {
     SceneJoint joint;
+    std::optional<SceneJoint> was;
+    /// Filled in: a new joint was placed on bodies that may have moved since the start.
+    bool made_in_run = false;
 };
 struct RemoveJoint {
     std::string name;
@@ -65,9 +76,11 @@ struct RemoveTrack {
 };
 struct SetBindings {
     std::vector<Binding> bindings;
+    std::optional<std::vector<Binding>> was;
 };
 struct SetWatches {
     std::vector<RiskWatch> watches;
+    std::optional<std::vector<RiskWatch>> was;
 };
 /// Starts the scene again with this script.
 struct SetScript {

@@ -1,0 +1,250 @@
+#include "scenes/format/alignment.h"
+#include "scenes/format/revision.h"
+#include "scenes/format/toml_editor.h"
+#include "scenes/io/input_file.h"
+#include "scenes/io/paths.h"
+
+#include <filesystem>
+
+namespace carom {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view frame_keys[]{"anchors", "axis", "local_anchors", "local_axis"};
+
+TomlSpellings scene_spellings() {
+    return {.groups = {{"rotation", "orientation"},
+                       {std::begin(frame_keys), std::end(frame_keys)},
+                       {"limits", "lower", "upper"},
+                       {"motor_speed", "max_force"},
+                       {"source", "file"}},
+            .synonyms = {{"colour", "color"}}};
+}
+
+fs::path real_path(const std::string& path) {
+    std::error_code ignored;
+    return fs::weakly_canonical(path, ignored);
+}
+
+bool is_absolute(const std::string& written) {
+    return fs::path{resolve_path("", written)}.is_absolute();
+}
+
+/// The user's names for files, as they read from another folder. They keep going through links where they can.
+std::map<std::string, std::string> moved_spellings(const ReadContext& context, const std::string& folder) {
+    std::map<std::string, std::string> spellings;
+    for (const auto& [real, written] : context.spellings) {
+        const std::string way =
+            fs::path{resolve_path(context.folder, written)}.lexically_normal().lexically_relative(folder);
+        if (is_absolute(written))
+            spellings[real] = written;
+        else if (!folder.empty() && real_path(resolve_path(folder, way)) == real)
+            spellings[real] = way;
+    }
+    return spellings;
+}
+
+/// For joints and tracks. `describe` gives the two tables of an item that the file has, from its table, its old self
+/// and its new.
+template <class Item, class Stem, class Write, class Describe>
+void revise_named(Revision& revision, std::string_view key, std::vector<Item> SceneSetup::*list, Stem stem_of,
+                  Write write, Describe describe) {
+    const std::vector<Item>&old = revision.old.*list, &items = revision.scene.*list;
+    const std::vector<TomlTable> tables = revision.source.root().tables(key);
+    const auto names_of = [](const std::vector<Item>& all) {
+        std::vector<std::string> names;
+        for (const Item& item : all)
+            names.push_back(item.name);
+        return names;
+    };
+    Origins origins = align(names_of(old), names_of(items), [](std::size_t, std::size_t) { return 0; });
+    const auto is_unnamed = [&](std::size_t index) { return origins[index] && !tables[*origins[index]].find("name"); };
+    AutomaticNames names;
+    for (std::size_t index = 0; index < items.size(); ++index)
+        if (!is_unnamed(index))
+            names.reserve(items[index].name);
+    std::vector<TomlFields> before(old.size()), after(items.size());
+    for (std::size_t index = 0; index < items.size(); ++index) {
+        const Item& item = items[index];
+        if (const auto was = origins[index])
+            describe(tables[*was], old[*was], item, before[*was], after[index]);
+        else
+            after[index] = write(item);
+        if (is_unnamed(index) && !names.holds({{stem_of(item), item.name}})) {
+            before[*origins[index]].erase("name");
+            after[index].erase("name");
+            after[index].add("name", item.name);
+        }
+    }
+    revision.before.add_sections(key, std::move(before));
+    revision.after.add_sections(key, std::move(after), std::move(origins));
+}
+
+/// Whether the anchors and the axis that a table gives, perhaps in the world, make this joint of these bodies.
+bool frame_holds(const TomlTable& table, const SceneJoint& was, const SceneJoint& joint, const SceneBody* a,
+                 const SceneBody* b) {
+    if (was.kind != joint.kind || was.b.empty() != joint.b.empty())
+        return false;
+    const SceneJoint read = read_joint(table, [&](const TomlValue& name) { return name.text() == was.a ? *a : *b; });
+    return read.anchor_a == joint.anchor_a && read.anchor_b == joint.anchor_b &&
+           (read.axis == joint.axis || !has_axis(joint.kind));
+}
+
+/// The writer prefers `limits`, but a file that has `lower` or `upper` keeps them.
+void split_limits(TomlFields& fields, const SceneJoint& joint) {
+    if (fields.find("limits"))
+        fields.add("lower", joint.lower).add("upper", joint.upper).erase("limits");
+}
+
+void revise_joints(Revision& revision) {
+    std::unordered_map<std::string_view, const SceneBody*> bodies;
+    if (!revision.scene.joints.empty())
+        for (const SceneBody& body : revision.scene.bodies)
+            bodies[body.name] = &body;
+    const auto write = [&](const SceneJoint& joint) { return joint_fields(joint, bodies[joint.a], bodies[joint.b]); };
+    const auto describe = [&](const TomlTable& table, const SceneJoint& was, const SceneJoint& joint,
+                              TomlFields& before, TomlFields& after) {
+        const bool keeps_frame = frame_holds(table, was, joint, bodies[joint.a], bodies[joint.b]);
+        if (keeps_frame && was == joint)
+            return;
+        before = joint_fields(was);
+        after = table.find("local_anchors") ? joint_fields(joint) : write(joint);
+        for (const std::string_view key : frame_keys) {
+            before.erase(key);
+            if (keeps_frame)
+                after.erase(key);
+        }
+        for (TomlFields::Entry& entry : after.entries())
+            if (entry.key.ends_with("axis"))
+                entry.usual = entry.text == toml_text(SceneJoint{}.axis);
+        if (table.find("lower") || table.find("upper")) {
+            split_limits(before, was);
+            split_limits(after, joint);
+        }
+    };
+    revise_named(
+        revision, "joint", &SceneSetup::joints, [](const SceneJoint& joint) { return word_for(joint.kind); }, write,
+        describe);
+}
+
+void revise_tracks(Revision& revision) {
+    const auto describe = [](const TomlTable&, const Track& was, const Track& track, TomlFields& before,
+                             TomlFields& after) {
+        if (was != track) {
+            before = track_fields(was);
+            after = track_fields(track);
+        }
+    };
+    revise_named(
+        revision, "track", &SceneSetup::tracks, [](const Track&) { return "track"; }, track_fields, describe);
+}
+
+template <class Item>
+std::vector<TomlFields> each(const std::vector<Item>& items, TomlFields (*write)(const Item&)) {
+    std::vector<TomlFields> tables;
+    std::ranges::transform(items, std::back_inserter(tables), write);
+    return tables;
+}
+
+void add_opening(TomlFields& fields, const Scene& scene) {
+    fields.append(presentation_fields(scene.presentation));
+    fields.add_section("world", world_fields(scene.world));
+    if (scene.presentation.camera)
+        fields.add_section("camera", camera_fields(*scene.presentation.camera));
+}
+
+void add_ending(TomlFields& fields, const Scene& scene) {
+    fields.add_sections("pair", each(scene.pairs, pair_fields));
+    fields.add_sections("binding", each(scene.bindings, binding_fields));
+    fields.add_sections("watch", each(scene.watches, watch_fields));
+}
+
+void revise_script(Revision& revision) {
+    TomlFields was = script_fields(revision.old.script, revision.context);
+    if (const auto table = revision.source.root().find("script"))
+        revision.follow_move(table->table(), was);
+    revision.before.add_section("script", std::move(was));
+    if (revision.scene.script != SceneScript{} || revision.old.script.file.empty())
+        revision.after.add_section("script", script_fields(revision.scene.script, revision.context));
+}
+
+Scene read_again(SceneSource& source, const SceneFile& file) {
+    source.context().revising = true;
+    for (const SolidSourcePtr& solid : file.solids)
+        source.context().remember(solid);
+    return source.read_scene();
+}
+
+std::string revised_bytes(const SceneFile& original, const Scene& scene, const std::string& path) {
+    SceneSource source{original.bytes, original.path, {}};
+    const Scene old = read_again(source, original);
+    const ReadContext& read = source.context();
+    Revision revision{source, old, scene, {folder_for(path), read.version.value_or(1)}};
+    revision.moved = path.empty() || real_path(revision.context.folder) != real_path(read.folder);
+    revision.context.spellings = revision.moved ? moved_spellings(read, revision.context.folder) : read.spellings;
+    add_opening(revision.before, old);
+    add_opening(revision.after, scene);
+    revise_bodies(revision);
+    revise_joints(revision);
+    revise_tracks(revision);
+    add_ending(revision.before, old);
+    add_ending(revision.after, scene);
+    revise_script(revision);
+    // A recording that is saved as a scene is one no more.
+    revision.before.add_section("recording", {});
+    return revised_toml(original.bytes, revision.before, revision.after, scene_spellings());
+}
+
+bool holds(const SceneFile& file, const Scene& scene) {
+    SceneSource source{file.bytes, file.path, {}};
+    const Scene read = read_again(source, file);
+    return read == scene || scene_text(read) == scene_text(scene);
+}
+
+std::string as_comments(const std::string& bytes) {
+    std::string text = "\n# This file could not be changed in place. It read:\n# ";
+    for (const char c : decode_text(bytes))
+        c == '\n' ? text += "\n# " : text += c;
+    return text + '\n';
+}
+
+} // namespace
+
+void Revision::follow_move(const TomlTable& table, TomlFields& was) const {
+    if (const auto file = table.find("file"); file && moved && !is_absolute(file->text())) {
+        was.erase("file");
+        was.add("file", "");
+    }
+}
+
+bool AutomaticNames::holds(const std::vector<std::pair<std::string_view, std::string>>& items) {
+    auto numbers = numbers_;
+    const NameTest taken = [&](const std::string& name) { return written_.contains(name); };
+    const bool all = std::ranges::all_of(items, [&](const auto& item) {
+        return numbered_name(std::string{item.first}, numbers[item.first], taken) == item.second;
+    });
+    if (all)
+        numbers_ = std::move(numbers);
+    else
+        for (const auto& [stem, name] : items)
+            reserve(name);
+    return all;
+}
+
+SceneFile revised(const SceneFile& original, const Scene& scene, const std::string& path) {
+    SceneFile file{path.empty() ? "" : absolute_path(path), {}, solids_of(scene)};
+    if (!original.bytes.empty()) {
+        try {
+            file.bytes = revised_bytes(original, scene, path);
+            if (holds(file, scene))
+                return file;
+        } catch (const Error&) {
+            // Such as a link that leads elsewhere by now. The scene is saved all the same, and so is the old text.
+        }
+    }
+    file.bytes = scene_text(scene, path) + (original.bytes.empty() ? "" : as_comments(original.bytes));
+    return file;
+}
+
+} // namespace carom
