@@ -17,10 +17,17 @@ public:
     virtual std::string title() const = 0;
     virtual void menus() = 0;
     virtual std::vector<Mode::Control> controls() const = 0;
+    virtual const Camera& camera() const = 0;
+    virtual void set_camera(const Camera& camera) = 0;
 
     virtual bool modified() const = 0;
-    /// Writes the scene file. Throws Error.
-    virtual void save(const std::string& path) = 0;
+    /// Changes with each edit.
+    virtual std::uint64_t revision() const = 0;
+    /// What the scene file would hold at `path`. Throws Error.
+    virtual std::string scene_text(const std::string& path) const = 0;
+    virtual void mark_saved() = 0;
+    /// The files that its parts were read from.
+    virtual std::vector<std::string> inputs() const = 0;
     /// Of the reports that it can write now, the usual one first.
     virtual std::vector<std::string> report_extensions() const = 0;
     /// Starts writing the report that suits the file's name.

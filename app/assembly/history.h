@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <utility>
 #include <vector>
 
@@ -17,14 +18,19 @@ public:
             return;
         past_.push_back(std::exchange(current_, value));
         future_.clear();
+        ++revision_;
     }
     void undo(Value& value) { step(value, past_, future_); }
     void redo(Value& value) { step(value, future_, past_); }
     bool can_undo() const { return !past_.empty(); }
     bool can_redo() const { return !future_.empty(); }
 
-    void mark_saved() { saved_ = current_; }
+    void mark_saved(const Value& value) {
+        commit(value);
+        saved_ = value;
+    }
     bool modified() const { return current_ != saved_; }
+    std::uint64_t revision() const { return revision_; }
 
 private:
     void step(Value& value, std::vector<Value>& from, std::vector<Value>& to) {
@@ -34,10 +40,12 @@ private:
         to.push_back(std::exchange(current_, from.back()));
         from.pop_back();
         value = current_;
+        ++revision_;
     }
 
     Value current_, saved_;
     std::vector<Value> past_, future_;
+    std::uint64_t revision_ = 0;
 };
 
 } // namespace carom

@@ -88,7 +88,7 @@ void draw_joints(Sandbox& sandbox) {
                 fmt::format("{} to {}", caption_of(word_for(joint.kind)), other.empty() ? "the world" : other).c_str()))
             continue;
         if (draw_joint(joint, frame.joints[i], body))
-            sandbox.apply(SetJoint{joint});
+            sandbox.apply(SetJoint{joint, frame.setup->joints[i]});
         if (ui::button("Remove joint", ui::icon::trash, ui::Look::quiet, -1))
             sandbox.apply(RemoveJoint{joint.name});
     }

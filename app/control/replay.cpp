@@ -19,6 +19,10 @@ void show_replay_badge(Sandbox& sandbox) {
     const ui::Card card("replay", {view.centre().x, view.min.y + 10}, {0.5, 0}, {10, 5});
     ui::label(fmt::format("Replay, {:.0f} s to go", std::ceil(frame.history.last_time - frame.time)),
               ui::colour::warning);
+    if (frame.history.parted_at && frame.tick >= *frame.history.parted_at) {
+        ImGui::SameLine(0, 10);
+        ui::label("No longer as recorded", ui::colour::bad);
+    }
     ImGui::SameLine(0, 10);
     if (ui::button("Take over"))
         sandbox.run([](Simulation& simulation) {
@@ -33,6 +37,11 @@ void show_replay_badge(Sandbox& sandbox) {
 
 void add_replay(Sandbox& sandbox) {
     sandbox.features.each_frame.emplace_back(show_replay_badge);
+    sandbox.features.each_frame.emplace_back([told_in_scene = -1](Sandbox& own) mutable {
+        const auto& tick = own.frame().history.parted_at;
+        if (tick && std::exchange(told_in_scene, own.scene_count()) != own.scene_count())
+            own.shell.messages.warning(parted_message(*tick));
+    });
 }
 
 } // namespace carom

@@ -3,6 +3,7 @@
 #include "app/sandbox/sandbox.h"
 #include "app/window/ui/marks.h"
 #include "app/window/ui/state.h"
+#include "scenes/document/checks.h"
 #include "scenes/io/input_file.h"
 
 #include <imgui_stdlib.h>
@@ -16,7 +17,6 @@ constexpr const char* panel_name = "Script";
 constexpr const char* starter_script =
     "function on_step(time)\nend\n\n"
     "function on_impact(a, b, impact)\n  print(a.name .. \" hit \" .. b.name)\nend\n";
-constexpr std::size_t max_script_bytes = 4 * mebibyte;
 
 /// The scene's script beside a console into the running scene.
 class ScriptPanel {
@@ -31,8 +31,10 @@ public:
         draw_prompt(sandbox);
     }
 
-    /// Brings the console up when the script fails.
+    /// Ends the draft once it runs, and brings the console up when the script fails.
     void watch(Sandbox& sandbox) {
+        if (sandbox.script_draft == sandbox.frame().setup->script.source)
+            sandbox.script_draft.reset();
         const auto& console = sandbox.frame().console;
         if (std::exchange(seen_, console) == console)
             return;
@@ -42,44 +44,50 @@ public:
     }
 
 private:
-    void draw_editor(Sandbox& sandbox) {
+    static void draw_editor(Sandbox& sandbox) {
         const SceneScript script = sandbox.frame().setup->script;
-        // What is being typed is kept, unless the script itself has changed.
-        if (scene_ != sandbox.scene_count() || source_ != script.source)
-            draft_ = source_ = script.source;
-        scene_ = sandbox.scene_count();
         draw_editor_bar(sandbox, script);
+        std::string text = sandbox.script_draft.value_or(script.source);
         ui::push_font(ui::Font::code);
-        ImGui::InputTextMultiline("##source", &draft_, to_imgui(ui::room()),
-                                  script.file.empty() ? ImGuiInputTextFlags_AllowTabInput
-                                                      : ImGuiInputTextFlags_ReadOnly);
+        // A box that has the keyboard ignores changes to its text, so each scene gets a new box.
+        ImGui::PushID(sandbox.scene_count());
+        if (ImGui::InputTextMultiline("##source", &text, to_imgui(ui::room()),
+                                      script.file.empty() ? ImGuiInputTextFlags_AllowTabInput
+                                                          : ImGuiInputTextFlags_ReadOnly))
+            sandbox.script_draft = text;
+        ImGui::PopID();
         ImGui::PopFont();
         ui::mark("Script source");
     }
 
-    void draw_editor_bar(Sandbox& sandbox, SceneScript script) {
+    static void draw_editor_bar(Sandbox& sandbox, SceneScript script) {
         if (!script.file.empty()) {
             if (ui::button("Read again", ui::icon::reset)) {
                 script.source = read_text_file(script.file, max_script_bytes);
                 sandbox.apply(SetScript{script});
             }
-            ui::tooltip("This script is a file of its own. Edit it there, then restart the scene with it.");
+            ui::tooltip("This script is a file of its own. Edit it there: the scene follows it.");
             ImGui::SameLine();
             ui::label(ui::elided(script.file, ui::room().x), ui::colour::muted);
             return;
         }
-        const bool edited = draft_ != source_;
-        if (ui::button("Run script", ui::icon::play, edited ? ui::Look::primary : ui::Look::plain))
-            sandbox.apply(SetScript{{.source = draft_, .origin = "script"}},
+        std::optional<std::string>& draft = sandbox.script_draft;
+        if (ui::button("Run script", ui::icon::play, draft ? ui::Look::primary : ui::Look::plain))
+            sandbox.apply(SetScript{{.source = draft.value_or(script.source), .origin = "script"}},
                           [&sandbox](const auto&) { sandbox.set_running(true); });
         ui::tooltip("Makes this the scene's script, and starts the scene again.");
         ImGui::SameLine();
-        if (edited && ui::button("Revert", ui::icon::undo, ui::Look::quiet))
-            draft_ = source_;
-        if (!edited && draft_.empty() && ui::button("Start from an example", ui::icon::plus, ui::Look::quiet))
-            draft_ = starter_script;
-        if (!edited && !draft_.empty())
+        if (draft) {
+            if (ui::button("Revert", ui::icon::undo, ui::Look::quiet))
+                draft.reset();
+            ui::tooltip("Back to the script that is running");
+            ImGui::SameLine();
+            ui::label("Not run yet. Save keeps it.", ui::colour::muted);
+        } else if (!script.source.empty()) {
             ui::label("Lua 5.4", ui::colour::muted);
+        } else if (ui::button("Start from an example", ui::icon::plus, ui::Look::quiet)) {
+            draft = starter_script;
+        }
     }
 
     void draw_log(const std::vector<ConsoleLine>& lines) {
@@ -133,11 +141,10 @@ private:
         data.InsertChars(0, recalled_ < history_.size() ? history_[recalled_].c_str() : "");
     }
 
-    std::string source_, draft_, line_;
+    std::string line_;
     std::vector<std::string> history_;
     std::size_t recalled_ = 0;
     std::shared_ptr<const std::vector<ConsoleLine>> seen_;
-    int scene_ = -1;
     bool scroll_to_end_ = false;
     bool sent_ = false; ///< The user is at the prompt, and so wants to see the answers.
 };

@@ -54,7 +54,7 @@ void edit_selection(Sandbox& sandbox, const std::function<void(SceneBody&)>& cha
         SceneBody changed = body;
         change(changed);
         if (changed != body)
-            command.edits.push_back({body.name, std::move(changed)});
+            command.edits.push_back({body.name, std::move(changed), body});
     }
     if (!command.edits.empty())
         sandbox.apply(std::move(command));
@@ -73,6 +73,14 @@ SceneBody resized(SceneBody body, const Vec3& factor) {
     if (body.mass)
         *body.mass *= applied.x * applied.y * applied.z;
     return body;
+}
+
+StateChange DraggedAxes::move(const SceneBody& body, const Vec3& position) {
+    // Turning an axis or a view leaves a trace of the other axes in it.
+    const Vec3 shift = abs(position - body.state.position);
+    const double noise = 1e-9 * length(shift) + 1e-14 * length(position);
+    axes_ = axes_ || glm::greaterThan(shift, Vec3{noise});
+    return {.name = body.name, .position = any(axes_) ? std::optional(position) : std::nullopt, .axes = axes_};
 }
 
 void select_all(Sandbox& sandbox) {

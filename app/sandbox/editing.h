@@ -16,6 +16,15 @@ void edit_selection(Sandbox& sandbox, const std::function<void(SceneBody&)>& cha
 /// factor that differs most from 1.
 SceneBody resized(SceneBody body, const Vec3& factor);
 
+/// Follows one drag, to send only the coordinates that it has changed. The others keep their values at the start.
+class DraggedAxes {
+public:
+    StateChange move(const SceneBody& body, const Vec3& position);
+
+private:
+    glm::bvec3 axes_{false};
+};
+
 void select_all(Sandbox& sandbox);
 void delete_selection(Sandbox& sandbox);
 /// The copies stand beside the originals.

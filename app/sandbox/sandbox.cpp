@@ -1,6 +1,8 @@
 #include "app/sandbox/sandbox.h"
 
 #include "app/sandbox/runner.h"
+#include "app/window/ui/fields.h"
+#include "scenes/io/text.h"
 
 #include <algorithm>
 
@@ -78,11 +80,40 @@ void Sandbox::apply_in_gesture(Command command, std::uint64_t gesture) {
 void Sandbox::send(Command command, std::uint64_t gesture, std::uint64_t key,
                    std::function<void(const std::vector<std::string>&)> then) {
     post(
-        [command = std::move(command), gesture, then = std::move(then)](Simulation& simulation) {
+        [this, command = std::move(command), gesture, then = std::move(then)](Simulation& simulation) -> Jobs::Finish {
             std::vector<std::string> names = simulation.apply(command, gesture);
-            return then ? Jobs::Finish([then, names = std::move(names)] { then(names); }) : Jobs::Finish{};
+            applied_gesture_ = is_edit(command) ? gesture : applied_gesture_;
+            if (then)
+                return [then, names = std::move(names)] { then(names); };
+            if (const auto* moves = std::get_if<SetStates>(&command); moves != nullptr && simulation.ticks() > 0)
+                return [this, told = *moves] { tell_start(told); };
+            return {};
         },
         key);
+}
+
+void Sandbox::tell_start(const SetStates& command) {
+    const auto index = command.changes.empty() ? std::nullopt : frame_->bodies->find(command.changes.back().name);
+    if (!index || !(*frame_->bodies)[*index].in_document)
+        return;
+    const StateChange& change = command.changes.back();
+    const BodyState& start = (*frame_->bodies)[*index].description.state;
+    const std::string how = change.position   ? "at " + ui::triple(start.position, "m")
+                            : change.velocity ? "moving at " + ui::triple(start.velocity, "m/s")
+                            : change.spin     ? "spinning at " + ui::triple(start.spin, "rad/s")
+                                              : "turned by " + ui::triple(to_degrees(start.orientation), "degrees");
+    const std::size_t others = command.changes.size() - 1;
+    shell.messages.info("The scene now starts with " + cited(change.name) + " " + how +
+                        (others > 0 ? ", and with " + counted(others, "other body", "other bodies") + " changed" : ""));
+}
+
+void Sandbox::take_back_press() {
+    run([this, gesture = press_gesture_](Simulation& simulation) -> Jobs::Finish {
+        if (gesture == 0 || std::exchange(applied_gesture_, 0) != gesture)
+            return {};
+        simulation.undo();
+        return [this] { shell.messages.info("Cancelled"); };
+    });
 }
 
 void Sandbox::add_bodies(AddBodies addition) {
@@ -180,6 +211,7 @@ void Sandbox::replace_simulation(std::shared_ptr<Simulation> simulation, std::fu
             trace_ = {};
             selection.clear();
             followed.clear();
+            script_draft.reset();
             ++scene_count_;
             then();
         };

@@ -86,6 +86,8 @@ public:
     std::function<void(const std::string& source)> open;
     /// What was opened or saved last: a path, a preset's name, or empty for a new scene.
     std::string source;
+    /// The script as it has been typed, while that differs from the one that runs. It is what Save writes.
+    std::optional<std::string> script_draft;
     /// Counts the scenes that have been opened, so that a feature can tell when to forget what it knew.
     int scene_count() const { return scene_count_; }
     /// The picture is drawn again after input and when the frame changes. This asks for it at other times.
@@ -103,6 +105,8 @@ public:
     /// Whether frame() showed all that had been asked of the simulation, when it was last refreshed.
     bool settled() const { return settled_; }
     void follow_presses();
+    /// Undoes the edits of the present press of a mouse button, if it has made any.
+    void take_back_press();
     void find_hovered();
     void follow_body();
     /// Lets the simulation run for `seconds` of real time.
@@ -114,6 +118,7 @@ private:
               std::function<void(const std::vector<std::string>&)> then);
     void post(std::function<Jobs::Finish(Simulation&)> work, std::uint64_t key);
     void travel(bool (Simulation::*move)());
+    void tell_start(const SetStates& command);
     void measure_speed();
     void forget_other_runs(std::int64_t tick, const Totals& totals);
 
@@ -127,6 +132,7 @@ private:
     int scene_count_ = 0;
     std::int64_t sampled_tick_ = 0; ///< Of the sample that came last.
     std::uint64_t last_gesture_ = 0, press_gesture_ = 0;
+    std::uint64_t applied_gesture_ = 0; ///< Of the latest edit. Only the simulation's thread uses it.
     double real_time_factor_ = 1;
     double measured_from_wall_ = 0, measured_from_time_ = 0; ///< s, where the present measurement of it began.
 };

@@ -6,6 +6,7 @@
 #include "app/sandbox/panels/panels.h"
 #include "app/sandbox/tools/placing.h"
 #include "app/sandbox/tools/tools.h"
+#include "app/window/ui/dialog.h"
 #include "app/window/ui/marks.h"
 #include "app/window/ui/paint.h"
 #include "app/window/ui/widgets.h"
@@ -42,11 +43,7 @@ void lift_clear(std::vector<SceneBody>& bodies, const Frame& frame) {
 } // namespace
 
 SandboxMode::SandboxMode(Shell& shell) : sandbox_(shell), files_(sandbox_), pictures_(sandbox_), gallery_(shell) {
-    sandbox_.open = [this](const std::string& source) { open({source}); };
-}
-
-void SandboxMode::open(const std::vector<std::string>& paths) {
-    sandbox_.shell.after_saving(*this, [this, source = paths.front()] { files_.open(source); });
+    sandbox_.open = [this](const std::string& source) { files_.open({source}); };
 }
 
 void SandboxMode::receive(std::vector<SceneBody> bodies) {
@@ -65,13 +62,12 @@ void SandboxMode::event(const SDL_Event& event) {
 
 void SandboxMode::keep_up() {
     sandbox_.refresh();
-    sandbox_.shell.guarded([&] { files_.autosave(); });
+    files_.keep_up();
 }
 
 void SandboxMode::frame(Rect area) {
     Shell& shell = sandbox_.shell;
     View& view = sandbox_.view;
-    keep_up();
     sandbox_.follow_presses();
     for (const Hook& hook : sandbox_.features.each_frame)
         shell.guarded([&] { hook(sandbox_); });
@@ -80,7 +76,11 @@ void SandboxMode::frame(Rect area) {
     view.begin(layout_.draw_panels(sandbox_, area));
     sandbox_.follow_body();
     sandbox_.find_hovered();
+    const bool dragging = view.captured() && view.pointer().held != Button::none;
     shell.guarded([&] { sandbox_.present_tool().use(sandbox_); });
+    // Putting the bodies back where they were is not enough: the drag has changed their start too.
+    if (dragging && ui::escape_pressed() && !sandbox_.running())
+        sandbox_.take_back_press();
     draw_tool_card(sandbox_);
     context_menu();
     const bool keyed = shell.keys.any();
@@ -131,13 +131,15 @@ void SandboxMode::set_status() {
         status += fmt::format(", {} selected", selected);
     if (sandbox_.frame().bodies->find(sandbox_.followed))
         status += "   ·   following " + cited(sandbox_.followed);
+    if (sandbox_.frame().tick > 0)
+        status += "   ·   edits also change the start";
     status +=
         sandbox_.running() ? fmt::format("   ·   {:.2f} × real time", sandbox_.real_time_factor()) : "   ·   paused";
 }
 
 std::vector<SandboxMode::Action> SandboxMode::file_actions() {
     return {{"Presets…", {"P"}, [this] { gallery_.open(); }},
-            {"New scene", {"Ctrl+N"}, [this] { sandbox_.shell.after_saving(*this, [this] { files_.create(); }); }},
+            {"New scene", {"Ctrl+N"}, [this] { files_.create(); }},
             {},
             {"Save", {"Ctrl+S"}, [this] { files_.save(); }},
             {"Save as…", {"Ctrl+Shift+S"}, [this] { files_.save_as(); }},
@@ -211,7 +213,7 @@ void SandboxMode::menus() {
     ImGui::Dummy({4, 1});
     centre_next();
     if (ui::button("New", ui::icon::file, ui::Look::quiet))
-        sandbox_.shell.after_saving(*this, [this] { files_.create(); });
+        files_.create();
     ui::tooltip("An empty floor to build on", "Ctrl+N");
     centre_next();
     if (ui::button("Presets", ui::icon::grid, ui::Look::quiet))

@@ -12,23 +12,18 @@ class SandboxMode final : public Mode {
 public:
     explicit SandboxMode(Shell& shell);
 
-    void open(const std::vector<std::string>& paths) override;
+    Document& document() override { return files_; }
+    void keep_up() override;
     void frame(Rect area) override;
-    std::string title() const override { return files_.title(); }
     void file_menu() override;
     void menus() override;
     void event(const SDL_Event& event) override;
     bool busy() const override { return sandbox_.busy(); }
-    bool modified() const override { return files_.modified(); }
-    void save(const std::function<void()>& then) override { files_.save(then); }
     std::vector<Control> controls() const override;
 
     Sandbox& sandbox() { return sandbox_; }
-    /// Takes in what the simulation has done, and keeps the autosave current. Call it while another mode shows, too.
-    void keep_up();
     /// Adds bodies from elsewhere, and brings them into view.
     void receive(std::vector<SceneBody> bodies);
-    void offer_recovery() { files_.offer_recovery(); }
 
 private:
     /// Something that a menu and a key do alike. One with no name is a rule between a menu's groups.

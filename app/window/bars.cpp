@@ -58,6 +58,8 @@ bool file_menu(Shell& shell, Mode& mode) {
     if (ui::menu_item("Open…", "Ctrl+O"))
         browse(shell);
     recent_menu(shell);
+    if (ui::menu_item("Reload", {}, !mode.document().path().empty()))
+        mode.document().reload();
     shell.guarded([&] { mode.file_menu(); });
     ImGui::Separator();
     scale_menu(shell.preferences);
@@ -66,7 +68,7 @@ bool file_menu(Shell& shell, Mode& mode) {
     return quit;
 }
 
-void draw_title(ImDrawList& list, const Rect& space, double centre, const Mode& mode) {
+void draw_title(ImDrawList& list, const Rect& space, double centre, Mode& mode) {
     const std::string_view note = mode.modified() ? "  edited" : "";
     const double note_width = ui::text_size(note, ui::Font::small).x;
     const std::string title = ui::elided(printable(mode.title()), 0.9 * space.size().x - note_width);

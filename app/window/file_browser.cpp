@@ -172,6 +172,11 @@ void FileBrowser::draw_footer() {
         accept();
 }
 
+bool FileBrowser::would_replace_input(const std::string& path) const {
+    return inputs && !same_file(path, request_->own_file) &&
+           std::ranges::any_of(inputs(), [&](const std::string& input) { return same_file(path, input); });
+}
+
 void FileBrowser::accept() {
     std::vector<std::string> paths = chosen_paths();
     focus_name_ = true;
@@ -185,6 +190,10 @@ void FileBrowser::accept() {
     }
     if (kind == Kind::save && !has_extension(path, request_->extensions))
         path += request_->extensions.front();
+    if (kind == Kind::save && would_replace_input(path)) {
+        problem_ = "What is open was read from " + cited(file_name(path)) + ". Choose another name.";
+        return;
+    }
     if (kind == Kind::save && path_exists(path) && std::exchange(to_replace_, path) != path) {
         problem_ = cited(file_name(path)) + " exists. Replace it?";
         return;

@@ -22,6 +22,7 @@ struct FileRequest {
     std::string name; ///< Suggested when saving.
     /// Not called if the user cancels. If it throws Error, the browser stays open and shows the message.
     std::function<void(const std::vector<std::string>& paths)> chosen;
+    std::string own_file; ///< The one input that this may replace.
 };
 
 /// Those of the files that hold parts.
@@ -36,6 +37,8 @@ public:
 
     /// Where the browser opens; it follows the user.
     std::string folder;
+    /// The files that what is open was read from. Nothing may be saved over them.
+    std::function<std::vector<std::string>()> inputs;
 
 private:
     struct Entry {
@@ -50,6 +53,7 @@ private:
     void draw_footer();
     void click(std::size_t index);
     std::vector<std::string> chosen_paths() const;
+    bool would_replace_input(const std::string& path) const;
     void accept();
 
     std::optional<FileRequest> request_;

@@ -47,6 +47,11 @@ void Messages::ask(std::string title, std::string text, std::vector<Answer> answ
     questions_.push_back({std::move(title), std::move(text), std::move(answers)});
 }
 
+void Messages::ask_carefully(std::string title, std::string text, std::vector<Answer> answers) {
+    ask(std::move(title), std::move(text), std::move(answers));
+    questions_.back().takes_enter = false;
+}
+
 bool Messages::expiring() const {
     return std::any_of(shown_.begin(), shown_.end(), [](const Message& m) { return m.level == Level::info; });
 }
@@ -67,7 +72,7 @@ void Messages::draw(const Vec2& bottom_centre, double elapsed) {
 
 void Messages::draw_question() {
     const Question& question = questions_.front();
-    const ui::Dialog dialog("question", question.title, {440, 0});
+    const ui::Dialog dialog("question", question.title, {question.answers.size() > 3 ? 520 : 440, 0});
     ui::text(question.text);
     ImGui::Dummy({0, 10});
     const Answer* given = dialog.dismissed() ? &question.answers.back() : nullptr;
@@ -77,8 +82,9 @@ void Messages::draw_question() {
         const bool first = &option == &question.answers.front();
         if (!first)
             ImGui::SameLine();
-        if (ui::button(option.label.c_str(), ui::icon::none, first ? ui::Look::primary : ui::Look::plain, width) ||
-            (first && ui::enter_pressed() && !ImGui::IsWindowAppearing()))
+        const bool usual = first && question.takes_enter;
+        if (ui::button(option.label.c_str(), ui::icon::none, usual ? ui::Look::primary : ui::Look::plain, width) ||
+            (usual && ui::enter_pressed() && !ImGui::IsWindowAppearing()))
             given = &option;
     }
     if (given != nullptr)

@@ -29,6 +29,8 @@ public:
     void error(std::string text) { add(Level::error, std::move(text)); }
     /// Opens a dialog. Enter gives the first answer and Escape the last.
     void ask(std::string title, std::string text, std::vector<Answer> answers);
+    /// The same, but Enter gives none: for a question that may come while the user types, or that they must read.
+    void ask_carefully(std::string title, std::string text, std::vector<Answer> answers);
     /// Gives the open question that answer, if it has one so labelled.
     void answer(std::string_view label);
 
@@ -45,6 +47,7 @@ private:
     struct Question {
         std::string title, text;
         std::vector<Answer> answers;
+        bool takes_enter = true;
     };
 
     void add(Level level, std::string text);

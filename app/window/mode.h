@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/window/document.h"
 #include "app/window/ui/geometry.h"
 
 #include <functional>
@@ -16,12 +17,15 @@ class Mode {
 public:
     virtual ~Mode() = default;
 
-    /// Opens files or folders that were named on the command line, chosen in the browser or dropped.
-    virtual void open(const std::vector<std::string>& paths) = 0;
+    virtual Document& document() = 0;
+    /// The name of what is open, for the top bar.
+    std::string title() { return document().title(); }
+    bool modified() { return document().modified(); }
+
+    /// Comes first in every frame, whichever mode is showing.
+    virtual void keep_up() { document().keep_up(); }
     /// One frame: cuts its panels off `area`, gives the rest to its View, and acts on the mouse and the keys.
     virtual void frame(Rect area) = 0;
-    /// The name of what is open, for the top bar.
-    virtual std::string title() const = 0;
 
     /// Its entries in the File menu, below Open.
     virtual void file_menu() {}
@@ -33,10 +37,6 @@ public:
     virtual void shown(bool) {}
     /// Whether work that was asked of it is still under way on another thread, apart from the shell's jobs.
     virtual bool busy() const { return false; }
-    /// Whether closing the window now would lose work.
-    virtual bool modified() const { return false; }
-    /// Saves that work, asking for a name if it must, and calls `then` if it succeeds.
-    virtual void save(const std::function<void()>& then) { then(); }
 
     struct Control {
         std::string group, input, effect;

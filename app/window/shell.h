@@ -11,7 +11,6 @@
 
 namespace carom {
 
-class Mode;
 struct SceneBody;
 
 /// What the window offers its modes.
@@ -58,8 +57,6 @@ public:
 
     /// Calls `work`, and shows what it throws as a message.
     void guarded(const std::function<void()>& work);
-    /// Calls `then` at once if `mode` holds no unsaved work, and otherwise once the user has saved or discarded it.
-    void after_saving(Mode& mode, const std::function<void()>& then);
 
     /// Whether animate() was called since the last call of this.
     bool take_animating() { return std::exchange(animating_, false); }

@@ -55,10 +55,19 @@ Window::Window(const WindowOptions& options, const Preferences& preferences)
     sandbox_ = std::make_unique<SandboxMode>(shell_);
     assembly_ = make_assembly_mode(shell_);
     mode_ = sandbox_.get();
+    shell_.files.inputs = [this] {
+        std::vector<std::string> files = sandbox_->document().inputs();
+        std::ranges::copy(assembly_->document().inputs(), std::back_inserter(files));
+        return files;
+    };
 }
 
 Window::~Window() {
     shell_.jobs.stop();
+}
+
+std::array<Mode*, 2> Window::modes() const {
+    return {sandbox_.get(), assembly_.get()};
 }
 
 Sandbox& Window::sandbox() {
@@ -69,10 +78,11 @@ void Window::start(const std::vector<std::string>& inputs) {
     frame(0, false); // So that the views know their size.
     shell_.guarded([&] {
         if (inputs.empty() || !belongs_to_sandbox(inputs))
-            sandbox_->open({std::string(default_preset)});
+            sandbox_->document().open({std::string(default_preset)});
     });
     shell_.open(inputs);
-    shell_.guarded([&] { sandbox_->offer_recovery(); });
+    for (Mode* mode : modes())
+        shell_.guarded([&] { mode->document().offer_recovery([this, mode] { show(*mode); }); });
 }
 
 void Window::open(const std::vector<std::string>& inputs) {
@@ -80,7 +90,7 @@ void Window::open(const std::vector<std::string>& inputs) {
         return;
     Mode& mode = belongs_to_sandbox(inputs) ? *sandbox_ : *assembly_;
     show(mode);
-    mode.open(inputs);
+    mode.document().open(inputs);
 }
 
 void Window::show(Mode& mode) {
@@ -93,7 +103,7 @@ void Window::show(Mode& mode) {
 }
 
 void Window::quit() {
-    shell_.after_saving(*sandbox_, [this] { shell_.after_saving(*assembly_, [this] { closed_ = true; }); });
+    sandbox_->document().after_saving([this] { assembly_->document().after_saving([this] { closed_ = true; }); });
 }
 
 bool Window::busy() const {
@@ -169,8 +179,8 @@ void Window::lay_out(double elapsed) {
     Rect area{Vec2{0}, from_imgui(ImGui::GetIO().DisplaySize)};
     const Rect top = area.take_top(top_bar_height), bottom = area.take_bottom(status_line_height);
     shell_.message_anchor = {area.centre().x, area.max.y};
-    if (mode_ != sandbox_.get())
-        shell_.guarded([&] { sandbox_->keep_up(); });
+    for (Mode* mode : modes())
+        shell_.guarded([&] { mode->keep_up(); });
     shell_.guarded([&] { mode_->frame(area); });
     const BarRequests requests = top_bar(top, shell_, *mode_, in_assembly_mode());
     status_line(bottom, shell_);
@@ -207,12 +217,17 @@ Picture Window::picture() const {
     return read_framebuffer(size.x, size.y);
 }
 
-/// Milliseconds to wait for an event before drawing anyway, or -1 for ever.
-int Window::idle_timeout(double idle_for) const {
-    if (!shell_.jobs.idle())
-        return 100;
+/// Waits until there is reason for a frame.
+void Window::rest(double idle_for) {
     // A tooltip appears, and an autosave is written, a little after the last input.
-    return shell_.messages.expiring() || idle_for < 3 ? 450 : -1;
+    const bool due = !shell_.jobs.idle() || shell_.messages.expiring() || idle_for < 3;
+    const auto touched = [](Mode* mode) { return mode->document().touched(); };
+    do {
+        if (SDL_WaitEventTimeout(nullptr, shell_.jobs.idle() ? 450 : 100) != 0)
+            return;
+    } while (!due && std::ranges::none_of(modes(), touched));
+    // A tooltip, or a question about a file, needs a frame to find its size.
+    frames_owed_ = !due ? settling_frames : ImGui::IsAnyItemHovered() ? 2 : 1;
 }
 
 void Window::run(const std::function<bool()>& done) {
@@ -220,8 +235,8 @@ void Window::run(const std::function<bool()>& done) {
     frames_owed_ = settling_frames;
     for (bool finished = false; !closed_ && !finished; finished = done()) {
         const bool resting = !animating_ && frames_owed_ == 0;
-        if (resting && SDL_WaitEventTimeout(nullptr, idle_timeout(last_frame - last_activity)) == 0)
-            frames_owed_ = ImGui::IsAnyItemHovered() ? 2 : 1; // A tooltip needs one to find its size.
+        if (resting)
+            rest(last_frame - last_activity);
         const double began = seconds_now();
         const bool minimised = (SDL_GetWindowFlags(display_.window()) & SDL_WINDOW_MINIMIZED) != 0;
         frame(began - std::exchange(last_frame, began), !minimised);

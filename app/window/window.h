@@ -44,6 +44,7 @@ public:
 private:
     Window(const WindowOptions& options, const Preferences& preferences);
 
+    std::array<Mode*, 2> modes() const;
     void open(const std::vector<std::string>& inputs);
     void show(Mode& mode);
     void quit();
@@ -51,7 +52,7 @@ private:
     void handle(const SDL_Event& event);
     void lay_out(double elapsed);
     void remember();
-    int idle_timeout(double idle_for) const;
+    void rest(double idle_for);
 
     Display display_;
     ImGuiHost imgui_;

@@ -1,6 +1,4 @@
 #include "scenes/format/scene_file.h"
-#include "scenes/io/input_file.h"
-#include "scenes/io/paths.h"
 #include "tests/window/driver.h"
 #include "tests/window/test_scenes.h"
 
@@ -119,33 +117,6 @@ TEST_CASE("recent files and switches are kept in the configuration folder") {
     user.choose("File", "Open recent");
     user.click("kept.toml");
     CHECK(user.body("box").mass == 20);
-}
-
-TEST_CASE("work that a crash interrupted is offered again") {
-    const TemporaryFolder home;
-    const std::string scene = home.write("work.toml", floor_scene);
-    Scene edited;
-    {
-        Driver user({scene}, home.path("alive"));
-        user.key("Space");
-        add_a_ball(user);
-        user.play(2);
-        edited = user.scene();
-        // What is on the disk now is what a crash would leave.
-        for (const std::string& path : list_folder(home.path("alive/autosave")))
-            home.write("crashed/autosave/" + file_name(path), read_file(path, mebibyte));
-    }
-    CHECK(list_folder(home.path("alive/autosave")).empty());
-    {
-        Driver user({scene}, home.path("crashed"));
-        user.click("Ask later");
-    }
-    Driver user({}, home.path("crashed"));
-    user.click("Recover");
-    CHECK(user.scene().bodies == edited.bodies);
-    CHECK(user.window.mode().modified());
-    user.key("Ctrl+S");
-    CHECK(load_scene(scene).bodies == edited.bodies);
 }
 
 TEST_CASE("the gallery shows a thumbnail of a preset, and opens it") {

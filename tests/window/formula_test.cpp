@@ -1,3 +1,4 @@
+#include "app/formula/draft.h"
 #include "app/formula/palette.h"
 #include "collision/formula/formula.h"
 #include "collision/mesh/topology.h"
@@ -67,6 +68,41 @@ TEST_CASE("the formula editor rebuilds a body, and keeps its last good shape whi
     CHECK(user.shows("the solid is empty: the formula is nowhere below zero within the bounds"));
     CHECK(volume(user) == Approx(0.1));
     CHECK(user.messages().empty());
+}
+
+TEST_CASE("a formula that is not finished is asked about, saved, and shown again") {
+    Driver user;
+    open_editor(user);
+    const double before = volume(user);
+    retype(user, "r = 2");
+    user.key("Return");
+    user.type("box(r, 0.5,");
+    user.close();
+    user.click("Cancel");
+    user.key("Ctrl+S");
+
+    user.drop({user.folder.path("scene.toml")});
+    user.key("Space");
+    CHECK(volume(user) == before);
+    CHECK(editor_text(user.body("ring").shape.solid->formula) == "r = 2\nbox(r, 0.5,");
+    user.click_at(user.place_of(Vec3{0.5, 0, 0}));
+    user.click("Formula text");
+    user.key("Ctrl+End");
+    user.type(" 0.2)");
+    user.play(0.1);
+    CHECK(user.body("ring").shape.solid->formula == "r = 2\nbox(r, 0.5, 0.2)");
+}
+
+TEST_CASE("any draft comes back as it was typed, and leaves the formula's meaning alone") {
+    const std::string formula = "sphere(1) # a ball\n";
+    const std::string nested = with_draft("box(1, 1, 1)", "x");
+    for (const std::string& draft : {std::string(), std::string("\n"), std::string("a\n#| b\n\n"), nested}) {
+        const std::string kept = with_draft(with_draft(formula, "earlier"), draft);
+        CHECK(editor_text(kept) == draft);
+        CHECK(compile_formula(kept).tape == compile_formula(formula).tape);
+        CHECK(with_draft(kept, formula) == formula);
+    }
+    CHECK(editor_text(nested + "\n+ 1") == nested + "\n+ 1");
 }
 
 TEST_CASE("a formula's slider changes the body, and undo puts it back") {

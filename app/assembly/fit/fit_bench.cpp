@@ -8,6 +8,7 @@
 #include "scenes/io/output_file.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
+#include "scenes/parts/part_files.h"
 
 #include <fmt/core.h>
 
@@ -76,11 +77,22 @@ public:
     std::string title() const override { return state_.loaded->document.title; }
     bool modified() const override { return history_.modified(); }
     std::vector<std::string> report_extensions() const override { return {".txt", ".json", ".csv"}; }
+    std::uint64_t revision() const override { return history_.revision(); }
+    std::string scene_text(const std::string& path) const override { return fit_scene_text(document(), path); }
+    void mark_saved() override { history_.mark_saved(state_.choices); }
+    const Camera& camera() const override { return view_.camera; }
 
-    void save(const std::string& path) override {
-        save_fit(document(), path);
-        history_.commit(state_.choices);
-        history_.mark_saved();
+    std::vector<std::string> inputs() const override {
+        std::vector<std::string> files;
+        for (const std::string& source : state_.loaded->document.sources)
+            std::ranges::copy_if(is_folder(source) ? list_folder(source) : std::vector{source},
+                                 std::back_inserter(files), is_part_file);
+        return files;
+    }
+
+    void set_camera(const Camera& camera) override {
+        view_.camera = camera;
+        framed_ = true;
     }
 
     void export_report(const std::string& path) override {

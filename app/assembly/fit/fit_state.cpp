@@ -6,9 +6,9 @@
 
 namespace carom {
 
-std::shared_ptr<const LoadedFit> load_fit(const std::vector<std::string>& sources, Progress& progress) {
+std::shared_ptr<const LoadedFit> load_fit(FitDocument document, Progress& progress) {
     auto loaded = std::make_shared<LoadedFit>();
-    loaded->document = open_fit(sources, progress);
+    loaded->document = std::move(document);
     loaded->models = prepare_fit(loaded->document, progress);
     return loaded;
 }

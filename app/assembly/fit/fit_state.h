@@ -11,7 +11,7 @@ struct LoadedFit {
 };
 
 /// Throws Error.
-std::shared_ptr<const LoadedFit> load_fit(const std::vector<std::string>& sources, Progress& progress);
+std::shared_ptr<const LoadedFit> load_fit(FitDocument document, Progress& progress);
 
 /// What the fit view draws besides the components.
 struct FitDisplay {

@@ -121,13 +121,27 @@ public:
 
     std::string title() const override { return state_.loaded->document.title; }
     bool modified() const override { return history_.modified(); }
+    std::uint64_t revision() const override { return history_.revision(); }
+    void mark_saved() override { history_.mark_saved(state_.options); }
+    const Camera& camera() const override { return view_.camera; }
 
-    void save(const std::string& path) override {
+    void set_camera(const Camera& camera) override {
+        view_.camera = camera;
+        state_.up = camera.world_up;
+        framed_ = true;
+    }
+
+    std::string scene_text(const std::string& path) const override {
         AssemblyDocument document = state_.loaded->outline();
         document.options = state_.options;
-        save_assembly(document, path);
-        history_.commit(state_.options);
-        history_.mark_saved();
+        return assembly_text(document, path);
+    }
+
+    std::vector<std::string> inputs() const override {
+        std::vector<std::string> files;
+        for (const PartSource& origin : state_.loaded->document.origins)
+            files.push_back(origin.file);
+        return files;
     }
 
     std::vector<std::string> report_extensions() const override {

@@ -46,9 +46,9 @@ AssemblyDocument LoadedAssembly::outline() const {
     return copy;
 }
 
-std::shared_ptr<const LoadedAssembly> load_assembly(const std::vector<std::string>& sources, Progress& progress) {
+std::shared_ptr<const LoadedAssembly> load_assembly(AssemblyDocument document, Progress& progress) {
     auto loaded = std::make_shared<LoadedAssembly>();
-    loaded->document = open_assembly(sources, std::nullopt, progress);
+    loaded->document = std::move(document);
     const std::vector<Part>& parts = loaded->document.parts;
     progress.begin("Preparing the parts");
     loaded->trees.resize(parts.size());

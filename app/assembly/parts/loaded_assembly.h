@@ -20,7 +20,7 @@ struct LoadedAssembly {
 };
 
 /// Throws Error.
-std::shared_ptr<const LoadedAssembly> load_assembly(const std::vector<std::string>& sources, Progress& progress);
+std::shared_ptr<const LoadedAssembly> load_assembly(AssemblyDocument document, Progress& progress);
 
 /// One analysis of those parts, which nothing changes either.
 struct AnalysedAssembly {

@@ -1,50 +1,51 @@
 #pragma once
 
 #include "app/sandbox/sandbox.h"
+#include "app/window/document.h"
+#include "scenes/format/scene_file.h"
+
+#include <set>
 
 namespace carom {
 
-class AutosaveFile;
-
-/// Where the sandbox's scene comes from and goes to. Nothing here asks about unsaved changes.
-class SceneFiles {
+/// Where the sandbox's scene comes from and goes to.
+class SceneFiles final : public Document {
 public:
     explicit SceneFiles(Sandbox& sandbox);
 
+    std::string title() const override;
+    std::vector<std::string> inputs() const override;
+
+    /// Asks about unsaved changes first.
     void create();
-    /// Reads a file or a preset in the background. If that fails, the scene stays.
-    void open(const std::string& source);
-    /// `then` runs once the file is written.
-    void save(const std::function<void()>& then = {});
-    void save_as(const std::function<void()>& then = {});
     /// A copy that starts from the present instant.
     void save_instant();
     void save_run();
 
-    std::string title() const;
-    bool modified() const { return sandbox_.frame().history.revision != saved_revision_; }
-
-    /// Call every frame. Keeps a spare copy of unsaved changes.
-    void autosave();
-    /// Asks about a spare copy that a crash has left, if there is one.
-    void offer_recovery();
-
 private:
-    void adopt(std::shared_ptr<Simulation> simulation, const std::string& source, const std::function<void()>& then);
-    void recover(const std::shared_ptr<AutosaveFile>& copy);
-    void write(const std::string& path, const std::function<void()>& then);
+    struct Loaded;
+
+    void read(const Reading& reading) override;
+    void compose(const std::string& path, const Composed& done) override;
+    bool edited() const override { return revision() != saved_revision_; }
+    std::uint64_t revision() const override;
+    void settle(const std::function<void()>& then) override;
+    void linked_file_changed() override;
+    std::string suggested_stem() const override;
+
+    void ask_for_consent(const Reading& reading, const std::string& script);
+    void adopt(const Reading& reading, const std::shared_ptr<Loaded>& loaded);
     void ask_for_name(const char* title, const std::string& ending, std::function<void(const std::string&)> chosen);
     SceneCamera present_camera() const;
+    std::optional<SceneCamera> camera_to_save() const;
 
     Sandbox& sandbox_;
-    std::string path_; ///< Where Save writes; empty for a preset, a recording or a new scene.
-    /// Absent when the scene is nowhere on disk as it stands.
-    std::optional<std::uint64_t> saved_revision_;
-
-    std::shared_ptr<AutosaveFile> spare_;
-    std::optional<std::uint64_t> spare_revision_; ///< Absent while there is no spare copy.
-    std::uint64_t seen_revision_ = 0;
-    double changed_at_ = 0, spared_at_ = 0; ///< s, on ImGui's clock.
+    std::shared_ptr<const SceneFile> original_ = std::make_shared<SceneFile>(); ///< As opened or last saved.
+    std::uint64_t saved_revision_ = 0;
+    std::optional<SceneCamera> saved_camera_; ///< What `original_` says,
+    Camera saved_view_;                       ///< and the view then.
+    std::string saved_followed_;
+    std::set<std::string> allowed_scripts_; ///< Those outside their scene's folder that the user has agreed to.
 };
 
 } // namespace carom

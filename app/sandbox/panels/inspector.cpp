@@ -19,11 +19,12 @@ class Inspector {
 public:
     Inspector(Sandbox& sandbox, std::size_t index)
         : sandbox_(sandbox), index_(index), live_((*sandbox.frame().bodies)[index]), body_(sandbox.frame().body(index)),
-          length_step_(sandbox.view.camera.distance / 1000) {}
+          length_step_(sandbox.view.camera.distance / 1000),
+          shows_start_(sandbox.frame().tick > 0 && live_.in_document && body_.motion != Motion::fixed) {}
 
     void identity();
     void shape();
-    void state();
+    void state() const;
     void material();
     void appearance();
     void behaviour();
@@ -44,7 +45,8 @@ private:
         spread(
             changed, [=](SceneBody & body) -> auto& { return body.*part.*member; });
     }
-    void set_states(const std::function<StateChange(const BodyState&)>& change) const;
+    void state_field(const char* name, std::optional<Vec3> StateChange::*member, const Vec3& now, const Vec3& start,
+                     const ui::NumberFormat& format) const;
     void choose_material();
 
     Sandbox& sandbox_;
@@ -52,13 +54,14 @@ private:
     const LiveBody& live_;
     SceneBody body_;
     double length_step_;
+    bool shows_start_;
 };
 
 void Inspector::identity() {
     if (const std::size_t count = sandbox_.selected().size(); count > 1) {
         ui::label(counted(count, "body", "bodies") + " selected", ui::colour::selection, ui::Font::strong);
     } else if (ui::text_field("Name", body_.name)) {
-        sandbox_.apply(EditBodies{{{live_.description.name, body_}}},
+        sandbox_.apply(EditBodies{{{live_.description.name, body_, live_.description}}},
                        [&sandbox = sandbox_, from = live_.description.name, to = body_.name](const auto&) {
                            if (sandbox.selection.contains(from))
                                sandbox.selection.set({to});
@@ -79,14 +82,18 @@ void Inspector::identity() {
 void Inspector::shape() {
     ShapeSpec& shape = body_.shape;
     const ui::NumberFormat length{"m", length_step_ / 2, least_length, greatest_length};
+    const ShapeSpec& shown = live_.description.shape;
     const bool changed = shape.form == ShapeForm::sphere ? ui::number_field("Radius", shape.radius, length)
                          : shape.form == ShapeForm::box
                              ? ui::vector_field("Size", shape.size, length)
                              : shape.form == ShapeForm::plane && ui::vector_field("Normal", shape.normal);
     if (changed) {
         edit_selection(sandbox_, [&](SceneBody& body) {
-            if (body.shape.form == shape.form)
-                body.shape = shape;
+            if (body.shape.form != shape.form)
+                return;
+            body.shape.radius = shape.radius;
+            body.shape.size = glm::mix(body.shape.size, shape.size, glm::notEqual(shape.size, shown.size));
+            body.shape.normal = glm::mix(body.shape.normal, shape.normal, glm::notEqual(shape.normal, shown.normal));
         });
     }
     if (shape.solid || live_.description.shape.scale != 1)
@@ -96,37 +103,36 @@ void Inspector::shape() {
         ui::note(printable(shape.solid->file));
 }
 
-void Inspector::set_states(const std::function<StateChange(const BodyState&)>& change) const {
-    SetStates command;
-    for (const std::size_t index : sandbox_.selected()) {
-        command.changes.push_back(change(sandbox_.frame().states[index]));
-        command.changes.back().name = (*sandbox_.frame().bodies)[index].description.name;
+/// Only the coordinate that was changed is sent. The others stay as they are, now and at the start, in every body.
+void Inspector::state_field(const char* name, std::optional<Vec3> StateChange::*member, const Vec3& now,
+                            const Vec3& start, const ui::NumberFormat& format) const {
+    if (Vec3 typed = now; ui::vector_field(name, typed, format) && typed != now) {
+        StateChange change{.axes = glm::notEqual(typed, now)};
+        change.*member = typed;
+        SetStates command;
+        for (const std::size_t index : sandbox_.selected()) {
+            change.name = (*sandbox_.frame().bodies)[index].description.name;
+            command.changes.push_back(change);
+        }
+        sandbox_.apply(std::move(command));
     }
-    sandbox_.apply(std::move(command));
+    if (shows_start_)
+        ui::vector_note("at the start", start);
 }
 
-void Inspector::state() {
-    const BodyState was = body_.state;
-    BodyState& now = body_.state;
-    // Only the coordinate that was changed goes to the others, which lines them up.
-    const auto merged = [](const Vec3& own, const Vec3& before, const Vec3& after) {
-        return Vec3{after.x != before.x ? after.x : own.x, after.y != before.y ? after.y : own.y,
-                    after.z != before.z ? after.z : own.z};
-    };
-    if (ui::vector_field("Position", now.position, {"m", length_step_}))
-        set_states([&](const BodyState& own) {
-            return StateChange{.position = merged(own.position, was.position, now.position)};
-        });
-    if (Vec3 degrees = to_degrees(now.orientation); ui::vector_field("Rotation", degrees, {"°", 0.5}))
-        set_states([&](const BodyState&) { return StateChange{.orientation = from_degrees(degrees)}; });
-    if (body_.motion == Motion::fixed)
-        return;
-    if (ui::vector_field("Velocity", now.velocity, {"m/s", 0.02}))
-        set_states([&](const BodyState& own) {
-            return StateChange{.velocity = merged(own.velocity, was.velocity, now.velocity)};
-        });
-    if (ui::vector_field("Spin", now.spin, {"rad/s", 0.05}))
-        set_states([&](const BodyState& own) { return StateChange{.spin = merged(own.spin, was.spin, now.spin)}; });
+void Inspector::state() const {
+    const BodyState &now = body_.state, &start = live_.description.state;
+    state_field("Position", &StateChange::position, now.position, start.position, {"m", length_step_});
+    state_field("Rotation", &StateChange::rotation, to_degrees(now.orientation), to_degrees(start.orientation),
+                {"°", 0.5});
+    if (body_.motion != Motion::fixed) {
+        state_field("Velocity", &StateChange::velocity, now.velocity, start.velocity, {"m/s", 0.02});
+        state_field("Spin", &StateChange::spin, now.spin, start.spin, {"rad/s", 0.05});
+    }
+    if (shows_start_)
+        ui::note("A number that you change also becomes its value at the start. The others stay.");
+    else if (!live_.in_document)
+        ui::note("The script made this body, so changes to it are not saved.");
 }
 
 void Inspector::choose_material() {

@@ -65,7 +65,7 @@ void speed_box(Sandbox& sandbox) {
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + static_cast<float>(button_size - ui::row_height) / 2);
     SceneWorld world = sandbox.frame().setup->world;
     if (ui::number_box("Playback speed", world.time_scale, time_scale_format, speed_width))
-        sandbox.apply(SetWorld{world});
+        sandbox.apply(SetWorld{world, sandbox.frame().setup->world});
     ui::tooltip("Playback speed. It never changes the result.");
     ImGui::EndGroup();
 }

@@ -115,7 +115,7 @@ void draw_world(Sandbox& sandbox) {
     if (ui::section("One value for every body"))
         override_fields(world.physics.material, "world");
     if (world != before)
-        sandbox.apply(SetWorld{world});
+        sandbox.apply(SetWorld{world, before});
     if (ui::section("Pairs"))
         pair_table(sandbox);
     if (ui::section("About this scene"))

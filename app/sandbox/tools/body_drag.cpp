@@ -1,6 +1,5 @@
 #include "app/sandbox/tools/body_drag.h"
 
-#include "app/sandbox/editing.h"
 #include "app/sandbox/tools/placing.h"
 #include "app/window/ui/dialog.h"
 #include "app/window/ui/fields.h"
@@ -52,10 +51,10 @@ Vec3 retreat(const View& view, const Vec3& place) {
                                                : Vec3{0};
 }
 
-void move_bodies(Sandbox& sandbox, const std::vector<SceneBody>& bodies, const Vec3& offset) {
+void move_bodies(Sandbox& sandbox, const std::vector<SceneBody>& bodies, DraggedAxes& axes, const Vec3& offset) {
     SetStates command;
     for (const SceneBody& body : bodies)
-        command.changes.push_back({.name = body.name, .position = body.state.position + offset});
+        command.changes.push_back(axes.move(body, body.state.position + offset));
     sandbox.apply(std::move(command));
 }
 
@@ -143,7 +142,8 @@ void BodyDrag::drag(Sandbox& sandbox) {
         if (changed && hold_->by_spring)
             sandbox.apply(MoveGrab{place});
         else if (changed)
-            move_bodies(sandbox, hold_->bodies, hold_->leeway.allowed(place - hold_->point, retreat(view, place)));
+            move_bodies(sandbox, hold_->bodies, hold_->axes,
+                        hold_->leeway.allowed(place - hold_->point, retreat(view, place)));
         draw_plumb_line(sandbox, *index);
     }
     if (cancelled)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/sandbox/sandbox.h"
+#include "app/sandbox/editing.h"
 #include "app/sandbox/tools/leeway.h"
 
 namespace carom {
@@ -21,6 +21,7 @@ private:
         bool by_spring = false;
         std::vector<SceneBody> bodies; ///< The selection when the drag began; empty until then.
         Leeway leeway;
+        DraggedAxes axes;
     };
 
     void press(Sandbox& sandbox);

@@ -15,9 +15,10 @@ struct Handling {
     Handles handles;
     bool own_axes = false;
     std::vector<SceneBody> start; ///< The selection when a handle was taken.
+    DraggedAxes axes;
 
     void use_handles(Sandbox& sandbox);
-    void transform(Sandbox& sandbox, const HandleDrag& drag) const;
+    void transform(Sandbox& sandbox, const HandleDrag& drag);
     void options();
 };
 
@@ -41,12 +42,13 @@ void Handling::use_handles(Sandbox& sandbox) {
         // Bodies cannot be placed exactly while they move.
         sandbox.set_running(false);
         start = selected_bodies(sandbox);
+        axes = {};
     }
     if (drag && sandbox.view.pointer().dragged)
         transform(sandbox, *drag);
 }
 
-void Handling::transform(Sandbox& sandbox, const HandleDrag& drag) const {
+void Handling::transform(Sandbox& sandbox, const HandleDrag& drag) {
     SetStates moves;
     EditBodies edits;
     for (const SceneBody& body : start) {
@@ -55,7 +57,9 @@ void Handling::transform(Sandbox& sandbox, const HandleDrag& drag) const {
             edits.edits.push_back({body.name, resized(body, drag.scale)});
             pose.position += (drag.scale.x - 1) * (pose.position - drag.pivot);
         }
-        moves.changes.push_back({body.name, pose.position, pose.orientation});
+        moves.changes.push_back(axes.move(body, pose.position));
+        if (handles.kind == HandleKind::rotate)
+            moves.changes.back().orientation = pose.orientation;
     }
     if (!edits.edits.empty())
         sandbox.apply(std::move(edits));

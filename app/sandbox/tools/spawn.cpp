@@ -38,8 +38,9 @@ private:
     void turn(const Sandbox& sandbox);
 
     int scene_ = -1;
-    double size_ = 0.2; ///< m, across.
-    double lift_ = 0;   ///< m, above the surface.
+    SolidSourcePtr solid_; ///< Of the last prototype.
+    double size_ = 0.2;    ///< m, across.
+    double lift_ = 0;      ///< m, above the surface.
     int arrangement_ = one;
     int material_ = 0; ///< Counted from 1 among the named ones.
     int side_ = 4, burst_count_ = 60;
@@ -68,6 +69,8 @@ std::vector<SceneBody> Spawner::arranged(const SceneBody& body) const {
 
 std::vector<SceneBody> Spawner::make_bodies(const Sandbox& sandbox, const SceneBody& prototype) const {
     SceneBody body = resized(prototype, Vec3{size_});
+    if (size_ == 1 / prototype.shape.scale)
+        body.shape.scale = 1;
     if (material_ > 0) {
         set_material(body, named_materials()[material_ - 1]);
         body.colour.reset();
@@ -96,6 +99,10 @@ void Spawner::use(Sandbox& sandbox, const SceneBody& prototype) {
     const Pointer& pointer = view.pointer();
     if (std::exchange(scene_, sandbox.scene_count()) != sandbox.scene_count())
         size_ = ui::round_number(view.camera.distance / 20);
+    // A part whose file states a unit comes in at its true size.
+    if (const SolidSourcePtr& solid = prototype.shape.solid;
+        solid && std::exchange(solid_, solid) != solid && solid->true_size)
+        size_ = 1 / prototype.shape.scale;
     const bool fixed = prototype.motion == Motion::fixed;
     sandbox.shell.hints = {
         {"Click", "place"}, {"Left", fixed ? "place and turn" : "launch"}, {"Escape", "stop adding"}};

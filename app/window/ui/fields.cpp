@@ -17,6 +17,7 @@ namespace {
 
 constexpr double label_share = 0.42; ///< Of a row's width.
 constexpr double widest_label = 150;
+constexpr double vector_gap = 3;
 constexpr float drag_threshold = 3;
 
 /// Reads "0.25", "0,25", "1/60" or "0.25 m", whatever the locale.
@@ -39,6 +40,10 @@ std::string fitted_number(double value, double width) {
     while (digits > 1 && text_size(quantity(value, {}, digits)).x > width)
         --digits;
     return quantity(value, {}, digits);
+}
+
+double vector_box_width() {
+    return std::floor(std::min(0.215 * room().x, 90.0));
 }
 
 void begin_typing(ImGuiID field, const std::string& text) {
@@ -143,6 +148,10 @@ std::string quantity(double value, std::string_view unit, int digits) {
     return unit.empty() ? number : fmt::format("{} {}", number, unit);
 }
 
+std::string triple(const Vec3& value, std::string_view unit) {
+    return fmt::format("({}, {}, {}) {}", quantity(value.x), quantity(value.y), quantity(value.z), unit);
+}
+
 void field_label(const char* name, const char* unit) {
     ImGui::Dummy(to_imgui({std::floor(std::min(label_share * room().x, widest_label)), row_height}));
     draw_label(item_rect(), visible(name), unit);
@@ -167,21 +176,33 @@ bool integer_field(const char* name, int& value, int min, int max) {
 }
 
 bool vector_field(const char* name, Vec3& value, const NumberFormat& format) {
-    constexpr double gap = 3;
-    const double line = room().x, box = std::floor(std::min(0.215 * line, 90.0));
+    const double line = room().x, box = vector_box_width();
     ImGui::BeginGroup();
-    ImGui::Dummy(to_imgui({line - 3 * (box + gap), row_height}));
+    ImGui::Dummy(to_imgui({line - 3 * (box + vector_gap), row_height}));
     draw_label(item_rect(), visible(name), format.unit);
     NumberFormat bare = format;
     bare.unit = "";
     bool changed = false;
     for (int axis = 0; axis < 3; ++axis) {
-        ImGui::SameLine(0, gap);
+        ImGui::SameLine(0, vector_gap);
         const std::string box_name = fmt::format("{} {}", name, "xyz"[axis]);
         changed |= draw_number_box(box_name.c_str(), value[axis], bare, box, colour::axes[axis]);
     }
     ImGui::EndGroup();
     return changed;
+}
+
+void vector_note(const char* name, const Vec3& value) {
+    const double box = vector_box_width();
+    ImGui::Dummy(to_imgui({room().x, 12}));
+    mark(fmt::format("{}: {}", name, trim(triple(value, {}))));
+    const Rect row = item_rect();
+    const auto write = [&](double x, std::string_view text) {
+        draw_text(*ImGui::GetWindowDrawList(), {x, row.centre().y - 1}, {0, 0.5}, text, colour::muted, Font::small);
+    };
+    write(row.min.x + 8, name);
+    for (int axis = 0; axis < 3; ++axis)
+        write(row.max.x - box - (2 - axis) * (box + vector_gap) + 8, fitted_number(value[axis], box - 13));
 }
 
 bool slider_field(const char* name, double& value, double min, double max, const char* unit) {

@@ -25,6 +25,8 @@ bool number_field(const char* name, double& value, const NumberFormat& format = 
 bool integer_field(const char* name, int& value, int min, int max);
 /// Its boxes are called "<name> x", "<name> y" and "<name> z".
 bool vector_field(const char* name, Vec3& value, const NumberFormat& format = {});
+/// A line of small figures under a vector_field's boxes, called "<name>: (x, y, z)".
+void vector_note(const char* name, const Vec3& value);
 bool slider_field(const char* name, double& value, double min, double max, const char* unit = "");
 bool text_field(const char* name, std::string& value);
 bool switch_field(const char* name, bool& value);
@@ -43,5 +45,7 @@ bool choice_box(const char* name, int& chosen, const std::vector<std::string>& o
 
 /// A number to `digits` significant digits, with its unit.
 std::string quantity(double value, std::string_view unit = {}, int digits = 4);
+/// "(0, 3, 0) m".
+std::string triple(const Vec3& value, std::string_view unit);
 
 } // namespace carom::ui

@@ -1,4 +1,4 @@
-#include "app/sandbox/files/autosave.h"
+#include "app/window/autosave.h"
 
 #include "scenes/io/input_file.h"
 #include "scenes/io/output_file.h"
@@ -24,9 +24,9 @@ constexpr std::string_view lock_extension = ".lock";
 
 } // namespace
 
-AutosaveFile::AutosaveFile(const std::string& folder) {
+AutosaveFile::AutosaveFile(const std::string& folder, const std::string& kind) {
     make_folders(folder);
-    std::string name = folder + "/scene-XXXXXX" + std::string(lock_extension);
+    std::string name = folder + "/" + kind + "-XXXXXX" + std::string(lock_extension);
     lock_ = mkostemps(name.data(), lock_extension.size(), O_CLOEXEC);
     if (lock_ < 0)
         fail(folder);
@@ -34,11 +34,12 @@ AutosaveFile::AutosaveFile(const std::string& folder) {
     stem_ = name.substr(0, name.size() - lock_extension.size());
 }
 
-std::optional<AutosaveFile> AutosaveFile::find_abandoned(const std::string& folder) {
+std::optional<AutosaveFile> AutosaveFile::find_abandoned(const std::string& folder, const std::string& kind) {
     if (!is_folder(folder))
         return std::nullopt;
     for (const std::string& name : list_folder(folder)) {
-        const int lock = name.ends_with(lock_extension) ? open(name.c_str(), O_RDWR | O_CLOEXEC) : -1;
+        const bool is_lock = file_name(name).starts_with(kind) && name.ends_with(lock_extension);
+        const int lock = is_lock ? open(name.c_str(), O_RDWR | O_CLOEXEC) : -1;
         if (lock < 0)
             continue;
         AutosaveFile file(name.substr(0, name.size() - lock_extension.size()), lock);
@@ -63,14 +64,19 @@ AutosaveFile::~AutosaveFile() {
     close(lock_);
 }
 
-void AutosaveFile::write(const std::string& scene_text, const std::string& source) const {
-    if (ftruncate(lock_, 0) != 0 || pwrite(lock_, source.data(), source.size(), 0) < 0)
+void AutosaveFile::write(const std::string& bytes, const Origin& origin) const {
+    const std::string note = origin.source + (origin.digest ? '\0' + std::to_string(*origin.digest) : "");
+    if (pwrite(lock_, note.data(), note.size(), 0) < 0 || ftruncate(lock_, static_cast<off_t>(note.size())) != 0)
         fail(path());
-    write_file(path(), scene_text);
+    write_file(path(), bytes);
 }
 
-std::string AutosaveFile::source() const {
-    return read_file(stem_ + std::string(lock_extension), mebibyte);
+AutosaveFile::Origin AutosaveFile::origin() const {
+    const std::string note = read_file(stem_ + std::string(lock_extension), mebibyte);
+    const std::size_t end = note.find('\0');
+    if (end == std::string::npos)
+        return {note};
+    return {note.substr(0, end), std::strtoull(&note[end + 1], nullptr, 10)};
 }
 
 void AutosaveFile::clear() const {
