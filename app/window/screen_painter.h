@@ -21,7 +21,8 @@ struct Inset {
 };
 
 /// Paints ImGui's frames on the screen. The panels hardly change from one to the next, and are slow to paint
-/// in software, so their picture is kept and only what differs is painted again.
+/// in software, so their picture is kept and only what differs is painted again. LastShot, which does so for
+/// the 3D picture, gives the measured gains.
 class ScreenPainter {
 public:
     void paint(const ImDrawData& frame, int width, int height, Rgba background);
