@@ -132,7 +132,7 @@ bool Gallery::draw_card(Entry& entry, double width) {
     if (entry.for_assembly_mode)
         ui::draw_key(area.list, picture.min + Vec2{8, 17}, "Assembly");
     if (area.hovered)
-        area.list.AddRect(to_imgui(area.rect.min + 1.0), to_imgui(area.rect.max - 1.0), ui::colour::accent, 8, 0, 2);
+        area.list.AddRect(to_imgui(area.rect.min + 1.0), to_imgui(area.rect.max - 1.0), ui::colour::accent, 8, 0, 2.0F);
     ui::draw_text(area.list, caption.min + Vec2{10, 8}, Vec2{0}, ui::elided(entry.title, width - 28), ui::colour::text,
                   ui::Font::strong);
     ui::push_font(ui::Font::small);

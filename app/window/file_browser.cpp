@@ -5,6 +5,7 @@
 #include "app/window/ui/marks.h"
 #include "app/window/ui/paint.h"
 #include "app/window/ui/widgets.h"
+#include "app/window/watched_file.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
 

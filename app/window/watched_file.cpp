@@ -5,10 +5,16 @@
 
 #include <carom/error.h>
 
+#include <filesystem>
 #include <sys/stat.h>
 #include <utility>
 
 namespace carom {
+
+bool same_file(const std::string& a, const std::string& b) {
+    std::error_code missing;
+    return std::filesystem::equivalent(a, b, missing);
+}
 
 std::string read_document(const std::string& path) {
     return read_file(path, 256 * mebibyte);

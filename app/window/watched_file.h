@@ -39,6 +39,9 @@ private:
     Stamp stamp_;
 };
 
+/// Whether both paths lead to one existing file.
+bool same_file(const std::string& a, const std::string& b);
+
 /// The bytes of a file that a mode opens or watches. Throws Error.
 std::string read_document(const std::string& path);
 

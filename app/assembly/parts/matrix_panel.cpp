@@ -150,7 +150,7 @@ void draw_grid(AssemblyState& state, double cell, const Vec2& room) {
         draw_cross(list, grid, lit.y, lit.x, ui::with_alpha(ui::colour::text, 0.12));
     if (state.cell) {
         const Rect chosen = grid.at(state.cell->moving, state.cell->fixed);
-        list.AddRect(to_imgui(chosen.min - 1.0), to_imgui(chosen.max + 2.0), IM_COL32_WHITE, 0, 0, 2);
+        list.AddRect(to_imgui(chosen.min - 1.0), to_imgui(chosen.max + 2.0), IM_COL32_WHITE, 0, 0, 2.0F);
         lit = lit.x >= 0 ? lit : glm::ivec2{state.cell->fixed, state.cell->moving};
     }
     list.PopClipRect();

@@ -66,7 +66,7 @@ void pair_fields(Sandbox& sandbox, const ScenePair& pair, std::size_t number) {
     if (removed)
         changed.material = {};
     if (changed != pair)
-        sandbox.apply(SetPair{changed});
+        sandbox.apply(SetPair{changed, pair});
 }
 
 void pair_table(Sandbox& sandbox) {
