@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/assembly/bench.h"
-#include "app/assembly/worker_gl.h"
-#include "app/window/document.h"
+#include "app/assembly/core/bench.h"
+#include "app/assembly/core/worker_gl.h"
+#include "app/shell/document.h"
 
 namespace carom {
 

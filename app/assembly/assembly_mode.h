@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/mode.h"
+#include "app/shell/mode.h"
 
 #include <memory>
 

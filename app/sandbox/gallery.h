@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/shell.h"
+#include "app/shell/shell.h"
 
 #include <memory>
 

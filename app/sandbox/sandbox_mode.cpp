@@ -1,15 +1,16 @@
 #include "app/sandbox/sandbox_mode.h"
 
 #include "app/graphics/scene_drawing.h"
-#include "app/sandbox/editing.h"
+#include "app/sandbox/core/editing.h"
+#include "app/sandbox/core/placing.h"
 #include "app/sandbox/overlays/overlays.h"
 #include "app/sandbox/panels/panels.h"
-#include "app/sandbox/tools/placing.h"
+#include "app/sandbox/standard_features.h"
 #include "app/sandbox/tools/tools.h"
-#include "app/window/ui/dialog.h"
-#include "app/window/ui/marks.h"
-#include "app/window/ui/paint.h"
-#include "app/window/ui/widgets.h"
+#include "app/ui/dialog.h"
+#include "app/ui/marks.h"
+#include "app/ui/paint.h"
+#include "app/ui/widgets.h"
 #include "scenes/io/text.h"
 
 #include <fmt/core.h>
@@ -43,6 +44,7 @@ void lift_clear(std::vector<SceneBody>& bodies, const Frame& frame) {
 } // namespace
 
 SandboxMode::SandboxMode(Shell& shell) : sandbox_(shell), files_(sandbox_), pictures_(sandbox_), gallery_(shell) {
+    add_features(sandbox_);
     sandbox_.open = [this](const std::string& source) { files_.open({source}); };
 }
 

@@ -1,8 +1,8 @@
 #include "app/window/bars.h"
 
-#include "app/window/ui/marks.h"
-#include "app/window/ui/paint.h"
-#include "app/window/ui/widgets.h"
+#include "app/ui/marks.h"
+#include "app/ui/paint.h"
+#include "app/ui/widgets.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
 

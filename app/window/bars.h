@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/window/mode.h"
-#include "app/window/shell.h"
+#include "app/shell/mode.h"
+#include "app/shell/shell.h"
 
 namespace carom {
 

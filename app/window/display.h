@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/graphics/gl_context.h"
-#include "app/window/ui/geometry.h"
+#include "app/ui/geometry.h"
 
 namespace carom {
 

@@ -1,7 +1,7 @@
+#include "app/ui/dialog.h"
+#include "app/ui/paint.h"
+#include "app/ui/widgets.h"
 #include "app/window/bars.h"
-#include "app/window/ui/dialog.h"
-#include "app/window/ui/paint.h"
-#include "app/window/ui/widgets.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "app/window/imgui_host.h"
 
-#include "app/window/keys.h"
-#include "app/window/ui/dialog.h"
-#include "app/window/ui/paint.h"
+#include "app/shell/keys.h"
+#include "app/ui/dialog.h"
+#include "app/ui/paint.h"
 
 #include <SDL.h>
 #include <backends/imgui_impl_opengl3.h>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/shell/screen_painter.h"
+#include "app/ui/state.h"
 #include "app/window/display.h"
-#include "app/window/screen_painter.h"
-#include "app/window/ui/state.h"
 
 union SDL_Event;
 

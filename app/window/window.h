@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/shell/mode.h"
+#include "app/shell/shell.h"
 #include "app/window/imgui_host.h"
-#include "app/window/mode.h"
-#include "app/window/shell.h"
 
 namespace carom {
 

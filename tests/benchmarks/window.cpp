@@ -3,7 +3,7 @@
 // Usage: window [PRESET | SCENE]..., by default every preset
 
 #include "app/window/window.h"
-#include "app/sandbox/sandbox.h"
+#include "app/sandbox/core/sandbox.h"
 #include "scenes/format/presets.h"
 
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "app/control/tracks/track_editing.h"
+#include "app/sandbox/control/tracks/track_editing.h"
 #include "tests/window/driver.h"
 #include "tests/window/test_scenes.h"
 

@@ -1,4 +1,4 @@
-#include "app/control/devices/devices.h"
+#include "app/sandbox/control/devices/devices.h"
 #include "scenes/format/presets.h"
 #include "scenes/format/recording_file.h"
 #include "tests/window/driver.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/sandbox/sandbox.h"
-#include "app/window/ui/marks.h"
+#include "app/sandbox/core/sandbox.h"
+#include "app/ui/marks.h"
 #include "app/window/window.h"
 #include "tests/support/temporary_folder.h"
 

@@ -1,5 +1,5 @@
-#include "app/formula/draft.h"
-#include "app/formula/palette.h"
+#include "app/sandbox/formula/draft.h"
+#include "app/sandbox/formula/palette.h"
 #include "collision/formula/formula.h"
 #include "collision/mesh/topology.h"
 #include "scenes/parts/part_files.h"

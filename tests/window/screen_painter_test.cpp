@@ -1,4 +1,4 @@
-#include "app/window/ui/theme.h"
+#include "app/ui/theme.h"
 #include "render/gl/screen.h"
 #include "tests/window/driver.h"
 

@@ -2,7 +2,7 @@
 
 #include "app/assembly/fit/fit_drawing.h"
 #include "app/assembly/fit/fit_panel.h"
-#include "app/window/handles.h"
+#include "app/shell/handles.h"
 #include "collision/fit/placement.h"
 #include "scenes/fit/fit_report.h"
 #include "scenes/io/output_file.h"

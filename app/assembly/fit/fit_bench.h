@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/assembly/bench.h"
+#include "app/assembly/core/bench.h"
 #include "app/assembly/fit/fit_state.h"
 
 namespace carom {

@@ -1,9 +1,9 @@
 #include "app/assembly/fit/fit_drawing.h"
 
-#include "app/assembly/bench.h"
-#include "app/window/ui/fields.h"
-#include "app/window/ui/paint.h"
-#include "app/window/view.h"
+#include "app/assembly/core/bench.h"
+#include "app/shell/view.h"
+#include "app/ui/fields.h"
+#include "app/ui/paint.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "app/assembly/fit/fit_panel.h"
 
-#include "app/assembly/bench.h"
-#include "app/window/ui/fields.h"
-#include "app/window/ui/paint.h"
+#include "app/assembly/core/bench.h"
+#include "app/ui/fields.h"
+#include "app/ui/paint.h"
 #include "scenes/document/scene_body.h"
 #include "scenes/fit/fit_report.h"
 #include "scenes/io/text.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/assembly/fit/fit_state.h"
-#include "app/window/ui/geometry.h"
+#include "app/ui/geometry.h"
 
 namespace carom {
 

@@ -8,7 +8,7 @@
 #include "app/assembly/parts/sandbox_bodies.h"
 #include "app/assembly/parts/slide_tool.h"
 #include "app/assembly/parts/view_bar.h"
-#include "app/window/ui/paint.h"
+#include "app/ui/paint.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/assembly/bench.h"
+#include "app/assembly/core/bench.h"
+#include "app/assembly/core/worker_gl.h"
 #include "app/assembly/parts/loaded_assembly.h"
-#include "app/assembly/worker_gl.h"
 
 namespace carom {
 

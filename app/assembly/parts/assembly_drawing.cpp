@@ -1,8 +1,8 @@
 #include "app/assembly/parts/assembly_drawing.h"
 
-#include "app/assembly/bench.h"
+#include "app/assembly/core/bench.h"
 #include "app/assembly/parts/cell_inspector.h"
-#include "app/window/view.h"
+#include "app/shell/view.h"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
 #include "app/assembly/parts/cell_inspector.h"
 
+#include "app/assembly/core/worker_gl.h"
 #include "app/assembly/parts/matrix_panel.h"
-#include "app/assembly/worker_gl.h"
-#include "app/window/ui/dialog.h"
-#include "app/window/ui/paint.h"
-#include "app/window/ui/widgets.h"
+#include "app/ui/dialog.h"
+#include "app/ui/paint.h"
+#include "app/ui/widgets.h"
 #include "render/gl/picture_texture.h"
 #include "render/interference/gl_interference_camera.h"
 

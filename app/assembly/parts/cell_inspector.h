@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/assembly/parts/assembly_state.h"
-#include "app/window/shell.h"
+#include "app/shell/shell.h"
 #include "render/gl/objects.h"
 
 namespace carom {

@@ -1,6 +1,6 @@
 #include "app/assembly/parts/analysis_tabs.h"
-#include "app/window/ui/paint.h"
-#include "app/window/ui/widgets.h"
+#include "app/ui/paint.h"
+#include "app/ui/widgets.h"
 #include "scenes/io/text.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include "app/assembly/parts/loaded_assembly.h"
 
-#include "app/assembly/worker_gl.h"
+#include "app/assembly/core/worker_gl.h"
 #include "app/report/assembly_html.h"
 #include "collision/base/parallel.h"
 #include "collision/interference/explosion.h"

@@ -1,9 +1,9 @@
 #include "app/assembly/parts/matrix_panel.h"
 
-#include "app/window/ui/fields.h"
-#include "app/window/ui/marks.h"
-#include "app/window/ui/paint.h"
-#include "app/window/ui/widgets.h"
+#include "app/ui/fields.h"
+#include "app/ui/marks.h"
+#include "app/ui/paint.h"
+#include "app/ui/widgets.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/assembly/parts/assembly_state.h"
-#include "app/window/ui/geometry.h"
+#include "app/ui/geometry.h"
 
 namespace carom {
 

@@ -1,7 +1,7 @@
 #include "app/assembly/parts/analysis_tabs.h"
-#include "app/window/ui/fields.h"
-#include "app/window/ui/paint.h"
-#include "app/window/ui/widgets.h"
+#include "app/ui/fields.h"
+#include "app/ui/paint.h"
+#include "app/ui/widgets.h"
 
 #include <fmt/core.h>
 

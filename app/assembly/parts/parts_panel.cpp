@@ -1,8 +1,8 @@
 #include "app/assembly/parts/parts_panel.h"
 
-#include "app/assembly/bench.h"
-#include "app/window/ui/marks.h"
-#include "app/window/ui/paint.h"
+#include "app/assembly/core/bench.h"
+#include "app/ui/marks.h"
+#include "app/ui/paint.h"
 #include "scenes/io/text.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include "app/assembly/parts/sandbox_bodies.h"
 
-#include "app/assembly/bench.h"
+#include "app/assembly/core/bench.h"
 #include "collision/mesh/builders.h"
 #include "scenes/document/scene_body.h"
 #include "scenes/io/text.h"

@@ -1,7 +1,7 @@
 #include "app/assembly/parts/slide_tool.h"
 
 #include "app/assembly/parts/assembly_drawing.h"
-#include "app/window/ui/theme.h"
+#include "app/ui/theme.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/assembly/parts/assembly_state.h"
-#include "app/window/shell.h"
-#include "app/window/view.h"
+#include "app/shell/shell.h"
+#include "app/shell/view.h"
 
 namespace carom {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/assembly/parts/assembly_state.h"
-#include "app/window/view.h"
+#include "app/shell/view.h"
 
 namespace carom {
 

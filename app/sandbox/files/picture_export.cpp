@@ -1,7 +1,7 @@
 #include "app/sandbox/files/picture_export.h"
 
 #include "app/sandbox/overlays/overlays.h"
-#include "app/window/ui/widgets.h"
+#include "app/ui/widgets.h"
 #include "scenes/io/output_file.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"

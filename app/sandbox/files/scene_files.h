@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/sandbox/sandbox.h"
-#include "app/window/document.h"
+#include "app/sandbox/core/sandbox.h"
+#include "app/shell/document.h"
 #include "scenes/format/scene_file.h"
 
 #include <set>

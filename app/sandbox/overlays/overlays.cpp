@@ -1,9 +1,9 @@
 #include "app/sandbox/overlays/overlays.h"
 
 #include "app/graphics/scene_drawing.h"
-#include "app/sandbox/tools/placing.h"
-#include "app/window/ui/fields.h"
-#include "app/window/ui/theme.h"
+#include "app/sandbox/core/placing.h"
+#include "app/ui/fields.h"
+#include "app/ui/theme.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "app/sandbox/panels/panels.h"
-#include "app/window/ui/paint.h"
-#include "app/window/ui/widgets.h"
+#include "app/ui/paint.h"
+#include "app/ui/widgets.h"
 #include "scenes/document/words.h"
 #include "scenes/io/text.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/sandbox/sandbox.h"
-#include "app/window/ui/fields.h"
+#include "app/sandbox/core/sandbox.h"
+#include "app/ui/fields.h"
 
 namespace carom {
 

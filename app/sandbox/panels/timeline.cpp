@@ -1,8 +1,8 @@
 #include "app/sandbox/panels/panels.h"
-#include "app/window/ui/fields.h"
-#include "app/window/ui/marks.h"
-#include "app/window/ui/paint.h"
-#include "app/window/ui/widgets.h"
+#include "app/ui/fields.h"
+#include "app/ui/marks.h"
+#include "app/ui/paint.h"
+#include "app/ui/widgets.h"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
 #include "app/graphics/scene_drawing.h"
-#include "app/sandbox/editing.h"
+#include "app/sandbox/core/editing.h"
 #include "app/sandbox/panels/panels.h"
-#include "app/window/ui/fields.h"
-#include "app/window/ui/paint.h"
-#include "app/window/ui/widgets.h"
+#include "app/ui/fields.h"
+#include "app/ui/paint.h"
+#include "app/ui/widgets.h"
 
 namespace carom {
 namespace {

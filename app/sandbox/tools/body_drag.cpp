@@ -1,9 +1,9 @@
 #include "app/sandbox/tools/body_drag.h"
 
-#include "app/sandbox/tools/placing.h"
-#include "app/window/ui/dialog.h"
-#include "app/window/ui/fields.h"
-#include "app/window/ui/paint.h"
+#include "app/sandbox/core/placing.h"
+#include "app/ui/dialog.h"
+#include "app/ui/fields.h"
+#include "app/ui/paint.h"
 
 namespace carom {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/sandbox/editing.h"
+#include "app/sandbox/core/editing.h"
 #include "app/sandbox/tools/leeway.h"
 
 namespace carom {

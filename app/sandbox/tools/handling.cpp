@@ -1,9 +1,9 @@
-#include "app/sandbox/editing.h"
+#include "app/sandbox/core/editing.h"
 #include "app/sandbox/tools/body_drag.h"
 #include "app/sandbox/tools/tools.h"
 #include "app/sandbox/tools/velocity_drag.h"
-#include "app/window/handles.h"
-#include "app/window/ui/fields.h"
+#include "app/shell/handles.h"
+#include "app/ui/fields.h"
 
 namespace carom {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/sandbox/tools/leeway.h"
 
-#include "app/sandbox/tools/placing.h"
+#include "app/sandbox/core/placing.h"
 
 #include <algorithm>
 

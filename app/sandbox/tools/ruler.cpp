@@ -1,7 +1,7 @@
-#include "app/sandbox/tools/placing.h"
+#include "app/sandbox/core/placing.h"
 #include "app/sandbox/tools/tools.h"
-#include "app/window/ui/fields.h"
-#include "app/window/ui/widgets.h"
+#include "app/ui/fields.h"
+#include "app/ui/widgets.h"
 
 namespace carom {
 namespace {

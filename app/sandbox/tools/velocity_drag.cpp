@@ -1,8 +1,8 @@
 #include "app/sandbox/tools/velocity_drag.h"
 
-#include "app/sandbox/tools/placing.h"
-#include "app/window/ui/fields.h"
-#include "app/window/ui/marks.h"
+#include "app/sandbox/core/placing.h"
+#include "app/ui/fields.h"
+#include "app/ui/marks.h"
 
 namespace carom {
 namespace {

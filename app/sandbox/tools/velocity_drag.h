@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/sandbox/sandbox.h"
+#include "app/sandbox/core/sandbox.h"
 
 namespace carom {
 
