@@ -22,11 +22,6 @@ TomlSpellings scene_spellings() {
             .synonyms = {{"colour", "color"}}};
 }
 
-fs::path real_path(const std::string& path) {
-    std::error_code ignored;
-    return fs::weakly_canonical(path, ignored);
-}
-
 bool is_absolute(const std::string& written) {
     return fs::path{resolve_path("", written)}.is_absolute();
 }

@@ -196,7 +196,8 @@ private:
 
     void revise_tables(const TomlNode& list, const Entry& was, const Entry& now, const Place& place) {
         const Origins origins = origins_of(was, now);
-        if (list.form == Form::list && !any_kept(origins))
+        const bool all_new = !any_kept(origins);
+        if (list.form == Form::list && all_new)
             return splices_.replace(list, now.value());
         std::vector<bool> kept(list.children.size());
         const TomlNode* previous = nullptr;
@@ -209,7 +210,7 @@ private:
                     revise_table(*previous, was.tables[*origin], table, place);
                 else if (!changed_keys(*previous, was.tables[*origin], table).empty())
                     splices_.replace(*previous, table.inline_table());
-            } else if (list.form == Form::sections && (previous || !any_kept(origins))) {
+            } else if (list.form == Form::sections && (previous || all_new)) {
                 splices_.add_sections_after(previous ? *previous : list.children.back(),
                                             table.section(place.header(true)), place.depth);
             } else if (list.form == Form::sections) {

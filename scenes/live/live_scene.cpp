@@ -58,11 +58,13 @@ void LiveScene::load(const Scene& scene) {
         if (state.joints->contains(joint.name))
             throw Error{"two joints are named " + cited(joint.name)};
         put_joint(joint);
+        state.document_names.change().insert(joint.name);
     }
     for (const Track& each : scene.tracks) {
         state.bodies.at(each.body);
         if (!state.playheads.emplace(each.name, first_playhead(each)).second)
             throw Error{"two tracks are named " + cited(each.name)};
+        state.document_names.change().insert(each.name);
         state.channels.change().emplace(each.name, each);
         if (each.playing)
             place_on_track(each);

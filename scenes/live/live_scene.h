@@ -47,6 +47,8 @@ struct LiveState {
     std::map<std::string, Playhead> playheads;
     Shared<std::map<std::string, TrackChannels>> channels; ///< Of each track.
     std::map<std::string, std::uint64_t> name_numbers;     ///< The last number given to each stem of a name.
+    /// Of the document's joints and tracks, which a reset would bring back even if the running scene has lost them.
+    Shared<std::set<std::string>> document_names;
 
     DeviceInput devices;
     std::vector<double> responses; ///< Of each binding in the last tick.

@@ -35,6 +35,10 @@ struct Performer {
         if (state.responses.size() != live.setup().bindings.size())
             state.responses.clear();
     }
+    void note_name(const std::string& name) const {
+        if (origin == Origin::user)
+            state.document_names.change().insert(name);
+    }
     void stop_track(const std::string& name) const {
         state.playheads.erase(name);
         state.channels.change().erase(name);
@@ -117,6 +121,7 @@ struct Performer {
         if (added) {
             state.setup.change().joints.push_back(command.joint);
             note_number(command.joint.name);
+            note_name(command.joint.name);
         } else {
             std::vector<SceneJoint>& joints = state.setup.change().joints;
             joints[live.joint_lookup_.at(joints, command.joint.name)] = command.joint;
@@ -133,6 +138,7 @@ struct Performer {
         const Track* old = find_named(live.setup().tracks, track.name);
         Playhead& playhead = state.playheads[track.name];
         playhead = old ? revised(playhead, *old, track) : first_playhead(track);
+        note_name(track.name);
         state.channels.change().insert_or_assign(track.name, TrackChannels{track});
         put_named(state.setup.change().tracks, track);
         if (track.playing)

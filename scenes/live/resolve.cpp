@@ -14,7 +14,9 @@ namespace {
 /// Gives out names that neither the scene nor the command at hand has used.
 class Namer {
 public:
-    Namer(const LiveState& state, NameTest taken) : last_{state.name_numbers}, taken_{std::move(taken)} {}
+    /// A name that is `reserved` may be asked for, but is never made up.
+    Namer(const LiveState& state, NameTest taken, const std::set<std::string>* reserved = nullptr)
+        : last_{state.name_numbers}, taken_{std::move(taken)}, reserved_{reserved} {}
 
     void give(std::string& name, std::string_view usual_stem) {
         const NameTest used = [&](const std::string& other) { return given_.contains(other) || taken_(other); };
@@ -23,8 +25,9 @@ public:
         if (name.empty() || used(name)) {
             const std::string stem = name.empty() ? std::string{usual_stem} : name_stem(name);
             const auto last = last_.find(stem);
-            name =
-                numbered_name(stem, numbers_.emplace(stem, last == last_.end() ? 0 : last->second).first->second, used);
+            name = numbered_name(
+                stem, numbers_.emplace(stem, last == last_.end() ? 0 : last->second).first->second,
+                [&](const std::string& other) { return used(other) || (reserved_ && reserved_->contains(other)); });
         }
         given_.insert(name);
     }
@@ -32,6 +35,7 @@ public:
 private:
     const std::map<std::string, std::uint64_t>& last_;
     NameTest taken_;
+    const std::set<std::string>* reserved_;
     std::map<std::string, std::uint64_t> numbers_;
     std::unordered_set<std::string> given_;
 };
@@ -44,8 +48,12 @@ struct Resolver {
     Namer body_namer() const {
         return {live.state, [this](const std::string& name) { return bodies().is_taken(name, origin); }};
     }
+    const std::set<std::string>* document_names() const {
+        return origin == Origin::user ? &*live.state.document_names : nullptr;
+    }
     Namer joint_namer() const {
-        return {live.state, [this](const std::string& name) { return live.state.joints->contains(name); }};
+        return {live.state, [this](const std::string& name) { return live.state.joints->contains(name); },
+                document_names()};
     }
 
     /// Makes an edit one of the running scene's `own` value, which may have changed since the user saw it.
@@ -154,7 +162,7 @@ struct Resolver {
                 key.orientation = checked_orientation(*key.orientation);
         const NameTest taken = [&](const std::string& name) { return live.state.playheads.contains(name); };
         if (!taken(track.name))
-            Namer{live.state, taken}.give(track.name, "track");
+            Namer{live.state, taken, document_names()}.give(track.name, "track");
     }
     void operator()(const RemoveTrack& command) const { live.track(command.name); }
     void operator()(SetBindings& command) const {

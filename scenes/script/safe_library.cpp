@@ -131,6 +131,20 @@ int raw_metafield(lua_State* lua) {
     return luaL_getmetafield(lua, 1, luaL_checkstring(lua, 2)) == LUA_TNIL ? 0 : 1;
 }
 
+/// Moves the plain C functions of the table on top into the heap, as closures. As a key, a plain one is hashed by its
+/// address, which differs from run to run.
+void wrap_functions(lua_State* lua) {
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+        if (!lua_iscfunction(lua, -1) || Interpreter::of(lua).heap().holds(lua_topointer(lua, -1)))
+            continue;
+        const lua_CFunction function = lua_tocfunction(lua, -1);
+        lua_pushvalue(lua, -2);
+        lua_pushnil(lua);
+        lua_pushcclosure(lua, function, 1);
+        lua_rawset(lua, -5);
+    }
+}
+
 } // namespace
 
 void run_built_in(lua_State* lua, std::string_view file) {
@@ -147,6 +161,7 @@ void open_safe_library(lua_State* lua) {
                                    {LUA_MATHLIBNAME, luaopen_math}, {LUA_UTF8LIBNAME, luaopen_utf8}};
     for (const luaL_Reg& library : libraries) {
         luaL_requiref(lua, library.name, library.func, 1);
+        wrap_functions(lua);
         lua_pop(lua, 1);
     }
     constexpr luaL_Reg helpers[]{{"sorted_keys", guarded<sorted_keys>},

@@ -11,6 +11,8 @@ namespace carom {
 namespace {
 
 constexpr const char* entries_key = "entries";
+/// How the message of raise_syntax_error begins.
+constexpr std::string_view syntax_chunk = "file:";
 constexpr int event_kinds = 5;
 
 /// Pushes one of the functions that scene_library.lua returned.
@@ -45,6 +47,17 @@ void open_libraries(lua_State* lua, Host& host, std::uint64_t seed) {
 /// Compiles source text, never byte code, which could corrupt the interpreter.
 bool compiles(lua_State* lua, const std::string& source, const char* chunk) {
     return luaL_loadbufferx(lua, source.data(), source.size(), chunk, "t") == LUA_OK;
+}
+
+/// Lua counts lines from the script's first, since where it stands in a file must not show in the heap. Only a syntax
+/// error, whose words may name other lines, is made again behind blank lines.
+int lines_before(const SceneScript& script) {
+    return std::max(script.first_line - 1, 0);
+}
+
+void raise_syntax_error(lua_State* lua, const SceneScript& script) {
+    compiles(lua, std::string(static_cast<std::size_t>(lines_before(script)), '\n') + script.source, "=file");
+    lua_error(lua);
 }
 
 void push_impact(lua_State* lua, const SceneEvent& event) {
@@ -83,9 +96,12 @@ struct Script::Parts {
         });
         if (!failure)
             return std::nullopt;
-        const std::string& origin = host.live.setup().script.origin;
+        const SceneScript& script = host.live.setup().script;
+        const std::string& origin = script.origin;
         const std::string file = origin.empty() ? "script" : origin, cause = printable(failure->cause);
-        return failure->line > 0 ? fmt::format("{}:{}: {}", file, failure->line, cause)
+        if (failure->line == 0 && cause.starts_with(syntax_chunk))
+            return file + cause.substr(syntax_chunk.size() - 1);
+        return failure->line > 0 ? fmt::format("{}:{}: {}", file, failure->line + lines_before(script), cause)
                                  : fmt::format("{}: {}", file, cause);
     }
 
@@ -131,12 +147,9 @@ void Script::start(const SceneScript& script, std::uint64_t seed) {
     if (script.source.empty())
         return;
     parts_->boot(seed);
-    // Blank lines in front make Lua count as the scene file does.
-    const std::string source =
-        std::string(static_cast<std::size_t>(std::max(script.first_line - 1, 0)), '\n') + script.source;
     attempt([&](lua_State* lua) {
-        if (!compiles(lua, source, "=script"))
-            lua_error(lua);
+        if (!compiles(lua, script.source, "=script"))
+            raise_syntax_error(lua, script);
         lua_call(lua, 0, 0);
         call_entry(lua, "start");
     });
@@ -184,7 +197,8 @@ bool Script::handles(EventKind kind) const {
 }
 
 void Script::handle(const std::vector<SceneEvent>& events, const std::vector<Encounter>& alarms) {
-    if (events.empty() || parts_->listeners == 0)
+    // Events that are only listed must leave no trace in the heap.
+    if (std::none_of(events.begin(), events.end(), [&](const SceneEvent& event) { return handles(event.kind); }))
         return;
     attempt([&](lua_State* lua) {
         auto alarm = alarms.begin();

@@ -289,6 +289,33 @@ TEST_CASE("revising: random edits of the presets and of a version 1 file are mad
     }
 }
 
+TEST_CASE("revising: random edits of a scene in inline tables and dotted keys are made in place") {
+    const std::string text = R"(world.gravity=[0,-1,0]
+script = {source = 'x = "}"'}
+body = [ {shape='sphere',radius=1}, # one
+  {shape='sphere',radius=1,label.text='a'}, {name='g',shape='box',size=[1,1,1],grid={count=[2,2,1]},copy=[{number=2,rotation=[0,370,0]}]}
+  ,{ "name" = 'm', 'shape' = 'sphere', radius = 2, mass = 1 }
+]
+joint=[{kind='slider',bodies=['m','g1'],limits=[0,1]},{kind='rod',bodies=['g2','sphere2'],local_anchors=[[0,0,0],[0,0,1]]},]
+[[track]]
+body='g3'
+  [[track.keys]]
+  time=0
+  scale=1
+[camera]
+follow='m' # no line end)";
+    Random random{18};
+    for (int trial = 0; trial < 200; ++trial) {
+        auto [recording, file] = open_scene_bytes(text, "");
+        Meddler meddler{random};
+        for (int edits = 0; edits < 12; ++edits) {
+            recording.scene = meddler.edit(std::move(recording.scene));
+            if (edits % 4 == 3)
+                save_and_check(file, recording.scene);
+        }
+    }
+}
+
 TEST_CASE("revising: paths stay as they are written, and follow the scene to another folder") {
     const TemporaryFolder folder;
     const std::string mesh = folder.write("store/a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");

@@ -136,18 +136,25 @@ TEST_CASE("sandbox: next walks a large table in order, within one tick's budget"
 
 TEST_CASE("sandbox: where keys collide is the same in every interpreter") {
     // The length of a list with holes depends on when its table last grew, and so on the hashes of its other keys.
-    const std::string text = script(R"(
-        trace = 0
-        for round = 1, 300 do
-            local t, keys = {}, {}
-            for k = 1, 40 do
-                keys[k] = round % 2 == 0 and {} or 'k' .. round .. k
-                t[keys[k]], t[math.random(12)], t[math.random(12)] = k, true, nil
-                if k > 3 then t[keys[k - 3]] = nil end
-                trace = trace * 31 + #t
+    const std::string text = floor_plane + ball("a", "[0, 0.2, 0]") + script(R"(
+        function on_enter() end
+        function trace()
+            local sum, functions = 0, {math.sin, math.cos, math.tan, math.abs, string.len, string.byte, rawlen}
+            for round = 1, 300 do
+                local t, keys = {}, {}
+                for k = 1, 40 do
+                    keys[k] = round % 3 == 0 and {} or round % 3 == 1 and 'k' .. round .. k or functions[k % 7 + 1]
+                    t[keys[k]], t[math.random(12)], t[math.random(12)] = k, true, nil
+                    if k > 3 then t[keys[k - 3]] = nil end
+                    sum = sum * 31 + #t
+                end
             end
+            return sum
         end)");
-    std::vector<Play> plays;
-    for (int k = 0; k < 4; ++k)
-        CHECK_EQ(plays.emplace_back(text).ask("trace"), Play{text}.ask("trace"));
+    Play first{text}, far_down{std::string(500, '\n') + text}, unlisted{text, {.threads = 1}};
+    for (Play* play : {&first, &far_down, &unlisted})
+        play->run(30);
+    const std::string trace = first.ask("trace()");
+    CHECK_EQ(far_down.ask("trace()"), trace);
+    CHECK_EQ(unlisted.ask("trace()"), trace);
 }

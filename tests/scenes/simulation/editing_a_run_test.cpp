@@ -72,6 +72,14 @@ TEST_CASE("editing a run: a new joint moves no start, and is whole at the start"
     CHECK_NEAR(play.frame()->joints[0].anchor_b, Vec3(0, 1, 0), 1e-12);
 }
 
+TEST_CASE("editing a run: a new joint does not take the place of one that the run has lost") {
+    Play play{ball("a", "[0, 0, 0]") + "[[joint]]\nkind = 'hinge'\nbodies = ['a']\n" +
+              script("joint('hinge1'):remove()")};
+    play.run(5);
+    play.apply(SetJoint{{.kind = JointKind::hinge, .a = "a"}});
+    CHECK_EQ(play.scene().joints.size(), 2);
+}
+
 TEST_CASE("a scene whose script fails can be opened, mended and run") {
     const Scene scene = parse_scene(ball("a", "[0, 0, 0]") + script("body('gone').mass = 1"), "s.toml");
     CHECK_SAYS(refusal([&] { Simulation{scene}; }), "s.toml:9:");
