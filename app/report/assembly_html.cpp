@@ -130,7 +130,7 @@ private:
     void overlaps() {
         if (analysis_.overlaps.empty())
             return;
-        output_.write(section("Overlaps at rest", "These parts reach deeper than the tolerance into each other.") +
+        output_.write(section("Overlaps at rest", "These parts reach into each other where they stand.") +
                       table_head({"Part", "Other part", "Depth", "Deepest point", "Declared"}));
         for (const Overlap& overlap : analysis_.overlaps)
             output_.write(row({report_.name(overlap.first), report_.name(overlap.second), report_.length(overlap.depth),

@@ -72,4 +72,26 @@ std::vector<Penetration> face_crossings(const FitShell& shell, const ObbModel& m
     return found;
 }
 
+std::optional<Penetration> deepest_cut(const TriangleTree& obstacle, const Pose& obstacle_pose, const ObbModel& model,
+                                       const Pose& pose, double known) {
+    const Pose relative = obstacle_pose.to_local(pose);
+    std::optional<Penetration> deepest;
+    double least = 1.01 * known;
+    obstacle.any_pair(
+        model.surface().tree(),
+        [&](const Aabb& box, const Aabb& other) { return box.grown(-least).overlaps(transformed(other, relative)); },
+        [&](const Triangle& wall, Triangle face) {
+            for (Vec3& corner : face)
+                corner = relative.to_world(corner);
+            if (const std::optional<Vec3> move = triangle_penetration(wall, face, least)) {
+                least = length(*move);
+                deepest = {.point = obstacle_pose.to_world(closest_between_triangles(face, wall).first),
+                           .direction = obstacle_pose.orientation * (*move / least),
+                           .depth = least};
+            }
+            return false;
+        });
+    return deepest;
+}
+
 } // namespace carom

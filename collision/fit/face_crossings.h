@@ -9,4 +9,9 @@ namespace carom {
 std::vector<Penetration> face_crossings(const FitShell& shell, const ObbModel& model, const Pose& pose,
                                         std::span<const std::uint32_t> leaves, double clearance);
 
+/// The deepest cut of an obstacle's triangle through one of a model's, if that is clearly deeper than `known`. No point
+/// lies deeper in a rib or a board than half its thickness, however far the one goes through the other.
+std::optional<Penetration> deepest_cut(const TriangleTree& obstacle, const Pose& obstacle_pose, const ObbModel& model,
+                                       const Pose& pose, double known);
+
 } // namespace carom

@@ -1,8 +1,17 @@
 #include "collision/fit/fit_check.h"
 
+#include "collision/fit/face_crossings.h"
+
 #include <algorithm>
 
 namespace carom {
+
+void Clash::add_faults(std::size_t component, WallFit& faults) const {
+    for (const Contact& contact : contacts)
+        faults.faces.push_back({.point = contact.point,
+                                .direction = component == second ? contact.normal : -contact.normal,
+                                .depth = -contact.separation});
+}
 
 bool FitResult::inside() const {
     return std::ranges::all_of(components, &WallFit::inside);
@@ -11,8 +20,25 @@ bool FitResult::inside() const {
 double FitResult::severity() const {
     double sum = 0;
     for (const WallFit& fit : components)
-        sum += total_depth(fit.vertices);
+        sum += fit.severity();
+    for (const Clash& clash : clashes)
+        sum += clash.depth;
     return sum;
+}
+
+double FitResult::severity(std::size_t component) const {
+    double sum = components[component].severity();
+    for (const Clash& clash : clashes)
+        sum += clash.first == component || clash.second == component ? clash.depth : 0;
+    return sum;
+}
+
+WallFit FitResult::faults(std::size_t component) const {
+    WallFit all = components[component];
+    for (const Clash& clash : clashes)
+        if (clash.first == component || clash.second == component)
+            clash.add_faults(component, all);
+    return all;
 }
 
 FitModels::FitModels(TriangleMesh scan, std::vector<TriangleMesh> meshes, Progress& progress, std::size_t pole_samples)
@@ -32,26 +58,42 @@ FitCheck::FitCheck(std::shared_ptr<const FitModels> models) : models_(std::move(
 
 std::vector<Contact> FitCheck::contacts(std::size_t first, std::size_t second, std::span<const Pose> poses,
                                         double margin) const {
-    const Placed a{models_->components[first], poses[first]}, b{models_->components[second], poses[second]};
-    std::vector<Contact> found;
-    if (a.shape.bounds(a.pose).grown(margin).overlaps(b.shape.bounds(b.pose)))
-        table_.contacts(a, b, margin, found);
-    return found;
+    return contacts_between({models_->components[first], poses[first]}, {models_->components[second], poses[second]},
+                            margin);
+}
+
+WallFit FitCheck::wall_fit(std::size_t component, const Pose& pose, const FitOptions& options) {
+    WallFit fit = walls_[component].check(pose, options);
+    const double known = std::max(max_depth(fit.vertices), max_depth(fit.faces)) - options.clearance;
+    if (known > 1e-9 * models_->shell.size()) {
+        if (auto cut = deepest_cut(models_->shell.surface().tree(), {}, models_->components[component], pose, known)) {
+            cut->depth += options.clearance;
+            fit.faces.push_back(*cut);
+        }
+    }
+    return fit;
+}
+
+std::optional<Clash> FitCheck::clash(std::size_t first, std::size_t second, std::span<const Pose> poses) const {
+    const double touching = 1e-9 * models_->shell.size();
+    std::vector<Contact> found = contacts(first, second, poses, 0);
+    std::erase_if(found, [&](const Contact& contact) { return contact.separation >= -touching; });
+    if (found.empty())
+        return std::nullopt;
+    Contact deepest = *std::ranges::min_element(found, {}, &Contact::separation);
+    if (const auto cut = deepest_cut(models_->components[first].surface().tree(), poses[first],
+                                     models_->components[second], poses[second], -deepest.separation))
+        deepest = found.emplace_back(Contact{cut->point, cut->direction, -cut->depth});
+    return Clash{first, second, -deepest.separation, deepest.point, std::move(found)};
 }
 
 FitResult FitCheck::check(std::span<const Pose> poses, const FitOptions& options) {
     FitResult result;
-    const double touching = 1e-9 * models_->shell.size();
     for (std::size_t second = 0; second < walls_.size(); ++second) {
-        result.components.push_back(walls_[second].check(poses[second], options));
-        for (std::size_t first = 0; first < second; ++first) {
-            std::vector<Contact> found = contacts(first, second, poses, 0);
-            std::erase_if(found, [&](const Contact& contact) { return contact.separation >= -touching; });
-            if (found.empty())
-                continue;
-            const Contact deepest = *std::ranges::min_element(found, {}, &Contact::separation);
-            result.clashes.push_back({first, second, -deepest.separation, deepest.point, std::move(found)});
-        }
+        result.components.push_back(wall_fit(second, poses[second], options));
+        for (std::size_t first = 0; first < second; ++first)
+            if (std::optional<Clash> found = clash(first, second, poses))
+                result.clashes.push_back(std::move(*found));
     }
     return result;
 }

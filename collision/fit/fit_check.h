@@ -12,6 +12,9 @@ struct Clash {
     double depth = 0;
     Vec3 point{0}; ///< Where it is deepest.
     std::vector<Contact> contacts;
+
+    /// Adds the contacts to the faces of `faults`, as they bear on one of the two.
+    void add_faults(std::size_t component, WallFit& faults) const;
 };
 
 /// How all the components stand.
@@ -23,8 +26,12 @@ struct FitResult {
     bool inside() const;
     /// Whether they are also clear of each other.
     bool fits() const { return inside() && clashes.empty(); }
-    /// The sum of the depths of all vertices beyond the wall.
+    /// That of each component against the wall, and the depth of each clash. It is zero only if everything fits.
     double severity() const;
+    /// The same for what concerns one component.
+    double severity(std::size_t component) const;
+    /// Its penetrations of the wall and of the other components.
+    WallFit faults(std::size_t component) const;
 };
 
 /// A shell and its components, prepared once and shared by every check of them.
@@ -48,13 +55,15 @@ public:
     std::vector<Contact> contacts(std::size_t first, std::size_t second, std::span<const Pose> poses,
                                   double margin) const;
 
+    /// As WallCheck gives it, and with the full depth of a rib or post that goes right through a face.
+    WallFit wall_fit(std::size_t component, const Pose& pose, const FitOptions& options);
+    std::optional<Clash> clash(std::size_t first, std::size_t second, std::span<const Pose> poses) const;
     /// There is a pose for each component.
     FitResult check(std::span<const Pose> poses, const FitOptions& options);
 
 private:
     std::shared_ptr<const FitModels> models_;
     std::vector<WallCheck> walls_;
-    ShapeTable table_ = ShapeTable::standard();
 };
 
 } // namespace carom

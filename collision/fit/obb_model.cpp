@@ -48,7 +48,7 @@ std::optional<TriangleMesh> divided(const TriangleMesh& mesh, double spacing) {
 
 } // namespace
 
-ObbModel::ObbModel(TriangleMesh mesh, double face_spacing) : Shape(ShapeKind::obb_model) {
+ObbModel::ObbModel(TriangleMesh mesh, double face_spacing) {
     if (!mesh.triangles.empty())
         repair(mesh);
     if (mesh.vertices.empty())
@@ -72,7 +72,7 @@ ObbModel::ObbModel(TriangleMesh mesh, double face_spacing) : Shape(ShapeKind::ob
 // The deepest of the midpoints of chords that start along the surface's normals.
 void ObbModel::find_core() {
     core_ = samples_.vertices[0];
-    half_thickness_ = 1e-3 * reach();
+    core_radius_ = 1e-3 * reach();
     if (!closed_)
         return;
     for (const auto& [point, triangle] : surface_samples(surface_.mesh(), 16)) {
@@ -80,8 +80,8 @@ void ObbModel::find_core() {
         const Ray ray{point + 1e-6 * reach() * inwards, inwards};
         const auto hit = surface_.tree().cast_ray(ray);
         const auto foot = hit ? surface_.nearest(ray.at(hit->distance / 2)) : std::nullopt;
-        if (foot && -foot->distance > half_thickness_) {
-            half_thickness_ = -foot->distance;
+        if (foot && -foot->distance > core_radius_) {
+            core_radius_ = -foot->distance;
             core_ = ray.at(hit->distance / 2);
         }
     }
@@ -91,35 +91,6 @@ Aabb ObbModel::bounds(const Pose& pose) const {
     const Obb box = tree_.nodes()[0].box.placed(pose.position, mat3_cast(pose.orientation));
     const Vec3 extent{box.extent_along({1, 0, 0}), box.extent_along({0, 1, 0}), box.extent_along({0, 0, 1})};
     return {box.centre - extent, box.centre + extent};
-}
-
-// The separating axes of two triangles are their normals and the cross products of their edges.
-std::optional<Vec3> triangle_penetration(const Triangle& a, const Triangle& b) {
-    double least = infinity;
-    Vec3 move{0};
-    const auto overlaps_along = [&](const Vec3& u, const Vec3& v) {
-        Vec3 axis = cross(u, v);
-        if (length_squared(axis) <= 1e-20 * length_squared(u) * length_squared(v))
-            return true;
-        axis = normalize(axis);
-        const auto [a_low, a_high] = std::minmax({0.0, dot(a[1] - a[0], axis), dot(a[2] - a[0], axis)});
-        const auto [b_low, b_high] =
-            std::minmax({dot(b[0] - a[0], axis), dot(b[1] - a[0], axis), dot(b[2] - a[0], axis)});
-        const double forwards = a_high - b_low, backwards = b_high - a_low;
-        if (std::min(forwards, backwards) < least) {
-            least = std::min(forwards, backwards);
-            move = axis * (forwards < backwards ? forwards : -backwards);
-        }
-        return least > 0;
-    };
-    if (area_normal(a) == Vec3{0} || area_normal(b) == Vec3{0} || !overlaps_along(a[1] - a[0], a[2] - a[0]) ||
-        !overlaps_along(b[1] - b[0], b[2] - b[0]))
-        return std::nullopt;
-    for (std::size_t i = 0; i < 3; ++i)
-        for (std::size_t j = 0; j < 3; ++j)
-            if (!overlaps_along(a[(i + 1) % 3] - a[i], b[(j + 1) % 3] - b[j]))
-                return std::nullopt;
-    return least < infinity ? std::optional{move} : std::nullopt;
 }
 
 } // namespace carom

@@ -7,9 +7,8 @@
 
 namespace carom {
 
-/// A mesh or point cloud under a tree of oriented boxes: the collision model of a fit check's components. It is meant
-/// for questions about poses, and has no mass to give a dynamic body.
-class ObbModel final : public Shape {
+/// A mesh or point cloud under a tree of oriented boxes: the collision model of a fit check's components.
+class ObbModel {
 public:
     /// Faces are divided until their edges are no longer than `face_spacing`, so that points within them are tested as
     /// well as their corners. Throws Error for a mesh with no vertices.
@@ -26,13 +25,18 @@ public:
     bool closed() const { return closed_; }
     /// The centre of the outermost box, which rotations are best made about.
     const Vec3& centre() const { return tree_.nodes()[0].box.centre; }
-    /// A point deep inside a closed model.
+    /// A point deep inside a closed model, and how deep.
     const Vec3& core() const { return core_; }
+    double core_radius() const { return core_radius_; }
 
-    Aabb bounds(const Pose& pose) const override;
-    VolumeProperties volume_properties() const override { return {.centre = centre()}; }
-    double reach() const override { return tree_.nodes()[0].radius; }
-    double half_thickness() const override { return half_thickness_; }
+    Aabb bounds(const Pose& pose) const;
+    /// From the centre to the farthest point.
+    double reach() const { return tree_.nodes()[0].radius; }
+    /// The first triangle that a ray in the world meets, with the model at `pose`.
+    std::optional<TriangleTree::Hit> cast_ray(const Pose& pose, const Ray& ray, double limit) const {
+        return surface_.tree().cast_ray({pose.to_local(ray.origin), conjugate(pose.orientation) * ray.direction},
+                                        limit);
+    }
 
 private:
     void find_core();
@@ -43,14 +47,15 @@ private:
     ObbTree tree_;
     bool closed_ = false;
     Vec3 core_{0};
-    double half_thickness_ = 0;
+    double core_radius_ = 0;
 };
 
-/// Registers the tests of these models against each other, spheres, planes and rays.
-void add_obb_model_tests(ShapeTable& table);
+struct PlacedModel {
+    const ObbModel& model;
+    Pose pose;
+};
 
-/// The shortest move of `b` that takes it out of `a`, for two triangles that cut through each other. Nothing for those
-/// that are apart or only touch.
-std::optional<Vec3> triangle_penetration(const Triangle& a, const Triangle& b);
+/// The points at which two models come within `margin`, with normals from the first to the second.
+std::vector<Contact> contacts_between(const PlacedModel& a, const PlacedModel& b, double margin);
 
 } // namespace carom

@@ -7,10 +7,6 @@ namespace {
 
 using Node = ObbTree::Node;
 
-const ObbModel& model_of(const Placed& placed) {
-    return static_cast<const ObbModel&>(placed.shape);
-}
-
 /// The distance from a point in a model's frame, negative inside it, and the direction in which that grows.
 std::optional<SignedSurface::Foot> distance_to(const ObbModel& model, const Vec3& point) {
     auto foot = model.surface().nearest(point);
@@ -98,78 +94,38 @@ struct TriangleSearch {
     }
 };
 
-void sample_contacts(const Placed& sampled, const Placed& target, double margin, double sense,
+void sample_contacts(const PlacedModel& sampled, const PlacedModel& target, double margin, double sense,
                      std::vector<Contact>& out) {
-    const ObbModel& model = model_of(sampled);
-    const SampleSearch search{model, model_of(target), target.pose, target.pose.to_local(sampled.pose), margin, sense,
-                              out};
+    const ObbModel& model = sampled.model;
+    const SampleSearch search{model, target.model, target.pose, target.pose.to_local(sampled.pose), margin, sense, out};
     search.visit(model.tree().nodes()[0]);
     // Two copies in one place have no sample inside each other, but the ball round the core is.
     if (model.closed())
-        search.test(model.core(), model.half_thickness());
-}
-
-void model_contacts(const Placed& a, const Placed& b, double margin, std::vector<Contact>& out) {
-    const std::size_t first = out.size();
-    sample_contacts(b, a, margin, 1, out);
-    sample_contacts(a, b, margin, -1, out);
-    double least = margin;
-    int sunken = 0;
-    for (std::size_t k = first; k < out.size(); ++k) {
-        least = std::min(least, out[k].separation);
-        sunken += out[k].separation < -1e-9 * a.shape.reach();
-    }
-    if (sunken >= 8)
-        return;
-    // Few samples are inside, or none, so edges may cross deeper or pass closer than any of them.
-    TriangleSearch search{.a = model_of(a), .b = model_of(b), .relative = a.pose.to_local(b.pose), .limit = least};
-    search.visit(search.a.tree().nodes()[0], search.b.tree().nodes()[0]);
-    if (const auto& best = search.best)
-        out.push_back({a.pose.to_world(best->point), a.pose.orientation * best->normal, best->separation});
-}
-
-void sphere_contacts(const Placed& model, const Placed& sphere, double margin, std::vector<Contact>& out) {
-    const SampleSearch search{
-        model_of(model), model_of(model), model.pose, model.pose.to_local(sphere.pose), margin, 1, out};
-    search.test(Vec3{0}, static_cast<const Sphere&>(sphere.shape).radius());
-}
-
-void plane_contacts(const Placed& plane, const Placed& placed, double margin, std::vector<Contact>& out) {
-    const ObbModel& model = model_of(placed);
-    const Vec3 normal = plane.pose.orientation * static_cast<const Plane&>(plane.shape).normal();
-    const auto height = [&](const Vec3& local) {
-        return dot(placed.pose.to_world(local) - plane.pose.position, normal);
-    };
-    for (std::vector<std::uint32_t> waiting{0}; !waiting.empty();) {
-        const Node& node = model.tree().nodes()[waiting.back()];
-        waiting.pop_back();
-        if (height(node.box.centre) - node.box.extent_along(conjugate(placed.pose.orientation) * normal) > margin)
-            continue;
-        if (!node.is_leaf()) {
-            waiting.insert(waiting.end(), {node.child, node.child + 1});
-            continue;
-        }
-        for (const std::uint32_t vertex : model.tree().vertices_of(node)) {
-            const Vec3& local = model.samples().vertices[vertex];
-            if (const double separation = height(local); vertex < model.vertex_count() && separation <= margin)
-                out.push_back({placed.pose.to_world(local) - 0.5 * separation * normal, normal, separation});
-        }
-    }
-}
-
-std::optional<RayHit> model_ray(const Shape& shape, const Ray& ray, double limit) {
-    const SignedSurface& surface = static_cast<const ObbModel&>(shape).surface();
-    const auto hit = surface.tree().cast_ray(ray, limit);
-    return hit ? std::optional{RayHit{hit->distance, surface.face_normal(hit->triangle)}} : std::nullopt;
+        search.test(model.core(), model.core_radius());
 }
 
 } // namespace
 
-void add_obb_model_tests(ShapeTable& table) {
-    table.add(ShapeKind::obb_model, ShapeKind::obb_model, {.contacts = model_contacts});
-    table.add(ShapeKind::obb_model, ShapeKind::sphere, {.contacts = sphere_contacts});
-    table.add(ShapeKind::plane, ShapeKind::obb_model, {.contacts = plane_contacts});
-    table.add(ShapeKind::obb_model, model_ray);
+std::vector<Contact> contacts_between(const PlacedModel& a, const PlacedModel& b, double margin) {
+    std::vector<Contact> found;
+    if (!a.model.bounds(a.pose).grown(margin).overlaps(b.model.bounds(b.pose)))
+        return found;
+    sample_contacts(b, a, margin, 1, found);
+    sample_contacts(a, b, margin, -1, found);
+    double least = margin;
+    int sunken = 0;
+    for (const Contact& contact : found) {
+        least = std::min(least, contact.separation);
+        sunken += contact.separation < -1e-9 * a.model.reach();
+    }
+    if (sunken >= 8)
+        return found;
+    // Few samples are inside, or none, so edges may cross deeper or pass closer than any of them.
+    TriangleSearch search{.a = a.model, .b = b.model, .relative = a.pose.to_local(b.pose), .limit = least};
+    search.visit(a.model.tree().nodes()[0], b.model.tree().nodes()[0]);
+    if (const auto& best = search.best)
+        found.push_back({a.pose.to_world(best->point), a.pose.orientation * best->normal, best->separation});
+    return found;
 }
 
 } // namespace carom

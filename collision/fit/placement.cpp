@@ -23,7 +23,7 @@ Pose moved(const ObbModel& model, const Pose& pose, const Pose& motion) {
 std::vector<double> faults_of(const FitResult& result) {
     std::vector<double> faults;
     for (const WallFit& fit : result.components)
-        faults.push_back(total_depth(fit.vertices) + total_depth(fit.faces) + total_depth(fit.escaped));
+        faults.push_back(fit.total_depth());
     for (const Clash& clash : result.clashes)
         for (const Contact& contact : clash.contacts) {
             faults[clash.first] -= 0.5 * contact.separation;

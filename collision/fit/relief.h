@@ -15,8 +15,8 @@ public:
     Relief(const Vec3& pivot, double reach) : pivot_(pivot), per_reach_(reach > 0 ? 1 / reach : 0) {}
 
     void add(const Vec3& point, const Vec3& direction, double depth);
-    /// Adds all of a component's penetrations, as found after it had been moved by `shift`.
-    void add(const WallFit& fit, const Vec3& shift = Vec3{0});
+    /// Adds all of a component's penetrations, as found after it had been moved by `shift`, each deeper by `extra`.
+    void add(const WallFit& fit, const Vec3& shift = Vec3{0}, double extra = 0);
 
     /// The sum of the squared depths.
     double cost() const { return cost(Vector6{}, 0); }
@@ -36,11 +36,5 @@ private:
     double per_reach_ = 0;
     std::vector<Constraint> constraints_;
 };
-
-/// The translation that best brings a component back in, judged from its present penetrations alone.
-Vec3 estimate_push(const WallFit& fit);
-
-/// The same, tried and corrected until it does bring the component in, or no translation does better.
-Vec3 find_push(WallCheck& check, const Pose& pose, const FitOptions& options);
 
 } // namespace carom

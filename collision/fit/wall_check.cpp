@@ -21,6 +21,26 @@ double max_depth(std::span<const Penetration> penetrations) {
     return penetrations.empty() ? 0 : deepest_of(penetrations)->depth;
 }
 
+std::vector<Penetration> WallFit::all() const {
+    std::vector<Penetration> list = vertices;
+    list.insert(list.end(), faces.begin(), faces.end());
+    list.insert(list.end(), escaped.begin(), escaped.end());
+    return list;
+}
+
+double WallFit::total_depth() const {
+    return carom::total_depth(vertices) + carom::total_depth(faces) + carom::total_depth(escaped);
+}
+
+double WallFit::max_depth() const {
+    return std::max({carom::max_depth(vertices), carom::max_depth(faces), carom::max_depth(escaped)});
+}
+
+double WallFit::severity() const {
+    return carom::total_depth(vertices) + std::max(carom::max_depth(faces) - carom::max_depth(vertices), 0.0) +
+           carom::max_depth(escaped);
+}
+
 /// One check. It goes down the tree only where a box is not wholly within one inner ball.
 class WallCheck::Descent {
 public:

@@ -40,6 +40,13 @@ struct WallFit {
     int deepest_level = 0;             ///< Of the boxes that had to be looked at.
 
     bool inside() const { return vertices.empty() && faces.empty() && escaped.empty(); }
+    /// These take the three lists together.
+    std::vector<Penetration> all() const;
+    double total_depth() const;
+    double max_depth() const;
+    /// The sum of the vertices' depths, and of what they do not show: how much deeper a face reaches than any of them,
+    /// and how far the component is past an opening.
+    double severity() const;
 };
 
 double total_depth(std::span<const Penetration> penetrations);

@@ -6,11 +6,12 @@
 #include "collision/interference/directions.h"
 #include "collision/interference/disassembly.h"
 #include "collision/interference/exact_matrix.h"
-#include "collision/interference/fastenings.h"
-#include "collision/interference/overlap.h"
 #include "collision/interference/paper_method.h"
+#include "collision/interference/resting_pairs.h"
+#include "collision/interference/tolerance.h"
 
 #include <carom/error.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <chrono>
@@ -66,7 +67,9 @@ public:
             return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         };
         choose_method();
-        result_.tolerance = options_.tolerance ? *options_.tolerance : default_tolerance(parts_);
+        if (!options_.tolerance)
+            errors_ = surface_errors(parts_);
+        result_.tolerance = options_.tolerance ? *options_.tolerance : default_tolerance(parts_, errors_);
         check_tolerance(parts_, result_.tolerance);
         if (!is_paper())
             prepare_parts();
@@ -75,12 +78,21 @@ public:
 
         if (is_paper())
             prepare_parts();
-        find_overlaps_and_suggestions();
+        progress_.begin("Measuring overlaps");
+        const std::vector<RestingPair> pairs =
+            find_resting_pairs({prepared_, members_, errors_, result_.tolerance, options_.fastenings,
+                                [&](int a, int b) { return collide_every_way(a, b); }},
+                               progress_);
+        list_overlaps_and_suggestions(pairs);
+        if (!options_.tolerance && !is_paper())
+            hold_engaged(pairs);
         progress_.begin("Sliding along further directions");
         for (const Vec3& direction : options_.directions)
             matrix_along(normalize(direction), DirectionSource::user);
         for (const Fastening& fastening : options_.fastenings)
-            apply(fastening);
+            for (const RestingPair& pair : pairs)
+                if (fastening.joins(pair.first, pair.second))
+                    release(fastening, pair);
         progress_.begin("Finding an order");
         plan_disassembly(
             result_, parts_, units_, options_.base, [&](std::span<const Unit> stuck) { return find_direction(stuck); },
@@ -123,6 +135,7 @@ private:
         else
             result_.settled_by_images +=
                 fill_exact_matrix(matrix, prepared_, members_, result_.tolerance, camera_, progress_);
+        hold(matrix);
         result_.matrices.push_back(std::move(matrix));
         result_.matrices.push_back(reversed(result_.matrices.back()));
     }
@@ -152,59 +165,66 @@ private:
         return index;
     }
 
-    /// Parts that overlap collide whichever way they move, and so do parts that are screwed together.
-    std::vector<std::pair<int, int>> locked_pairs() const {
-        std::vector<std::pair<int, int>> pairs;
-        for (const int first : members_)
-            for (const int second : members_)
-                if (first < second &&
-                    std::all_of(result_.matrices.begin(), result_.matrices.end(), [&](const auto& matrix) {
-                        return matrix.at(first, second) == Interference::collision;
-                    }))
-                    pairs.emplace_back(first, second);
-        return pairs;
+    bool collide_every_way(int first, int second) const {
+        return std::ranges::all_of(result_.matrices, [&](const InterferenceMatrix& matrix) {
+            return matrix.at(first, second) == Interference::collision;
+        });
     }
 
-    void find_overlaps_and_suggestions() {
-        progress_.begin("Measuring overlaps");
-        const std::vector<std::pair<int, int>> pairs = locked_pairs();
-        std::vector<std::optional<Overlap>> overlaps(pairs.size());
-        std::vector<std::optional<Fastening>> suggestions(pairs.size());
-        std::atomic<std::size_t> done = 0;
-        parallel_for(pairs.size(), [&](std::size_t k) {
-            const int first = pairs[k].first, second = pairs[k].second;
-            overlaps[k] = find_overlap(prepared_, first, second, result_.tolerance);
-            const bool fastened = std::any_of(options_.fastenings.begin(), options_.fastenings.end(),
-                                              [&](const Fastening& declared) { return declared.joins(first, second); });
-            if (overlaps[k])
-                overlaps[k]->fastened = fastened;
-            if (!fastened)
-                suggestions[k] = suggest_fastening(prepared_, first, second, overlaps[k], result_.tolerance);
-            progress_.report(static_cast<double>(++done) / static_cast<double>(pairs.size()));
-        });
-        for (std::size_t k = 0; k < pairs.size(); ++k) {
-            if (overlaps[k])
-                result_.overlaps.push_back(*overlaps[k]);
-            if (suggestions[k])
-                result_.suggested_fastenings.push_back(*suggestions[k]);
+    void list_overlaps_and_suggestions(std::span<const RestingPair> pairs) {
+        for (const RestingPair& pair : pairs) {
+            if (pair.overlap)
+                result_.overlaps.push_back(*pair.overlap);
+            const auto declares = [&](const Fastening& fastening) { return fastening.joins(pair.first, pair.second); };
+            if (const std::optional<Engagement>& found = pair.engagement;
+                found && found->all_round && found->opens() && std::ranges::none_of(options_.fastenings, declares))
+                result_.suggested_fastenings.push_back({pair.first, pair.second, found->kind, found->axis});
         }
     }
 
-    void apply(Fastening fastening) {
-        const PreparedPart &first = prepared_[fastening.first], &second = prepared_[fastening.second];
-        if (first.mesh == nullptr || second.mesh == nullptr)
-            return;
-        const Vec3 axis =
-            fastening.axis ? normalize(*fastening.axis) : find_fastening_axis(first, second, result_.tolerance);
-        const std::size_t index = matrix_along(axis, DirectionSource::fastening);
+    /// Keeps a default tolerance from swallowing a thread or press fit. It is lowered for the finest thread, as far as
+    /// the facets of the other parts allow, and engaged parts block each other even where that is not far enough.
+    void hold_engaged(std::span<const RestingPair> pairs) {
+        double finest = infinity;
+        for (const RestingPair& pair : pairs) {
+            if (!pair.engagement || !pair.engagement->all_round)
+                continue;
+            held_.emplace_back(pair.first, pair.second);
+            if (pair.engagement->kind == FasteningKind::thread && pair.engagement->depth < 2 * result_.tolerance)
+                finest = std::min(finest, pair.engagement->depth);
+        }
+        if (const double finer = default_tolerance(parts_, errors_, finest); finer < result_.tolerance) {
+            result_.tolerance = finer;
+            result_.matrices.clear();
+            result_.settled_by_images = 0;
+            add_axes();
+        }
+        for (InterferenceMatrix& matrix : result_.matrices)
+            hold(matrix);
+    }
+
+    void hold(InterferenceMatrix& matrix) const {
+        for (const auto& [first, second] : held_)
+            matrix.at(first, second) = matrix.at(second, first) = Interference::collision;
+    }
+
+    /// Turns the collision of a declared fastening into a contact, in the ways in which nothing else stands between
+    /// them.
+    void release(Fastening fastening, const RestingPair& pair) {
+        const std::size_t index = matrix_along(pair.axis, DirectionSource::fastening);
         fastening.axis = result_.matrices[index].direction;
-        const std::array<bool, 2> open = ways_out(first, second, *fastening.axis, result_.tolerance);
         for (std::size_t way = 0; way < 2; ++way) {
-            Interference& entry = result_.matrices[index + way].at(fastening.first, fastening.second);
-            if (open.at(way) && entry == Interference::collision)
-                entry = result_.matrices[index + 1 - way].at(fastening.second, fastening.first) = Interference::contact;
+            InterferenceMatrix &matrix = result_.matrices[index + way], &opposite = result_.matrices[index + 1 - way];
+            if (pair.engagement && pair.engagement->open.at(dot(matrix.direction, pair.axis) > 0 ? 0 : 1))
+                matrix.at(pair.first, pair.second) = opposite.at(pair.second, pair.first) = Interference::contact;
         }
         result_.fastenings.push_back(fastening);
+        if (pair.overlap && !pair.overlap->fastened)
+            result_.notes.push_back(fmt::format(
+                pair.engagement ? fmt::runtime("'{}' and '{}' also overlap outside their {}.")
+                                : fmt::runtime("'{}' and '{}' overlap too deeply or in the wrong shape for a {}."),
+                parts_[fastening.first].name, parts_[fastening.second].name,
+                fastening.kind == FasteningKind::thread ? "thread" : "press fit"));
     }
 
     std::vector<Heading> untried_headings(std::span<const int> group) {
@@ -229,7 +249,7 @@ private:
             return false;
         const std::vector<int> group = parts_in(stuck);
         for (const Heading& heading : untried_headings(group)) {
-            if (can_split(stuck, prepared_, heading.direction, result_.tolerance, progress_)) {
+            if (can_split(stuck, held_, prepared_, heading.direction, result_.tolerance, progress_)) {
                 matrix_along(heading.direction, DirectionSource::found);
                 return true;
             }
@@ -245,6 +265,8 @@ private:
     std::vector<Unit> units_;
     std::vector<int> members_;
     std::vector<PreparedPart> prepared_;
+    std::vector<SurfaceError> errors_;      ///< Empty if a tolerance was given.
+    std::vector<std::pair<int, int>> held_; ///< Pairs that collide every way, whatever the tolerance.
     std::vector<std::vector<Heading>> headings_;
     AssemblyAnalysis result_;
 };

@@ -36,13 +36,15 @@ private:
     std::size_t index(int row, int column) const { return static_cast<std::size_t>(row) * size + column; }
 };
 
-/// Two parts that reach deeper than the tolerance into each other where they stand.
+/// Two parts that reach into each other where they stand: by more than a tolerance that was given, or else by more than
+/// the error of their surfaces at that place.
 struct Overlap {
     int first = 0;
     int second = 0;
-    double depth = 0;      ///< How far the deepest point of either lies below the surface of the other.
-    Vec3 point{0};         ///< That point.
-    bool fastened = false; ///< The pair is a declared thread or press fit, so the overlap is meant.
+    double depth = 0; ///< How far the deepest point of either lies below the surface of the other.
+    Vec3 point{0};    ///< That point.
+    /// A declared thread or press fit explains all of it. If one explains only some, the depth is that of the rest.
+    bool fastened = false;
 };
 
 /// Splits the group `move` + `from` in two. Reversed and read backwards, the steps put the assembly together.
@@ -87,8 +89,5 @@ struct AssemblyAnalysis {
 /// note, and `paper` throws Error, as do options that make no sense.
 AssemblyAnalysis analyse_assembly(std::span<const Part> parts, const AssemblyOptions& options,
                                   InterferenceCamera* camera, Progress& progress);
-
-/// A round figure that is small beside the parts and larger than the error of their facets.
-double default_tolerance(std::span<const Part> parts);
 
 } // namespace carom

@@ -75,14 +75,15 @@ std::size_t fill_exact_matrix(InterferenceMatrix& matrix, std::span<const Prepar
     return settled_by_images;
 }
 
-bool can_split(std::span<const Unit> units, std::span<const PreparedPart> parts, const Vec3& direction,
-               double tolerance, Progress& progress) {
+bool can_split(std::span<const Unit> units, std::span<const std::pair<int, int>> held,
+               std::span<const PreparedPart> parts, const Vec3& direction, double tolerance, Progress& progress) {
     const std::vector<SweptPart> swept = sweep(parts, parts_in(units), frame_along(direction), tolerance, progress);
     const auto blocks = [&](const Unit& moving, const Unit& fixed) {
         for (const int a : moving)
             for (const int b : fixed)
                 if (may_interfere(swept[a].box, swept[b].box, tolerance) &&
-                    collides(swept[a], swept[b], collision_depth(swept[a], swept[b])))
+                    (std::ranges::count(held, std::pair{std::min(a, b), std::max(a, b)}) > 0 ||
+                     collides(swept[a], swept[b], collision_depth(swept[a], swept[b]))))
                     return true;
         return false;
     };

@@ -12,8 +12,8 @@ std::size_t fill_exact_matrix(InterferenceMatrix& matrix, std::span<const Prepar
                               Progress& progress);
 
 /// Whether some of the units can leave the rest, one way or the other along `direction`. It tests only the pairs that
-/// it must, and so costs far less than a matrix.
-bool can_split(std::span<const Unit> units, std::span<const PreparedPart> parts, const Vec3& direction,
-               double tolerance, Progress& progress);
+/// it must, and so costs far less than a matrix. The `held` pairs, each in rising order, block each other.
+bool can_split(std::span<const Unit> units, std::span<const std::pair<int, int>> held,
+               std::span<const PreparedPart> parts, const Vec3& direction, double tolerance, Progress& progress);
 
 } // namespace carom

@@ -1,7 +1,6 @@
 #include "collision/interference/fastenings.h"
 
-#include "collision/interference/directions.h"
-#include "collision/interference/overlap.h"
+#include "collision/interference/bore_profile.h"
 #include "collision/interference/swept_part.h"
 
 #include <algorithm>
@@ -9,157 +8,259 @@
 namespace carom {
 namespace {
 
-/// No thread or press fit is deeper than this share of the width of the narrower part.
-constexpr double deepest_fit = 0.2;
-/// A bolt that is modelled plain, in a hole of the tapping size, overlaps it by more than this share of its radius.
-constexpr double shallowest_thread = 0.1;
+// Radial depths, as shares of the shaft's radius.
+/// The coarsest standard threads, such as M1 and #6-32, reach 28% at the root. M8 in a hole for M6 is 37%.
+constexpr double deepest_thread = 0.28;
+/// Metal fits are under 1%, but rubber bushes and inserts in plastic are not.
+constexpr double deepest_press = 0.125;
+/// A plain ring that is deeper is taken for a thread. M20 x 1.5 is 7.5%.
+constexpr double shallowest_thread = 0.05;
 
-/// Two parts, ready for tests along one line.
-struct AxialPair {
-    SweptPart first, second;
-    double tolerance;
+constexpr std::size_t rays = BoreProfile::rays;
+/// A cover may be modelled in one piece with its screws.
+constexpr std::size_t most_rings = 32;
 
-    AxialPair(const PreparedPart& a, const PreparedPart& b, const Vec3& axis, double tolerance_used)
-        : first(a, frame_along(axis), tolerance_used), second(b, frame_along(axis), tolerance_used),
-          tolerance(tolerance_used) {}
+double median(std::vector<double> values) {
+    std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
+    return values[values.size() / 2];
+}
 
-    bool blocks_both_ways(double depth) const {
-        return collides(first, second, depth) && collides(second, first, depth);
-    }
+/// Fills the dips that are up to twice `reach` entries wide: a morphological closing.
+std::vector<double> closed(const std::vector<double>& values, std::size_t reach) {
+    const auto filtered = [&](const std::vector<double>& in, auto pick) {
+        std::vector<double> out = in;
+        for (std::size_t k = 0; k < in.size(); ++k)
+            for (std::size_t near = k - std::min(k, reach); near < std::min(k + reach + 1, in.size()); ++near)
+                out[k] = pick(out[k], in[near]);
+        return out;
+    };
+    return filtered(filtered(values, std::ranges::max), std::ranges::min);
+}
 
-    /// The least tolerance, to within a tenth, at which the first part passes; infinite if that is no mere fit.
-    double obstruction(bool forwards) const {
-        const auto blocked = [&](double depth) {
-            return forwards ? collides(first, second, depth) : collides(second, first, depth);
-        };
-        const Vec3 width = glm::min(first.box.size(), second.box.size());
-        double low = tolerance, high = std::max(tolerance, deepest_fit * std::min(width.x, width.y));
-        if (blocked(high))
-            return infinity;
-        if (!blocked(low))
-            return low;
-        while (high > 1.1 * low) {
-            const double middle = std::sqrt(low * high);
-            (blocked(middle) ? low : high) = middle;
-        }
-        return high;
+/// The sections of one bore, by what the shaft does in them.
+struct SectionCounts {
+    int engaged = 0;
+    int guided = 0; ///< The shaft nearly fills the bore.
+    int loose = 0;
+
+    /// A shoulder that has sunk into the mouth of a bore overlaps it in a ring too, but in a short one, beside a
+    /// journal.
+    bool is_fit(const BoreProfile& profile, double depth) const {
+        const double least = guided > engaged     ? std::max(4 * depth, profile.radius)
+                             : guided + loose > 0 ? 2 * depth
+                                                  : 0;
+        return engaged > 0 && engaged * profile.spacing >= least;
     }
 };
 
-bool is_smaller(const PreparedPart& a, const PreparedPart& b) {
-    return length(a.tree.bounds().size()) < length(b.tree.bounds().size());
-}
+/// The space between two cylinders, which holds a thread or a round press fit.
+struct Ring {
+    Ray axis;
+    double inner = infinity, outer = 0;
+    double depth = 0;
+    bool ridged = false;
+    bool core_clears = false; ///< Only the shaft's ridges reach into the wall.
 
-std::vector<Vec3> likely_axes(const PreparedPart& part, std::size_t count) {
-    std::vector<Vec3> axes;
-    for (const Heading& heading : headings_of(*part.mesh))
-        if (axes.size() < count)
-            axes.push_back(heading.direction);
-    return axes;
-}
-
-/// It lies on the axis of a part that has one, however the part is tilted.
-Vec3 centre_of_surface(const PreparedPart& part) {
-    Vec3 sum{0};
-    double total = 0;
-    for (std::size_t index = 0; index < part.mesh->triangles.size(); ++index) {
-        const Triangle t = part.mesh->corners(index);
-        sum += length(area_normal(t)) * (t[0] + t[1] + t[2]);
-        total += length(area_normal(t));
+    bool is_plausible(FasteningKind kind) const {
+        return kind == FasteningKind::press ? depth <= deepest_press * outer
+                                            : depth <= deepest_thread * outer || (ridged && core_clears);
     }
-    return sum / (3 * total);
+    bool is_thread() const { return ridged || depth > shallowest_thread * outer; }
+    /// A stepped shaft may be pressed into two bores, but what overlaps next to a fit or round a thread is a clash.
+    bool excludes(const Ring& other) const {
+        const bool adjoins = inner < other.outer + other.depth && other.inner < outer + depth;
+        return length(cross(axis.direction, other.axis.origin - axis.origin)) < inner &&
+               (adjoins || is_thread() || other.is_thread());
+    }
+    /// The shaft, turned down until it clears the hole. What is wider than the ring, such as a head, stays.
+    PreparedPart cut_from(const PreparedPart& shaft) const {
+        std::vector<Vec3> vertices = shaft.mesh->vertices;
+        for (Vec3& vertex : vertices) {
+            const Vec3 out = vertex - axis.at(dot(vertex - axis.origin, axis.direction));
+            if (const double radius = length(out); radius > inner && radius <= outer)
+                vertex -= out * (1 - inner / radius);
+        }
+        return shaft.reshaped(std::move(vertices));
+    }
+};
+
+/// Grooves up to `groove` wide count as filled, since threads are often modelled as a stack of rings.
+std::optional<Ring> find_ring(const BoreProfile& profile, double groove) {
+    std::vector<double> shafts, walls, engaged_shafts, engaged_holes;
+    for (const BoreProfile::Section& section : profile.sections) {
+        shafts.push_back(std::ranges::max(section.shaft));
+        walls.push_back(-std::ranges::min(section.hole));
+    }
+    const auto reach = static_cast<std::size_t>(groove / (2 * profile.spacing));
+    shafts = closed(shafts, reach);
+    walls = closed(walls, reach);
+    for (std::size_t k = 0; k < shafts.size(); ++k) {
+        if (shafts[k] > -walls[k]) {
+            engaged_shafts.push_back(shafts[k]);
+            engaged_holes.push_back(-walls[k]);
+        }
+    }
+    if (engaged_shafts.empty())
+        return std::nullopt;
+    const double shaft = median(engaged_shafts), hole = median(engaged_holes);
+
+    Ring ring{.axis = profile.axis, .depth = shaft - hole, .ridged = profile.ridged};
+    SectionCounts counts;
+    BoreProfile::Section extremes;
+    extremes.hole.fill(infinity);
+    double core = infinity;
+    for (std::size_t k = 0; k < shafts.size(); ++k) {
+        if (std::abs(walls[k] + hole) > 0.25 * ring.depth)
+            continue;
+        if (std::abs(shafts[k] - shaft) > 0.25 * ring.depth) {
+            ++(shafts[k] > 0.9 * hole ? counts.guided : counts.loose);
+            continue;
+        }
+        ++counts.engaged;
+        const BoreProfile::Section& section = profile.sections[k];
+        for (std::size_t ray = 0; ray < rays; ++ray) {
+            extremes.hole.at(ray) = std::min(extremes.hole.at(ray), section.hole.at(ray));
+            extremes.shaft.at(ray) = std::max(extremes.shaft.at(ray), section.shaft.at(ray));
+            core = std::min(core, section.shaft.at(ray) > 0 ? section.shaft.at(ray) : infinity);
+        }
+    }
+    // A keyway or a flat may interrupt the ring. A shaft that is off centre makes it shallow on one whole side.
+    std::size_t deep_rays = 0;
+    for (std::size_t ray = 0; ray < rays; ++ray)
+        deep_rays += extremes.shaft.at(ray) - extremes.hole.at(ray) > 0.6 * ring.depth ? 1 : 0;
+    if (3 * deep_rays < 2 * rays || !counts.is_fit(profile, ring.depth))
+        return std::nullopt;
+    ring.core_clears = core < hole + 0.25 * ring.depth;
+    const double missed = (ring.ridged ? 0.2 : 0.05) * ring.depth; // The rays can miss the very crests.
+    ring.inner = std::ranges::min(extremes.hole) - missed;
+    ring.outer = std::ranges::max(extremes.shaft) + missed + 1e-3 * shaft;
+    return ring;
 }
 
-/// The radius of the overlap, if it goes round the axis of one of the parts.
-std::optional<double> ring_radius(const PreparedPart& a, const PreparedPart& b, const Overlap& overlap,
-                                  const Vec3& axis) {
-    for (const Vec3& centre : {centre_of_surface(a), centre_of_surface(b)}) {
-        const double radius = length(cross(axis, overlap.point - centre));
-        // Facets and keyways interrupt the ring, so each quarter is sampled at steps that match no regular polygon.
-        const auto overlaps_in_quarter = [&](int quarter) {
-            for (int step = -4; step <= 4; ++step) {
-                const Quat turn = from_rotation_vector((0.5 * pi * quarter + 0.17 * step) * axis);
-                const Vec3 point = centre + turn * (overlap.point - centre);
-                const double in_a = depth_in(a, point), in_b = depth_in(b, point);
-                if (std::min(in_a, in_b) > -overlap.depth && in_a + in_b > 0.25 * overlap.depth)
-                    return true;
-            }
-            return false;
+/// How many rays show a grip of about `depth` on opposite walls, for most of the length over which the shaft fills the
+/// hole; zero if there is no such grip. This is a press fit of any section: a taper, a square peg or a key.
+std::size_t gripping_rays(const BoreProfile& profile, double depth) {
+    SectionCounts counts;
+    std::array<bool, rays> grips{};
+    for (const BoreProfile::Section& section : profile.sections) {
+        const auto depth_at = [&](std::size_t ray) {
+            return section.shaft.at(ray % rays) - section.hole.at(ray % rays);
         };
-        if (radius > overlap.depth && overlaps_in_quarter(1) && overlaps_in_quarter(2) && overlaps_in_quarter(3))
-            return radius;
-    }
-    return std::nullopt;
-}
-
-/// On the flanks of a thread, normals lean round the axis as they lean along it, and always with the same hand.
-bool is_helical(const PreparedPart& part, const Vec3& axis) {
-    const Vec3 centre = centre_of_surface(part);
-    double handed = 0, either_hand = 0, total = 0;
-    for (std::size_t index = 0; index < part.mesh->triangles.size(); ++index) {
-        const Triangle t = part.mesh->corners(index);
-        const Vec3 normal = area_normal(t), round = cross(axis, (t[0] + t[1] + t[2]) / 3.0 - centre);
-        if (const double scale = length(normal) * length(round); scale > 0) {
-            const double twist = dot(normal, axis) * dot(normal, round) / scale;
-            handed += twist;
-            either_hand += std::abs(twist);
-            total += length(normal);
+        std::size_t deepest = 0;
+        for (std::size_t ray = 0; ray < rays; ++ray) {
+            deepest = depth_at(ray) > depth_at(deepest) ? ray : deepest;
+            grips.at(ray) = grips.at(ray) || depth_at(ray) > 0.25 * depth;
         }
+        const std::size_t opposite = deepest + rays / 2;
+        if (std::max({depth_at(opposite - 1), depth_at(opposite), depth_at(opposite + 1)}) > 0.25 * depth)
+            ++counts.engaged;
+        else
+            ++(depth_at(deepest) > -0.1 * profile.radius ? counts.guided : counts.loose);
     }
-    return std::abs(handed) > 0.5 * either_hand && either_hand > 1e-3 * total;
-}
-
-/// Whether the parts hold each other on every side of the axis, as a shaft and its bore do.
-bool is_surrounded(const PreparedPart& a, const PreparedPart& b, const Vec3& axis, double depth, double tolerance) {
-    const Vec3 across = perpendicular(axis);
-    return AxialPair{a, b, across, tolerance}.blocks_both_ways(depth) &&
-           AxialPair{a, b, cross(axis, across), tolerance}.blocks_both_ways(depth);
-}
-
-} // namespace
-
-Vec3 find_fastening_axis(const PreparedPart& first, const PreparedPart& second, double tolerance) {
-    const bool first_is_smaller = is_smaller(first, second);
-    std::vector<Vec3> axes = likely_axes(first_is_smaller ? first : second, 4);
-    for (const Vec3& axis : likely_axes(first_is_smaller ? second : first, 3))
-        axes.push_back(axis);
-
-    Vec3 best = axes.empty() ? Vec3{0, 0, 1} : axes.front();
-    double least = infinity;
-    for (const Vec3& axis : axes) {
-        const AxialPair pair{first, second, axis, tolerance};
-        if (const double depth = std::min(pair.obstruction(true), pair.obstruction(false)); depth < 0.8 * least) {
-            least = depth;
-            best = axis;
-        }
-    }
-    return best;
+    const bool fits = depth <= deepest_press * profile.radius && counts.is_fit(profile, depth);
+    return fits ? static_cast<std::size_t>(std::ranges::count(grips, true)) : 0;
 }
 
 std::array<bool, 2> ways_out(const PreparedPart& first, const PreparedPart& second, const Vec3& axis,
                              double tolerance) {
-    const AxialPair pair{first, second, axis, tolerance};
-    const double forwards = pair.obstruction(true), backwards = pair.obstruction(false);
-    return {forwards <= 1.3 * backwards, backwards <= 1.3 * forwards};
+    const SweptPart a{first, frame_along(axis), tolerance}, b{second, frame_along(axis), tolerance};
+    return {!collides(a, b, collision_depth(a, b)), !collides(b, a, collision_depth(a, b))};
 }
 
-std::optional<Fastening> suggest_fastening(std::span<const PreparedPart> parts, int first, int second,
-                                           const std::optional<Overlap>& overlap, double tolerance) {
-    const PreparedPart &a = parts[first], &b = parts[second], &smaller = is_smaller(a, b) ? a : b;
-    for (const Vec3& axis : likely_axes(smaller, 3)) {
-        const bool helical = is_helical(smaller, axis);
-        const std::optional<double> radius = overlap && !helical ? ring_radius(a, b, *overlap, axis) : std::nullopt;
-        if (!helical && !radius)
-            continue;
-        const AxialPair pair{a, b, axis, tolerance};
-        const double depth = std::min(pair.obstruction(true), pair.obstruction(false));
-        if (depth == infinity || (!helical && depth > 1.5 * overlap->depth + tolerance) ||
-            !is_surrounded(a, b, axis, 1.5 * depth, tolerance))
-            continue;
-        const bool threaded = helical || overlap->depth > shallowest_thread * *radius;
-        return Fastening{first, second, threaded ? FasteningKind::thread : FasteningKind::press, axis};
+/// Takes the engaged material away from a pair, along one axis, to see what is left.
+class Disengagement {
+public:
+    Disengagement(const FasteningQuery& query, const Vec3& axis) : query_(query), axis_(axis) {}
+
+    std::optional<Engagement> by_rings() && {
+        std::optional<DeepestPoint> place = query_.overlap ? query_.overlap : find_interlock(part(0), part(1), axis_);
+        while (place && rings_.size() < most_rings && (cut_ring(0, *place) || cut_ring(1, *place)))
+            place = overlap();
+        if (rings_.empty())
+            return std::nullopt;
+        const Ring& ring = rings_[0];
+        const bool threaded = !query_.overlap || ring.is_thread();
+        return result(threaded ? FasteningKind::thread : FasteningKind::press, ring.depth, ring.outer, true, place);
     }
-    return std::nullopt;
+
+    std::optional<Engagement> by_walls() && {
+        const double depth = query_.overlap->depth;
+        for (const std::size_t inner : {0, 1}) {
+            const std::optional<BoreProfile> profile =
+                measure_bore(part(inner), part(1 - inner), axis_, *query_.overlap);
+            if (const std::size_t grips = profile ? gripping_rays(*profile, depth) : 0; grips > 0) {
+                cut_.at(inner) = part(inner).inset([&](std::size_t, const Vec3& normal) {
+                    return std::abs(dot(normal, axis_)) < BoreProfile::steepest_wall ? 1.1 * depth : 0;
+                });
+                return result(FasteningKind::press, depth, profile->radius, 4 * grips >= 3 * rays, overlap());
+            }
+        }
+        return std::nullopt;
+    }
+
+private:
+    const PreparedPart& part(std::size_t k) const {
+        return cut_.at(k) ? *cut_.at(k) : k == 0 ? query_.first : query_.second;
+    }
+
+    std::optional<DeepestPoint> overlap() const {
+        return query_.overlap ? find_overlap(part(0), part(1), query_.least_overlap) : std::nullopt;
+    }
+
+    bool cut_ring(std::size_t inner, const DeepestPoint& place) {
+        const std::optional<BoreProfile> profile = measure_bore(part(inner), part(1 - inner), axis_, place);
+        // Unless it is called a thread, a ridge that lies clear in a groove is a collar or a circlip.
+        const double groove = query_.overlap || query_.declared == FasteningKind::thread ? 4 * place.depth : 0;
+        const std::optional<Ring> ring = profile ? find_ring(*profile, groove) : std::nullopt;
+        if (!ring || !ring->is_plausible(query_.declared.value_or(FasteningKind::thread)) ||
+            std::ranges::any_of(rings_, [&](const Ring& other) { return other.excludes(*ring); }))
+            return false;
+        cut_.at(inner) = ring->cut_from(part(inner));
+        rings_.push_back(*ring);
+        return true;
+    }
+
+    Engagement result(FasteningKind kind, double depth, double radius, bool all_round,
+                      const std::optional<DeepestPoint>& unexplained) const {
+        // A small screw's head must still stop it in an assembly of large parts.
+        const double tolerance = std::min(query_.tolerance, std::max(depth, shallowest_thread * radius));
+        return {kind,        axis_,
+                depth,       all_round,
+                unexplained, unexplained ? std::array{false, false} : ways_out(part(0), part(1), axis_, tolerance)};
+    }
+
+    const FasteningQuery& query_;
+    Vec3 axis_;
+    std::array<std::optional<PreparedPart>, 2> cut_;
+    std::vector<Ring> rings_;
+};
+
+} // namespace
+
+std::optional<Engagement> find_engagement(const FasteningQuery& query) {
+    std::optional<Engagement> best;
+    const auto settles = [&](const std::optional<Engagement>& found) {
+        const bool opens = found && found->opens();
+        if (opens || (found && (!best || (best->unexplained && !found->unexplained))))
+            best = found;
+        return opens;
+    };
+    for (const Vec3& axis : query.axes)
+        if (settles(Disengagement{query, axis}.by_rings()))
+            return best;
+    if (!query.overlap || (best && best->kind == FasteningKind::thread && query.declared != FasteningKind::press))
+        return best;
+    for (const Vec3& axis : query.axes)
+        if (settles(Disengagement{query, axis}.by_walls()))
+            return best;
+    return best;
+}
+
+Vec3 find_free_axis(const FasteningQuery& query) {
+    for (const Vec3& axis : query.axes)
+        if (ways_out(query.first, query.second, axis, query.tolerance) != std::array{false, false})
+            return axis;
+    return query.axes.empty() ? Vec3{0, 0, 1} : query.axes[0];
 }
 
 } // namespace carom

@@ -1,19 +1,39 @@
 #pragma once
 
-#include "collision/interference/analysis.h"
-#include "collision/interference/prepared_part.h"
+#include "collision/interference/options.h"
+#include "collision/interference/overlap.h"
 
 namespace carom {
 
-/// The line along which two parts come apart with the least material in the way.
-Vec3 find_fastening_axis(const PreparedPart& first, const PreparedPart& second, double tolerance);
+/// A thread or press fit as the geometry shows it.
+struct Engagement {
+    FasteningKind kind = FasteningKind::thread;
+    Vec3 axis{0};
+    double depth = 0;       ///< Radial.
+    bool all_round = false; ///< Otherwise it grips on two sides only, as a key does.
+    /// The overlap that is left once the engaged material is taken away.
+    std::optional<DeepestPoint> unexplained;
+    /// Whether the first part can then leave the second along the axis, and against it.
+    std::array<bool, 2> open{};
 
-/// Whether a fastening lets the first part leave the second along `axis`, and against it. A way in which more than the
-/// fit itself stands, such as a bolt's head, stays blocked. At least one way is always open.
-std::array<bool, 2> ways_out(const PreparedPart& first, const PreparedPart& second, const Vec3& axis, double tolerance);
+    bool opens() const { return open[0] || open[1]; }
+};
 
-/// Whether two parts that block each other every way look screwed or pressed together.
-std::optional<Fastening> suggest_fastening(std::span<const PreparedPart> parts, int first, int second,
-                                           const std::optional<Overlap>& overlap, double tolerance);
+/// Two parts that may be fastened.
+struct FasteningQuery {
+    const PreparedPart& first;
+    const PreparedPart& second;
+    std::optional<DeepestPoint> overlap;
+    double least_overlap = 0; ///< That find_overlap is to report.
+    double tolerance = 0;     ///< For collisions on the way out.
+    std::optional<FasteningKind> declared;
+    std::vector<Vec3> axes; ///< To try, the likeliest first.
+};
+
+/// Finds where one part is screwed or pressed into a hole of the other, to a depth that such a fastening can have.
+std::optional<Engagement> find_engagement(const FasteningQuery& query);
+
+/// The first of the axes along which the parts come apart as they are, or else the first of all.
+Vec3 find_free_axis(const FasteningQuery& query);
 
 } // namespace carom

@@ -11,20 +11,10 @@ namespace {
 /// Nearly along the axes, which keeps the rays' boxes small, but not so nearly that they run along designed edges.
 constexpr std::array<Vec3, 3> ray_directions{{{0.0137, 0.0071, 1}, {1, -0.0113, 0.0059}, {-0.0083, -1, -0.0127}}};
 
-bool ray_meets(const Ray& ray, const Aabb& box) {
-    const Vec3 a = (box.min - ray.origin) / ray.direction, b = (box.max - ray.origin) / ray.direction;
-    const Vec3 enter = glm::min(a, b), leave = glm::max(a, b);
-    return std::max({enter.x, enter.y, enter.z, 0.0}) <= std::min({leave.x, leave.y, leave.z}) * (1 + 1e-12);
-}
-
 /// How many more times the ray leaves the surface than enters it.
 int winding(const TriangleTree& tree, const Ray& ray) {
     int sum = 0;
-    tree.traverse([&](const Aabb& box) { return ray_meets(ray, box); },
-                  [&](std::uint32_t index) {
-                      if (const Triangle triangle = tree.corners(index); ray_triangle(ray, triangle))
-                          sum += dot(area_normal(triangle), ray.direction) > 0 ? 1 : -1;
-                  });
+    tree.for_each_hit(ray, [&](const TriangleTree::Hit&, int way) { sum += way; });
     return sum;
 }
 
@@ -63,7 +53,7 @@ bool crosses(const Piece& piece, const Triangle& triangle) {
 /// Branch and bound for the point that lies deepest in a body. It starts from the depth that is to be beaten.
 class DepthSearch {
 public:
-    DepthSearch(const PreparedPart& body, Overlap& best) : body_(body), best_(best) {}
+    DepthSearch(const PreparedPart& body, DeepestPoint& best) : body_(body), best_(best) {}
 
     void in_part(const PreparedPart& part) {
         in_middle_of(part);
@@ -156,7 +146,7 @@ private:
                (on_surface && !body_.solid && shifts_out(piece, -outward));
     }
 
-    void in_piece(const Piece& piece) {
+    void in_piece(const Piece& piece, int cuts = 0) {
         const Vec3 centre = piece.centre();
         const Sample middle = try_point(centre);
         if (is_shallow(piece, centre, middle))
@@ -164,16 +154,46 @@ private:
         if (middle.depth > 0.5 * best_.depth)
             for (const Vec3& corner : piece.corners())
                 try_point(corner);
+        for (const Piece& part : divided(piece, middle, cuts))
+            if (!part.empty())
+                in_piece(part, cuts + 1);
+    }
+
+    /// A cut along the nearest facet, as deep as the best point, parts a piece that crosses a sheet into two that shift
+    /// out of it. Halving alone would have to go down to the sheet's thickness. Every third cut halves, so that it
+    /// ends.
+    std::array<Piece, 2> divided(const Piece& piece, const Sample& middle, int cuts) const {
+        if (const Vec3 normal = area_normal(body_.tree.corners(middle.nearest.triangle));
+            cuts % 3 < 2 && normal != Vec3{0}) {
+            const Vec3 outward = normalize(normal), origin = middle.nearest.point - 0.99 * limit() * outward;
+            const auto reaches = [&](double way) {
+                return std::ranges::any_of(piece.corners(), [&](const Vec3& corner) {
+                    return way * dot(corner - origin, outward) > 0.005 * limit();
+                });
+            };
+            if (reaches(1) && reaches(-1) && piece.corners().size() < 8)
+                return piece.split(outward, origin);
+        }
         const Vec3 size = piece.bounds().size();
-        for (const Piece& half : piece.halves(size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2))
-            if (!half.empty())
-                in_piece(half);
+        return piece.halves(size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2);
     }
 
     const PreparedPart& body_;
-    Overlap& best_;
+    DeepestPoint& best_;
     std::uint32_t guess_ = TriangleTree::no_triangle;
 };
+
+std::optional<DeepestPoint> first_crossing(const PreparedPart& a, const PreparedPart& b, double least) {
+    std::optional<DeepestPoint> found;
+    a.tree.any_pair(
+        b.tree, [&](const Aabb& box, const Aabb& other) { return box.grown(-least).overlaps(other); },
+        [&](const Triangle& first, const Triangle& second) {
+            if (const std::optional<Vec3> move = triangle_penetration(first, second, least))
+                found = {length(*move), closest_between_triangles(first, second).first};
+            return found.has_value();
+        });
+    return found;
+}
 
 } // namespace
 
@@ -181,14 +201,26 @@ double depth_in(const PreparedPart& part, const Vec3& point) {
     return (contains(part, point) ? 1 : -1) * part.tree.nearest(point)->distance;
 }
 
-std::optional<Overlap> find_overlap(std::span<const PreparedPart> parts, int first, int second, double tolerance) {
-    if (!parts[first].tree.bounds().overlaps(parts[second].tree.bounds()))
-        return std::nullopt;
-    const double least = margin::rounding * tolerance;
-    Overlap best{first, second, least};
-    DepthSearch{parts[first], best}.in_part(parts[second]);
-    DepthSearch{parts[second], best}.in_part(parts[first]);
-    return best.depth > least ? std::optional{best} : std::nullopt;
+bool may_overlap(const PreparedPart& a, const PreparedPart& b, double gap) {
+    const auto holds_a_shell = [](const PreparedPart& outer, const PreparedPart& inner) {
+        return std::ranges::any_of(inner.shells,
+                                   [&](std::uint32_t k) { return contains(outer, inner.mesh->vertices[k]); });
+    };
+    return holds_a_shell(a, b) || holds_a_shell(b, a) || first_crossing(a, b, -gap);
+}
+
+std::optional<DeepestPoint> find_crossing(const PreparedPart& a, const PreparedPart& b, double least) {
+    std::optional<DeepestPoint> deepest;
+    while (const auto deeper = first_crossing(a, b, deepest ? margin::slack * deepest->depth : least))
+        deepest = deeper;
+    return deepest;
+}
+
+std::optional<DeepestPoint> find_overlap(const PreparedPart& a, const PreparedPart& b, double least) {
+    DeepestPoint best{least};
+    DepthSearch{a, best}.in_part(b);
+    DepthSearch{b, best}.in_part(a);
+    return best.depth > least ? best : find_crossing(a, b, least);
 }
 
 } // namespace carom

@@ -1,15 +1,27 @@
 #pragma once
 
-#include "collision/interference/analysis.h"
 #include "collision/interference/prepared_part.h"
 
 namespace carom {
 
+/// The place where two parts reach deepest into each other.
+struct DeepestPoint {
+    double depth = 0;
+    Vec3 point{0};
+};
+
 /// How far a point lies below the part's surface; negative outside it. The part has triangles.
 double depth_in(const PreparedPart& part, const Vec3& point);
 
-/// The depth and place of the overlap between two of the parts, if it is deeper than the tolerance.
-/// The depth is that of a real point, and no point of either surface is more than 3% deeper.
-std::optional<Overlap> find_overlap(std::span<const PreparedPart> parts, int first, int second, double tolerance);
+/// False if the surfaces stay `gap` apart and neither part holds the other. It costs far less than find_overlap.
+bool may_overlap(const PreparedPart& a, const PreparedPart& b, double gap);
+
+/// Two triangles that cut more than `least` through each other, and the shortest shift that would part them. This finds
+/// sheets that are too thin to hold a deep point.
+std::optional<DeepestPoint> find_crossing(const PreparedPart& a, const PreparedPart& b, double least);
+
+/// A point of either part that lies deeper than `least` in the other, or failing that a crossing. No point of either
+/// surface is more than 3% deeper.
+std::optional<DeepestPoint> find_overlap(const PreparedPart& a, const PreparedPart& b, double least);
 
 } // namespace carom

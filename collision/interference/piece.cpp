@@ -56,14 +56,15 @@ bool Piece::clip(const Vec3& normal, const Vec3& origin) {
     return true;
 }
 
-std::array<Piece, 2> Piece::halves(int axis) const {
-    Vec3 normal{0};
-    normal[axis] = 1;
-    const Vec3 middle = bounds().centre();
+std::array<Piece, 2> Piece::split(const Vec3& normal, const Vec3& origin) const {
     std::array result{*this, *this};
-    result[0].clip(normal, middle);
-    result[1].clip(-normal, middle);
+    result[0].clip(normal, origin);
+    result[1].clip(-normal, origin);
     return result;
+}
+
+std::array<Piece, 2> Piece::halves(int axis) const {
+    return split(Mat3{1}[axis], bounds().centre());
 }
 
 } // namespace carom

@@ -22,6 +22,8 @@ public:
     /// Keeps the points p for which dot(normal, p - origin) >= 0, and returns whether there are any.
     bool clip(const Vec3& normal, const Vec3& origin);
 
+    /// The two sides of a plane.
+    std::array<Piece, 2> split(const Vec3& normal, const Vec3& origin) const;
     /// The two sides of a cut across the middle of `axis`.
     std::array<Piece, 2> halves(int axis) const;
 

@@ -105,7 +105,8 @@ struct AssemblyProbe::State {
     std::span<const Part> parts;
     double tolerance = 0;
     std::vector<Overlap> overlaps;
-    std::vector<Release> releases; ///< The ways in which fastenings come undone.
+    std::vector<Fastening> undeclared; ///< These hold, however shallow they are.
+    std::vector<Release> releases;     ///< The ways in which fastenings come undone.
     std::vector<Slot> slots;
 
     const PreparedPart& prepared(int part) {
@@ -129,6 +130,9 @@ struct AssemblyProbe::State {
                   const Vec3& shift) const {
         if (const std::optional<double> allowed = fastened_travel(moving, fixed, direction, shift))
             return *allowed;
+        const auto joins = [&](const Fastening& fastening) { return fastening.joins(moving, fixed); };
+        if (length(shift) < tolerance && std::ranges::any_of(undeclared, joins))
+            return 0;
         if (!collides(a, b, collision_depth(a, b), shift))
             return infinity;
         return overlap(moving, fixed) && length(shift) < tolerance ? 0 : travel_to_collision(a, b, shift);
@@ -143,7 +147,12 @@ struct AssemblyProbe::State {
 
 AssemblyProbe::AssemblyProbe(std::span<const Part> parts, const AssemblyAnalysis& analysis)
     : state_(std::make_unique<State>()) {
-    *state_ = {parts, analysis.tolerance, analysis.overlaps, {}, std::vector<State::Slot>(parts.size())};
+    *state_ = {parts,
+               analysis.tolerance,
+               analysis.overlaps,
+               analysis.suggested_fastenings,
+               {},
+               std::vector<State::Slot>(parts.size())};
     for (const Fastening& fastening : analysis.fastenings) {
         for (const InterferenceMatrix& matrix : analysis.matrices) {
             if (fastening.axis && same_line(matrix.direction, *fastening.axis) &&

@@ -109,6 +109,35 @@ ClosestPair closest_between_triangles(const Triangle& a, const Triangle& b) {
     return best;
 }
 
+// The separating axes of two triangles are their normals and the cross products of their edges.
+std::optional<Vec3> triangle_penetration(const Triangle& a, const Triangle& b, double ignored) {
+    double least = infinity;
+    Vec3 move{0};
+    const auto overlaps_along = [&](const Vec3& u, const Vec3& v) {
+        Vec3 axis = cross(u, v);
+        if (length_squared(axis) <= 1e-20 * length_squared(u) * length_squared(v))
+            return true;
+        axis = normalize(axis);
+        const auto [a_low, a_high] = std::minmax({0.0, dot(a[1] - a[0], axis), dot(a[2] - a[0], axis)});
+        const auto [b_low, b_high] =
+            std::minmax({dot(b[0] - a[0], axis), dot(b[1] - a[0], axis), dot(b[2] - a[0], axis)});
+        const double forwards = a_high - b_low, backwards = b_high - a_low;
+        if (std::min(forwards, backwards) < least) {
+            least = std::min(forwards, backwards);
+            move = axis * (forwards < backwards ? forwards : -backwards);
+        }
+        return least > ignored;
+    };
+    if (area_normal(a) == Vec3{0} || area_normal(b) == Vec3{0} || !overlaps_along(a[1] - a[0], a[2] - a[0]) ||
+        !overlaps_along(b[1] - b[0], b[2] - b[0]))
+        return std::nullopt;
+    for (std::size_t i = 0; i < 3; ++i)
+        for (std::size_t j = 0; j < 3; ++j)
+            if (!overlaps_along(a[(i + 1) % 3] - a[i], b[(j + 1) % 3] - b[j]))
+                return std::nullopt;
+    return least < infinity ? std::optional{move} : std::nullopt;
+}
+
 // Each weight depends on one edge alone and changes sign exactly with that edge's direction, so no ray slips between
 // neighbours.
 std::optional<double> ray_triangle(const Ray& ray, const Triangle& triangle) {

@@ -49,6 +49,10 @@ ClosestPair closest_between_segments(const Vec3& a0, const Vec3& a1, const Vec3&
 /// Where the triangles cross, both points are the same point of the crossing.
 ClosestPair closest_between_triangles(const Triangle& a, const Triangle& b);
 
+/// The shortest move of `b` that takes it out of `a`, for two triangles that cut through each other by more than
+/// `ignored`. Nothing for those that are apart or only touch, unless `ignored` is negative.
+std::optional<Vec3> triangle_penetration(const Triangle& a, const Triangle& b, double ignored = 0);
+
 /// The distance along the ray at which it meets the triangle, from either side. A ray through an edge that two
 /// triangles share meets at least one of them. The direction may have any length; the distance is in that unit.
 std::optional<double> ray_triangle(const Ray& ray, const Triangle& triangle);

@@ -15,11 +15,6 @@ struct Item {
     std::uint32_t triangle = 0;
 };
 
-double half_area(const Aabb& box) {
-    const Vec3 size = box.size();
-    return size.x * size.y + size.y * size.z + size.z * size.x;
-}
-
 /// Equal slices, along each axis, of the box that holds the items' centres.
 struct Slices {
     Vec3 start, scale;
@@ -158,6 +153,16 @@ TriangleTree::TriangleTree(const TriangleMesh& mesh) : vertices_(mesh.vertices),
         order_.push_back(item.triangle);
 }
 
+TriangleTree::TriangleTree(const TriangleTree& other, const TriangleMesh& mesh)
+    : vertices_(mesh.vertices), triangles_(mesh.triangles), nodes_(other.nodes_), order_(other.order_) {
+    for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
+        node->box = {};
+        for (std::uint32_t k = 0; k < (node->is_leaf() ? node->count : 2); ++k)
+            node->box.include(node->is_leaf() ? bounds_of(corners(order_[node->first + k]))
+                                              : nodes_[node->first + k].box);
+    }
+}
+
 std::optional<TriangleTree::Nearest> TriangleTree::nearest(const Vec3& point, double limit, std::uint32_t guess) const {
     if (limit < 0)
         return std::nullopt;
@@ -184,21 +189,8 @@ std::optional<TriangleTree::Nearest> TriangleTree::nearest(const Vec3& point, do
 }
 
 std::optional<TriangleTree::Hit> TriangleTree::cast_ray(const Ray& ray, double limit) const {
-    constexpr double rounding = 1 + 1e-14; // Keeps a ray that grazes a box from missing it.
     const Vec3 inverse = 1.0 / ray.direction;
-    const auto entry = [&](const Aabb& box) {
-        double enter = 0, leave = infinity;
-        for (int axis = 0; axis < 3; ++axis) {
-            double low = (box.min[axis] - ray.origin[axis]) * inverse[axis];
-            double high = (box.max[axis] - ray.origin[axis]) * inverse[axis];
-            if (inverse[axis] < 0)
-                std::swap(low, high);
-            // A ray in the plane of a face gives NaN, which these orders of arguments ignore.
-            enter = std::max(enter, low);
-            leave = std::min(leave, high);
-        }
-        return enter <= leave * rounding ? enter / rounding : infinity;
-    };
+    const auto entry = [&](const Aabb& box) { return entry_distance(ray.origin, inverse, box); };
     double least = std::min(limit, std::numeric_limits<double>::max());
     std::uint32_t first = no_triangle;
     best_first(*this, least, entry, [&](std::uint32_t triangle) {

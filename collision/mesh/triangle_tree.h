@@ -3,6 +3,7 @@
 #include "collision/mesh/triangle.h"
 #include "collision/mesh/triangle_mesh.h"
 
+#include <algorithm>
 #include <span>
 
 namespace carom {
@@ -10,6 +11,27 @@ namespace carom {
 /// The squared distance from a point to a box; zero inside it.
 inline double distance_squared(const Aabb& box, const Vec3& point) {
     return length_squared(glm::max(glm::max(box.min - point, point - box.max), Vec3{0}));
+}
+
+inline double half_area(const Aabb& box) {
+    const Vec3 size = box.size();
+    return size.x * size.y + size.y * size.z + size.z * size.x;
+}
+
+/// How far along a ray it enters a box; infinite if it misses. `inverse` is one over the ray's direction.
+inline double entry_distance(const Vec3& origin, const Vec3& inverse, const Aabb& box) {
+    constexpr double rounding = 1 + 1e-14; // Keeps a ray that grazes a box from missing it.
+    double enter = 0, leave = infinity;
+    for (int axis = 0; axis < 3; ++axis) {
+        double low = (box.min[axis] - origin[axis]) * inverse[axis];
+        double high = (box.max[axis] - origin[axis]) * inverse[axis];
+        if (inverse[axis] < 0)
+            std::swap(low, high);
+        // A ray in the plane of a face gives NaN, which these orders of arguments ignore.
+        enter = std::max(enter, low);
+        leave = std::min(leave, high);
+    }
+    return enter <= leave * rounding ? enter / rounding : infinity;
 }
 
 /// A binary tree of axis-aligned boxes over a mesh's triangles. Any thread may query it.
@@ -42,6 +64,8 @@ public:
     TriangleTree() = default;
     explicit TriangleTree(const TriangleMesh& mesh);
     explicit TriangleTree(const TriangleMesh&&) = delete;
+    /// Refits `other` to a mesh with the same triangles, whose vertices have moved a little.
+    TriangleTree(const TriangleTree& other, const TriangleMesh& mesh);
 
     /// The root comes first and children follow their parents. Empty for a mesh without triangles.
     std::span<const Node> nodes() const { return nodes_; }
@@ -80,6 +104,42 @@ public:
                 stack[size++] = node.first;
             }
         }
+    }
+
+    /// Calls visit(hit, way) for every triangle that the ray meets, in no order. The way is 1 where the ray leaves the
+    /// surface, and -1 where it enters.
+    template <class Visit>
+    void for_each_hit(const Ray& ray, Visit&& visit) const {
+        const Vec3 inverse = 1.0 / ray.direction;
+        traverse([&](const Aabb& box) { return entry_distance(ray.origin, inverse, box) < infinity; },
+                 [&](std::uint32_t index) {
+                     const Triangle triangle = corners(index);
+                     if (const std::optional<double> distance = ray_triangle(ray, triangle))
+                         visit(Hit{*distance, index}, dot(area_normal(triangle), ray.direction) > 0 ? 1 : -1);
+                 });
+    }
+
+    /// Descends this tree and `other` together, through the pairs of boxes that pass enter(box, other_box), and calls
+    /// found(triangle, other_triangle) with their corners until it returns true.
+    template <class Enter, class Found>
+    bool any_pair(const TriangleTree& other, Enter&& enter, Found&& found, std::uint32_t index = 0,
+                  std::uint32_t other_index = 0) const {
+        if (nodes_.empty() || other.nodes_.empty() || !enter(nodes_[index].box, other.nodes_[other_index].box))
+            return false;
+        const Node &a = nodes_[index], &b = other.nodes_[other_index];
+        if (!a.is_leaf() && (b.is_leaf() || half_area(a.box) > half_area(b.box)))
+            return any_pair(other, enter, found, a.first, other_index) ||
+                   any_pair(other, enter, found, a.first + 1, other_index);
+        if (!b.is_leaf())
+            return any_pair(other, enter, found, index, b.first) || any_pair(other, enter, found, index, b.first + 1);
+        for (const std::uint32_t j : other.triangles_of(b)) {
+            const Triangle second = other.corners(j);
+            if (const Aabb box = bounds_of(second); enter(a.box, box))
+                for (const std::uint32_t i : triangles_of(a))
+                    if (const Triangle first = corners(i); enter(bounds_of(first), box) && found(first, second))
+                        return true;
+        }
+        return false;
     }
 
 private:

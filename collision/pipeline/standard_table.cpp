@@ -1,4 +1,3 @@
-#include "collision/fit/obb_model.h"
 #include "collision/shapes/primitive_tests.h"
 #include "collision/solid/contact/solid_tests.h"
 
@@ -10,7 +9,6 @@ ShapeTable ShapeTable::standard() {
     ShapeTable table;
     add_primitive_tests(table);
     add_solid_tests(table);
-    add_obb_model_tests(table);
     return table;
 }
 

@@ -1,6 +1,5 @@
 #include "scenes/fit/fit_report.h"
 
-#include "collision/fit/relief.h"
 #include "scenes/document/scene_body.h"
 #include "scenes/io/json_writer.h"
 #include "scenes/io/text.h"
@@ -8,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 namespace carom {
 namespace {
@@ -35,8 +35,9 @@ std::string component_text(const FitDocument& document, const FitReport& report,
                             deepest->depth, vector_text(deepest->point));
     if (const Penetration* deepest = deepest_of(fit.escaped))
         text += fmt::format("  opening   up to {:.4g} past it, at {}\n", deepest->depth, vector_text(deepest->point));
-    if (!fit.inside())
-        text += fmt::format("  push      {}\n", vector_text(report.pushes[k]));
+    if (const Push& push = report.pushes[k]; report.result.severity(k) > 0)
+        text +=
+            fmt::format("  push      {}{}\n", vector_text(push.shift), push.fits ? "" : ", which is not enough to fit");
     if (const Pose& pose = document.choices.components[k].pose; report.placement_attempts)
         text += fmt::format("  pose      position {}, rotation {} degrees\n", vector_text(pose.position),
                             vector_text(to_degrees(pose.orientation)));
@@ -44,9 +45,9 @@ std::string component_text(const FitDocument& document, const FitReport& report,
 }
 
 /// The figures that one component and the whole check have in common.
-void write_figures(JsonWriter& json, const WallFit& fit, const Vec3& push) {
+void write_figures(JsonWriter& json, const WallFit& fit, double severity, const Vec3& push) {
     json.field("inside", fit.inside()).field("outside_vertices", fit.vertices.size());
-    json.field("max_depth", max_depth(fit.vertices)).field("severity", total_depth(fit.vertices)).field("push", push);
+    json.field("max_depth", max_depth(fit.vertices)).field("severity", severity).field("push", push);
     json.key("deepest");
     if (const Penetration* deepest = deepest_of(fit.vertices))
         json.begin_object().field("point", deepest->point).field("vector", deepest->vector()).end_object();
@@ -78,15 +79,16 @@ std::string csv_row(const std::string& name, std::string_view kind, const Vec3& 
 
 FitReport make_fit_report(FitCheck& check, const FitChoices& choices) {
     FitReport report{.result = check.check(choices.poses(), choices.options), .notes = check.models().shell.notes()};
-    std::pair<double, double> worst{0, 0};
+    std::tuple<double, bool, bool, double> worst{0, false, false, 0};
     for (std::size_t k = 0; k < choices.components.size(); ++k) {
-        WallFit& fit = report.result.components[k];
-        std::ranges::sort(fit.vertices, {}, &Penetration::sample);
-        const Vec3 push =
-            report.pushes.emplace_back(find_push(check.wall(k), choices.components[k].pose, choices.options));
-        if (const std::pair badness{total_depth(fit.vertices), length(push)}; badness > worst) {
-            worst = badness;
-            report.push = push;
+        std::ranges::sort(report.result.components[k].vertices, {}, &Penetration::sample);
+        const Push push = report.pushes.emplace_back(find_push(check, choices.poses(), k, choices.options));
+        // The two of a clash are equally bad.
+        if (const std::tuple rank{report.result.severity(k), !choices.components[k].locked, push.fits,
+                                  length(push.shift)};
+            rank > worst) {
+            worst = rank;
+            report.push = push.shift;
         }
     }
     return report;
@@ -126,7 +128,7 @@ std::string fit_text(const FitDocument& document, const FitReport& report) {
 std::string fit_json(const FitDocument& document, const FitReport& report) {
     std::string text;
     JsonWriter json{text};
-    write_figures(json.begin_object(), all_together(report.result), report.push);
+    write_figures(json.begin_object(), all_together(report.result), report.result.severity(), report.push);
     json.field("fits", report.result.fits()).field("method", method_name(document));
     json.field("clearance", document.choices.options.clearance).field("unit", document.unit);
     if (report.placement_attempts)
@@ -141,7 +143,8 @@ std::string fit_json(const FitDocument& document, const FitReport& report) {
         const Pose& pose = document.choices.components[k].pose;
         json.new_line().begin_object().field("name", document.components[k].name);
         json.field("position", pose.position).field("orientation", pose.orientation);
-        write_figures(json, report.result.components[k], report.pushes[k]);
+        write_figures(json, report.result.components[k], report.result.severity(k), report.pushes[k].shift);
+        json.field("push_fits", report.pushes[k].fits);
         json.key("penetrations").begin_array();
         for (const Penetration& p : report.result.components[k].vertices)
             json.new_line()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collision/fit/push.h"
 #include "scenes/fit/fit_document.h"
 
 namespace carom {
@@ -7,7 +8,7 @@ namespace carom {
 /// All that is said about one check.
 struct FitReport {
     FitResult result;
-    std::vector<Vec3> pushes; ///< For each component.
+    std::vector<Push> pushes; ///< For each component.
     Vec3 push{0};             ///< That of the component that is worst off.
     std::vector<std::string> notes;
     std::optional<int> placement_attempts; ///< Present if the poses came from automatic placement.

@@ -5,6 +5,7 @@
 
 #include "app/graphics/gl_context.h"
 #include "collision/interference/analysis.h"
+#include "collision/interference/tolerance.h"
 #include "collision/mesh/builders.h"
 #include "render/interference/gl_interference_camera.h"
 #include "scenes/assembly/assembly_document.h"
@@ -56,7 +57,7 @@ std::size_t differing_entries(const AssemblyAnalysis& a, const AssemblyAnalysis&
 void compare_methods(const std::string& source, std::optional<double> tolerance, InterferenceCamera& camera) {
     Progress progress;
     const AssemblyDocument document = open_assembly({&source, 1}, tolerance, progress);
-    const double used = tolerance ? *tolerance : default_tolerance(document.parts);
+    const double used = tolerance ? *tolerance : default_tolerance(document.parts, surface_errors(document.parts));
     const auto run = [&](InterferenceMethod method) {
         return analyse_assembly(document.parts, {.method = method, .tolerance = used, .find_directions = false},
                                 &camera, progress);

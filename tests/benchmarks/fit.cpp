@@ -2,7 +2,7 @@
 
 #include "collision/base/parallel.h"
 #include "collision/fit/placement.h"
-#include "collision/fit/relief.h"
+#include "collision/fit/push.h"
 #include "scenes/fit/ear_canal.h"
 #include "tests/support/scans.h"
 

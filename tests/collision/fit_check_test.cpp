@@ -1,5 +1,5 @@
 #include "collision/fit/placement.h"
-#include "collision/fit/relief.h"
+#include "collision/fit/push.h"
 #include "collision/mesh/builders.h"
 #include "tests/support/scans.h"
 
@@ -22,14 +22,24 @@ std::shared_ptr<const FitModels> models_of(TriangleMesh scan, std::vector<Triang
     return std::make_shared<const FitModels>(std::move(scan), std::move(components), progress, pole_samples);
 }
 
-/// A tube of radius 5, prepared once.
-const FitShell& tube() {
-    static const auto models = models_of(scans::grid(scans::tube, 61, 128), {}, usual_pole_samples);
-    return models->shell;
+/// A tube of radius 5 and a block 2 wide, prepared once.
+const std::shared_ptr<const FitModels>& block_in_tube() {
+    static const auto models = models_of(scans::grid(scans::tube, 61, 128), {block(Vec3{1})}, usual_pole_samples);
+    return models;
 }
 
-std::optional<Contact> nearest(const Shape& a, const Shape& b, const Pose& pose) {
-    return ShapeTable::standard().nearest({a, {}}, {b, pose}, 5);
+const FitShell& tube() {
+    return block_in_tube()->shell;
+}
+
+Vec3 push_of_block(const Pose& pose) {
+    FitCheck check(block_in_tube());
+    return find_push(check, {pose}, 0, {}).shift;
+}
+
+std::optional<Contact> nearest(const ObbModel& a, const ObbModel& b, const Pose& pose) {
+    const std::vector<Contact> contacts = contacts_between({a, {}}, {b, pose}, 5);
+    return contacts.empty() ? std::nullopt : std::optional{std::ranges::min(contacts, {}, &Contact::separation)};
 }
 
 } // namespace
@@ -49,7 +59,7 @@ TEST_CASE("an OBB tree follows its points' axes and holds every vertex once") {
     CHECK(overhang < 1e-12);
 }
 
-TEST_CASE("OBB models take part in the collision pipeline") {
+TEST_CASE("OBB models give their nearest or deepest points") {
     const ObbModel cube(block(Vec3{1}), 1), bar(block({20, 0.05, 0.05}), 100), speck(block(Vec3{0.1}), 1);
     CHECK(nearest(cube, cube, {{3, 0.3, 0}}).value().separation == Approx(1));
     CHECK(nearest(cube, cube, {{1.75, 0.3, 0.2}}).value().separation == Approx(-0.25));
@@ -62,9 +72,7 @@ TEST_CASE("OBB models take part in the collision pipeline") {
     CHECK(nearest(bar, bar, {{1.3, 0.101, 1.1}, across}).value().separation == Approx(0.001));
     CHECK(nearest(bar, bar, {{1.3, 0.099, 1.1}, across}).value().separation < 0);
     CHECK(nearest(bar, bar, {{1.3, 0.08, 1.1}, across}).value().separation > -0.02 - 1e-12);
-    CHECK(nearest(cube, Sphere(0.5), {{0, 2, 0}}).value().separation == Approx(0.5));
-    CHECK(nearest(cube, Plane({0, 1, 0}), {{0, -0.75, 0}}).value().separation == Approx(-0.25));
-    CHECK(ShapeTable::standard().cast_ray({cube, {{0, 0, -5}}}, {}).value().distance == Approx(4));
+    CHECK(cube.cast_ray({{0, 0, -5}}, {}, infinity).value().distance == Approx(4));
 }
 
 TEST_CASE("a block that pokes out of a tube has the right depths, and its push brings it in") {
@@ -76,7 +84,7 @@ TEST_CASE("a block that pokes out of a tube has the right depths, and its push b
         CHECK(fit.vertices.size() == 4);
         CHECK(total_depth(fit.vertices) == Approx(4 * (std::hypot(5.8, 1) - 5)).epsilon(0.01));
         CHECK(distance(estimate_push(fit), Vec3{std::sqrt(24) - 5.8, 0, 0}) < 0.03);
-        const Vec3 push = find_push(check, pose, {method});
+        const Vec3 push = push_of_block(pose);
         CHECK(distance(push, Vec3{std::sqrt(24) - 5.8, 0, 0}) < 0.01);
         CHECK(check.check({pose.position + push}, {method}).inside());
         CHECK(check.check({}, {method}).deepest_level == 0);
@@ -103,7 +111,7 @@ TEST_CASE("leaving through an opening is not a penetration") {
             CHECK(!fit.inside());
             CHECK((fit.vertices.empty() && fit.faces.empty()));
             CHECK(max_depth(fit.escaped) == Approx(place.z + 1 - 15));
-            CHECK(check.check({place + find_push(check, {place}, {method})}, {method}).inside());
+            CHECK(check.check({place + push_of_block({place})}, {method}).inside());
         }
 }
 
@@ -125,6 +133,51 @@ TEST_CASE("a face that crosses a bulge or a spike is reported apart from the ver
         CHECK(check.check({{2.45, 0, 0}}, {method}).inside());
         CHECK(check.check({{-2.45, 0, 0}}, {method}).inside());
     }
+}
+
+TEST_CASE("a rib through a board has the severity and the push of its height above the board's underside") {
+    Random random{31};
+    for (int trial = 0; trial < 4; ++trial) {
+        const double half = random.uniform(0.1, 1), height = random.uniform(4, 9), thickness = random.uniform(0.2, 1.6);
+        const double reach = random.uniform(1, 3), clearance = trial == 3 ? 0.2 : 0;
+        const Pose pose{random.in_cube(20), trial == 0 ? Quat{1, 0, 0, 0} : random.orientation()};
+        const TriangleMesh cavity = build::extrude(
+            {{-20, 0}, {-half, 0}, {-half, height}, {half, height}, {half, 0}, {20, 0}, {20, 12}, {-20, 12}}, -15, 15);
+        const TriangleMesh board = build::box({-17, height - reach, -12}, {16, height - reach + thickness, 12});
+        CAPTURE(trial);
+        FitCheck check(models_of(build::placed(cavity, pose), {board}));
+        const FitOptions options{.clearance = clearance};
+        CHECK(check.check(std::array{pose}, options).severity() == Approx(reach + clearance));
+        const Push push = find_push(check, {pose}, 0, options);
+        CHECK(push.fits);
+        CHECK(distance(push.shift, pose.orientation * Vec3{0, reach + clearance, 0}) < 0.01 * reach);
+    }
+}
+
+TEST_CASE("every kind of misfit has a severity, and a push that ends it") {
+    const auto ribbed = [](double along, double turn) {
+        const Vec3 p = scans::tube(along, turn);
+        return std::abs(p.z) < 0.3 && p.x > 0 ? Vec3{std::min(p.x, 2.0), p.y, p.z} : p;
+    };
+    FitCheck check(models_of(scans::grid(ribbed, 61, 48), {block({0.2, 1.5, 4}), block({1, 0.1, 1})}));
+    Random random{32};
+    int misfits = 0;
+    for (int trial = 0; trial < 24; ++trial) {
+        const Vec3 place{random.uniform(-3, 4.5), random.uniform(-1, 1), trial % 4 == 0 ? 13 : random.uniform(-2, 2)};
+        std::vector<Pose> poses{{place, from_rotation_vector(random.in_cube(0.2))}, {{-2, 0, 0}}};
+        const FitResult result = check.check(poses, {});
+        CAPTURE(trial);
+        CHECK((result.severity() > 0) == !result.fits());
+        misfits += result.fits() ? 0 : 1;
+        const Push push = find_push(check, poses, 0, {});
+        CHECK(push.fits);
+        CHECK(length(push.shift) >= 0.99 * result.faults(0).max_depth());
+        poses[0].position += push.shift;
+        CHECK(check.check(poses, {}).fits());
+        poses[0].position -= 0.05 * push.shift;
+        CHECK(check.check(poses, {}).fits() == result.fits());
+    }
+    CHECK(misfits > 12);
 }
 
 TEST_CASE("the cache changes no answer, and the methods agree on which vertices are out") {

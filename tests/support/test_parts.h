@@ -18,6 +18,15 @@ inline std::vector<Part> as_parts(std::vector<TriangleMesh> meshes, const Pose& 
     return parts;
 }
 
+/// As a binary STL file would hold them.
+inline std::vector<Part> in_single_precision(std::vector<Part> parts) {
+    for (Part& part : parts)
+        for (Vec3& vertex : part.mesh.vertices)
+            for (int axis = 0; axis < 3; ++axis)
+                vertex[axis] = static_cast<float>(vertex[axis]);
+    return parts;
+}
+
 /// With no camera, this is the geometric method.
 inline AssemblyAnalysis analysed(std::span<const Part> parts, const AssemblyOptions& options,
                                  InterferenceCamera* camera = nullptr) {

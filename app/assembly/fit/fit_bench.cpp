@@ -141,8 +141,7 @@ private:
         std::optional<std::pair<std::size_t, Vec3>> found;
         double nearest = infinity;
         for (std::size_t k = 0; k < state_.choices.components.size(); ++k)
-            if (const auto hit =
-                    shapes_.cast_ray({state_.model(k), state_.choices.components[k].pose}, view_.ray(), nearest)) {
+            if (const auto hit = state_.model(k).cast_ray(state_.choices.components[k].pose, view_.ray(), nearest)) {
                 nearest = hit->distance;
                 found = {k, view_.ray().at(nearest)};
             }
@@ -187,7 +186,6 @@ private:
     View view_;
     Handles handles_;
     FitDrawing drawing_;
-    ShapeTable shapes_ = ShapeTable::standard();
     Pose start_;               ///< Of the selected component, when the drag began.
     std::optional<Vec3> grip_; ///< Where the pointer took hold of the component itself.
     bool framed_ = false;

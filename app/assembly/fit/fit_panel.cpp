@@ -21,7 +21,7 @@ void draw_verdict(const FitState& state) {
     const std::string severity = "Severity " + ui::quantity(state.result().severity(), state.loaded->document.unit);
     ImGui::SameLine(right - static_cast<float>(ui::text_size(severity).x));
     ui::label(severity);
-    ui::tooltip("The sum of the depths of all vertices beyond the wall");
+    ui::tooltip("The sum of the depths of all that is out of place");
 }
 
 void draw_components(FitState& state) {
@@ -110,7 +110,7 @@ bool fit_panel(const Rect& rect, FitState& state) {
         place = ui::button("Place automatically", ui::icon::target, ui::Look::primary, ui::room().x - 112);
         ui::tooltip("Search for poses in which everything fits", "Shift+P");
         ImGui::SameLine(0, 4);
-        ImGui::BeginDisabled(!state.selected || state.result().components[*state.selected].inside());
+        ImGui::BeginDisabled(!state.selected || state.result().severity(*state.selected) == 0);
         if (ui::button("Push back in", ui::icon::none, ui::Look::plain, -1))
             state.push_in(*state.selected);
         ImGui::EndDisabled();

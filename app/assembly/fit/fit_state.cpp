@@ -1,6 +1,6 @@
 #include "app/assembly/fit/fit_state.h"
 
-#include "collision/fit/relief.h"
+#include "collision/fit/push.h"
 
 #include <chrono>
 
@@ -28,8 +28,8 @@ bool FitState::refresh() {
     checked_ = choices;
     result_ = check_.check(choices.poses(), choices.options);
     pushes_.clear();
-    for (const WallFit& fit : result_.components)
-        pushes_.push_back(estimate_push(fit));
+    for (std::size_t k = 0; k < result_.components.size(); ++k)
+        pushes_.push_back(estimate_push(result_.faults(k)));
     seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     ++revision_;
     return true;
@@ -53,8 +53,7 @@ Aabb FitState::bounds() const {
 }
 
 void FitState::push_in(std::size_t component) {
-    Pose& pose = choices.components[component].pose;
-    pose.position += find_push(check_.wall(component), pose, choices.options);
+    choices.components[component].pose.position += find_push(check_, choices.poses(), component, choices.options).shift;
 }
 
 } // namespace carom

@@ -125,7 +125,7 @@ TEST_CASE("holes in a mesh, flipped triangles and unwelded corners change nothin
 
 TEST_CASE("the default tolerance follows the parts' size and hides their faceting") {
     const auto tolerance = [](std::vector<TriangleMesh> meshes) {
-        return default_tolerance(as_parts(std::move(meshes)));
+        return analysed(as_parts(std::move(meshes)), {}).tolerance;
     };
     CHECK(tolerance({box(Vec3{0}, Vec3{100})}) == 0.1);
     CHECK(tolerance({box(Vec3{0}, Vec3{0.1})}) == 0.0001);

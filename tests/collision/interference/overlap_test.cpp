@@ -45,6 +45,71 @@ TEST_CASE("parts that touch, or overlap by less than the tolerance, are not repo
     CHECK(only_overlap({ring, spool(5.12)}).depth == within_slack(0.122));
 }
 
+TEST_CASE("by default, flat parts overlap by any depth that their numbers resolve, whatever their size") {
+    Random random{21};
+    for (int trial = 0; trial < 24; ++trial) {
+        const double size = std::pow(10, random.uniform(-1, 4)), thick = size * std::pow(10, random.uniform(-4, -1));
+        const double depth = std::max(2e-5 * size, thick * random.uniform(0.01, 0.4));
+        const Pose pose{random.in_cube(size), trial % 3 == 0 ? Quat{1, 0, 0, 0} : random.orientation()};
+        CAPTURE(trial);
+        const auto overlaps = [&](const Vec3& min, const Vec3& max) {
+            return analysed(in_single_precision(as_parts({box(Vec3{0}, {size, size, thick}), box(min, max)}, pose)),
+                            {.find_directions = false})
+                .overlaps;
+        };
+        for (const double inset : {0.0, 0.1 * size}) {
+            CHECK(overlaps({inset, inset, thick}, {size, size, 2 * thick}).empty());
+            CHECK(overlaps({inset, inset, thick - depth}, {size, size, 2 * thick}).at(0).depth ==
+                  doctest::Approx(depth).epsilon(0.1).scale(0));
+        }
+        CHECK(overlaps({size / 2, 0.1 * size, -size / 3}, {size / 2 + thick, 0.9 * size, size / 3}).size() == 1);
+        CHECK(overlaps(Vec3{0}, {size, size, thick}).size() == 1);
+    }
+}
+
+TEST_CASE("by default, neither facets nor short numbers make an overlap") {
+    Random random{22};
+    for (int trial = 0; trial < 24; ++trial) {
+        const double r = random.uniform(2, 50);
+        const int segments = 8 + random.below(trial < 12 ? 16 : 120), shaft_segments = 12 + random.below(120);
+        const Pose pose{random.in_cube(100), random.orientation()};
+        CAPTURE(trial);
+        const auto overlaps = [&](double radius, double sunk) {
+            const TriangleMesh shaft =
+                revolve({{0, -r}, {radius, -r}, {radius, r - sunk}, {2 * r, r - sunk}, {2 * r, 2 * r}, {0, 2 * r}},
+                        shaft_segments);
+            std::vector<Part> parts = as_parts({shaft, tube(r, 3 * r, 0, r, segments)}, pose);
+            for (Part& part : parts)
+                for (Vec3& vertex : part.mesh.vertices)
+                    vertex = trial % 2 == 0 ? round(1000.0 * vertex) / 1000.0 : vertex;
+            return analysed(parts, {}).overlaps;
+        };
+        CHECK(overlaps(r, 0).empty());
+        CHECK(overlaps(r * (1 + 3 * (1 - std::cos(pi / std::min(segments, shaft_segments)))) + 0.005, 0).size() == 1);
+        // The flat faces are exact, however coarse the bore beside them is.
+        CHECK(overlaps(r, 0.01).at(0).depth == doctest::Approx(0.01).epsilon(0.3).scale(0));
+    }
+}
+
+TEST_CASE("by default, a shallow crease is not taken for a coarse curve") {
+    const TriangleMesh trough = extrude({{-500, 90}, {0, 0}, {500, 90}, {500, 89}, {0, -1}, {-500, 89}}, 0, 300);
+    const TriangleMesh wedge = extrude({{-250, 45}, {0, 0}, {250, 45}}, 100, 200);
+    CHECK(analysed(as_parts({trough, wedge}), {}).overlaps.empty());
+    CHECK(analysed(as_parts({trough, moved(wedge, {0, -0.05, 0})}), {}).overlaps.size() == 1);
+}
+
+TEST_CASE("sheets that cross overlap, even if they are thinner than the tolerance or have no thickness") {
+    const std::vector<Part> solid =
+        as_parts({box({0, 0, 0}, {1000, 1000, 1.5}), box({500, 100, -400}, {501.5, 900, 400})});
+    CHECK(analysed(solid, {}).overlaps.at(0).depth == within_slack(0.75));
+    CHECK(analysed(solid, {.tolerance = 2}).overlaps.size() == 1);
+
+    const TriangleMesh level{{{0, 0, 0}, {9, 0, 0}, {0, 9, 0}}, {{0, 1, 2}}},
+        upright{{{1, 1, 0}, {4, 2, 0}, {2, 2, 5}}, {{0, 1, 2}}};
+    CHECK(analysed(as_parts({level, upright}), {}).overlaps.empty());
+    CHECK(analysed(as_parts({level, moved(upright, {0, 0, -1})}), {}).overlaps.size() == 1);
+}
+
 TEST_CASE("a press fit is suggested, and once declared it slides along its axis only") {
     const Pose tilt{{3, 4, 5}, from_rotation_vector({0.4, 0.7, 0.2})};
     const std::vector<Part> parts = as_parts(shaft_in_sleeve(5.15), tilt);

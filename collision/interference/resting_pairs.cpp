@@ -1,0 +1,135 @@
+#include "collision/interference/resting_pairs.h"
+
+#include "collision/base/parallel.h"
+#include "collision/interference/directions.h"
+#include "collision/interference/margins.h"
+
+#include <algorithm>
+#include <mutex>
+
+namespace carom {
+namespace {
+
+class PairSearch {
+public:
+    explicit PairSearch(const RestingAssembly& assembly) : assembly_(assembly), slots_(assembly.parts.size()) {}
+
+    const Fastening* declaration(int first, int second) const {
+        const auto found =
+            std::ranges::find_if(assembly_.declared, [&](const Fastening& f) { return f.joins(first, second); });
+        return found == assembly_.declared.end() ? nullptr : &*found;
+    }
+
+    void examine(RestingPair& pair) {
+        const int first = pair.first, second = pair.second;
+        const Fastening* declared = declaration(first, second);
+        const bool locked = assembly_.collide_every_way(first, second);
+        const PreparedPart &a = material(first), &b = material(second);
+        const double least =
+            by_errors() ? error(first).rounding + error(second).rounding : margin::rounding * assembly_.tolerance;
+        std::optional<DeepestPoint> overlap;
+        if (by_errors() ? may_overlap(a, b, least / 4) : locked)
+            overlap = find_overlap(a, b, least);
+        else if (!by_errors())
+            overlap = find_crossing(a, b, least);
+        if (!overlap && !locked && declared == nullptr && !(has_fine_grooves(first) && has_fine_grooves(second)))
+            return;
+
+        // Erosion can take all of a fine thread that is coarsely meshed.
+        FasteningQuery query{overlap ? a : assembly_.parts[first], overlap ? b : assembly_.parts[second], overlap,
+                             least, assembly_.tolerance};
+        if (declared != nullptr)
+            query.declared = declared->kind;
+        query.axes = declared != nullptr && declared->axis ? std::vector{normalize(*declared->axis)}
+                                                           : likely_axes(first, second, query.overlap);
+        pair.engagement = find_engagement(query);
+        if (pair.engagement || declared != nullptr)
+            pair.axis = pair.engagement ? pair.engagement->axis : find_free_axis(query);
+        if (!query.overlap)
+            return;
+        const bool engaged = declared != nullptr && pair.engagement;
+        const DeepestPoint deepest = engaged ? pair.engagement->unexplained.value_or(*query.overlap) : *query.overlap;
+        pair.overlap = {first, second, deepest.depth + erosion(first, deepest.point) + erosion(second, deepest.point),
+                        deepest.point, engaged && !pair.engagement->unexplained};
+    }
+
+private:
+    struct Slot {
+        std::once_flag has_material, has_headings;
+        PreparedPart material;
+        std::vector<Heading> headings;
+    };
+
+    bool by_errors() const { return !assembly_.errors.empty(); }
+    const SurfaceError& error(int part) const { return assembly_.errors[part]; }
+
+    /// Such a part may have a thread that is too shallow to show in the matrices.
+    bool has_fine_grooves(int part) const { return by_errors() && error(part).groove_radius < 4 * assembly_.tolerance; }
+
+    const PreparedPart& material(int part) {
+        if (!by_errors())
+            return assembly_.parts[part];
+        Slot& slot = slots_[part];
+        std::call_once(slot.has_material, [&] { slot.material = eroded(assembly_.parts[part], error(part)); });
+        return slot.material;
+    }
+
+    /// How much deeper a point lies in the mesh as it was given.
+    double erosion(int part, const Vec3& point) {
+        return std::max(depth_in(assembly_.parts[part], point) - depth_in(material(part), point), 0.0);
+    }
+
+    /// The main axes of the smaller part, then those of the larger, then the edges of the facets at the overlap.
+    std::vector<Vec3> likely_axes(int a, int b, const std::optional<DeepestPoint>& overlap) {
+        constexpr std::size_t axes_per_part = 4;
+        const auto size = [&](int part) { return length(assembly_.parts[part].tree.bounds().size()); };
+        const std::array parts{size(a) < size(b) ? a : b, size(a) < size(b) ? b : a};
+        std::vector<Vec3> axes;
+        const auto add = [&](std::span<const Heading> headings) {
+            for (const Heading& heading : headings.first(std::min(headings.size(), axes_per_part)))
+                if (std::ranges::none_of(axes, [&](const Vec3& axis) { return same_line(axis, heading.direction); }))
+                    axes.push_back(heading.direction);
+        };
+        for (const int part : parts) {
+            Slot& slot = slots_[part];
+            std::call_once(slot.has_headings, [&] { slot.headings = headings_of(*assembly_.parts[part].mesh); });
+            add(slot.headings);
+        }
+        for (const int part : parts) {
+            if (const TriangleTree& tree = assembly_.parts[part].tree; overlap) {
+                const Triangle facet = tree.corners(tree.nearest(overlap->point)->triangle);
+                add(headings_of({{facet.begin(), facet.end()}, {{0, 1, 2}}}));
+            }
+        }
+        return axes;
+    }
+
+    const RestingAssembly& assembly_;
+    std::vector<Slot> slots_;
+};
+
+} // namespace
+
+std::vector<RestingPair> find_resting_pairs(const RestingAssembly& assembly, Progress& progress) {
+    PairSearch search{assembly};
+    std::vector<RestingPair> pairs;
+    for (const int first : assembly.members)
+        for (const int second : assembly.members)
+            if (first < second && assembly.parts[first].tree.bounds().overlaps(assembly.parts[second].tree.bounds()))
+                pairs.push_back({first, second});
+    for (const Fastening& fastening : assembly.declared) {
+        const auto joined = [&](const RestingPair& pair) { return fastening.joins(pair.first, pair.second); };
+        if (std::ranges::binary_search(assembly.members, fastening.first) &&
+            std::ranges::binary_search(assembly.members, fastening.second) && std::ranges::none_of(pairs, joined))
+            pairs.push_back({std::min(fastening.first, fastening.second), std::max(fastening.first, fastening.second)});
+    }
+    std::atomic<std::size_t> done = 0;
+    parallel_for(pairs.size(), [&](std::size_t k) {
+        search.examine(pairs[k]);
+        progress.report(static_cast<double>(++done) / static_cast<double>(pairs.size()));
+    });
+    std::erase_if(pairs, [](const RestingPair& pair) { return !pair.overlap && pair.axis == Vec3{0}; });
+    return pairs;
+}
+
+} // namespace carom

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "collision/interference/analysis.h"
+#include "collision/interference/fastenings.h"
+#include "collision/interference/surface_error.h"
+
+#include <functional>
+
+namespace carom {
+
+/// Two parts that overlap where they stand, or that are declared or found to be fastened.
+struct RestingPair {
+    int first = 0, second = 0; ///< In rising order.
+    std::optional<Overlap> overlap;
+    std::optional<Engagement> engagement;
+    Vec3 axis{0}; ///< Of the engagement, or of a declared fastening that has none.
+};
+
+struct RestingAssembly {
+    std::span<const PreparedPart> parts;
+    std::span<const int> members; ///< The parts that are not left out, in rising order.
+    /// With these, an overlap is whatever the errors of the two surfaces do not account for. Without, it is whatever is
+    /// deeper than the tolerance.
+    std::span<const SurfaceError> errors;
+    double tolerance = 0;
+    std::span<const Fastening> declared;
+    std::function<bool(int, int)> collide_every_way;
+};
+
+std::vector<RestingPair> find_resting_pairs(const RestingAssembly& assembly, Progress& progress);
+
+} // namespace carom
