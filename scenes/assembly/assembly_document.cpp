@@ -1,8 +1,9 @@
 #include "scenes/assembly/assembly_document.h"
 
+#include "scenes/assembly/opened_file.h"
 #include "scenes/assembly/presets.h"
+#include "scenes/format/toml_editor.h"
 #include "scenes/format/toml_reader.h"
-#include "scenes/format/toml_writer.h"
 #include "scenes/io/input_file.h"
 #include "scenes/io/output_file.h"
 #include "scenes/io/paths.h"
@@ -145,12 +146,13 @@ AssemblyOptions read_settings(const TomlTable& table) {
 }
 
 AssemblyDocument open_named_parts(const TomlValue& list, const std::string& folder, std::optional<double> tolerance,
-                                  Progress& progress) {
+                                  OpenedFile& opened, Progress& progress) {
     std::vector<std::string> paths;
     const std::vector<TomlValue> entries = list.is_text() ? std::vector{list} : list.list();
     if (entries.empty())
         list.fail("name at least one part file or folder");
     for (const TomlValue& entry : entries) {
+        opened.written_sources.push_back(entry.text());
         if (path_exists(paths.emplace_back(resolve_path(folder, entry.text()))))
             continue;
         if (const AssemblyPreset* preset = find_assembly_preset(entry.text()); preset != nullptr && entries.size() == 1)
@@ -160,7 +162,7 @@ AssemblyDocument open_named_parts(const TomlValue& list, const std::string& fold
     return open_files(paths, tolerance, progress);
 }
 
-std::string scene_text(const AssemblyDocument& document, const std::string& folder) {
+TomlFields scene_fields(const AssemblyDocument& document, const std::string& folder, const OpenedFile* opened) {
     const AssemblyOptions &options = document.options, usual;
     const auto names = [&](const std::vector<int>& indices) {
         std::vector<std::string> result;
@@ -168,10 +170,9 @@ std::string scene_text(const AssemblyDocument& document, const std::string& fold
             result.push_back(document.parts.at(index).name);
         return result;
     };
-    std::vector<std::string> sources = document.sources;
-    if (preset_among(sources) == nullptr)
-        for (std::string& source : sources)
-            source = relative_path(folder, source);
+    const std::vector<std::string> sources = preset_among(document.sources) != nullptr
+                                                 ? document.sources
+                                                 : written_sources(document.sources, folder, opened);
     std::vector<std::vector<std::string>> groups;
     std::transform(options.groups.begin(), options.groups.end(), std::back_inserter(groups), names);
 
@@ -185,22 +186,21 @@ std::string scene_text(const AssemblyDocument& document, const std::string& fold
         table.add("base", document.parts.at(*options.base).name);
     table.add("groups", groups, {}).add("leave_out", names(options.left_out), {});
 
-    std::string text = TomlFields{}.add("version", file_version).add("title", document.title, {}).section() +
-                       table.section("[assembly]");
+    std::vector<TomlFields> fastenings;
     for (const Fastening& fastening : options.fastenings)
-        text += TomlFields{}
-                    .add("kind", name_of(fastening.kind))
-                    .add("parts", names({fastening.first, fastening.second}))
-                    .add("axis", fastening.axis)
-                    .section("[[assembly.fastening]]");
-    return text;
+        fastenings.emplace_back()
+            .add("kind", name_of(fastening.kind))
+            .add("parts", names({fastening.first, fastening.second}))
+            .add("axis", fastening.axis);
+    table.add_sections("fastening", std::move(fastenings));
+    return TomlFields{}.add("version", file_version).add("title", document.title, {}).add_section("assembly", table);
 }
 
 } // namespace
 
-AssemblyDocument parse_assembly(const std::string& text, const std::string& path, std::optional<double> tolerance,
+AssemblyDocument parse_assembly(const std::string& bytes, const std::string& path, std::optional<double> tolerance,
                                 Progress& progress) {
-    const TomlFile file{text, printable(path)};
+    const TomlFile file{decode_text(bytes), printable(path)};
     file.check_version(newest_version);
     if (!file.root().find("assembly"))
         throw Error{printable(path) + ": there is no [assembly] table: 'carom simulate' runs a sandbox scene"};
@@ -210,12 +210,16 @@ AssemblyDocument parse_assembly(const std::string& text, const std::string& path
         {"parts", "method", "tolerance", "directions", "find_directions", "base", "groups", "leave_out", "fastening"});
 
     AssemblyOptions options = read_settings(table);
-    if (tolerance)
-        options.tolerance = tolerance;
-    AssemblyDocument document = open_named_parts(table.at("parts"), parent_folder(path), options.tolerance, progress);
+    OpenedFile opened{bytes};
+    AssemblyDocument document = open_named_parts(table.at("parts"), parent_folder(path),
+                                                 tolerance ? tolerance : options.tolerance, opened, progress);
     file.root().read("title", document.title);
     ChoiceReader{document.parts}.read(table, options);
     document.options = std::move(options);
+    opened.fields = scene_fields(document, parent_folder(path), &opened);
+    document.opened = std::make_shared<const OpenedFile>(std::move(opened));
+    if (tolerance)
+        document.options.tolerance = tolerance;
     return document;
 }
 
@@ -224,7 +228,7 @@ AssemblyDocument open_assembly(std::span<const std::string> sources, std::option
     if (tolerance && !(*tolerance > 0))
         throw Error{fmt::format("the tolerance must be greater than zero, not {}", *tolerance)};
     if (sources.size() == 1 && is_scene_file(sources[0]))
-        return parse_assembly(read_text_file(sources[0], max_file_bytes), sources[0], tolerance, progress);
+        return parse_assembly(read_file(sources[0], max_file_bytes), sources[0], tolerance, progress);
     const AssemblyPreset* preset = preset_among(sources);
     AssemblyDocument document =
         preset != nullptr ? open_preset(*preset) : open_files({sources.begin(), sources.end()}, tolerance, progress);
@@ -247,7 +251,8 @@ bool is_assembly_scene(const std::string& source) {
 }
 
 std::string assembly_text(const AssemblyDocument& document, const std::string& path) {
-    return scene_text(document, parent_folder(path));
+    const TomlFields fields = scene_fields(document, parent_folder(path), document.opened.get());
+    return document.opened ? revised_toml(document.opened->bytes, document.opened->fields, fields) : fields.text();
 }
 
 void save_assembly(const AssemblyDocument& document, const std::string& path) {

@@ -1,10 +1,11 @@
 #include "scenes/fit/fit_document.h"
 
 #include "collision/mesh/builders.h"
+#include "scenes/assembly/opened_file.h"
 #include "scenes/document/scene_body.h"
 #include "scenes/fit/ear_canal.h"
+#include "scenes/format/toml_editor.h"
 #include "scenes/format/toml_reader.h"
-#include "scenes/format/toml_writer.h"
 #include "scenes/io/input_file.h"
 #include "scenes/io/output_file.h"
 #include "scenes/io/paths.h"
@@ -16,6 +17,13 @@
 #include <algorithm>
 
 namespace carom {
+
+struct OpenedFit : OpenedFile {
+    std::string title;
+    std::vector<std::size_t> posed;   ///< The component of each of its poses.
+    std::vector<ComponentPose> poses; ///< Of every component.
+};
+
 namespace {
 
 constexpr std::size_t most_components = 200;
@@ -91,7 +99,8 @@ Quat read_orientation(const TomlValue& value) {
     return std::abs(length(q) - 1) < 1e-14 ? q : normalize(q);
 }
 
-void read_pose(const TomlTable& table, FitDocument& document) {
+/// Returns its component.
+std::size_t read_pose(const TomlTable& table, FitDocument& document) {
     table.allow({"component", "position", "rotation", "orientation", "locked"});
     std::vector<std::string_view> names;
     for (const Part& part : document.components)
@@ -101,7 +110,8 @@ void read_pose(const TomlTable& table, FitDocument& document) {
     if (found == names.end())
         table.fail("component",
                    fmt::format("there is no {}; did you mean {}?", cited(name), cited(nearest_word(name, names))));
-    auto& [pose, locked] = document.choices.components[static_cast<std::size_t>(found - names.begin())];
+    const auto component = static_cast<std::size_t>(found - names.begin());
+    auto& [pose, locked] = document.choices.components[component];
     table.read("position", pose.position);
     table.read("locked", locked);
     if (!(length(pose.position) < farthest))
@@ -112,9 +122,11 @@ void read_pose(const TomlTable& table, FitDocument& document) {
         pose.orientation = from_degrees(rotation->vector());
     if (const auto orientation = table.find("orientation"))
         pose.orientation = read_orientation(*orientation);
+    return component;
 }
 
-FitDocument open_named_geometry(const TomlTable& table, const std::string& folder, Progress& progress) {
+FitDocument open_named_geometry(const TomlTable& table, const std::string& folder, OpenedFile& opened,
+                                Progress& progress) {
     if (const auto preset = table.find("preset")) {
         preset->choice(std::array<std::string_view, 1>{ear_canal_preset});
         if (table.find("shell") || table.find("components"))
@@ -124,10 +136,49 @@ FitDocument open_named_geometry(const TomlTable& table, const std::string& folde
     std::vector<std::string> sources;
     std::vector<TomlValue> names = table.at("components").list(1, most_components);
     names.push_back(table.at("shell"));
-    for (const TomlValue& name : names)
+    for (const TomlValue& name : names) {
+        opened.written_sources.push_back(name.text());
         if (!path_exists(sources.emplace_back(resolve_path(folder, name.text()))))
             name.fail(fmt::format("there is no file {}", cited(name.text())));
+    }
     return open_files(sources, progress);
+}
+
+/// The poses that the opened file has, in its order, and then those that it lacks.
+std::vector<TomlFields> pose_fields(const FitDocument& document, const OpenedFit* opened) {
+    std::vector<std::size_t> posed = opened != nullptr ? opened->posed : std::vector<std::size_t>{};
+    for (std::size_t k = 0; k < document.components.size(); ++k)
+        if (opened == nullptr ||
+            (document.choices.components[k] != opened->poses[k] && std::ranges::count(posed, k) == 0))
+            posed.push_back(k);
+    std::vector<TomlFields> tables;
+    for (const std::size_t k : posed) {
+        const auto& [pose, locked] = document.choices.components[k];
+        TomlFields& fields = tables.emplace_back().add("component", document.components[k].name);
+        fields.add("position", pose.position).add("orientation", pose.orientation).add("locked", locked, false);
+    }
+    return tables;
+}
+
+TomlFields scene_fields(const FitDocument& document, const std::string& path, const OpenedFit* opened) {
+    TomlFields table;
+    if (document.sources.size() == 1) {
+        table.add("preset", document.sources[0]);
+    } else {
+        std::vector<std::string> files = written_sources(document.sources, parent_folder(path), opened);
+        table.add("shell", files.back());
+        files.pop_back();
+        table.add("components", files);
+    }
+    const FitOptions& options = document.choices.options;
+    table.add("method", fit_method_names[static_cast<std::size_t>(options.method)]).add("clearance", options.clearance);
+    std::vector<TomlFields> poses = pose_fields(document, opened);
+    std::vector<std::optional<std::size_t>> origins(poses.size());
+    for (std::size_t k = 0; opened != nullptr && k < opened->posed.size(); ++k)
+        origins[k] = k;
+    table.add_sections("pose", std::move(poses), std::move(origins));
+    const std::string usual_title = opened != nullptr ? opened->title : file_stem(path);
+    return TomlFields{}.add("version", 1).add("title", document.title, usual_title).add_section("fit", table);
 }
 
 } // namespace
@@ -151,13 +202,14 @@ void FitChoices::set_poses(std::span<const Pose> poses) {
         components[k].pose = poses[k];
 }
 
-FitDocument parse_fit(const std::string& text, const std::string& path, Progress& progress) {
-    const TomlFile file(text, path);
+FitDocument parse_fit(const std::string& bytes, const std::string& path, Progress& progress) {
+    const TomlFile file(decode_text(bytes), path);
     file.check_version(2);
     const TomlTable table = file.root().at("fit").table();
     file.root().allow({"version", "title", "fit"});
     table.allow({"preset", "shell", "components", "method", "clearance", "pose"});
-    FitDocument document = open_named_geometry(table, parent_folder(path), progress);
+    OpenedFit opened{{bytes}};
+    FitDocument document = open_named_geometry(table, parent_folder(path), opened, progress);
     document.title = file_stem(path);
     file.root().read("title", document.title);
     document.title = printable(document.title);
@@ -168,7 +220,11 @@ FitDocument parse_fit(const std::string& text, const std::string& path, Progress
     if (options.clearance < 0 || options.clearance > farthest)
         table.fail("clearance", "must be a length of zero or more");
     for (const TomlTable& pose : table.tables("pose"))
-        read_pose(pose, document);
+        opened.posed.push_back(read_pose(pose, document));
+    opened.title = document.title;
+    opened.poses = document.choices.components;
+    opened.fields = scene_fields(document, path, &opened);
+    document.opened = std::make_shared<const OpenedFit>(std::move(opened));
     return document;
 }
 
@@ -178,7 +234,7 @@ FitDocument open_fit(std::span<const std::string> sources, Progress& progress) {
     if (!sources.empty() && names_preset(sources[0]))
         return make_ear_canal();
     if (!sources.empty() && lowercase_extension(sources[0]) == ".toml")
-        return parse_fit(read_text_file(sources[0], most_scene_bytes), sources[0], progress);
+        return parse_fit(read_file(sources[0], most_scene_bytes), sources[0], progress);
     throw Error(
         fmt::format("a fit check needs a component and a shell, a scene file, or the preset {}", ear_canal_preset));
 }
@@ -194,28 +250,10 @@ bool is_fit_scene(const std::string& source) {
 }
 
 std::string fit_scene_text(const FitDocument& document, const std::string& path) {
-    TomlFields table;
-    if (document.sources.size() == 1) {
-        table.add("preset", document.sources[0]);
-    } else {
-        std::vector<std::string> files;
-        for (const std::string& source : document.sources)
-            files.push_back(relative_path(parent_folder(path), source));
-        table.add("shell", files.back());
-        files.pop_back();
-        table.add("components", files);
-    }
-    const FitOptions& options = document.choices.options;
-    table.add("method", fit_method_names[static_cast<std::size_t>(options.method)]).add("clearance", options.clearance);
-    std::string text =
-        TomlFields{}.add("version", 1).add("title", document.title, file_stem(path)).section() + table.section("[fit]");
-    for (std::size_t k = 0; k < document.components.size(); ++k) {
-        const auto& [pose, locked] = document.choices.components[k];
-        TomlFields fields;
-        fields.add("component", document.components[k].name).add("position", pose.position);
-        text += fields.add("orientation", pose.orientation).add("locked", locked, false).section("[[fit.pose]]");
-    }
-    return text;
+    const TomlFields fields = scene_fields(document, path, document.opened.get());
+    return document.opened ? revised_toml(document.opened->bytes, document.opened->fields, fields,
+                                          {.groups = {{"rotation", "orientation"}}})
+                           : fields.text();
 }
 
 void save_fit(const FitDocument& document, const std::string& path) {

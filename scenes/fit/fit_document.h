@@ -5,6 +5,8 @@
 
 namespace carom {
 
+struct OpenedFit;
+
 /// Where a component stands, and whether automatic placement may move it.
 struct ComponentPose {
     Pose pose;
@@ -33,9 +35,10 @@ struct FitDocument {
     FitChoices choices;
 
     TriangleMesh shell;
-    std::vector<Part> components;      ///< One for each file, with a name that no other has.
-    std::string unit;                  ///< "mm", or empty where the files state none.
-    std::vector<std::string> warnings; ///< From reading the files.
+    std::vector<Part> components;            ///< One for each file, with a name that no other has.
+    std::string unit;                        ///< "mm", or empty where the files state none.
+    std::vector<std::string> warnings;       ///< From reading the files.
+    std::shared_ptr<const OpenedFit> opened; ///< Null unless it came from a scene file.
 };
 
 /// The name of the fit preset: a battery, a receiver and a microphone in an ear canal.
@@ -44,13 +47,14 @@ inline constexpr const char* ear_canal_preset = "ear_canal";
 /// Opens components and then a shell, or the preset by name, or one scene file with a `[fit]` table. Throws Error.
 FitDocument open_fit(std::span<const std::string> sources, Progress& progress);
 
-/// Opens the text of a scene file. Its geometry is found from the folder of `path`, which itself need not exist.
-FitDocument parse_fit(const std::string& text, const std::string& path, Progress& progress);
+/// Opens the bytes of a scene file. Its geometry is found from the folder of `path`, which itself need not exist.
+FitDocument parse_fit(const std::string& bytes, const std::string& path, Progress& progress);
 
 /// Whether `source` names the fit preset, or is a scene file with a `[fit]` table.
 bool is_fit_scene(const std::string& source);
 
-/// The text of a scene file at `path`, with the sources stored relative to it.
+/// The text of a scene file at `path`, with the sources stored relative to it. If the document came from a scene
+/// file, this is that file with no more changed than was edited.
 std::string fit_scene_text(const FitDocument& document, const std::string& path);
 
 /// Writes that text. Throws Error.

@@ -104,6 +104,31 @@ TEST_CASE("an assembly's choices are saved and read back") {
     CHECK_FALSE(is_assembly_scene(folder.write("sandbox.toml", "version = 1\ntitle = \"assembly\"\n")));
 }
 
+TEST_CASE("saving an assembly scene changes only what was edited") {
+    const TemporaryFolder folder;
+    for (const char* name : {"cad/a.stl", "cad/b.stl", "cad/c.stl"})
+        folder.write(name, to_stl(build::box(Vec3{0}, Vec3{1})));
+    const auto text = [](const std::string& parts, const std::string& tolerance, const std::string& fastening) {
+        return "# Ours\r\nversion = 2\r\n\r\n[assembly]\r\nbase = '0'  # by number\r\ntolerance = " + tolerance +
+               " # mm\r\nparts = ['" + parts + "']\r\n" + fastening +
+               "\r\n# Glued too\r\n[[assembly.fastening]]\r\nparts = ['b', 'c']\r\nkind = 'press'\r\n";
+    };
+    const std::string thread = "\r\n[[assembly.fastening]]\r\nkind = 'thread'\r\nparts = ['a', 'b']\r\n";
+    const std::string path = folder.write("box.toml", text("./cad/", "1e-1", thread));
+    AssemblyDocument document = opened(path);
+    CHECK(assembly_text(document, path) == text("./cad/", "1e-1", thread));
+    CHECK(assembly_text(document, folder.path("copies/box.toml")) == text("../cad", "1e-1", thread));
+    Progress progress;
+    CHECK(assembly_text(open_assembly({&path, 1}, 0.5, progress), path) == text("./cad/", "0.5", thread));
+    document.options.fastenings.erase(document.options.fastenings.begin());
+    CHECK(assembly_text(document, path) == text("./cad/", "1e-1", ""));
+
+    document.options.fastenings.push_back({0, 2, FasteningKind::thread, Vec3{0, 0, 1}});
+    document.options.base.reset();
+    document.options.groups = {{0, 1}};
+    CHECK(parse_assembly(assembly_text(document, path), path, std::nullopt, progress).options == document.options);
+}
+
 TEST_CASE("a bad assembly file is refused with its line and the cause") {
     const std::string start = "version = 1\n[assembly]\nparts = [\"shaft_in_bearing\"]\n";
     CHECK(refusal(start) == "accepted");

@@ -40,7 +40,8 @@ AssemblyDocument LoadedAssembly::outline() const {
                           .options = document.options,
                           .origins = document.origins,
                           .unit = document.unit,
-                          .warnings = document.warnings};
+                          .warnings = document.warnings,
+                          .opened = document.opened};
     for (const Part& part : document.parts)
         copy.parts.push_back({part.name, {}, part.colour});
     return copy;
