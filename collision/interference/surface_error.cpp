@@ -83,7 +83,7 @@ public:
                 error = facet.beside_flat ? 0 : facet.doubtful < 2 * usual ? error : facet.sure;
             // Where the vertices of two rims alternate, each fold shows only half of the turn.
             const bool twice = hollow && (facet.doubly_curved || starts_[index + 1] - starts_[index] == 1);
-            errors_[index] += (twice ? 2.3F : 1.15F) * error;
+            errors_[index] += (twice ? 2.5F : 1.5F) * error;
         }
     }
 

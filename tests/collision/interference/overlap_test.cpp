@@ -85,7 +85,7 @@ TEST_CASE("by default, neither facets nor short numbers make an overlap") {
             return analysed(parts, {}).overlaps;
         };
         CHECK(overlaps(r, 0).empty());
-        CHECK(overlaps(r * (1 + 3 * (1 - std::cos(pi / std::min(segments, shaft_segments)))) + 0.005, 0).size() == 1);
+        CHECK(overlaps(r * (1 + 4 * (1 - std::cos(pi / std::min(segments, shaft_segments)))) + 0.005, 0).size() == 1);
         // The flat faces are exact, however coarse the bore beside them is.
         CHECK(overlaps(r, 0.01).at(0).depth == doctest::Approx(0.01).epsilon(0.3).scale(0));
     }
