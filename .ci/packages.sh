@@ -7,7 +7,8 @@ carom_packages=(
     # The engine
     libglm-dev libfmt-dev libtbb-dev libhwy-dev libqhull-dev
     # Scenes and part files
-    libtomlplusplus-dev liblua5.4-dev libzip-dev libpugixml-dev libtinygltf-dev libocct-data-exchange-dev
+    libtomlplusplus-dev liblua5.4-dev libzip-dev zlib1g-dev libpugixml-dev libtinygltf-dev nlohmann-json3-dev
+    libocct-data-exchange-dev
     # The window and the command line
     libsdl2-dev libimgui-dev libepoxy-dev libstb-dev libmeshoptimizer-dev libcli11-dev libfontconfig-dev fonts-inter
     # OpenGL, with or without a display or a graphics card

@@ -9,6 +9,6 @@ carom_embed(carom_scenes embedded_presets presets/*.toml)
 carom_embed(carom_scenes embedded_lua script/*.lua)
 
 # Part import.
-pkg_check_modules(part_formats REQUIRED IMPORTED_TARGET libzip pugixml tinygltf)
+pkg_check_modules(part_formats REQUIRED IMPORTED_TARGET libzip nlohmann_json pugixml tinygltf zlib)
 target_link_libraries(carom_scenes PRIVATE PkgConfig::part_formats)
 add_subdirectory(parts/step_reader)

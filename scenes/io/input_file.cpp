@@ -1,7 +1,8 @@
 #include "scenes/io/input_file.h"
 
+#include "scenes/io/input_guard.h"
+#include "scenes/io/paths.h"
 #include "scenes/io/text.h"
-#include "scenes/io/unicode.h"
 
 #include <carom/error.h>
 #include <fmt/core.h>
@@ -9,26 +10,28 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <fcntl.h>
+#include <linux/magic.h>
 #include <memory>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 
 namespace carom {
 namespace {
 
-enum class Encoding { bytes, utf16_little, utf16_big };
+/// Null unless the text is UTF-16. Without a mark, that shows in the first character, which our formats keep to ASCII.
+const char* utf16_encoding(std::string_view bytes) {
+    if (bytes.starts_with("\xff\xfe") || (bytes.size() > 1 && bytes[0] != 0 && bytes[1] == 0))
+        return "UTF-16LE";
+    if (bytes.starts_with("\xfe\xff") || (bytes.size() > 1 && bytes[0] == 0 && bytes[1] != 0))
+        return "UTF-16BE";
+    return nullptr;
+}
 
-Encoding detect_encoding(std::string_view bytes) {
-    if (bytes.starts_with("\xff\xfe"))
-        return Encoding::utf16_little;
-    if (bytes.starts_with("\xfe\xff"))
-        return Encoding::utf16_big;
-    // Our formats are mostly ASCII, so UTF-16 with no mark shows as zeros in every other byte.
-    const std::string_view sample = bytes.substr(0, 1024);
-    std::size_t zeros[2] = {0, 0};
-    for (std::size_t i = 0; i < sample.size(); ++i)
-        zeros[i % 2] += sample[i] == 0;
-    const auto dominates = [&](int side) { return 8 * zeros[side] > sample.size() && zeros[side] > 8 * zeros[!side]; };
-    return dominates(1) ? Encoding::utf16_little : dominates(0) ? Encoding::utf16_big : Encoding::bytes;
+/// As in `carom simulate <(make_scene)`. Its writer is already there, while that of a named pipe may never come.
+bool is_pipe_from_shell(const std::string& path) {
+    struct statfs system {};
+    return names_a_descriptor(path) && statfs(path.c_str(), &system) == 0 && system.f_type == PIPEFS_MAGIC;
 }
 
 void unify_line_ends(std::string& text) {
@@ -52,15 +55,25 @@ std::string read_file(const std::string& path, std::size_t max_bytes) {
     const auto too_large = [&] {
         return failure(fmt::format("the file is larger than the limit of {:g} MiB", double(max_bytes) / mebibyte));
     };
+    const auto unreadable = [&] {
+        return failure(errno == ENOENT ? "no such file" : fmt::format("cannot read it: {}", std::strerror(errno)));
+    };
 
-    const std::unique_ptr<std::FILE, CloseFile> file{std::fopen(path.c_str(), "rbe")};
+    // Merely opening a pipe or a device can wait for ever.
     struct stat status {};
-    if (!file || fstat(fileno(file.get()), &status) != 0)
-        throw failure(errno == ENOENT ? "no such file" : fmt::format("cannot read it: {}", std::strerror(errno)));
-    if (S_ISDIR(status.st_mode))
-        throw failure("this is a folder, not a file");
-    if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode))
-        throw failure("this is a device, not a file");
+    if (stat(path.c_str(), &status) != 0)
+        throw unreadable();
+    const bool regular = S_ISREG(status.st_mode);
+    if (!regular && !is_pipe_from_shell(path))
+        throw failure(fmt::format("this is a {}, not a file", S_ISDIR(status.st_mode)    ? "folder"
+                                                              : S_ISFIFO(status.st_mode) ? "pipe"
+                                                              : S_ISSOCK(status.st_mode) ? "socket"
+                                                                                         : "device"));
+    InputGuard::note_input(path);
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | (regular ? O_NONBLOCK : 0));
+    const std::unique_ptr<std::FILE, CloseFile> file{descriptor < 0 ? nullptr : fdopen(descriptor, "rb")};
+    if (!file)
+        throw unreadable();
     if (static_cast<std::size_t>(status.st_size) > max_bytes)
         throw too_large();
 
@@ -73,17 +86,15 @@ std::string read_file(const std::string& path, std::size_t max_bytes) {
         bytes.append(block, count);
     }
     if (std::ferror(file.get()))
-        throw failure(fmt::format("cannot read it: {}", std::strerror(errno)));
+        throw unreadable();
     return bytes;
 }
 
 std::string decode_text(std::string bytes) {
-    if (const Encoding encoding = detect_encoding(bytes); encoding != Encoding::bytes)
-        bytes = utf16_to_utf8(bytes, encoding == Encoding::utf16_big);
-    if (bytes.starts_with("\xef\xbb\xbf"))
+    const char* utf16 = utf16_encoding(bytes);
+    bytes = utf16 ? to_utf8(bytes, utf16) : valid_utf8(bytes);
+    if (bytes.starts_with("\ufeff"))
         bytes.erase(0, 3);
-    if (!is_ascii(bytes))
-        bytes = valid_utf8(bytes);
     unify_line_ends(bytes);
     // DOS programs end their text with Ctrl-Z.
     if (bytes.ends_with('\x1a'))

@@ -8,7 +8,8 @@ namespace carom {
 
 inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 
-/// The bytes of a file or pipe. Throws Error, naming the file, if it cannot be read or holds more than `max_bytes`.
+/// The bytes of a file, or of a pipe that the shell opened. Throws Error, naming the file, if it cannot be read, holds
+/// more than `max_bytes`, or is something that could make the reader wait: a named pipe, a device or a socket.
 std::string read_file(const std::string& path, std::size_t max_bytes);
 
 /// Text as people save it, turned into valid UTF-8 with '\n' line ends. Takes UTF-8 and UTF-16 of either byte order,

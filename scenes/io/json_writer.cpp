@@ -1,7 +1,9 @@
 #include "scenes/io/json_writer.h"
 
 #include "scenes/io/output_file.h"
-#include "scenes/io/unicode.h"
+#include "scenes/io/text.h"
+
+#include <fmt/core.h>
 
 #include <charconv>
 
@@ -10,16 +12,11 @@ namespace {
 
 std::string json_string(std::string_view text) {
     std::string result = "\"";
-    while (!text.empty()) {
-        const char32_t code = take_character(text);
-        if (code < 0x20) {
-            result += code < 0x10 ? "\\u000" : "\\u001";
-            result += "0123456789abcdef"[code % 16];
-            continue;
-        }
-        if (code == '"' || code == '\\')
-            result += '\\';
-        append_utf8(result, code);
+    for (const char c : valid_utf8(text)) {
+        if (static_cast<unsigned char>(c) < 0x20)
+            result += fmt::format("\\u{:04x}", static_cast<int>(c));
+        else
+            result.append(c == '"' || c == '\\', '\\') += c;
     }
     return result += '"';
 }

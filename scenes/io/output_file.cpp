@@ -1,5 +1,6 @@
 #include "scenes/io/output_file.h"
 
+#include "scenes/io/input_guard.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
 
@@ -20,9 +21,17 @@ namespace {
 
 constexpr int write_flags = O_WRONLY | O_CLOEXEC;
 
-/// Names for a descriptor that the shell opened. What lies behind them is not ours to replace.
-bool names_a_descriptor(const std::string& path) {
-    return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") || path.starts_with("/proc/");
+/// Opens what is written directly. A named pipe's reader is given a moment to come, and not for ever.
+int open_directly(const std::string& path, bool is_pipe) {
+    constexpr int tries = 100;
+    constexpr useconds_t pause = 20'000;
+    for (int tried = 1;; ++tried, usleep(pause)) {
+        const int descriptor = open(path.c_str(), write_flags | O_APPEND | O_NONBLOCK);
+        if (descriptor >= 0)
+            fcntl(descriptor, F_SETFL, O_APPEND);
+        if (descriptor >= 0 || errno != ENXIO || !is_pipe || tried == tries)
+            return descriptor;
+    }
 }
 
 /// Unlike realpath, this also follows a link to a file that does not exist yet.
@@ -63,8 +72,10 @@ OutputFile::OutputFile(const std::string& path) : name_{printable(path)} {
         name_ = "standard output";
         descriptor_ = dup(STDOUT_FILENO);
     } else if (stat(path.c_str(), &existing) == 0 && (!S_ISREG(existing.st_mode) || names_a_descriptor(path))) {
-        descriptor_ = open(path.c_str(), write_flags | O_APPEND);
+        InputGuard::check_output(path);
+        descriptor_ = open_directly(path, S_ISFIFO(existing.st_mode));
     } else if (access(path.c_str(), W_OK) == 0 || errno == ENOENT) {
+        InputGuard::check_output(path);
         target_ = follow_links(path);
         open_replacement();
         if (descriptor_ >= 0 && S_ISREG(existing.st_mode))
@@ -114,6 +125,7 @@ void OutputFile::commit() {
     flush(true);
     if (target_.empty())
         return;
+    InputGuard::check_output(target_);
     if (temporary_.empty()) {
         const std::string unnamed = fmt::format("/proc/self/fd/{}", descriptor_);
         temporary_ = create_beside(target_, [&](const char* name) {
@@ -131,6 +143,7 @@ void OutputFile::commit() {
 void OutputFile::fail() const {
     const char* cause = errno == EPIPE    ? "the pipe was closed"
                         : errno == ENOENT ? "no such folder"
+                        : errno == ENXIO  ? "it is a pipe, socket or device that nothing reads"
                                           : std::strerror(errno);
     throw Error{fmt::format("{}: cannot write: {}", name_, cause)};
 }

@@ -43,6 +43,10 @@ bool is_regular_file(const std::string& path) {
     return fs::is_regular_file(path, ignored);
 }
 
+bool names_a_descriptor(const std::string& path) {
+    return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") || path.starts_with("/proc/");
+}
+
 std::string file_name(const std::string& path) {
     return fs::path{path}.filename();
 }
@@ -63,6 +67,12 @@ std::string absolute_path(const std::string& path) {
     std::error_code ignored;
     const fs::path normal = fs::absolute(path.empty() ? "." : path, ignored).lexically_normal();
     return normal.has_filename() ? normal : normal.parent_path();
+}
+
+std::string canonical_path(const std::string& path) {
+    std::error_code failure;
+    const fs::path real = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, failure), failure);
+    return absolute_path(failure ? path : real.string());
 }
 
 std::string resolve_path(const std::string& folder, const std::string& written) {

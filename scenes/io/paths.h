@@ -8,6 +8,8 @@ namespace carom {
 bool path_exists(const std::string& path);
 bool is_folder(const std::string& path);
 bool is_regular_file(const std::string& path);
+/// Whether it is a name such as /dev/stdout, for a descriptor that the shell opened.
+bool names_a_descriptor(const std::string& path);
 
 /// "a/Gear.STL" gives "Gear.STL".
 std::string file_name(const std::string& path);
@@ -20,6 +22,8 @@ std::string parent_folder(const std::string& path);
 
 /// From the root, with no "." or ".." and no slash at the end.
 std::string absolute_path(const std::string& path);
+/// The same with all links followed, as far as the path exists.
+std::string canonical_path(const std::string& path);
 /// Where a path that was written in a file of `folder` leads. Backslashes count as slashes.
 std::string resolve_path(const std::string& folder, const std::string& written);
 /// How to write `path` in a file of `folder`, so that resolve_path finds it again.

@@ -1,14 +1,11 @@
 #include "scenes/io/text.h"
 
-#include "scenes/io/unicode.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <numeric>
-#include <vector>
 
 namespace carom {
 namespace {
@@ -27,10 +24,6 @@ std::optional<Number> parse_whole(std::string_view text) {
     const char* end = text.data() + text.size();
     const auto result = std::from_chars(text.data(), end, number);
     return result.ec == std::errc{} && result.ptr == end ? std::optional{number} : std::nullopt;
-}
-
-bool is_control(char32_t code) {
-    return code < 0x20 || (code >= 0x7f && code < 0xa0);
 }
 
 } // namespace
@@ -75,6 +68,16 @@ std::string_view trim(std::string_view text) {
     return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
+std::vector<std::string_view> split_at(std::string_view text, std::string_view separators) {
+    std::vector<std::string_view> pieces;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
+        pieces.push_back(trim(text.substr(start, end - start)));
+        start = end + 1;
+    }
+    return pieces;
+}
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     // Longer text is no word; cutting it bounds the quadratic cost.
     constexpr std::size_t longest_word = 128;
@@ -110,30 +113,26 @@ std::string_view nearest_word(std::string_view word, std::span<const std::string
     return nearest;
 }
 
-std::string valid_utf8(std::string_view text) {
-    if (is_ascii(text))
-        return std::string{text};
-    std::string result;
-    result.reserve(text.size());
-    while (!text.empty())
-        append_utf8(result, take_character(text));
-    return result;
-}
-
 std::string printable(std::string_view text) {
     std::string result;
-    while (!text.empty()) {
-        const char32_t code = take_character(text);
-        append_utf8(result, code == '\t' || code == '\n' ? U' ' : is_control(code) ? U'?' : code);
+    for (const unsigned char c : valid_utf8(text)) {
+        // The controls from U+0080 take two bytes.
+        if (c < 0xa0 && result.ends_with('\xc2'))
+            result.back() = '?';
+        else
+            result += c == '\t' || c == '\n' ? ' ' : c < 0x20 || c == 0x7f ? '?' : static_cast<char>(c);
     }
     return result;
 }
 
 std::string_view shortened(std::string_view text, std::size_t characters) {
-    std::string_view rest = text;
-    for (std::size_t i = 0; i < characters && !rest.empty(); ++i)
-        take_character(rest);
-    return text.substr(0, text.size() - rest.size());
+    std::size_t end = 0;
+    for (std::size_t i = 0; i < characters && end < text.size(); ++i) {
+        const std::size_t start = end++;
+        while (end < std::min(start + 4, text.size()) && (text[end] & 0xc0) == 0x80)
+            ++end;
+    }
+    return text.substr(0, end);
 }
 
 std::string cited(std::string_view text) {

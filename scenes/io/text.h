@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace carom {
 
@@ -22,12 +23,17 @@ std::string counted(std::size_t count, std::string_view noun, std::string_view p
 std::string lowercase(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
 std::string_view trim(std::string_view text);
+/// The trimmed pieces between any of `separators`, empty ones too.
+std::vector<std::string_view> split_at(std::string_view text, std::string_view separators);
 
 /// How many letters must be added, dropped, changed or swapped to turn one word into the other, ignoring case.
 std::size_t edit_distance(std::string_view a, std::string_view b);
 
 /// The known word that `word` is most likely a misspelling of; empty only if `known` is.
 std::string_view nearest_word(std::string_view word, std::span<const std::string_view> known);
+
+/// Text in an encoding that iconv knows, as UTF-8. What is no character becomes the replacement character.
+std::string to_utf8(std::string_view bytes, const std::string& encoding);
 
 /// `text` with any bytes that are not UTF-8 read as Windows-1252.
 std::string valid_utf8(std::string_view text);

@@ -6,7 +6,7 @@
 namespace carom::part_limits {
 
 inline constexpr std::size_t file_bytes = 2048 * mebibyte;
-inline constexpr std::size_t unpacked_bytes = 1024 * mebibyte; ///< Of the models in one 3MF archive.
+inline constexpr std::size_t unpacked_bytes = 1024 * mebibyte; ///< Of one compressed file.
 inline constexpr std::size_t always_unpacked_bytes = 32 * mebibyte;
 inline constexpr std::size_t expansion = 200; ///< Beyond those bytes, times the size of the archive.
 inline constexpr std::size_t parts = 100'000;

@@ -5,33 +5,34 @@
 #include "scenes/io/text.h"
 #include "scenes/parts/formats/step.h"
 #include "scenes/parts/limits.h"
+#include "scenes/parts/names.h"
 #include "scenes/parts/placement.h"
 #include "scenes/parts/review.h"
+#include "scenes/parts/side_files.h"
 
 #include <carom/error.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <mutex>
+#include <set>
 
 namespace carom {
 namespace {
 
 constexpr std::string_view format_names = "STL, OBJ, PLY, XYZ, 3MF, glTF, GLB or STEP";
 
-struct PartFormat {
+struct MeshFormat {
     std::string_view extension;
-    PartModel (*read)(PartInput&); ///< Null for STEP, which needs more than the file.
+    PartModel (*read)(PartInput&);
 };
 
-constexpr PartFormat part_formats[] = {{".stl", read_stl},  {".obj", read_obj}, {".ply", read_ply},
-                                       {".xyz", read_xyz},  {".3mf", read_3mf}, {".gltf", read_gltf},
-                                       {".glb", read_gltf}, {".step", nullptr}, {".stp", nullptr}};
+constexpr MeshFormat mesh_formats[] = {{".stl", read_stl}, {".obj", read_obj},   {".ply", read_ply}, {".xyz", read_xyz},
+                                       {".3mf", read_3mf}, {".gltf", read_gltf}, {".glb", read_gltf}};
 
-const PartFormat* find_format(const std::string& path) {
+const MeshFormat* find_format(const std::string& path) {
     const std::string extension = lowercase_extension(path);
-    for (const PartFormat& format : part_formats)
+    for (const MeshFormat& format : mesh_formats)
         if (format.extension == extension)
             return &format;
     return nullptr;
@@ -62,13 +63,12 @@ std::vector<std::string> find_files(const std::vector<std::string>& paths) {
     return files;
 }
 
-PartInput open_input(const std::string& path) {
+/// Adds the files that it goes on to read to `referred`.
+PartInput open_input(const std::string& path, std::set<std::string>& referred) {
     PartInput input{printable(path), read_file(path, part_limits::file_bytes),
-                    [folder = parent_folder(path)](const std::string& written) {
-                        const std::string beside = resolve_path(folder, written);
-                        // Opening a pipe could wait for ever.
-                        if (path_exists(beside) && !is_regular_file(beside))
-                            throw Error{printable(beside) + ": not a file"};
+                    [&referred, folder = parent_folder(path)](const std::string& written) {
+                        const std::string beside = find_side_file(folder, written);
+                        referred.insert(canonical_path(beside));
                         return read_file(beside, part_limits::file_bytes);
                     }};
     if (input.bytes.empty())
@@ -78,39 +78,13 @@ PartInput open_input(const std::string& path) {
     return input;
 }
 
-/// Mesh exporters write their own name, or "default", into a file of one part, so there the file's name serves better.
-void name_parts(LoadedParts& loaded, const std::string& path) {
-    for (std::size_t i = 0; i < loaded.parts.size(); ++i) {
-        std::string& name = loaded.parts[i].name;
-        const bool alone = loaded.parts.size() == 1 && !loaded.sources[i].in_millimetres;
-        if (alone || trim(name).empty())
-            name = file_stem(path);
-        name = printable(shortened(trim(name), part_limits::name_characters));
-        loaded.sources[i].file = path;
-    }
-}
-
-void make_names_unique(std::vector<Part>& parts) {
-    std::map<std::string, int> uses;
-    for (const Part& part : parts)
-        uses[part.name] = 0;
-    for (Part& part : parts) {
-        int& count = uses[part.name];
-        if (++count == 1)
-            continue;
-        while (uses.contains(fmt::format("{} ({})", part.name, count)))
-            ++count;
-        part.name = fmt::format("{} ({})", part.name, count);
-    }
-}
-
 /// Reads files side by side, keeping count of the limits and the progress of them all.
 class PartLoader {
 public:
     PartLoader(const PartOptions& options, Progress& progress, std::size_t file_count)
         : options_{options}, progress_{progress}, file_count_{file_count} {}
 
-    LoadedParts load(const std::string& path) {
+    LoadedParts load(const std::string& path, std::set<std::string>& referred) {
         double reported = 0;
         const auto report = [&](double share) {
             const std::lock_guard lock{mutex_};
@@ -119,9 +93,9 @@ public:
             progress_.report(std::min(1.0, files_done_ / static_cast<double>(file_count_)));
         };
         report(0);
-        PartInput input = open_input(path);
-        const auto read = find_format(path)->read;
-        PartModel model = read ? read(input) : read_step(input, options_.tolerance, report);
+        PartInput input = open_input(path, referred);
+        const MeshFormat* format = find_format(path);
+        PartModel model = format ? format->read(input) : read_step(input, options_.tolerance, report);
         std::string{}.swap(input.bytes);
         {
             const std::lock_guard lock{mutex_};
@@ -158,12 +132,13 @@ LoadedParts load_parts(const std::vector<std::string>& paths, const PartOptions&
     // Whichever thread fails first, the failure to report is that of the first bad file.
     PartLoader loader{options, watched, files.size()};
     std::vector<LoadedParts> each(files.size());
+    std::vector<std::set<std::string>> referred(files.size());
     std::vector<std::exception_ptr> failures(files.size());
     std::atomic<std::size_t> failed{files.size()};
     parallel_for(files.size(), [&](std::size_t i) {
         try {
             if (i < failed)
-                each[i] = loader.load(files[i]);
+                each[i] = loader.load(files[i], referred[i]);
         } catch (const Error&) {
             failures[i] = std::current_exception();
             failed = i;
@@ -173,28 +148,35 @@ LoadedParts load_parts(const std::vector<std::string>& paths, const PartOptions&
         }
     });
 
+    // A folder that holds an assembly and the files that it refers to gives each part once, in its place.
+    std::set<std::string> within_others;
+    for (std::set<std::string>& names : referred)
+        within_others.merge(names);
     LoadedParts loaded;
     for (std::size_t i = 0; i < files.size(); ++i) {
         if (failures[i])
             std::rethrow_exception(failures[i]);
+        if (is_step_file(files[i]) && within_others.contains(canonical_path(files[i])))
+            continue;
         move_onto(loaded.parts, each[i].parts);
         move_onto(loaded.sources, each[i].sources);
         move_onto(loaded.warnings, each[i].warnings);
     }
-    make_names_unique(loaded.parts);
+    if (loaded.parts.empty())
+        throw Error{printable(files[0]) + ": it refers to itself"};
+    make_names_unique(loaded);
     review_parts(loaded, options);
     watched.report(1);
     return loaded;
 }
 
-TriangleMesh load_mesh(const std::string& path) {
-    LoadedParts loaded = load_parts({path}, {.assembled = false});
+TriangleMesh merged_mesh(const LoadedParts& loaded) {
     if (loaded.parts.size() == 1)
-        return std::move(loaded.parts[0].mesh);
+        return loaded.parts[0].mesh;
     TriangleMesh whole;
-    for (Part& part : loaded.parts) {
+    for (const Part& part : loaded.parts) {
         const auto first = static_cast<std::uint32_t>(whole.vertices.size());
-        move_onto(whole.vertices, part.mesh.vertices);
+        whole.vertices.insert(whole.vertices.end(), part.mesh.vertices.begin(), part.mesh.vertices.end());
         for (const auto& [a, b, c] : part.mesh.triangles)
             whole.triangles.push_back({first + a, first + b, first + c});
     }
@@ -203,8 +185,24 @@ TriangleMesh load_mesh(const std::string& path) {
     return whole;
 }
 
+TriangleMesh load_mesh(const std::string& path) {
+    return merged_mesh(load_parts({path}, {.assembled = false}));
+}
+
 bool is_part_file(const std::string& path) {
-    return find_format(path) != nullptr;
+    return find_format(path) != nullptr || is_step_file(path);
+}
+
+std::vector<std::string> part_file_extensions() {
+    std::vector<std::string> extensions{std::begin(step_extensions), std::end(step_extensions)};
+    for (const MeshFormat& format : mesh_formats)
+        extensions.emplace_back(format.extension);
+    return extensions;
+}
+
+Vec3 usual_up_axis(const std::string& path) {
+    const std::string extension = lowercase_extension(path);
+    return extension == ".stl" || extension == ".3mf" || is_step_file(path) ? Vec3{0, 0, 1} : Vec3{0, 1, 0};
 }
 
 } // namespace carom

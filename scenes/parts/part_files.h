@@ -4,6 +4,8 @@
 #include "collision/mesh/part.h"
 #include "collision/mesh/topology.h"
 
+#include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +19,8 @@ struct PartSource {
     bool closed = false;         ///< It bounds a volume.
     MeshDefects defects;
     std::optional<std::size_t> duplicate_of; ///< An earlier part with the same shape in the same place.
+    std::string full_name;                   ///< As the file has it, where it says more than what kind of part this is.
+    std::string instance; ///< The names of the instances down to it in an assembly, such as "front/left".
 };
 
 /// How many triangles the file gave a part, with those that repair removed.
@@ -47,11 +51,28 @@ struct PartOptions {
 LoadedParts load_parts(const std::vector<std::string>& paths, const PartOptions& options = {},
                        Progress* progress = nullptr);
 
-/// All the parts of one file as a single mesh.
+/// Finds parts by their names or, where none has that name, by their aliases.
+class PartIndex {
+public:
+    explicit PartIndex(std::span<const Part> parts);
+    std::optional<std::size_t> find(std::string_view name) const;
+
+private:
+    std::map<std::string, std::size_t, std::less<>> indices_;
+};
+
+/// All the parts as a single mesh.
+TriangleMesh merged_mesh(const LoadedParts& loaded);
+/// The same for one file.
 TriangleMesh load_mesh(const std::string& path);
 
 /// Whether the name ends as a part file's does, in any letter case.
 bool is_part_file(const std::string& path);
+
+/// All those endings, in lower case and with their dots.
+std::vector<std::string> part_file_extensions();
+/// The axis that is usually up in a file of this kind: z in CAD formats, and y in the others.
+Vec3 usual_up_axis(const std::string& path);
 
 /// The content of a binary STL file, for write_file.
 std::string to_stl(const TriangleMesh& mesh);

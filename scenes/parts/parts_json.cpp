@@ -21,6 +21,8 @@ void write_part(JsonWriter& json, const Part& part, const PartSource& source) {
         .field("vertices", part.mesh.vertices.size())
         .field("file", source.file)
         .field("closed", source.closed);
+    if (!source.instance.empty())
+        json.field("instance", source.instance);
     if (source.in_millimetres)
         json.field("unit", "mm");
     if (source.closed)

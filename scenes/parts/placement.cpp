@@ -64,7 +64,9 @@ LoadedParts place_parts(PartModel model, const PartInput& input) {
             input.fail(
                 fmt::format("{} is not placed within {:g} of the origin", cited(part.name), part_limits::coordinate));
         loaded.parts.push_back(std::move(part));
-        loaded.sources.push_back(sources[instance.shape]);
+        PartSource& source = loaded.sources.emplace_back(sources[instance.shape]);
+        source.full_name = instance.full_name;
+        source.instance = instance.path;
     }
     if (loaded.parts.empty())
         input.fail("there are no triangles or points in it");

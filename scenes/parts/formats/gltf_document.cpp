@@ -6,6 +6,7 @@
 
 #include <carom/error.h>
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 namespace carom {
 namespace {
@@ -36,7 +37,8 @@ std::size_t json_depth(std::string_view json) {
     return deepest;
 }
 
-std::string_view json_of_glb(const PartInput& input) {
+/// The JSON and the binary chunk.
+std::pair<std::string_view, std::string_view> chunks_of_glb(const PartInput& input) {
     const std::string_view bytes = input.bytes;
     if (bytes.size() < glb_header_size || load_number<std::uint32_t>(&bytes[8]) > bytes.size())
         input.fail(fmt::format("byte {}: the file ends before its stated length: it is truncated", bytes.size()));
@@ -48,46 +50,48 @@ std::string_view json_of_glb(const PartInput& input) {
         (json_end < length &&
          (json_end + 8 > length || json_end + 8 + load_number<std::uint32_t>(&bytes[json_end]) > length)))
         input.fail("a chunk runs past the end of the file: it is damaged");
-    return bytes.substr(glb_header_size, json_end - glb_header_size);
+    return {bytes.substr(glb_header_size, json_end - glb_header_size),
+            json_end < length ? bytes.substr(json_end + 8, load_number<std::uint32_t>(&bytes[json_end])) : ""};
 }
 
-/// Lets the parser read the files beside the input, within the limit on size, and no others.
-struct SideFiles {
-    const PartInput& input;
-    std::size_t bytes_read = 0;
-
-    template <class Callbacks = tinygltf::FsCallbacks>
-    Callbacks callbacks() {
-        Callbacks files{};
-        files.user_data = this;
-        files.FileExists = [](const std::string&, void*) { return true; };
-        files.ExpandFilePath = [](const std::string& path, void*) { return path; };
-        files.WriteWholeFile = [](std::string*, const std::string&, const std::vector<unsigned char>&, void*) {
-            return false;
-        };
-        files.ReadWholeFile = [](std::vector<unsigned char>* out, std::string* cause, const std::string& path,
-                                 void* self) { return static_cast<SideFiles*>(self)->read(path, *out, *cause); };
-        if constexpr (requires { files.GetFileSizeInBytes; }) // from tinygltf 2.8
-            files.GetFileSizeInBytes = [](std::size_t* size, std::string*, const std::string&, void*) {
-                *size = 0;
-                return true;
-            };
-        return files;
+std::string read_buffer(const std::string& uri, const PartInput& input) {
+    if (uri.starts_with("data:")) {
+        std::vector<unsigned char> bytes;
+        std::string type;
+        if (!tinygltf::DecodeDataURI(&bytes, type, uri, 0, false))
+            input.fail("the glTF is damaged: cannot decode the buffer " + cited(uri));
+        return {bytes.begin(), bytes.end()};
     }
-
-    bool read(const std::string& path, std::vector<unsigned char>& content, std::string& cause) {
+    // A plus sign stands for itself, though some exporters write it for a blank.
+    std::string with_blanks = uri, cause;
+    std::ranges::replace(with_blanks, '+', ' ');
+    for (const std::string& name : {percent_decoded(uri), percent_decoded(with_blanks), uri}) {
         try {
-            input.check_limit(bytes_read, part_limits::file_bytes, "bytes in the files that it refers to");
-            const std::string bytes = input.read_beside(path);
-            bytes_read += bytes.size();
-            content.assign(bytes.begin(), bytes.end());
-            return true;
+            return input.read_beside(name);
         } catch (const Error& error) {
-            cause = error.what();
-            return false;
+            cause = cause.empty() ? error.what() : cause;
         }
     }
-};
+    input.fail("cannot read a file that it refers to: " + cause);
+}
+
+/// tinygltf is not left to do this: it misreads some names, and refuses a buffer that is longer than stated.
+std::vector<std::string> read_buffers(const nlohmann::json& buffers, std::string_view chunk, const PartInput& input) {
+    std::vector<std::string> contents;
+    std::size_t total = 0;
+    for (const nlohmann::json& buffer : buffers) {
+        std::string bytes = buffer.contains("uri") ? read_buffer(buffer["uri"].get<std::string>(), input)
+                                                   : std::string{contents.empty() ? chunk : ""};
+        input.check_limit(total += bytes.size(), part_limits::file_bytes, "bytes in its buffers");
+        const auto length = buffer.at("byteLength").get<std::size_t>();
+        if (length > bytes.size())
+            input.fail(fmt::format("buffer {} has {} of {}: it is truncated", contents.size(), bytes.size(),
+                                   counted(length, "byte")));
+        bytes.resize(length);
+        contents.push_back(std::move(bytes));
+    }
+    return contents;
+}
 
 template <class Number>
 double load_component(const char* at, bool normalized) {
@@ -114,27 +118,33 @@ GltfDocument::GltfDocument(PartInput& input) : input_{input} {
     const bool binary = input.bytes.starts_with("glTF");
     if (!binary)
         input.bytes = decode_text(std::move(input.bytes));
-    const std::string_view json = binary ? json_of_glb(input) : input.bytes;
+    const auto [json, chunk] =
+        binary ? chunks_of_glb(input) : std::pair{std::string_view{input.bytes}, std::string_view{}};
     if (!trim(json).starts_with('{'))
         input.fail("this is not a glTF file");
     input.check_limit(json_depth(json), max_json_depth, "levels of JSON");
 
-    SideFiles side_files{input};
-    tinygltf::TinyGLTF parser;
-    parser.SetFsCallbacks(side_files.callbacks());
-    parser.SetImageLoader([](tinygltf::Image*, int, std::string*, std::string*, int, int, const unsigned char*, int,
-                             void*) { return true; },
-                          nullptr);
-    std::string failure, warning;
-    const auto size = static_cast<unsigned>(input.bytes.size());
-    const bool parsed = binary ? parser.LoadBinaryFromMemory(&model_, &failure, &warning,
-                                                             reinterpret_cast<unsigned char*>(input.bytes.data()), size)
-                               : parser.LoadASCIIFromString(&model_, &failure, &warning, input.bytes.data(), size, "");
-    for (const std::string& extension : model_.extensionsRequired)
-        if (std::count(std::begin(unsupported_extensions), std::end(unsupported_extensions), extension) > 0)
-            input.fail(fmt::format("{} is not supported: export it without compression", extension));
-    if (!parsed)
-        input.fail("the glTF is truncated or damaged: " + printable(shortened(trim(failure), 300)));
+    const auto damaged = [&](std::string_view cause) {
+        input.fail("the glTF is truncated or damaged: " + printable(shortened(trim(cause), 300)));
+    };
+    std::string text, failure, warning;
+    try {
+        nlohmann::json root = nlohmann::json::parse(json);
+        for (const std::string& extension : root.value("extensionsRequired", std::vector<std::string>{}))
+            if (std::ranges::count(unsupported_extensions, extension) > 0)
+                input.fail(fmt::format("{} is not supported: export it without compression", extension));
+        buffers_ = read_buffers(root["buffers"], chunk, input);
+        // Without these, tinygltf opens no file.
+        root.erase("buffers");
+        root.erase("images");
+        text = root.dump();
+    } catch (const nlohmann::json::exception& error) {
+        const std::string_view cause = error.what();
+        damaged(cause.substr(cause.find(']') + 1));
+    }
+    if (!tinygltf::TinyGLTF{}.LoadASCIIFromString(&model_, &failure, &warning, text.data(),
+                                                  static_cast<unsigned>(text.size()), ""))
+        damaged(failure);
 }
 
 std::vector<double> GltfDocument::numbers(int accessor_index, std::size_t width) const {
@@ -169,7 +179,7 @@ std::vector<double> GltfDocument::numbers(int accessor_index, std::size_t width)
 
 std::vector<double> GltfDocument::read(const Layout& layout) const {
     const tinygltf::BufferView& view = at(model_.bufferViews, layout.view, "buffer view");
-    const std::vector<unsigned char>& buffer = at(model_.buffers, view.buffer, "buffer").data;
+    const std::string& buffer = at(buffers_, view.buffer, "buffer");
     const ComponentType* type = std::find_if(std::begin(component_types), std::end(component_types),
                                              [&](const ComponentType& t) { return t.code == layout.component_type; });
     if (type == std::end(component_types))
@@ -185,7 +195,7 @@ std::vector<double> GltfDocument::read(const Layout& layout) const {
         input_.fail(
             fmt::format("the data of buffer view {} runs past its end: it is truncated or damaged", layout.view));
 
-    const char* first = reinterpret_cast<const char*>(buffer.data()) + view.byteOffset + layout.offset;
+    const char* first = buffer.data() + view.byteOffset + layout.offset;
     const bool normalized = layout.normalized && type->code != TINYGLTF_COMPONENT_TYPE_FLOAT;
     std::vector<double> values(layout.count * layout.width);
     for (std::size_t i = 0; i < values.size(); ++i)

@@ -36,6 +36,7 @@ private:
 
     const PartInput& input_;
     tinygltf::Model model_;
+    std::vector<std::string> buffers_;
 };
 
 } // namespace carom

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -34,16 +35,21 @@ public:
             read_statement(text_.word());
         while (text_.next_line());
         finish_object();
-        if (sets_.empty())
-            input_.fail("there are no faces: it is truncated, or is not an OBJ file");
+        if (sets_.empty() && vertices_.empty())
+            input_.fail("there are no faces or points: it is truncated, or is not an OBJ file");
         if (highest_index_ > vertices_.size()) {
             text_.seek(highest_index_offset_);
             text_.fail(fmt::format("a face uses vertex {}, but there are only {}", highest_index_, vertices_.size()));
         }
         PartModel model;
         std::vector<std::uint32_t> renumbered(vertices_.size());
-        for (const FaceSet& set : sets_)
+        for (const FaceSet& set : sets_) {
             model.add(to_part(set, renumbered));
+            model.instances.back().full_name = set.name;
+        }
+        if (sets_.empty())
+            model.add({.mesh = {.vertices = std::move(vertices_)}});
+        drop_unseen_points(model);
         return model;
     }
 
@@ -51,20 +57,21 @@ private:
     void read_statement(std::string_view keyword) {
         const auto is = [&](std::string_view known) { return equal_ignoring_case(keyword, known); };
         if (is("v")) {
-            vertices_.push_back(text_.point());
+            vertices_.push_back(Vec3{text_.number_or_gap(text_.word()), text_.number_or_gap(text_.word()),
+                                     text_.number_or_gap(text_.word())});
             input_.check_limit(vertices_.size(), part_limits::vertices, "vertices");
         } else if (is("f") || is("fo")) {
             read_face();
         } else if (is("o")) {
             finish_object();
-            object_ = text_.rest_of_line();
+            object_ = text_.name();
         } else if (is("g")) {
-            group_ = text_.rest_of_line();
+            group_ = text_.name();
             current_ = nullptr;
         } else if (is("usemtl")) {
-            material_ = text_.rest_of_line();
+            material_ = text_.name();
         } else if (is("mtllib")) {
-            read_materials(std::string{text_.rest_of_line()});
+            read_libraries(text_.name());
         } else if (is("surf")) {
             text_.fail("free-form surfaces are not supported: export the model as polygons");
         } else if (is("vn") || is("vt")) {
@@ -121,28 +128,45 @@ private:
         return static_cast<std::uint32_t>(index > 0 ? index - 1 : count + index);
     }
 
-    void read_materials(const std::string& library) {
-        if (++libraries_ > max_libraries)
+    /// Blanks part the names, but exporters also write them within one.
+    void read_libraries(std::string_view names) {
+        const bool have_endings = lowercase(names).ends_with(".mtl");
+        if (!have_endings && read_materials(std::string{names}))
             return;
-        try {
-            const std::string content = decode_text(input_.read_beside(library));
-            WordReader text{content, library};
-            std::string material;
-            do {
-                const std::string_view keyword = text.word();
-                if (equal_ignoring_case(keyword, "newmtl"))
-                    material = text.rest_of_line();
-                else if (equal_ignoring_case(keyword, "kd"))
-                    colours_[material] = clamp(text.point(), 0.0, 1.0);
-            } while (text.next_line());
-        } catch (const Error&) {
-            // Models are often passed on without their materials, and the geometry does not need them.
+        std::string name;
+        for (const std::string_view word : split_at(names, " \t")) {
+            name.append(name.empty() ? "" : " ").append(word);
+            if (!have_endings || lowercase(word).ends_with(".mtl"))
+                read_materials(std::exchange(name, {}));
         }
+    }
+
+    bool read_materials(const std::string& library) {
+        if (++libraries_ > max_libraries)
+            return true;
+        std::string content;
+        try {
+            content = decode_text(input_.read_beside(library));
+        } catch (const Error&) {
+            return false; // Models are often passed on without their materials, and the geometry does not need them.
+        }
+        WordReader text{content, library};
+        std::string material;
+        do {
+            const std::string_view keyword = text.word();
+            if (equal_ignoring_case(keyword, "newmtl"))
+                material = text.name();
+            else if (const auto red = parse_coordinate(text.word()); red && equal_ignoring_case(keyword, "kd"))
+                colours_[material] = clamp(Vec3{*red, parse_coordinate(text.word()).value_or(*red),
+                                                parse_coordinate(text.word()).value_or(*red)},
+                                           0.0, 1.0);
+        } while (text.next_line());
+        return true;
     }
 
     /// `renumbered` is scratch space. An entry counts only if it leads back to its vertex, so it needs no clearing.
     Part to_part(const FaceSet& set, std::vector<std::uint32_t>& renumbered) const {
-        Part part{.name = std::string{set.name}};
+        Part part{.name = std::string{WordReader{set.name, input_.name}.rest_of_line()}};
         if (const auto colour = colours_.find(set.material); colour != colours_.end())
             part.colour = colour->second;
         std::vector<Vec3>& own = part.mesh.vertices;
@@ -152,6 +176,8 @@ private:
             polygon.assign(next, next + size);
             next += size;
             for (std::uint32_t& corner : polygon) {
+                if (!is_usable_point(vertices_[corner]))
+                    input_.fail(fmt::format("a face uses vertex {}, which is not a number", corner + 1));
                 if (renumbered[corner] >= own.size() || own[renumbered[corner]] != vertices_[corner]) {
                     renumbered[corner] = static_cast<std::uint32_t>(own.size());
                     own.push_back(vertices_[corner]);

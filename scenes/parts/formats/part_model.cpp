@@ -6,6 +6,9 @@
 #include <carom/error.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <charconv>
+
 namespace carom {
 
 void PartInput::fail(std::string_view cause) const {
@@ -20,6 +23,33 @@ void PartInput::check_limit(std::size_t count, std::size_t limit, std::string_vi
 bool is_usable_point(const Vec3& point) {
     return std::abs(point.x) <= part_limits::coordinate && std::abs(point.y) <= part_limits::coordinate &&
            std::abs(point.z) <= part_limits::coordinate;
+}
+
+void drop_unseen_points(PartModel& model) {
+    const auto unseen = [](const Vec3& point) { return any(isnan(point)); };
+    for (Part& shape : model.shapes) {
+        TriangleMesh& mesh = shape.mesh;
+        if (mesh.triangles.empty()) {
+            if (const std::size_t count = std::erase_if(mesh.vertices, unseen))
+                model.warnings.push_back(counted(count, "point") + " left out, marked as not a number");
+            continue;
+        }
+        // They keep their places in the list until welding drops them.
+        std::ranges::replace_if(mesh.vertices, unseen, Vec3{mesh.vertices[mesh.triangles[0][0]]});
+    }
+}
+
+std::string percent_decoded(std::string_view link) {
+    std::string name;
+    for (std::size_t i = 0; i < link.size(); ++i) {
+        unsigned char byte = 0;
+        const char* digits = link.data() + i + 1;
+        const bool escaped =
+            link[i] == '%' && i + 2 < link.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+        name += escaped ? static_cast<char>(byte) : link[i];
+        i += escaped ? 2 : 0;
+    }
+    return name;
 }
 
 Vec3 encode_srgb(const Vec3& linear) {

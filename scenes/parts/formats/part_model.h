@@ -22,6 +22,8 @@ struct PartInstance {
     AffineMap placement;
     std::string name;
     std::optional<Vec3> colour;
+    std::string full_name; ///< Where the file tells it from others of that name, as "pin (left)" or "frame/rail".
+    std::string path;      ///< The names of the instances down to it.
 };
 
 /// What one file holds, as it holds it: nothing is welded or placed yet.
@@ -56,6 +58,12 @@ bool is_usable_point(const Vec3& point);
 
 /// The sRGB form of a colour in linear light.
 Vec3 encode_srgb(const Vec3& linear);
+
+/// Takes out the points that a scanner marked as unseen, with NaN. No triangle may use one.
+void drop_unseen_points(PartModel& model);
+
+/// A link as a file's name: "my%20part" gives "my part".
+std::string percent_decoded(std::string_view link);
 
 // Each reader takes over the input's bytes, and throws Error unless it can read them all.
 PartModel read_stl(PartInput& input);

@@ -65,11 +65,14 @@ public:
 
         auto next = corners_.begin();
         for (const std::uint32_t size : sizes_) {
+            if (std::any_of(next, next + size, [&](std::uint32_t i) { return any(isnan(mesh_.vertices[i])); }))
+                input_.fail("a face uses a vertex that is not a number");
             add_polygon(mesh_, {next, size});
             next += size;
         }
         PartModel model;
         model.add({.mesh = std::move(mesh_)});
+        drop_unseen_points(model);
         return model;
     }
 
@@ -156,13 +159,13 @@ private:
             for (const Property& property : element.properties) {
                 const std::size_t length = property.length_type ? whole(value(*property.length_type), 1e9) : 1;
                 if (property.axis >= 0)
-                    point[property.axis] = value(*property.type);
+                    point[property.axis] = order_ ? value(*property.type) : text_.number_or_gap(next_word());
                 else if (property.is_corners)
                     is_strip ? read_strip(*property.type, length) : read_face(*property.type, length);
                 else
                     skip(*property.type, length);
             }
-            if (!is_usable_point(point))
+            if (!is_usable_point(point) && !any(isnan(point)))
                 fail(fmt::format("vertex {} is not a number within {:g} of zero", i, part_limits::coordinate));
             if (axes != 0)
                 mesh_.vertices.push_back(point);

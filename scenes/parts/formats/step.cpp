@@ -2,102 +2,157 @@
 
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
-#include "scenes/parts/formats/bytes.h"
-#include "scenes/parts/formats/child_process.h"
-#include "scenes/parts/formats/step_messages.h"
+#include "scenes/parts/formats/step_mesher.h"
 #include "scenes/parts/limits.h"
 
 #include <fmt/core.h>
 
-#include <filesystem>
-#include <sys/auxv.h>
+#include <algorithm>
+#include <map>
 
 namespace carom {
 namespace {
 
-/// Below the installation's prefix, or below the build folder.
-constexpr std::string_view reader_path = "libexec/carom/carom-step";
+/// Triangles are a picture of an exact body if their boxes agree to this share of its size along each axis.
+constexpr double picture_share = 0.05;
 
-std::string find_reader(const PartInput& input) {
-    std::error_code failure;
-    std::filesystem::path program = std::filesystem::canonical("/proc/self/exe", failure);
-    if (failure)
-        program = std::filesystem::canonical(reinterpret_cast<const char*>(getauxval(AT_EXECFN)), failure);
-    for (const std::filesystem::path& root : {program.parent_path(), program.parent_path().parent_path()})
-        if (std::string reader = root / reader_path; path_exists(reader))
-            return reader;
-    input.fail(fmt::format("this copy of Carom cannot read STEP: it lacks {}, which needs Open CASCADE", reader_path));
+std::string joined(const std::string& outer, const std::string& inner) {
+    return outer.empty() || inner.empty() ? outer + inner : outer + "/" + inner;
 }
 
-void check_frame(std::string_view text, const PartInput& input) {
-    if (text.substr(0, 4096).find("ISO-10303-21") == text.npos)
-        input.fail("this is not a STEP file: it does not start with 'ISO-10303-21'");
-    if (text.rfind("END-ISO-10303-21") == text.npos)
-        input.fail(fmt::format("line {}: the file ends without 'END-ISO-10303-21': it is truncated",
-                               1 + std::count(text.begin(), text.end() - 1, '\n')));
+Aabb bounds_of(const StepBody& body) {
+    Aabb box;
+    for (const TriangleMesh& piece : body.pieces)
+        box.include(piece.bounds());
+    return box;
 }
 
-template <class Item>
-std::vector<Item> items_of(const std::string& bytes) {
-    std::vector<Item> items(bytes.size() / sizeof(Item));
-    std::copy_n(bytes.data(), items.size() * sizeof(Item), reinterpret_cast<char*>(items.data()));
-    return items;
+/// A product may hold a body twice: exactly, and as triangles for viewers. Nothing need link the two.
+void drop_pictures(StepProduct& product, const std::vector<StepBody>& bodies) {
+    std::vector<Aabb> exact;
+    Aabb all;
+    for (const std::size_t body : product.bodies)
+        if (!bodies[body].exact.empty())
+            all.include(exact.emplace_back(bounds_of(bodies[body])));
+    if (exact.empty())
+        return;
+    exact.push_back(all);
+    std::erase_if(product.bodies, [&](std::size_t body) {
+        return bodies[body].exact.empty() &&
+               std::ranges::any_of(exact, [own = bounds_of(bodies[body])](const Aabb& box) {
+                   const Vec3 error = max(abs(own.min - box.min), abs(own.max - box.max));
+                   return glm::all(lessThanEqual(error, picture_share * box.size() + 1e-5 * length(box.size())));
+               });
+    });
 }
 
-PartInstance to_instance(const std::string& bytes) {
-    const auto sent = load_number<StepInstance>(bytes.data(), std::endian::native);
-    return {sent.shape, sent.placement, bytes.substr(sizeof sent),
-            sent.linear_colour.x < 0 ? std::nullopt : std::optional{encode_srgb(sent.linear_colour)}};
-}
+/// Follows the assembly down to its bodies.
+class Flattener {
+public:
+    Flattener(StepStructure& structure, const PartInput& input) : structure_{structure}, input_{input} {}
 
-PartModel receive(ChildProcess& reader, const PartInput& input, const std::function<void(double)>& report) {
-    PartModel model{.in_millimetres = true};
-    double done = 0;
-    const std::function<void()> waiting = [&] { report(done); };
-    for (StepMessage message{}; reader.read(&message, sizeof message, waiting);) {
-        input.check_limit(message.size / sizeof(Vec3), part_limits::vertices, "vertices");
-        std::string bytes(message.size, '\0');
-        if (!reader.read(bytes.data(), bytes.size(), waiting))
-            break;
-        switch (message.kind) {
-        case StepMessageKind::progress:
-            done = items_of<double>(bytes).at(0);
-            break;
-        case StepMessageKind::vertices:
-            model.shapes.push_back({.mesh = {.vertices = items_of<Vec3>(bytes)}});
-            if (!std::all_of(model.shapes.back().mesh.vertices.begin(), model.shapes.back().mesh.vertices.end(),
-                             is_usable_point))
-                input.fail(fmt::format("a solid does not lie within {:g} of the origin", part_limits::coordinate));
-            break;
-        case StepMessageKind::triangles:
-            model.shapes.back().mesh.triangles = items_of<std::array<std::uint32_t, 3>>(bytes);
-            break;
-        case StepMessageKind::instance:
-            model.instances.push_back(to_instance(bytes));
-            break;
-        case StepMessageKind::warning:
-            model.warnings.push_back(printable(bytes));
-            break;
-        case StepMessageKind::failure:
-            input.fail(printable(bytes));
-        case StepMessageKind::success:
-            return model;
+    PartModel flatten() {
+        for (StepBody& body : structure_.bodies) {
+            first_shapes_.push_back(model_.shapes.size());
+            for (TriangleMesh& piece : body.pieces) {
+                if (!std::ranges::all_of(piece.vertices, is_usable_point))
+                    input_.fail(fmt::format("a solid does not lie within {:g} of the origin", part_limits::coordinate));
+                model_.shapes.push_back({.mesh = std::move(piece)});
+            }
+        }
+        walk({}, {}, 0);
+        tell_instances_apart();
+        model_.warnings = std::move(structure_.warnings);
+        return std::move(model_);
+    }
+
+private:
+    /// What a product takes from the assemblies above it.
+    struct Context {
+        AffineMap placement;
+        std::string name;                   ///< Of the nearest product that has one.
+        std::string instance, path;         ///< The name of this instance, and those of all from the top down to it.
+        std::optional<Vec3> own_colour;     ///< Of this very instance, which overrides the body's.
+        std::optional<Vec3> default_colour; ///< Of the product, or of an assembly above.
+    };
+
+    void walk(const StepComponent& component, Context context, std::size_t depth) {
+        input_.check_limit(depth, part_limits::nesting, "levels of assembly; one may contain itself");
+        input_.check_limit(++nodes_, part_limits::nodes, "components");
+        const StepProduct& product = structure_.products[component.product];
+        context.placement = context.placement * component.placement;
+        if (!product.name.empty() && (!component.whole_file || context.name.empty())) {
+            context.name = product.name;
+            context.instance.clear();
+            context.own_colour.reset();
+        }
+        if (!component.name.empty() && component.name != context.name) {
+            context.instance = component.name;
+            context.path = joined(context.path, component.name);
+        }
+        context.own_colour = component.colour ? component.colour : context.own_colour;
+        for (const std::optional<Vec3>& colour : {product.colour, component.colour})
+            context.default_colour = colour ? colour : context.default_colour;
+        for (const StepComponent& inner : product.components)
+            walk(inner, context, depth + 1);
+        for (const std::size_t body : product.bodies)
+            add(body, context, product.bodies.size() > 1);
+    }
+
+    void add(std::size_t index, const Context& context, bool among_others) {
+        const StepBody& body = structure_.bodies[index];
+        std::optional<Vec3> colour;
+        for (const auto& choice : {context.own_colour, body.colour, context.default_colour, body.face_colour})
+            colour = colour ? colour : choice;
+        const std::string own = (among_others && body.name != context.name) || context.name.empty() ? body.name : "";
+        // "bolt:2" says it all, and "left" does not.
+        const auto name_as = [&](const std::string& instance) {
+            if (instance.empty() || lowercase(instance).find(lowercase(context.name)) != instance.npos)
+                return joined(instance.empty() ? context.name : instance, own);
+            return joined(fmt::format("{} ({})", context.name, instance), own);
+        };
+        for (std::size_t piece = 0; piece < body.pieces.size(); ++piece) {
+            model_.instances.push_back(
+                {first_shapes_[index] + piece, context.placement, context.name, colour, "", context.path});
+            names_.push_back({name_as(""), name_as(context.instance), name_as(context.path)});
+            input_.check_limit(model_.instances.size(), part_limits::parts, "parts");
         }
     }
-    input.fail("the STEP reader stopped short: the file is damaged, or too large for the memory");
-}
+
+    /// Each takes the shortest of its names that no other has.
+    void tell_instances_apart() {
+        std::array<std::map<std::string_view, int>, 3> uses;
+        for (const auto& names : names_)
+            for (std::size_t level = 0; level < uses.size(); ++level)
+                ++uses[level][names[level]];
+        for (std::size_t i = 0; i < names_.size(); ++i) {
+            const auto alone = [&](std::size_t level) { return uses[level][names_[i][level]] == 1; };
+            model_.instances[i].full_name = names_[i][alone(0) ? 0 : !alone(1) && alone(2) ? 2 : 1];
+        }
+    }
+
+    StepStructure& structure_;
+    const PartInput& input_;
+    PartModel model_{.in_millimetres = true};
+    std::vector<std::size_t> first_shapes_;         ///< Of each body.
+    std::vector<std::array<std::string, 3>> names_; ///< Of each instance, shortest first.
+    std::size_t nodes_ = 0;
+};
 
 } // namespace
 
+bool is_step_file(const std::string& path) {
+    return std::ranges::count(step_extensions, lowercase_extension(path)) > 0;
+}
+
 PartModel read_step(PartInput& input, double tolerance, const std::function<void(double)>& report) {
-    const std::string text = decode_text(std::move(input.bytes));
-    check_frame(text, input);
-    try {
-        ChildProcess reader{{find_reader(input), input.name, format_number(tolerance)}, text};
-        return receive(reader, input, report);
-    } catch (const std::system_error& error) {
-        input.fail(fmt::format("cannot start the STEP reader: {}", error.what()));
-    }
+    StepStructure structure = read_step_structure(input);
+    if (structure.bodies.empty())
+        input.fail("there are no solids or faces in it");
+    mesh_exact_bodies(structure, input, tolerance, report);
+    for (StepProduct& product : structure.products)
+        drop_pictures(product, structure.bodies);
+    return Flattener{structure, input}.flatten();
 }
 
 } // namespace carom

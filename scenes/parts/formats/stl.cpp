@@ -22,7 +22,7 @@ bool is_binary(std::string_view bytes) {
         return true;
     const std::string start = decode_text(std::string{bytes.substr(0, 1024)});
     const std::string_view unpadded{start.data(), start.find_last_not_of('\0') + 1};
-    const bool padded_text = unpadded.find("endsolid") != unpadded.npos;
+    const bool padded_text = unpadded.find("endsolid") != unpadded.npos || unpadded.find("endfacet") != unpadded.npos;
     return (padded_text ? unpadded : start).find('\0') != unpadded.npos;
 }
 
@@ -121,11 +121,19 @@ void read_facet(WordReader& text, TriangleMesh& mesh, std::vector<std::uint32_t>
     add_polygon(mesh, corners);
 }
 
-Part read_solid(WordReader& text) {
+Part read_solid(WordReader& text, std::vector<std::string>& warnings) {
     Part part{.name = read_solid_name(text)};
     std::vector<std::uint32_t> corners;
     for (;;) {
+        const std::size_t start = text.offset();
         const std::string_view word = text.any_word();
+        if (!part.mesh.triangles.empty() && (word.empty() || equal_ignoring_case(word, "solid"))) {
+            // A closed surface is whole, with or without the mark.
+            if (TriangleMesh welded = part.mesh; repair(welded).open_edges > 0)
+                warnings.emplace_back("a solid is open and lacks 'endsolid': the file may be truncated");
+            text.seek(start);
+            return part;
+        }
         if (equal_ignoring_case(word, "facet"))
             read_facet(text, part.mesh, corners);
         else if (equal_ignoring_case(word, "color"))
@@ -149,7 +157,7 @@ PartModel read_ascii(PartInput& input) {
     for (std::string_view word = text.any_word(); !word.empty(); word = text.any_word()) {
         if (!equal_ignoring_case(word, "solid"))
             text.fail(fmt::format("expected 'solid', but found {}: this is not an STL file", cited(word)));
-        model.add(read_solid(text));
+        model.add(read_solid(text, model.warnings));
         input.check_limit(model.shapes.size(), part_limits::parts, "parts");
     }
     return model;

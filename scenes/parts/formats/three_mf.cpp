@@ -1,4 +1,5 @@
 #include "scenes/io/text.h"
+#include "scenes/parts/formats/slicer_helpers.h"
 #include "scenes/parts/formats/word_reader.h"
 #include "scenes/parts/formats/xml_entry.h"
 #include "scenes/parts/limits.h"
@@ -18,20 +19,8 @@ constexpr std::pair<std::string_view, double> millimetres_per_unit[] = {
     {"micron", 0.001}, {"millimeter", 1}, {"centimeter", 10}, {"inch", 25.4}, {"foot", 304.8}, {"meter", 1000}};
 
 /// Extensions that leave the triangles as the core format gives them. They are told by a word of their namespace.
-constexpr std::string_view harmless_extensions[] = {"/core/", "/material/", "/production/", "/trianglesets/"};
-
-std::string percent_decoded(std::string_view link) {
-    std::string name;
-    for (std::size_t i = 0; i < link.size(); ++i) {
-        unsigned char byte = 0;
-        const char* digits = link.data() + i + 1;
-        const bool escaped =
-            link[i] == '%' && i + 2 < link.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-        name += escaped ? static_cast<char>(byte) : link[i];
-        i += escaped ? 2 : 0;
-    }
-    return name;
-}
+constexpr std::string_view harmless_extensions[] = {"/core/", "/material/", "/production/", "/slice/",
+                                                    "/trianglesets/"};
 
 /// The archive's name for what a link leads to.
 std::string entry_name(std::string_view link) {
@@ -48,17 +37,18 @@ std::optional<Vec3> parse_colour(std::string_view text) {
 /// A build item or a component.
 struct ObjectUse {
     std::string entry, id;
-    AffineMap placement;
+    AffineMap placement; ///< In millimetres.
 };
 
 struct ModelObject {
     std::string name;
     std::optional<std::size_t> shape;
     std::vector<ObjectUse> components;
+    bool is_part = true;   ///< And no support, or volume that only steers a slicer.
+    bool stand_in = false; ///< The mesh is a rough or disguised picture of the part.
 };
 
 struct ModelFile {
-    double millimetres = 1;
     std::map<std::string, ModelObject> objects;
     std::vector<ObjectUse> build;
 };
@@ -93,7 +83,26 @@ ObjectUse read_use(const XmlEntry& xml, Node node) {
             xml.fail(node, "a transform must be 12 numbers, not " + cited(transform));
         (i < 9 ? use.placement.linear[i / 3] : use.placement.offset)[i % 3] = *value;
     }
+    use.placement.offset *= read_unit(xml);
     return use;
+}
+
+bool is_stand_in(Node node) {
+    const auto reduced = [&](std::string_view name) {
+        const std::string_view resolution = extension_attribute(node, name);
+        return !resolution.empty() && resolution != "fullres";
+    };
+    return reduced("meshresolution") || reduced("modelresolution");
+}
+
+/// The object that holds in full what this one stands in for.
+std::optional<ObjectUse> full_alternative(const XmlEntry& xml, Node object) {
+    for (const Node list : object.children())
+        if (local_name(list.name()) == "alternatives")
+            for (const Node alternative : list.children())
+                if (!is_stand_in(alternative))
+                    return read_use(xml, alternative);
+    return std::nullopt;
 }
 
 /// By the id of their group, then in order.
@@ -118,9 +127,10 @@ std::optional<Vec3> find_colour(const Palettes& palettes, Node node, const char*
 }
 
 Part read_mesh(const XmlEntry& xml, Node mesh, const Palettes& palettes) {
+    const double unit = read_unit(xml);
     Part part{.colour = find_colour(palettes, mesh.parent(), "pindex")};
     for_each_child(first_child(mesh, "vertices"), "vertex", [&](Node node) {
-        part.mesh.vertices.push_back(Vec3{xml.number(node, "x"), xml.number(node, "y"), xml.number(node, "z")});
+        part.mesh.vertices.push_back(unit * Vec3{xml.number(node, "x"), xml.number(node, "y"), xml.number(node, "z")});
     });
     const Node triangles = first_child(mesh, "triangles");
     const std::size_t count = part.mesh.vertices.size();
@@ -137,12 +147,13 @@ Part read_mesh(const XmlEntry& xml, Node mesh, const Palettes& palettes) {
 
 class ThreeMfReader {
 public:
-    explicit ThreeMfReader(const PartInput& input) : input_{input}, archive_{input} {}
+    explicit ThreeMfReader(const PartInput& input) : input_{input}, archive_{input}, helpers_{archive_, input} {}
 
     PartModel read() {
-        const ModelFile& root = model_file(find_root());
-        for (const ObjectUse& item : root.build)
-            place(item, AffineMap{Mat3{root.millimetres}}, {}, 0);
+        for (const ObjectUse& item : model_file(find_root()).build)
+            place(item, {}, {}, 0);
+        if (model_.instances.empty() && left_out_)
+            input_.fail("it holds only supports or other aids to printing, and no part");
         model_.in_millimetres = true;
         return std::move(model_);
     }
@@ -173,7 +184,7 @@ private:
         if (local_name(xml.root().name()) != "model")
             xml.fail(xml.root(), "this is not a 3MF model");
         check_extensions(xml);
-        ModelFile file{.millimetres = read_unit(xml)};
+        ModelFile file;
         const Node resources = first_child(xml.root(), "resources");
         const Palettes palettes = read_palettes(resources);
         for_each_child(resources, "object", [&](Node node) {
@@ -182,12 +193,24 @@ private:
                 xml.fail(node, "a second object has the id " + cited(entry->first));
             ModelObject& object = entry->second;
             object.name = shortened(node.attribute("name").value(), part_limits::name_characters);
+            const std::string_view type = node.attribute("type").value();
+            object.is_part = type != "support" && type != "solidsupport" && type != "other";
+            object.stand_in = is_stand_in(node);
+            if (const auto full = object.stand_in ? full_alternative(xml, node) : std::nullopt) {
+                object.components.push_back(*full);
+                object.stand_in = false;
+                return;
+            }
             if (const Node mesh = first_child(node, "mesh")) {
                 object.shape = model_.shapes.size();
-                model_.shapes.push_back(read_mesh(xml, mesh, palettes));
+                TriangleMesh& read = model_.shapes.emplace_back(read_mesh(xml, mesh, palettes)).mesh;
+                object.stand_in |= read.triangles.empty() && !extension_attribute(node, "slicestackid").empty();
+                helpers_.remove_from(read, entry->first);
             }
-            for_each_child(first_child(node, "components"), "component",
-                           [&](Node component) { object.components.push_back(read_use(xml, component)); });
+            for_each_child(first_child(node, "components"), "component", [&](Node component) {
+                if (ObjectUse use = read_use(xml, component); !helpers_.has_component(entry->first, use.id))
+                    object.components.push_back(std::move(use));
+            });
         });
         for_each_child(first_child(xml.root(), "build"), "item",
                        [&](Node item) { file.build.push_back(read_use(xml, item)); });
@@ -204,6 +227,13 @@ private:
         const ModelObject& object = found->second;
         const AffineMap placement = outer * use.placement;
         const std::string& name = object.name.empty() ? outer_name : object.name;
+        left_out_ |= !object.is_part;
+        if (!object.is_part)
+            return;
+        if (object.stand_in)
+            input_.fail(
+                fmt::format("the mesh of {} only stands in for a sliced or withheld part: export the part itself",
+                            cited(name.empty() ? "object " + use.id : name)));
         if (object.shape)
             model_.instances.push_back({*object.shape, placement, name});
         input_.check_limit(model_.instances.size(), part_limits::parts, "parts");
@@ -213,9 +243,11 @@ private:
 
     const PartInput& input_;
     ZipArchive archive_;
+    const SlicerHelpers helpers_;
     std::map<std::string, ModelFile> files_;
     PartModel model_;
     std::size_t nodes_ = 0;
+    bool left_out_ = false;
 };
 
 } // namespace

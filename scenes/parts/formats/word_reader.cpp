@@ -15,7 +15,20 @@ bool is_blank(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
+/// Whether the mark at this place could part the thousands of a whole number.
+bool may_group(std::string_view word, std::size_t mark) {
+    const std::size_t first = word.find_first_not_of("+-");
+    return mark > first && mark <= first + 3 && word[first] != '0' && word.size() == mark + 4 &&
+           word.find_first_of("eE") == word.npos;
+}
+
 } // namespace
+
+bool is_gap(std::string_view word) {
+    word.remove_prefix(std::min(word.find_first_not_of("+-"), word.size()));
+    return equal_ignoring_case(word.substr(0, word.find('(')), "nan") || word.starts_with("1.#QNAN") ||
+           word.starts_with("1.#IND");
+}
 
 std::optional<double> parse_coordinate(std::string_view word) {
     std::optional<double> number = parse_number(word);
@@ -51,18 +64,61 @@ std::string_view WordReader::rest_of_line() {
     return trim(text_.substr(start, end - start));
 }
 
+std::string_view WordReader::name() {
+    const std::size_t start = at_;
+    rest_of_line();
+    const std::string_view line = text_.substr(start, at_ - start);
+    for (std::size_t at = 1; at < line.size(); ++at) {
+        if (line[at] != '#' || !is_blank(line[at - 1]) || (at + 1 < line.size() && !is_blank(line[at + 1])))
+            continue;
+        if (!parse_integer(trim(line.substr(at + 1))))
+            return trim(line.substr(0, at));
+    }
+    return trim(line);
+}
+
 bool WordReader::next_line() {
     const std::size_t end = text_.find('\n', at_);
     at_ = end == text_.npos ? text_.size() : end + 1;
     return at_ < text_.size();
 }
 
-double WordReader::number(std::string_view word) const {
+double WordReader::number(std::string_view word) {
     const std::optional<double> value = parse_coordinate(word);
     if (!value)
         unexpected(word, parse_number(word) ? fmt::format("a number within {:g} of zero", part_limits::coordinate)
                                             : "a number");
+    const auto place = std::ranges::find_if(word, [](char c) { return c == '.' || c == ','; });
+    if (place == word.end())
+        return *value;
+    Mark &mark = *place == ',' ? comma_ : point_, &other = *place == ',' ? point_ : comma_;
+    if (mark.first.empty())
+        mark.first = word;
+    if (!may_group(word, place - word.begin()))
+        mark.surely_decimal = true;
+    else if (mark.first_doubtful.empty())
+        mark.first_doubtful = word;
+    if (!other.first.empty())
+        for (const auto& [doubtful, witness] : {std::pair{comma_, point_}, std::pair{point_, comma_}})
+            if (!doubtful.first_doubtful.empty())
+                fail_ambiguous(doubtful.first_doubtful, cited(witness.first) + " has another decimal mark");
     return *value;
+}
+
+double WordReader::number_or_gap(std::string_view word) {
+    return is_gap(word) ? std::numeric_limits<double>::quiet_NaN() : number(word);
+}
+
+void WordReader::require_clear_commas() {
+    if (!comma_.first_doubtful.empty() && !comma_.surely_decimal)
+        fail_ambiguous(comma_.first_doubtful, "no other number shows which");
+}
+
+void WordReader::fail_ambiguous(std::string_view word, std::string_view why) {
+    seek(word.data() - text_.data());
+    fail(fmt::format("{} is ambiguous: its {} may mark decimals or group thousands, and {}. Save the numbers with "
+                     "decimal points and no grouping",
+                     cited(word), word.find(',') == word.npos ? "point" : "comma", why));
 }
 
 Vec3 WordReader::point() {

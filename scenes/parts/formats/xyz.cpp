@@ -50,7 +50,7 @@ void split_line(std::string_view line, Fields& fields) {
 bool looks_like_point(const Fields& fields) {
     const std::size_t numbers = std::count_if(fields.begin(), fields.end(), [](std::string_view field) {
         field.remove_prefix(std::min(field.find_first_not_of("+-."), field.size()));
-        return field.find_first_of("0123456789") == 0 || equal_ignoring_case(field, "nan");
+        return field.find_first_of("0123456789") == 0 || is_gap(field);
     });
     return 2 * numbers > fields.size() || (numbers >= 3 && parse_coordinate(fields[0]));
 }
@@ -116,6 +116,7 @@ PartModel read_xyz(PartInput& input) {
     std::vector<Vec3>& points = cloud.mesh.vertices;
     std::size_t width = 1 + *std::max_element(columns.begin(), columns.end());
     Fields fields;
+    bool commas_in_doubt = false;
     do {
         const std::string_view line = text.rest_of_line();
         split_line(line, fields);
@@ -124,15 +125,23 @@ PartModel read_xyz(PartInput& input) {
         width = points.empty() ? std::max(width, fields.size()) : width;
         if (fields.size() != width)
             text.unexpected(line, counted(width, "value"));
-        points.push_back(
-            Vec3{text.number(fields[columns[0]]), text.number(fields[columns[1]]), text.number(fields[columns[2]])});
+        Vec3& point = points.emplace_back();
+        for (int axis = 0; axis < 3; ++axis) {
+            const std::string_view field = fields[columns[axis]];
+            point[axis] = text.number_or_gap(field);
+            // Semicolons come with decimal commas, and a program that writes three decimals writes them always.
+            commas_in_doubt |= line.find(';') == line.npos && (parse_integer(field) || line.find('"') != line.npos);
+        }
         input.check_limit(points.size(), part_limits::vertices, "points");
     } while (text.next_line());
 
+    if (commas_in_doubt)
+        text.require_clear_commas();
     if (stated_count > static_cast<std::int64_t>(points.size()))
         text.fail(fmt::format("the file ends after {} of {} points: it is truncated", points.size(), stated_count));
     PartModel model;
     model.add(std::move(cloud));
+    drop_unseen_points(model);
     return model;
 }
 

@@ -13,6 +13,7 @@ class ZipArchive {
 public:
     explicit ZipArchive(const PartInput& input);
 
+    std::vector<std::string> names() const;
     /// Names match in any letter case.
     bool contains(const std::string& name) const;
     /// Fails before unpacking if the total read from this archive would pass the limit.
@@ -23,5 +24,8 @@ private:
     std::unique_ptr<zip, void (*)(zip*)> archive_;
     std::size_t unpacked_ = 0;
 };
+
+/// The bytes of an input, unpacked from gzip within the same limits.
+std::string gunzip(const PartInput& input);
 
 } // namespace carom

@@ -1,27 +1,16 @@
 #pragma once
 
-#include "scenes/parts/formats/step_messages.h"
+#include "collision/mesh/triangle_mesh.h"
 
-#include <Message_ProgressRange.hxx>
 #include <TopoDS_Shape.hxx>
 
-#include <iosfwd>
+#include <string>
 
 namespace carom {
 
-/// The exact solids of a STEP file, in millimetres, and where they are used.
-struct StepSolids {
-    struct Use {
-        StepInstance instance;
-        std::string name;
-    };
-    std::vector<TopoDS_Shape> solids; ///< A shell or loose faces count as one too.
-    std::vector<Use> uses;
-    std::vector<std::string> warnings;
-};
-
-/// `path` locates other files that this one refers to. Throws Error.
-StepSolids read_step_solids(std::istream& text, const std::string& path, const Message_ProgressRange& progress);
+/// The solids of the representation that starts a STEP file, in millimetres. A shell or loose faces count as one too.
+/// Throws Error.
+std::vector<TopoDS_Shape> read_step_solids(const std::string& text);
 
 /// Triangles that stay within `deflection` of a solid's faces.
 struct MeshedSolid {

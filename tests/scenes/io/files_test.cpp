@@ -59,6 +59,26 @@ TEST_CASE("Links, pipes and devices are written through, not replaced") {
     CHECK(!is_regular_file("/dev/null"));
 }
 
+TEST_CASE("Nothing waits on a named pipe, a socket or a device") {
+    const TemporaryFolder folder;
+    const std::string named = folder.path("pipe"), socket = folder.path("socket");
+    REQUIRE(mkfifo(named.c_str(), 0600) == 0);
+    REQUIRE(mknod(socket.c_str(), S_IFSOCK | 0600, 0) == 0);
+    CHECK_THROWS_WITH_AS(read_file(named, 9), Contains{"/pipe: this is a pipe"}, Error);
+    CHECK_THROWS_WITH_AS(read_file(socket, 9), Contains{"this is a socket"}, Error);
+    CHECK_THROWS_WITH_AS(read_file("/dev/zero", 9), Contains{"this is a device"}, Error);
+    CHECK_THROWS_WITH_AS(write_file(named, "text"), Contains{"that nothing reads"}, Error);
+}
+
+TEST_CASE("A pipe that the shell opened is read") {
+    int ends[2];
+    REQUIRE(pipe(ends) == 0);
+    CHECK(write(ends[1], "text", 4) == 4);
+    close(ends[1]);
+    CHECK(read_file("/dev/fd/" + std::to_string(ends[0]), 9) == "text");
+    close(ends[0]);
+}
+
 TEST_CASE("A failed write is reported") {
     const TemporaryFolder folder;
     CHECK_THROWS_WITH_AS(write_file("/dev/full", "text"), "/dev/full: cannot write: No space left on device", Error);

@@ -20,6 +20,10 @@ TEST_CASE("Text decodes to UTF-8 with plain line ends") {
     CHECK(decode_text("\0v\0 \0\xe9"s) == "v é");
     CHECK(decode_text("caf\xe9 \x80 \x93x\x94") == "café € “x”");
     CHECK(decode_text("").empty());
+    CHECK(valid_utf8("\xf5\x80\x80\x80 \x81 é\xe9") == "õ€€€ \ufffd éé");
+    for (std::size_t length = 250; length < 260; ++length)
+        CHECK(valid_utf8(std::string(length, 'a') + "😀") == std::string(length, 'a') + "😀");
+    CHECK(shortened("é😀z", 2) == "é😀");
     CHECK(valid_utf8("\xc0\xaf \xed\xa0\xa0 \xe2\x82") == "À¯ í\u00a0\u00a0 â‚");
 }
 

@@ -1,6 +1,8 @@
 #include "scenes/parts/formats/bytes.h"
 #include "tests/scenes/parts/part_checks.h"
 
+#include <unistd.h>
+
 namespace carom {
 namespace {
 
@@ -75,6 +77,27 @@ TEST_CASE("A malformed glTF file is refused with the cause") {
     check_refused("a.glb", changed("[0, 0, 5]", "[0, 0, 1e300]"), "not placed within");
     check_refused("a.glb", changed("\"scenes\"", R"("extensionsRequired": ["KHR_draco_mesh_compression"], "scenes")"),
                   "without compression");
+}
+
+TEST_CASE("A glTF buffer may be padded, and is found under the name that was meant") {
+    const auto naming = [](const std::string& uri) {
+        return with_replaced(document, "76}", R"(76, "uri": ")" + uri + "\"}");
+    };
+    const TemporaryFolder folder;
+    folder.write("part/nut+bolt.bin", buffer() + "padding");
+    folder.write("part/nut bolt.bin", "another");
+    folder.write("part/big nut.bin", buffer());
+    folder.write("shared.bin", buffer());
+    for (const char* uri : {"nut+bolt.bin", "nut%2Bbolt.bin", "big+nut.bin", "../shared.bin"})
+        check_tips(load_parts({folder.write("part/a.gltf", naming(uri))}));
+    CHECK_THROWS_WITH_AS(load_parts({folder.write("part/a.gltf", naming("nut%20bolt.bin"))}),
+                         doctest::Contains{"has 7 of 76 bytes"}, Error);
+
+    const std::string diary = folder.write("diary.txt", buffer());
+    REQUIRE(symlink(diary.c_str(), folder.path("part/link.bin").c_str()) == 0);
+    for (const std::string& uri : {diary, std::string{"../diary.txt"}, std::string{"link.bin"}})
+        CHECK_THROWS_WITH_AS(load_parts({folder.write("part/a.gltf", naming(uri))}),
+                             doctest::Contains{"outside the part's folder"}, Error);
 }
 
 } // namespace

@@ -92,7 +92,8 @@ TEST_CASE("A malformed OBJ file is refused with the place and the cause") {
     check_refused("a.obj", corners + "f 1 2 3\nf 1 2",
                   ":6: expected a vertex number, counting from 1, but the file ends");
     check_refused("a.obj", "v 1 inf 0\nv 0 0 0\n", ":1: expected a number");
-    check_refused("a.obj", corners, "no faces");
+    check_refused("a.obj", "o empty\n", "no faces");
+    check_refused("a.obj", corners + "v nan 0 0\nf 1 2 5\n", "vertex 5, which is not a number");
     check_refused("a.obj", corners + "surf 0 1 0 1 1 2 3 4\n", "free-form");
     check_refused("a.obj", std::string{"\x64\x86\x03\0\0\0\0\0.text", 13}, "not an OBJ file");
 
@@ -100,6 +101,32 @@ TEST_CASE("A malformed OBJ file is refused with the place and the cause") {
     for (int i = 0; i < 7000; ++i)
         endless += " 1 2 3";
     check_refused("a.obj", endless, "limit of 20,000 corners");
+}
+
+TEST_CASE("An OBJ name may hold a number sign, and a comment may follow it") {
+    const std::string face = "\nf 1 2 3\n";
+    const LoadedParts loaded = load_content("a.obj", corners + "g Screw #1" + face + "g Screw # 2" + face +
+                                                         "g Nut # spare" + face + "g Screw #1 # again\nf 1 2 4\n");
+    REQUIRE(loaded.parts.size() == 3);
+    CHECK(loaded.parts[0].name == "Screw #1");
+    CHECK(loaded.parts[0].mesh.triangles.size() == 2);
+    CHECK(loaded.parts[1].name == "Screw # 2");
+    CHECK(loaded.parts[2].name == "Nut");
+}
+
+TEST_CASE("An OBJ file with no faces is a point cloud") {
+    CHECK(load_content("a.obj", corners + "v nan nan nan\n").parts.at(0).mesh.vertices.size() == 4);
+}
+
+TEST_CASE("OBJ materials come from several libraries, and may be grey") {
+    const TemporaryFolder folder;
+    folder.write("my reds.mtl", "newmtl odd\nKd spectral a.rfl\nnewmtl Material #1\nKd 1 0 0\n");
+    folder.write("greys.mtl", "newmtl Material #2\nKd 0.5\n");
+    const LoadedParts loaded = load_parts(
+        {folder.write("a.obj", corners + "mtllib my reds.mtl gone.mtl C:\\work\\Greys.mtl\n"
+                                         "o a\nusemtl Material #1\nf 1 2 3\no b\nusemtl Material #2\nf 1 2 4\n")});
+    CHECK(loaded.parts.at(0).colour == Vec3{1, 0, 0});
+    CHECK(loaded.parts.at(1).colour == Vec3{0.5});
 }
 
 } // namespace

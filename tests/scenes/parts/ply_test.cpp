@@ -1,4 +1,5 @@
 #include "scenes/io/input_file.h"
+#include "scenes/parts/formats/bytes.h"
 #include "tests/scenes/parts/part_checks.h"
 #include "tests/support/source_path.h"
 
@@ -58,9 +59,33 @@ TEST_CASE("A malformed XYZ file is refused with the place and the cause") {
     check_refused("a.xyz", "1 2 3\n4 5\n6 7 8\n", ":2: expected 3 values");
     check_refused("a.xyz", "1 2 3\n4 x 5\n6 7 8\n", ":2: expected a number, but found 'x'");
     check_refused("a.xyz", "3\n1 2 3\n4 5 6\n", "ends after 2 of 3 points");
-    check_refused("a.xyz", "nan nan nan\n1 2 3\n", ":1: expected a number");
+    check_refused("a.xyz", "1 inf 3\n1 2 3\n", ":1: expected a number");
     check_refused("a.xyz", "1,2,3\n#N/A,5,6\n", ":2: expected a number, but found '#N/A'");
     check_refused("a.xyz", "Dear reader,\n", "not an XYZ point cloud");
+}
+
+TEST_CASE("Points that a scanner did not see are left out") {
+    const std::string rows = "nan nan nan\n1 2 3\n4 5 -NaN\n-nan(ind) 0 0\n";
+    const std::string fields =
+        " 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\nend_header\n";
+    std::string binary = "ply\nformat binary_little_endian" + fields;
+    for (int i = 0; i < 12; ++i)
+        store_number(binary, i / 3 == 1 ? static_cast<float>(i - 2) : NAN);
+    for (const LoadedParts& loaded : {load_content("a.xyz", rows), load_content("a.ply", binary),
+                                      load_content("a.ply", "ply\nformat ascii" + fields + rows)}) {
+        CHECK(loaded.parts.at(0).mesh.vertices == std::vector<Vec3>{{1, 2, 3}});
+        CHECK(loaded.warnings.at(0).find("3 points left out") != std::string::npos);
+    }
+}
+
+TEST_CASE("A mark that may group thousands is read only where the file settles it") {
+    check_refused("a.xyz", "1.5,2,3\n\"1,504\",2,3\n", ":2: '1,504' is ambiguous");
+    check_refused("a.xyz", "1,504 2 3\n1 2 3\n1.5 2 3\n", ":1: '1,504' is ambiguous");
+    check_refused("a.xyz", "1,5;2;3\n-12.504;2;3\n", ":2: '-12.504' is ambiguous");
+    check_refused("a.xyz", "998\t2\t3\n1,504\t2\t3\n", ":2: '1,504' is ambiguous");
+    check_refused("a.obj", "v 0.5 1,504 0\n", ":1: '1,504' is ambiguous");
+    for (const char* text : {"1,504;2;3\n", "1,504 2,000 3,000\n", "1,504 2 3\n0,125 2 3\n", "1.504,2,3\n"})
+        CHECK(load_content("a.xyz", text).parts.at(0).mesh.vertices.at(0) == Vec3{1.504, 2, 3});
 }
 
 } // namespace

@@ -20,7 +20,9 @@ TEST_CASE("STEP gives named, coloured, placed solids in millimetres") {
     CHECK(loaded.warnings.empty());
     CHECK(loaded.parts[0].name == "Gehäuse");
     CHECK(loaded.parts[1].name == "pin");
-    CHECK(loaded.parts[2].name == "pin (2)");
+    CHECK(loaded.parts[2].name == "pin (right)");
+    CHECK(PartIndex{loaded.parts}.find("pin (2)") == 2);
+    CHECK(PartIndex{loaded.parts}.find("base") == 0);
     CHECK(distance(loaded.parts[0].colour.value(), Vec3{1, 0.5, 0}) < 1e-6);
     CHECK(!loaded.parts[1].colour);
     check_bounds(loaded.parts[0], {0, 0, 0}, {101.6, 50.8, 25.4});
@@ -49,6 +51,47 @@ TEST_CASE("A damaged STEP file is refused, never half read") {
     check_refused("a.step", text.substr(0, point) + text.substr(text.find('\n', point)), "damaged");
     check_refused("a.step", with_replaced(text, "CYLINDRICAL_SURFACE(", "CYLINDRICAL_SURFACE(("), "damaged");
     check_refused("a.step", "ISO-10303-21;\nHEADER;\nENDSEC;\nDATA;\nENDSEC;\nEND-ISO-10303-21;\n", "");
+}
+
+/// The bracket with these entities added.
+std::string bracket_with(const std::string& entities, std::string text = bracket()) {
+    return text.insert(text.rfind("ENDSEC;"), entities + "\n");
+}
+
+TEST_CASE("Damage in a STEP annotation leaves the solids readable") {
+    for (const char* note :
+         {"#900=TEXT_LITERAL('',#999,'left');", "#900=CARTESIAN_POINT('',(1.,'x'));",
+          "#900=TEXT_LITERAL('it's broken',$);\n#901=COLOUR_RGB('',1.,1.,1.);", "#900=POLYLINE('',((#11);",
+          "#900=STYLED_ITEM('',(#999),#242);", "#900=SHAPE_DEFINITION_REPRESENTATION(#999,#10);"}) {
+        INFO(std::string{note});
+        const LoadedParts loaded = load_content("a.step", bracket_with(note));
+        CHECK(loaded.parts.size() == 3);
+        CHECK(loaded.warnings.empty());
+    }
+}
+
+TEST_CASE("A STEP placement may mirror an exact solid") {
+    const std::string mirror = "#900=CARTESIAN_TRANSFORMATION_OPERATOR_3D('','','',#901,#902,#903,$,$);"
+                               "#901=DIRECTION('',(-1.,0.,0.));#902=DIRECTION('',(0.,1.,0.));"
+                               "#903=CARTESIAN_POINT('',(0.,0.,1.));";
+    const Part plate =
+        load_content("a.step", bracket_with(mirror, with_replaced(bracket(), "ION(#200)", "ION(#900)"))).parts.at(0);
+    check_bounds(plate, {-101.6, 0, 25.4}, {0, 50.8, 50.8});
+    CHECK(signed_volume(plate.mesh) == doctest::Approx(101.6 * 50.8 * 25.4));
+}
+
+TEST_CASE("Triangles beside an exact STEP solid are a part, unless they are its picture") {
+    const auto with_wedge = [](const std::string& corners) {
+        return load_content("a.step", bracket_with("#900=COORDINATES_LIST('',4,((0.,0.,0.)," + corners + R"());
+            #901=TRIANGULATED_FACE('',#900,4,(),$,(),((1,3,2),(1,2,4),(1,4,3),(2,3,4)));
+            #902=TESSELLATED_SOLID('wedge',(#901),$); #903=TESSELLATED_SHAPE_REPRESENTATION('',(#902),#190);
+            #904=SHAPE_REPRESENTATION_RELATIONSHIP('','',#39,#903);)"));
+    };
+    CHECK(with_wedge("(4.,0.,0.),(0.,2.,0.),(0.,0.,1.)").parts.size() == 3);
+    const LoadedParts loaded = with_wedge("(-1.,0.,0.),(0.,-1.,0.),(0.,0.,-1.)");
+    REQUIRE(loaded.parts.size() == 4);
+    CHECK(loaded.parts[1].name == "plate/wedge");
+    check_bounds(loaded.parts[1], Vec3{-25.4}, Vec3{0});
 }
 
 #else

@@ -1,4 +1,5 @@
 #include "collision/mesh/builders.h"
+#include "scenes/io/text.h"
 #include "tests/scenes/parts/part_checks.h"
 
 #include <fmt/core.h>
@@ -64,12 +65,23 @@ TEST_CASE("Each STL solid is a part") {
     CHECK(loaded.parts[1].name == "set");
 }
 
-TEST_CASE("An STL file cut short anywhere is refused") {
+TEST_CASE("An STL file cut short within a facet is refused") {
     const std::string text = ascii_stl(block(), "b"), bytes = to_stl(block()).replace(0, 6, "solid ");
-    for (std::size_t size = 0; size < text.rfind("endsolid") + 8; size += 7)
-        check_refused("cut.stl", text.substr(0, size), "");
+    for (std::size_t size = 0; size < text.rfind("endsolid") + 8; size += 7) {
+        const std::string cut = text.substr(0, size);
+        if (!trim(cut).ends_with("endfacet"))
+            check_refused("cut.stl", cut, "");
+    }
     for (std::size_t size = 0; size < bytes.size(); size += 7)
         check_refused("cut.stl", bytes.substr(0, size), size > 84 ? "truncated" : "");
+}
+
+TEST_CASE("ASCII STL may lack 'endsolid', and an open solid then draws a warning") {
+    const std::string text = ascii_stl(block(), "b"), unended = text.substr(0, text.rfind("endsolid"));
+    CHECK(load_content("a.stl", unended).warnings.empty());
+    CHECK(load_content("a.stl", unended).sources.at(0).closed);
+    CHECK(load_content("a.stl", unended + text).parts.size() == 2);
+    CHECK(load_content("a.stl", text.substr(0, text.find("endfacet") + 8)).warnings.at(0).ends_with("truncated"));
 }
 
 TEST_CASE("A malformed STL file is refused with the place and the cause") {

@@ -87,5 +87,57 @@ TEST_CASE("A small 3MF file cannot expand without limit") {
     check_refused("a.3mf", bomb, "limit of 200 times its own size");
 }
 
+TEST_CASE("Each 3MF model has its own unit") {
+    const std::string moved = R"(<object id="2"><components>
+        <component objectid="1" transform="1 0 0 0 1 0 0 0 1 1 0 0"/></components></object>)";
+    const std::string item = R"(<item p:path="/tip.model" objectid="2" transform="1 0 0 0 1 0 0 0 1 0 0 1"/>)";
+    const LoadedParts loaded = load_content("a.3mf", zip_of({{"3D/3dmodel.model", model("", item, R"(unit="meter")")},
+                                                             {"tip.model", model(tip + moved, "", R"(unit="inch")")}}));
+    check_bounds(loaded.parts.at(0), {25.4, 0, 1000}, {50.8, 50.8, 1076.2});
+}
+
+std::string second_tip(const std::string& attributes) {
+    return with_replaced(with_replaced(tip.substr(tip.find("<object")), R"(id="1")", R"(id="2" )" + attributes),
+                         "z=\"3", "z=\"7");
+}
+
+TEST_CASE("Supports and a slicer's helper volumes are no parts of a 3MF file") {
+    const std::string both = R"(<object id="3"><components><component objectid="1"/><component objectid="2"/>
+        </components></object>)",
+                      item = R"(<item objectid="3"/>)";
+    for (const char* type : {"support", "solidsupport", "other"})
+        CHECK(load_content("a.3mf", archive(model(tip + second_tip(fmt::format("type='{}'", type)) + both, item)))
+                  .parts.size() == 1);
+
+    const auto project = [&](const std::string& subtype) {
+        return zip_of({{"3D/3dmodel.model", model(tip + second_tip("") + both, item)},
+                       {"Metadata/model_settings.config",
+                        "<config><object id='3'><part id='2' subtype='" + subtype + "'/></object></config>"}});
+    };
+    CHECK(load_content("a.3mf", project("normal_part")).parts.size() == 2);
+    CHECK(load_content("a.3mf", project("modifier_part")).parts.size() == 1);
+    check_refused("a.3mf", project("negative_part"), "negative volume");
+
+    const std::string blocker = R"(<config><object id="1"><volume firstid="1" lastid="2">
+        <metadata type="volume" key="volume_type" value="SupportBlocker"/></volume></object></config>)";
+    CHECK(load_content("a.3mf", zip_of({{"3D/3dmodel.model", one_tip}, {"Metadata/Slic3r_PE_model.config", blocker}}))
+              .parts.at(0)
+              .mesh.triangles.size() == 2);
+}
+
+TEST_CASE("A 3MF stand-in is never taken for the part") {
+    check_refused("a.3mf", archive(with_replaced(one_tip, "<object", "<object s:meshresolution='lowres'")),
+                  "stands in");
+    CHECK(load_content("a.3mf", archive(with_replaced(one_tip, "<object", "<object s:meshresolution='fullres'")))
+              .sources.at(0)
+              .closed);
+    const std::string rough = with_replaced(
+        second_tip("pa:modelresolution='obfuscated'"), "</mesh>",
+        "</mesh><pa:alternatives><pa:alternative objectid='1' modelresolution='fullres'/></pa:alternatives>");
+    const LoadedParts loaded = load_content("a.3mf", archive(model(tip + rough, "<item objectid='2'/>")));
+    REQUIRE(loaded.parts.size() == 1);
+    check_bounds(loaded.parts[0], {0, 0, 0}, {1, 2, 3});
+}
+
 } // namespace
 } // namespace carom
