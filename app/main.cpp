@@ -2,6 +2,7 @@
 #include "app/cli/subcommands.h"
 #include "app/cli/terminal.h"
 #include "app/window/run_window.h"
+#include "scenes/io/input_guard.h"
 #include "scenes/io/output_file.h"
 
 #include <new>
@@ -26,8 +27,10 @@ int run_subcommand(const Subcommand& subcommand) {
 int run(const std::vector<std::string>& arguments) {
     const std::vector<Subcommand> subcommands = all_subcommands();
     const Request request = parse_command_line(arguments, subcommands);
-    if (request.subcommand)
+    if (request.subcommand) {
+        const InputGuard guard{request.targets};
         return run_subcommand(*request.subcommand);
+    }
     if (request.text.empty())
         return run_window(request.inputs);
     write_file("-", request.text);

@@ -26,33 +26,11 @@ struct AssemblySettings {
     OutputOptions output;
 };
 
-std::vector<std::string_view> split_at_commas(std::string_view text) {
-    std::vector<std::string_view> items;
-    for (std::size_t start = 0; start <= text.size();) {
-        const std::size_t end = std::min(text.find(',', start), text.size());
-        items.push_back(trim(text.substr(start, end - start)));
-        start = end + 1;
-    }
-    return items;
-}
-
-Vec3 parse_direction(const std::string& text) {
-    const std::vector<std::string_view> items = split_at_commas(text);
-    Vec3 direction{0};
-    for (int axis = 0; axis < 3; ++axis) {
-        const std::optional<double> number = items.size() == 3 ? parse_number(items[axis]) : std::nullopt;
-        if (!number)
-            throw Error{fmt::format("--direction takes three numbers, such as 1,1,0, not {}", cited(text))};
-        direction[axis] = *number;
-    }
-    return direction;
-}
-
 std::vector<int> find_parts(std::span<const Part> parts, const std::string& list) {
     if (std::any_of(parts.begin(), parts.end(), [&](const Part& part) { return part.name == list; }))
         return {find_part(parts, list)};
     std::vector<int> indices;
-    for (const std::string_view name : split_at_commas(list))
+    for (const std::string_view name : split_at(list, ","))
         indices.push_back(find_part(parts, name));
     return indices;
 }
@@ -73,7 +51,7 @@ void apply_choices(const AssemblySettings& settings, AssemblyDocument& document)
     options.method = interference_method_named(settings.method).value_or(options.method);
     options.find_directions = options.find_directions && !settings.no_finding;
     for (const std::string& direction : settings.directions)
-        options.directions.push_back(parse_direction(direction));
+        options.directions.push_back(parse_vector("--direction", direction));
     if (!settings.base.empty())
         options.base = find_part(document.parts, settings.base);
     for (const std::string& group : settings.groups)
@@ -167,7 +145,7 @@ std::vector<Option> assembly_options(AssemblySettings& settings) {
         {"--thread", &settings.threads, "These two parts are screwed together; may be repeated", "A,B"},
         {"--press", &settings.press_fits, "These two parts are pressed together; may be repeated", "A,B"},
         {"--accept-suggested", &settings.accept_suggested, "Declare every thread and press fit that is suggested"},
-        {"--save", &settings.save, "Save the sources and these choices as a scene file", "SCENE"},
+        save_option(settings.save, "Save the sources and these choices as a scene file"),
         {"--check", &settings.check,
          "Exit with status 1 if parts are stuck, or overlap without being declared fastened"},
         {"--threads", &settings.thread_count, "How many processor threads to use (default: all)", "N"},

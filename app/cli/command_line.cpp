@@ -1,5 +1,6 @@
 #include "app/cli/command_line.h"
 
+#include "app/cli/targets.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
 
@@ -133,26 +134,14 @@ std::string parse(CLI::App& parser, std::span<const Option> options, Words argum
     }
 }
 
-void choose_format_by_file_name(const CLI::App& parser, const Subcommand& subcommand) {
-    const CLI::Option* output = parser.get_option_no_throw("--output");
-    if (!output || output->empty())
-        return;
-    const std::string extension = lowercase_extension(output->results().back());
-    for (const Option& option : subcommand.options)
-        if (option.names == "--format" && parser.count(option.names) == 0)
-            for (const std::string& format : option.choices)
-                if (extension == "." + format)
-                    *std::get<std::string*>(option.variable) = format;
-}
-
 Request parse_subcommand(const Subcommand& subcommand, Words arguments) {
     CLI::App parser{subcommand.summary, "carom " + subcommand.name};
     parser.set_help_flag("-h,--help", "Show this help");
     parser.footer("Example:\n" + indented(subcommand.example));
     if (std::string text = parse(parser, subcommand.options, std::move(arguments)); !text.empty())
         return {.text = std::move(text)};
-    choose_format_by_file_name(parser, subcommand);
-    return {.subcommand = &subcommand};
+    const CLI::Option* format = parser.get_option_no_throw("--format");
+    return {.subcommand = &subcommand, .targets = settle_targets(subcommand.options, format && !format->empty())};
 }
 
 void refuse_misspelt_subcommand(const std::string& word, std::span<const Subcommand> subcommands) {

@@ -11,6 +11,7 @@ struct Request {
     std::string text;                       ///< The help or the version.
     const Subcommand* subcommand = nullptr; ///< Its variables have been set.
     std::vector<std::string> inputs;        ///< What the window is to open.
+    std::vector<std::string> targets;       ///< The files that the subcommand is to write.
 };
 
 /// `arguments` leaves out the program's name. Throws Error for bad usage.

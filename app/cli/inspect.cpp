@@ -33,6 +33,8 @@ void write_text(OutputFile& output, const LoadedParts& loaded) {
                                  count > 0 ? counted(count, "triangle") : counted(part.mesh.vertices.size(), "point"),
                                  source.closed ? fmt::format(", closed, volume {:.6g}", signed_volume(part.mesh)) : "",
                                  describe_box(part.mesh.bounds())));
+        if (!source.instance.empty())
+            output.write(fmt::format("  instance {}\n", source.instance));
         if (const std::string defects = describe_defects(loaded, i); !defects.empty())
             output.write(fmt::format("  defects: {}\n", defects));
         bounds.include(part.mesh.bounds());

@@ -1,3 +1,4 @@
+#include "app/cli/parts_picture.h"
 #include "app/cli/subcommands.h"
 #include "app/graphics/gl_context.h"
 #include "app/graphics/scene_drawing.h"
@@ -5,6 +6,8 @@
 #include "scenes/format/recording_file.h"
 #include "scenes/format/scene_file.h"
 #include "scenes/io/output_file.h"
+#include "scenes/io/paths.h"
+#include "scenes/io/text.h"
 #include "scenes/simulation/simulation.h"
 
 #include <carom/error.h>
@@ -12,7 +15,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include <unistd.h>
 
@@ -20,9 +22,11 @@ namespace carom {
 namespace {
 
 constexpr double max_frames = 100'000;
+constexpr double parts_field_of_view = 26; // degrees
 
 struct Settings {
-    std::string scene, path;
+    std::vector<std::string> inputs;
+    std::string path;
     double time = 0;
     std::optional<double> until;
     double frame_rate = 30;
@@ -36,38 +40,17 @@ struct Settings {
 
 const std::vector<std::string> view_names{"front", "back", "right", "left", "top", "bottom", "corner"};
 
-/// Reads `Count` finite numbers with one of `separators` between each two.
-template <class Number, std::size_t Count>
-std::optional<std::array<Number, Count>> parse_numbers(std::string_view text, std::string_view separators) {
-    std::array<Number, Count> numbers{};
-    const char *at = text.data(), *end = at + text.size();
-    for (std::size_t i = 0; i < Count; ++i) {
-        if (i > 0 && (at == end || separators.find(*at++) == std::string_view::npos))
-            return std::nullopt;
-        while (at != end && *at == ' ')
-            ++at;
-        const auto [next, failure] = std::from_chars(at, end, numbers[i]);
-        if (failure != std::errc{} || !std::isfinite(numbers[i]))
-            return std::nullopt;
-        at = next;
-    }
-    return at == end ? std::optional(numbers) : std::nullopt;
-}
-
 std::array<int, 2> parse_size(const std::string& text) {
-    const auto size = parse_numbers<int, 2>(text, "xX,");
-    const auto possible = [](int side) { return side >= 1 && side <= Renderer::max_picture_side; };
-    if (!size || !std::all_of(size->begin(), size->end(), possible))
-        throw Error(fmt::format("--size must be like 1280x720, with each side from 1 to {}, not \"{}\"",
-                                Renderer::max_picture_side, text));
-    return *size;
-}
-
-Vec3 parse_point(std::string_view option, const std::string& text) {
-    const auto point = parse_numbers<double, 3>(text, ", ");
-    if (!point)
-        throw Error(fmt::format("{} must be a point like 4,3,6, not \"{}\"", option, text));
-    return {(*point)[0], (*point)[1], (*point)[2]};
+    const std::vector<std::string_view> sides = split_at(text, "xX,");
+    std::array<int, 2> size{};
+    for (std::size_t i = 0; i < size.size(); ++i) {
+        const std::int64_t side = sides.size() == size.size() ? parse_integer(sides[i]).value_or(0) : 0;
+        if (side < 1 || side > Renderer::max_picture_side)
+            throw Error(fmt::format("--size must be like 1280x720, with each side from 1 to {}, not {}",
+                                    Renderer::max_picture_side, cited(text)));
+        size[i] = static_cast<int>(side);
+    }
+    return size;
 }
 
 void check(const Settings& settings) {
@@ -88,19 +71,19 @@ void check(const Settings& settings) {
     }
 }
 
-Camera camera_for(const Settings& settings, const Frame& frame, const Pixel& viewport) {
-    Camera camera = opening_camera(frame, viewport);
+/// `camera` as the options change it. `bounds` is what a --view frames.
+Camera camera_for(const Settings& settings, Camera camera, const Aabb& bounds) {
     camera.orthographic = settings.orthographic;
     if (settings.field_of_view)
         camera.field_of_view = *settings.field_of_view * pi / 180;
     if (!settings.view.empty()) {
         camera.look_from(ViewSide(std::find(view_names.begin(), view_names.end(), settings.view) - view_names.begin()));
-        camera.frame(body_bounds(frame));
+        camera.frame(bounds);
     }
     if (!settings.target.empty())
-        camera.target = parse_point("--target", settings.target);
+        camera.target = parse_vector("--target", settings.target);
     if (!settings.eye.empty())
-        camera.look_at(parse_point("--eye", settings.eye), camera.target);
+        camera.look_at(parse_vector("--eye", settings.eye), camera.target);
     camera.zoom(1 / settings.zoom);
     return camera;
 }
@@ -123,41 +106,84 @@ std::shared_ptr<const Frame> frame_at(Simulation& simulation, double time, doubl
     return steps_left() > rounding ? simulation.peek(time - simulation.time()) : simulation.frame();
 }
 
-ExitStatus render(const Settings& settings, Console& console) {
-    check(settings);
-    const auto [width, height] = parse_size(settings.size);
+/// Draws pictures into files.
+class Photographer {
+public:
+    explicit Photographer(const Settings& settings) : fast_{settings.fast}, size_{parse_size(settings.size)} {}
+
+    /// Larger pictures get thicker lines, and so look the same.
+    Pixel viewport() const { return Pixel{size_[0], size_[1]} * std::min(1.0, 720.0 / size_[1]); }
+
+    void take(const DrawList& list, const Camera& camera, const std::string& path, Progress& progress) {
+        if (const std::string folder = parent_folder(path); !folder.empty())
+            make_folders(folder);
+        OutputFile file(path);
+        if (!renderer_) {
+            context_.emplace();
+            renderer_.emplace();
+        }
+        const DrawQuality quality = fast_ ? DrawQuality::fast : DrawQuality::fine;
+        file.write(encode_png(renderer_->picture(list, camera, size_[0], size_[1], quality)));
+        progress.report(progress.fraction());
+        file.commit();
+    }
+
+private:
+    bool fast_;
+    std::array<int, 2> size_;
+    std::optional<OffscreenContext> context_;
+    std::optional<Renderer> renderer_;
+};
+
+void render_parts(const Settings& settings, Photographer& photographer, Console& console) {
+    if (settings.until || settings.time > 0 || !settings.overrides.empty())
+        throw Error("--time, --until and --set are for a scene to simulate: parts are drawn as they stand");
+    const PartsPicture picture = load_parts_picture(settings.inputs, settings.follow, console);
+    Camera camera{.field_of_view = settings.field_of_view.value_or(parts_field_of_view) * pi / 180,
+                  .orthographic = settings.orthographic,
+                  .world_up = picture.up,
+                  .viewport = photographer.viewport()};
+    camera.look_from(ViewSide::corner);
+    camera.frame(picture.bounds);
+    camera = camera_for(settings, camera, picture.bounds);
+    camera.target = picture.followed.value_or(camera.target);
+    photographer.take(picture.list, camera, settings.path, console.progress());
+}
+
+void render_scene(const Settings& settings, Photographer& photographer, Console& console) {
     const double end = settings.until.value_or(settings.time);
     const int count = 1 + static_cast<int>((end - settings.time) * settings.frame_rate + 1e-6);
     const auto path_of = [&](int index) { return settings.until ? numbered(settings.path, index) : settings.path; };
-    // Larger pictures get thicker lines, and so look the same.
-    const Pixel viewport = Pixel{width, height} * std::min(1.0, 720.0 / height);
+    const auto camera_at = [&](const Frame& frame) {
+        return camera_for(settings, opening_camera(frame, photographer.viewport()), body_bounds(frame));
+    };
 
-    Simulation simulation(load_recording(settings.scene, {.overrides = settings.overrides}), {.history_budget = 0});
+    const std::string& scene = settings.inputs.front();
+    Simulation simulation(load_recording(scene, {.overrides = settings.overrides}), {.history_budget = 0});
     const auto& given = simulation.setup().presentation.camera;
     const bool own_view = given && settings.target.empty() && settings.eye.empty();
     const std::string follow = settings.follow.empty() && own_view ? given->follow : settings.follow;
-    const auto start = simulation.frame();
-    Camera camera = camera_for(settings, *start, viewport);
-    const OffscreenContext context;
-    Renderer renderer;
+    Camera camera = camera_at(*simulation.frame());
 
     console.progress().begin("Rendering");
     for (int index = 0; index < count; ++index) {
-        OutputFile file(path_of(index));
         const auto frame = frame_at(simulation, settings.time + index / settings.frame_rate, end, console.progress());
         if (const auto followed = frame->bodies->find(follow))
             camera.target = frame->states[*followed].position;
         else if (index == 0 && !settings.follow.empty())
-            throw Error(fmt::format("--follow: {} has no body named \"{}\" at that time", settings.scene, follow));
+            throw Error(fmt::format("--follow: {} has no body named \"{}\" at that time", scene, follow));
         else if (index == 0 && (!given || !settings.view.empty()))
-            camera = camera_for(settings, *frame, viewport);
+            camera = camera_at(*frame);
         DrawList list = draw_list_of(*frame, camera, {.exact_formulas = settings.exact, .valid_area = false});
         list.grid = !settings.no_grid;
-        const DrawQuality quality = settings.fast ? DrawQuality::fast : DrawQuality::fine;
-        file.write(encode_png(renderer.picture(list, camera, width, height, quality)));
-        console.progress().report(end > 0 ? frame->time / end : 1);
-        file.commit();
+        photographer.take(list, camera, path_of(index), console.progress());
     }
+}
+
+ExitStatus render(const Settings& settings, Console& console) {
+    check(settings);
+    Photographer photographer{settings};
+    (names_parts(settings.inputs) ? render_parts : render_scene)(settings, photographer, console);
     return ExitStatus::done;
 }
 
@@ -167,11 +193,17 @@ Subcommand render_subcommand() {
     auto s = std::make_shared<Settings>();
     return {
         .name = "render",
-        .summary = "Draw a scene as a PNG picture, or a sequence of them, with no display",
+        .summary = "Draw a scene or parts as a PNG picture, or a sequence of them, with no display",
         .example = "carom render pyramid --time 2 -o pyramid.png\n"
+                   "carom render gearbox.step --view top -o gearbox.png\n"
                    "carom render scene.toml --until 5 --fps 60 --size 1920x1080 --view front -o frames/shot.png",
-        .options = {{"SCENE", &s->scene, "A scene file, a recording or a preset's name", "", {}, true},
-                    {"-o,--output", &s->path, "The PNG file, or - for standard output", "FILE", {}, true},
+        .options = {{"SCENE",
+                     &s->inputs,
+                     "A scene file, a recording, a preset's name, or part files or folders",
+                     "",
+                     {},
+                     true},
+                    {"-o,--output", &s->path, "The PNG file, or - for standard output", "FILE", {}, true, "png"},
                     {"--time", &s->time, "The instant to draw (default 0)", "SECONDS"},
                     {"--until", &s->until, "Draw frames up to this time, as FILE with a number in its name", "SECONDS"},
                     {"--fps", &s->frame_rate, "Frames for each second of a sequence (default 30)", "N"},

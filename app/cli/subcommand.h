@@ -2,6 +2,8 @@
 
 #include "collision/base/progress.h"
 
+#include <carom/math.h>
+
 #include <functional>
 #include <optional>
 #include <string>
@@ -31,6 +33,8 @@ struct Option {
     std::string value_name;           ///< Such as "SECONDS".
     std::vector<std::string> choices; ///< For a string: all it may be. They are matched in any letter case.
     bool required = false;
+    /// For a string that names a file to write: its format, such as "png", or "--format" if that option chooses.
+    std::string writes;
 };
 
 /// What a running subcommand has of the terminal, besides its output.
@@ -67,5 +71,11 @@ struct OutputOptions {
 Option format_option(OutputOptions& output, std::vector<std::string> formats = {"text", "json", "csv"});
 /// -o FILE
 Option output_option(OutputOptions& output);
+
+/// --save SCENE
+Option save_option(std::string& path, std::string help);
+
+/// The value of an option such as --eye 4,3,6. Throws Error.
+Vec3 parse_vector(std::string_view option, const std::string& text);
 
 } // namespace carom

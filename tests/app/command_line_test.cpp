@@ -8,7 +8,6 @@
 
 #include <csignal>
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 namespace carom {
@@ -59,7 +58,7 @@ TEST_CASE_FIXTURE(Measure, "The output's name chooses the format unless one is g
     CHECK(output.format == "text");
     parse({"measure", "a", "-o", "out.CSV"});
     CHECK(output.format == "csv");
-    parse({"measure", "a", "-o", "out.csv", "--format", "json"});
+    parse({"measure", "a", "-o", "out.txt", "--format", "json"});
     CHECK(output.format == "json");
 }
 
@@ -123,16 +122,19 @@ TEST_CASE("A closed pipe is reported") {
 
 TEST_CASE("Ctrl-C stops even work that is blocked, and leaves no file") {
     const TemporaryFolder folder;
-    const std::string input = folder.path("a.obj");
-    REQUIRE(mkfifo(input.c_str(), 0600) == 0);
-    Program program{{"inspect", input, "-o", folder.path("out")}};
-    const int writer = open(input.c_str(), O_WRONLY); // Returns once the program is reading.
+    int ends[2];
+    REQUIRE(pipe(ends) == 0);
+    Program program{{"simulate", "/dev/fd/" + std::to_string(ends[0]), "-o", folder.path("out")}};
+    close(ends[0]);
+    // This is more than a pipe holds, so it returns only once the program is reading.
+    const std::string blanks(1U << 21U, ' ');
+    CHECK(write(ends[1], blanks.data(), blanks.size()) == std::ssize(blanks));
     program.send(SIGINT);
     const ProgramResult result = program.wait();
-    close(writer);
+    close(ends[1]);
     CHECK(result.status == 130);
     CHECK(result.err == "carom: interrupted\n");
-    CHECK(list_folder(folder.path()) == Words{input});
+    CHECK(list_folder(folder.path()).empty());
 }
 
 } // namespace

@@ -97,3 +97,17 @@ TEST_CASE_FIXTURE(RenderCommand, "render refuses bad options by name, and writes
         CHECK_FALSE(path_exists(folder.path("shot.png")));
     }
 }
+
+TEST_CASE_FIXTURE(RenderCommand, "render draws part files and assemblies, and makes the picture's folder") {
+    folder.write("red.mtl", "newmtl red\nKd 1 0 0\n");
+    const std::string part = folder.write("tip.obj", "mtllib red.mtl\nusemtl red\nv 900 0 0\nv 901 0 0\nv 900 1 0\n"
+                                                     "v 900 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+    const std::string assembly = folder.write("tip.toml", "version = 1\n[assembly]\nparts = ['tip.obj']\n");
+    for (const std::string& input : {part, folder.path(), assembly}) {
+        remove_file(folder.path("new/shot.png"));
+        REQUIRE(run_carom({"render", input, "--size", "100x100", "-o", folder.path("new/shot.png")}).status == 0);
+        CHECK(count(read("new/shot.png"), is_red) > 500);
+    }
+    scene = part;
+    CHECK(run({"--until", "1"}).err.find("drawn as they stand") != std::string::npos);
+}
