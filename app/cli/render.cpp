@@ -1,10 +1,9 @@
 #include "app/cli/parts_picture.h"
+#include "app/cli/scene_input.h"
 #include "app/cli/subcommands.h"
 #include "app/graphics/gl_context.h"
 #include "app/graphics/scene_drawing.h"
 #include "render/renderer.h"
-#include "scenes/format/recording_file.h"
-#include "scenes/format/scene_file.h"
 #include "scenes/io/output_file.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
@@ -35,7 +34,7 @@ struct Settings {
     std::optional<double> field_of_view;
     double zoom = 1;
     bool orthographic = false, exact = false, fast = false, no_grid = false;
-    std::vector<std::string> overrides;
+    SceneInputOptions input;
 };
 
 const std::vector<std::string> view_names{"front", "back", "right", "left", "top", "bottom", "corner"};
@@ -136,7 +135,7 @@ private:
 };
 
 void render_parts(const Settings& settings, Photographer& photographer, Console& console) {
-    if (settings.until || settings.time > 0 || !settings.overrides.empty())
+    if (settings.until || settings.time > 0 || !settings.input.overrides.empty())
         throw Error("--time, --until and --set are for a scene to simulate: parts are drawn as they stand");
     const PartsPicture picture = load_parts_picture(settings.inputs, settings.follow, console);
     Camera camera{.field_of_view = settings.field_of_view.value_or(parts_field_of_view) * pi / 180,
@@ -159,7 +158,8 @@ void render_scene(const Settings& settings, Photographer& photographer, Console&
     };
 
     const std::string& scene = settings.inputs.front();
-    Simulation simulation(load_recording(scene, {.overrides = settings.overrides}), {.history_budget = 0});
+    Simulation simulation(read_scene_input(scene, settings.input, console),
+                          {.history_budget = 0, .on_warning = [&](const std::string& text) { console.warn(text); }});
     const auto& given = simulation.setup().presentation.camera;
     const bool own_view = given && settings.target.empty() && settings.eye.empty();
     const std::string follow = settings.follow.empty() && own_view ? given->follow : settings.follow;
@@ -218,7 +218,8 @@ Subcommand render_subcommand() {
                     {"--exact", &s->exact, "Ray-cast formulas rather than draw their meshes"},
                     {"--fast", &s->fast, "Plainer edges and shadows, for long sequences"},
                     {"--no-grid", &s->no_grid, "Leave the grid off the ground"},
-                    {"--set", &s->overrides, "Replace a value of the scene, as in body.ball.radius=0.2", "KEY=VALUE"}},
+                    set_option(s->input),
+                    allow_script_option(s->input)},
         .run = [s](Console& console) { return render(*s, console); }};
 }
 

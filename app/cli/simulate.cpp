@@ -1,8 +1,7 @@
+#include "app/cli/scene_input.h"
 #include "app/cli/simulate_report.h"
 #include "app/cli/subcommands.h"
 #include "scenes/document/words.h"
-#include "scenes/format/recording_file.h"
-#include "scenes/format/scene_file.h"
 #include "scenes/io/output_file.h"
 #include "scenes/io/text.h"
 #include "scenes/simulation/simulation.h"
@@ -28,7 +27,7 @@ struct Settings {
     std::optional<double> duration, every;
     bool events = false;
     int threads = 0;
-    std::vector<std::string> overrides;
+    SceneInputOptions input;
     std::string table;
     OutputOptions output;
 };
@@ -122,9 +121,7 @@ ExitStatus simulate(const Settings& settings, Console& console) {
     check(settings);
     OutputFile output{settings.output.path};
     console.progress().begin("Loading");
-    Recording recording =
-        load_recording(settings.scene, {.overrides = settings.overrides,
-                                        .on_warning = [&](const std::string& text) { console.warn(text); }});
+    Recording recording = read_scene_input(settings.scene, settings.input, console);
     const std::int64_t ticks = recording.ticks;
     if (!settings.duration && ticks == 0)
         throw Error{"--duration is required, except for a recording"};
@@ -132,7 +129,8 @@ ExitStatus simulate(const Settings& settings, Console& console) {
                           {.threads = settings.threads,
                            .history_budget = 0,
                            .list_events = settings.events || settings.table == "events",
-                           .on_print = [](const std::string& line) { fmt::print(stderr, "{}\n", printable(line)); }}};
+                           .on_print = [](const std::string& line) { fmt::print(stderr, "{}\n", printable(line)); },
+                           .on_warning = [&](const std::string& text) { console.warn(text); }}};
     const std::unique_ptr<SimulationReport> report = make_report(settings, output);
     Runner{simulation, *report, console.progress()}.run(settings.duration, ticks, settings.every);
     output.commit();
@@ -167,8 +165,8 @@ Subcommand simulate_subcommand() {
                         {"--events", &settings->events, "List every impact, exit, sensor crossing and risk alarm"},
                         {"--threads", &settings->threads,
                          "Threads to use; 0 is one for each core. The result is the same", "N"},
-                        {"--set", &settings->overrides,
-                         "Replace a value of the scene, such as world.gravity=[0,-1.62,0]", "KEY=VALUE"},
+                        set_option(settings->input),
+                        allow_script_option(settings->input),
                         format_option(settings->output),
                         {"--table",
                          &settings->table,

@@ -15,6 +15,7 @@ public:
 
     void add_frame(const Frame& frame, double time) override {
         note_bodies(frame.bodies);
+        parted_at_ = frame.history.parted_at;
         json_.new_line().begin_object().field("time", time).key("bodies").begin_array();
         for (std::size_t index = 0; index < frame.states.size(); ++index) {
             const BodyState& state = frame.states[index];
@@ -50,6 +51,8 @@ public:
         json_.field("broad_phase_seconds", statistics.broad_phase_seconds);
         json_.field("narrow_phase_seconds", statistics.narrow_phase_seconds);
         json_.field("solver_seconds", statistics.solver_seconds).field("impact_seconds", statistics.impact_seconds);
+        if (parted_at_)
+            json_.field("replay_parted_at_tick", *parted_at_);
         json_.end_object().end_object();
     }
 
@@ -105,6 +108,7 @@ private:
     }
 
     JsonWriter json_;
+    std::optional<std::int64_t> parted_at_;
     bool with_events_;
     std::vector<SceneEvent> events_;
     std::shared_ptr<const Roster> last_roster_;

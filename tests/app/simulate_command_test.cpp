@@ -62,3 +62,40 @@ TEST_CASE("simulate: bad options and failing scripts give status 2") {
     CHECK_SAYS(result.err, "hello\n");
     CHECK_SAYS(result.err, "scene.toml:4: no");
 }
+
+TEST_CASE("simulate and render: a script outside the scene's folder must be allowed by name") {
+    const TemporaryFolder folder;
+    folder.write("private.lua", "x = 1");
+    const std::string other = folder.write("other.lua", "");
+    const std::string scene = folder.write("shared/scene.toml", "version = 1\nscript = {file = '../private.lua'}");
+    for (const std::vector<std::string>& command : std::vector<std::vector<std::string>>{
+             {"simulate", scene, "--duration", "0"}, {"render", scene, "--size", "8x8", "-o", folder.path("a.png")}}) {
+        auto allowing = [words = command](const std::string& file) mutable {
+            words.insert(words.end(), {"--allow-script", file});
+            return run_carom(words);
+        };
+        CHECK_EQ(run_carom(command).status, 2);
+        CHECK_SAYS(run_carom(command).err, "--allow-script");
+        CHECK_EQ(allowing(other).status, 2);
+        CHECK_EQ(allowing(folder.path()).status, 2);
+        CHECK_EQ(allowing(folder.path("shared/../private.lua")).status, 0);
+    }
+}
+
+TEST_CASE("simulate: a replay that parts from its recording, or cannot be checked, says so") {
+    Play play{falling};
+    play.run(3);
+    Recording recording = play.recording();
+    const ProgramResult same = simulate(recording_text(recording), {"--format", "json"});
+    CHECK_EQ(same.err, "");
+    CHECK_EQ(same.out.find("replay_parted_at_tick"), std::string::npos);
+
+    const ProgramResult other =
+        simulate(recording_text(recording), {"--format", "json", "--set", "world.gravity.y=-2"});
+    CHECK_EQ(other.status, 0);
+    CHECK_SAYS(other.err, "warning: ");
+    CHECK_SAYS(other.out, "\"replay_parted_at_tick\":1");
+
+    recording.checksums.clear();
+    CHECK_SAYS(simulate(recording_text(recording), {}).err, "no checksums");
+}

@@ -23,6 +23,10 @@ std::vector<char*> environment_without_display() {
 
 } // namespace
 
+std::string program_path() {
+    return CAROM_PROGRAM;
+}
+
 Program::Program(const std::vector<std::string>& arguments, int output) {
     std::vector<char*> words{const_cast<char*>(CAROM_PROGRAM)};
     for (const std::string& argument : arguments)

@@ -12,6 +12,8 @@ struct ProgramResult {
     std::string err;
 };
 
+std::string program_path();
+
 /// The built program, running as a child process with no display.
 class Program {
 public:

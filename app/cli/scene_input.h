@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/cli/subcommand.h"
+#include "scenes/document/recording.h"
+
+namespace carom {
+
+/// How the subcommands that run a scene are to read it.
+struct SceneInputOptions {
+    std::vector<std::string> overrides;
+    std::vector<std::string> allowed_scripts;
+};
+
+/// --set KEY=VALUE
+Option set_option(SceneInputOptions& options);
+/// --allow-script FILE
+Option allow_script_option(SceneInputOptions& options);
+
+/// Reads a scene file, a recording or a preset, and passes its warnings on. Throws Error.
+Recording read_scene_input(const std::string& name, const SceneInputOptions& options, Console& console);
+
+} // namespace carom
