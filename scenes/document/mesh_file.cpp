@@ -11,15 +11,12 @@
 namespace carom {
 
 MeshFile::MeshFile(const std::string& path)
-    : path_{absolute_path(path)}, loaded_{load_parts({path}, {.assembled = false})}, states_unit_{
-                                                                                         !loaded_.unit().empty()} {
-    for (const Part& part : loaded_.parts)
-        index_.emplace(part.name, index_.size());
-}
+    : path_{absolute_path(path)}, loaded_{load_parts({path}, {.assembled = false})}, index_{loaded_.parts},
+      states_unit_{!loaded_.unit().empty()} {}
 
 const Part& MeshFile::named(const std::string& name) const {
-    if (const auto index = index_.find(name); index != index_.end())
-        return loaded_.parts[index->second];
+    if (const auto index = index_.find(name))
+        return loaded_.parts[*index];
     std::vector<std::string_view> names;
     for (const Part& part : loaded_.parts)
         names.push_back(part.name);
@@ -29,7 +26,7 @@ const Part& MeshFile::named(const std::string& name) const {
 
 ShapeSpec MeshFile::shape(const std::string& part, bool true_size) const {
     constexpr double millimetres_per_metre = 1000;
-    TriangleMesh mesh = part.empty() ? load_mesh(path_) : named(part).mesh;
+    TriangleMesh mesh = part.empty() ? merged_mesh(loaded_) : named(part).mesh;
     if (states_unit_ && true_size)
         for (Vec3& vertex : mesh.vertices)
             vertex /= millimetres_per_metre;

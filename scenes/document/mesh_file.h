@@ -3,8 +3,6 @@
 #include "scenes/document/shape_spec.h"
 #include "scenes/parts/part_files.h"
 
-#include <map>
-
 namespace carom {
 
 /// A part file that is read once, however many bodies take their shapes from it. All of it throws Error.
@@ -22,7 +20,7 @@ private:
 
     std::string path_;
     LoadedParts loaded_;
-    std::map<std::string, std::size_t> index_;
+    PartIndex index_;
     bool states_unit_;
 };
 

@@ -189,7 +189,7 @@ private:
 /// Whether a file lies in the folder or below it, and is not hidden there. What a stranger's scene can name otherwise,
 /// such as a key in a home folder, would go into any recording of it.
 bool is_in_plain_sight(const std::string& real_file, const std::string& folder) {
-    const std::string inside = std::filesystem::path{real_path(folder)} / "";
+    const std::string inside = std::filesystem::path{canonical_path(folder)} / "";
     return real_file.starts_with(inside) && real_file.find("/.", inside.size() - 1) == std::string::npos;
 }
 

@@ -34,7 +34,7 @@ std::map<std::string, std::string> moved_spellings(const ReadContext& context, c
             fs::path{resolve_path(context.folder, written)}.lexically_normal().lexically_relative(folder);
         if (is_absolute(written))
             spellings[real] = written;
-        else if (!folder.empty() && real_path(resolve_path(folder, way)) == real)
+        else if (!folder.empty() && canonical_path(resolve_path(folder, way)) == real)
             spellings[real] = way;
     }
     return spellings;
@@ -176,7 +176,7 @@ std::string revised_bytes(const SceneFile& original, const Scene& scene, const s
     const Scene old = read_again(source, original);
     const ReadContext& read = source.context();
     Revision revision{source, old, scene, {folder_for(path), read.version.value_or(1)}};
-    revision.moved = path.empty() || real_path(revision.context.folder) != real_path(read.folder);
+    revision.moved = path.empty() || canonical_path(revision.context.folder) != canonical_path(read.folder);
     revision.context.spellings = revision.moved ? moved_spellings(read, revision.context.folder) : read.spellings;
     add_opening(revision.before, old);
     add_opening(revision.after, scene);

@@ -6,8 +6,6 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-
 namespace carom {
 namespace {
 
@@ -94,21 +92,14 @@ SolidSourcePtr read_mesh(const TomlTable& table, ReadContext& context) {
 
 } // namespace
 
-std::string real_path(const std::string& path) {
-    std::error_code failure;
-    const std::string real = std::filesystem::weakly_canonical(path, failure);
-    if (failure)
-        throw Error{printable(path) + ": " + failure.message()};
-    return real;
-}
-
 std::string ReadContext::file(const TomlValue& value) {
     if (!options.allow_files)
         value.fail("files cannot be used here");
     const std::string path = resolve_path(folder, value.text());
     if (!revising && (!path_exists(path) || is_folder(path)))
         value.fail(fmt::format("there is no file '{}'", printable(path)));
-    std::string real = real_path(path);
+    // With links followed, so that one file has one name however it is reached.
+    std::string real = canonical_path(path);
     spellings.emplace(real, value.text());
     return real;
 }

@@ -15,9 +15,6 @@ namespace carom {
 
 class MeshFile;
 
-/// With links followed as far as it exists, so that one file has one name however it is reached.
-std::string real_path(const std::string& path);
-
 /// What a file of one version means by the keys that it leaves out. An older file is migrated by reading it with its
 /// own defaults, so that no number in it or in its script changes its meaning.
 struct VersionDefaults {

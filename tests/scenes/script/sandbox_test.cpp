@@ -155,6 +155,7 @@ TEST_CASE("sandbox: where keys collide is the same in every interpreter") {
     for (Play* play : {&first, &far_down, &unlisted})
         play->run(30);
     const std::string trace = first.ask("trace()");
+    CHECK_EQ(trace.find_first_not_of("-0123456789"), std::string::npos);
     CHECK_EQ(far_down.ask("trace()"), trace);
     CHECK_EQ(unlisted.ask("trace()"), trace);
 }
