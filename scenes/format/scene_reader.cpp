@@ -190,7 +190,10 @@ private:
 /// such as a key in a home folder, would go into any recording of it.
 bool is_in_plain_sight(const std::string& real_file, const std::string& folder) {
     const std::string inside = std::filesystem::path{canonical_path(folder)} / "";
-    return real_file.starts_with(inside) && real_file.find("/.", inside.size() - 1) == std::string::npos;
+    // Links that cannot be followed to their end, as when the way is too long to be named, may lead anywhere.
+    std::error_code failure;
+    return std::filesystem::canonical(real_file, failure) == real_file && real_file.starts_with(inside) &&
+           real_file.find("/.", inside.size() - 1) == std::string::npos;
 }
 
 } // namespace
