@@ -1,3 +1,4 @@
+#include "scenes/parts/formats/step.h"
 #include "scenes/parts/placement.h"
 #include "scenes/parts/review.h"
 #include "tests/fuzz/targets.h"
@@ -60,6 +61,10 @@ bool fuzz_3mf(std::string_view bytes) {
 
 bool fuzz_gltf(std::string_view bytes) {
     return load(read_gltf, bytes);
+}
+
+bool fuzz_step(std::string_view bytes) {
+    return load([](PartInput& input) { return read_step(input, 0, [](double) {}); }, bytes);
 }
 
 } // namespace carom

@@ -14,6 +14,7 @@ bool fuzz_ply(std::string_view bytes);
 bool fuzz_xyz(std::string_view bytes);
 bool fuzz_3mf(std::string_view bytes);
 bool fuzz_gltf(std::string_view bytes);
+bool fuzz_step(std::string_view bytes);
 bool fuzz_formula(std::string_view bytes);
 bool fuzz_scene(std::string_view bytes);
 bool fuzz_recording(std::string_view bytes);

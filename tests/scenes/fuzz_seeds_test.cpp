@@ -13,8 +13,8 @@ TEST_CASE("The fuzzers' seeds are accepted") {
     using Target = std::pair<std::string, bool (*)(std::string_view)>;
     for (const Target& target :
          {Target{"stl", fuzz_stl}, Target{"obj", fuzz_obj}, Target{"ply", fuzz_ply}, Target{"xyz", fuzz_xyz},
-          Target{"3mf", fuzz_3mf}, Target{"gltf", fuzz_gltf}, Target{"formula", fuzz_formula},
-          Target{"scene", fuzz_scene}, Target{"recording", fuzz_recording}}) {
+          Target{"3mf", fuzz_3mf}, Target{"gltf", fuzz_gltf}, Target{"step", fuzz_step},
+          Target{"formula", fuzz_formula}, Target{"scene", fuzz_scene}, Target{"recording", fuzz_recording}}) {
         const std::vector<std::string> seeds = list_folder(source_path("tests/fuzz/seeds/" + target.first));
         CHECK(!seeds.empty());
         for (const std::string& seed : seeds)

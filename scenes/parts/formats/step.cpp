@@ -1,5 +1,6 @@
 #include "scenes/parts/formats/step.h"
 
+#include "collision/mesh/triangle.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
 #include "scenes/parts/formats/step_mesher.h"
@@ -13,36 +14,50 @@
 namespace carom {
 namespace {
 
-/// Triangles are a picture of an exact body if their boxes agree to this share of its size along each axis.
+/// Triangles are a picture of an exact body if their areas, and their boxes along each axis, agree to this share.
 constexpr double picture_share = 0.05;
 
 std::string joined(const std::string& outer, const std::string& inner) {
     return outer.empty() || inner.empty() ? outer + inner : outer + "/" + inner;
 }
 
-Aabb bounds_of(const StepBody& body) {
+struct Extent {
     Aabb box;
-    for (const TriangleMesh& piece : body.pieces)
-        box.include(piece.bounds());
-    return box;
-}
+    double area = 0;
+
+    Extent& include(const StepBody& body) {
+        for (const TriangleMesh& piece : body.pieces) {
+            box.include(piece.bounds());
+            for (std::size_t triangle = 0; triangle < piece.triangles.size(); ++triangle)
+                area += length(area_normal(piece.corners(triangle))) / 2;
+        }
+        return *this;
+    }
+
+    bool is_picture_of(const Extent& exact) const {
+        const Vec3 error = max(abs(box.min - exact.box.min), abs(box.max - exact.box.max)), size = exact.box.size();
+        return std::abs(area - exact.area) <= picture_share * exact.area &&
+               all(lessThanEqual(error, picture_share * size + 1e-5 * length(size)));
+    }
+};
 
 /// A product may hold a body twice: exactly, and as triangles for viewers. Nothing need link the two.
 void drop_pictures(StepProduct& product, const std::vector<StepBody>& bodies) {
-    std::vector<Aabb> exact;
-    Aabb all;
-    for (const std::size_t body : product.bodies)
-        if (!bodies[body].exact.empty())
-            all.include(exact.emplace_back(bounds_of(bodies[body])));
-    if (exact.empty())
+    const auto is_exact = [&](std::size_t body) { return !bodies[body].exact.empty(); };
+    if (std::ranges::all_of(product.bodies, is_exact) || std::ranges::none_of(product.bodies, is_exact))
         return;
-    exact.push_back(all);
+    std::vector<Extent> exact;
+    Extent all_exact, all_triangles;
+    for (const std::size_t body : product.bodies) {
+        (is_exact(body) ? all_exact : all_triangles).include(bodies[body]);
+        if (is_exact(body))
+            exact.push_back(Extent{}.include(bodies[body]));
+    }
     std::erase_if(product.bodies, [&](std::size_t body) {
-        return bodies[body].exact.empty() &&
-               std::ranges::any_of(exact, [own = bounds_of(bodies[body])](const Aabb& box) {
-                   const Vec3 error = max(abs(own.min - box.min), abs(own.max - box.max));
-                   return glm::all(lessThanEqual(error, picture_share * box.size() + 1e-5 * length(box.size())));
-               });
+        const Extent own = Extent{}.include(bodies[body]);
+        return !is_exact(body) &&
+               (all_triangles.is_picture_of(all_exact) ||
+                std::ranges::any_of(exact, [&](const Extent& one) { return own.is_picture_of(one); }));
     });
 }
 

@@ -34,8 +34,7 @@ double millimetres_in(StepValue unit) {
     unit.fail("it is no known unit of length");
 }
 
-double unit_of(const StepValue& representation) {
-    const StepValue context = representation.as("REPRESENTATION")[2].entity();
+double unit_of(const StepValue& context) {
     if (context.is("GLOBAL_UNIT_ASSIGNED_CONTEXT"))
         for (const StepValue& unit : context.as("GLOBAL_UNIT_ASSIGNED_CONTEXT")[-1].references())
             if (unit.is("LENGTH_UNIT") || names(unit.text(), ".METRE."))
@@ -102,14 +101,15 @@ StepItemKind kind_of(const StepValue& item) {
     return StepItemKind::other;
 }
 
-std::vector<StepValue> items_of(const StepValue& representation) {
-    return representation.as("REPRESENTATION")[1].references();
+StepRepresentation::StepRepresentation(const StepValue& entity)
+    : id{entity.id()}, context{entity.as("REPRESENTATION")[2].entity()}, unit{unit_of(context)},
+      items{entity.as("REPRESENTATION")[1].references()} {
+    for (const StepValue& item : items)
+        ids.insert(item.id());
 }
 
-AffineMap frame_of(const StepValue& item, const StepValue& representation) {
-    const auto point = [&](const StepValue& reference) {
-        return unit_of(representation) * triple(reference.entity()[1]);
-    };
+AffineMap StepRepresentation::frame_of(const StepValue& item) const {
+    const auto point = [&](const StepValue& reference) { return unit * triple(reference.entity()[1]); };
     if (item.type() == "AXIS2_PLACEMENT_3D")
         return {axes(item[2], item[3]), point(item[1])};
     if (!item.is("CARTESIAN_TRANSFORMATION_OPERATOR_3D"))
@@ -134,24 +134,23 @@ std::vector<StepValue> closure_of(std::vector<StepValue> roots) {
     return roots;
 }
 
-std::string step_excerpt(const StepValue& representation, std::span<const StepValue> items) {
-    const StepValue context = representation.as("REPRESENTATION")[2].entity();
+std::string StepRepresentation::excerpt(std::span<const StepValue> chosen) const {
     std::string text = fmt::format("ISO-10303-21;\nHEADER;\nFILE_DESCRIPTION((''),'2;1');\n"
                                    "FILE_NAME('','',(''),(''),'','','');\nFILE_SCHEMA(('AUTOMOTIVE_DESIGN'));\n"
                                    "ENDSEC;\nDATA;\n#{}=SHAPE_REPRESENTATION('',(",
-                                   representation.id());
-    for (const StepValue& item : items)
+                                   id);
+    for (const StepValue& item : chosen)
         text += fmt::format("#{},", item.id());
     text.back() = ')';
     text += fmt::format(",#{});\n", context.id());
-    std::vector<StepValue> roots{items.begin(), items.end()};
+    std::vector<StepValue> roots{chosen.begin(), chosen.end()};
     roots.push_back(context);
     for (const StepValue& entity : closure_of(std::move(roots)))
         text += fmt::format("#{}={};\n", entity.id(), entity.text());
     return text + "ENDSEC;\nEND-ISO-10303-21;\n";
 }
 
-TriangleMesh StepTriangles::read(const StepValue& representation, std::span<const StepValue> items) {
+TriangleMesh StepTriangles::read(const StepRepresentation& representation, std::span<const StepValue> items) {
     TriangleMesh mesh;
     for (const StepValue& item : items) {
         const bool solid = item.is("TESSELLATED_SOLID");
@@ -164,15 +163,14 @@ TriangleMesh StepTriangles::read(const StepValue& representation, std::span<cons
             if (!member.type().ends_with("_EDGE") && !member.is("TESSELLATED_VERTEX"))
                 add_face(member, mesh);
         if (item.is("REPOSITIONED_TESSELLATED_ITEM")) {
-            AffineMap frame = frame_of(item.as("REPOSITIONED_TESSELLATED_ITEM")[0].entity(), representation);
-            frame.offset /= unit_of(representation);
+            AffineMap frame = representation.frame_of(item.as("REPOSITIONED_TESSELLATED_ITEM")[0].entity());
+            frame.offset /= representation.unit;
             for (std::size_t i = first; i < mesh.vertices.size(); ++i)
                 mesh.vertices[i] = frame * mesh.vertices[i];
         }
     }
-    const double unit = unit_of(representation);
     for (Vec3& vertex : mesh.vertices)
-        vertex *= unit;
+        vertex *= representation.unit;
     return mesh;
 }
 

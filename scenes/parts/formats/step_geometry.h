@@ -4,6 +4,7 @@
 #include "scenes/parts/formats/step_file.h"
 
 #include <map>
+#include <set>
 #include <span>
 
 namespace carom {
@@ -16,16 +17,25 @@ bool is_exact_solid(const StepValue& item);
 /// Fails for a solid of a kind that cannot be read.
 StepItemKind kind_of(const StepValue& item);
 
-std::vector<StepValue> items_of(const StepValue& representation);
+/// Items in one frame of coordinates.
+struct StepRepresentation {
+    explicit StepRepresentation(const StepValue& entity);
 
-/// The frame of a placement or a transformation operator in `representation`, in millimetres. It may mirror.
-AffineMap frame_of(const StepValue& item, const StepValue& representation);
+    bool holds(const StepValue& item) const { return ids.contains(item.id()); }
+    /// The frame of a placement or a transformation operator, in millimetres. It may mirror.
+    AffineMap frame_of(const StepValue& item) const;
+    /// A whole STEP file whose first entity is this representation, with only these items.
+    std::string excerpt(std::span<const StepValue> chosen) const;
+
+    StepId id;
+    StepValue context;
+    double unit; ///< In millimetres.
+    std::vector<StepValue> items;
+    std::set<StepId> ids; ///< Of the items.
+};
 
 /// `roots` and all that they refer to, nearest first.
 std::vector<StepValue> closure_of(std::vector<StepValue> roots);
-
-/// A whole STEP file whose first entity is `representation`, holding only `items`.
-std::string step_excerpt(const StepValue& representation, std::span<const StepValue> items);
 
 /// Reads the tessellated geometry of AP242.
 class StepTriangles {
@@ -33,7 +43,7 @@ public:
     explicit StepTriangles(const PartInput& input) : input_{input} {}
 
     /// Solids, shells or faces as one mesh, in millimetres.
-    TriangleMesh read(const StepValue& representation, std::span<const StepValue> items);
+    TriangleMesh read(const StepRepresentation& representation, std::span<const StepValue> items);
 
 private:
     void add_face(const StepValue& face, TriangleMesh& mesh);

@@ -117,7 +117,8 @@ void StepIndex::add(const StepValue& entity) {
 void StepIndex::add_shape(const StepValue& property, const StepValue& representation) {
     StepValue subject = property[2].entity();
     // Early AP203 files give the bodies of a product as aspects of its shape. Other aspects are annotations.
-    if (subject.type() == "SHAPE_ASPECT" && std::ranges::any_of(items_of(representation), is_solid))
+    if (subject.type() == "SHAPE_ASPECT" &&
+        std::ranges::any_of(representation.as("REPRESENTATION")[1].references(), is_solid))
         subject = subject[2].entity()[2].entity();
     else if (property.type() != "PRODUCT_DEFINITION_SHAPE")
         return;

@@ -131,6 +131,10 @@ private:
         return entry->second;
     }
 
+    const StepRepresentation& parsed(const StepValue& representation) {
+        return representations_.try_emplace(representation.id(), representation).first->second;
+    }
+
     std::vector<StepValue> with_related(std::span<const StepValue> own) const {
         std::vector<StepValue> all{own.begin(), own.end()};
         std::set<StepId> seen;
@@ -160,7 +164,7 @@ private:
         }
         std::set<StepId> seen;
         for (const StepValue& shape : shapes)
-            for (const StepValue& item : items_of(shape)) {
+            for (const StepValue& item : parsed(shape).items) {
                 if (kind_of(item) != StepItemKind::mapped || !seen.insert(item.id()).second)
                     continue;
                 StepComponent& component = product.components.emplace_back(mapped_component(item, shape));
@@ -182,11 +186,12 @@ private:
         const StepValue fields = item.as("MAPPED_ITEM"), map = fields[-2].entity(), source = map[1].entity();
         const std::size_t product = product_of(index_.owners[source].empty() ? source : index_.owners[source][0]);
         mapped_.insert(product);
-        return {product, frame_of(fields[-1].entity(), shape) * inverted(frame_of(map[0].entity(), source)),
+        return {product,
+                parsed(shape).frame_of(fields[-1].entity()) * inverted(parsed(source).frame_of(map[0].entity())),
                 name_in(item.as("REPRESENTATION_ITEM")[0]), index_.colour_of(item)};
     }
 
-    AffineMap placement_by(const StepValue& relationship, const StepValue& parent, const StepValue& child) const {
+    AffineMap placement_by(const StepValue& relationship, const StepValue& parent, const StepValue& child) {
         constexpr std::string_view transforming = "REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION";
         const StepValue pair = relationship.as("REPRESENTATION_RELATIONSHIP");
         const StepValue from = pair[2].entity(), to = pair[3].entity();
@@ -197,12 +202,11 @@ private:
         if (transformation.type() == "ITEM_DEFINED_TRANSFORMATION") {
             StepValue origin = transformation[2].entity(), target = transformation[3].entity();
             // Some exporters give the two frames, or the two representations, in the wrong order.
-            if (const std::vector<StepValue> own = items_of(from);
-                !contains(own, origin) && contains(own, target) && contains(items_of(to), origin))
+            if (!parsed(from).holds(origin) && parsed(from).holds(target) && parsed(to).holds(origin))
                 std::swap(origin, target);
-            map = frame_of(target, to) * inverted(frame_of(origin, from));
+            map = parsed(to).frame_of(target) * inverted(parsed(from).frame_of(origin));
         } else {
-            map = frame_of(transformation, to);
+            map = parsed(to).frame_of(transformation);
         }
         return contains(index_.owners[to], child) || contains(index_.owners[from], parent) ? inverted(map) : map;
     }
@@ -213,7 +217,7 @@ private:
         for (const StepItemKind kind : {solid, surface, loose_face, triangles, loose_triangles})
             for (const StepValue& shape : shapes) {
                 product.colour = product.colour ? product.colour : index_.colour_of(shape);
-                std::vector<StepValue> items = items_of(shape);
+                std::vector<StepValue> items = parsed(shape).items;
                 std::erase_if(items, [&](const StepValue& item) {
                     return kind_of(item) != kind || !seen.insert(item.id()).second;
                 });
@@ -231,9 +235,9 @@ private:
         reading_.top.check_limit(structure_.bodies.size(), part_limits::parts, "parts");
         StepBody body{name_in(items[0].as("REPRESENTATION_ITEM")[0]), index_.colour_of(items[0])};
         if (tessellated)
-            body.pieces.push_back(triangles_.read(shape, items));
+            body.pieces.push_back(triangles_.read(parsed(shape), items));
         else
-            body.exact = step_excerpt(shape, items);
+            body.exact = parsed(shape).excerpt(items);
         if (!body.colour && !index_.colours.empty())
             for (const StepValue& entity : closure_of({items.begin(), items.end()}))
                 body.face_colour = body.face_colour ? body.face_colour : index_.colour_of(entity);
@@ -280,6 +284,7 @@ private:
     const StepFile file_;
     const StepIndex index_;
     StepTriangles triangles_;
+    std::map<StepId, StepRepresentation> representations_;
     std::map<StepId, std::size_t> products_, bodies_;
     std::set<std::size_t> mapped_; ///< Products that an item places, and which are therefore not at the top.
 };

@@ -81,17 +81,19 @@ TEST_CASE("A STEP placement may mirror an exact solid") {
 }
 
 TEST_CASE("Triangles beside an exact STEP solid are a part, unless they are its picture") {
-    const auto with_wedge = [](const std::string& corners) {
-        return load_content("a.step", bracket_with("#900=COORDINATES_LIST('',4,((0.,0.,0.)," + corners + R"());
-            #901=TRIANGULATED_FACE('',#900,4,(),$,(),((1,3,2),(1,2,4),(1,4,3),(2,3,4)));
+    const auto with_triangles = [](const std::string& strips) {
+        return load_content("a.step", bracket_with(R"(#900=COORDINATES_LIST('',8,((0.,0.,0.),(4.,0.,0.),(0.,2.,0.),
+            (4.,2.,0.),(0.,0.,1.),(4.,0.,1.),(0.,2.,1.),(4.,2.,1.)));
             #902=TESSELLATED_SOLID('wedge',(#901),$); #903=TESSELLATED_SHAPE_REPRESENTATION('',(#902),#190);
-            #904=SHAPE_REPRESENTATION_RELATIONSHIP('','',#39,#903);)"));
+            #904=SHAPE_REPRESENTATION_RELATIONSHIP('','',#39,#903);
+            #901=COMPLEX_TRIANGULATED_FACE('',#900,8,(),$,(),()" +
+                                                   strips + "),());"));
     };
-    CHECK(with_wedge("(4.,0.,0.),(0.,2.,0.),(0.,0.,1.)").parts.size() == 3);
-    const LoadedParts loaded = with_wedge("(-1.,0.,0.),(0.,-1.,0.),(0.,0.,-1.)");
+    CHECK(with_triangles("(5,1,6,2,8,4,7,3,5,1),(1,3,2,4),(5,6,7,8)").parts.size() == 3);
+    const LoadedParts loaded = with_triangles("(1,3,2,5,1,3)");
     REQUIRE(loaded.parts.size() == 4);
     CHECK(loaded.parts[1].name == "plate/wedge");
-    check_bounds(loaded.parts[1], Vec3{-25.4}, Vec3{0});
+    check_bounds(loaded.parts[1], Vec3{0}, {101.6, 50.8, 25.4});
 }
 
 #else
