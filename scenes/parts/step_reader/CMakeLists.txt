@@ -2,15 +2,15 @@
 # development files of modules that are not needed here.
 
 find_path(OCCT_INCLUDE_DIR STEPControl_Reader.hxx PATH_SUFFIXES opencascade)
-find_library(OCCT_STEP_LIBRARY NAMES TKDESTEP TKSTEP)
-if(NOT CAROM_STEP OR NOT OCCT_INCLUDE_DIR OR NOT OCCT_STEP_LIBRARY)
+find_library(OCCT_STEP_READER NAMES TKDESTEP TKSTEP)
+if(NOT CAROM_STEP OR NOT OCCT_INCLUDE_DIR OR NOT OCCT_STEP_READER)
     message(STATUS "Building without Open CASCADE: STEP files with exact geometry will be refused")
     return()
 endif()
 
 add_library(open_cascade INTERFACE)
 target_include_directories(open_cascade SYSTEM INTERFACE ${OCCT_INCLUDE_DIR})
-target_link_libraries(open_cascade INTERFACE ${OCCT_STEP_LIBRARY})
+target_link_libraries(open_cascade INTERFACE ${OCCT_STEP_READER})
 # Release 7.8 merged TKSTEP and TKSTEPBase into TKDESTEP.
 foreach(module TKSTEPBase TKXSBase TKMesh TKShHealing TKTopAlgo TKBRep TKG3d TKMath TKernel)
     find_library(OCCT_${module} ${module})
