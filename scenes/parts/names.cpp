@@ -53,7 +53,11 @@ void make_names_unique(LoadedParts& loaded) {
         const PartSource& source = loaded.sources[i];
         if (!source.full_name.empty())
             part.aliases.push_back(std::exchange(part.name, take_name(source.full_name, uses)));
-        if (!source.instance.empty() && instances[source.instance] == 1 && !uses.contains(source.instance))
+        // The name of a subassembly must not find just one of its parts.
+        const auto inner = instances.lower_bound(source.instance + "/");
+        const bool has_inner = inner != instances.end() && inner->first.starts_with(source.instance + "/");
+        if (!source.instance.empty() && instances[source.instance] == 1 && !has_inner &&
+            !uses.contains(source.instance))
             part.aliases.push_back(source.instance);
     }
 }

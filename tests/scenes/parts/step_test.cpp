@@ -23,6 +23,7 @@ TEST_CASE("STEP gives named, coloured, placed solids in millimetres") {
     CHECK(loaded.parts[2].name == "pin (right)");
     CHECK(PartIndex{loaded.parts}.find("pin (2)") == 2);
     CHECK(PartIndex{loaded.parts}.find("base") == 0);
+    CHECK(!PartIndex{loaded.parts}.find("pair"));
     CHECK(distance(loaded.parts[0].colour.value(), Vec3{1, 0.5, 0}) < 1e-6);
     CHECK(!loaded.parts[1].colour);
     check_bounds(loaded.parts[0], {0, 0, 0}, {101.6, 50.8, 25.4});
