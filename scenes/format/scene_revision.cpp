@@ -175,7 +175,8 @@ std::string revised_bytes(const SceneFile& original, const Scene& scene, const s
     SceneSource source{original.bytes, original.path, {}};
     const Scene old = read_again(source, original);
     const ReadContext& read = source.context();
-    Revision revision{source, old, scene, {folder_for(path), read.version.value_or(1)}};
+    Revision revision{
+        source, old, scene, {.folder = folder_for(path), .version = read.version.value_or(1), .revising = true}};
     revision.moved = path.empty() || canonical_path(revision.context.folder) != canonical_path(read.folder);
     revision.context.spellings = revision.moved ? moved_spellings(read, revision.context.folder) : read.spellings;
     add_opening(revision.before, old);

@@ -155,7 +155,7 @@ TomlFields solid_fields(const SolidSource& source, const WriteContext& context) 
 }
 
 TomlFields body_fields(const SceneBody& body, const WriteContext& context, bool driven) {
-    TomlFields fields;
+    TomlFields fields = context.revising ? TomlFields{} : TomlFields::brief();
     add_name(fields, "name", body.name);
     add_shape(fields, body.shape, context);
     add_state(fields, body.state);

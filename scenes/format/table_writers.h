@@ -14,6 +14,7 @@ struct WriteContext {
     std::string folder;           ///< Files are named relative to it, or by their absolute paths if it is empty.
     int version = format_version; ///< The file's, which decides what is usual.
     std::map<std::string, std::string> spellings; ///< How the user names some files, by their real paths.
+    bool revising = false;                        ///< The tables are for revised_toml.
 
     std::string name_of(const std::string& file) const;
 };

@@ -37,8 +37,9 @@ bool suits_literal_lines(std::string_view text) {
 }
 
 bool is_bare_key(std::string_view key) {
-    return !key.empty() && key.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-") ==
-                               std::string_view::npos;
+    return !key.empty() && std::ranges::all_of(key, [](char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
+    });
 }
 
 } // namespace
@@ -114,6 +115,13 @@ bool TomlFields::Entry::same_value(const Entry& other) const {
     };
     return form == other.form && text == other.text && origins == other.origins &&
            std::equal(tables.begin(), tables.end(), other.tables.begin(), other.tables.end(), same_table);
+}
+
+TomlFields TomlFields::brief() {
+    TomlFields fields;
+    fields.brief_ = true;
+    fields.entries_.reserve(6);
+    return fields;
 }
 
 TomlFields& TomlFields::add_text(std::string_view key, std::string text) {

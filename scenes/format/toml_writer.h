@@ -67,6 +67,9 @@ public:
         bool same_value(const Entry& other) const;
     };
 
+    /// A table that is only to be written. It does not note usual values, which is quicker.
+    static TomlFields brief();
+
     /// `text` is TOML already.
     TomlFields& add_text(std::string_view key, std::string text);
     template <class Value>
@@ -83,7 +86,8 @@ public:
     /// The usual value is not written.
     template <class Value>
     TomlFields& add(std::string_view key, const Value& value, const Value& usual) {
-        add(key, value).entries_.back().usual = value == usual;
+        if (!brief_ || value != usual)
+            add(key, value).entries_.back().usual = value == usual;
         return *this;
     }
     /// As [key]. It is not written if it has nothing to write.
@@ -110,6 +114,7 @@ public:
 
 private:
     std::vector<Entry> entries_;
+    bool brief_ = false;
 };
 
 } // namespace carom

@@ -1,4 +1,5 @@
-// Times reading, building, saving and one frame of scenes in which every body has a table of its own.
+// Times reading, building, saving afresh and in place, and one frame of scenes in which every body has a table of its
+// own.
 
 #include "collision/base/random.h"
 #include "scenes/format/scene_file.h"
@@ -37,21 +38,23 @@ double timed(Work work) {
 } // namespace
 
 int main() {
-    fmt::print("{:>9}{:>10}{:>10}{:>10}{:>10}{:>10}{:>16}{:>9}\n", "bodies", "file MB", "read ms", "build ms",
-               "save ms", "frame ms", "load us a body", "peak MB");
+    fmt::print("{:>9}{:>10}{:>10}{:>10}{:>10}{:>10}{:>10}{:>16}{:>9}\n", "bodies", "file MB", "read ms", "build ms",
+               "save ms", "revise ms", "frame ms", "load us a body", "peak MB");
     for (const int count : {10'000, 100'000, 300'000}) {
         const std::string text = text_of(count);
         Scene scene;
         std::optional<Simulation> simulation;
         const double read = timed([&] { scene = parse_scene(text, "generated"); });
         const double save = timed([&] { scene_text(scene); });
+        scene.bodies[0].opacity = 0.5;
+        const double revise = timed([&] { revised({"generated", text}, scene, "generated"); });
         const double build = timed([&] { simulation.emplace(std::move(scene), SimulationOptions{1, 0}); });
         simulation->frame();
         const double frame = timed([&] { simulation->frame(); });
         rusage usage{};
         getrusage(RUSAGE_SELF, &usage);
-        fmt::print("{:9}{:10.1f}{:10.0f}{:10.0f}{:10.0f}{:10.2f}{:16.1f}{:9}\n", count,
-                   static_cast<double>(text.size()) / 1e6, read, build, save, frame, 1e3 * (read + build) / count,
-                   usage.ru_maxrss / 1024);
+        fmt::print("{:9}{:10.1f}{:10.0f}{:10.0f}{:10.0f}{:10.0f}{:10.2f}{:16.1f}{:9}\n", count,
+                   static_cast<double>(text.size()) / 1e6, read, build, save, revise, frame,
+                   1e3 * (read + build) / count, usage.ru_maxrss / 1024);
     }
 }

@@ -5,6 +5,7 @@
 #include "tests/support/source_path.h"
 #include "tests/support/temporary_folder.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
@@ -248,7 +249,9 @@ TEST_CASE("revising: random edits read back, and leave every other passage as it
                 text.insert(at, "\r");
             return text;
         };
-        auto [recording, file] = open_scene_bytes(with_line_ends(lesson()), "lesson.toml");
+        OpenedScene opened = open_scene_bytes(with_line_ends(lesson()), "lesson.toml");
+        Recording& recording = opened.recording;
+        SceneFile& file = opened.file;
         Meddler meddler{random};
         for (int save = 0; save < 3; ++save) {
             for (int edits = 1 + random.below(4); edits > 0; --edits)
