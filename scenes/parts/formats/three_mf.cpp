@@ -191,6 +191,7 @@ private:
             const auto [entry, is_new] = file.objects.try_emplace(std::string{trim(node.attribute("id").value())});
             if (!is_new)
                 xml.fail(node, "a second object has the id " + cited(entry->first));
+            const std::string& id = entry->first;
             ModelObject& object = entry->second;
             object.name = shortened(node.attribute("name").value(), part_limits::name_characters);
             const std::string_view type = node.attribute("type").value();
@@ -205,10 +206,10 @@ private:
                 object.shape = model_.shapes.size();
                 TriangleMesh& read = model_.shapes.emplace_back(read_mesh(xml, mesh, palettes)).mesh;
                 object.stand_in |= read.triangles.empty() && !extension_attribute(node, "slicestackid").empty();
-                helpers_.remove_from(read, entry->first);
+                helpers_.remove_from(read, id);
             }
             for_each_child(first_child(node, "components"), "component", [&](Node component) {
-                if (ObjectUse use = read_use(xml, component); !helpers_.has_component(entry->first, use.id))
+                if (ObjectUse use = read_use(xml, component); !helpers_.has_component(id, use.id))
                     object.components.push_back(std::move(use));
             });
         });
