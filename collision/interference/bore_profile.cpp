@@ -168,12 +168,23 @@ std::optional<DeepestPoint> find_interlock(const PreparedPart& a, const Prepared
     std::vector<std::uint32_t> near;
     a.tree.traverse([&](const Aabb& box) { return box.overlaps(b.tree.bounds()); },
                     [&](std::uint32_t triangle) { near.push_back(triangle); });
+    const auto flank_ahead = [&](const Ray& ray) {
+        const auto hit = b.tree.cast_ray(ray);
+        const bool faces = hit && dot(normal_of(b, hit->triangle), ray.direction) < -BoreProfile::steepest_wall;
+        return faces ? hit->distance : infinity;
+    };
     std::vector<DeepestPoint> confined;
     for (std::size_t k = 0; k < near.size(); k += near.size() / most_samples + 1) {
-        const Vec3 point = Piece{a.tree.corners(near[k])}.centre();
-        const auto ahead = b.tree.cast_ray({point, direction});
-        if (const auto behind = ahead ? b.tree.cast_ray({point, -direction}) : ahead)
-            confined.push_back({ahead->distance + behind->distance, point});
+        // From the middle of a ridge, since flanks that touch cross by their facets.
+        const double slope = dot(normal_of(a, near[k]), direction);
+        Ray inward{Piece{a.tree.corners(near[k])}.centre(), slope > 0 ? -direction : direction};
+        inward.origin = inward.at(1e-7 * length(a.tree.bounds().size()));
+        const auto far_side = std::abs(slope) > BoreProfile::steepest_wall ? a.tree.cast_ray(inward) : std::nullopt;
+        if (!far_side)
+            continue;
+        const Vec3 point = inward.at(far_side->distance / 2);
+        if (const double room = flank_ahead({point, direction}) + flank_ahead({point, -direction}); room < infinity)
+            confined.push_back({room, point});
     }
     std::ranges::sort(confined, {}, &DeepestPoint::depth);
     return confined.empty() ? std::nullopt : std::optional{confined[confined.size() / 4]};

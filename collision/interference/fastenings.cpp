@@ -212,7 +212,8 @@ private:
         // Unless it is called a thread, a ridge that lies clear in a groove is a collar or a circlip.
         const double groove = query_.overlap || query_.declared == FasteningKind::thread ? 4 * place.depth : 0;
         const std::optional<Ring> ring = profile ? find_ring(*profile, groove) : std::nullopt;
-        if (!ring || !ring->is_plausible(query_.declared.value_or(FasteningKind::thread)) ||
+        // Where nothing overlaps, a ring that is far shallower than the groove is wide is only the faceting.
+        if (!ring || (!query_.overlap && ring->depth < 0.1 * place.depth) || !ring->is_plausible(query_.declared.value_or(FasteningKind::thread)) ||
             std::ranges::any_of(rings_, [&](const Ring& other) { return other.excludes(*ring); }))
             return false;
         cut_.at(inner) = ring->cut_from(part(inner));

@@ -114,19 +114,23 @@ std::optional<Vec3> triangle_penetration(const Triangle& a, const Triangle& b, d
     double least = infinity;
     Vec3 move{0};
     const auto overlaps_along = [&](const Vec3& u, const Vec3& v) {
-        Vec3 axis = cross(u, v);
-        if (length_squared(axis) <= 1e-20 * length_squared(u) * length_squared(v))
+        const Vec3 axis = cross(u, v);
+        const double square = length_squared(axis);
+        if (square <= 1e-20 * length_squared(u) * length_squared(v))
             return true;
-        axis = normalize(axis);
-        const auto [a_low, a_high] = std::minmax({0.0, dot(a[1] - a[0], axis), dot(a[2] - a[0], axis)});
-        const auto [b_low, b_high] =
-            std::minmax({dot(b[0] - a[0], axis), dot(b[1] - a[0], axis), dot(b[2] - a[0], axis)});
-        const double forwards = a_high - b_low, backwards = b_high - a_low;
-        if (std::min(forwards, backwards) < least) {
-            least = std::min(forwards, backwards);
-            move = axis * (forwards < backwards ? forwards : -backwards);
+        const double a1 = dot(a[1] - a[0], axis), a2 = dot(a[2] - a[0], axis);
+        const double b0 = dot(b[0] - a[0], axis), b1 = dot(b[1] - a[0], axis), b2 = dot(b[2] - a[0], axis);
+        const double forwards = std::max(0.0, std::max(a1, a2)) - std::min(b0, std::min(b1, b2));
+        const double backwards = std::max(b0, std::max(b1, b2)) - std::min(0.0, std::min(a1, a2));
+        // Lengths are compared by their signed squares, which saves a root and a division on each axis.
+        const double overlap = std::min(forwards, backwards), signed_square = overlap * std::abs(overlap);
+        if (signed_square <= ignored * std::abs(ignored) * square)
+            return false;
+        if (signed_square < least * square) {
+            least = signed_square / square;
+            move = axis * ((forwards < backwards ? forwards : -backwards) / square);
         }
-        return least > ignored;
+        return true;
     };
     if (area_normal(a) == Vec3{0} || area_normal(b) == Vec3{0} || !overlaps_along(a[1] - a[0], a[2] - a[0]) ||
         !overlaps_along(b[1] - b[0], b[2] - b[0]))

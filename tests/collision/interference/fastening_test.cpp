@@ -210,9 +210,14 @@ TEST_CASE("a fastening's modelled thread is not swallowed by the default toleran
     CHECK(entries(analysis) == "222222");
 }
 
-TEST_CASE("a fastening is not suggested for a collar in its groove") {
+TEST_CASE("a fastening is not suggested for parts that only touch, on a shaft, a cone or in a groove") {
     const TriangleMesh shaft =
         revolve({{0, -9}, {5, -9}, {5, -0.6}, {4.6, -0.6}, {4.6, 0.6}, {5, 0.6}, {5, 9}, {0, 9}}, 48);
     Random random{16};
-    CHECK(Pair{random, shaft, tube(4.6, 7, -0.5, 0.5, 40)}.suggestion() == "none");
+    for (int trial = 0; trial < 6; ++trial) {
+        CHECK(Pair{random, shaft, tube(4.6, 7, -0.5, 0.5, facets(random))}.suggestion() == "none");
+        CHECK(Pair{random, shaft, tube(5, 7, -5, 5, facets(random))}.suggestion() == "none");
+        const TriangleMesh cone = revolve({{0, -9}, {3, -9}, {3, -3}, {6, 0}, {0, 0}}, facets(random));
+        CHECK(Pair{random, cone, revolve({{3, -6}, {9, -6}, {9, 0}, {6, 0}, {3, -3}}, facets(random))}.suggestion() == "none");
+    }
 }
