@@ -36,6 +36,17 @@ DisjointSets pieces_of(const TriangleMesh& mesh) {
     return pieces;
 }
 
+/// Moves the triangles of the largest connected piece to the front, and returns where the others start.
+auto partition_by_largest_piece(TriangleMesh& mesh) {
+    DisjointSets pieces = pieces_of(mesh);
+    std::vector<double> areas(mesh.vertices.size());
+    for (std::size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle)
+        areas[pieces.find(mesh.triangles[triangle][0])] += area_of(mesh, triangle);
+    const auto largest = static_cast<std::uint32_t>(std::ranges::max_element(areas) - areas.begin());
+    return std::stable_partition(mesh.triangles.begin(), mesh.triangles.end(),
+                                 [&](const auto& triangle) { return pieces.find(triangle[0]) == largest; });
+}
+
 /// Whether much of the surface looks out across a gap that is far wider than the material behind it.
 bool is_thin_wall(const TriangleMesh& solid, const TriangleTree& tree, double skip) {
     constexpr std::size_t rays = 1000;
@@ -95,18 +106,18 @@ std::optional<TriangleMesh> lining_of(const TriangleMesh& solid) {
     std::vector<char> sheltered(solid.triangles.size());
     parallel_for(sheltered.size(),
                  [&](std::size_t k) { sheltered[k] = is_sheltered(tree, static_cast<std::uint32_t>(k), skip); });
-    TriangleMesh lining{solid.vertices, {}};
+    TriangleMesh lining{solid.vertices, {}}, rest{solid.vertices, {}};
     for (std::size_t triangle = 0; triangle < sheltered.size(); ++triangle)
-        if (sheltered[triangle])
-            lining.triangles.push_back(solid.triangles[triangle]);
+        (sheltered[triangle] ? lining : rest).triangles.push_back(solid.triangles[triangle]);
 
-    // Nooks on the outside are sheltered too, but small.
-    DisjointSets pieces = pieces_of(lining);
-    std::vector<double> areas(lining.vertices.size());
-    for (std::size_t triangle = 0; triangle < lining.triangles.size(); ++triangle)
-        areas[pieces.find(lining.triangles[triangle][0])] += area_of(lining, triangle);
-    const auto largest = static_cast<std::uint32_t>(std::ranges::max_element(areas) - areas.begin());
-    std::erase_if(lining.triangles, [&](const auto& triangle) { return pieces.find(triangle[0]) != largest; });
+    // Nooks on the outside are sheltered too, but small. The top of a rib in a tray is not, but is cut off from the
+    // outside.
+    const auto nooks = partition_by_largest_piece(lining);
+    rest.triangles.insert(rest.triangles.end(), nooks, lining.triangles.end());
+    lining.triangles.erase(nooks, lining.triangles.end());
+    const auto islands = partition_by_largest_piece(rest);
+    lining.triangles.insert(lining.triangles.end(), islands, rest.triangles.end());
+    lining.triangles.erase(partition_by_largest_piece(lining), lining.triangles.end());
     return lining.triangles.empty() ? std::nullopt : std::optional{std::move(lining)};
 }
 

@@ -94,4 +94,28 @@ std::optional<Penetration> deepest_cut(const TriangleTree& obstacle, const Pose&
     return deepest;
 }
 
+std::optional<Penetration> shortest_retreat(const FitShell& shell, const ObbModel& model, const Pose& pose,
+                                            std::span<const Penetration> samples) {
+    constexpr std::size_t most_samples = 200;
+    std::vector<Penetration> retreats;
+    for (std::size_t k = 0; k < samples.size(); k += samples.size() / most_samples + 1) {
+        const auto foot = model.surface().nearest(pose.to_local(samples[k].point));
+        if (!foot || samples[k].sample == Penetration::between_samples)
+            continue;
+        const Ray back{samples[k].point, pose.orientation * -model.surface().face_normal(foot->triangle)};
+        const auto hit = shell.surface().tree().cast_ray(back);
+        const bool frees = hit && dot(shell.surface().face_normal(hit->triangle), back.direction) < 0;
+        const Penetration retreat{
+            .point = back.origin, .direction = back.direction, .depth = frees ? hit->distance : infinity};
+        const auto same_face = std::ranges::find_if(
+            retreats, [&](const Penetration& p) { return dot(p.direction, back.direction) > 0.999; });
+        if (same_face == retreats.end())
+            retreats.push_back(retreat);
+        else if (retreat.depth > same_face->depth)
+            *same_face = retreat;
+    }
+    std::erase_if(retreats, [](const Penetration& p) { return p.depth == infinity; });
+    return retreats.empty() ? std::nullopt : std::optional{std::ranges::min(retreats, {}, &Penetration::depth)};
+}
+
 } // namespace carom

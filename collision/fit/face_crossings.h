@@ -14,4 +14,9 @@ std::vector<Penetration> face_crossings(const FitShell& shell, const ObbModel& m
 std::optional<Penetration> deepest_cut(const TriangleTree& obstacle, const Pose& obstacle_pose, const ObbModel& model,
                                        const Pose& pose, double known);
 
+/// The same for a finely meshed wall, from the samples of faces that lie in it. Each face of the model would have to
+/// back away until all of its samples were free, and the one with the least way to go counts.
+std::optional<Penetration> shortest_retreat(const FitShell& shell, const ObbModel& model, const Pose& pose,
+                                            std::span<const Penetration> samples);
+
 } // namespace carom

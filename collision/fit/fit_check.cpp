@@ -65,12 +65,16 @@ std::vector<Contact> FitCheck::contacts(std::size_t first, std::size_t second, s
 WallFit FitCheck::wall_fit(std::size_t component, const Pose& pose, const FitOptions& options) {
     WallFit fit = walls_[component].check(pose, options);
     const double known = std::max(max_depth(fit.vertices), max_depth(fit.faces)) - options.clearance;
-    if (known > 1e-9 * models_->shell.size()) {
-        if (auto cut = deepest_cut(models_->shell.surface().tree(), {}, models_->components[component], pose, known)) {
-            cut->depth += options.clearance;
-            fit.faces.push_back(*cut);
-        }
-    }
+    if (known <= 1e-9 * models_->shell.size())
+        return fit;
+    const ObbModel& model = models_->components[component];
+    std::optional<Penetration> through = deepest_cut(models_->shell.surface().tree(), {}, model, pose, known);
+    if (const auto retreat =
+            fit.vertices.empty() ? shortest_retreat(models_->shell, model, pose, fit.faces) : std::nullopt;
+        retreat && retreat->depth > 1.5 * (through ? through->depth : known))
+        through = retreat;
+    if (through)
+        fit.faces.emplace_back(*through).depth += options.clearance;
     return fit;
 }
 

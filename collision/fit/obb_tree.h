@@ -26,6 +26,10 @@ double gap_between(const Obb& a, const Obb& b);
 
 /// A binary tree of oriented boxes over a mesh (Gottschalk, Lin and Manocha). Each box takes its axes from the
 /// covariance of its points, and is halved along the longest.
+///
+/// It is no TriangleTree because a check also needs each box's own vertices, level and bounding sphere, and the window
+/// draws the boxes. With axis-aligned ones, a check of 10,000 vertices that is clear of the wall takes longer: 9 us
+/// against 3. One that pokes out takes about the same.
 class ObbTree {
 public:
     struct Range {

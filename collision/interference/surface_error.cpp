@@ -87,10 +87,10 @@ public:
         }
     }
 
-    std::vector<float> of_triangles() && {
+    std::vector<float> of_triangles() {
         for (std::uint32_t triangle = 0; triangle < errors_.size(); ++triangle)
             errors_[triangle] = errors_[facets_.find(triangle)];
-        return std::move(errors_);
+        return errors_;
     }
 
 private:
@@ -216,24 +216,27 @@ SurfaceError surface_error(const TriangleMesh& mesh) {
     });
     FacetErrors errors{mesh, facets};
     errors.add(valleys, true);
+    const std::vector<float> in_hollows = errors.of_triangles();
     errors.add(ridges, false);
     const Aabb box = mesh.bounds();
-    return {.facets = std::move(errors).of_triangles(),
+    return {.facets = errors.of_triangles(),
+            .hollow = {in_hollows.begin(), in_hollows.end()},
             .sagitta = sagittas.size() < fewest_edges ? 0 : ranked(sagittas, 9 * (sagittas.size() - 1) / 10),
             .rounding = std::max(least_rounding * length(glm::max(-box.min, box.max)), decimal_step(mesh) / 2),
             .groove_radius = radii.size() < fewest_edges ? infinity : ranked(radii, fewest_edges - 1)};
 }
 
 PreparedPart eroded(const PreparedPart& part, const SurfaceError& error) {
-    // Erosion stops at the far side of a thin wall. Looking for that side is only worth it for a coarse facet.
+    // Erosion leaves some of a thin wall, and takes most from its hollow side. Only a coarse facet can go through one.
     const double coarse = 2e-4 * length(part.tree.bounds().size());
     return part.inset([&](std::size_t index, const Vec3& normal) {
         double depth = error.facets[index];
         if (depth > coarse) {
             const Triangle t = part.mesh->corners(index);
+            const double share = error.hollow[index] ? 0.75 : 0.1;
             if (const auto hit =
-                    part.tree.cast_ray({(t[0] + t[1] + t[2]) / 3.0 - 0.01 * depth * normal, -normal}, depth))
-                depth = hit->distance;
+                    part.tree.cast_ray({(t[0] + t[1] + t[2]) / 3.0 - 0.01 * depth * normal, -normal}, depth / share))
+                depth = share * hit->distance;
         }
         return depth + error.rounding;
     });

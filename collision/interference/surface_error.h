@@ -7,6 +7,7 @@ namespace carom {
 /// How far a mesh may lie from the surface that was designed, judged from the mesh alone.
 struct SurfaceError {
     std::vector<float> facets; ///< For each triangle, its distance from the curve that it stands for; zero if flat.
+    std::vector<bool> hollow;  ///< Whether that curve is a hollow one, such as a bore.
     double sagitta = 0;        ///< How far most facets of its curves miss them.
     double rounding = 0;       ///< Of its coordinates, by the digits that their file kept.
     /// The radius of its tightest grooves. A modelled thread's is less than its depth.

@@ -260,16 +260,13 @@ void save_assembly(const AssemblyDocument& document, const std::string& path) {
 }
 
 int find_part(std::span<const Part> parts, std::string_view name) {
+    if (const std::optional<std::size_t> found = PartIndex{parts}.find(name))
+        return static_cast<int>(*found);
+    if (const auto number = parse_integer(name); number && *number >= 0 && *number < std::ssize(parts))
+        return static_cast<int>(*number);
     std::vector<std::string_view> names;
     for (const Part& part : parts)
         names.emplace_back(part.name);
-    if (const auto found = std::find(names.begin(), names.end(), name); found != names.end())
-        return static_cast<int>(found - names.begin());
-    for (int part = 0; part < std::ssize(parts); ++part)
-        if (std::ranges::count(parts[part].aliases, name) > 0)
-            return part;
-    if (const auto number = parse_integer(name); number && *number >= 0 && *number < std::ssize(parts))
-        return static_cast<int>(*number);
     throw Error{
         fmt::format("there is no part {}: the nearest name is {}", cited(name), cited(nearest_word(name, names)))};
 }

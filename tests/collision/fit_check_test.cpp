@@ -178,6 +178,7 @@ TEST_CASE("every kind of misfit has a severity, and a push that ends it") {
         CHECK(check.check(poses, {}).fits() == result.fits());
     }
     CHECK(misfits > 12);
+    CHECK(check.check(std::array{Pose{{3.2, 0, 0}}, Pose{{-2, 0, 0}}}, {}).severity() == Approx(1.4));
 }
 
 TEST_CASE("the cache changes no answer, and the methods agree on which vertices are out") {

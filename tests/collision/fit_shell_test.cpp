@@ -143,6 +143,14 @@ TEST_CASE("the cavity of a solid cup is its hollow, not its wall") {
     CHECK(cup.notes().size() == 1);
 }
 
+TEST_CASE("the top of a boss in an open tray is part of its wall") {
+    const FitShell tray =
+        shell_of(build::revolve({{0, -1}, {21, -1}, {21, 10}, {20, 10}, {20, 0}, {2, 0}, {2, 8}, {0, 8}}, 48));
+    CHECK(tray.openings().size() == 1);
+    CHECK(tray.exact_depth({0, 0, 7.5}).depth == doctest::Approx(0.5));
+    CHECK(tray.exact_depth({0, 0, 8.5}).depth == doctest::Approx(-0.5));
+}
+
 TEST_CASE("a flared mouth is an opening and a small hole is not") {
     const auto funnel = [](double along, double turn) {
         return Vec3{std::cos(turn), std::sin(turn), 0} * (3 + 8 * along) + Vec3{0, 0, 8 * along};
