@@ -156,9 +156,9 @@ void add_touches(MedialBall& ball, std::span<const Vec3> samples, const MedialBa
     const double reach = ball.radius + 3 * scale.tolerance, patch = scale.patch_squared(ball.radius);
     for (const Vec3& sample : samples)
         if (length_squared(sample - ball.centre) < reach * reach &&
-            std::ranges::none_of(ball.touches,
+            std::ranges::none_of(ball.tangent_points,
                                  [&](const Vec3& touch) { return length_squared(touch - sample) < patch; }))
-            ball.touches.push_back(sample);
+            ball.tangent_points.push_back(sample);
 }
 
 } // namespace

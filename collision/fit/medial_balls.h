@@ -10,7 +10,7 @@ struct MedialBall {
     Vec3 centre{0};
     double radius = 0;
     /// For an outer ball, a point of the shell in each patch where it touches or nearly does.
-    std::vector<Vec3> touches;
+    std::vector<Vec3> tangent_points;
     /// For an inner ball, the opening that it bulges through. Only the part below that rim is inside.
     int opening = ShellOpenings::none;
 };

@@ -125,7 +125,7 @@ private:
             return false;
         const MedialBall& ball = balls_.outer[estimate.ball];
         double least = infinity;
-        for (const Vec3& touch : ball.touches)
+        for (const Vec3& touch : ball.tangent_points)
             least = std::min(least, length_squared(point - touch));
         if (least > 1.1 * estimate.depth * estimate.depth + 4 * balls_.patch_squared(ball.radius))
             return false;

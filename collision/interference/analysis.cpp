@@ -59,7 +59,7 @@ public:
              Progress& progress)
         : parts_(parts), options_(options), camera_(options.method == InterferenceMethod::geometric ? nullptr : camera),
           loan_(camera_, parts), progress_(progress), units_(units_of(parts.size(), options)),
-          members_(parts_in(units_)), headings_(parts.size()) {}
+          members_(parts_in(units_)), candidates_(parts.size()) {}
 
     AssemblyAnalysis run() && {
         const auto start = std::chrono::steady_clock::now();
@@ -227,16 +227,16 @@ private:
                 fastening.kind == FasteningKind::thread ? "thread" : "press fit"));
     }
 
-    std::vector<Heading> untried_headings(std::span<const int> group) {
+    std::vector<CandidateAxis> untried_axes(std::span<const int> group) {
         parallel_for(group.size(), [&](std::size_t k) {
-            if (headings_[group[k]].empty())
-                headings_[group[k]] = headings_of(parts_[group[k]].mesh);
+            if (candidates_[group[k]].empty())
+                candidates_[group[k]] = candidate_axes(parts_[group[k]].mesh);
         });
-        std::vector<Heading> main, others;
+        std::vector<CandidateAxis> main, others;
         for (const int part : group)
-            for (std::size_t rank = 0; rank < headings_[part].size(); ++rank)
-                if (index_of_line(headings_[part][rank].direction) == result_.matrices.size())
-                    (rank == 0 ? main : others).push_back(headings_[part][rank]);
+            for (std::size_t rank = 0; rank < candidates_[part].size(); ++rank)
+                if (index_of_line(candidates_[part][rank].direction) == result_.matrices.size())
+                    (rank == 0 ? main : others).push_back(candidates_[part][rank]);
         main = merged(main);
         others = merged(others);
         main.resize(std::min(main.size(), max_main_trials));
@@ -248,9 +248,9 @@ private:
         if (!options_.find_directions || is_paper() || result_.matrices.size() >= 2 * (3 + max_further_directions))
             return false;
         const std::vector<int> group = parts_in(stuck);
-        for (const Heading& heading : untried_headings(group)) {
-            if (can_split(stuck, held_, prepared_, heading.direction, result_.tolerance, progress_)) {
-                matrix_along(heading.direction, DirectionSource::found);
+        for (const CandidateAxis& candidate : untried_axes(group)) {
+            if (can_split(stuck, held_, prepared_, candidate.direction, result_.tolerance, progress_)) {
+                matrix_along(candidate.direction, DirectionSource::found);
                 return true;
             }
         }
@@ -267,7 +267,7 @@ private:
     std::vector<PreparedPart> prepared_;
     std::vector<SurfaceError> errors_;      ///< Empty if a tolerance was given.
     std::vector<std::pair<int, int>> held_; ///< Pairs that collide every way, whatever the tolerance.
-    std::vector<std::vector<Heading>> headings_;
+    std::vector<std::vector<CandidateAxis>> candidates_;
     AssemblyAnalysis result_;
 };
 

@@ -1,6 +1,6 @@
 #include "collision/interference/bore_profile.h"
 
-#include "collision/interference/piece.h"
+#include "collision/interference/convex_polygon.h"
 #include "collision/mesh/signed_surface.h"
 
 #include <algorithm>
@@ -13,8 +13,8 @@ constexpr std::size_t rays = BoreProfile::rays;
 constexpr int rough_sections = 2, all_sections = 32;
 
 /// The k-th of a series that covers [0, 1) evenly, and keeps in step with no polygon or pitch.
-double stagger(int k, double stride) {
-    return (k + 0.5) * stride - std::floor((k + 0.5) * stride);
+double stagger(int k, double step) {
+    return (k + 0.5) * step - std::floor((k + 0.5) * step);
 }
 
 Vec3 normal_of(const PreparedPart& part, std::uint32_t triangle) {
@@ -177,7 +177,7 @@ std::optional<DeepestPoint> find_interlock(const PreparedPart& a, const Prepared
     for (std::size_t k = 0; k < near.size(); k += near.size() / most_samples + 1) {
         // From the middle of a ridge, since flanks that touch cross by their facets.
         const double slope = dot(normal_of(a, near[k]), direction);
-        Ray inward{Piece{a.tree.corners(near[k])}.centre(), slope > 0 ? -direction : direction};
+        Ray inward{ConvexPolygon{a.tree.corners(near[k])}.centre(), slope > 0 ? -direction : direction};
         inward.origin = inward.at(1e-7 * length(a.tree.bounds().size()));
         const auto far_side = std::abs(slope) > BoreProfile::steepest_wall ? a.tree.cast_ray(inward) : std::nullopt;
         if (!far_side)

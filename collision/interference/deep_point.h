@@ -8,7 +8,7 @@ namespace carom {
 /// The cost follows the triangles near the shadow's boundary, not the size of the parts in tolerances.
 std::optional<Vec3> find_deep_point(const Skin& skin, const Mirror& mirror, const Shadow& shadow, double tolerance);
 
-/// The same for one piece that is in the shadow's coordinates already.
-std::optional<Vec3> find_deep_point(const Piece& piece, const Shadow& shadow, double tolerance);
+/// The same for one polygon that is in the shadow's coordinates already.
+std::optional<Vec3> find_deep_point(const ConvexPolygon& polygon, const Shadow& shadow, double tolerance);
 
 } // namespace carom

@@ -8,11 +8,11 @@
 namespace carom {
 namespace {
 
-constexpr std::size_t headings_per_part = 8;
+constexpr std::size_t candidates_per_part = 8;
 
-void sort_by_weight(std::vector<Heading>& headings) {
-    std::stable_sort(headings.begin(), headings.end(),
-                     [](const Heading& a, const Heading& b) { return a.weight > b.weight; });
+void sort_by_weight(std::vector<CandidateAxis>& candidates) {
+    std::stable_sort(candidates.begin(), candidates.end(),
+                     [](const CandidateAxis& a, const CandidateAxis& b) { return a.weight > b.weight; });
 }
 
 /// The way along the line in which its largest component is positive, with the dust of rounding swept off.
@@ -39,17 +39,17 @@ public:
         sums_[entry->second].weight += weight;
     }
 
-    std::vector<Heading> peaks(double total_weight) && {
+    std::vector<CandidateAxis> peaks(double total_weight) && {
         sort_by_weight(sums_);
-        sums_.resize(std::min(sums_.size(), 8 * headings_per_part));
-        for (Heading& sum : sums_)
+        sums_.resize(std::min(sums_.size(), 8 * candidates_per_part));
+        for (CandidateAxis& sum : sums_)
             sum = {normalize(sum.direction), sum.weight / total_weight};
         return merged(sums_);
     }
 
 private:
     std::unordered_map<std::uint64_t, std::size_t> index_;
-    std::vector<Heading> sums_;
+    std::vector<CandidateAxis> sums_;
 };
 
 } // namespace
@@ -59,25 +59,25 @@ bool same_line(const Vec3& a, const Vec3& b) {
     return length_squared(cross(a, b)) < angle * angle;
 }
 
-std::vector<Heading> merged(std::span<const Heading> headings) {
-    std::vector<Heading> result;
-    for (const Heading& heading : headings) {
-        const auto twin = std::find_if(result.begin(), result.end(), [&](const Heading& other) {
-            return same_line(other.direction, heading.direction);
+std::vector<CandidateAxis> merged(std::span<const CandidateAxis> candidates) {
+    std::vector<CandidateAxis> result;
+    for (const CandidateAxis& candidate : candidates) {
+        const auto twin = std::find_if(result.begin(), result.end(), [&](const CandidateAxis& other) {
+            return same_line(other.direction, candidate.direction);
         });
         if (twin == result.end()) {
-            result.push_back({tidied(heading.direction), heading.weight});
+            result.push_back({tidied(candidate.direction), candidate.weight});
         } else {
-            const double share = std::copysign(heading.weight, dot(twin->direction, heading.direction));
-            *twin = {tidied(normalize(twin->weight * twin->direction + share * heading.direction)),
-                     twin->weight + heading.weight};
+            const double share = std::copysign(candidate.weight, dot(twin->direction, candidate.direction));
+            *twin = {tidied(normalize(twin->weight * twin->direction + share * candidate.direction)),
+                     twin->weight + candidate.weight};
         }
     }
     sort_by_weight(result);
     return result;
 }
 
-std::vector<Heading> headings_of(const TriangleMesh& mesh) {
+std::vector<CandidateAxis> candidate_axes(const TriangleMesh& mesh) {
     // The facets of a bore or a slide all have an edge along its axis. Their longest edges are diagonals.
     Histogram normals, edges;
     double total = 0;
@@ -94,8 +94,8 @@ std::vector<Heading> headings_of(const TriangleMesh& mesh) {
         edges.add(sides[0], area);
         edges.add(sides[1], area);
     }
-    const std::vector<Heading> faces = std::move(normals).peaks(total);
-    std::vector<Heading> all = std::move(edges).peaks(total);
+    const std::vector<CandidateAxis> faces = std::move(normals).peaks(total);
+    std::vector<CandidateAxis> all = std::move(edges).peaks(total);
     all.insert(all.end(), faces.begin(), faces.end());
     // Two flat faces slide along the line in which they meet, however they were meshed.
     for (std::size_t i = 1; i < std::min<std::size_t>(faces.size(), 4); ++i)
@@ -103,7 +103,7 @@ std::vector<Heading> headings_of(const TriangleMesh& mesh) {
             if (const Vec3 line = cross(faces[i].direction, faces[j].direction); length(line) > 0.1)
                 all.push_back({normalize(line), faces[i].weight});
     all = merged(all);
-    all.resize(std::min(all.size(), headings_per_part));
+    all.resize(std::min(all.size(), candidates_per_part));
     return all;
 }
 

@@ -7,7 +7,7 @@
 namespace carom {
 
 /// A line, either way along it, and the share of a part's surface that speaks for it.
-struct Heading {
+struct CandidateAxis {
     Vec3 direction{0};
     double weight = 0;
 };
@@ -16,9 +16,9 @@ struct Heading {
 bool same_line(const Vec3& a, const Vec3& b);
 
 /// The axes of a part's bores, shafts and slides and the normals of its flat faces, the likeliest first.
-std::vector<Heading> headings_of(const TriangleMesh& mesh);
+std::vector<CandidateAxis> candidate_axes(const TriangleMesh& mesh);
 
-/// Adds up the headings that lie along one line, and puts the heaviest first.
-std::vector<Heading> merged(std::span<const Heading> headings);
+/// Adds up the candidates that lie along one line, and puts the heaviest first.
+std::vector<CandidateAxis> merged(std::span<const CandidateAxis> candidates);
 
 } // namespace carom

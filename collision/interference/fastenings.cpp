@@ -213,7 +213,8 @@ private:
         const double groove = query_.overlap || query_.declared == FasteningKind::thread ? 4 * place.depth : 0;
         const std::optional<Ring> ring = profile ? find_ring(*profile, groove) : std::nullopt;
         // Where nothing overlaps, a ring that is far shallower than the groove is wide is only the faceting.
-        if (!ring || (!query_.overlap && ring->depth < 0.1 * place.depth) || !ring->is_plausible(query_.declared.value_or(FasteningKind::thread)) ||
+        if (!ring || (!query_.overlap && ring->depth < 0.1 * place.depth) ||
+            !ring->is_plausible(query_.declared.value_or(FasteningKind::thread)) ||
             std::ranges::any_of(rings_, [&](const Ring& other) { return other.excludes(*ring); }))
             return false;
         cut_.at(inner) = ring->cut_from(part(inner));

@@ -1,7 +1,7 @@
 #include "collision/interference/overlap.h"
 
+#include "collision/interference/convex_polygon.h"
 #include "collision/interference/margins.h"
-#include "collision/interference/piece.h"
 
 #include <algorithm>
 
@@ -31,9 +31,9 @@ bool contains(const PreparedPart& part, const Vec3& point) {
     return votes > 3;
 }
 
-bool crosses(const Piece& piece, const Triangle& triangle) {
+bool crosses(const ConvexPolygon& polygon, const Triangle& triangle) {
     const Vec3 normal = area_normal(triangle);
-    const auto straddles = [&](const Piece& part) {
+    const auto straddles = [&](const ConvexPolygon& part) {
         double low = infinity, high = -infinity;
         for (const Vec3& corner : part.corners()) {
             low = std::min(low, dot(normal, corner - triangle[0]));
@@ -41,9 +41,9 @@ bool crosses(const Piece& piece, const Triangle& triangle) {
         }
         return low <= 0 && high >= 0;
     };
-    if (normal == Vec3{0} || !straddles(piece))
+    if (normal == Vec3{0} || !straddles(polygon))
         return false;
-    Piece over = piece;
+    ConvexPolygon over = polygon;
     for (std::size_t k = 0; k < 3; ++k)
         if (!over.clip(cross(normal, triangle[(k + 1) % 3] - triangle[k]), triangle[k]))
             return false;
@@ -62,7 +62,7 @@ public:
                 const Aabb core = body_.tree.bounds().grown(-best_.depth);
                 return box.overlaps(core) && sample(box.centre()).depth + 0.5 * length(box.size()) > limit();
             },
-            [&](std::uint32_t triangle) { in_piece(Piece{part.tree.corners(triangle)}); });
+            [&](std::uint32_t triangle) { in_polygon(ConvexPolygon{part.tree.corners(triangle)}); });
     }
 
 private:
@@ -96,30 +96,30 @@ private:
             const Triangle triangle = part.tree.corners(order[k]);
             if (area_normal(triangle) == Vec3{0})
                 continue;
-            Ray inward{Piece{triangle}.centre(), -normalize(area_normal(triangle))};
+            Ray inward{ConvexPolygon{triangle}.centre(), -normalize(area_normal(triangle))};
             inward.origin = inward.at(margin::crack * best_.depth);
             if (const auto hit = part.tree.cast_ray(inward); hit && contains(part, inward.at(hit->distance / 2)))
                 try_point(inward.at(hit->distance / 2));
         }
     }
 
-    std::optional<Triangle> crossed_by(const Piece& piece) const {
-        const Aabb bounds = piece.bounds();
+    std::optional<Triangle> crossed_by(const ConvexPolygon& polygon) const {
+        const Aabb bounds = polygon.bounds();
         std::optional<Triangle> crossed;
         body_.tree.traverse([&](const Aabb& box) { return !crossed && box.overlaps(bounds); },
                             [&](std::uint32_t index) {
                                 if (const Triangle t = body_.tree.corners(index);
-                                    !crossed && bounds_of(t).overlaps(bounds) && crosses(piece, t))
+                                    !crossed && bounds_of(t).overlaps(bounds) && crosses(polygon, t))
                                     crossed = t;
                             });
         return crossed;
     }
 
-    /// Whether a shift takes the piece out of the body. Each face that it still crosses bends the shift away from
+    /// Whether a shift takes the polygon out of the body. Each face that it still crosses bends the shift away from
     /// itself, which finds the way out of a corner.
-    bool shifts_out(const Piece& piece, Vec3 direction) const {
+    bool shifts_out(const ConvexPolygon& polygon, Vec3 direction) const {
         for (int attempt = 0; attempt < 3 && length_squared(direction) > 0; ++attempt) {
-            const Piece shifted = piece.moved(limit() * normalize(direction));
+            const ConvexPolygon shifted = polygon.moved(limit() * normalize(direction));
             const std::optional<Triangle> crossed = crossed_by(shifted);
             if (!crossed)
                 return !contains(body_, shifted.centre());
@@ -130,11 +130,11 @@ private:
         return false;
     }
 
-    /// Whether the piece is too small to hold a deeper point, lies along one triangle, or can be shifted out.
-    bool is_shallow(const Piece& piece, const Vec3& centre, const Sample& middle) const {
+    /// Whether the polygon is too small to hold a deeper point, lies along one triangle, or can be shifted out.
+    bool is_shallow(const ConvexPolygon& polygon, const Vec3& centre, const Sample& middle) const {
         const Triangle facet = body_.tree.corners(middle.nearest.triangle);
         const auto all_corners = [&](auto depth_bound) {
-            return std::all_of(piece.corners().begin(), piece.corners().end(),
+            return std::all_of(polygon.corners().begin(), polygon.corners().end(),
                                [&](const Vec3& corner) { return depth_bound(corner) <= limit(); });
         };
         if (all_corners([&](const Vec3& p) { return middle.depth + distance(p, centre); }) ||
@@ -142,40 +142,40 @@ private:
             return true;
         const bool on_surface = middle.nearest.distance < margin::crack * best_.depth;
         const Vec3 outward = on_surface ? area_normal(facet) : (middle.nearest.point - centre) / middle.depth;
-        return (middle.depth < 0 && !on_surface && !crossed_by(piece)) || shifts_out(piece, outward) ||
-               (on_surface && !body_.solid && shifts_out(piece, -outward));
+        return (middle.depth < 0 && !on_surface && !crossed_by(polygon)) || shifts_out(polygon, outward) ||
+               (on_surface && !body_.solid && shifts_out(polygon, -outward));
     }
 
-    void in_piece(const Piece& piece, int cuts = 0) {
-        const Vec3 centre = piece.centre();
+    void in_polygon(const ConvexPolygon& polygon, int cuts = 0) {
+        const Vec3 centre = polygon.centre();
         const Sample middle = try_point(centre);
-        if (is_shallow(piece, centre, middle))
+        if (is_shallow(polygon, centre, middle))
             return;
         if (middle.depth > 0.5 * best_.depth)
-            for (const Vec3& corner : piece.corners())
+            for (const Vec3& corner : polygon.corners())
                 try_point(corner);
-        for (const Piece& part : divided(piece, middle, cuts))
+        for (const ConvexPolygon& part : divided(polygon, middle, cuts))
             if (!part.empty())
-                in_piece(part, cuts + 1);
+                in_polygon(part, cuts + 1);
     }
 
-    /// A cut along the nearest facet, as deep as the best point, parts a piece that crosses a sheet into two that shift
-    /// out of it. Halving alone would have to go down to the sheet's thickness. Every third cut halves, so that it
-    /// ends.
-    std::array<Piece, 2> divided(const Piece& piece, const Sample& middle, int cuts) const {
+    /// A cut along the nearest facet, as deep as the best point, parts a polygon that crosses a sheet into two that
+    /// shift out of it. Halving alone would have to go down to the sheet's thickness. Every third cut halves, so that
+    /// it ends.
+    std::array<ConvexPolygon, 2> divided(const ConvexPolygon& polygon, const Sample& middle, int cuts) const {
         if (const Vec3 normal = area_normal(body_.tree.corners(middle.nearest.triangle));
             cuts % 3 < 2 && normal != Vec3{0}) {
             const Vec3 outward = normalize(normal), origin = middle.nearest.point - 0.99 * limit() * outward;
             const auto reaches = [&](double way) {
-                return std::ranges::any_of(piece.corners(), [&](const Vec3& corner) {
+                return std::ranges::any_of(polygon.corners(), [&](const Vec3& corner) {
                     return way * dot(corner - origin, outward) > 0.005 * limit();
                 });
             };
-            if (reaches(1) && reaches(-1) && piece.corners().size() < 8)
-                return piece.split(outward, origin);
+            if (reaches(1) && reaches(-1) && polygon.corners().size() < 8)
+                return polygon.split(outward, origin);
         }
-        const Vec3 size = piece.bounds().size();
-        return piece.halves(size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2);
+        const Vec3 size = polygon.bounds().size();
+        return polygon.halves(size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2);
     }
 
     const PreparedPart& body_;

@@ -13,9 +13,9 @@
 namespace carom {
 namespace {
 
-void add_piece(TriangleMesh& region, const Piece& piece, const Mat3& to_world) {
+void add_polygon(TriangleMesh& region, const ConvexPolygon& polygon, const Mat3& to_world) {
     const auto first = static_cast<std::uint32_t>(region.vertices.size());
-    for (const Vec3& corner : piece.corners())
+    for (const Vec3& corner : polygon.corners())
         region.vertices.push_back(to_world * corner);
     for (std::uint32_t k = first + 2; k < region.vertices.size(); ++k)
         region.triangles.push_back({first, k - 1, k});
@@ -32,18 +32,18 @@ struct Marker {
     void mark_collisions(double depth) const {
         const Shadow shadow{caster};
         for (std::uint32_t facet = 0; facet < skin.facets.size(); ++facet) {
-            const Piece piece{Mirror{}(skin.corners(facet))};
+            const ConvexPolygon polygon{Mirror{}(skin.corners(facet))};
             // Half the depth takes in the rim of the patch, and what the shadow only just fails to swallow.
-            if (!find_deep_point(piece, shadow, depth / 2))
+            if (!find_deep_point(polygon, shadow, depth / 2))
                 continue;
             triangles.push_back(skin.facets[facet].triangle);
-            std::vector<Piece> patches;
-            shadow.cut(piece, patches);
-            const Vec3 size = piece.bounds().size();
+            std::vector<ConvexPolygon> patches;
+            shadow.cut(polygon, patches);
+            const Vec3 size = polygon.bounds().size();
             if (std::max(size.x, size.y) < 4 * depth)
-                patches = {piece};
-            for (const Piece& patch : patches)
-                add_piece(region, patch, transpose(caster_frame));
+                patches = {polygon};
+            for (const ConvexPolygon& patch : patches)
+                add_polygon(region, patch, transpose(caster_frame));
         }
     }
 
@@ -52,12 +52,12 @@ struct Marker {
         const Mirror under_way{{0, 0, -margin::free_travel * tolerance}};
         for (std::uint32_t facet = 0; facet < skin.facets.size(); ++facet) {
             Triangle core = under_way(skin.corners(facet));
-            const Vec3 centre = Piece{core}.centre();
+            const Vec3 centre = ConvexPolygon{core}.centre();
             for (Vec3& corner : core)
                 corner = mix(corner, centre, inset / std::max(distance(corner, centre), inset + tolerance));
             if (near_shadow(core, caster, margin::rounding * tolerance)) {
                 triangles.push_back(skin.facets[facet].triangle);
-                add_piece(region, Piece{Mirror{}(skin.corners(facet))}, transpose(caster_frame));
+                add_polygon(region, ConvexPolygon{Mirror{}(skin.corners(facet))}, transpose(caster_frame));
             }
         }
     }

@@ -55,9 +55,9 @@ public:
 
 private:
     struct Slot {
-        std::once_flag has_material, has_headings;
+        std::once_flag has_material, has_candidates;
         PreparedPart material;
-        std::vector<Heading> headings;
+        std::vector<CandidateAxis> candidates;
     };
 
     bool by_errors() const { return !assembly_.errors.empty(); }
@@ -85,20 +85,20 @@ private:
         const auto size = [&](int part) { return length(assembly_.parts[part].tree.bounds().size()); };
         const std::array parts{size(a) < size(b) ? a : b, size(a) < size(b) ? b : a};
         std::vector<Vec3> axes;
-        const auto add = [&](std::span<const Heading> headings) {
-            for (const Heading& heading : headings.first(std::min(headings.size(), axes_per_part)))
-                if (std::ranges::none_of(axes, [&](const Vec3& axis) { return same_line(axis, heading.direction); }))
-                    axes.push_back(heading.direction);
+        const auto add = [&](std::span<const CandidateAxis> candidates) {
+            for (const CandidateAxis& candidate : candidates.first(std::min(candidates.size(), axes_per_part)))
+                if (std::ranges::none_of(axes, [&](const Vec3& axis) { return same_line(axis, candidate.direction); }))
+                    axes.push_back(candidate.direction);
         };
         for (const int part : parts) {
             Slot& slot = slots_[part];
-            std::call_once(slot.has_headings, [&] { slot.headings = headings_of(*assembly_.parts[part].mesh); });
-            add(slot.headings);
+            std::call_once(slot.has_candidates, [&] { slot.candidates = candidate_axes(*assembly_.parts[part].mesh); });
+            add(slot.candidates);
         }
         for (const int part : parts) {
             if (const TriangleTree& tree = assembly_.parts[part].tree; overlap) {
                 const Triangle facet = tree.corners(tree.nearest(overlap->point)->triangle);
-                add(headings_of({{facet.begin(), facet.end()}, {{0, 1, 2}}}));
+                add(candidate_axes({{facet.begin(), facet.end()}, {{0, 1, 2}}}));
             }
         }
         return axes;

@@ -18,11 +18,11 @@ Vec3 inward_normal(const Vec3& from, const Vec3& to) {
     return {from.y - to.y, to.x - from.x, 0};
 }
 
-/// Whether one of the prism's walls has the whole piece outside it: the usual case, and cheaper than clipping.
-bool beside(const Piece& piece, const Triangle& facet) {
+/// Whether one of the prism's walls has the whole polygon outside it: the usual case, and cheaper than clipping.
+bool beside(const ConvexPolygon& polygon, const Triangle& facet) {
     const auto outside = [&](const Vec3& from, const Vec3& to) {
         const double x = from.y - to.y, y = to.x - from.x;
-        for (const Vec3& corner : piece.corners())
+        for (const Vec3& corner : polygon.corners())
             if (x * (corner.x - from.x) + y * (corner.y - from.y) >= 0)
                 return false;
         return true;
@@ -113,31 +113,31 @@ double Shadow::floor_below(const Vec3& point) const {
     return lowest;
 }
 
-bool Shadow::clip_to_prism(Piece& piece, const Triangle& facet) const {
+bool Shadow::clip_to_prism(ConvexPolygon& polygon, const Triangle& facet) const {
     const Vec3 normal = area_normal(facet);
     if (normal.z <= 0)
         return false;
     for (std::size_t k = 0; k < 3; ++k)
-        if (!piece.clip(inward_normal(facet[k], facet[(k + 1) % 3]), facet[k]))
+        if (!polygon.clip(inward_normal(facet[k], facet[(k + 1) % 3]), facet[k]))
             return false;
-    return piece.clip(normal, facet[0]) && (is_endless() || piece.clip(-normal, facet[0] - length_ * down));
+    return polygon.clip(normal, facet[0]) && (is_endless() || polygon.clip(-normal, facet[0] - length_ * down));
 }
 
-std::optional<Vec3> Shadow::meets(const Piece& piece) const {
+std::optional<Vec3> Shadow::meets(const ConvexPolygon& polygon) const {
     std::optional<Vec3> point;
-    skin_.any_in(below(piece.bounds()), [&](std::uint32_t, const Triangle& facet) {
-        if (beside(piece, facet))
+    skin_.any_in(below(polygon.bounds()), [&](std::uint32_t, const Triangle& facet) {
+        if (beside(polygon, facet))
             return false;
-        if (Piece inside = piece; clip_to_prism(inside, facet))
+        if (ConvexPolygon inside = polygon; clip_to_prism(inside, facet))
             point = inside.centre();
         return point.has_value();
     });
     return point;
 }
 
-void Shadow::cut(const Piece& piece, std::vector<Piece>& parts) const {
-    skin_.any_in(below(piece.bounds()), [&](std::uint32_t, const Triangle& facet) {
-        if (Piece inside = piece; !beside(piece, facet) && clip_to_prism(inside, facet))
+void Shadow::cut(const ConvexPolygon& polygon, std::vector<ConvexPolygon>& parts) const {
+    skin_.any_in(below(polygon.bounds()), [&](std::uint32_t, const Triangle& facet) {
+        if (ConvexPolygon inside = polygon; !beside(polygon, facet) && clip_to_prism(inside, facet))
             parts.push_back(inside);
         return false;
     });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collision/interference/piece.h"
+#include "collision/interference/convex_polygon.h"
 #include "collision/interference/skin.h"
 
 namespace carom {
@@ -26,11 +26,11 @@ public:
     /// The height of the lowest facet whose prism holds `point`; infinite if there is none.
     double floor_below(const Vec3& point) const;
 
-    /// Some point of the piece that lies in the shadow.
-    std::optional<Vec3> meets(const Piece& piece) const;
+    /// Some point of the polygon that lies in the shadow.
+    std::optional<Vec3> meets(const ConvexPolygon& polygon) const;
 
-    /// Appends the parts of the piece that lie in the shadow, one for each prism.
-    void cut(const Piece& piece, std::vector<Piece>& parts) const;
+    /// Appends the parts of the polygon that lie in the shadow, one for each prism.
+    void cut(const ConvexPolygon& polygon, std::vector<ConvexPolygon>& parts) const;
 
     /// A way out within `radius`, the nearest as a rule. None means that the point lies deeper than that.
     std::optional<Exit> exit_near(const Vec3& point, double radius) const;
@@ -38,7 +38,7 @@ public:
 private:
     /// Where the facets lie whose prisms can reach into `box`.
     Aabb below(const Aabb& box) const { return {{box.min.x, box.min.y, box.min.z - length_}, box.max}; }
-    bool clip_to_prism(Piece& piece, const Triangle& facet) const;
+    bool clip_to_prism(ConvexPolygon& polygon, const Triangle& facet) const;
 
     const Skin& skin_;
     double length_;

@@ -84,14 +84,14 @@ void add_balls(DrawList& list, const FitState& state, std::span<const MedialBall
     for (std::size_t k = 0; k < count; ++k) {
         const MedialBall& ball = balls[k * balls.size() / count];
         const Rgba colour = scale_colour(std::log(ball.radius / least) / std::log(1.0001 * greatest / least));
-        if (ball.touches.empty() || ball.radius < 0.25 * shell.size()) {
+        if (ball.tangent_points.empty() || ball.radius < 0.25 * shell.size()) {
             list.spheres.push_back({.pose = {ball.centre},
                                     .radius = ball.radius,
                                     .colour = with_opacity(colour, 0.3),
                                     .patterned = false});
             continue;
         }
-        const Vec3 touch = ball.touches[0], outwards = normalize(ball.centre - touch);
+        const Vec3 touch = ball.tangent_points[0], outwards = normalize(ball.centre - touch);
         list.add_circle(touch, outwards, 0.02 * shell.size(), {colour, 2.5F});
         list.lines.push_back({touch, touch + 0.06 * shell.size() * outwards, {colour, 2.5F}});
     }

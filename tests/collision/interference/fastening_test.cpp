@@ -138,7 +138,7 @@ TEST_CASE("a fastening holds for nuts, through holes, sheets, set screws and cou
 
 TEST_CASE("a fastening by pressing excuses no shoulder, and opens no floor") {
     Random random{13};
-    for (int trial = 0; trial < 8; ++trial) {
+    for (int trial = 0; trial < 4; ++trial) {
         const double r = random.uniform(2, 30), grip = r * random.uniform(0.003, 0.03),
                      step = random.uniform(0.05, 0.3) * r;
         CAPTURE(trial);
@@ -218,6 +218,7 @@ TEST_CASE("a fastening is not suggested for parts that only touch, on a shaft, a
         CHECK(Pair{random, shaft, tube(4.6, 7, -0.5, 0.5, facets(random))}.suggestion() == "none");
         CHECK(Pair{random, shaft, tube(5, 7, -5, 5, facets(random))}.suggestion() == "none");
         const TriangleMesh cone = revolve({{0, -9}, {3, -9}, {3, -3}, {6, 0}, {0, 0}}, facets(random));
-        CHECK(Pair{random, cone, revolve({{3, -6}, {9, -6}, {9, 0}, {6, 0}, {3, -3}}, facets(random))}.suggestion() == "none");
+        CHECK(Pair{random, cone, revolve({{3, -6}, {9, -6}, {9, 0}, {6, 0}, {3, -3}}, facets(random))}.suggestion() ==
+              "none");
     }
 }

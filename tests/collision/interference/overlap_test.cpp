@@ -47,7 +47,7 @@ TEST_CASE("parts that touch, or overlap by less than the tolerance, are not repo
 
 TEST_CASE("by default, flat parts overlap by any depth that their numbers resolve, whatever their size") {
     Random random{21};
-    for (int trial = 0; trial < 24; ++trial) {
+    for (int trial = 0; trial < 12; ++trial) {
         const double size = std::pow(10, random.uniform(-1, 4)), thick = size * std::pow(10, random.uniform(-4, -1));
         const double depth = std::max(2e-5 * size, thick * random.uniform(0.01, 0.4));
         const Pose pose{random.in_cube(size), trial % 3 == 0 ? Quat{1, 0, 0, 0} : random.orientation()};

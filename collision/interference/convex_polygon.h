@@ -7,25 +7,25 @@
 namespace carom {
 
 /// A flat convex polygon in space: what is left of a triangle or rectangle after some cuts.
-class Piece {
+class ConvexPolygon {
 public:
-    Piece() = default;
-    Piece(std::initializer_list<Vec3> corners);
-    explicit Piece(const Triangle& triangle) : Piece({triangle[0], triangle[1], triangle[2]}) {}
+    ConvexPolygon() = default;
+    ConvexPolygon(std::initializer_list<Vec3> corners);
+    explicit ConvexPolygon(const Triangle& triangle) : ConvexPolygon({triangle[0], triangle[1], triangle[2]}) {}
 
     bool empty() const { return size_ == 0; }
     std::span<const Vec3> corners() const { return {corners_.data(), size_}; }
     Vec3 centre() const;
     Aabb bounds() const;
-    Piece moved(const Vec3& offset) const;
+    ConvexPolygon moved(const Vec3& offset) const;
 
     /// Keeps the points p for which dot(normal, p - origin) >= 0, and returns whether there are any.
     bool clip(const Vec3& normal, const Vec3& origin);
 
     /// The two sides of a plane.
-    std::array<Piece, 2> split(const Vec3& normal, const Vec3& origin) const;
+    std::array<ConvexPolygon, 2> split(const Vec3& normal, const Vec3& origin) const;
     /// The two sides of a cut across the middle of `axis`.
-    std::array<Piece, 2> halves(int axis) const;
+    std::array<ConvexPolygon, 2> halves(int axis) const;
 
 private:
     /// Four corners, one more for each face of a box, and one more for each face of a prism.

@@ -1,35 +1,35 @@
-#include "collision/interference/piece.h"
+#include "collision/interference/convex_polygon.h"
 
 #include <algorithm>
 
 namespace carom {
 
-Piece::Piece(std::initializer_list<Vec3> corners) : size_(corners.size()) {
+ConvexPolygon::ConvexPolygon(std::initializer_list<Vec3> corners) : size_(corners.size()) {
     std::copy(corners.begin(), corners.end(), corners_.begin());
 }
 
-Vec3 Piece::centre() const {
+Vec3 ConvexPolygon::centre() const {
     Vec3 sum{0};
     for (const Vec3& corner : corners())
         sum += corner;
     return sum / static_cast<double>(size_);
 }
 
-Aabb Piece::bounds() const {
+Aabb ConvexPolygon::bounds() const {
     Aabb box;
     for (const Vec3& corner : corners())
         box.include(corner);
     return box;
 }
 
-Piece Piece::moved(const Vec3& offset) const {
-    Piece result;
+ConvexPolygon ConvexPolygon::moved(const Vec3& offset) const {
+    ConvexPolygon result;
     for (const Vec3& corner : corners())
         result.corners_[result.size_++] = corner + offset;
     return result;
 }
 
-bool Piece::clip(const Vec3& normal, const Vec3& origin) {
+bool ConvexPolygon::clip(const Vec3& normal, const Vec3& origin) {
     std::array<double, capacity> heights;
     std::size_t kept = 0;
     for (std::size_t k = 0; k < size_; ++k) {
@@ -48,7 +48,7 @@ bool Piece::clip(const Vec3& normal, const Vec3& origin) {
         if (heights[to] >= 0)
             cut[count++] = corners_[to];
     }
-    // Only a piece that lies in the plane, give or take rounding, can cross it more than twice.
+    // Only a polygon that lies in the plane, give or take rounding, can cross it more than twice.
     if (count <= capacity) {
         std::copy_n(cut.begin(), count, corners_.begin());
         size_ = count;
@@ -56,14 +56,14 @@ bool Piece::clip(const Vec3& normal, const Vec3& origin) {
     return true;
 }
 
-std::array<Piece, 2> Piece::split(const Vec3& normal, const Vec3& origin) const {
+std::array<ConvexPolygon, 2> ConvexPolygon::split(const Vec3& normal, const Vec3& origin) const {
     std::array result{*this, *this};
     result[0].clip(normal, origin);
     result[1].clip(-normal, origin);
     return result;
 }
 
-std::array<Piece, 2> Piece::halves(int axis) const {
+std::array<ConvexPolygon, 2> ConvexPolygon::halves(int axis) const {
     return split(Mat3{1}[axis], bounds().centre());
 }
 
