@@ -114,6 +114,7 @@ void Document::write(const std::string& path, bool overwrite, const std::functio
 }
 
 void Document::ask_about_conflict(const std::function<void()>& then) {
+    file_.notice_change(); // So that this change is asked about only once.
     const auto theirs = [this, then] { then ? then() : read(reading_of({path()}, Reading::Purpose::reload)); };
     shell_.messages.ask_carefully(
         "The file has changed on disk",

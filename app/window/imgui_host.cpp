@@ -116,9 +116,12 @@ void ImGuiHost::take_key(const SDL_Event& event) {
     const bool down = event.type == SDL_KEYDOWN;
     batch_.key_release |= !down;
     batch_.closed = down && event.key.repeat == 0 && !(wants_keys() && only_types(event.key.keysym));
+    const bool in_text_box = ImGui::GetIO().WantTextInput && state_.typing.field == 0 && !state_.dialog_open;
     // Outside ImGui's own text boxes Tab is a shortcut, or moves on to the next field.
     if (down && event.key.keysym.sym == SDLK_TAB && (state_.typing.field != 0 || !ImGui::GetIO().WantTextInput))
         tab_ = state_.typing.field != 0;
+    else if (down && event.key.keysym.sym == SDLK_ESCAPE && in_text_box)
+        ending_typing_ = true; // ImGui would throw away all that was typed since the click.
     else
         ImGui_ImplSDL2_ProcessEvent(&event);
 }

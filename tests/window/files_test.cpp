@@ -119,6 +119,46 @@ TEST_CASE("recent files and switches are kept in the configuration folder") {
     CHECK(user.body("box").mass == 20);
 }
 
+TEST_CASE("a replay says when it parts from its original") {
+    Driver user;
+    user.load(bouncing_scene);
+    states_after(user, 1);
+    user.choose("File", "Save a recording of this run…");
+    user.key("Return");
+    user.drop({user.folder.path("scene.replay.toml")});
+    user.play(1);
+    CHECK(user.messages().empty());
+
+    std::string text = user.folder.read("scene.replay.toml");
+    text.replace(text.find("restitution = 0.8"), 17, "restitution = 0.7");
+    user.drop({user.folder.write("other.replay.toml", text)});
+    user.play(0.3);
+    CHECK(user.messages().empty());
+    user.play(0.6);
+    const std::int64_t tick = user.frame().history.parted_at.value_or(0);
+    CHECK(tick > 30);
+    CHECK(user.messages() == parted_message(tick));
+    CHECK(user.shows("No longer as recorded"));
+}
+
+TEST_CASE("a part whose file states a unit is added at its true size") {
+    Driver user;
+    user.load(floor_scene);
+    // A tetrahedron with legs of 3 cm.
+    user.folder.write("corner.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
+"nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}],
+"accessors": [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
+              {"bufferView": 0, "byteOffset": 48, "componentType": 5121, "count": 12, "type": "SCALAR"}],
+"bufferViews": [{"buffer": 0, "byteLength": 60}], "buffers": [{"byteLength": 60, "uri":
+"data:application/octet-stream;base64,AAAAAAAAAAAAAAAAj8L1PAAAAAAAAAAAAAAAAI/C9TwAAAAAAAAAAAAAAACPwvU8AAIBAAEDAAMCAQID"
+}]})");
+    user.choose("Edit", "Add a part file as a body…");
+    user.enter("File name", "corner.gltf");
+    user.click_at(user.place_of(Vec3{0}));
+    CHECK(user.body("corner").shape.scale == 1);
+    CHECK(make_shape(user.body("corner").shape)->bounds({}).size().x == Approx(0.03));
+}
+
 TEST_CASE("the gallery shows a thumbnail of a preset, and opens it") {
     Driver user;
     const std::string title = user.window.mode().title();

@@ -44,7 +44,7 @@ const Work works[] = {
      "clearance"}};
 
 void for_each_view(const std::function<void(const Work&)>& check) {
-    for (const Work& work : std::span(works).first(1)) {
+    for (const Work& work : works) {
         CAPTURE(work.key);
         check(work);
     }
@@ -198,6 +198,8 @@ TEST_CASE("a script that was typed but not run is asked about, recovered and sav
         user.click("Script");
         user.click("Script source");
         user.type(typed);
+        user.key("Escape");
+        user.click("Script source");
         crash(user, home);
         user.key("Ctrl+S");
         CHECK(load_scene(path).script.source == typed);
@@ -205,6 +207,13 @@ TEST_CASE("a script that was typed but not run is asked about, recovered and sav
         user.type("time");
         user.close();
         CHECK(!user.window.closed());
+        user.click("Cancel");
+
+        user.click("Script source");
+        home.write("work.toml", ball_and_box);
+        user.key("Ctrl+S");
+        user.click("Cancel");
+        CHECK(!user.window.shell().messages.asking());
     }
     Driver user({}, home.path("crashed"));
     user.click("Recover");
