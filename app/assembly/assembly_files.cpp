@@ -2,7 +2,6 @@
 
 #include "app/assembly/fit/fit_bench.h"
 #include "app/assembly/parts/assembly_bench.h"
-#include "scenes/io/input_file.h"
 #include "scenes/io/paths.h"
 
 namespace carom {
@@ -40,7 +39,7 @@ void AssemblyFiles::start(const Reading& reading, bool as_fit) {
     shell().jobs.start(reading_job(), [this, reading, as_fit](Progress& progress) -> Jobs::Finish {
         const std::vector<std::string>& sources = reading.sources;
         const bool is_scene = sources.size() == 1 && lowercase_extension(reading.file()) == ".toml";
-        const std::string text = is_scene ? decode_text(read_document(reading.file())) : "";
+        const std::string text = is_scene ? read_document(reading.file()) : "";
         std::function<std::unique_ptr<Bench>()> make;
         if (as_fit || (sources.size() == 1 && is_fit_scene(reading.file())) || ends_with_scan(sources)) {
             const auto loaded = load_fit(

@@ -3,6 +3,7 @@
 #include "app/assembly/assembly_files.h"
 #include "scenes/assembly/presets.h"
 #include "scenes/fit/fit_document.h"
+#include "scenes/parts/part_files.h"
 
 #include <SDL_events.h>
 
@@ -82,7 +83,7 @@ private:
 
     void choose_fit_files() {
         const auto keep = [this](const std::vector<std::string>& paths) { chosen_shell_ = paths[0]; };
-        shell_.files.open({"Fit check: choose the shell", FileRequest::Kind::open, part_extensions(), "", keep});
+        shell_.files.open({"Fit check: choose the shell", FileRequest::Kind::open, part_file_extensions(), "", keep});
     }
 
     /// The browser cannot be opened again from its own callback, so the second question waits for a frame.
@@ -92,7 +93,7 @@ private:
             files_.open_fit(paths);
         };
         shell_.files.open(
-            {"Fit check: choose the components", FileRequest::Kind::open_many, part_extensions(), "", start});
+            {"Fit check: choose the components", FileRequest::Kind::open_many, part_file_extensions(), "", start});
     }
 
     void for_each_preset(const std::function<bool(const char* title)>& offer) {
@@ -113,7 +114,7 @@ private:
         ui::label("Open an assembly", ui::colour::text, ui::Font::title);
         ui::label("Drop part files or a folder here, or try a preset.", ui::colour::muted);
         if (ui::button("Open parts…", ui::icon::folder, ui::Look::primary, 320))
-            shell_.files.open({"Open parts", FileRequest::Kind::open_many, part_extensions(), "", shell_.open});
+            shell_.files.open({"Open parts", FileRequest::Kind::open_many, part_file_extensions(), "", shell_.open});
         if (ui::button("New fit check…", ui::icon::target, ui::Look::plain, 320))
             choose_fit_files();
         for_each_preset([](const char* title) { return ui::button(title, ui::icon::none, ui::Look::quiet, 320); });

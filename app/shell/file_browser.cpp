@@ -34,10 +34,6 @@ bool has_extension(const std::string& name, const std::vector<std::string>& exte
 
 } // namespace
 
-std::vector<std::string> part_extensions() {
-    return {".stl", ".obj", ".3mf", ".gltf", ".glb", ".step", ".stp", ".ply", ".xyz"};
-}
-
 void FileBrowser::open(FileRequest request) {
     request_ = std::move(request);
     enter(is_folder(folder) ? folder : absolute_path("."));

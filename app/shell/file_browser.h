@@ -25,9 +25,6 @@ struct FileRequest {
     std::string own_file; ///< The one input that this may replace.
 };
 
-/// Those of the files that hold parts.
-std::vector<std::string> part_extensions();
-
 /// The dialog in which the user picks files.
 class FileBrowser {
 public:

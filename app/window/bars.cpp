@@ -5,6 +5,7 @@
 #include "app/ui/widgets.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
+#include "scenes/parts/part_files.h"
 
 #include <algorithm>
 
@@ -20,7 +21,7 @@ void draw_logo(ImDrawList& list, const Vec2& centre) {
 }
 
 void browse(Shell& shell) {
-    std::vector<std::string> extensions = part_extensions();
+    std::vector<std::string> extensions = part_file_extensions();
     extensions.emplace_back(".toml");
     shell.files.open({"Open a scene or parts", FileRequest::Kind::open_many, extensions, "", shell.open});
 }

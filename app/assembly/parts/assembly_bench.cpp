@@ -26,13 +26,6 @@ constexpr double steps_per_second = 1.1;
 
 enum Tab { matrix_tab, order, findings, choices };
 
-/// CAD formats usually have z up, and the others y.
-Vec3 upward_axis(const AssemblyDocument& document) {
-    const std::string extension = lowercase_extension(document.origins[0].file);
-    const bool from_cad = extension == ".stl" || extension == ".3mf" || extension == ".step" || extension == ".stp";
-    return from_cad ? Vec3{0, 0, 1} : Vec3{0, 1, 0};
-}
-
 class AssemblyBench final : public Bench {
 public:
     AssemblyBench(Shell& shell, std::shared_ptr<const LoadedAssembly> loaded, WorkerGl& gl,
@@ -41,7 +34,7 @@ public:
           view_(shell), inspector_(shell, gl), slider_(shell),
           panel_width_(MatrixPanel::natural_width(state_.part_count()) + 2 * panel_padding) {
         view_.camera.field_of_view = 0.45;
-        set_up(upward_axis(state_.loaded->document));
+        set_up(usual_up_axis(state_.loaded->document.origins[0].file));
         if (const std::vector<std::string>& warnings = state_.loaded->document.warnings; !warnings.empty())
             shell_.messages.info(warnings.size() == 1 ? warnings[0]
                                                       : counted(warnings.size(), "warning") + ": see Findings.");

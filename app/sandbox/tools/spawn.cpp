@@ -9,6 +9,7 @@
 #include "scenes/document/generators.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
+#include "scenes/parts/part_files.h"
 
 #include <algorithm>
 
@@ -222,7 +223,7 @@ void offer_part_file(Sandbox& sandbox) {
             return [&sandbox, body] { sandbox.offer_to_spawn(body); };
         });
     };
-    sandbox.shell.files.open({"Add a part file as a body", FileRequest::Kind::open, part_extensions(), "", read});
+    sandbox.shell.files.open({"Add a part file as a body", FileRequest::Kind::open, part_file_extensions(), "", read});
 }
 
 void add_spawn_tools(Sandbox& sandbox) {
