@@ -143,8 +143,10 @@ std::vector<std::string> FileBrowser::chosen_paths() const {
 void FileBrowser::draw_footer() {
     const bool saving = request_->kind == Kind::save;
     ImGui::Spacing();
-    if (std::exchange(focus_name_, false))
+    if (std::exchange(focus_name_, false)) {
+        ImGui::SetWindowFocus(); // ImGui 1.90 gives the keyboard only within the window that has the focus.
         ImGui::SetKeyboardFocusHere();
+    }
     ImGui::SetNextItemWidth(-212);
     if (ImGui::InputTextWithHint("##name", "Type a name or a path", &name_, ImGuiInputTextFlags_AutoSelectAll))
         problem_ = to_replace_ = "";
