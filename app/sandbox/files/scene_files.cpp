@@ -113,9 +113,13 @@ void SceneFiles::read(const Reading& reading) {
 }
 
 void SceneFiles::ask_for_consent(const Reading& reading, const std::string& script) {
-    const auto allow = [this, reading, script] {
+    const auto allow = [this, reading, script, scene = sandbox_.scene_count()] {
         allowed_scripts_.insert(script);
-        read(reading);
+        // Work may have been recovered while this question waited its turn.
+        if (scene == sandbox_.scene_count())
+            read(reading);
+        else
+            open(reading.sources);
     };
     shell().messages.ask_carefully(
         "Let the scene read this file?",
