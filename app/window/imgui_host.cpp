@@ -13,6 +13,7 @@
 #include <backends/imgui_impl_sdl.h>
 #endif
 
+#include <algorithm>
 #include <bit>
 
 #define CAROM_IMGUI_HAS_EVENT_QUEUE (IMGUI_VERSION_NUM >= 18700)
@@ -26,6 +27,13 @@ constexpr const char* shader_version = "#version 330 core";
 bool only_types(const SDL_Keysym& key) {
     return key.sym >= SDLK_SPACE && key.sym != SDLK_DELETE && (key.sym & SDLK_SCANCODE_MASK) == 0 &&
            (key.mod & KMOD_CTRL) == 0;
+}
+
+/// Whether a text box of several lines has the keyboard. Such a box is a child window with the box's own id.
+bool in_editor() {
+    const ImGuiContext& context = *ImGui::GetCurrentContext();
+    const auto is_active = [&](const ImGuiWindow* window) { return window->ChildId == context.ActiveId; };
+    return context.IO.WantTextInput && context.ActiveId != 0 && std::ranges::any_of(context.Windows, is_active);
 }
 
 bool concerns_file(const SDL_Event& event) {
@@ -116,11 +124,10 @@ void ImGuiHost::take_key(const SDL_Event& event) {
     const bool down = event.type == SDL_KEYDOWN;
     batch_.key_release |= !down;
     batch_.closed = down && event.key.repeat == 0 && !(wants_keys() && only_types(event.key.keysym));
-    const bool in_text_box = ImGui::GetIO().WantTextInput && state_.typing.field == 0 && !state_.dialog_open;
     // Outside ImGui's own text boxes Tab is a shortcut, or moves on to the next field.
     if (down && event.key.keysym.sym == SDLK_TAB && (state_.typing.field != 0 || !ImGui::GetIO().WantTextInput))
         tab_ = state_.typing.field != 0;
-    else if (down && event.key.keysym.sym == SDLK_ESCAPE && in_text_box)
+    else if (down && event.key.keysym.sym == SDLK_ESCAPE && !state_.dialog_open && in_editor())
         ending_typing_ = true; // ImGui would throw away all that was typed since the click.
     else
         ImGui_ImplSDL2_ProcessEvent(&event);
