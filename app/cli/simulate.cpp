@@ -143,6 +143,9 @@ void RunStatistics::add(const StepStatistics& step) {
     ++steps;
     impacts += step.impacts;
     event_budget_hits += step.event_budget_hit ? 1 : 0;
+    retries += step.retries;
+    unresolved += step.unresolved;
+    stalls += step.stalls;
     broad_phase_seconds += step.broad_phase_time;
     narrow_phase_seconds += step.narrow_phase_time;
     solver_seconds += step.solver_time;

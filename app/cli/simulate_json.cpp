@@ -48,6 +48,8 @@ public:
             .field("steps", statistics.steps)
             .field("seconds", statistics.seconds);
         json_.field("impacts", statistics.impacts).field("event_budget_hits", statistics.event_budget_hits);
+        json_.field("retries", statistics.retries).field("unresolved", statistics.unresolved);
+        json_.field("stalls", statistics.stalls);
         json_.field("broad_phase_seconds", statistics.broad_phase_seconds);
         json_.field("narrow_phase_seconds", statistics.narrow_phase_seconds);
         json_.field("solver_seconds", statistics.solver_seconds).field("impact_seconds", statistics.impact_seconds);

@@ -13,6 +13,7 @@ struct RunStatistics {
     double seconds = 0; ///< Wall time of the ticks.
     std::int64_t impacts = 0;
     std::int64_t event_budget_hits = 0;
+    std::int64_t retries = 0, unresolved = 0, stalls = 0;
     double broad_phase_seconds = 0, narrow_phase_seconds = 0, solver_seconds = 0, impact_seconds = 0;
 
     void add(const StepStatistics& step);

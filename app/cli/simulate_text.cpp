@@ -52,6 +52,12 @@ public:
             output_.write(
                 fmt::format("In {} there were too many impacts to take one at a time, and the solver took over.\n",
                             counted(static_cast<std::size_t>(run.event_budget_hits), "step")));
+        if (run.unresolved > 0)
+            output_.write(fmt::format("Warning: {} stayed over the bounds on error.\n",
+                                      counted(static_cast<std::size_t>(run.unresolved), "solve")));
+        if (run.stalls > 0)
+            output_.write(fmt::format("A kinematic body had to wait {}, so as not to crush something.\n",
+                                      counted(static_cast<std::size_t>(run.stalls), "time")));
     }
 
 private:

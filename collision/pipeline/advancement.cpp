@@ -8,10 +8,10 @@
 namespace carom {
 namespace {
 
-/// No stride is shorter than this share of the shapes' joint thickness. That is far too short to pass through, and it
+/// No substep is shorter than this share of the shapes' joint thickness. That is far too short to pass through, and it
 /// spares the endless small steps that pure advancement takes near a surface. An overshoot is traced back.
-constexpr double least_stride = 0.05;
-constexpr double most_strides = 8192;
+constexpr double least_substep = 0.05;
+constexpr double most_substeps = 8192;
 /// rad. A tumbling body's spin changes as it turns, so its bound holds for a part of a turn only.
 constexpr double most_turn = 0.5;
 
@@ -37,7 +37,7 @@ public:
     Turning turning(double duration) const {
         const double apart = length(at_b_.centre - at_a_.centre) + duration * length(velocity());
         Turning sum;
-        const auto add = [&](const Mover& mover, const Moment& moment, const Shape& other) {
+        const auto add = [&](const Mover& mover, const MovingPose& moment, const Shape& other) {
             const double spin = length(moment.spin) + duration * mover.spin_change;
             if (spin == 0 || mover.shape.kind() == ShapeKind::sphere)
                 return;
@@ -71,7 +71,7 @@ public:
 private:
     const ShapeTable& table_;
     const Mover &a_, &b_;
-    Moment at_a_, at_b_;
+    MovingPose at_a_, at_b_;
 };
 
 /// How long it takes at least to close `gap` at a speed and an acceleration that are upper bounds.
@@ -84,10 +84,10 @@ double time_to_close(double gap, double speed, double acceleration) {
 
 } // namespace
 
-std::optional<double> first_meeting(const ShapeTable& table, const Mover& a, const Mover& b, double from, double to) {
+std::optional<double> time_of_impact(const ShapeTable& table, const Mover& a, const Mover& b, double from, double to) {
     const double size = std::min(a.shape.half_thickness(), b.shape.half_thickness());
     const double reach = std::min(a.shape.reach(), b.shape.reach());
-    const double stride = least_stride * std::min(a.shape.half_thickness() + b.shape.half_thickness(), 2 * reach);
+    const double substep = least_substep * std::min(a.shape.half_thickness() + b.shape.half_thickness(), 2 * reach);
     const bool convex = table.convex(a.shape.kind(), b.shape.kind()) || (is_convex(a.shape) && is_convex(b.shape));
     const Vec3 acceleration = b.acceleration - a.acceleration;
     Approach approach(table, a, b);
@@ -119,8 +119,8 @@ std::optional<double> first_meeting(const ShapeTable& table, const Mover& a, con
         const double safe = convex ? time_to_close(gap, turning.speed - dot(approach.velocity(), contact->normal),
                                                    -dot(acceleration, contact->normal))
                                    : time_to_close(gap, speed, length(acceleration));
-        const double step = std::max(safe, time_to_close(stride, speed, length(acceleration)));
-        time = std::min(to, time + std::max(std::min(step, most_turn / turning.spin), (to - from) / most_strides));
+        const double step = std::max(safe, time_to_close(substep, speed, length(acceleration)));
+        time = std::min(to, time + std::max(std::min(step, most_turn / turning.spin), (to - from) / most_substeps));
     }
 }
 

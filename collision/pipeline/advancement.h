@@ -7,7 +7,7 @@
 namespace carom {
 
 /// Where a shape is at some time, and how it moves then.
-struct Moment {
+struct MovingPose {
     Pose pose;
     Vec3 centre{0}; ///< The point it turns about.
     Vec3 velocity{0};
@@ -18,13 +18,13 @@ struct Moment {
 
 struct Mover {
     const Shape& shape;
-    std::function<Moment(double)> at;
+    std::function<MovingPose(double)> at;
     Vec3 acceleration{0};   ///< Of the centre.
     double spin_change = 0; ///< rad/s^2, a bound on how fast torques change the spin.
 };
 
 /// The first time in [from, to] at which two shapes of any kinds run into each other, by conservative advancement.
 /// Shapes that overlap at `from` meet when they go deeper. Sliding past at no depth is no meeting.
-std::optional<double> first_meeting(const ShapeTable& table, const Mover& a, const Mover& b, double from, double to);
+std::optional<double> time_of_impact(const ShapeTable& table, const Mover& a, const Mover& b, double from, double to);
 
 } // namespace carom

@@ -210,6 +210,7 @@ void PackedTree::move(std::uint32_t index, const Proxy& box) {
     for (std::size_t level = 1; level < levels_.size(); ++level) {
         index /= group;
         Node& node = levels_[level][index / group];
+        node.active |= (box.active ? 1U : 0U) << index % group;
         for (int axis = 0; axis < 3; ++axis) {
             node.min[axis][index % group] = std::min(node.min[axis][index % group], box.min[axis]);
             node.max[axis][index % group] = std::max(node.max[axis][index % group], box.max[axis]);

@@ -1,8 +1,6 @@
 #include "physics/impacts/impact_law.h"
 
-#include "physics/solver/row_solver.h"
-
-namespace carom {
+namespace carom::physics {
 namespace {
 
 /// When every dynamic body is a ball the normal and the friction impulse do not affect each other's speed.
@@ -36,10 +34,20 @@ double apply_impact(const Traits& a, Kinetics& at_a, const Traits& b, Kinetics& 
     if (points.size() == 1 && (a.round() || !a.dynamic()) && (b.round() || !b.dynamic()))
         return ball_impact(a, at_a, b, at_b, points[0], restitution, friction);
 
-    RowSolver solver;
+    thread_local RowSolver solver;
+    solver.reset();
     solver.bodies = {RowBody::of(a, at_a), RowBody::of(b, at_b)};
+    std::array both{at_a, at_b};
+    const double impulse = solve_impact(solver, {}, both, points, restitution, friction);
+    at_a = both[0];
+    at_b = both[1];
+    return impulse;
+}
+
+double solve_impact(RowSolver& solver, std::span<const double> restitutions, std::span<Kinetics> kinetics,
+                    std::span<const Contact> points, double restitution, double friction) {
     for (const Contact& contact : points) {
-        const Vec3 arm_a = contact.point - at_a.centre, arm_b = contact.point - at_b.centre;
+        const Vec3 arm_a = contact.point - kinetics[0].centre, arm_b = contact.point - kinetics[1].centre;
         Row row = Row::at_point(0, arm_a, 1, arm_b, contact.normal);
         row.kind = Row::Kind::inequality;
         row.lower = 0;
@@ -53,15 +61,21 @@ double apply_impact(const Traits& a, Kinetics& at_a, const Traits& b, Kinetics& 
         fastest = std::max(fastest, std::abs(before.emplace_back(solver.speed(row))));
 
     // All the points stop together; then each gives back its share, while friction goes on resisting (Poisson's law).
-    const double tolerance = 1e-13 * fastest;
+    const double tolerance = (restitutions.empty() ? 1e-13 : 1e-11) * fastest;
     solver.solve(tolerance);
     double pressure = 0;
-    for (Row& row : solver.rows)
-        if (row.kind == Row::Kind::inequality) {
-            pressure += row.lower = row.upper = (1 + restitution) * row.impulse;
-            solver.set_impulse(row, row.upper);
+    bool rebounds = false;
+    for (std::size_t k = 0; k < solver.rows.size(); ++k)
+        if (Row& row = solver.rows[k]; row.kind == Row::Kind::inequality) {
+            // A rope that was taut already may take more than its share, and so holds as a rod would.
+            const bool of_joint = k < restitutions.size();
+            row.lower = (1 + (of_joint ? restitutions[k] : restitution)) * row.impulse;
+            row.upper = of_joint ? infinity : row.lower;
+            pressure += of_joint ? 0 : row.lower;
+            rebounds = rebounds || row.lower > row.impulse;
+            solver.set_impulse(row, row.lower);
         }
-    if (friction > 0 && restitution > 0)
+    if (rebounds && (friction > 0 || !restitutions.empty()))
         solver.solve(tolerance);
 
     // A share s of these impulses changes the energy by s work + s^2 stiffness / 2. Friction that reverses the slip of
@@ -72,12 +86,11 @@ double apply_impact(const Traits& a, Kinetics& at_a, const Traits& b, Kinetics& 
         stiffness += solver.rows[k].impulse * (solver.speed(solver.rows[k]) - before[k]);
     }
     const double share = stiffness > 0 ? glm::clamp(-2 * work / stiffness, 0.0, 1.0) : 0;
-    for (Kinetics* k : {&at_a, &at_b}) {
-        const RowBody& after = solver.bodies[k == &at_a ? 0 : 1];
-        k->velocity += (after.velocity - k->velocity) * share;
-        k->spin += (after.spin - k->spin) * share;
+    for (std::size_t m = 0; m < kinetics.size(); ++m) {
+        kinetics[m].velocity += (solver.bodies[m].velocity - kinetics[m].velocity) * share;
+        kinetics[m].spin += (solver.bodies[m].spin - kinetics[m].spin) * share;
     }
     return pressure * share;
 }
 
-} // namespace carom
+} // namespace carom::physics

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "physics/state/bodies.h"
+#include "physics/constraints/row_solver.h"
 
 #include <carom/shape_table.h>
 
-namespace carom {
+namespace carom::physics {
 
 /// Changes two bodies' velocities by an impact at the given points, and returns the normal impulse.
 ///
@@ -13,4 +13,9 @@ namespace carom {
 double apply_impact(const Traits& a, Kinetics& at_a, const Traits& b, Kinetics& at_b, std::span<const Contact> points,
                     double restitution, double friction);
 
-} // namespace carom
+/// The same law for the first two bodies of a solver that may have other bodies, and rows of joints with these
+/// `restitutions`. `kinetics` has an entry for each body that can move, and gets the result.
+double solve_impact(RowSolver& solver, std::span<const double> restitutions, std::span<Kinetics> kinetics,
+                    std::span<const Contact> points, double restitution, double friction);
+
+} // namespace carom::physics

@@ -1,33 +1,39 @@
 #pragma once
 
-#include "physics/solver/island.h"
-#include "physics/step/stage.h"
+#include "physics/impacts/event_budget.h"
+#include "physics/impacts/jointed_impact.h"
+#include "physics/solvers/island.h"
 
 #include <unordered_map>
 
-namespace carom {
+namespace carom::physics {
 
-/// Takes a stage's impacts one at a time, in time order, once the solvers have given every body a course.
+/// Takes a step's impacts one at a time, in time order, once the solvers have given every body a trajectory.
 ///
-/// Each body has its own clock: its course starts at its last impact. An impact on a small island brings the whole
+/// Each body has its own clock: its trajectory starts at its last impact. An impact on a direct island brings the whole
 /// island to that instant and leaves it pending while the impact runs on through the bodies that touch. What then rests
 /// together is solved again for the remainder of the step.
 class ImpactQueue {
 public:
-    /// Returns the time reached, which falls short of the stage's duration if the event budget ran out.
-    /// `solved` holds the exact solver's islands, and gets those that it solves on the way.
-    double run(Stage& stage, std::vector<Island>& solved);
+    /// After the first round. `solved` holds the direct solver's islands, and gets those that are solved on the way.
+    void begin(StepContext& context, std::vector<Island>& solved);
+    /// Goes on to `until`, or to where a neighbourhood has spent its budget. Then it returns that one's awake bodies,
+    /// which need a later round at once.
+    std::vector<Index> run(double until);
+    /// After a later round, in which these kinematic bodies were stalled.
+    void resume(std::span<const Index> stalled);
+    /// Instead of a later round for which no time is left.
+    void abandon(std::span<const Index> bodies);
+    double now() const { return now_; }
 
-    /// How often a body's course was changed in the last run.
-    std::uint32_t changes(Index body) const { return versions_[body]; }
-    /// Makes changes() zero for every body.
-    void reset(const Stage& stage) { versions_.assign(stage.state.count(), 0); }
+    /// How often an impact has changed each body's trajectory.
+    std::span<const std::uint32_t> changes() const { return changes_; }
 
 private:
     struct Event {
         double time;
-        IndexPair pair;
-        std::uint32_t version_a, version_b; ///< The event is void once either body's course has changed.
+        IndexPair pair;                     ///< One body twice stands for the interruption of its island.
+        std::uint32_t version_a, version_b; ///< The event is void once either body's trajectory has changed.
 
         bool operator<(const Event& other) const { return time != other.time ? time > other.time : pair > other.pair; }
     };
@@ -39,41 +45,56 @@ private:
     // impact_queue.cpp
     void schedule(double time, const IndexPair& pair);
     void predict_watched();
-    void predict_for(Index body, double until, std::span<const Link> links = {}, Index except = no_index);
+    void predict_for_stray(Index body);
+    void predict_for(Index body, double until, const Island* island = nullptr, Index except = no_index);
     void follow(std::size_t island);
     void look_around(Index body);
-    void strike(const IndexPair& pair);
-    bool deflect(Index body, const Kinetics& after, Index other, bool lands);
     bool find_touching(const IndexPair& pair);
     double fastest_approach(std::size_t& point) const;
     const std::vector<Index>& neighbours(Index body, const Aabb& box);
-    PairTally& tally(const IndexPair& pair) { return tallies_[std::uint64_t{pair.a} << 32U | pair.b]; }
-    std::optional<Link::Hold> forced_hold(const IndexPair& pair) const;
+    void charge(const IndexPair& pair, double cost);
+    std::optional<ContactPair::Hold> forced_hold(const IndexPair& pair) const;
+
+    // striking.cpp
+    void strike(const IndexPair& pair);
+    bool left_to_solvers(const IndexPair& pair, const Contact& contact, double approach, double rest,
+                         double restitution);
+    double strike_through_joints(const IndexPair& pair, double restitution, double friction, bool lands);
+    bool deflect(Index body, const Kinetics& after, Index other, bool lands);
+    void look_ahead(Index body, Index except);
+    void interrupt(Index body);
+    void halt(Index driver, bool stalled_already);
 
     // regrouping.cpp
     void release(Index body);
-    void retrace(Index body);
+    void make_pending(Index body);
+    void retrace(Island& island);
+    void solve(Island& island, double from, double until);
     void join_bulk(Index body);
     void stop_solving(Index body);
     void regroup();
     bool gather(Island& island);
-    std::optional<Link> resting_link(const IndexPair& pair);
+    std::optional<ContactPair> resting_pair(const IndexPair& pair);
+    std::vector<Index> awake_around(std::vector<Index> bodies);
 
-    Stage* stage_ = nullptr;
+    StepContext* context_ = nullptr;
     std::vector<Island>* solved_ = nullptr;
-    std::unordered_map<Index, std::size_t> island_of_; ///< In `solved_`, for the bodies that the exact solver moved.
+    std::vector<std::uint32_t> island_of_; ///< In `solved_`, for each body that is grouped.
     double now_ = 0;
-    double spent_ = 0, regrouping_spent_ = 0; ///< Of the event budget, in impacts.
-    double leniency_ = 1;
+    EventBudget budget_;
+    double spent_ = 0;     ///< On predictions, and not yet charged.
+    bool elastic_ = false; ///< The work at hand follows from an impact that lost no energy.
+    JointedImpact jointed_;
     std::vector<Event> heap_;
     std::vector<std::vector<Event>> first_events_;
-    std::vector<std::uint32_t> versions_;
+    std::vector<std::uint32_t> versions_, changes_;
     std::vector<Index> pending_;
     std::unordered_map<std::uint64_t, PairTally> tallies_;
+    std::unordered_map<std::uint32_t, double> joint_wear_; ///< By slot; as PairTally::wear.
 
     std::vector<Index> near_;
     std::vector<Contact> touching_;
     Kinetics at_a_, at_b_; ///< Of the pair that `touching_` belongs to.
 };
 
-} // namespace carom
+} // namespace carom::physics

@@ -1,9 +1,9 @@
 #include "physics/impacts/prediction.h"
 
 #include "collision/pipeline/advancement.h"
-#include "physics/contact/contact_law.h"
+#include "physics/constraints/contact_law.h"
 
-namespace carom {
+namespace carom::physics {
 namespace {
 
 Parabola operator-(const Parabola& p, const Parabola& q) {
@@ -24,46 +24,59 @@ std::optional<double> ball_meets_box(const Parabola& path, const Traits& ball, c
     return !grazes || sphere_meets_box(path, core, half, duration) ? time : std::nullopt;
 }
 
-Mover mover(const Stage& stage, Index i) {
-    const Traits& body = stage.state.traits[i];
+Mover mover(const StepContext& context, Index i) {
+    const Traits& body = context.state.traits[i];
     return {*body.shape,
-            [&stage, i](double time) {
-                const Kinetics k = stage.at(i, time);
-                const Course& course = stage.courses[i];
-                return Moment{stage.state.traits[i].pose(k), k.centre, k.velocity + course.drift,
-                              k.spin + course.spin_drift};
+            [&context, i](double time) {
+                const Kinetics k = context.at(i, time);
+                const Trajectory& trajectory = context.trajectories[i];
+                return MovingPose{context.state.traits[i].pose(k), k.centre, k.velocity + trajectory.drift,
+                                  k.spin + trajectory.spin_drift};
             },
-            stage.courses[i].acceleration, stage.courses[i].spin_change(body)};
+            context.trajectories[i].acceleration, context.trajectories[i].spin_change(body)};
 }
 
 } // namespace
 
-std::optional<double> bulk_threshold(const Stage& stage, const IndexPair& pair, double restitution) {
-    const auto inside = [&](Index i) { return stage.roles[i] == Role::bulk || stage.roles[i] == Role::obstacle; };
+std::optional<double> bulk_threshold(const StepContext& context, const IndexPair& pair, double restitution) {
+    const auto inside = [&](Index i) { return context.roles[i] == Role::bulk || context.roles[i] == Role::obstacle; };
     if (!inside(pair.a) || !inside(pair.b))
         return std::nullopt;
     // Slow enough to stay shallow until the next step, and too slow to bounce higher than it falls in one.
-    const WorldSettings& settings = stage.state.settings;
+    const WorldSettings& settings = context.state.settings;
     const double shallow =
-        tolerance::deep * pair_size(stage.state.traits[pair.a], stage.state.traits[pair.b]) / settings.step;
+        tolerance::deep * pair_size(context.state.traits[pair.a], context.state.traits[pair.b]) / settings.step;
     const double dull = restitution == 1 ? 0 : length(settings.gravity) * settings.step / restitution;
     return restitution == 0 ? shallow : std::min(shallow, dull);
 }
 
-std::optional<double> predict_impact(const Stage& stage, const IndexPair& pair, double from, double until) {
-    const WorldState& state = stage.state;
+std::optional<double> predict_impact(const StepContext& context, const IndexPair& pair, double from, double until) {
+    const WorldState& state = context.state;
     const auto [i, j] = state.traits[pair.a].round() ? pair : IndexPair{pair.b, pair.a};
     const Traits &first = state.traits[i], &second = state.traits[j];
     const Kinetics& other = state.kinetics[j];
-    const Parabola path = stage.courses[i].parabola(state.kinetics[i], from) - stage.courses[j].parabola(other, from);
+    const Parabola path =
+        context.trajectories[i].parabola(state.kinetics[i], from) - context.trajectories[j].parabola(other, from);
     const double duration = until - from;
 
-    if (stage.roles[i] == Role::bulk || stage.roles[j] == Role::bulk)
-        if (const auto threshold = bulk_threshold(stage, pair, pair_material(state, i, j)->restitution))
+    if (context.roles[i] == Role::bulk || context.roles[j] == Role::bulk)
+        if (const auto threshold = bulk_threshold(context, pair, pair_material(state, i, j)->restitution))
             if (length(path.velocity) + first.turning_speed(length(state.kinetics[i].spin)) +
                     second.turning_speed(length(other.spin)) <=
                 *threshold)
                 return std::nullopt;
+
+    // Two that lie side by side are not set off by the solver's rounding.
+    if (context.roles[i] == Role::grouped && context.roles[j] == Role::grouped) {
+        const auto turning = [&](Index body) {
+            const Trajectory& own = context.trajectories[body];
+            return state.traits[body].turning_speed(length(state.kinetics[body].spin + own.spin_drift) +
+                                                    duration * own.spin_change(state.traits[body]));
+        };
+        if (duration * (length(path.velocity) + duration * length(path.acceleration) + turning(i) + turning(j)) <
+            tolerance::noise * pair_size(first, second))
+            return std::nullopt;
+    }
 
     const auto later = [&](std::optional<double> time) {
         return time ? std::optional{std::min(from + *time, until)} : time;
@@ -73,7 +86,7 @@ std::optional<double> predict_impact(const Stage& stage, const IndexPair& pair, 
         const auto time = sphere_meets_sphere(path, radii, duration);
         return time && deeply_overlapped(first, second, length(path.position) - radii) ? std::nullopt : later(time);
     }
-    if (first.round() && !stage.courses[j].turns(other)) {
+    if (first.round() && !context.trajectories[j].turns(other)) {
         if (second.shape->kind() == ShapeKind::plane) {
             const Vec3 normal = other.orientation * static_cast<const Plane&>(*second.shape).normal();
             return later(sphere_meets_plane(path, first.radius, normal, duration));
@@ -81,7 +94,7 @@ std::optional<double> predict_impact(const Stage& stage, const IndexPair& pair, 
         if (second.shape->kind() == ShapeKind::box) {
             const Mat3 axes = mat3_cast(other.orientation);
             return later(ball_meets_box({path.position * axes, path.velocity * axes, path.acceleration * axes}, first,
-                                        second, stage.roles[i] != Role::flying, duration));
+                                        second, context.roles[i] != Role::flying, duration));
         }
     }
     // Shapes cannot meet before the spheres around them do.
@@ -92,7 +105,7 @@ std::optional<double> predict_impact(const Stage& stage, const IndexPair& pair, 
             return std::nullopt;
         from = *time;
     }
-    return first_meeting(stage.shapes, mover(stage, i), mover(stage, j), from, until);
+    return time_of_impact(context.shapes, mover(context, i), mover(context, j), from, until);
 }
 
-} // namespace carom
+} // namespace carom::physics

@@ -1,171 +1,208 @@
 // The handover from the impacts back to the solvers.
 
-#include "physics/contact/contact_law.h"
+#include "physics/constraints/contact_law.h"
 #include "physics/impacts/impact_queue.h"
-#include "physics/solver/island_solver.h"
-#include "physics/step/sleep.h"
+#include "physics/solvers/direct/island_solver.h"
+#include "physics/solvers/method.h"
+#include "physics/state/waking.h"
 
-namespace carom {
+namespace carom::physics {
 namespace {
 
-/// The solver's multiplications that cost as much time as one impact, the event budget's unit.
-constexpr double effort_per_impact = 4000;
-/// What one step may spend on solving islands again. A pile that is forming would take any amount; past this, whatever
-/// comes to rest joins the bulk.
-constexpr double regrouping_budget = 2000;
+/// What a solve costs in impacts, the event budget's unit: this much, and one for so many multiplications.
+constexpr double solve_cost = 2, effort_per_impact = 1500;
 
 } // namespace
 
-/// A course only approximates the way from where a solve began to where it ended. So that an impact finds the island
-/// exactly as it is, the solve is repeated up to the present.
-void ImpactQueue::retrace(Index body) {
-    const auto found = island_of_.find(body);
-    if (found == island_of_.end() || regrouping_spent_ > regrouping_budget)
+void ImpactQueue::solve(Island& island, double from, double until) {
+    solve_island(*context_, island, from, until);
+    context_->statistics.retries += island.retries;
+    context_->statistics.unresolved += island.unresolved ? 1 : 0;
+    const auto cost = static_cast<float>(solve_cost + island.effort / effort_per_impact);
+    const Index body = island.bodies[0];
+    budget_.charge(body, body, elastic_ ? EventBudget::Cost{.elastic = cost} : EventBudget::Cost{.solving = cost});
+}
+
+/// A trajectory only approximates the way from where a solve began to where it ended. So that an impact finds the
+/// island exactly as it is, the solve is repeated up to the present.
+void ImpactQueue::retrace(Island& island) {
+    const double from = context_->trajectories[island.bodies[0]].start,
+                 end = island.interruption ? island.interruption->time : context_->duration;
+    if (std::min(now_ - from, end - now_) < 1e-4 * context_->duration)
         return;
-    Island& island = (*solved_)[found->second];
-    const double from = stage_->courses[body].start,
-                 end = island.interruption ? island.interruption->time : stage_->duration;
-    if (std::min(now_ - from, end - now_) < 1e-4 * stage_->duration)
-        return;
-    for (Link& link : island.links)
-        link.hold = link.held() ? Link::Hold::locked : link.hold;
-    solve_island(*stage_, island, from, now_);
-    regrouping_spent_ += island.effort / (effort_per_impact * leniency_);
+    for (ContactPair& held : island.pairs)
+        held.hold = held.held() ? ContactPair::Hold::locked : held.hold;
+    island.locked_joints = island.joints;
+    solve(island, from, now_);
+}
+
+void ImpactQueue::make_pending(Index body) {
+    context_->bring_to(body, now_);
+    context_->roles[body] = Role::pending;
+    ++versions_[body];
+    ++changes_[body];
+    pending_.push_back(body);
 }
 
 /// Brings the island of a sleeping or grouped body to the present, pending.
 void ImpactQueue::release(Index body) {
-    Stage& stage = *stage_;
-    std::vector<Index> bodies;
-    if (stage.roles[body] == Role::asleep) {
-        const std::uint32_t island = stage.state.status[body].island;
-        bodies = wake_islands(stage.state, {&island, 1});
-        for (const Index member : bodies)
-            stage.starts[member] = stage.state.kinetics[member];
-        if (stage.takeover || !Island::small(bodies.size(), 0, !stage.joints_of(body).empty())) {
-            for (const Index member : bodies)
+    StepContext& context = *context_;
+    if (context.roles[body] == Role::asleep) {
+        const std::uint32_t island = context.state.status[body].island;
+        const bool bulk = context.state.status[body].bulk;
+        for (const Index member : wake_islands(context.state, {&island, 1})) {
+            context.starts[member] = context.state.kinetics[member];
+            if (bulk)
                 join_bulk(member);
-            return;
+            else
+                make_pending(member);
         }
-    } else if (stage.roles[body] == Role::grouped) {
-        retrace(body);
-        for (Index member = body; bodies.empty() || member != body; member = stage.ring[member])
-            bodies.push_back(member);
-    }
-    for (const Index member : bodies) {
-        stage.bring_to(member, now_);
-        stage.roles[member] = Role::pending;
-        ++versions_[member];
-        pending_.push_back(member);
+    } else if (context.roles[body] == Role::grouped) {
+        // Its lists are of no more use afterwards.
+        Island island = std::move((*solved_)[island_of_[body]]);
+        retrace(island);
+        for (const Index member : island.bodies)
+            make_pending(member);
     }
 }
 
 void ImpactQueue::join_bulk(Index body) {
-    stage_->roles[body] = Role::bulk;
-    stage_->lasting_bulk[body] = 1;
+    context_->roles[body] = Role::bulk;
+    context_->lasting_bulk[body] = 1;
 }
 
-/// The course of a solve that was interrupted holds only up to that instant. Its acceleration may be a whole jolt over
-/// a microsecond, and must not go on for the rest of the step.
+/// The trajectory of a solve that was interrupted holds only up to that instant. Its acceleration may be a whole jolt
+/// over a microsecond, and must not go on for the rest of the step.
 void ImpactQueue::stop_solving(Index body) {
-    stage_->courses[body] = {now_};
+    context_->trajectories[body] = {now_};
     join_bulk(body);
 }
 
-std::optional<Link> ImpactQueue::resting_link(const IndexPair& pair) {
-    const auto material = pair_material(stage_->state, pair.a, pair.b);
+/// An idle contact is returned as optional.
+std::optional<ContactPair> ImpactQueue::resting_pair(const IndexPair& pair) {
+    const WorldState& state = context_->state;
+    const auto material = pair_material(state, pair.a, pair.b);
     if (!material)
         return std::nullopt;
     const auto forced = forced_hold(pair);
-    if (forced == Link::Hold::landing)
-        return Link{pair, *material, *forced};
+    if (forced == ContactPair::Hold::landing)
+        return ContactPair{pair, *material, *forced};
     if (!find_touching(pair))
         return std::nullopt;
+    if (forced)
+        return ContactPair{pair, *material, *forced};
     const auto holds = [&](const Contact& contact) {
-        return solver_holds(stage_->state, pair.a, pair.b, contact, opening_speed(at_a_, at_b_, contact),
-                            material->restitution, false);
+        return solver_holds(state, pair.a, pair.b, contact, opening_speed(at_a_, at_b_, contact), material->restitution,
+                            false);
     };
-    if (!forced && std::ranges::none_of(touching_, holds))
+    if (std::ranges::none_of(touching_, holds))
         return std::nullopt;
-    return Link{pair, *material, forced.value_or(Link::Hold::resting)};
+    const ContactChunk& cache = state.contacts[pair.a / chunk_size];
+    const auto idle = [&](const Contact& contact) { return idle_contact(state, pair, at_a_, at_b_, contact); };
+    const auto loaded = [&](const Manifold& manifold) { return cache.force_of(manifold) > 0; };
+    const bool optional = std::ranges::all_of(touching_, idle) && !tallies_.contains(pair_key(pair.a, pair.b)) &&
+                          std::ranges::none_of(run_of(cache.manifolds, pair, &Manifold::pair), loaded);
+    return ContactPair{pair, *material, optional ? ContactPair::Hold::optional : ContactPair::Hold::resting};
 }
 
-/// Grows an island from its first body along resting contacts and joints.
-/// Returns false, and stops, if it meets the bulk or outgrows the exact solver.
+/// Grows an island from its first body along resting contacts and joints. Returns false, and stops, if it meets the
+/// bulk.
 bool ImpactQueue::gather(Island& island) {
-    Stage& stage = *stage_;
-    const WorldState& state = stage.state;
+    StepContext& context = *context_;
+    const WorldState& state = context.state;
     const auto position = [&](Index body) {
-        return static_cast<std::size_t>(std::ranges::find(island.bodies, body) - island.bodies.begin());
+        const std::uint32_t place = context.places[body];
+        return place < island.bodies.size() && island.bodies[place] == body ? place : no_index;
     };
     const auto include = [&](Index body) {
-        if (body == no_index || !state.traits[body].dynamic() || position(body) < island.bodies.size())
+        if (body == no_index || !state.traits[body].dynamic() || position(body) != no_index)
             return true;
         release(body);
-        if (stage.roles[body] == Role::bulk)
+        if (context.roles[body] == Role::bulk)
             return false;
+        context.places[body] = static_cast<std::uint32_t>(island.bodies.size());
         island.bodies.push_back(body);
         return true;
     };
-    std::size_t weight = 0;
+    context.places[island.bodies[0]] = 0;
+    std::vector<Index> near;
     for (std::size_t k = 0; k < island.bodies.size(); ++k) {
         const Index body = island.bodies[k];
-        stage.bring_to(body, now_);
-        for (const Index other :
-             neighbours(body, stage.courses[body].bounds(state.traits[body], state.kinetics[body], now_))) {
-            const auto link = position(other) < k ? std::nullopt : resting_link(ordered(body, other));
-            if (link && !include(other))
+        context.bring_to(body, now_);
+        near = neighbours(body, context.trajectories[body].bounds(state.traits[body], state.kinetics[body], now_));
+        for (const Index other : near) {
+            const auto held = position(other) < k ? std::nullopt : resting_pair(ordered(body, other));
+            if (held && held->held() && !include(other))
                 return false;
-            if (link) {
-                island.links.push_back(*link);
-                weight += bond_weight(state.traits[body], state.traits[other]);
-            }
+            if (held)
+                island.pairs.push_back(*held);
         }
-        for (const IndexPair& end : stage.joints_of(body)) {
+        for (const IndexPair& end : context.joints_of(body)) {
             const JointDef& joint = state.joints[end.b].definition;
             if (!include(state.index_of(joint.a)) || !include(state.index_of(joint.b)))
                 return false;
-            if (std::ranges::find(island.joints, end.b) == island.joints.end())
-                island.joints.push_back(end.b);
+            island.joints.push_back(end.b);
         }
-        if (!Island::small(island.bodies.size(), weight + island.joints.size(), !island.joints.empty()))
-            return false;
     }
+    sort_unique(island.joints);
+    for (const std::uint32_t slot : island.joints)
+        if (const auto wear = joint_wear_.find(slot); wear != joint_wear_.end() && wear->second >= 1)
+            island.locked_joints.push_back(slot);
+    std::erase_if(island.pairs, [&](const ContactPair& each) {
+        return !each.held() && (position(each.pair.a) == no_index || position(each.pair.b) == no_index);
+    });
     return true;
 }
 
 void ImpactQueue::regroup() {
-    Stage& stage = *stage_;
-    while (!pending_.empty()) {
-        Island island{{pending_.back()}};
+    StepContext& context = *context_;
+    while (!pending_.empty() && !budget_.overdrawn()) {
+        const Index first = pending_.back();
         pending_.pop_back();
-        if (stage.roles[island.bodies[0]] != Role::pending)
+        if (context.roles[first] != Role::pending)
             continue;
-        const bool whole = gather(island), alone = whole && island.links.empty() && island.joints.empty();
-        const bool small = whole && regrouping_spent_ <= regrouping_budget * (island.joints.empty() ? 1 : 3);
-        stage.budget_hit = stage.budget_hit || (whole && !small && !alone);
-        for (std::size_t k = 0; k < island.bodies.size(); ++k) {
-            const Index body = island.bodies[k];
-            stage.bring_to(body, now_);
+        Island island{{first}};
+        const bool whole = gather(island), alone = whole && island.pairs.empty() && island.joints.empty();
+        const bool direct = whole && !alone && choose_method(context, island) == Method::direct;
+        for (const Index body : island.bodies) {
+            context.bring_to(body, now_);
             ++versions_[body];
-            stage.state.status[body].supported = !alone;
-            stage.ring[body] = island.bodies[(k + 1) % island.bodies.size()];
-            stage.roles[body] = Role::grouped;
+            context.state.status[body].supported = !alone;
+            context.roles[body] = Role::grouped;
             if (alone)
-                stage.set_flying(body, now_);
-            else if (!small)
+                context.set_flying(body, now_);
+            else if (!direct)
                 stop_solving(body);
+            if (body != first)
+                budget_.charge(first, body, {});
         }
-        if (small && !alone) {
-            solve_island(stage, island, now_, stage.duration);
-            regrouping_spent_ += island.effort / (effort_per_impact * leniency_);
+        if (direct) {
+            for (ContactPair& each : island.pairs)
+                each.hold = std::max(each.hold, ContactPair::Hold::resting);
+            solve(island, now_, context.duration);
             solved_->push_back(std::move(island));
             follow(solved_->size() - 1);
+        } else if (whole && !alone) {
+            budget_.exhaust(first); // A heap has formed, and the wide solver is to have it from this instant.
         } else {
             for (const Index body : island.bodies)
-                predict_for(body, stage.duration);
+                predict_for(body, context.duration);
         }
+        charge({first, first}, 0);
     }
 }
 
-} // namespace carom
+/// Of a neighbourhood's bodies, those that are awake, with their whole islands.
+std::vector<Index> ImpactQueue::awake_around(std::vector<Index> bodies) {
+    const StepContext& context = *context_;
+    std::erase_if(bodies, [&](Index body) { return context.roles[body] == Role::asleep; });
+    for (std::size_t k = 0, count = bodies.size(); k < count; ++k)
+        if (context.roles[bodies[k]] == Role::grouped) {
+            const Island island = std::move((*solved_)[island_of_[bodies[k]]]);
+            bodies.insert(bodies.end(), island.bodies.begin(), island.bodies.end());
+        }
+    sort_unique(bodies);
+    return bodies;
+}
+
+} // namespace carom::physics

@@ -8,11 +8,11 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::physics {
 namespace {
 
-constexpr double turn_per_stride = 0.08; // rad
-constexpr double most_strides = 1024;
+constexpr double turn_per_substep = 0.08; // rad
+constexpr double most_substeps = 1024;
 constexpr double outer = 1.3512071919596578, inner = 1 - 2 * outer;
 
 } // namespace
@@ -34,16 +34,17 @@ Quat tumble(const Traits& body, const Quat& orientation, const Vec3& momentum, d
         local = conjugate(rotation) * local;
     };
 
-    // Strides of a fixed length, and then the remainder, keep the result continuous in the duration.
+    // Substeps of a fixed length, and then the remainder, keep the result continuous in the duration.
     const double twice_energy = dot(local, inverse * local);
     const auto top_rate = [&](int axis) {
         return std::abs(inverse[axis] - inverse[m]) * std::min(length(local), std::sqrt(twice_energy / inverse[axis]));
     };
     const bool symmetric = std::min(top_rate(p), top_rate(q)) == 0;
-    const double stride =
-        symmetric ? duration : std::max(turn_per_stride / std::max(top_rate(p), top_rate(q)), duration / most_strides);
-    for (double left = duration; left > 0; left -= stride) {
-        const double h = std::min(stride, left);
+    const double substep =
+        symmetric ? duration
+                  : std::max(turn_per_substep / std::max(top_rate(p), top_rate(q)), duration / most_substeps);
+    for (double left = duration; left > 0; left -= substep) {
+        const double h = std::min(substep, left);
         turn(p, outer / 2 * h);
         turn(q, outer * h);
         turn(p, (outer + inner) / 2 * h);
@@ -68,4 +69,4 @@ void coast(const Traits& body, Kinetics& k, double duration) {
     k.spin = body.spin_of(momentum, k.orientation);
 }
 
-} // namespace carom
+} // namespace carom::physics

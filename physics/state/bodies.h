@@ -7,7 +7,7 @@
 
 #include <glm/ext/vector_float3.hpp>
 
-namespace carom {
+namespace carom::physics {
 
 /// A body's place in the dense arrays, which are sorted in space. It changes between steps; a slot does not.
 using Index = std::uint32_t;
@@ -34,9 +34,11 @@ struct Traits {
     Material material;
     std::uint32_t slot = 0;
     Motion motion = Motion::fixed;
-    bool solid = false;           ///< Neither a sensor nor removed.
-    bool isotropic = true;        ///< Its three moments are equal, so its spin is constant in flight.
-    bool has_rules = false;       ///< It may appear in WorldState::pair_rules.
+    bool solid = false;    ///< Neither a sensor nor removed.
+    bool isotropic = true; ///< Its three moments are equal, so its spin is constant in flight.
+    /// Bit (slot % 32) is set for each body with which it may appear in WorldState::pair_rules.
+    std::uint32_t ruled = 0;
+    std::uint32_t joints = 0;     ///< How many it has.
     const Shape* shape = nullptr; ///< Null once removed.
     Vec3 inverse_inertia{0};      ///< Along the principal axes.
     Vec3 centre{0};               ///< Of mass, in the shape's frame.
@@ -78,21 +80,27 @@ struct Traits {
 struct Status {
     Vec3f moved{0}, turned{0}; ///< m and rad, over the last step.
     Vec3f acceleration{0};     ///< At the end of the last step.
-    Vec3f mean_velocity{0};    ///< Over the last half second or so.
-    bool fresh = true;         ///< It has not been through a step yet.
+
+    bool fresh = true; ///< It has not been through a step yet.
     bool asleep = false;
     bool supported = false;   ///< It rested on something or hung on a joint.
-    bool bulk = false;        ///< It belonged to an island too large or too busy for the exact solver.
+    bool bulk = false;        ///< It belonged to an island too dense or too busy for the direct solver.
     bool edited = true;       ///< It was added, moved or changed from outside since.
     std::uint8_t crowded = 0; ///< Steps for which it stays with the wide solver after running over the event budget.
     bool drowsy = false;      ///< It would sleep if its whole island would.
-    /// The exact solver last had it just before or after an impact. Its contacts' forces may then be jolts, taken at
+    /// The direct solver last had it just before or after an impact. Its contacts' forces may then be jolts, taken at
     /// different instants, and are no start for the wide solver.
     bool jolted = false;
-    std::uint32_t island = 0;  ///< Shared by the sleepers that wake together.
-    Vec3f wander{0}, twist{0}; ///< Its recent displacement and rotation, fading with time.
-    float still_time = 0;      ///< s, for which those have been negligible.
-    float top_speed = 0;       ///< m/s, during that time.
+    bool stalled = false;        ///< It is kinematic, and had to stop short in the last step.
+    bool soft = false;           ///< Its linkage is pulled straight; see IslandJoints::soften.
+    std::uint8_t intervals = 1;  ///< In how many parts the wide solver wants to take its step.
+    std::uint8_t refinement = 0; ///< How often the wide solver has had to halve its substeps.
+    std::uint8_t calm = 0;       ///< Steps for which its substeps have been shorter than they need be.
+    float substep_rate = 0;      ///< 1/s, that its joints have needed of the direct solver.
+    std::uint32_t island = 0;    ///< Shared by the sleepers that wake together.
+    Vec3f wander{0}, twist{0};   ///< Its recent displacement and rotation, fading with time.
+    float still_time = 0;        ///< s, for which those have been negligible.
+    float top_speed = 0;         ///< m/s, during that time.
 };
 
-} // namespace carom
+} // namespace carom::physics

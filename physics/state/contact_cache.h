@@ -2,13 +2,13 @@
 
 #include "physics/state/bodies.h"
 
-namespace carom {
+namespace carom::physics {
 
 /// Bodies go through every phase in runs of this many. The runs do not depend on the thread count, nor do the results.
 inline constexpr Index chunk_size = 128;
 
-/// A loop over patches asks for the memory of the one this far on.
-inline constexpr std::size_t patches_ahead = 32;
+/// A loop over manifolds asks for the memory of the one this far on.
+inline constexpr std::size_t manifolds_ahead = 32;
 
 struct CachedPoint {
     Vec3f arm_a, arm_b; ///< From the centres of mass, in world axes.
@@ -16,8 +16,8 @@ struct CachedPoint {
     float force; ///< N, along the normal, at the end of the last step.
 };
 
-/// Up to four points of one pair that share a normal. A patch of none records that the pair is apart.
-struct Patch {
+/// Up to four points of one pair that share a normal. A manifold of none records that the pair is apart.
+struct Manifold {
     IndexPair pair;
     Vec3f normal{0};
     Vec3f friction{0}, torque{0}; ///< N and N m on body b, at the end of the last step.
@@ -32,35 +32,37 @@ struct Patch {
     bool held = false;   ///< A solver keeps it from closing in this step.
 };
 
-/// The patches whose body `a` is in one chunk, in order of their pairs.
+/// The manifolds whose body `a` is in one chunk, in order of their pairs.
 struct ContactChunk {
-    std::vector<Patch> patches;
+    std::vector<Manifold> manifolds;
     std::vector<CachedPoint> points;
-    bool busy = true; ///< False if all its patches are those of sleepers, and none is held.
+    bool busy = true; ///< False if all its manifolds are those of sleepers, and none is held.
 
-    std::span<CachedPoint> points_of(const Patch& patch) { return {points.data() + patch.first, patch.count}; }
-    std::span<const CachedPoint> points_of(const Patch& patch) const {
-        return {points.data() + patch.first, patch.count};
+    std::span<CachedPoint> points_of(const Manifold& manifold) {
+        return {points.data() + manifold.first, manifold.count};
     }
-    float force_of(const Patch& patch) const {
+    std::span<const CachedPoint> points_of(const Manifold& manifold) const {
+        return {points.data() + manifold.first, manifold.count};
+    }
+    float force_of(const Manifold& manifold) const {
         float sum = 0;
-        for (const CachedPoint& point : points_of(patch))
+        for (const CachedPoint& point : points_of(manifold))
             sum += point.force;
         return sum;
     }
-    void unload(Patch& patch) {
-        patch.friction = patch.torque = Vec3f{0};
-        for (CachedPoint& point : points_of(patch))
+    void unload(Manifold& manifold) {
+        manifold.friction = manifold.torque = Vec3f{0};
+        for (CachedPoint& point : points_of(manifold))
             point.force = 0;
     }
-    /// Appends a patch of another chunk with its points.
-    Patch& append(const ContactChunk& from, const Patch& patch) {
-        Patch& copy = patches.emplace_back(patch);
+    /// Appends a manifold of another chunk with its points.
+    Manifold& append(const ContactChunk& from, const Manifold& manifold) {
+        Manifold& copy = manifolds.emplace_back(manifold);
         copy.first = static_cast<std::uint32_t>(points.size());
-        for (const CachedPoint& point : from.points_of(patch))
+        for (const CachedPoint& point : from.points_of(manifold))
             points.push_back(point);
         return copy;
     }
 };
 
-} // namespace carom
+} // namespace carom::physics

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-namespace carom {
+namespace carom::physics {
 
 /// The run of a sorted vector in which `member` equals `key`.
 template <class Vector, class Key, class Member>
@@ -27,4 +27,4 @@ void sort_unique(std::vector<T>& values) {
     values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
-} // namespace carom
+} // namespace carom::physics

@@ -6,7 +6,7 @@
 #include <bit>
 #include <cstring>
 
-namespace carom {
+namespace carom::physics {
 namespace {
 
 /// Sort again once neighbours in the arrays have drifted this many doublings further apart, on average.
@@ -21,9 +21,9 @@ struct Item {
 
 /// The mean base-2 logarithm of the distance between neighbours in the arrays, from a sample.
 double spread(const WorldState& state) {
-    const Index stride = 8 * (1 + state.count() / 4096);
+    const Index spacing = 8 * (1 + state.count() / 4096);
     double sum = 0, samples = 0;
-    for (Index i = 0; i + 5 < state.sorted_count; i += stride, ++samples) {
+    for (Index i = 0; i + 5 < state.sorted_count; i += spacing, ++samples) {
         const Vec3 apart = abs(state.kinetics[i + 5].centre - state.kinetics[i].centre);
         const double distance = apart.x + apart.y + apart.z + std::min(state.traits[i].reach, 1e30);
         sum += 0x1p-52 * static_cast<double>(std::bit_cast<std::uint64_t>(distance));
@@ -136,10 +136,10 @@ void permute(std::vector<T>& values, const std::vector<Item>& items) {
     values = std::move(sorted);
 }
 
-void swap_sides(Patch& patch, std::span<CachedPoint> points) {
-    patch.normal = -patch.normal;
-    patch.friction = -patch.friction;
-    patch.torque = -patch.torque;
+void swap_sides(Manifold& manifold, std::span<CachedPoint> points) {
+    manifold.normal = -manifold.normal;
+    manifold.friction = -manifold.friction;
+    manifold.torque = -manifold.torque;
     for (CachedPoint& point : points)
         std::swap(point.arm_a, point.arm_b);
 }
@@ -147,14 +147,14 @@ void swap_sides(Patch& patch, std::span<CachedPoint> points) {
 void renumber_contacts(WorldState& state, const std::vector<Index>& new_index) {
     struct Entry {
         IndexPair pair;
-        std::uint32_t chunk, patch;
+        std::uint32_t chunk, manifold;
         auto operator<=>(const Entry&) const = default;
     };
     const std::vector<ContactChunk> old = std::move(state.contacts);
     std::vector<std::vector<Entry>> entries((state.count() + chunk_size - 1) / chunk_size);
     for (std::uint32_t chunk = 0; chunk < old.size(); ++chunk)
-        for (std::uint32_t k = 0; k < old[chunk].patches.size(); ++k) {
-            const auto [a, b] = old[chunk].patches[k].pair;
+        for (std::uint32_t k = 0; k < old[chunk].manifolds.size(); ++k) {
+            const auto [a, b] = old[chunk].manifolds[k].pair;
             if (const IndexPair pair = ordered(new_index[a], new_index[b]); pair.b != no_index)
                 entries[pair.a / chunk_size].push_back({pair, chunk, k});
         }
@@ -163,10 +163,10 @@ void renumber_contacts(WorldState& state, const std::vector<Index>& new_index) {
         std::ranges::sort(entries[chunk]);
         ContactChunk& target = state.contacts[chunk];
         for (const Entry& entry : entries[chunk]) {
-            Patch& patch = target.append(old[entry.chunk], old[entry.chunk].patches[entry.patch]);
-            if (new_index[patch.pair.a] != entry.pair.a)
-                swap_sides(patch, target.points_of(patch));
-            patch.pair = entry.pair;
+            Manifold& manifold = target.append(old[entry.chunk], old[entry.chunk].manifolds[entry.manifold]);
+            if (new_index[manifold.pair.a] != entry.pair.a)
+                swap_sides(manifold, target.points_of(manifold));
+            manifold.pair = entry.pair;
         }
     });
 }
@@ -199,4 +199,4 @@ bool keep_spatial_order(WorldState& state) {
     return sorting;
 }
 
-} // namespace carom
+} // namespace carom::physics

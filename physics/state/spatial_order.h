@@ -2,7 +2,7 @@
 
 #include "physics/state/world_state.h"
 
-namespace carom {
+namespace carom::physics {
 
 /// Drops removed bodies, and sorts the rest in space if they have become too mixed. Neighbours then share cache lines,
 /// broad-phase nodes and solver threads. It reads nothing but the state, so a restored world sorts at the same steps.
@@ -16,4 +16,4 @@ inline Index middle_chunk(Index first, Index last) {
     return last - first < 12 ? middle : (middle + 2) / 4 * 4;
 }
 
-} // namespace carom
+} // namespace carom::physics

@@ -6,9 +6,9 @@
 #include <carom/world.h>
 
 #include <algorithm>
-#include <map>
+#include <unordered_map>
 
-namespace carom {
+namespace carom::physics {
 
 /// Hands out ids, and keeps a record for each.
 template <class Key, class Record>
@@ -63,6 +63,7 @@ struct JointRecord {
     static constexpr std::size_t most_rows = 8;
     JointDef definition;
     std::array<double, most_rows> forces{}; ///< Of its rows, at the end of the last step.
+    double angle = 0;                       ///< rad; a recent one, if it is a hinge that counts whole turns.
 };
 
 struct PairRule {
@@ -79,6 +80,7 @@ struct WorldState {
     WorldSettings settings;
     double time = 0;
     double time_error = 0; ///< What the sum of the steps has lost to rounding.
+    std::uint64_t steps = 0;
 
     Slots<BodyId, BodyRecord> records;
     std::vector<Kinetics> kinetics;
@@ -87,7 +89,8 @@ struct WorldState {
     std::vector<Load> loads; ///< By slot, for the next step; only as long as needed.
     std::vector<ContactChunk> contacts;
     Slots<JointId, JointRecord> joints;
-    std::map<IndexPair, PairRule> pair_rules; ///< By slots, the lower first.
+    std::unordered_map<std::uint64_t, PairRule> pair_rules; ///< By pair_key() of the slots.
+    std::vector<IndexPair> sensed; ///< The slots of each sensor and of a body that touches it, sorted.
 
     Index sorted_count = 0;   ///< The bodies after these were added since the last sort.
     double sorted_spread = 0; ///< What spread() gave just after it.
@@ -110,4 +113,9 @@ inline IndexPair ordered(std::uint32_t a, std::uint32_t b) {
     return {std::min(a, b), std::max(a, b)};
 }
 
-} // namespace carom
+/// The same number for both orders.
+inline std::uint64_t pair_key(std::uint32_t a, std::uint32_t b) {
+    return std::uint64_t{std::min(a, b)} << 32U | std::max(a, b);
+}
+
+} // namespace carom::physics

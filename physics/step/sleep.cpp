@@ -1,11 +1,12 @@
 #include "physics/step/sleep.h"
 
 #include "collision/base/parallel.h"
-#include "physics/contact/contact_law.h"
+#include "physics/constraints/contact_law.h"
+#include "physics/state/waking.h"
 
 #include <utility>
 
-namespace carom {
+namespace carom::physics {
 namespace {
 
 constexpr float patience = 0.5F; ///< s of stillness before sleep.
@@ -34,17 +35,6 @@ void note_joined(const WorldState& state, const Stirs& stirs, std::vector<std::u
 
 } // namespace
 
-std::vector<Index> wake_islands(WorldState& state, std::span<const std::uint32_t> islands) {
-    std::vector<Index> woken;
-    for (Index i = 0; i < state.count() && !islands.empty(); ++i)
-        if (Status& status = state.status[i]; status.asleep && std::ranges::binary_search(islands, status.island)) {
-            status.asleep = status.drowsy = false;
-            status.still_time = status.top_speed = 0;
-            woken.push_back(i);
-        }
-    return woken;
-}
-
 void wake_edited(WorldState& state) {
     if (!std::exchange(state.edited, false))
         return;
@@ -62,35 +52,35 @@ void wake_edited(WorldState& state) {
         return;
     const auto edited = [&](Index body) { return state.status[body].edited; };
     for (const ContactChunk& chunk : state.contacts)
-        for (const Patch& patch : chunk.patches)
-            if (patch.count > 0)
-                note_sleeper(state, patch.pair.a, patch.pair.b, edited, islands);
+        for (const Manifold& manifold : chunk.manifolds)
+            if (manifold.count > 0)
+                note_sleeper(state, manifold.pair.a, manifold.pair.b, edited, islands);
     note_joined(state, edited, islands);
     sort_unique(islands);
     wake_islands(state, islands);
 }
 
-bool wake_touched(Stage& stage) {
-    const WorldState& state = stage.state;
-    std::vector<std::vector<std::uint32_t>> found(stage.chunks());
-    parallel_for(stage.chunks(), [&](std::size_t chunk) {
+bool wake_touched(StepContext& context) {
+    const WorldState& state = context.state;
+    std::vector<std::vector<std::uint32_t>> found(context.chunks());
+    parallel_for(context.chunks(), [&](std::size_t chunk) {
         std::vector<Index> near;
         std::vector<Contact> touching;
-        for (Index body = stage.chunk_begin(chunk); body < stage.chunk_end(chunk); ++body) {
-            if (!stage.proxies[body].active)
+        for (Index body = context.chunk_begin(chunk); body < context.chunk_end(chunk); ++body) {
+            if (!context.proxies[body].active)
                 continue;
             const auto touches = [&](Index sleeper) {
                 const Traits &a = state.traits[body], &b = state.traits[sleeper];
                 touching.clear();
                 if (pair_material(state, body, sleeper))
-                    find_contacts(stage.shapes, a, state.kinetics[body], b, state.kinetics[sleeper],
+                    find_contacts(context.shapes, a, state.kinetics[body], b, state.kinetics[sleeper],
                                   tolerance::touch * pair_size(a, b), touching);
                 return !touching.empty();
             };
             near.clear();
-            stage.broad_phase->query(stage.proxies[body], near);
+            context.broad_phase->query(context.proxies[body], near);
             for (const Index other : near)
-                if (stage.roles[other] == Role::asleep)
+                if (context.roles[other] == Role::asleep)
                     note_sleeper(
                         state, other, body, [&](Index) { return touches(other); }, found[chunk]);
         }
@@ -99,9 +89,9 @@ bool wake_touched(Stage& stage) {
     for (const std::vector<std::uint32_t>& some : found)
         islands.insert(islands.end(), some.begin(), some.end());
     note_joined(
-        state, [&](Index body) { return stage.proxies[body].active; }, islands);
+        state, [&](Index body) { return context.proxies[body].active; }, islands);
     sort_unique(islands);
-    return !wake_islands(stage.state, islands).empty();
+    return !wake_islands(context.state, islands).empty();
 }
 
 void watch_stillness(Status& status, const Traits& body, const Kinetics& start, const Kinetics& end, double duration) {
@@ -130,9 +120,13 @@ void watch_stillness(Status& status, const Traits& body, const Kinetics& start, 
     status.drowsy = status.still_time >= patience && (status.bulk || (settled && !speeding));
 }
 
-void put_to_sleep(Stage& stage, Islands& islands) {
-    WorldState& state = stage.state;
-    const auto awake = [&](Index i) { return stage.roles[i] != Role::obstacle && stage.roles[i] != Role::asleep; };
+void put_to_sleep(StepContext& context, Islands& islands) {
+    WorldState& state = context.state;
+    const auto awake = [&](Index i) { return context.roles[i] != Role::obstacle && context.roles[i] != Role::asleep; };
+    // Bodies that touch would otherwise wake each other in turn for ever.
+    for (const ChunkWork& work : context.work)
+        for (const auto [a, b] : work.touching)
+            islands.merge(a, b);
     std::vector<std::uint32_t> names(state.count(), 0);
     for (Index i = 0; i < state.count(); ++i)
         if (awake(i) && !state.status[i].drowsy)
@@ -153,4 +147,4 @@ void put_to_sleep(Stage& stage, Islands& islands) {
     }
 }
 
-} // namespace carom
+} // namespace carom::physics

@@ -1,23 +1,20 @@
 #pragma once
 
-#include "physics/step/islands.h"
+#include "physics/solvers/islands.h"
 
-namespace carom {
-
-/// Wakes the sleepers whose Status::island is among the sorted `islands`, and returns them.
-std::vector<Index> wake_islands(WorldState& state, std::span<const std::uint32_t> islands);
+namespace carom::physics {
 
 /// Wakes whatever was edited since the last step, or touched or hung on something that was.
 void wake_edited(WorldState& state);
 
 /// Wakes the islands that an active body touches or is joined to. Returns whether there were any.
-bool wake_touched(Stage& stage);
+bool wake_touched(StepContext& context);
 
 /// Updates a body's Status::drowsy from the step that took it from `start` to `end`. `moved`, `turned` and `bulk` are
 /// already those of this step, and `acceleration` is still the last one's.
 void watch_stillness(Status& status, const Traits& body, const Kinetics& start, const Kinetics& end, double duration);
 
 /// Puts to sleep the islands in which every body is drowsy.
-void put_to_sleep(Stage& stage, Islands& islands);
+void put_to_sleep(StepContext& context, Islands& islands);
 
-} // namespace carom
+} // namespace carom::physics

@@ -1,25 +1,31 @@
 #include "physics/step/stepper.h"
 
 #include "collision/base/parallel.h"
-#include "physics/contact/contact_law.h"
-#include "physics/contact/narrow_phase.h"
+#include "physics/contacts/narrow_phase.h"
 #include "physics/motion/tumbling.h"
-#include "physics/solver/island_solver.h"
+#include "physics/solvers/direct/island_solver.h"
 #include "physics/state/spatial_order.h"
-#include "physics/step/pieces.h"
+#include "physics/step/flight.h"
+#include "physics/step/intervals.h"
+#include "physics/step/sensors.h"
 #include "physics/step/sleep.h"
+
+#include <carom/error.h>
 
 #include <chrono>
 #include <utility>
 
-namespace carom {
+namespace carom::physics {
 namespace {
 
-constexpr std::uint8_t crowded_steps = 30;
 /// m. The broad phase measures from a point of this grid near the bodies, so that floats serve far from the origin too.
 constexpr double origin_grid = 32;
+/// Islands that a thread takes at a time, at most.
+constexpr std::size_t island_grain = 16;
 
-class Stopwatch {
+} // namespace
+
+class Stepper::Stopwatch {
 public:
     /// Seconds since the last lap.
     double lap() {
@@ -31,204 +37,205 @@ private:
     std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };
 
-} // namespace
-
-void Stepper::size_stage() {
-    WorldState& state = stage_.state;
-    if (broad_phase_name_ != state.settings.broad_phase)
-        stage_.broad_phase = make_broad_phase(broad_phase_name_ = state.settings.broad_phase);
-    stage_.courses.resize(state.count());
-    stage_.roles.resize(state.count());
-    stage_.lasting_bulk.resize(state.count());
-    stage_.proxies.resize(state.count());
-    stage_.balls.resize(state.count());
-    stage_.starts.resize(state.count());
-    stage_.ring.resize(state.count());
-    stage_.work.resize(state.contacts.size());
-    const Vec3 middle = state.count() > 0 ? state.kinetics[state.count() / 2].centre : Vec3{0};
-    const Vec3 origin = round(middle / origin_grid) * origin_grid;
-    reusable_ = reusable_ && stage_.origin == origin;
-    stage_.origin = origin;
-    islands_.resize(stage_);
-    queue_.reset(stage_);
-
-    stage_.joint_ends.clear();
-    for (std::uint32_t slot = 0; slot < state.joints.size(); ++slot)
-        for (const BodyId id : {state.joints[slot].definition.a, state.joints[slot].definition.b})
-            if (id && state.traits[state.index_of(id)].dynamic())
-                stage_.joint_ends.push_back({state.index_of(id), slot});
-    std::ranges::sort(stage_.joint_ends);
+void Stepper::list_joints() {
+    const WorldState& state = context_.state;
+    context_.joint_ends.clear();
+    context_.joint_edges.clear();
+    for (std::uint32_t slot = 0; slot < state.joints.size(); ++slot) {
+        if (!state.joints.used(slot))
+            continue;
+        const JointDef& joint = state.joints[slot].definition;
+        const Index a = state.index_of(joint.a), b = joint.b ? state.index_of(joint.b) : a;
+        const bool first = state.traits[a].dynamic(), second = a != b && state.traits[b].dynamic();
+        if (first)
+            context_.joint_ends.push_back({a, slot});
+        if (second)
+            context_.joint_ends.push_back({b, slot});
+        if (first || second)
+            context_.joint_edges.push_back({{a, b}, first ? a : b, slot, joint.kind});
+    }
+    std::ranges::sort(context_.joint_ends);
+    std::ranges::stable_sort(context_.joint_edges, {}, &JointEdge::body);
+    joints_listed_ = true;
 }
 
-/// Sets each body of a chunk on the course it would take if it met nothing, and boxes it.
-void Stepper::launch(std::size_t chunk) {
-    const WorldState& state = stage_.state;
-    ChunkWork& work = stage_.work[chunk];
-    clear_and_trim(work.watched);
-    work.bonds.clear();
-    work.strays.clear();
-    work.pairs = work.points = work.fresh = work.drowsy = 0;
-    const auto quiet = [&](Index i) {
-        return !state.status[i].edited &&
-               (stage_.roles[i] == Role::asleep ? state.status[i].asleep : stage_.roles[i] == Role::obstacle);
-    };
-    work.idle = reusable_ && work.active == 0;
-    for (Index i = stage_.chunk_begin(chunk); i < stage_.chunk_end(chunk) && work.idle; ++i)
-        work.idle = quiet(i);
-    if (work.idle)
-        return;
-    work.awake = work.sleepers = work.active = 0;
-    for (Index i = stage_.chunk_begin(chunk); i < stage_.chunk_end(chunk); ++i) {
-        const Index ahead = stage_.ahead_of(i);
-        prefetch_to_write(stage_.starts[ahead]);
-        prefetch_to_write(stage_.courses[ahead]);
-        prefetch_to_write(stage_.balls[ahead]);
-        prefetch(state.traits[ahead]);
-        prefetch(state.kinetics[ahead]);
-        prefetch(state.status[ahead]);
-        const Traits& body = state.traits[i];
-        const Status& status = state.status[i];
-        const Kinetics& k = stage_.starts[i] = state.kinetics[i];
-        const bool awake = body.dynamic() && !status.asleep;
-        stage_.lasting_bulk[i] = 0;
-        if (awake) {
-            stage_.set_flying(i, 0);
-        } else {
-            stage_.roles[i] = body.dynamic() ? Role::asleep : Role::obstacle;
-            stage_.courses[i] = {};
-        }
-        const bool active = awake || (!body.dynamic() && (k.moving() || status.edited));
-        work.awake += awake ? 1 : 0;
-        work.sleepers += status.asleep ? 1 : 0;
-        work.active += active ? 1 : 0;
-        work.fresh += status.fresh ? 1 : 0;
+void Stepper::size_context() {
+    WorldState& state = context_.state;
+    if (broad_phase_name_ != state.settings.broad_phase)
+        context_.broad_phase = make_broad_phase(broad_phase_name_ = state.settings.broad_phase);
+    reusable_ = reusable_ && context_.roles.size() == state.count();
+    context_.trajectories.resize(state.count());
+    context_.roles.resize(state.count());
+    context_.lasting_bulk.resize(state.count());
+    context_.proxies.resize(state.count());
+    context_.balls.resize(state.count());
+    context_.demands.resize(state.count());
+    context_.starts.resize(state.count());
+    context_.places.resize(state.count());
+    context_.work.resize(state.contacts.size());
+    context_.round_start = 0;
+    context_.later_round = false;
+    context_.taken_over.clear();
+    context_.stalled.clear();
+    context_.legs.clear();
+    renewals_.clear();
+    interval_ends_.clear();
 
-        const Material material = overridden(body.material, state.settings.material);
-        const bool plain = awake && !body.has_rules && !stage_.takeover;
-        Ball& ball = stage_.balls[i];
-        ball.centre = k.centre;
-        ball.velocity = k.velocity;
-        ball.radius = plain ? static_cast<float>(body.radius) : 0;
-        ball.travel = length(ball.velocity) * static_cast<float>(stage_.duration);
-        ball.restitution = static_cast<float>(material.restitution);
-        ball.friction = static_cast<float>(material.friction);
-        ball.rolling = static_cast<float>(material.rolling_friction);
-        ball.inverse_mass = static_cast<float>(body.inverse_mass);
-        ball.bulk = status.bulk;
-
-        Aabb box = stage_.courses[i].bounds(body, k, stage_.duration);
-        if (awake) {
-            // If it turns out to be held, it will not fall as it would in flight.
-            const Vec3 fall = stage_.courses[i].acceleration * (0.5 * stage_.duration * stage_.duration);
-            box = Aabb{box.min - max(fall, 0.0), box.max - min(fall, 0.0)}.grown(tolerance::slack * body.size);
-        }
-        stage_.proxies[i] = body.solid ? Proxy::around(box, stage_.origin, active) : Proxy{.active = active};
-    }
+    if (!reusable_ || !joints_listed_)
+        list_joints();
+    const Vec3 middle = state.count() > 0 ? state.kinetics[state.count() / 2].centre : Vec3{0};
+    const Vec3 origin = round(middle / origin_grid) * origin_grid;
+    reusable_ = reusable_ && context_.origin == origin;
+    context_.origin = origin;
+    islands_.resize(context_);
 }
 
 /// Returns false if nothing moves.
 bool Stepper::find_pairs() {
     for (;;) {
-        parallel_for(stage_.chunks(), [&](std::size_t chunk) { launch(chunk); });
+        parallel_for(context_.chunks(), [&](std::size_t chunk) { launch(context_, chunk, reusable_); });
         reusable_ = true;
-        if (std::ranges::none_of(stage_.work, &ChunkWork::active))
+        if (std::ranges::none_of(context_.work, &ChunkWork::active))
             return false;
-        stage_.broad_phase->build(stage_.proxies);
-        if (std::ranges::none_of(stage_.work, &ChunkWork::sleepers) || !wake_touched(stage_))
+        context_.broad_phase->build(context_.proxies);
+        if (std::ranges::none_of(context_.work, &ChunkWork::sleepers) || !wake_touched(context_))
             return true;
     }
 }
 
-/// Brings a chunk's bodies to `time`, and notes what the next step needs to know of them.
-void Stepper::land(std::size_t chunk, double time) {
-    WorldState& state = stage_.state;
-    const auto recent = static_cast<float>(std::min(1.0, 2 * time));
-    for (Index i = stage_.chunk_begin(chunk); i < stage_.chunk_end(chunk); ++i) {
-        const Traits& body = state.traits[i];
-        const Kinetics& start = stage_.starts[i];
-        const Role role = stage_.roles[i];
-        if (role == Role::asleep) {
-            if (body.round())
-                coast(body, state.kinetics[i], time);
-            continue;
-        }
-        const Index ahead = stage_.ahead_of(i);
-        prefetch_to_write(state.kinetics[ahead]);
-        prefetch_to_write(state.status[ahead]);
-        stage_.prefetch_course(ahead);
-        prefetch(stage_.starts[ahead]);
-        Kinetics& end = state.kinetics[i];
-        stage_.courses[i].advance(body, end, time);
-        Status& status = state.status[i];
-        status.edited = status.fresh = false;
-        status.moved = end.centre - start.centre;
-        if (!body.round()) {
-            const Quat turn = end.orientation * conjugate(start.orientation);
-            status.turned = Vec3{turn.x, turn.y, turn.z} * std::copysign(2.0, turn.w);
-        }
-        if (role == Role::obstacle)
-            continue;
+/// Finds the round's contacts and islands, and gives their bodies trajectories.
+void Stepper::solve_round(Stopwatch& watch) {
+    StepStatistics& statistics = context_.statistics;
+    parallel_for(context_.chunks(), [&](std::size_t chunk) {
+        narrow_phase(context_, chunk);
+        islands_.join_within(context_, chunk);
+    });
+    statistics.narrow_phase_time += watch.lap();
 
-        if (time < stage_.duration && queue_.changes(i) > 1)
-            status.crowded = crowded_steps;
-        else if (status.crowded > 0)
-            --status.crowded;
-        // Where a pile is forming, what will not bounce is about to join it, and may as well be caught at once.
-        const bool joining =
-            stage_.budget_hit && role == Role::flying &&
-            2 * body.material.restitution * length(end.velocity) < length(state.settings.gravity) * stage_.duration;
-        status.bulk = stage_.lasting_bulk[i] != 0 || status.crowded > 0 || joining;
-        status.supported = role != Role::flying;
-        status.mean_velocity += (Vec3f{end.velocity} - status.mean_velocity) * (status.bulk ? recent : 1);
-        if (state.settings.sleep && time > 0) {
-            watch_stillness(status, body, start, end, time);
-            // An impact may have changed who rests on whom since the islands were found.
-            status.drowsy = status.drowsy && queue_.changes(i) == 0;
-            stage_.work[chunk].drowsy += status.drowsy ? 1 : 0;
-        }
-        status.acceleration = stage_.courses[i].acceleration;
+    islands_.assign(context_);
+    const std::vector<Index> stalled = heap_solver_.solve(context_, islands_);
+    const auto end_of = [&](const Heap& heap) {
+        const double end = context_.round_start + context_.interval(heap.intervals);
+        return end < context_.duration * (1 - 1e-9) ? end : infinity;
+    };
+    for (const Heap& heap : islands_.heaps)
+        if (end_of(heap) < infinity)
+            renewals_.push_back(end_of(heap));
+    sort_unique(renewals_);
+    if (!renewals_.empty()) {
+        interval_ends_.resize(context_.state.count(), infinity);
+        for (Index i = 0; i < context_.state.count(); ++i)
+            if (const std::uint32_t heap = islands_.heap_of[i]; heap != no_index)
+                interval_ends_[i] = end_of(islands_.heaps[heap]);
+    }
+
+    if (context_.later_round) {
+        statistics.solver_time += watch.lap();
+        return queue_.resume(stalled);
+    }
+    std::vector<Island>& direct = islands_.direct;
+    parallel_ranges(direct.size(), std::clamp<std::size_t>(direct.size() / 64, 1, island_grain),
+                    [&](std::size_t begin, std::size_t end) {
+                        for (std::size_t k = begin; k < end; ++k)
+                            solve_island(context_, direct[k], 0, context_.duration);
+                    });
+    statistics.solver_time += watch.lap();
+    statistics.awake_bodies = statistics.pairs = statistics.contacts = 0;
+    for (const ChunkWork& work : context_.work) {
+        statistics.awake_bodies += work.awake;
+        statistics.pairs += work.pairs;
+        statistics.contacts += work.points;
+    }
+    queue_.begin(context_, direct);
+}
+
+void Stepper::begin_later_round(std::span<const Index> bodies, double time) {
+    context_.later_round = true;
+    context_.round_start = time;
+    context_.selected.assign(context_.state.count(), 0);
+    for (ChunkWork& work : context_.work)
+        work.clear_lists();
+    for (Index i = 0; i < context_.state.count(); ++i)
+        if (context_.roles[i] == Role::obstacle && context_.state.kinetics[i].moving())
+            context_.bring_to(i, time);
+    for (const Index i : bodies) {
+        context_.selected[i] = 1;
+        context_.bring_to(i, time);
+        context_.broad_phase->move(i, relaunch(context_, i));
     }
 }
 
-/// Returns the time that was covered, which is less than `duration` if the event budget ran out.
-double Stepper::advance(double duration, bool takeover) {
-    WorldState& state = stage_.state;
-    Stopwatch watch;
-    stage_.duration = duration;
-    stage_.takeover = takeover;
-    reusable_ = !keep_spatial_order(state) && reusable_ && stage_.roles.size() == state.count();
-    size_stage();
-    state.dormant = !find_pairs();
-    statistics_.broad_phase_time += watch.lap();
-    if (state.dormant)
-        return 0;
+/// The bodies whose interval ends at this time.
+std::vector<Index> Stepper::due_at(double time) {
+    std::vector<Index> bodies;
+    for (Index i = 0; i < interval_ends_.size(); ++i)
+        if (interval_ends_[i] == time)
+            bodies.push_back(i);
+    renewals_.erase(renewals_.begin());
+    return bodies;
+}
 
-    parallel_for(stage_.chunks(), [&](std::size_t chunk) {
-        sort_pairs(stage_, chunk);
-        islands_.join_within(stage_, chunk);
-    });
-    statistics_.narrow_phase_time += watch.lap();
-
-    islands_.assign(stage_);
-    if (islands_.any_wide)
-        wide_solver_.solve(stage_, islands_.wide, islands_.wide_joints);
-    parallel_for(islands_.exact.size(), [&](std::size_t k) { solve_island(stage_, islands_.exact[k], 0, duration); });
-    statistics_.solver_time += watch.lap();
-
-    const double reached = queue_.run(stage_, islands_.exact);
-    parallel_for(stage_.chunks(), [&](std::size_t chunk) { land(chunk, reached); });
-    if (reached == duration && std::ranges::any_of(stage_.work, &ChunkWork::drowsy))
-        put_to_sleep(stage_, islands_);
-    statistics_.impact_time += watch.lap();
-
-    statistics_.awake_bodies = statistics_.pairs = statistics_.contacts = 0;
-    for (const ChunkWork& work : stage_.work) {
-        statistics_.awake_bodies += work.awake;
-        statistics_.pairs += work.pairs;
-        statistics_.contacts += work.points;
+/// Takes the impacts in time order, and breaks off for a later round whenever some heap needs one.
+void Stepper::take_impacts(Stopwatch& watch) {
+    for (;;) {
+        const double until = renewals_.empty() ? context_.duration : renewals_.front();
+        std::vector<Index> bodies = queue_.run(until);
+        if (bodies.empty() && renewals_.empty())
+            return;
+        if (bodies.empty()) {
+            bodies = due_at(until);
+        } else {
+            context_.statistics.event_budget_hit = true;
+            context_.taken_over.resize(context_.state.count());
+            for (const Index body : bodies)
+                context_.taken_over[body] = 1;
+        }
+        context_.statistics.impact_time += watch.lap();
+        if (bodies.empty() || context_.duration - queue_.now() < 1e-9 * context_.duration) {
+            queue_.abandon(bodies);
+            continue;
+        }
+        begin_later_round(bodies, queue_.now());
+        solve_round(watch);
     }
-    stage_.clock += reached;
-    return reached;
+}
+
+void Stepper::finish() {
+    WorldState& state = context_.state;
+    if (context_.sensing)
+        sense(context_, sensor_events_);
+    parallel_for(context_.chunks(), [&](std::size_t chunk) { land(context_, chunk, queue_.changes()); });
+    for (const auto& [body, given] : context_.stalled) {
+        state.kinetics[body].velocity = given.velocity;
+        state.kinetics[body].spin = given.spin;
+        state.status[body].stalled = true;
+    }
+    context_.statistics.stalls += static_cast<int>(context_.stalled.size());
+    if (std::ranges::any_of(context_.work, &ChunkWork::drowsy))
+        put_to_sleep(context_, islands_);
+    for (ChunkWork& work : context_.work) {
+        context_.statistics.unresolved += work.deferred;
+        if (std::exchange(work.broken, no_index) != no_index)
+            broken_ = true;
+    }
+}
+
+void Stepper::advance(double duration) {
+    WorldState& state = context_.state;
+    Stopwatch watch;
+    context_.duration = duration;
+    reusable_ = !keep_spatial_order(state) && reusable_;
+    size_context();
+    state.dormant = !find_pairs();
+    context_.statistics.broad_phase_time += watch.lap();
+    if (state.dormant)
+        return;
+    context_.sensing = !state.sensed.empty() || std::ranges::any_of(context_.work, &ChunkWork::sensors);
+    solve_round(watch);
+    take_impacts(watch);
+    finish();
+    context_.statistics.impact_time += watch.lap();
+    context_.clock += duration;
 }
 
 void Stepper::forget() {
@@ -237,43 +244,40 @@ void Stepper::forget() {
 }
 
 void Stepper::clear() {
-    clear_and_trim(stage_.impacts);
-    stage_.budget_hit = false;
-    statistics_ = {};
+    clear_and_trim(context_.impacts);
+    sensor_events_.clear();
+    context_.statistics = {};
 }
 
 void Stepper::step(double duration) {
-    WorldState& state = stage_.state;
+    WorldState& state = context_.state;
     Stopwatch watch;
     clear();
-    stage_.clock = state.time;
+    context_.clock = state.time;
+    joints_listed_ = joints_listed_ && !state.edited;
     wake_edited(state);
-    int left = state.dormant ? 1 : pieces(state, duration);
-    const double piece = stage_.piece = duration / left;
-    for (; left > 0 && !state.dormant; left -= state.dormant ? 0 : 1) {
-        const double rest = piece - advance(piece, false);
-        if (rest > 0 && !state.dormant) {
-            stage_.budget_hit = true;
-            const int parts = takeover_pieces(state, rest);
-            for (int part = 0; part < parts && !state.dormant; ++part)
-                advance(rest / parts, true);
-        }
-    }
+    int left = state.dormant ? 1 : flight_parts(state, duration);
+    const double part = duration / left;
+    for (; left > 0 && !state.dormant && !broken_; left -= state.dormant ? 0 : 1)
+        advance(part);
+    if (std::exchange(broken_, false))
+        throw Error("the simulation has broken down at " + std::to_string(state.time) +
+                    " s: a body's position or velocity is no longer a finite number");
     for (Index i = 0; i < state.count() && left > 0; ++i)
         if (state.kinetics[i].spin != Vec3{0})
-            coast(state.traits[i], state.kinetics[i], left * piece);
+            coast(state.traits[i], state.kinetics[i], left * part);
     state.loads.clear();
 
     // Compensated summation: a million steps of 1/60 s still add up to the last bit.
     const double increment = duration - state.time_error, sum = state.time + increment;
     state.time_error = (sum - state.time) - increment;
     state.time = sum;
+    ++state.steps;
 
-    if (!std::ranges::is_sorted(stage_.impacts, {}, &Impact::time))
-        std::ranges::stable_sort(stage_.impacts, {}, &Impact::time);
-    statistics_.event_budget_hit = stage_.budget_hit;
-    statistics_.impacts = static_cast<int>(stage_.impacts.size());
-    statistics_.total_time = watch.lap();
+    if (!std::ranges::is_sorted(context_.impacts, {}, &Impact::time))
+        std::ranges::stable_sort(context_.impacts, {}, &Impact::time);
+    context_.statistics.impacts = static_cast<int>(context_.impacts.size());
+    context_.statistics.total_time = watch.lap();
 }
 
-} // namespace carom
+} // namespace carom::physics

@@ -1,39 +1,48 @@
 #pragma once
 
 #include "physics/impacts/impact_queue.h"
-#include "physics/step/islands.h"
-#include "physics/wide/wide_solver.h"
+#include "physics/solvers/heaps.h"
 
-namespace carom {
+namespace carom::physics {
 
 /// Runs the phases of a step in order. docs/accuracy.md tells how they fit together.
 class Stepper {
 public:
-    Stepper(WorldState& state, const ShapeTable& shapes) : stage_{state, shapes} {}
+    Stepper(WorldState& state, const ShapeTable& shapes) : context_{state, shapes} {}
 
+    /// Throws Error if it leaves a body's state not finite.
     void step(double duration);
     /// Forgets everything about the last step, after the state has been replaced.
     void forget();
 
-    std::span<const Impact> impacts() const { return stage_.impacts; }
-    const StepStatistics& statistics() const { return statistics_; }
+    std::span<const Impact> impacts() const { return context_.impacts; }
+    std::span<const SensorEvent> sensor_events() const { return sensor_events_; }
+    const StepStatistics& statistics() const { return context_.statistics; }
 
 private:
+    class Stopwatch;
+
     void clear();
-
-    double advance(double duration, bool takeover);
-    void size_stage();
-    void launch(std::size_t chunk);
+    void list_joints();
+    void size_context();
     bool find_pairs();
-    void land(std::size_t chunk, double time);
+    void solve_round(Stopwatch& watch);
+    void begin_later_round(std::span<const Index> bodies, double time);
+    std::vector<Index> due_at(double time);
+    void take_impacts(Stopwatch& watch);
+    void finish();
+    void advance(double duration);
 
-    Stage stage_;
+    StepContext context_;
     std::string broad_phase_name_;
-    bool reusable_ = false; ///< The stage still describes the same bodies, in the same order.
+    bool reusable_ = false; ///< The context still describes the same bodies, in the same order.
+    bool joints_listed_ = false, broken_ = false;
     Islands islands_;
-    WideSolver wide_solver_;
+    HeapSolver heap_solver_;
     ImpactQueue queue_;
-    StepStatistics statistics_;
+    std::vector<double> renewals_;      ///< The times at which some heap's interval ends, sorted.
+    std::vector<double> interval_ends_; ///< The same for each body, while there are any.
+    std::vector<SensorEvent> sensor_events_;
 };
 
-} // namespace carom
+} // namespace carom::physics

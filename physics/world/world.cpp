@@ -124,12 +124,14 @@ BodyId World::add_body(const BodyDef& definition) {
 void World::remove_body(BodyId id) {
     WorldState& state = parts_->state;
     const Index body = parts_->index(id);
-    for (std::uint32_t slot = 0; slot < state.joints.size(); ++slot)
+    for (std::uint32_t slot = 0; slot < state.joints.size() && state.traits[body].joints > 0; ++slot)
         if (const JointDef& joint = state.joints[slot].definition; joint.a == id || joint.b == id)
             remove_joint(state.joints.id(slot));
-    if (state.traits[body].has_rules)
-        std::erase_if(state.pair_rules,
-                      [&](const auto& rule) { return rule.first.a == id.slot || rule.first.b == id.slot; });
+    if (state.traits[body].ruled != 0)
+        std::erase_if(state.pair_rules, [&](const auto& rule) {
+            return rule.first >> 32U == id.slot || static_cast<std::uint32_t>(rule.first) == id.slot;
+        });
+    std::erase_if(state.sensed, [&](const IndexPair& pair) { return pair.a == id.slot || pair.b == id.slot; });
     if (id.slot < state.loads.size())
         state.loads[id.slot] = {};
     parts_->touch(body);
@@ -162,7 +164,8 @@ void World::set_body(BodyId id, const BodyDef& definition) {
     const Index index = parts_->index(id);
     auto [body, record] = digest(definition);
     body.slot = id.slot;
-    body.has_rules = world.traits[index].has_rules;
+    body.ruled = world.traits[index].ruled;
+    body.joints = world.traits[index].joints;
     record.index = index;
     world.traits[index] = body;
     world.records[id.slot] = record;
@@ -252,6 +255,10 @@ std::span<const Impact> World::impacts() const {
     return parts_->stepper.impacts();
 }
 
+std::span<const SensorEvent> World::sensor_events() const {
+    return parts_->stepper.sensor_events();
+}
+
 const StepStatistics& World::statistics() const {
     return parts_->stepper.statistics();
 }
@@ -276,7 +283,7 @@ std::size_t Snapshot::bytes() const {
                       state_->joints.size() * sizeof(decltype(state_->joints)::Slot) +
                       state_->pair_rules.size() * (sizeof(PairRule) + 6 * sizeof(void*));
     for (const ContactChunk& chunk : state_->contacts)
-        sum += sizeof chunk + chunk.patches.size() * sizeof(Patch) + chunk.points.size() * sizeof(CachedPoint);
+        sum += sizeof chunk + chunk.manifolds.size() * sizeof(Manifold) + chunk.points.size() * sizeof(CachedPoint);
     return sum;
 }
 

@@ -1,4 +1,4 @@
-#include "physics/solver/joint_rows.h"
+#include "physics/constraints/joint_rows.h"
 #include "physics/world/world_parts.h"
 
 namespace carom {
@@ -27,6 +27,7 @@ JointDef completed(const World& world, JointDef joint) {
             "a joint's lower limit must not be above its upper limit");
     require(std::isfinite(joint.motor_speed) && joint.max_force >= 0,
             "a joint's motor speed must be finite, and its greatest force not negative");
+    require(joint.restitution >= 0 && joint.restitution <= 1, "a joint's restitution must be from 0 to 1");
     return joint;
 }
 
@@ -40,14 +41,18 @@ void World::Parts::count_joint(const JointDef& joint, int change) {
     if (joint.b && !*joint.collide)
         rule(joint.a, joint.b).parting_joints += change;
     for (const BodyId id : {joint.a, joint.b})
-        if (id && state.traits[index(id)].dynamic())
-            touch(index(id));
+        if (id) {
+            Traits& body = state.traits[index(id)];
+            body.joints += change;
+            if (body.dynamic())
+                touch(index(id));
+        }
 }
 
 JointId World::add_joint(const JointDef& definition) {
     const JointDef joint = completed(*this, definition);
     const JointId id = parts_->state.joints.add();
-    parts_->state.joints[id.slot] = {joint};
+    parts_->state.joints[id.slot] = {.definition = joint, .angle = std::clamp(0.0, joint.lower, joint.upper)};
     parts_->count_joint(joint, 1);
     return id;
 }
@@ -69,16 +74,19 @@ JointDef World::joint(JointId id) const {
 void World::set_joint(JointId id, const JointDef& definition) {
     const JointDef old = joint(id), fresh = completed(*this, definition);
     JointRecord& record = parts_->state.joints[id.slot];
+    const bool same = fresh.kind == old.kind && fresh.a == old.a && fresh.b == old.b;
+    record.angle = same ? joint_position(id) : std::clamp(0.0, fresh.lower, fresh.upper);
     record.definition = fresh;
-    if (fresh.kind != old.kind || fresh.a != old.a || fresh.b != old.b)
-        record.forces = {};
+    // A motor's row comes after the five that hold the joint, and moves those of the limits.
+    if (!same || (fresh.max_force > 0) != (old.max_force > 0))
+        std::fill(record.forces.begin() + (same ? 5 : 0), record.forces.end(), 0);
     parts_->count_joint(old, -1);
     parts_->count_joint(fresh, 1);
 }
 
 double World::joint_position(JointId id) const {
     const JointDef definition = joint(id);
-    return joint_coordinate(definition, pose_of(*this, definition.a), pose_of(*this, definition.b));
+    return joint_coordinate(parts_->state.joints[id.slot], pose_of(*this, definition.a), pose_of(*this, definition.b));
 }
 
 } // namespace carom

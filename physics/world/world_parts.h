@@ -7,6 +7,8 @@
 
 namespace carom {
 
+using namespace physics; // Only World's own sources include this header.
+
 struct World::Parts {
     WorldState state;
     ShapeTable shapes;
@@ -30,8 +32,9 @@ struct World::Parts {
     void count_joint(const JointDef& joint, int change);
 
     PairRule& rule(BodyId a, BodyId b) {
-        state.traits[index(a)].has_rules = state.traits[index(b)].has_rules = true;
-        return state.pair_rules[ordered(a.slot, b.slot)];
+        state.traits[index(a)].ruled |= 1U << b.slot % 32;
+        state.traits[index(b)].ruled |= 1U << a.slot % 32;
+        return state.pair_rules[pair_key(a.slot, b.slot)];
     }
 };
 

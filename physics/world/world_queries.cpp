@@ -1,6 +1,6 @@
 #include "collision/pipeline/advancement.h"
 #include "collision/pipeline/tolerances.h"
-#include "physics/solver/joint_rows.h"
+#include "physics/constraints/joint_rows.h"
 #include "physics/world/world_parts.h"
 
 namespace carom {
@@ -48,15 +48,15 @@ std::optional<BodyHit> World::sweep(const Placed& shape, const Vec3& travel, con
     const WorldState& state = parts_->state;
     const Ray ray{centre_of(shape), travel / limit};
     const Mover mover{shape.shape, [&](double distance) {
-                          return Moment{{shape.pose.position + ray.direction * distance, shape.pose.orientation},
-                                        ray.at(distance),
-                                        ray.direction};
+                          return MovingPose{{shape.pose.position + ray.direction * distance, shape.pose.orientation},
+                                            ray.at(distance),
+                                            ray.direction};
                       }};
     std::optional<BodyHit> first;
     for_each_near(state, ray, limit, shape.shape.reach(), filter, [&](Index i) {
         const Placed target = state.traits[i].placed(state.kinetics[i]);
-        const Mover still{target.shape, [&](double) { return Moment{target.pose, state.kinetics[i].centre}; }};
-        if (const auto distance = first_meeting(parts_->shapes, still, mover, 0, limit))
+        const Mover still{target.shape, [&](double) { return MovingPose{target.pose, state.kinetics[i].centre}; }};
+        if (const auto distance = time_of_impact(parts_->shapes, still, mover, 0, limit))
             if (const auto contact = parts_->shapes.nearest(target, {shape.shape, mover.at(*distance).pose}))
                 first = {state.id_of(i), limit = *distance, contact->point, contact->normal};
     });
@@ -84,15 +84,15 @@ std::vector<RestingContact> World::resting_contacts() const {
     const WorldState& state = parts_->state;
     std::vector<RestingContact> contacts;
     for (const ContactChunk& chunk : state.contacts)
-        for (const Patch& patch : chunk.patches) {
-            const auto [a, b] = patch.pair;
+        for (const Manifold& manifold : chunk.manifolds) {
+            const auto [a, b] = manifold.pair;
             const bool from_a = state.traits[a].reach <= state.traits[b].reach;
-            for (const CachedPoint& point : chunk.points_of(patch))
+            for (const CachedPoint& point : chunk.points_of(manifold))
                 if (point.force > 0 && state.traits[a].shape && state.traits[b].shape)
                     contacts.push_back(
                         {state.id_of(a), state.id_of(b),
                          state.kinetics[from_a ? a : b].centre + Vec3{from_a ? point.arm_a : point.arm_b},
-                         Vec3{patch.normal}, point.force});
+                         Vec3{manifold.normal}, point.force});
         }
     return contacts;
 }

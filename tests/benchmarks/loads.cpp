@@ -1,6 +1,6 @@
 // Times the engine on crowded scenes, beside Bullet, and checks the quality of each result.
 //
-//     loads [--alone] [NAME...]      --alone leaves Bullet out
+//     loads [--alone] [NAME...]      --alone leaves Bullet out, and --single the second thread
 
 #include "tests/support/loads.h"
 #include "tests/bullet/bullet_world.h"
@@ -25,7 +25,7 @@ constexpr int turns = 20;
 struct Run {
     double step = 0, worst_step = 0; ///< ms.
     std::array<double, 4> phases{};  ///< ms.
-    int budget_hits = 0;
+    int budget_hits = 0, retries = 0, unresolved = 0;
 };
 
 /// Steps for `seconds`, which are a part of the `whole` that `run` averages over.
@@ -39,6 +39,8 @@ void add_steps(Run& run, Rig& rig, double seconds, double whole) {
         run.step += s.total_time * scale;
         run.worst_step = std::max(run.worst_step, 1000 * s.total_time);
         run.budget_hits += s.event_budget_hit ? 1 : 0;
+        run.retries += s.retries;
+        run.unresolved += s.unresolved;
     });
 }
 
@@ -60,18 +62,22 @@ std::pair<Run, Run> timed(Rig& first, Rig& second) {
 void print(std::string_view name, const Run& run, const std::string& quality) {
     fmt::print(
         "{:<12} {:7.2f} ms a step (broad {:.2f}, narrow {:.2f}, solver {:.2f}, impacts {:.2f}; worst step {:.0f}; "
-        "{} over the event budget)\n{:<12} {}\n",
-        name, run.step, run.phases[0], run.phases[1], run.phases[2], run.phases[3], run.worst_step, run.budget_hits, "",
-        quality);
+        "{} over the event budget, {} retries, {} unresolved)\n{:<12} {}\n",
+        name, run.step, run.phases[0], run.phases[1], run.phases[2], run.phases[3], run.worst_step, run.budget_hits,
+        run.retries, run.unresolved, "", quality);
 }
 
 std::string overlap(const Rig& rig) {
     return fmt::format("deepest overlap {:.2f} mm", 1000 * deepest_overlap(rig));
 }
 
+std::string opening(const Rig& rig) {
+    return fmt::format("widest joint {:.2f} mm", 1000 * widest_joint(rig));
+}
+
 struct Load {
     std::string_view name;
-    std::vector<BodyDef> (*bodies)();
+    Linkage (*bodies)();
     std::string (*quality)(const Rig&);
     bool flying = false; ///< No gravity, and continuous collision in Bullet.
 };
@@ -88,7 +94,7 @@ int unhurried_turns(double step) {
 
 /// The gain from a second thread, beside the most that the machine offers: that from stepping two worlds at once.
 /// Where cores are shared with others, both change from second to second, so they are summed over several rounds.
-void compare_threads(const std::vector<BodyDef>& bodies, const WorldSettings& settings, int turn_count) {
+void compare_threads(const Linkage& bodies, const WorldSettings& settings, int turn_count) {
     constexpr int least_rounds = 5;
     constexpr double least_time = 20'000; ///< ms, on one thread.
     Run single, paired, left, right;
@@ -126,14 +132,16 @@ std::pair<Run, double> timed(Rig& rig, BulletWorld& bullet) {
     return {run, theirs.count() / steps};
 }
 
-void compare(const Load& load, bool with_bullet) {
-    const std::vector<BodyDef> bodies = load.bodies();
+void compare(const Load& load, bool with_bullet, bool with_threads) {
+    const Linkage bodies = load.bodies();
     const WorldSettings settings{.gravity = {0, load.flying ? 0 : -g, 0}, .sleep = false};
     Rig rig(bodies, settings);
     Run run;
     double theirs = 0;
     if (with_bullet) {
-        BulletWorld bullet(bodies, settings, load.flying);
+        BulletWorld bullet(bodies.bodies, settings, load.flying);
+        for (const Pin& pin : bodies.pins)
+            bullet.pin(pin.a, pin.b, pin.at);
         std::tie(run, theirs) = timed(rig, bullet);
     } else {
         run = timed(rig);
@@ -142,7 +150,8 @@ void compare(const Load& load, bool with_bullet) {
     if (with_bullet)
         fmt::print("{:<12} Bullet: {:.1f} ms; Carom on one thread is {:.1f} times as fast\n", "", theirs,
                    theirs / run.step);
-    compare_threads(bodies, settings, unhurried_turns(run.step));
+    if (with_threads)
+        compare_threads(bodies, settings, unhurried_turns(run.step));
 }
 
 std::size_t heap_in_use() {
@@ -178,6 +187,38 @@ void sleeping() {
                       100 * asleep.step / awake.step, 100 * beside.step / awake.step));
 }
 
+/// What ten times the length costs, where a direct solve should take linear time. Both take turns.
+void lengths() {
+    const auto compare_lengths = [](std::string_view name, auto make) {
+        Rig small(make(100), sleepless), large(make(1000), sleepless);
+        const double energy = large.energy();
+        const auto [base, run] = timed(small, large);
+        print(
+            name, run,
+            fmt::format("1000 bodies take {:.1f} times as long as 100, and {:.2f} of real time; energy off by {:.1e} J",
+                        run.step / base.step, run.step * steps / (1000 * duration), large.energy() - energy));
+    };
+    compare_lengths("chain", [](int links) { return chain(links, 0.1 * Vec3{std::sin(0.35), -std::cos(0.35), 0}); });
+    compare_lengths("tree", [](int links) {
+        // A chain with a pendant on every link.
+        Linkage tree = chain(links / 2, 0.1 * Vec3{std::sin(0.35), -std::cos(0.35), 0});
+        for (int k = 0; k < links / 2; ++k) {
+            const Vec3 at = tree.bodies[k].state.position;
+            tree.bodies.push_back(ball(0.02, at + Vec3{0, -0.05, 0.1}).weighing(0.1));
+            tree.pins.push_back({links / 2 + k, k, at + Vec3{0, 0, 0.1}});
+        }
+        return tree;
+    });
+    compare_lengths("tower", [](int height) {
+        // It slides, so that it cannot be taken to be still.
+        std::vector<BodyDef> bodies = tower(height);
+        bodies[0].material.friction = 0;
+        for (BodyDef& body : bodies)
+            body.state.velocity.x = 0.1;
+        return bodies;
+    });
+}
+
 void alone(std::string_view name, const std::vector<BodyDef>& bodies) {
     Rig rig(bodies, sleepless);
     const Run run = timed(rig);
@@ -188,32 +229,36 @@ void alone(std::string_view name, const std::vector<BodyDef>& bodies) {
 
 int main(int argc, char** argv) {
     std::vector<std::string_view> names(argv + 1, argv + argc);
-    const bool with_bullet = std::erase(names, "--alone") == 0;
+    const bool with_bullet = std::erase(names, "--alone") == 0, with_threads = std::erase(names, "--single") == 0;
     const auto chosen = [&](std::string_view name) { return names.empty() || std::ranges::count(names, name) > 0; };
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
 
     const std::array loads{
-        Load{"pile", [] { return binned(25, 16, false); }, overlap},
-        Load{"gas", gas,
+        Load{"pile", [] { return Linkage{binned(25, 16, false)}; }, overlap},
+        Load{"gas", [] { return Linkage{gas()}; },
              [](const Rig& rig) {
                  const double start = 10000 * 12.5 * rig.mass_properties(rig.ids.back()).mass;
                  return fmt::format("energy off by {:.1e}; {}", std::abs(rig.energy() / start - 1), overlap(rig));
              },
              true},
-        Load{"pyramid", [] { return pyramid(50); },
+        Load{"pyramid", [] { return Linkage{pyramid(50)}; },
              [](const Rig& rig) {
                  return fmt::format("top box moved {:.3f} m", length(rig.states().back().position - Vec3{0, 49.5, 0}));
              }},
-        Load{"mixed", [] { return binned(25, 8, true); }, overlap}};
+        Load{"mixed", [] { return Linkage{binned(25, 8, true)}; }, overlap},
+        Load{"net", [] { return net(50); }, opening},
+        Load{"chains", [] { return chains(10); }, opening}};
     for (const Load& load : loads)
         if (chosen(load.name))
-            compare(load, with_bullet);
+            compare(load, with_bullet, with_threads);
     if (chosen("bouncy")) {
         alone("bouncy 0.5", binned(25, 16, false, 0.5));
         alone("bouncy 0.9", binned(25, 16, false, 0.9));
     }
     if (chosen("sizes"))
         alone("sizes", mixed_sizes(10000));
+    if (chosen("lengths"))
+        lengths();
     if (chosen("sleeping"))
         sleeping();
     if (chosen("scaling"))

@@ -28,6 +28,7 @@ std::unique_ptr<btCollisionShape> to_bullet(const Shape& shape) {
 struct BulletWorld::Parts {
     std::vector<std::unique_ptr<btCollisionShape>> shapes;
     std::vector<std::unique_ptr<btRigidBody>> bodies;
+    std::vector<std::unique_ptr<btPoint2PointConstraint>> pins;
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher{&configuration};
     btDbvtBroadphase broad_phase;
@@ -74,6 +75,13 @@ BulletWorld::~BulletWorld() {
     while (pairs.size() > 0)
         parts_->broad_phase.getOverlappingPairCache()->removeOverlappingPair(
             pairs[pairs.size() - 1].m_pProxy0, pairs[pairs.size() - 1].m_pProxy1, &parts_->dispatcher);
+}
+
+void BulletWorld::pin(int a, int b, const Vec3& at) {
+    btRigidBody &first = *parts_->bodies[a], &second = *parts_->bodies[b];
+    const auto local = [&](const btRigidBody& body) { return body.getWorldTransform().invXform(to_bullet(at)); };
+    parts_->pins.push_back(std::make_unique<btPoint2PointConstraint>(first, second, local(first), local(second)));
+    parts_->world.addConstraint(parts_->pins.back().get(), true);
 }
 
 void BulletWorld::run(double seconds) {

@@ -11,6 +11,8 @@ public:
     BulletWorld(std::span<const BodyDef> bodies, const WorldSettings& settings, bool continuous = false);
     ~BulletWorld();
 
+    /// Adds a ball joint at a point of the world.
+    void pin(int a, int b, const Vec3& at);
     void run(double seconds);
     std::vector<BodyState> states() const;
 

@@ -132,15 +132,14 @@ TEST_CASE("a fast shot into a pile throws nothing through the walls") {
     }
 }
 
-TEST_CASE("a ball crushed between walls spends the event budget, says so, and stays finite") {
+TEST_CASE("a wall that would crush a ball stops short, and says so") {
     for (const double restitution : {1.0, 0.5}) {
         Rig rig({wall({1, 0, 0}, Vec3{0}), block({1, 4, 4}, {1, 0, 0}).kinematic().moving({-0.5, 0, 0}),
                  ball(0.1, {0.2, 0, 0}).bouncy(restitution)},
                 weightless);
-        bool told = false;
-        rig.run(1.2, [&] { told = told || rig.statistics().event_budget_hit; });
-        CHECK(all_finite(rig));
-        CHECK((told || restitution < 1));
+        CHECK(rig.run(1.2).statistics().stalls == 1);
+        CHECK(std::abs(rig[1].position.x - 0.7) < 1e-4);
+        CHECK(std::abs(rig[2].position.x - 0.1) < 1e-4);
     }
 }
 

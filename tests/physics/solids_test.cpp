@@ -90,6 +90,28 @@ TEST_CASE("a solid tube rolls down a slope as its inertia says") {
     CHECK(std::abs(world.state(tube).position.y - 0.5) < 1e-4);
 }
 
+TEST_CASE("a car on four cylinders gathers speed as its torque says, in a straight line") {
+    World world = on_a_floor();
+    const BodyId car =
+        world.add_body({.shape = std::make_shared<Box>(Vec3{2.6, 0.3, 1.2}), .state = {{0, 0.45, 0}}, .mass = 600});
+    const ShapePtr cylinder = bake("cylinder(0.3, 0.2)");
+    for (const double x : {-1, 1})
+        for (const double z : {-0.8, 0.8}) {
+            const BodyId wheel = world.add_body(
+                {.shape = cylinder, .state = {{x, 0.3, z}, from_rotation_vector({pi / 2, 0, 0})}, .mass = 20});
+            world.add_joint({.kind = JointKind::hinge,
+                             .a = wheel,
+                             .b = car,
+                             .anchor_b = {x, -0.15, z},
+                             .axis = {0, 1, 0},
+                             .motor_speed = -60,
+                             .max_force = x < 0 ? 200.0 : 0});
+        }
+    run(world, 2);
+    // The wheels' inertia counts as half their mass again.
+    CHECK(length(world.state(car).position - Vec3{2 * (400 / 0.3) / 720, 0.45, 0}) < 1e-4);
+}
+
 TEST_CASE("a solid link dropped inside another hangs from it") {
     const ShapePtr ring = bake("torus(0.5, 0.1)");
     World world;

@@ -2,6 +2,7 @@
 
 #include <carom/world.h>
 
+#include <concepts>
 #include <vector>
 
 // Bodies for tests and benchmarks, in a line each.
@@ -55,9 +56,23 @@ inline std::vector<BodyDef> room(double half, double thickness, double restituti
 inline const WorldSettings weightless{.gravity = Vec3{0}};
 inline const WorldSettings sleepless{.sleep = false};
 
+/// A joint between the bodies with these numbers, at a point of the world. The world itself is -1.
+struct Pin {
+    int a, b;
+    Vec3 at;
+    JointKind kind = JointKind::ball;
+    Vec3 axis{0, 0, 1};
+};
+
+struct Linkage {
+    std::vector<BodyDef> bodies;
+    std::vector<Pin> pins;
+};
+
 /// A world and its bodies, by the order in which they were given.
 struct Rig : World {
     std::vector<BodyId> ids;
+    std::vector<JointId> joints;
 
     explicit Rig(const std::vector<BodyDef>& definitions, const WorldSettings& world = {},
                  const ShapeTable& shapes = ShapeTable::standard())
@@ -65,6 +80,19 @@ struct Rig : World {
         set_threads(1);
         for (const BodyDef& definition : definitions)
             ids.push_back(add_body(definition));
+    }
+
+    /// A template, so that a list of bodies in braces cannot be taken for a linkage.
+    template <std::same_as<Linkage> Jointed>
+    explicit Rig(const Jointed& linkage, const WorldSettings& world = {}) : Rig(linkage.bodies, world) {
+        for (const Pin& pin : linkage.pins)
+            joints.push_back(add_joint(joint_at(pin)));
+    }
+
+    JointDef joint_at(const Pin& pin) const {
+        const Pose a = (*this)[pin.a].pose(), b = pin.b < 0 ? Pose{} : (*this)[pin.b].pose();
+        return {pin.kind,           ids[pin.a],         pin.b < 0 ? BodyId{} : ids[pin.b],
+                a.to_local(pin.at), b.to_local(pin.at), conjugate(a.orientation) * pin.axis};
     }
 
     /// Steps on for `seconds`, calling `after_step` after each step.

@@ -82,6 +82,69 @@ inline std::vector<BodyDef> mixed_sizes(int grains) {
     return bodies;
 }
 
+/// A net of `side` x `side` balls 1 m apart, level and held along one edge.
+inline Linkage net(int side) {
+    Linkage net;
+    for (int i = 0; i < side; ++i)
+        for (int k = 0; k < side; ++k) {
+            Body knot = ball(0.3, {k, 0, i}).rough(0.5);
+            net.bodies.push_back(i == 0 ? knot.fixed() : knot);
+            if (i > 0)
+                net.pins.push_back({i * side + k, (i - 1) * side + k, {k, 0, i - 0.5}});
+            if (i > 0 && k > 0)
+                net.pins.push_back({i * side + k, i * side + k - 1, {k - 0.5, 0, i}});
+        }
+    return net;
+}
+
+/// Layers of twenty chains of ten bars, crossed, above the floor of a bin.
+inline Linkage chains(int layers) {
+    Linkage chains{binned(25, 0, false)};
+    Congruential random;
+    for (int c = 0; c < 20 * layers; ++c) {
+        const int j = c / 20, i = c / 10 % 2, k = c % 10;
+        const double start = 2.6 * i - 2.5 + 0.1 * random(), across = 0.5 * (k - 4.5) + 0.1 * random();
+        const auto crossed = [&](const Vec3& p) { return j % 2 == 1 ? Vec3{p.z, p.y, p.x} : p; };
+        for (int n = 0; n < 10; ++n) {
+            const auto bar = static_cast<int>(chains.bodies.size());
+            const Vec3 joint{start + 0.24 * n, 0.3 + 0.3 * j, across};
+            chains.bodies.push_back(
+                block(crossed({0.2, 0.1, 0.1}), crossed(joint + Vec3{0.12, 0, 0})).bouncy(0.3).rough(0.5));
+            if (n > 0)
+                chains.pins.push_back({bar, bar - 1, crossed(joint)});
+        }
+    }
+    return chains;
+}
+
+/// `links` balls of 1 kg on ball joints, in a line from the origin. The last weighs `load`.
+inline Linkage chain(int links, const Vec3& pitch, double load = 1) {
+    Linkage chain;
+    for (int k = 0; k < links; ++k) {
+        chain.bodies.push_back(ball(0.4 * length(pitch), (k + 0.5) * pitch).weighing(k + 1 < links ? 1 : load));
+        chain.pins.push_back({k, k - 1, static_cast<double>(k) * pitch});
+    }
+    return chain;
+}
+
+/// A column of unit cubes on the ground, each up to 1% off centre.
+inline std::vector<BodyDef> tower(int height) {
+    std::vector<BodyDef> bodies{ground().rough(0.6)};
+    Random random;
+    for (int k = 0; k < height; ++k)
+        bodies.push_back(
+            block(Vec3{1}, {random.uniform(-0.01, 0.01), k + 0.5, random.uniform(-0.01, 0.01)}).rough(0.6));
+    return bodies;
+}
+
+/// How far the ball joints of a rig have opened, at most.
+inline double widest_joint(const Rig& rig) {
+    double widest = 0;
+    for (const JointId id : rig.joints)
+        widest = std::max(widest, rig.joint_position(id));
+    return widest;
+}
+
 /// The deepest overlap between two dynamic balls, by sorting along x.
 inline double deepest_overlap(const Rig& rig) {
     std::vector<std::pair<Vec3, double>> balls;

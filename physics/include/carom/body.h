@@ -23,7 +23,7 @@ using BodyId = Id<struct BodyTag>;
 enum class Motion : std::uint8_t {
     dynamic,  ///< Moved by gravity, forces and contact.
     fixed,    ///< Static: never moves by itself.
-    kinematic ///< Keeps the velocity and spin it is given, whatever it meets.
+    kinematic ///< Keeps the velocity and spin it is given. It waits only where it would crush a body.
 };
 
 /// Two bodies meet with the larger restitution, the geometric mean of their frictions and the larger rolling friction.
@@ -61,7 +61,7 @@ struct BodyDef {
     Material material;
     double density = 1000;      ///< kg/m^3.
     std::optional<double> mass; ///< kg; when given, the density is ignored.
-    bool sensor = false;        ///< A sensor collides with nothing; World::overlaps tells what is in it.
+    bool sensor = false;        ///< A sensor collides with nothing; World::sensor_events tells what passes.
 };
 
 /// What a body weighs, whatever its motion. All zero for a shape that encloses nothing.

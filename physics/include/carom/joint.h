@@ -37,6 +37,7 @@ struct JointDef {
     double max_force = 0;   ///< N m or N, of the motor or the grab. Zero turns the motor off.
     /// Whether the two bodies still collide. Absent: they do on a rod, rope, spring or grab, and not otherwise.
     std::optional<bool> collide;
+    double restitution = 0; ///< From 0 to 1, of a rope that goes taut or a limit that is reached.
 };
 
 } // namespace carom

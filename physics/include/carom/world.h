@@ -9,6 +9,9 @@
 #include <string>
 
 namespace carom {
+namespace physics {
+struct WorldState;
+}
 
 struct WorldSettings {
     Vec3 gravity{0, -9.81, 0}; ///< m/s^2.
@@ -31,6 +34,13 @@ struct Impact {
     double impulse = 0; ///< N s, along the normal.
 };
 
+/// A body that is not static starts or ceases to touch a sensor.
+struct SensorEvent {
+    double time = 0; ///< s, on the world's clock.
+    BodyId sensor, body;
+    bool entered = true;
+};
+
 /// A point where one body pressed on another during the last step.
 struct RestingContact {
     BodyId a, b;
@@ -45,8 +55,12 @@ struct StepStatistics {
     int pairs = 0;    ///< Found by the broad phase.
     int contacts = 0; ///< Points in the solver.
     int impacts = 0;
-    /// There were too many impacts to take one at a time, and the solver finished the step.
+    /// Some heap had too many impacts to take one at a time, and the wide solver finished its step.
     bool event_budget_hit = false;
+    int retries = 0; ///< Solves that were repeated with shorter substeps, to meet their bounds on error.
+    /// Islands whose error stayed over those bounds even so, and overlaps that had to wait for a later step.
+    int unresolved = 0;
+    int stalls = 0; ///< Kinematic bodies that stopped short, because they would have crushed something.
     /// Wall time, in seconds.
     double broad_phase_time = 0, narrow_phase_time = 0, solver_time = 0, impact_time = 0, total_time = 0;
 };
@@ -78,7 +92,7 @@ public:
 
 private:
     friend class World;
-    std::shared_ptr<const struct WorldState> state_;
+    std::shared_ptr<const physics::WorldState> state_;
 };
 
 /// Rigid bodies in motion. The same calls give the same results, bit for bit, on any number of threads.
@@ -123,9 +137,10 @@ public:
     JointDef joint(JointId id) const;
     void set_joint(JointId id, const JointDef& definition);
     /// A hinge's angle (rad), a slider's travel (m), or else the distance between the anchors (m).
+    /// A hinge that has a limit counts whole turns; any other's angle is from -pi to pi.
     double joint_position(JointId id) const;
 
-    /// Advances by the settings' step.
+    /// Advances by the settings' step. Throws Error if that leaves some body's state not finite.
     void step();
     /// Advances by `duration` seconds in one step, to land on a time between two regular steps.
     void step(double duration);
@@ -134,6 +149,7 @@ public:
 
     /// Those of the last step, in time order.
     std::span<const Impact> impacts() const;
+    std::span<const SensorEvent> sensor_events() const;
     std::vector<RestingContact> resting_contacts() const;
     const StepStatistics& statistics() const;
     Totals totals() const;

@@ -54,7 +54,7 @@ TEST_CASE("conservative advancement finds the first touch of spinning boxes") {
             return Mover{shape, [start, velocity = random.in_cube(1) - 2.0 * start, turn = random.orientation(),
                                  spin = random.in_cube(30)](double t) {
                              const Vec3 centre = start + t * velocity;
-                             return Moment{{centre, from_rotation_vector(t * spin) * turn}, centre, velocity, spin};
+                             return MovingPose{{centre, from_rotation_vector(t * spin) * turn}, centre, velocity, spin};
                          }};
         };
         const Mover first = moving(a, Vec3{0}), second = moving(b, 2.5 * random.direction());
@@ -63,7 +63,7 @@ TEST_CASE("conservative advancement finds the first touch of spinning boxes") {
                 .value_or(Contact{.separation = 1})
                 .separation;
         };
-        hits += agrees_with_sampling(first_meeting(table, first, second, 0, 1), separation, 1e-8, 1e-3);
+        hits += agrees_with_sampling(time_of_impact(table, first, second, 0, 1), separation, 1e-8, 1e-3);
     }
     CHECK(hits > 15);
 }

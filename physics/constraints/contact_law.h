@@ -1,0 +1,109 @@
+#pragma once
+
+#include "collision/pipeline/tolerances.h"
+#include "physics/state/world_state.h"
+
+namespace carom::physics {
+
+inline Material overridden(const Material& material, const MaterialOverride& by) {
+    return {by.restitution.value_or(material.restitution), by.friction.value_or(material.friction),
+            by.rolling_friction.value_or(material.rolling_friction)};
+}
+
+template <class Number>
+Number mean_friction(Number a, Number b) {
+    return a == b ? a : std::sqrt(a * b);
+}
+
+/// `material` after the pair's own rule, or nothing if a joint keeps the pair from colliding.
+std::optional<Material> ruled_material(const WorldState& state, const Traits& a, const Traits& b, Material material);
+
+/// The coefficients of a pair, or nothing if it does not collide.
+inline std::optional<Material> pair_material(const WorldState& state, Index index_a, Index index_b) {
+    const Traits &a = state.traits[index_a], &b = state.traits[index_b];
+    if (!a.dynamic() && !b.dynamic())
+        return std::nullopt;
+    const Material &p = a.material, &q = b.material;
+    const Material material = overridden({std::max(p.restitution, q.restitution), mean_friction(p.friction, q.friction),
+                                          std::max(p.rolling_friction, q.rolling_friction)},
+                                         state.settings.material);
+    return (a.ruled >> b.slot % 32 & b.ruled >> a.slot % 32 & 1U) != 0 ? ruled_material(state, a, b, material)
+                                                                       : material;
+}
+
+/// The length that a pair's tolerances are shares of.
+inline double pair_size(const Traits& a, const Traits& b) {
+    return std::min(a.size, b.size);
+}
+
+/// The radius in rolling friction's torque: the lesser arm among the dynamic bodies.
+inline double rolling_radius(const Traits& a, double arm_a, const Traits& b, double arm_b) {
+    return std::min(a.dynamic() ? arm_a : infinity, b.dynamic() ? arm_b : infinity);
+}
+
+/// The speed along `normal` (from a to b) below which a contact rests. A rebound that slow is over, with all the
+/// rebounds after it, within about a step, because of the force that presses the contact shut. With no such force, or
+/// with restitution 1, it is next to zero: such impacts stay elastic however slow they are.
+double rest_speed(const WorldState& state, Index a, Index b, const Vec3& normal, double restitution);
+
+/// m/s^2 with which a contact would close if it were not there, as far as the last step tells.
+double pressing(const WorldState& state, Index a, Index b, const Vec3& normal);
+
+/// Whether a contact belongs to the solvers rather than to the impacts: it rests, or it overlaps and must be eased.
+/// `opening` is the speed along the normal, and `loaded` tells that it bore a force a moment ago.
+bool solver_holds(const WorldState& state, Index a, Index b, const Contact& contact, double opening, double restitution,
+                  bool loaded);
+
+/// Whether nothing is seen to press together two dynamic bodies that touch, lie still and bear no force, as in a rack
+/// of billiard balls. Such a contact makes no island of them. If it is pressed after all, the impacts find it at once.
+bool idle_contact(const WorldState& state, const IndexPair& pair, const Kinetics& at_a, const Kinetics& at_b,
+                  const Contact& contact);
+
+/// Whether a body is anything but a ball, a box or a plane.
+inline bool is_freeform(const Traits& body) {
+    return body.shape->kind() > ShapeKind::plane;
+}
+
+inline bool is_jointed(const Traits& body) {
+    return body.joints > 0 && body.dynamic();
+}
+
+/// Solids can hook into each other, and an overlap between them may be all that keeps a loaded link from slipping.
+inline bool may_interlock(const Traits& a, const Traits& b) {
+    return is_freeform(a) && is_freeform(b);
+}
+
+/// Whether two bodies were put into each other, and so pass no impacts.
+inline bool deeply_overlapped(const Traits& a, const Traits& b, double separation) {
+    return separation < -tolerance::deep * pair_size(a, b) &&
+           (a.dynamic() == b.dynamic() || separation < -pair_size(a, b));
+}
+
+/// Whether an overlap will be gone in a moment by the bodies' own motion, as in an explosion. It is then left alone.
+inline bool parting_unaided(const Traits& a, const Traits& b, double separation, double opening) {
+    constexpr double moment = 2; // s
+    return opening * moment > -separation && !may_interlock(a, b);
+}
+
+/// Roughly what an exact test of the pair costs, in tests of two boxes.
+inline double test_cost(const Traits& a, const Traits& b) {
+    const bool simple_a = !is_freeform(a), simple_b = !is_freeform(b);
+    if (a.round() || b.round())
+        return simple_a && simple_b ? 0.1 : 3;
+    return simple_a && simple_b ? 1 : (simple_a || simple_b ? 30 : 150);
+}
+
+/// What a held pair's shape tests add to an island's cost; nothing for balls and boxes.
+inline std::uint32_t constraint_weight(const Traits& a, const Traits& b) {
+    return static_cast<std::uint32_t>(test_cost(a, b) / 12);
+}
+
+/// The table's contacts, except that concentric spheres part along their relative velocity or a direction of their own.
+void find_contacts(const ShapeTable& shapes, const Traits& a, const Kinetics& at_a, const Traits& b,
+                   const Kinetics& at_b, double margin, std::vector<Contact>& out);
+
+inline double opening_speed(const Kinetics& a, const Kinetics& b, const Contact& contact) {
+    return dot(b.velocity_at(contact.point) - a.velocity_at(contact.point), contact.normal);
+}
+
+} // namespace carom::physics

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "physics/constraints/direct_solve.h"
+
+namespace carom::physics {
+
+/// Solves a set of rows in double precision, to convergence: Gauss-Seidel sweeps find which rows are at their bounds,
+/// and a direct solve settles the others, which sweeps alone cannot do along a chain or across large mass ratios.
+class RowSolver : public RowSystem {
+public:
+    double effort = 0;    ///< A running estimate of the multiplications spent.
+    double wasted = 0;    ///< The part of that which went on solves that did not converge.
+    double shortfall = 0; ///< The error in speed that the last solve left.
+    bool thorough = true; ///< Otherwise solve() makes a few sweeps and no direct solve.
+
+    /// Starts on other bodies.
+    void reset();
+    /// Starts on other rows between the same bodies, which the caller fills in again.
+    void clear();
+    /// Appends a row and applies the impulse it starts with.
+    void add(const Row& row);
+    /// Appends a contact's two rows of friction, which start from the impulse `start`.
+    void add_friction(int normal_row, const Vec3& arm_a, const Vec3& arm_b, double coefficient, const Vec3& start);
+    /// Iterates until no row's speed is off by more than `tolerance`, or the effort allowed is spent.
+    /// Returns whether it converged.
+    bool solve(double tolerance);
+    /// One Gauss-Seidel pass. Returns the largest change that it made to a row's speed.
+    double sweep();
+
+private:
+    std::optional<double> linear_error() const;
+    bool solve_bounded(double tolerance);
+    double sweep_block(Row* block);
+    double coupling(const Row& p, const Row& q) const;
+
+    std::size_t block_ = 0; ///< Where the block of the last row added begins.
+    DirectSolve direct_;
+    std::vector<double> best_;
+};
+
+} // namespace carom::physics

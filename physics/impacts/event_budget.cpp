@@ -1,0 +1,138 @@
+#include "physics/impacts/event_budget.h"
+
+#include "physics/constraints/contact_law.h"
+#include "physics/constraints/joint_rows.h"
+#include "physics/solvers/method.h"
+
+namespace carom::physics {
+namespace {
+
+constexpr double base_budget = 10000, budget_per_body = 1;
+/// For solving islands again. The first few times are free whatever they cost, so that a tall tower can take a blow.
+constexpr double solving_budget = 2500;
+constexpr int free_solves = 16;
+constexpr double base_elastic_budget = 4e5, elastic_budget_per_body = 3000;
+/// A few bodies had better run slowly for a moment than come out wrong. Their budgets are so many times as large:
+/// `lenient_bodies` over the square of their number. A tower or a chain of any length gets the most for its impacts.
+constexpr double most_leniency = 30, lenient_bodies = 100 * 100;
+
+double leniency_for(double bodies) {
+    return std::clamp(lenient_bodies / (bodies * bodies), 1.0, most_leniency);
+}
+
+} // namespace
+
+void EventBudget::reset(const StepContext& context) {
+    context_ = &context;
+    clear_and_trim(noted_);
+    total_ = {};
+    sets_.reset();
+    accounts_.clear();
+    overdrawn_.clear();
+}
+
+void EventBudget::join(Index a, Index b) {
+    const auto [low, high] = ordered(sets_->find(a), sets_->find(b));
+    if (low == high)
+        return;
+    sets_->join(low, high);
+    sizes_[low] += sizes_[high];
+    if (const auto gone = accounts_.extract(high)) {
+        accounts_[low].lossy += gone.mapped().lossy;
+        accounts_[low].elastic += gone.mapped().elastic;
+        accounts_[low].solving += gone.mapped().solving;
+        accounts_[low].solves += gone.mapped().solves;
+    }
+}
+
+/// From the proxies as they were at the start of the step, so that it does not matter when this is called.
+void EventBudget::find_neighbourhoods() {
+    const WorldState& state = context_->state;
+    const auto broad_phase = make_broad_phase("tree");
+    broad_phase->build(context_->proxies);
+    edges_.clear();
+    broad_phase->find_pairs(0, state.count(), edges_);
+    for (const auto [body, slot] : context_->joint_ends)
+        if (const Index other = state.index_of(state.joints[slot].definition.b); other != no_index && other != body)
+            edges_.push_back({body, other});
+    std::erase_if(edges_, [&](const IndexPair& edge) {
+        return context_->roles[edge.a] == Role::obstacle || context_->roles[edge.b] == Role::obstacle;
+    });
+
+    sets_.emplace(state.count());
+    sizes_.assign(state.count(), 1);
+    for (const auto [a, b] : edges_)
+        join(a, b);
+    // The broad phase finds no pairs among sleepers.
+    std::unordered_map<std::uint32_t, Index> sleepers;
+    for (Index i = 0; i < state.count(); ++i)
+        if (!context_->proxies[i].active && context_->roles[i] != Role::obstacle)
+            join(i, sleepers.try_emplace(state.status[i].island, i).first->second);
+    for (const Charge& charge : noted_)
+        enter(charge);
+}
+
+double EventBudget::leniency_of(Index root) {
+    const WorldState& state = context_->state;
+    Structure structure;
+    std::vector<std::uint32_t> places(state.count(), no_index);
+    for (Index i = root; i < state.count(); ++i)
+        if (sets_->find(i) == root) {
+            places[i] = structure.bodies;
+            structure.add(Structure::of(1, state.status[i].bulk));
+        }
+    std::vector<IndexPair> edges;
+    for (const auto [a, b] : edges_)
+        if (places[a] != no_index)
+            edges.push_back({places[a], places[b]});
+    structure.edges = static_cast<std::uint32_t>(edges.size());
+
+    if (2 * structure.were_bulk < structure.bodies && choose_method(structure, false, edges) == Method::direct)
+        return most_leniency;
+    return leniency_for(structure.bodies);
+}
+
+void EventBudget::enter(const Charge& charge) {
+    join(charge.pair.a, charge.pair.b);
+    const Index root = sets_->find(charge.pair.a);
+    Account& account = accounts_[root];
+    account.lossy += charge.cost.lossy;
+    account.elastic += charge.cost.elastic;
+    if (charge.cost.solving > 0 && ++account.solves > free_solves)
+        account.solving += charge.cost.solving;
+    const double budget = base_budget + budget_per_body * sizes_[root];
+    if (account.lossy > budget && account.leniency == 0)
+        account.leniency = leniency_of(root);
+    if (account.lossy > budget * std::max(1.0, account.leniency) ||
+        account.solving > solving_budget * leniency_for(sizes_[root]) ||
+        account.elastic > base_elastic_budget + elastic_budget_per_body * sizes_[root])
+        overdrawn_.push_back(root);
+}
+
+void EventBudget::charge(Index a, Index b, const Cost& cost) {
+    if (sets_)
+        return enter({{a, b}, cost});
+    noted_.push_back({{a, b}, cost});
+    if ((total_.lossy += cost.lossy) > base_budget || (total_.elastic += cost.elastic) > base_elastic_budget ||
+        (total_.solving += cost.solving) > solving_budget)
+        find_neighbourhoods();
+}
+
+void EventBudget::exhaust(Index body) {
+    if (!sets_)
+        find_neighbourhoods();
+    overdrawn_.push_back(body);
+}
+
+std::vector<Index> EventBudget::settle() {
+    const Index root = sets_->find(overdrawn_.back());
+    std::erase_if(overdrawn_, [&](Index body) { return sets_->find(body) == root; });
+    accounts_.erase(root);
+    std::vector<Index> bodies;
+    for (Index i = root; i < context_->state.count(); ++i)
+        if (sets_->find(i) == root)
+            bodies.push_back(i);
+    return bodies;
+}
+
+} // namespace carom::physics

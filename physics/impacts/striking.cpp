@@ -1,0 +1,208 @@
+// What happens at an event.
+
+#include "physics/constraints/contact_law.h"
+#include "physics/constraints/joint_rows.h"
+#include "physics/impacts/impact_queue.h"
+#include "physics/impacts/prediction.h"
+
+namespace carom::physics {
+namespace {
+
+/// Costs, in impacts of two balls: of one with corners, and the multiplications that take as long as one.
+constexpr double cornered_cost = 4, effort_per_impact = 2000;
+/// A bouncy heap takes more impacts to calm down, and so each counts for less: this times 1 - e, within these bounds.
+constexpr double cost_per_loss = 5, least_cost = 1.0 / 32;
+/// A pair that strikes more than this many times 1 / (1 - e) in a step is collapsing, and comes to rest.
+constexpr double lossy_repeats = 24;
+/// An elastic body that strikes a kinematic one this often in a step is being crushed, and comes to rest too.
+constexpr double driven_repeats = 2000;
+
+} // namespace
+
+/// Gives a body the kinetics that an impact left it with. Returns whether its trajectory has changed.
+bool ImpactQueue::deflect(Index body, const Kinetics& after, Index other, bool lands) {
+    StepContext& context = *context_;
+    const Traits &traits = context.state.traits[body], &striker = context.state.traits[other];
+    if (!traits.dynamic())
+        return false;
+    context.restart(body, now_, after);
+    // A grain does not move a boulder enough to be worth looking at all the other grains on it again.
+    if (context.roles[body] == Role::bulk && traits.inverse_mass < tolerance::touch * striker.inverse_mass)
+        return false;
+    // In the bulk a drift is part of what holds a joint together.
+    if (!striker.dynamic() || context.roles[body] != Role::bulk || !is_jointed(traits))
+        context.trajectories[body].drift = context.trajectories[body].spin_drift = Vec3{0};
+    ++versions_[body];
+    ++changes_[body];
+    if (lands && context.roles[body] == Role::flying)
+        make_pending(body);
+    return true;
+}
+
+void ImpactQueue::look_ahead(Index body, Index except) {
+    if (context_->roles[body] == Role::pending)
+        look_around(body);
+    else
+        predict_for(body, context_->duration, nullptr, except);
+}
+
+/// Whether a meeting is no impact after all.
+bool ImpactQueue::left_to_solvers(const IndexPair& pair, const Contact& contact, double approach, double rest,
+                                  double restitution) {
+    StepContext& context = *context_;
+    const auto [a, b] = pair;
+    const Traits &traits_a = context.state.traits[a], &traits_b = context.state.traits[b];
+    const bool obstacle = !traits_a.dynamic() || !traits_b.dynamic();
+    const Index body = traits_a.dynamic() ? a : b, other = traits_a.dynamic() ? b : a;
+    if (context.roles[body] != Role::bulk) {
+        if (!obstacle || !context.state.status[other].stalled || !context.state.kinetics[other].moving())
+            return false;
+        // It is most likely jammed still, which the solver can tell without the two rattling first.
+        tallies_[pair_key(a, b)].landed = now_;
+        if (context.roles[body] == Role::flying)
+            make_pending(body);
+        return true;
+    }
+    const bool locked = obstacle && forced_hold(pair) == ContactPair::Hold::locked;
+    if (locked && context.state.kinetics[other].moving()) {
+        // It is being crushed. What stands still must hold, so this pair overlaps until the wide solver sees to it.
+        ++context.statistics.unresolved;
+        return true;
+    }
+    const auto threshold = bulk_threshold(context, pair, locked ? 0 : restitution);
+    // The wide solver may push a body into an obstacle without giving it any speed. That too must stop here.
+    const double pushed =
+        obstacle ? dot(context.trajectories[a].drift - context.trajectories[b].drift, contact.normal) : 0;
+    return threshold && (approach + std::max(pushed, 0.0) <= std::max(rest, *threshold) ||
+                         (!obstacle && deeply_overlapped(traits_a, traits_b, contact.separation)));
+}
+
+/// With the points of `touching_`, or with none if the pair is one body twice. Returns the normal impulse.
+double ImpactQueue::strike_through_joints(const IndexPair& pair, double restitution, double friction, bool lands) {
+    const WorldState& state = context_->state;
+    jointed_.gather(*context_, pair.a, pair.b, now_, [&](std::uint32_t slot, double approach) {
+        const JointDef& joint = state.joints[slot].definition;
+        const double rest = joint_rest_speed(state, joint);
+        if (approach <= rest)
+            return 0.0;
+        const bool stays = joint.restitution * approach <= rest;
+        double& wear = joint_wear_[slot];
+        wear += (stays ? 1 : 1 - joint.restitution) / lossy_repeats + 1 / driven_repeats;
+        elastic_ = elastic_ && !stays && joint.restitution == 1;
+        return stays || wear >= 1 ? 0 : joint.restitution;
+    });
+    const double impulse =
+        jointed_.apply(std::span{touching_}.first(pair.a == pair.b ? 0 : touching_.size()), restitution, friction);
+    spent_ += jointed_.effort() / effort_per_impact;
+
+    std::vector<Index> changed;
+    for (std::size_t m = 0; m < jointed_.bodies().size(); ++m)
+        if (const Index body = jointed_.bodies()[m];
+            deflect(body, jointed_.after(m), body == pair.a ? pair.b : (body == pair.b ? pair.a : body), lands))
+            changed.push_back(body);
+    for (const Index body : changed)
+        look_ahead(body, no_index);
+    return impulse;
+}
+
+void ImpactQueue::strike(const IndexPair& pair) {
+    StepContext& context = *context_;
+    WorldState& state = context.state;
+    const auto [a, b] = pair;
+    const Traits &traits_a = state.traits[a], &traits_b = state.traits[b];
+    state.records.prefetch_id(traits_a.slot);
+    state.records.prefetch_id(traits_b.slot);
+    const Material material = *pair_material(state, a, b);
+    elastic_ = material.restitution == 1;
+    release(a);
+    release(b);
+    if (!find_touching(pair)) {
+        const auto nearest = context.shapes.nearest(traits_a.placed(at_a_), traits_b.placed(at_b_));
+        touching_.push_back(nearest.value_or(Contact{0.5 * (at_a_.centre + at_b_.centre)}));
+    }
+    std::size_t point = 0;
+    const double approach = fastest_approach(point);
+    const Contact contact = touching_[point];
+    const double rest = rest_speed(state, a, b, contact.normal, material.restitution);
+    const bool on_bulk = context.roles[a] == Role::bulk || context.roles[b] == Role::bulk;
+    const bool driven = traits_a.motion == Motion::kinematic || traits_b.motion == Motion::kinematic;
+    if ((on_bulk || driven) && left_to_solvers(pair, contact, approach, rest, material.restitution))
+        return;
+
+    const bool lossless = material.restitution == 1 && approach > rest;
+    bool lands = material.restitution * approach <= rest;
+    elastic_ = elastic_ && !on_bulk;
+    double cost = elastic_ ? 1 : std::clamp(cost_per_loss * (1 - material.restitution), on_bulk ? 1 : least_cost, 1.0);
+    if (!lossless || driven) {
+        PairTally& count = tallies_[pair_key(a, b)];
+        count.wear += lossless ? 1 / driven_repeats : (lands ? 1 : 1 - material.restitution) / lossy_repeats;
+        lands = lands || count.wear >= 1;
+        count.landed = lands ? now_ : count.landed;
+        // Nothing locks a pair of the bulk, and a dead column of n takes some n^3 impacts to stop. A tall one will
+        // spend the budget anyway, and had better do so soon.
+        cost *= on_bulk ? std::max(1.0, count.wear * count.wear) : 1;
+    }
+    const double weight = touching_.size() == 1 && (traits_a.round() || traits_b.round()) ? 1 : cornered_cost;
+
+    const double restitution = lands ? 0 : material.restitution;
+    double impulse = 0;
+    if (is_jointed(traits_a) || is_jointed(traits_b)) {
+        impulse = strike_through_joints(pair, restitution, material.friction, lands);
+    } else {
+        impulse = apply_impact(traits_a, at_a_, traits_b, at_b_, touching_, restitution, material.friction);
+        const std::array changed{deflect(a, at_a_, b, lands), deflect(b, at_b_, a, lands)};
+        if (changed[0])
+            look_ahead(a, no_index);
+        if (changed[1])
+            look_ahead(b, changed[0] && context.roles[a] != Role::pending ? a : no_index);
+    }
+    if (approach > rest) // Last, so that the ids have had time to reach the cache.
+        context.impacts.push_back(
+            {context.clock + now_, state.id_of(a), state.id_of(b), contact.point, contact.normal, approach, impulse});
+    // What has been taken over meets obstacles for nothing: there is no cheaper way left to stop it.
+    const auto exempt = [&](Index body) {
+        return context.roles[body] == Role::obstacle || context.is_taken_over(body);
+    };
+    spent_ *= std::min(cost, 1.0);
+    if (exempt(a) && exempt(b))
+        spent_ = 0;
+    else
+        charge(pair, cost * weight);
+}
+
+/// Stalls a kinematic body, and has all that it bears, drives or might have met looked at again.
+void ImpactQueue::halt(Index driver, bool stalled_already) {
+    StepContext& context = *context_;
+    const WorldState& state = context.state;
+    std::vector<Index> near;
+    context.broad_phase->query(context.proxies[driver], near);
+    for (const auto [body, slot] : context.joint_ends)
+        if (const JointDef& joint = state.joints[slot].definition;
+            state.index_of(joint.a) == driver || state.index_of(joint.b) == driver)
+            near.push_back(body);
+    for (const Index body : near)
+        if (context.roles[body] == Role::grouped)
+            release(body);
+    if (!stalled_already)
+        context.stall(driver, now_);
+    ++versions_[driver];
+    predict_for(driver, context.duration);
+}
+
+void ImpactQueue::interrupt(Index body) {
+    const Interruption interruption = *(*solved_)[island_of_[body]].interruption;
+    elastic_ = true;
+    release(body);
+    if (interruption.kind == Interruption::Kind::jam) {
+        halt(interruption.which, false);
+    } else if (interruption.kind == Interruption::Kind::joint) {
+        const WorldState& state = context_->state;
+        const JointDef& joint = state.joints[interruption.which].definition;
+        const Index end = state.index_of(state.traits[state.index_of(joint.a)].dynamic() ? joint.a : joint.b);
+        joint_wear_[interruption.which] += 1 / driven_repeats;
+        strike_through_joints({end, end}, 0, 0, false);
+        charge({end, end}, 1);
+    }
+}
+
+} // namespace carom::physics

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "physics/solvers/direct/island_contacts.h"
+#include "physics/solvers/direct/island_joints.h"
+
+namespace carom::physics {
+
+/// Moves one island through substeps, and changes nothing in the world until it is told to keep the result.
+///
+/// The method is leapfrog with constraints (RATTLE): half a kick, then substeps of free motion with whole kicks between
+/// them, and half a kick to finish. It is exact for steady forces, keeps momentum, and does not drain energy.
+class Integrator {
+public:
+    /// Takes up an island whose bodies' trajectories start at `from`.
+    void reset(StepContext& context, Island& island, double from);
+
+    /// 1/s. Substeps must come at the `least` rate, and would follow the joints closely at the `wanted` one.
+    struct Rates {
+        double least = 0, wanted = 0;
+    };
+    Rates rates();
+    /// What a substep costs, in bodies.
+    double substep_cost() const;
+    /// Whether no body has moved measurably since the start against what bears or holds it, and none is moving so. That
+    /// is true of an island that stands still, and of one that falls as a whole.
+    bool still() const;
+
+    /// Goes from the start to `until` or to an interruption, at `rate` substeps a second or more.
+    void run(double until, double rate);
+
+    /// J, for an island with joints. The method's `error` is the change in energy that nothing accounts for.
+    /// `exchanged` is what friction, motors and the like gave or took, and `scale` is how much energy is about.
+    struct Balance {
+        double error = 0, exchanged = 0, scale = 0;
+    };
+    const Balance& balance() const { return balance_; }
+    /// Whether friction has left the island no single answer to converge on.
+    bool indeterminate() const { return !solver_.thorough; }
+    double time() const { return time_; }
+
+    /// Corrects the positions, and gives the bodies trajectories that lead to where the run ended.
+    void keep();
+
+private:
+    /// What came of trying one substep.
+    struct Trial {
+        IslandContacts::Outlook contacts;
+        double share = 1;    ///< Of the substep, after which something strikes.
+        bool failed = false; ///< The joints did not close, or the contacts flung a body.
+    };
+
+    void load_bodies();
+    void kick(double duration, double substep, bool cautious);
+    bool solve(bool cautious);
+    bool jammed();
+    void move_ends(double substep);
+    double joint_work() const;
+    bool close_joints(double substep, Trial& trial);
+    Trial try_substep(double duration, double substep, bool cautious);
+    double advance(double owed, double substep);
+    void accept_kick(double duration, double substep);
+    void take_velocities(std::vector<Kinetics>& poses) const;
+    double solver_energy() const;
+    double energy();
+    void correct_positions();
+
+    StepContext* context_ = nullptr;
+    Island* island_ = nullptr;
+    Members members_;
+    IslandContacts contacts_;
+    IslandJoints joints_;
+    RowSolver solver_;
+
+    double from_ = 0, until_ = 0, time_ = 0, nominal_ = 0;
+    double size_ = 0, pull_ = 0, mass_ = 0, tolerance_ = 0;
+    double patience_ = 0;               ///< The effort that may be wasted on solves that do not converge.
+    double supply_ = 0;                 ///< The most energy that moving obstacles may give the island in a kick.
+    double energy_before_contacts_ = 0; ///< Kinetic, in the present kick.
+    bool loose_ = false;                ///< Nothing from outside bears or holds it.
+    bool rough_ = false;                ///< It touches a solid, whose surface is known only to about `tolerance::shut`.
+    int failures_ = 0;
+    bool stiffened_ = false, flung_ = false, converged_ = true;
+    Balance balance_;
+    std::vector<Kinetics> first_, start_, now_, ends_; ///< `start_` is `first_` after the impulses of that instant.
+    std::vector<Row> position_rows_;
+};
+
+} // namespace carom::physics

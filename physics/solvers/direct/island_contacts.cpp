@@ -1,0 +1,388 @@
+#include "physics/solvers/direct/island_contacts.h"
+
+#include "physics/constraints/contact_law.h"
+
+#include <utility>
+
+namespace carom::physics {
+namespace {
+
+constexpr double like_normal = 0.8;   ///< The cosine above which a point may be the continuation of another.
+constexpr double steady_force = 0.05; ///< The share by which a force may change from one substep to the next.
+
+} // namespace
+
+void IslandContacts::reset(Island& island, Members& members) {
+    context_ = members.context;
+    pairs_ = island.pairs;
+    effort_ = 0;
+    ends_.clear();
+    first_holds_.clear();
+    for (const ContactPair& link : pairs_) {
+        ends_.push_back({members.of(link.pair.a), members.of(link.pair.b)});
+        first_holds_.push_back(link.hold);
+    }
+}
+
+double IslandContacts::least_rate(Poses poses) const {
+    double rate = 0;
+    for (std::size_t k = 0; k < pairs_.size(); ++k) {
+        const ContactPair& link = pairs_[k];
+        const Traits &a = traits(link.pair.a), &b = traits(link.pair.b);
+        if (!link.held() || a.size + b.size == infinity)
+            continue;
+        const Kinetics &at_a = poses[ends_[k].a], &at_b = poses[ends_[k].b];
+        const double turning = a.turning_speed(length(at_a.spin)) + b.turning_speed(length(at_b.spin));
+        const bool convex = context_->shapes.convex(a.shape->kind(), b.shape->kind());
+        rate = std::max(rate, 2 * ((convex ? 0 : length(at_b.velocity - at_a.velocity)) + turning) / (a.size + b.size));
+        if (!may_interlock(a, b))
+            continue;
+        // Linked solids are a chain, whose tension is a stiffness as it is in joints; see IslandJoints::rates.
+        double force = 0;
+        for (const Manifold& manifold : cached(link))
+            force += context_->state.contacts[link.pair.a / chunk_size].force_of(manifold);
+        for (const Traits* body : {&a, &b}) {
+            const Vec3& inverse = body->inverse_inertia;
+            rate = std::max(rate, std::sqrt(2 * force * body->reach * std::max({inverse.x, inverse.y, inverse.z})));
+        }
+    }
+    return rate;
+}
+
+double IslandContacts::test_costs() const {
+    double sum = 0;
+    for (const ContactPair& link : pairs_)
+        sum += std::max(1.0, test_cost(traits(link.pair.a), traits(link.pair.b)));
+    return sum;
+}
+
+void IslandContacts::lock() {
+    for (ContactPair& link : pairs_)
+        link.hold = link.held() ? ContactPair::Hold::locked : link.hold;
+}
+
+double IslandContacts::size_of(const ContactPair& link) const {
+    return pair_size(traits(link.pair.a), traits(link.pair.b));
+}
+
+/// A resting contact's speed, plus what it can gain in `time`.
+double IslandContacts::gentle_speed(const ContactPair& link, const Vec3& normal, double time) const {
+    const auto [a, b] = link.pair;
+    return rest_speed(context_->state, a, b, normal, link.material.restitution) +
+           time * pressing(context_->state, a, b, normal);
+}
+
+Row IslandContacts::normal_row(const Point& point) const {
+    const auto [a, b] = ends_[point.link];
+    Row row = Row::at_point(a, point.arm_a, b, point.arm_b, point.contact.normal);
+    row.kind = Row::Kind::inequality;
+    row.error = point.contact.separation;
+    row.lower = 0;
+    return row;
+}
+
+void IslandContacts::find(Poses poses, double substep) {
+    found_.clear();
+    for (std::uint32_t k = 0; k < pairs_.size(); ++k) {
+        const ContactPair& link = pairs_[k];
+        if (link.hold == ContactPair::Hold::ignored)
+            continue;
+        const Kinetics &a = poses[ends_[k].a], &b = poses[ends_[k].b];
+        // A loaded point that leaves a curved surface along its tangent must still be found.
+        const double size = size_of(link), travel = link.held() ? substep * length(b.velocity - a.velocity) : 0;
+        const double margin = 10 * tolerance::touch * size + 0.1 * std::min(travel, size);
+        effort_ += 600 * test_cost(traits(link.pair.a), traits(link.pair.b));
+        scratch_.clear();
+        find_contacts(context_->shapes, traits(link.pair.a), a, traits(link.pair.b), b, margin, scratch_);
+        for (const Contact& contact : scratch_)
+            found_.push_back({k, contact, contact.point - a.centre, contact.point - b.centre});
+    }
+}
+
+void IslandContacts::match() {
+    for (std::size_t k = 0; k < points_.size(); ++k) {
+        const Point& point = points_[k];
+        const ContactPair& link = pairs_[point.link];
+        // A point moves least as seen from the smaller body.
+        const auto arm = traits(link.pair.a).reach <= traits(link.pair.b).reach ? &Point::arm_a : &Point::arm_b;
+        const auto distance = [&](const Point& from, const Point& to) { return length_squared(to.*arm - from.*arm); };
+        Point* nearest = nullptr;
+        double least = 0.25 * length_squared(point.*arm) + 0.01 * size_of(link) * size_of(link);
+        for (Point& candidate : run_of(found_, point.link, &Point::link))
+            if (distance(point, candidate) < least &&
+                dot(candidate.contact.normal, point.contact.normal) > like_normal) {
+                least = distance(point, candidate);
+                nearest = &candidate;
+            }
+        if (nearest && (nearest->match < 0 || least < distance(points_[nearest->match], *nearest)))
+            nearest->match = static_cast<int>(k);
+    }
+}
+
+bool IslandContacts::starts_active(const Point& point, Poses poses, double substep) const {
+    const ContactPair& link = pairs_[point.link];
+    const double size = size_of(link), separation = point.contact.separation;
+    if (separation > tolerance::touch * size || (!link.held() && separation < -tolerance::touch * size))
+        return false;
+    if (link.hold >= ContactPair::Hold::landing ||
+        deeply_overlapped(traits(link.pair.a), traits(link.pair.b), separation))
+        return true;
+    const double approach = -opening_speed(poses[ends_[point.link].a], poses[ends_[point.link].b], point.contact);
+    const double gentle = gentle_speed(link, point.contact.normal, 0);
+    return approach <=
+           (separation < -tolerance::touch * size ? gentle : std::min(gentle, 10 * tolerance::shut * size / substep));
+}
+
+void IslandContacts::begin(Poses poses, double substep) {
+    for (std::size_t k = 0; k < pairs_.size(); ++k)
+        pairs_[k].hold = first_holds_[k];
+    find(poses, substep);
+    points_ = found_;
+    load_forces();
+    std::erase_if(points_, [&](const Point& point) {
+        const double approach = -opening_speed(poses[ends_[point.link].a], poses[ends_[point.link].b], point.contact);
+        const bool loaded =
+            point.force > 0 && approach <= gentle_speed(pairs_[point.link], point.contact.normal, substep);
+        return !loaded && !starts_active(point, poses, substep);
+    });
+    for (std::uint32_t k = 0; k < pairs_.size(); ++k) {
+        ContactPair& link = pairs_[k];
+        // The wide solver may have held a pair that is apart and closing fast. A substep could take it right through.
+        const double travel = substep * length(poses[ends_[k].b].velocity - poses[ends_[k].a].velocity);
+        if (link.hold == ContactPair::Hold::resting &&
+            2 * travel > traits(link.pair.a).size + traits(link.pair.b).size &&
+            run_of(points_, k, &Point::link).empty())
+            link.hold = ContactPair::Hold::ignored;
+        else if (link.hold == ContactPair::Hold::landing)
+            link.hold = ContactPair::Hold::resting;
+    }
+    settled_ = points_.size();
+}
+
+void IslandContacts::add_point_rows(RowSolver& solver, Point& point, double kick, double substep) const {
+    const ContactPair& link = pairs_[point.link];
+    const double size = size_of(link), gap = point.contact.separation;
+    Row row = normal_row(point);
+    row.impulse = point.force * kick;
+    // With no substep to follow, a point that bears a force or touches must simply not approach.
+    if (substep > 0)
+        row.target = gap > tolerance::shut * size ? -gap / substep : 0;
+    else if (point.force == 0 && gap > tolerance::touch * size)
+        row.upper = 0;
+    point.row = static_cast<int>(solver.rows.size());
+    solver.add(row);
+    if (link.material.friction > 0)
+        solver.add_friction(point.row, point.arm_a, point.arm_b, link.material.friction, point.friction * kick);
+    for (int axis = 0; axis < 3 && link.material.rolling_friction > 0; ++axis) {
+        Row rolling = Row::about(row.a, row.b, Mat3{1}[axis]);
+        rolling.impulse = point.torque[axis] * kick;
+        rolling.width = 3 - axis;
+        rolling.bounded_by = point.row;
+        rolling.coefficient = link.material.rolling_friction * rolling_radius(traits(link.pair.a), length(point.arm_a),
+                                                                              traits(link.pair.b), length(point.arm_b));
+        solver.add(rolling);
+    }
+}
+
+void IslandContacts::add_rows(RowSolver& solver, double kick, double substep) {
+    for (Point& point : points_)
+        add_point_rows(solver, point, kick, substep);
+}
+
+// This is the position half of RATTLE: the force acts along the normal at the start, and is whatever puts the point on
+// the surface at the end. A ball in a bowl then keeps its energy, where merely cancelling its approach would drain it.
+bool IslandContacts::follow_curvature(RowSolver& solver, const Point& end, double substep) const {
+    const Point& start = points_[end.match];
+    Row& row = solver.rows[start.row];
+    const double speed = solver.speed(row), floor = std::min(start.contact.separation, 0.0);
+    // Curvature can explain only so much of a change in separation. The rest is a wrong match or a rough surface.
+    const double plausible = substep * std::abs(solver.speed(normal_row(end)) - speed);
+    const double straight = start.contact.separation + substep * speed;
+    const double miss = straight + std::clamp(end.contact.separation - straight, -plausible, plausible) - floor;
+    const double allowed = 2 * tolerance::shut * size_of(pairs_[end.link]);
+    if (miss >= -allowed && (miss <= allowed || row.impulse == 0))
+        return false;
+    row.target = speed - miss / substep;
+    return true;
+}
+
+// A substep's velocities are those of its middle, so it is there that the slip must vanish. Taken at the start, as the
+// rows are, it would send a ball on a turntable into a spiral.
+bool IslandContacts::follow_slip(RowSolver& solver, const Point& end, double kick, double substep) const {
+    const Point& start = points_[end.match];
+    const ContactPair& link = pairs_[end.link];
+    if (link.material.friction == 0 || solver.rows[start.row].impulse == 0)
+        return false;
+    // The work that this takes is given back only if the force is steady, which that of a passing knock is not.
+    if (std::abs(solver.rows[start.row].impulse - start.force * kick) > steady_force * start.force * kick)
+        return false;
+    const auto [a, b] = ends_[end.link];
+    const RowBody &body_a = solver.bodies[a], &body_b = solver.bodies[b];
+    // A point that has jumped is another point, and says nothing of how the slip changes.
+    const double size = size_of(link),
+                 shift = std::min(length(end.arm_a - start.arm_a), length(end.arm_b - start.arm_b));
+    const double pace = length(body_b.velocity - body_a.velocity) +
+                        (length(body_a.spin) + length(body_b.spin)) * std::min(length(end.arm_a), length(end.arm_b));
+    if (shift > 2 * substep * pace)
+        return false;
+    bool changed = false;
+    for (Row& row : std::span{solver.rows}.subspan(start.row + 1, 2)) {
+        const Vec3 tangent = row.linear - end.contact.normal * dot(row.linear, end.contact.normal);
+        const double target =
+            0.5 * (solver.speed(row) - solver.speed(Row::at_point(a, end.arm_a, b, end.arm_b, tangent)));
+        if (std::abs(target - row.target) * substep > 2 * tolerance::shut * size) {
+            row.target = target;
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+void IslandContacts::meet(RowSolver& solver, const Point& end, double kick, double substep, bool may_adjust,
+                          Outlook& outlook) {
+    ContactPair& link = pairs_[end.link];
+    const double size = size_of(link), depth = -end.contact.separation;
+    if (depth <= tolerance::shut * size || link.hold == ContactPair::Hold::ignored)
+        return;
+    const double approach = -solver.speed(normal_row(end));
+    const double gentle = gentle_speed(link, end.contact.normal, kick + substep);
+    if (!link.held() && (approach > gentle || depth > substep * gentle + tolerance::touch * size)) {
+        link.hold = ContactPair::Hold::ignored;
+    } else if (approach > gentle && link.hold != ContactPair::Hold::locked &&
+               !deeply_overlapped(traits(link.pair.a), traits(link.pair.b), substep * approach - depth)) {
+        const double excess = depth - 4 * tolerance::shut * size;
+        const double share =
+            excess < 20 * tolerance::shut * size ? 1 : std::max(0.0, 1 - excess / (substep * approach));
+        if (!outlook.strike || share < outlook.share)
+            outlook = {outlook.changed, link.pair, share};
+    } else if (may_adjust) {
+        Point& point = points_.emplace_back(end);
+        point.contact.separation += substep * approach;
+        // The impulse acts at the substep's start, and both arms must end at one point then, or it would add a torque.
+        const Vec3 slide =
+            substep * (solver.bodies[ends_[end.link].b].velocity - solver.bodies[ends_[end.link].a].velocity);
+        const Traits &a = traits(link.pair.a), &b = traits(link.pair.b);
+        if (!b.round() && (a.round() || a.reach <= b.reach))
+            point.arm_b += slide;
+        else if (!a.round())
+            point.arm_a -= slide;
+        add_point_rows(solver, point, kick, substep);
+        outlook.changed = true;
+    }
+}
+
+IslandContacts::Outlook IslandContacts::look_ahead(RowSolver& solver, Poses ends, double kick, double substep,
+                                                   bool may_adjust) {
+    find(ends, substep);
+    match();
+    Outlook outlook;
+    for (const Point& end : found_) {
+        if (end.match < 0) {
+            meet(solver, end, kick, substep, may_adjust, outlook);
+        } else if (may_adjust) {
+            const bool curved = follow_curvature(solver, end, substep), slips = follow_slip(solver, end, kick, substep);
+            outlook.changed = outlook.changed || curved || slips;
+        }
+    }
+    return outlook;
+}
+
+void IslandContacts::read_forces(const RowSolver& solver, double kick) {
+    for (Point& point : points_) {
+        const Material& material = pairs_[point.link].material;
+        const Row* row = &solver.rows[point.row];
+        point.force = row->impulse / kick;
+        if (material.friction > 0) {
+            point.friction = (row[1].linear * row[1].impulse + row[2].linear * row[2].impulse) / kick;
+            row += 2;
+        }
+        if (material.rolling_friction > 0)
+            point.torque = Vec3{row[1].impulse, row[2].impulse, row[3].impulse} / kick;
+    }
+}
+
+void IslandContacts::commit(const RowSolver& solver, Poses poses, double substep) {
+    next_.clear();
+    for (Point point : found_) {
+        const Point* before = point.match < 0 ? nullptr : &points_[point.match];
+        point.match = -1;
+        if (before && solver.rows[before->row].impulse > 0) {
+            point.force = before->force;
+            point.friction = before->friction;
+            point.torque = before->torque;
+            pairs_[point.link].hold = std::max(pairs_[point.link].hold, ContactPair::Hold::resting);
+            next_.push_back(point);
+        } else if (starts_active(point, poses, substep)) {
+            next_.push_back(point);
+        }
+    }
+    std::swap(points_, next_);
+    settled_ = points_.size();
+}
+
+bool IslandContacts::overlapping() const {
+    return std::ranges::any_of(found_, [&](const Point& point) {
+        const ContactPair& link = pairs_[point.link];
+        return link.held() && point.contact.separation < -4 * tolerance::shut * size_of(link);
+    });
+}
+
+void IslandContacts::add_overlap_rows(std::vector<Row>& rows) const {
+    for (const Point& point : found_)
+        if (pairs_[point.link].held())
+            rows.push_back(normal_row(point));
+}
+
+std::span<Manifold> IslandContacts::cached(const ContactPair& link) const {
+    return run_of(context_->state.contacts[link.pair.a / chunk_size].manifolds, link.pair, &Manifold::pair);
+}
+
+std::pair<Manifold*, CachedPoint*> IslandContacts::nearest_cached(const Point& point) const {
+    const ContactPair& link = pairs_[point.link];
+    const bool from_a = traits(link.pair.a).reach <= traits(link.pair.b).reach;
+    std::pair<Manifold*, CachedPoint*> nearest{};
+    double least = infinity;
+    for (Manifold& manifold : cached(link))
+        for (CachedPoint& candidate : context_->state.contacts[link.pair.a / chunk_size].points_of(manifold)) {
+            const double distance =
+                length_squared(from_a ? point.arm_a - Vec3{candidate.arm_a} : point.arm_b - Vec3{candidate.arm_b});
+            if (distance < least && dot(Vec3{manifold.normal}, point.contact.normal) > like_normal) {
+                least = distance;
+                nearest = {&manifold, &candidate};
+            }
+        }
+    return nearest;
+}
+
+// A manifold has one friction force and one torque. Its points share them by their normal forces.
+void IslandContacts::load_forces() {
+    thread_local std::vector<const CachedPoint*> taken;
+    std::uint32_t link = no_index;
+    for (Point& point : points_) {
+        if (std::exchange(link, point.link) != point.link)
+            taken.clear();
+        const auto [manifold, source] = nearest_cached(point);
+        if (!source || source->force == 0 || std::ranges::find(taken, source) != taken.end())
+            continue;
+        taken.push_back(source);
+        const double share =
+            source->force / context_->state.contacts[manifold->pair.a / chunk_size].force_of(*manifold);
+        point.force = source->force;
+        point.friction = Vec3{manifold->friction} * share;
+        point.torque = Vec3{manifold->torque} * share;
+    }
+}
+
+void IslandContacts::store_forces() {
+    for (const ContactPair& link : pairs_)
+        for (Manifold& manifold : cached(link))
+            context_->state.contacts[link.pair.a / chunk_size].unload(manifold);
+    for (const Point& point : points_)
+        if (const auto [manifold, target] = nearest_cached(point); target) {
+            target->force += static_cast<float>(point.force);
+            manifold->friction += Vec3f{point.friction};
+            manifold->torque += Vec3f{point.torque};
+        }
+}
+
+} // namespace carom::physics

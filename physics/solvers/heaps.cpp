@@ -1,0 +1,213 @@
+#include "physics/solvers/heaps.h"
+
+#include "collision/base/parallel.h"
+#include "collision/pipeline/tolerances.h"
+
+#include <bit>
+
+namespace carom::physics {
+namespace {
+
+constexpr int most_refinement = 5, most_for_springs = 10; ///< Halvings of the substep.
+constexpr double most_turn = 0.15;                        ///< rad of a spring's oscillation in a substep.
+
+/// How deep a contact may be: a share of its size, and one of how far the heap's fastest body goes in an interval,
+/// since the shock of a landing passes in a few steps.
+constexpr float of_size = 0.008F, of_travel = 0.4F;
+/// How far a joint may open: a share of its bodies' size, and one of the heap's greatest shock.
+constexpr float joint_bound = 0.01F, of_shock = 0.1F;
+/// More substeps cannot undo an error that was there before. So one counts only while it grows, by this share of its
+/// bound in an interval.
+constexpr float least_growth = 0.1F;
+/// A kinematic body that is this share of the size into a heap may go no deeper, but for noise.
+constexpr float crushing_depth = 0.02F, crushing_growth = 1e-4F;
+/// Halving the substep should quarter the error. If it leaves more than this share, the substep is not to blame.
+constexpr float least_gain = 0.8F;
+/// The substep is doubled after this many steps with an error under `roomy`.
+constexpr int calm_steps = 4;
+constexpr float roomy = 1.0F / 6;
+
+/// Passes that find the forces in a structure that has just been created, for each square root of its bodies.
+constexpr double weighing_passes = 6, most_weighing_passes = 300;
+constexpr std::uint32_t least_weighed = 32;
+
+} // namespace
+
+void HeapSolver::prepare(const StepContext& context, const Islands& islands) {
+    const WorldState& state = context.state;
+    progress_.assign(islands.heaps.size(), {});
+    for (const JointEdge& edge : context.joint_edges) {
+        const std::uint32_t heap = islands.heap_of[edge.body];
+        if (heap == no_index || is_rigid(edge.kind))
+            continue;
+        const JointDef& joint = state.joints[edge.slot].definition;
+        const auto end = [&](BodyId id) {
+            return id ? JointEnd::of(0, state.traits[state.index_of(id)], state.kinetics[state.index_of(id)])
+                      : JointEnd{};
+        };
+        const double turn = joint_frequency(joint, end(joint.a), end(joint.b)) *
+                            context.interval(islands.heaps[heap].intervals) / WideSolver::least_substeps;
+        int& least = progress_[heap].least_refinement;
+        while (least < most_for_springs && turn > std::ldexp(most_turn, least))
+            ++least;
+    }
+    for (std::size_t k = 0; k < progress_.size(); ++k) {
+        const Heap& heap = islands.heaps[k];
+        progress_[k].refinement = std::max<int>(heap.refinement, progress_[k].least_refinement);
+        if (2 * heap.fresh >= heap.bodies && heap.fresh >= least_weighed && state.settings.gravity != Vec3{0})
+            progress_[k].weighing_passes = static_cast<int>(
+                std::min(weighing_passes * std::sqrt(std::bit_ceil(heap.fresh)), most_weighing_passes));
+    }
+}
+
+void HeapSolver::try_group(StepContext& context, const Islands& islands) {
+    in_group_.assign(islands.heaps.size(), 0);
+    float threshold = Proxy::far;
+    for (const std::uint32_t k : group_) {
+        in_group_[k] = 1;
+        const Heap& heap = islands.heaps[k];
+        const float bound = least_growth * (of_size * heap.size + of_travel * heap.travel);
+        threshold =
+            std::min(threshold, progress_[k].refinement > progress_[k].least_refinement ? roomy * bound : bound);
+    }
+    chosen_.resize(context.state.count());
+    parallel_for(context.chunks(), [&](std::size_t chunk) {
+        for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk); ++i)
+            chosen_[i] = islands.heap_of[i] != no_index ? in_group_[islands.heap_of[i]] : 0;
+    });
+    joints_.clear();
+    for (const JointEdge& joint : context.joint_edges)
+        if (chosen_[joint.body] != 0)
+            joints_.push_back(joint);
+    const Progress& first = progress_[group_[0]];
+    solver_.solve(context, {chosen_, joints_, islands.heaps[group_[0]].intervals, first.refinement,
+                            first.weighing_passes, threshold});
+    measure(context, islands);
+}
+
+void HeapSolver::measure(const StepContext& context, const Islands& islands) {
+    const WorldState& state = context.state;
+    for (const std::uint32_t k : group_) {
+        progress_[k].error = 0;
+        progress_[k].crushed = false;
+    }
+    crushers_.clear();
+    solver_.for_each_strain([&](const Manifold& manifold, float growth) {
+        const auto [body, other] =
+            chosen_[manifold.pair.a] != 0 ? manifold.pair : IndexPair{manifold.pair.b, manifold.pair.a};
+        const std::uint32_t heap = islands.heap_of[body];
+        float depth = growth;
+        for (const CachedPoint& point : state.contacts[manifold.pair.a / chunk_size].points_of(manifold))
+            depth = std::max(depth, growth - point.separation);
+        float error =
+            std::min(depth, growth / least_growth) / (of_size * manifold.size + of_travel * islands.heaps[heap].travel);
+        if (manifold.driven && state.kinetics[other].moving() && growth > crushing_growth * manifold.size &&
+            depth > crushing_depth * manifold.size &&
+            state.contacts[manifold.pair.a / chunk_size].force_of(manifold) > 0) {
+            error = growth / (crushing_growth * manifold.size);
+            progress_[heap].crushed = true;
+            crushers_.push_back({heap, other});
+        }
+        progress_[heap].error = std::max(progress_[heap].error, error);
+    });
+    std::vector<float> shocks(joints_.empty() ? 0 : progress_.size());
+    for (Index i = 0; i < state.count() && !shocks.empty(); ++i)
+        if (chosen_[i] != 0)
+            shocks[islands.heap_of[i]] = std::max(shocks[islands.heap_of[i]], solver_.shock(context, i));
+    for (const JointStrain& strain : solver_.joints().strains()) {
+
+        const std::uint32_t heap = islands.heap_of[strain.body];
+        const float bound = joint_bound + of_shock * shocks[heap] / islands.heaps[heap].size;
+        const float error = std::min(strain.after, (strain.after - strain.before) / least_growth) / bound;
+        progress_[heap].error = std::max(progress_[heap].error, error);
+    }
+}
+
+/// Returns whether the heap is to be solved again.
+bool HeapSolver::refine(StepContext& context, const Islands& islands, std::uint32_t heap, std::vector<Index>& stalled) {
+    Progress& progress = progress_[heap];
+    if (progress.error <= 1 || progress.settled)
+        return false;
+    // Soft contacts hardly slow a great weight at all, so that the first halvings show no gain.
+    const bool helped = progress.last_error == 0 || (islands.heaps[heap].uneven && !progress.crushed) ||
+                        progress.error < least_gain * progress.last_error;
+    progress.last_error = progress.error;
+    if (helped && progress.refinement < most_refinement) {
+        ++progress.refinement;
+        return true;
+    }
+    // An overlap that grows however stiff the contacts are is being forced.
+    for (const auto [crushed, driver] : crushers_)
+        if (crushed == heap && context.state.kinetics[driver].moving()) {
+            context.stall(driver, context.round_start);
+            stalled.push_back(driver);
+        }
+    progress.settled = true;
+    return progress.crushed;
+}
+
+void HeapSolver::remember(StepContext& context, const Islands& islands) {
+    std::vector<Demand> demands;
+    bool any = false;
+    for (std::size_t k = 0; k < progress_.size(); ++k) {
+        const Progress& progress = progress_[k];
+        const Heap& heap = islands.heaps[k];
+        int refinement = progress.refinement;
+        int calm = progress.error < roomy && refinement > 0 ? heap.calm + (context.later_round ? 0 : 1) : 0;
+        if (refinement > heap.refinement && progress.settled && progress.error > 1) {
+            --refinement;
+        } else if (calm >= calm_steps) {
+            --refinement;
+            calm = 0;
+        }
+        demands.push_back({.for_size = heap.next_intervals,
+                           .refinement = static_cast<std::uint8_t>(refinement),
+                           .calm = static_cast<std::uint8_t>(calm)});
+        any = any || progress.refinement > 0 || heap.intervals > 1;
+        context.statistics.unresolved += progress.error > 1 ? 1 : 0;
+    }
+    for (Index i = 0; i < context.state.count() && any; ++i)
+        if (const std::uint32_t heap = islands.heap_of[i]; heap != no_index) {
+            Status& status = context.state.status[i];
+            status.intervals = demands[heap].for_size;
+            status.refinement = demands[heap].refinement;
+            status.calm = demands[heap].calm;
+        }
+}
+
+std::vector<Index> HeapSolver::solve(StepContext& context, Islands& islands) {
+    prepare(context, islands);
+    const auto needs = [&](std::uint32_t k) {
+        return std::tuple{islands.heaps[k].intervals, progress_[k].refinement, progress_[k].weighing_passes};
+    };
+    std::vector<Index> stalled;
+    for (;;) {
+        group_.clear();
+        for (std::uint32_t k = 0; k < progress_.size(); ++k) {
+            if (progress_[k].done)
+                continue;
+            if (!group_.empty() && needs(k) < needs(group_[0]))
+                group_.clear();
+            if (group_.empty() || needs(k) == needs(group_[0]))
+                group_.push_back(k);
+        }
+        if (group_.empty())
+            break;
+        try_group(context, islands);
+        int again = 0;
+        for (const std::uint32_t k : group_) {
+            progress_[k].weighing_passes = 0; // The forces that were found are in the cache.
+            again += refine(context, islands, k, stalled) ? 1 : 0;
+        }
+        context.statistics.retries += again;
+        if (again > 0)
+            continue;
+        solver_.keep(context);
+        for (const std::uint32_t k : group_)
+            progress_[k].done = true;
+    }
+    remember(context, islands);
+    return stalled;
+}
+
+} // namespace carom::physics

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "physics/solvers/method.h"
+
+namespace carom::physics {
+
+/// Islands of the wide solver that meet, and so must be solved together, with what their bodies ask of it.
+struct Heap {
+    std::uint32_t bodies = 0, fresh = 0;
+    std::uint32_t for_size = 0;                     ///< Intervals, summed over the bodies.
+    std::uint8_t for_speed = 1;                     ///< Intervals, the most.
+    std::uint8_t intervals = 1, next_intervals = 1; ///< Of this step, and those that the next should expect.
+    std::uint8_t refinement = 0, calm = 255;
+
+    float size = Proxy::far, travel = 0; ///< m; the least, and the greatest in an interval.
+    bool touching = false;               ///< It has contacts, and not only joints.
+    bool uneven = false;                 ///< Its masses are very unequal.
+
+    void add(const Heap& other);
+};
+
+/// Joins the bodies of a round into islands along their constraints, and gives each island to one of the two solvers.
+class Islands {
+public:
+    void resize(const StepContext& context);
+    /// Follows the constraints that stay within one chunk. Chunks may run at once.
+    void join_within(const StepContext& context, std::size_t chunk);
+    /// Follows the other constraints and the joints, and then sets the bodies' roles and the lists below.
+    void assign(StepContext& context);
+
+    /// A body that stands for the whole island.
+    Index root(Index body) {
+        while (parent_[body] != body)
+            body = parent_[body] = parent_[parent_[body]];
+        return body;
+    }
+    /// Makes one of two islands, once they have been assigned.
+    void merge(Index a, Index b) {
+        const auto [low, high] = ordered(root(a), root(b));
+        parent_[high] = low;
+    }
+
+    std::vector<Island> direct; ///< Of the first round.
+    std::vector<Heap> heaps;
+    std::vector<std::uint32_t> heap_of; ///< For each body, its heap or no_index.
+
+private:
+    /// Of one body at first, then of the fragment of an island that lies in one chunk, and at a root of the island.
+    struct Tally {
+        Structure structure;
+        Heap heap;
+        bool constrained = false, caught = false, large = false;
+        std::uint32_t place = no_index; ///< In `listed_`, and later in `heaps`.
+
+        void add(const Tally& other);
+    };
+
+    void join(const StepContext& context, const Constraint& constraint);
+    void join_fragments(const StepContext& context, Constraint constraint);
+    void merge_crossing(std::size_t chunk);
+    void join_joints(const StepContext& context);
+    void sum_fragments();
+    void list_candidates(const StepContext& context);
+    void decide(StepContext& context);
+    void form_heaps(const StepContext& context);
+
+    std::vector<Index> parent_;
+    std::vector<Tally> tallies_;
+    std::vector<std::vector<Constraint>> crossing_; ///< For each chunk, its constraints to dynamic bodies of others.
+    std::vector<std::vector<IndexPair>> passing_;   ///< For each chunk, its constraints that do not last.
+    std::vector<std::vector<Index>> fragments_;     ///< For each chunk, the first body of each fragment.
+    std::vector<Index> roots_;
+
+    std::vector<Island> listed_; ///< The islands that may be for the direct solver.
+};
+
+} // namespace carom::physics

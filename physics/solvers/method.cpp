@@ -1,0 +1,89 @@
+#include "physics/solvers/method.h"
+
+#include "physics/constraints/contact_law.h"
+#include "physics/constraints/elimination.h"
+#include "physics/constraints/joint_rows.h"
+
+namespace carom::physics {
+namespace {
+
+/// The cost of factorising, as Elimination counts it, that an island may have for each body and besides. A chain costs
+/// 4 a body, a tower of crossed planks 12 and a wall of bricks five wide 25.
+constexpr double cost_per_body = 30, spare_cost = 600, spare_cost_if_stiff = 12000;
+/// The same for each unit of weight over a plain pair's. The direct solver tests shapes some ten times as often.
+constexpr double cost_per_weight = 4;
+/// An island of no more bodies than this is cheap whatever it is made of.
+constexpr std::uint32_t few = 6;
+
+/// A tree, with one loop at most, or next to nothing.
+bool surely_direct(const Structure& island) {
+    return island.bodies <= few || island.edges <= island.bodies;
+}
+
+bool slender(const Structure& island) {
+    return 4 * island.edges <= 5 * island.bodies;
+}
+
+double allowed_cost(const Structure& island) {
+    return cost_per_body * island.bodies + (island.stiff() ? spare_cost_if_stiff : spare_cost) -
+           (slender(island) ? 0 : cost_per_weight * island.weight);
+}
+
+} // namespace
+
+void Structure::add(const Structure& other) {
+    bodies += other.bodies;
+    edges += other.edges;
+    contacts += other.contacts;
+    weight += other.weight;
+    were_bulk += other.were_bulk;
+    least = std::min(least, other.least);
+    most = std::max(most, other.most);
+    jointed = jointed || other.jointed;
+}
+
+bool surely_wide(const Structure& island, bool due) {
+    // A heap that is being pelted would otherwise go back and forth, and sink into itself a little further each time.
+    // So would chains that lie about, whose friction leaves the direct solver no single answer.
+    const bool lies = island.jointed && 2 * island.contacts > island.bodies;
+    if (island.were_bulk > few && (lies || !(surely_direct(island) || (due && (island.stiff() || slender(island))))))
+        return true;
+    if (surely_direct(island))
+        return false;
+    // No order does better than columns of equal length.
+    const double column = 1 + static_cast<double>(island.edges) / island.bodies;
+    return column * column * island.bodies > allowed_cost(island);
+}
+
+Method choose_method(const Structure& island, bool due, std::span<const IndexPair> edges) {
+    const bool direct = !surely_wide(island, due) &&
+                        (surely_direct(island) || Elimination().plan(island.bodies, edges, allowed_cost(island)));
+    return direct ? Method::direct : Method::wide;
+}
+
+Method choose_method(StepContext& context, const Island& island) {
+    const WorldState& state = context.state;
+    if (island.bodies.size() <= few)
+        return Method::direct;
+    Structure structure{.contacts = static_cast<std::uint32_t>(island.pairs.size()), .jointed = !island.joints.empty()};
+    for (const Index body : island.bodies) {
+        context.places[body] = structure.bodies;
+        structure.add(Structure::of(static_cast<float>(state.traits[body].inverse_mass), state.status[body].bulk));
+    }
+    std::vector<IndexPair> edges;
+    const auto join = [&](Index a, Index b) {
+        if (b != no_index && state.traits[a].dynamic() && state.traits[b].dynamic())
+            edges.push_back({context.places[a], context.places[b]});
+    };
+    for (const ContactPair& held : island.pairs) {
+        join(held.pair.a, held.pair.b);
+        structure.weight += constraint_weight(state.traits[held.pair.a], state.traits[held.pair.b]);
+    }
+    for (const std::uint32_t slot : island.joints)
+        if (const JointDef& joint = state.joints[slot].definition; is_rigid(joint.kind))
+            join(state.index_of(joint.a), state.index_of(joint.b));
+    structure.edges = static_cast<std::uint32_t>(edges.size());
+    return choose_method(structure, is_due(state), edges);
+}
+
+} // namespace carom::physics

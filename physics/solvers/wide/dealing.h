@@ -1,0 +1,72 @@
+#pragma once
+
+#include "physics/solvers/wide/batches.h"
+
+#include <bit>
+
+namespace carom::physics {
+
+/// How a body answers to impulses in the wide solver. The default does not answer.
+struct Response {
+    float inverse_mass = 0;
+    float scale = 0; ///< The root of the inverse inertia, if that is the same about all axes.
+    float reach = 0;
+    bool round = false;
+    bool dynamic = false;
+    bool isotropic = true;
+    bool jolted = false;
+    bool jointed = false;
+    std::uint32_t open_batches = 0; ///< While batches are filled, a bit for each unfinished one that has the body.
+
+    float dwarfed = 0; ///< How many manifolds it has with bodies that it dwarfs, in the regions packed so far.
+
+    /// Whether it is so much larger than the other that it may bear hundreds like it.
+    bool dwarfs(const Response& other) const { return dynamic && other.dynamic && reach > 4 * other.reach; }
+};
+
+/// The manifolds or the joints of one batch.
+template <class Item>
+struct LanesOf {
+    std::array<Item*, batch_lanes> items;
+    int count;
+    std::uint8_t struck; ///< A bit for each lane that took an impact.
+};
+
+/// Deals constraints, in their order, each into the first unfinished batch that has neither of its dynamic bodies.
+/// This is graph colouring over a moving window, so a batch's bodies are close together in memory.
+template <class Item>
+void deal(std::span<Item* const> items, std::vector<Response>& responses, bool on_hubs,
+          std::vector<LanesOf<Item>>& out) {
+    std::array<LanesOf<Item>, 32> open{};
+    std::array<std::array<Response*, 2 * batch_lanes>, 32> taken{};
+    Response shared; // Stands for the bodies that lanes may have in common.
+    const auto close = [&](unsigned slot) {
+        for (int k = 0; k < 2 * open[slot].count; ++k)
+            taken[slot][k]->open_batches &= ~(1U << slot);
+        if (open[slot].count > 0)
+            out.push_back(open[slot]);
+        open[slot].count = 0;
+    };
+    unsigned evicted = 0;
+    for (Item* item : items) {
+        Response &first = responses[item->pair.a], &second = responses[item->pair.b];
+        Response* a = first.dynamic && !(on_hubs && first.dwarfs(second)) ? &first : &shared;
+        Response* b = second.dynamic && !(on_hubs && second.dwarfs(first)) ? &second : &shared;
+        shared.open_batches = 0;
+        unsigned slot = std::countr_one(a->open_batches | b->open_batches);
+        if (slot == open.size())
+            close(slot = evicted++ % open.size());
+        const int lane = open[slot].count++;
+        open[slot].items[lane] = item;
+        taken[slot][lane + lane] = a;
+        taken[slot][lane + lane + 1] = b;
+        a->open_batches |= 1U << slot;
+        b->open_batches |= 1U << slot;
+        if (lane + 1 == batch_lanes)
+            close(slot);
+    }
+    for (unsigned slot = 0; slot < open.size(); ++slot)
+        close(slot);
+}
+
+} // namespace carom::physics

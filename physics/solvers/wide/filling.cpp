@@ -1,0 +1,212 @@
+#include "physics/solvers/wide/filling.h"
+
+#include "collision/base/parallel.h"
+#include "physics/solvers/wide/rows.h"
+
+#include <atomic>
+#include <cstring>
+#include <utility>
+
+namespace carom::physics {
+namespace {
+
+using LaneSet = Region::LaneSet;
+
+bool any_rolls(const LaneSet& set) {
+    return std::any_of(set.items.begin(), set.items.begin() + set.count,
+                       [](const Manifold* manifold) { return manifold->rolling > 0; });
+}
+
+/// How many batches a thread fills at a time, about five microseconds' worth.
+constexpr std::size_t ball_grain = 32, manifold_grain = 12;
+
+/// Keeps close to the size that is needed, and never copies: these are most of a pile's memory.
+template <class Batch>
+void make_room(std::vector<Batch>& batches, std::size_t count) {
+    if (batches.size() < count || batches.size() > count + count / 6 + 16) {
+        batches = std::vector<Batch>();
+        batches.resize(count + count / 16);
+    }
+}
+
+/// Lays manifolds out side by side, for make_rows() to work on.
+class Filler {
+public:
+    explicit Filler(const Region::Workspace& workspace)
+        : context_(workspace.context), state_(workspace.context.state), bodies_(workspace.bodies),
+          stand_in_(workspace.stand_in), times_{workspace.substep, workspace.duration},
+          least_impact_(least_impact(workspace.context)) {}
+
+    void fill(BallBatch& batch, const LaneSet& set, BallRolling* rolling) const {
+        BallSources sources;
+        if (set.count < batch_lanes) {
+            clear(batch.head, &batch + 1);
+            sources = {};
+        }
+        batch.bouncy = false;
+        batch.rolling = rolling;
+        if (rolling)
+            *rolling = {};
+        for (int lane = 0; lane < set.count; ++lane) {
+            const Manifold& manifold = *set.items[lane];
+            const Response &a = bodies_.responses[manifold.pair.a], &b = bodies_.responses[manifold.pair.b];
+            lay_out(batch, sources, lane, manifold);
+            lay_out(sources.contact, lane, *points_of(context_, manifold));
+            batch.arm_a[lane] = a.scale * a.reach;
+            batch.arm_b[lane] = b.scale * b.reach;
+            batch.approach[lane] = bounces(manifold) ? manifold.approach : 0;
+            if (rolling) {
+                rolling->scale_a[lane] = a.scale;
+                rolling->scale_b[lane] = b.scale;
+                rolling->mass[lane] = 1 / (a.scale * a.scale + b.scale * b.scale);
+                rolling->arm[lane] =
+                    manifold.rolling * (a.dynamic && (!b.dynamic || a.reach < b.reach) ? a.reach : b.reach);
+                rolling->torque.set(lane, manifold.torque * times_.substep);
+            }
+        }
+        make_rows(sources, times_, batch);
+    }
+
+    void fill(ManifoldBatch& batch, const LaneSet& set) const {
+        ManifoldSources sources{};
+        clear(batch.head, batch.friction.data());
+        batch.rolls = any_rolls(set);
+        batch.hubs.fill(stand_in_);
+        for (int lane = 0; lane < set.count; ++lane) {
+            const Manifold& manifold = *set.items[lane];
+            lay_out(batch, sources, lane, manifold);
+            lay_out_ends(batch, sources, lane, manifold);
+            sources.rolling[lane] = manifold.rolling;
+            sources.torque.set(lane, manifold.torque);
+            const CachedPoint* points = points_of(context_, manifold);
+            for (int k = 0; k < manifold.count; ++k) {
+                sources.points[k].arm_a.set(lane, points[k].arm_a);
+                sources.points[k].arm_b.set(lane, points[k].arm_b);
+                lay_out(sources.points[k].contact, lane, points[k]);
+            }
+            batch.count = std::max<int>(batch.count, manifold.count);
+        }
+        batch.twists = batch.rolls || batch.count > 1;
+        make_rows(sources, times_, batch);
+        for (int lane = 0; lane < set.count && batch.bouncy; ++lane)
+            if (bounces(*set.items[lane]))
+                find_approaches(batch, lane, *set.items[lane]);
+    }
+
+private:
+    /// Zeroes a batch from its head up to `end`, and gives every lane to the stand-in.
+    void clear(BatchHead& head, void* end) const {
+        std::memset(&head, 0, static_cast<char*>(end) - reinterpret_cast<char*>(&head));
+        head.a.fill(stand_in_);
+        head.b.fill(stand_in_);
+    }
+
+    bool bounces(const Manifold& manifold) const {
+        return manifold.restitution * manifold.approach > 0.5F * least_impact_;
+    }
+
+    /// What both kinds of batch have.
+    template <class Batch, class Sources>
+    void lay_out(Batch& batch, Sources& sources, int lane, const Manifold& manifold) const {
+        const Response &a = bodies_.responses[manifold.pair.a], &b = bodies_.responses[manifold.pair.b];
+        BatchHead& head = batch.head;
+        head.a[lane] = a.dynamic ? manifold.pair.a : stand_in_;
+        head.b[lane] = b.dynamic ? manifold.pair.b : stand_in_;
+        head.inverse_mass_a[lane] = a.inverse_mass;
+        head.inverse_mass_b[lane] = b.inverse_mass;
+        head.normal.set(lane, manifold.normal);
+        head.sliding[lane] = manifold.sliding;
+        batch.restitution[lane] = manifold.restitution;
+        batch.bouncy = batch.bouncy || bounces(manifold);
+        sources.count[lane] = manifold.count;
+        sources.size[lane] = manifold.size;
+        sources.friction.set(lane, manifold.friction);
+    }
+
+    static void lay_out(ContactSource& contact, int lane, const CachedPoint& point) {
+        contact.separation[lane] = point.separation;
+        contact.force[lane] = point.force;
+    }
+
+    void lay_out_scale(ManifoldSources::End& end, int lane, Index body) const {
+        const Response& response = bodies_.responses[body];
+        if (response.isotropic)
+            end.scale[0].x[lane] = end.scale[1].y[lane] = end.scale[2].z[lane] = response.scale;
+        else
+            for (int column = 0; column < 3; ++column)
+                end.scale[column].set(lane, bodies_.scale_of(body)[column]);
+    }
+
+    void lay_out_ends(ManifoldBatch& batch, ManifoldSources& sources, int lane, const Manifold& manifold) const {
+        const Response &a = bodies_.responses[manifold.pair.a], &b = bodies_.responses[manifold.pair.b];
+        lay_out_scale(sources.a, lane, manifold.pair.a);
+        lay_out_scale(sources.b, lane, manifold.pair.b);
+        sources.isotropic = sources.isotropic && a.isotropic && b.isotropic;
+        sources.a.parts[lane] = sources.b.parts[lane] = 1;
+        if (const bool first = a.dwarfs(b); first || b.dwarfs(a)) {
+            (first ? sources.a : sources.b).parts[lane] = (first ? a : b).dwarfed;
+            batch.copies = stand_in_ + 1;
+            batch.hubs[lane] = std::exchange((first ? batch.head.a : batch.head.b)[lane], batch.copies + lane);
+        }
+        if (manifold.driven) {
+            const Kinetics& driver = state_.kinetics[a.dynamic ? manifold.pair.b : manifold.pair.a];
+            ManifoldSources::End& end = a.dynamic ? sources.b : sources.a;
+            const float sign = a.dynamic ? 1 : -1;
+            end.drive.set(lane, sign * Vec3f{driver.velocity});
+            end.spin_drive.set(lane, sign * Vec3f{driver.spin});
+            sources.driven = batch.driven = true;
+        }
+    }
+
+    void find_approaches(ManifoldBatch& batch, int lane, const Manifold& manifold) const {
+        const Kinetics &a = state_.kinetics[manifold.pair.a], &b = state_.kinetics[manifold.pair.b];
+        const CachedPoint* points = points_of(context_, manifold);
+        for (int k = 0; k < manifold.count; ++k)
+            batch.points[k].approach[lane] = static_cast<float>(dot(
+                a.velocity + cross(a.spin, Vec3{points[k].arm_a}) - b.velocity - cross(b.spin, Vec3{points[k].arm_b}),
+                Vec3{manifold.normal}));
+    }
+
+    StepContext& context_;
+    const WorldState& state_;
+    const WideBodies& bodies_;
+    Index stand_in_;
+    RowTimes times_;
+    float least_impact_;
+};
+
+/// Calls fill(k) for each batch, and returns whether any is bouncy. A thread that has run out of regions joins in.
+template <class Batch, class Fill>
+bool fill_each(std::vector<Batch>& batches, std::size_t count, std::size_t grain, const Fill& fill) {
+    make_room(batches, count);
+    std::atomic<bool> bouncy = false;
+    parallel_ranges(count, grain, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t k = begin; k < end; ++k) {
+            fill(k);
+            if (batches[k].bouncy)
+                bouncy.store(true, std::memory_order_relaxed);
+        }
+    });
+    return bouncy;
+}
+
+} // namespace
+
+bool fill_batches(const Region::Workspace& workspace, std::span<const LaneSet> sets, std::vector<BallBatch>& batches,
+                  std::vector<BallRolling>* rolling) {
+    const Filler filler(workspace);
+    if (rolling)
+        make_room(*rolling, sets.size());
+    return fill_each(batches, sets.size(), ball_grain, [&](std::size_t k) {
+        prefetch_ahead(workspace.context, sets, batches, k);
+        filler.fill(batches[k], sets[k], rolling && any_rolls(sets[k]) ? &(*rolling)[k] : nullptr);
+    });
+}
+
+bool fill_batches(const Region::Workspace& workspace, std::span<const LaneSet> sets,
+                  std::vector<ManifoldBatch>& batches) {
+    const Filler filler(workspace);
+    return fill_each(batches, sets.size(), manifold_grain, [&](std::size_t k) { filler.fill(batches[k], sets[k]); });
+}
+
+} // namespace carom::physics

@@ -1,0 +1,71 @@
+#include "physics/solvers/wide/region.h"
+
+#include "physics/solvers/wide/filling.h"
+#include "physics/solvers/wide/unpacking.h"
+
+namespace carom::physics {
+Vec3f WideBodies::scaled_spin(Index body, const Vec3& spin) const {
+    if (responses[body].isotropic)
+        return Vec3f{spin} * (1 / responses[body].scale);
+    // The rows of S are the principal axes, each times the root of its inverse moment.
+    const glm::mat3 rows = transpose(scale_of(body));
+    return Vec3f{spin} * rows / Vec3f{dot(rows[0], rows[0]), dot(rows[1], rows[1]), dot(rows[2], rows[2])};
+}
+
+void Region::clear() {
+    for (std::vector<Manifold*>& list : lists_)
+        list.clear();
+    rolls_ = false;
+}
+
+void Region::pack(const Workspace& workspace, const Pass& warm) {
+    ball_lanes_.clear();
+    manifold_lanes_.clear();
+    for (const Manifold* manifold : lists_[on_hub]) {
+        Response &a = workspace.bodies.responses[manifold->pair.a], &b = workspace.bodies.responses[manifold->pair.b];
+        ++(a.dwarfs(b) ? a : b).dwarfed;
+    }
+    for (std::size_t k = 0; k < lists_.size(); ++k)
+        deal<Manifold>(lists_[k], workspace.bodies.responses, k == on_hub,
+                       k == of_balls ? ball_lanes_ : manifold_lanes_);
+    bouncy_ = fill_batches(workspace, ball_lanes_, balls_, rolls_ ? &rolling_ : nullptr);
+    bouncy_ = fill_batches(workspace, manifold_lanes_, manifolds_) || bouncy_;
+    run(warm, workspace.bodies.velocities.data());
+}
+
+void Region::prefetch_bodies(const WideBody* bodies) const {
+    const auto prefetch_ends = [&](const BatchHead& head) {
+        for (int lane = 0; lane < batch_lanes; ++lane) {
+            prefetch_to_write(bodies[head.a[lane]]);
+            prefetch_to_write(bodies[head.b[lane]]);
+        }
+    };
+    for (std::size_t k = 0; k < ball_lanes_.size(); ++k)
+        prefetch_ends(balls_[k].head);
+    for (std::size_t k = 0; k < manifold_lanes_.size(); ++k)
+        prefetch_ends(manifolds_[k].head);
+}
+
+void Region::measure(float threshold, WideBody* shifts, std::vector<std::pair<const Manifold*, float>>& out) {
+    std::vector<Strain> strains;
+    const Pass pass{.kind = Pass::Kind::measure, .threshold = threshold, .strains = &strains};
+    const auto list = [&](const auto& batches, const std::vector<LaneSet>& sets) {
+        // A batch begins with its head.
+        using Batch = std::remove_cvref_t<decltype(batches[0])>;
+        for (const auto& [head, lane, growth] : strains)
+            if (const LaneSet& set = sets[reinterpret_cast<const Batch*>(head) - batches.data()]; lane < set.count)
+                out.emplace_back(set.items[lane], growth);
+        strains.clear();
+    };
+    run_pass(pass, {balls_.data(), ball_lanes_.size()}, {}, shifts);
+    list(balls_, ball_lanes_);
+    run_pass(pass, {}, {manifolds_.data(), manifold_lanes_.size()}, shifts);
+    list(manifolds_, manifold_lanes_);
+}
+
+void Region::unpack(const Workspace& workspace, std::vector<Impact>& impacts) {
+    unpack_batches(workspace, ball_lanes_, balls_, impacts);
+    unpack_batches(workspace, manifold_lanes_, manifolds_, impacts);
+}
+
+} // namespace carom::physics

@@ -1,0 +1,241 @@
+#include "physics/solvers/wide/row_joints.h"
+
+namespace carom::physics {
+namespace {
+
+constexpr int sweeps_per_pass = 2;
+constexpr double correction_share = 0.8; ///< Of a joint's error, that one pass removes.
+
+} // namespace
+
+template <class Visit>
+void RowJoints::for_each_joint(std::span<const Kinetics> poses, const Visit& visit) {
+    const auto end = [&](std::uint32_t member) {
+        const Index body = members_[member];
+        return body == no_index ? JointEnd{member} : JointEnd::of(member, context_->state.traits[body], poses[member]);
+    };
+    for (std::size_t k = 0; k < joints_.size(); ++k)
+        visit(k, end(joints_[k].members.a), end(joints_[k].members.b));
+}
+
+/// Where the bodies are, and how they moved before the present kick.
+void RowJoints::find_poses(double time) {
+    const WideBodies& wide = *bodies_;
+    for (std::size_t m = 0; m < members_.size() && members_[m] != no_index; ++m) {
+        const Index body = members_[m];
+        Kinetics& k = poses_[m] = context_->state.kinetics[body];
+        if (wide.responses[body].dynamic)
+            k = {k.centre + Vec3{wide.shifts[body].linear}, Vec3{wide.before_kick[body].linear},
+                 wide.spin_of(body, wide.before_kick[body].angular), wide.rotation_of(body) * k.orientation};
+        else if (at_rest_)
+            k.velocity = k.spin = Vec3{0};
+        else
+            k = context_->at(body, context_->round_start + time);
+    }
+}
+
+void RowJoints::write_rows(double kick) {
+    rows_.clear();
+    starts_.clear();
+    for_each_joint(poses_, [&](std::size_t k, const JointEnd& a, const JointEnd& b) {
+        JointRecord& record = joints_[k].record;
+        if (counts_turns(record.definition))
+            record.angle = joint_coordinate(record, a.pose, b.pose);
+        starts_.push_back(rows_.size());
+        append_joint_rows(record, a, b, kick, substep_, rows_);
+    });
+    starts_.push_back(rows_.size());
+}
+
+void RowJoints::exchange(std::vector<WideBody>& values, bool reading) {
+    for (std::size_t m = 0; m < members_.size(); ++m) {
+        RowBody& body = solver_.bodies[m];
+        if (body.inverse_mass == 0) {
+            body.velocity = poses_[m].velocity;
+            body.spin = poses_[m].spin;
+            continue;
+        }
+        WideBody& wide = values[members_[m]];
+        if (reading) {
+            body.velocity = wide.linear;
+            body.spin = bodies_->spin_of(members_[m], wide.angular);
+        } else {
+            wide.linear = body.velocity;
+            wide.angular = bodies_->scaled_spin(members_[m], body.spin);
+        }
+    }
+}
+
+/// Puts the rows just written in place of the solver's, each with the force that it had.
+void RowJoints::replace_rows() {
+    solver_.rows.clear();
+    for (std::size_t n = 0; n < rows_.size(); ++n) {
+        Row& row = rows_[n];
+        row.impulse = row.width > 1 ? 0 : std::clamp(histories_[n].force * share_ * substep_, row.lower, row.upper);
+        solver_.add(row);
+    }
+}
+
+float RowJoints::error_of(std::size_t joint) const {
+    double worst = 0;
+    for (std::size_t n = starts_[joint]; n < starts_[joint + 1]; ++n)
+        if (const Row& row = rows_[n]; row.kind <= Row::Kind::inequality)
+            worst = std::max(worst, (row.kind == Row::Kind::equality ? std::abs(row.error) : -row.error) /
+                                        row_tolerance(row, 1, joints_[joint].size));
+    return static_cast<float>(worst);
+}
+
+void RowJoints::begin(StepContext& context, WideBodies& bodies, std::span<const std::uint32_t> slots, double substep,
+                      bool at_rest) {
+    const WorldState& state = context.state;
+    context_ = &context;
+    bodies_ = &bodies;
+    substep_ = substep;
+    share_ = 0.5;
+    at_rest_ = at_rest;
+    members_.clear();
+    joints_.clear();
+    if (slots.empty())
+        return;
+    for (const std::uint32_t slot : slots)
+        for (const BodyId id : {state.joints[slot].definition.a, state.joints[slot].definition.b})
+            members_.push_back(state.index_of(id));
+    sort_unique(members_);
+    solver_.reset();
+    for (const Index body : members_)
+        solver_.bodies.push_back(body == no_index ? RowBody{} : RowBody::of(state.traits[body], state.kinetics[body]));
+    const auto member = [&](BodyId id) {
+        return static_cast<std::uint32_t>(std::ranges::lower_bound(members_, state.index_of(id)) - members_.begin());
+    };
+    for (const std::uint32_t slot : slots) {
+        const JointDef& joint = state.joints[slot].definition;
+        joints_.push_back({state.joints[slot], slot, {member(joint.a), member(joint.b)}, joint_size(state, joint)});
+    }
+
+    poses_.assign(members_.size(), {});
+    find_poses(0);
+    write_rows(share_ * substep);
+    histories_.clear();
+    for (std::size_t k = 0; k < joints_.size(); ++k) {
+        joints_[k].first_error = error_of(k);
+        for (std::size_t n = starts_[k]; n < starts_[k + 1]; ++n)
+            histories_.push_back({joints_[k].record.forces[n - starts_[k]], -solver_.speed(rows_[n])});
+    }
+    errors_.resize(rows_.size());
+    exchange(bodies.velocities, true);
+    replace_rows();
+    exchange(bodies.velocities, false);
+}
+
+/// Gives each row the target that keeps its error as it is over the coming substep.
+void RowJoints::follow_arcs() {
+    ends_ = poses_;
+    for (std::size_t m = 0; m < members_.size(); ++m) {
+        ends_[m].centre += solver_.bodies[m].velocity * substep_;
+        ends_[m].orientation = from_rotation_vector(solver_.bodies[m].spin * substep_) * ends_[m].orientation;
+    }
+    for_each_joint(ends_, [&](std::size_t k, const JointEnd& a, const JointEnd& b) {
+        write_joint_errors(joints_[k].record, a, b, &errors_[starts_[k]]);
+    });
+    for (std::size_t n = 0; n < rows_.size(); ++n)
+        if (Row& row = solver_.rows[n]; row.kind <= Row::Kind::inequality)
+            row.target += solver_.speed(row) - (errors_[n] - row.error) / substep_;
+}
+
+void RowJoints::kick(const Pass& pass) {
+    // The bodies already carry the last kick's impulses, scaled to this one, but along the rows as they were then.
+    exchange(bodies_->velocities, true);
+    for (Row& row : solver_.rows) {
+        row.impulse *= pass.share / share_;
+        solver_.set_impulse(row, 0);
+    }
+    share_ = pass.share;
+    write_rows(share_ * substep_);
+    replace_rows();
+    if (!pass.last)
+        follow_arcs();
+    for (int sweep = 0; sweep < sweeps_per_pass; ++sweep)
+        solver_.sweep();
+    for (std::size_t n = 0; n < rows_.size(); ++n) {
+        // As with contacts, a half kick corrects the force as a whole one would, and so the speed by half.
+        Row& row = solver_.rows[n];
+        if (const double start = rows_[n].impulse; row.kind <= Row::Kind::inequality && share_ < 1)
+            solver_.set_impulse(row, start + share_ * (row.impulse - start));
+        histories_[n].force = row.impulse / (share_ * substep_);
+        histories_[n].acted = histories_[n].acted || row.impulse > 0;
+    }
+    exchange(bodies_->velocities, false);
+}
+
+void RowJoints::rebound() {
+    solver_.rows.clear();
+    for (std::size_t k = 0; k < joints_.size(); ++k) {
+        const JointDef& joint = joints_[k].record.definition;
+        for (std::size_t n = starts_[k]; n < starts_[k + 1] && joint.restitution > 0; ++n) {
+            Row row = rows_[n];
+            row.impulse = 0;
+            row.target = joint.restitution * histories_[n].approach;
+            if (row.kind == Row::Kind::inequality && histories_[n].acted &&
+                row.target > joint_rest_speed(context_->state, joint))
+                solver_.add(row);
+        }
+    }
+    if (solver_.rows.empty())
+        return;
+    exchange(bodies_->velocities, true);
+    solver_.sweep();
+    exchange(bodies_->velocities, false);
+}
+
+void RowJoints::correct() {
+    write_rows(0);
+    solver_.rows.clear();
+    for (RowBody& body : solver_.bodies)
+        body.velocity = body.spin = Vec3{0};
+    for (Row row : rows_)
+        if (row.kind <= Row::Kind::inequality) {
+            row.target = -row.error * (row.kind == Row::Kind::inequality && row.error > 0 ? 1 : correction_share);
+            solver_.add(row);
+        }
+    for (int sweep = 0; sweep < sweeps_per_pass; ++sweep)
+        solver_.sweep();
+    for (std::size_t m = 0; m < members_.size(); ++m)
+        if (const RowBody& body = solver_.bodies[m]; body.inverse_mass > 0) {
+            bodies_->shifts[members_[m]].linear += Vec3f{body.velocity};
+            bodies_->shifts[members_[m]].angular += bodies_->scaled_spin(members_[m], body.spin);
+        }
+}
+
+void RowJoints::run(const Pass& pass, double time) {
+    if (joints_.empty())
+        return;
+    if (pass.kind == Pass::Kind::rebound)
+        return rebound();
+    find_poses(time);
+    if (pass.kind == Pass::Kind::kick)
+        kick(pass);
+    else if (pass.kind == Pass::Kind::correct)
+        correct();
+    else
+        write_rows(0);
+}
+
+void RowJoints::add_strains(std::vector<JointStrain>& out) const {
+    for (std::size_t k = 0; k < joints_.size(); ++k) {
+        const auto [a, b] = joints_[k].members;
+        out.push_back({members_[solver_.bodies[a].inverse_mass > 0 ? a : b], joints_[k].first_error, error_of(k)});
+    }
+}
+
+void RowJoints::store_forces(double share) const {
+    for (std::size_t k = 0; k < joints_.size(); ++k) {
+        JointRecord& record = context_->state.joints[joints_[k].slot];
+        record.angle = joints_[k].record.angle;
+        for (std::size_t n = starts_[k]; n < starts_[k + 1]; ++n) {
+            double& force = record.forces[n - starts_[k]];
+            force += share * (histories_[n].force - force);
+        }
+    }
+}
+
+} // namespace carom::physics

@@ -1,0 +1,293 @@
+#include "physics/solvers/wide/wide_solver.h"
+
+#include "collision/base/parallel.h"
+#include "collision/base/prefetch.h"
+#include "collision/pipeline/tolerances.h"
+
+#include "physics/state/spatial_order.h"
+
+#include <atomic>
+#include <bit>
+#include <utility>
+
+namespace carom::physics {
+namespace {
+
+constexpr int correction_passes = 2;
+constexpr unsigned deepest = 5;
+constexpr Index chunks_per_leaf = 4; ///< At least, but for the first cut. Smaller leaves waste lanes.
+
+} // namespace
+
+template <class Visit>
+void WideSolver::traverse(const Visit& visit) {
+    const std::size_t leaves = 1U << depth_;
+    parallel_for(leaves, [&](std::size_t k) {
+        // Whichever thread finishes the second side of a cut goes on to the cut.
+        std::size_t node = leaves + k;
+        do
+            visit(node);
+        while ((node /= 2) > 1 && std::atomic_ref(nodes_[node].sides_done).fetch_add(1) % 2 == 1);
+    });
+    // Either thread might finish last here, and the first cut's batches would keep moving between their caches.
+    if (depth_ > 0)
+        visit(1);
+}
+
+template <class Visit>
+void WideSolver::for_each_chunk(std::size_t node, const Visit& visit) const {
+    for (Index k = nodes_[node].first; k < nodes_[node].last && is_leaf(node); ++k)
+        visit(chunks_[k]);
+}
+
+void WideSolver::divide(const StepContext& context) {
+    chunks_.clear();
+    for (Index chunk = 0; chunk < context.chunks(); ++chunk)
+        if (!context.work[chunk].constraints.empty() ||
+            std::any_of(&chosen_[context.chunk_begin(chunk)], chosen_.data() + context.chunk_end(chunk),
+                        std::identity{}))
+            chunks_.push_back(chunk);
+    const auto count = static_cast<Index>(chunks_.size());
+    depth_ = count < 2 ? 0 : std::clamp<unsigned>(std::bit_width(count / chunks_per_leaf), 2, deepest + 1) - 1;
+    nodes_.resize(2U << depth_);
+    leaves_.resize(context.chunks());
+    nodes_[1].first = 0;
+    nodes_[1].last = count;
+    for (std::size_t node = 1; node < nodes_.size(); ++node) {
+        for_each_chunk(node, [&](Index chunk) { leaves_[chunk] = static_cast<std::uint8_t>(node); });
+        nodes_[node].sides_done = 0;
+        if (!is_leaf(node)) {
+            nodes_[2 * node].first = nodes_[node].first;
+            nodes_[2 * node].last = nodes_[2 * node + 1].first = middle_chunk(nodes_[node].first, nodes_[node].last);
+            nodes_[2 * node + 1].last = nodes_[node].last;
+        }
+    }
+}
+
+Region::Workspace WideSolver::workspace(StepContext& context, std::size_t node) {
+    return {context,
+            bodies_,
+            context.state.count() + Region::spare_bodies * static_cast<Index>(node),
+            substep_,
+            static_cast<float>(duration_),
+            share_};
+}
+
+void WideSolver::load_bodies(const StepContext& context, Index chunk, bool at_rest) {
+    const WorldState& state = context.state;
+    for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk); ++i) {
+        const Index ahead = context.ahead_of(i);
+        prefetch(state.traits[ahead]);
+        prefetch(state.kinetics[ahead]);
+        prefetch_to_write(bodies_.responses[ahead]);
+        prefetch_to_write(bodies_.velocities[ahead]);
+        prefetch_to_write(bodies_.shifts[ahead]);
+        WideBody start, kicked;
+        bodies_.responses[i] = {};
+        if (chosen_[i]) {
+            const Traits& body = state.traits[i];
+            const Kinetics& k = state.kinetics[i];
+            bodies_.responses[i] = {static_cast<float>(body.inverse_mass),
+                                    std::sqrt(static_cast<float>(body.inverse_inertia.x)),
+                                    static_cast<float>(body.reach),
+                                    body.round(),
+                                    true,
+                                    body.isotropic,
+                                    state.status[i].jolted};
+            if (!body.isotropic) {
+                const Mat3 axes = mat3_cast(k.orientation * body.axes);
+                const Vec3 root = sqrt(body.inverse_inertia);
+                bodies_.scales[chunk].resize(chunk_size);
+                bodies_.scales[chunk][i - context.chunk_begin(chunk)] =
+                    transpose(Mat3{axes[0] * root.x, axes[1] * root.y, axes[2] * root.z});
+            }
+            if (!at_rest)
+                start = {Vec3f{k.velocity}, 0, bodies_.scaled_spin(i, k.spin)};
+            kicked = {start.linear + Vec3f{state.free_acceleration(i)} * (0.5F * substep_), 0,
+                      start.angular + bodies_.scaled(i, Vec3f{state.load_of(i).torque}) * (0.5F * substep_)};
+        }
+        bodies_.before_kick[i] = start;
+        bodies_.velocities[i] = kicked;
+        bodies_.shifts[i] = {};
+    }
+}
+
+void WideSolver::collect(StepContext& context, std::size_t node) {
+    Region& region = nodes_[node].region;
+    region.clear();
+    const auto add = [&](Manifold& manifold) {
+        region.add(manifold, bodies_.responses[manifold.pair.a], bodies_.responses[manifold.pair.b]);
+    };
+    if (!is_leaf(node)) {
+        const unsigned depth = std::bit_width(node) - 1, below = depth_ - depth;
+        for (std::size_t leaf = node << below; leaf < (node + 1) << below; ++leaf)
+            for (Manifold* manifold : nodes_[leaf].handed_up[depth])
+                add(*manifold);
+        return;
+    }
+    for (std::vector<Manifold*>& list : nodes_[node].handed_up)
+        list.clear();
+    for_each_chunk(node, [&](Index chunk) {
+        std::vector<Manifold>& manifolds = context.state.contacts[chunk].manifolds;
+        for (std::size_t k = 0; k < manifolds.size(); ++k) {
+            prefetch(manifolds[std::min(k + manifolds_ahead, manifolds.size() - 1)]);
+            prefetch(bodies_.responses[manifolds[std::min(k + manifolds_ahead / 2, manifolds.size() - 1)].pair.b]);
+            Manifold& manifold = manifolds[k];
+            const auto [a, b] = manifold.pair;
+            if (!manifold.held || !(chosen_[a] || chosen_[b]))
+                continue;
+            if (bodies_.responses[a].jolted || bodies_.responses[b].jolted)
+                context.state.contacts[chunk].unload(manifold);
+            const std::size_t other = chosen_[b] ? leaves_[b / chunk_size] : node;
+            if (other == node)
+                add(manifold);
+            else
+                nodes_[node].handed_up[depth_ - std::bit_width(other ^ node)].push_back(&manifold);
+        }
+    });
+}
+
+void WideSolver::set_trajectories(StepContext& context, Index chunk) const {
+    const double duration = duration_, rate = 1 / duration;
+    for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk); ++i) {
+        if (!chosen_[i])
+            continue;
+        const Index ahead = context.ahead_of(i);
+        prefetch_to_write(context.state.kinetics[ahead]);
+        prefetch_to_write(context.trajectories[ahead]);
+        const Traits& body = context.state.traits[i];
+        Kinetics& k = context.state.kinetics[i];
+        if (bodies_.responses[i].jolted)
+            context.state.status[i].jolted = false;
+        const bool jointed = bodies_.responses[i].jointed;
+        const Vec3 shift{bodies_.shifts[i].linear}, turn = bodies_.spin_of(i, bodies_.shifts[i].angular);
+        Vec3 velocity = k.velocity + Vec3{bodies_.velocities[i].linear - Vec3f{k.velocity}};
+        Vec3 spin = bodies_.spin_of(i, bodies_.velocities[i].angular);
+        if (!body.isotropic) {
+            // The inertia turns with the body. Keep the angular momentum, unless that would add energy.
+            const Vec3 momentum = body.momentum_of(spin, k.orientation);
+            const Vec3 turned =
+                body.spin_of(momentum, (jointed ? bodies_.rotation_of(i) : from_rotation_vector(turn)) * k.orientation);
+            const double before = dot(spin, momentum), after = dot(turned, momentum);
+            spin = after > before ? turned * std::sqrt(before / after) : turned;
+        }
+
+        const Vec3 foreseen = k.velocity * duration,
+                   beyond = max(shift - max(foreseen, 0.0), min(foreseen, 0.0) - shift);
+        const double swing = body.round() ? 0 : (length(turn) - length(k.spin) * duration) * body.reach;
+        if (std::max({beyond.x, beyond.y, beyond.z}) + swing > tolerance::deep * body.size)
+            context.work[chunk].strays.push_back(i);
+
+        // The solver's impulses are all in at once, so that an impact within the step cannot count them twice.
+        const Vec3 misfit =
+            jointed ? to_rotation_vector(bodies_.rotation_of(i) * from_rotation_vector(-duration * spin)) * rate
+                    : turn * rate - spin;
+        context.trajectories[i] = {context.round_start, Vec3{0}, shift * rate - velocity, Vec3{0}, misfit};
+        k.velocity = velocity;
+        k.spin = spin;
+    }
+}
+
+/// Loads the bodies, packs the contacts and applies the forces of the last step for half a kick.
+void WideSolver::begin(StepContext& context, bool at_rest) {
+    parallel_for(context.chunks(),
+                 [&](std::size_t chunk) { load_bodies(context, static_cast<Index>(chunk), at_rest); });
+    traverse([&](std::size_t node) {
+        collect(context, node);
+        nodes_[node].region.pack(workspace(context, node), {Pass::Kind::warm, 0.5F, substep_});
+    });
+}
+
+void WideSolver::run(const StepContext& context, const Pass& pass, const std::optional<Substep>& substep) {
+    std::vector<WideBody>& values = pass.kind == Pass::Kind::correct ? bodies_.shifts : bodies_.velocities;
+    traverse([&](std::size_t node) {
+        // The bodies along a cut go from core to core and back in every pass. Two share a cache line.
+        for_each_chunk(node, [&](Index chunk) {
+            for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk); i += 2)
+                prefetch_to_write(values[i]);
+        });
+        if (!is_leaf(node))
+            nodes_[node].region.prefetch_bodies(values.data());
+        for_each_chunk(node, [&](Index chunk) {
+            if (const Index first = context.chunk_begin(chunk); substep)
+                substep_bodies(*substep, {&values[first], context.chunk_end(chunk) - first},
+                               &bodies_.before_kick[first], &bodies_.shifts[first]);
+        });
+        nodes_[node].region.run(pass, values.data());
+    });
+}
+
+/// Structures that have just been created have no forces to start from, and would sag and bounce while they found them.
+/// So the forces are found first, by letting the bodies settle in thought, with heavy damping and without moving.
+void WideSolver::find_weights(StepContext& context, int passes) {
+    begin(context, true);
+    joints_.begin(context, bodies_, substep_, true);
+    for (int pass = 0; pass < passes; ++pass) {
+        const Pass kick{Pass::Kind::kick, 1, substep_, false, true};
+        run(context, kick, Substep{0, pass == 0 ? 2.0F : 1.0F, 1 - 16.0F / static_cast<float>(passes)});
+        joints_.run(kick, 0);
+    }
+    joints_.store_forces(1);
+    std::vector<Impact> none;
+    for (std::size_t node = 1; node < nodes_.size(); ++node)
+        nodes_[node].region.unpack(workspace(context, node), none);
+}
+
+void WideSolver::solve(StepContext& context, const Plan& plan) {
+    chosen_ = plan.chosen;
+    const int substeps = least_substeps << plan.refinement;
+    duration_ = context.interval(plan.intervals);
+    share_ = static_cast<float>(std::min(1.0, duration_ * plan.intervals / context.duration));
+    substep_ = static_cast<float>(duration_ / substeps);
+    divide(context);
+    const Index count = context.state.count();
+    for (std::vector<WideBody>* values : {&bodies_.velocities, &bodies_.before_kick, &bodies_.shifts}) {
+        values->resize(count + Region::spare_bodies * nodes_.size());
+        std::fill(values->begin() + count, values->end(), WideBody{});
+    }
+    bodies_.responses.resize(count);
+    bodies_.scales.resize(context.chunks());
+
+    joints_.choose(context, plan.joints);
+
+    if (plan.weighing_passes > 0)
+        find_weights(context, plan.weighing_passes);
+    begin(context, false);
+    joints_.begin(context, bodies_, substep_, false);
+    double time = 0;
+    const auto run_all = [&](const Pass& pass, const std::optional<Substep>& substep) {
+        run(context, pass, substep);
+        joints_.run(pass, time);
+    };
+    run_all({Pass::Kind::kick, 0.5F, substep_}, {});
+    for (int kick = 1; kick <= substeps; ++kick) {
+        const bool last = kick == substeps;
+        const float share = last ? 0.5F : 1;
+        time = duration_ * kick / substeps;
+        run_all({Pass::Kind::kick, share, substep_, true, last}, Substep{substep_, kick == 1 ? 2 : share});
+    }
+    if (std::any_of(nodes_.begin() + 1, nodes_.end(), [](const Node& node) { return node.region.bouncy(); }))
+        run(context, {Pass::Kind::rebound, 1, substep_});
+    joints_.run({Pass::Kind::rebound, 1, substep_}, time);
+    parallel_for(nodes_.size() - 1, [&](std::size_t k) {
+        nodes_[k + 1].strains.clear();
+        nodes_[k + 1].region.measure(plan.threshold, bodies_.shifts.data(), nodes_[k + 1].strains);
+    });
+    for (int pass = 0; pass < correction_passes << plan.refinement; ++pass)
+        run_all({Pass::Kind::correct, 1, substep_}, {});
+    joints_.run({Pass::Kind::measure, 1, substep_}, time);
+}
+
+void WideSolver::keep(StepContext& context) {
+    joints_.store_forces(share_);
+    // The impacts are listed from the kinetics at the start, which the trajectories replace.
+    parallel_for(nodes_.size() - 1,
+                 [&](std::size_t k) { nodes_[k + 1].region.unpack(workspace(context, k + 1), nodes_[k + 1].impacts); });
+    parallel_for(chunks_.size(), [&](std::size_t k) { set_trajectories(context, chunks_[k]); });
+    for (Node& node : nodes_) {
+        const std::vector<Impact> impacts = std::exchange(node.impacts, {});
+        context.impacts.insert(context.impacts.end(), impacts.begin(), impacts.end());
+    }
+}
+
+} // namespace carom::physics

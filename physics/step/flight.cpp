@@ -1,0 +1,153 @@
+#include "physics/step/flight.h"
+
+#include "physics/constraints/contact_law.h"
+#include "physics/motion/tumbling.h"
+#include "physics/step/intervals.h"
+#include "physics/step/sleep.h"
+
+namespace carom::physics {
+namespace {
+
+constexpr std::uint8_t crowded_steps = 30;
+
+/// Fills in a body's Ball and Demand, and returns the box that it sweeps in its interval.
+[[gnu::always_inline]] inline Aabb describe(StepContext& context, Index i, bool awake, bool bulk) {
+    const WorldState& state = context.state;
+    const Traits& body = state.traits[i];
+    const Kinetics& k = state.kinetics[i];
+    Ball& ball = context.balls[i];
+    ball.intervals = awake && bulk ? state.status[i].intervals : 1;
+    if (awake)
+        context.demands[i] = demand_of(state, i, context.duration);
+    const double duration = context.interval(ball.intervals);
+
+    const Material material = overridden(body.material, state.settings.material);
+    const bool plain = awake && body.ruled == 0 && !context.is_taken_over(i);
+    ball.centre = k.centre;
+    ball.velocity = k.velocity;
+    ball.radius = plain ? static_cast<float>(body.radius) : 0;
+    ball.travel = length(ball.velocity) * static_cast<float>(duration);
+    ball.restitution = static_cast<float>(material.restitution);
+    ball.friction = static_cast<float>(material.friction);
+    ball.rolling = static_cast<float>(material.rolling_friction);
+    ball.inverse_mass = static_cast<float>(body.inverse_mass);
+    ball.bulk = bulk;
+
+    const Aabb box = context.trajectories[i].bounds(body, k, context.round_start + duration);
+    if (!awake)
+        return box;
+    // If it turns out to be held, it will not fall as it would in flight.
+    const Vec3 fall = context.trajectories[i].acceleration * (0.5 * duration * duration);
+    return Aabb{box.min - max(fall, 0.0), box.max - min(fall, 0.0)}.grown(tolerance::slack * body.size);
+}
+
+} // namespace
+
+void launch(StepContext& context, std::size_t chunk, bool reusable) {
+    const WorldState& state = context.state;
+    ChunkWork& work = context.work[chunk];
+    work.clear_lists();
+    work.touching.clear();
+    work.pairs = work.points = work.drowsy = work.deferred = 0;
+    const auto quiet = [&](Index i) {
+        return !state.status[i].edited &&
+               (context.roles[i] == Role::asleep ? state.status[i].asleep : context.roles[i] == Role::obstacle);
+    };
+    work.idle = reusable && work.active == 0;
+    for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk) && work.idle; ++i)
+        work.idle = quiet(i);
+    if (work.idle)
+        return;
+    work.awake = work.sleepers = work.active = work.sensors = 0;
+    for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk); ++i) {
+        const Index ahead = context.ahead_of(i);
+        prefetch_to_write(context.starts[ahead]);
+        prefetch_to_write(context.trajectories[ahead]);
+        prefetch_to_write(context.balls[ahead]);
+        prefetch(state.traits[ahead]);
+        prefetch(state.kinetics[ahead]);
+        prefetch(state.status[ahead]);
+        const Traits& body = state.traits[i];
+        const Status& status = state.status[i];
+        const Kinetics& k = context.starts[i] = state.kinetics[i];
+        const bool awake = body.dynamic() && !status.asleep;
+        context.lasting_bulk[i] = 0;
+        if (awake) {
+            context.set_flying(i, 0);
+        } else {
+            context.roles[i] = body.dynamic() ? Role::asleep : Role::obstacle;
+            context.trajectories[i] = {};
+        }
+        const bool active = awake || (!body.dynamic() && (k.moving() || status.edited));
+        work.awake += awake ? 1 : 0;
+        work.sleepers += status.asleep ? 1 : 0;
+        work.active += active ? 1 : 0;
+        work.sensors += body.solid ? 0 : 1;
+        const Aabb box = describe(context, i, awake, status.bulk);
+        context.proxies[i] = body.solid ? Proxy::around(box, context.origin, active) : Proxy{.active = active};
+    }
+}
+
+Proxy relaunch(StepContext& context, Index i) {
+    context.set_flying(i, context.round_start);
+    context.roles[i] = Role::bulk;
+    const Aabb box = describe(context, i, true, true);
+    context.demands[i].refinement = context.state.status[i].refinement;
+    context.demands[i].fresh = false;
+    return context.state.traits[i].solid ? Proxy::around(box, context.origin, true) : Proxy{.active = true};
+}
+
+void land(StepContext& context, std::size_t chunk, std::span<const std::uint32_t> changes) {
+    WorldState& state = context.state;
+    const double time = context.duration;
+    for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk); ++i) {
+        const Traits& body = state.traits[i];
+        const Kinetics& start = context.starts[i];
+        const Role role = context.roles[i];
+        if (role == Role::asleep) {
+            if (body.round())
+                coast(body, state.kinetics[i], time);
+            continue;
+        }
+        const Index ahead = context.ahead_of(i);
+        prefetch_to_write(state.kinetics[ahead]);
+        prefetch_to_write(state.status[ahead]);
+        context.prefetch_trajectory(ahead);
+        prefetch(context.starts[ahead]);
+        Kinetics& end = state.kinetics[i];
+        context.trajectories[i].advance(body, end, time);
+        // Whatever is not finite makes the sum so.
+        const Vec3 sum = end.centre + end.velocity + end.spin;
+        if (!std::isfinite(sum.x + sum.y + sum.z + end.orientation.w))
+            context.work[chunk].broken = i;
+        Status& status = state.status[i];
+        status.edited = status.fresh = status.stalled = false;
+        status.moved = end.centre - start.centre;
+        if (!body.round()) {
+            const Quat turn = end.orientation * conjugate(start.orientation);
+            status.turned = Vec3{turn.x, turn.y, turn.z} * std::copysign(2.0, turn.w);
+        }
+        if (role == Role::obstacle)
+            continue;
+
+        const bool taken_over = context.is_taken_over(i);
+        if (taken_over && changes[i] > 1)
+            status.crowded = crowded_steps;
+        else if (status.crowded > 0)
+            --status.crowded;
+        // Where a pile is forming, what will not bounce is about to join it, and may as well be caught at once.
+        const bool joining =
+            taken_over && 2 * body.material.restitution * length(end.velocity) < length(state.settings.gravity) * time;
+        status.bulk = context.lasting_bulk[i] != 0 || status.crowded > 0 || joining;
+        status.supported = role != Role::flying;
+        if (state.settings.sleep) {
+            watch_stillness(status, body, start, end, time);
+            // An impact may have changed who rests on whom since the islands were found.
+            status.drowsy = status.drowsy && changes[i] == 0;
+            context.work[chunk].drowsy += status.drowsy ? 1 : 0;
+        }
+        status.acceleration = context.trajectories[i].acceleration;
+    }
+}
+
+} // namespace carom::physics

@@ -1,0 +1,60 @@
+#include "physics/step/intervals.h"
+
+#include "physics/constraints/contact_law.h"
+
+namespace carom::physics {
+namespace {
+
+constexpr double most_intervals = 16;
+/// An interval's share of sqrt(size / gravity) for a heap's typical body. A pile of small bodies would be soft
+/// otherwise.
+constexpr double longest_fall = 0.5;
+/// How many of its half thicknesses any part of a solid may cover in an interval. A thin solid could otherwise swing
+/// through its neighbour, between the contacts.
+constexpr double longest_solid_travel = 1.2;
+/// The same for a body on a joint, so that the solver can catch what it meets.
+constexpr double longest_jointed_travel = 2.5;
+/// How many of its own widths the typical body of a crowd may cover in one part of a step.
+constexpr double longest_travel = 3;
+
+std::uint8_t whole(double count) {
+    return count > 1 ? static_cast<std::uint8_t>(std::min(std::ceil(count), most_intervals)) : 1;
+}
+
+} // namespace
+
+Demand demand_of(const WorldState& state, Index i, double duration) {
+    const Traits& body = state.traits[i];
+    const Status& status = state.status[i];
+    Demand demand{1,
+                  1,
+                  status.bulk ? status.refinement : std::uint8_t{0},
+                  status.calm,
+                  status.fresh,
+                  static_cast<float>(body.size)};
+    const double time = duration / longest_fall, fall = time * time / body.size;
+    if (const double square = length_squared(state.settings.gravity) * fall * fall; square > 1)
+        demand.for_size = whole(std::sqrt(std::sqrt(square)));
+    if (const bool solid = !body.round() && status.supported && is_freeform(body); solid || is_jointed(body)) {
+        const Kinetics& k = state.kinetics[i];
+        const double speed = length(k.velocity) + (solid ? body.turning_speed(length(k.spin)) : 0);
+        demand.for_speed =
+            whole(speed * duration / ((solid ? longest_solid_travel : longest_jointed_travel) * body.size));
+    }
+    return demand;
+}
+
+int flight_parts(const WorldState& state, double duration) {
+    const Index spacing = 1 + state.count() / 100;
+    double log_travel = 0, awake = 0;
+    for (Index i = 0; i < state.count(); i += spacing)
+        if (const Traits& body = state.traits[i]; body.shape && body.dynamic() && !state.status[i].asleep) {
+            log_travel += std::log1p(length(state.kinetics[i].velocity) * duration / (2 * body.reach));
+            awake += 1;
+        }
+    const int parts = awake * spacing < chunk_size ? 1 : whole(std::expm1(log_travel / awake) / longest_travel);
+    const auto held = [](const Status& status) { return status.supported && !status.asleep; };
+    return parts > 1 && state.joints.size() == 0 && std::ranges::none_of(state.status, held) ? parts : 1;
+}
+
+} // namespace carom::physics

@@ -1,0 +1,137 @@
+// The laws of small scenes, in large ones.
+
+#include "tests/support/loads.h"
+
+#include <doctest/doctest.h>
+
+using namespace carom;
+using namespace carom::test;
+
+TEST_CASE("each of 1,000 pendulums swings as one does alone") {
+    Linkage many;
+    for (int k = 0; k < 1000; ++k) {
+        many.bodies.push_back(ball(0.05, {1, 0, 0.2 * k}));
+        many.pins.push_back({k, -1, {0, 0, 0.2 * k}});
+    }
+    Rig rig(many), alone(Linkage{{many.bodies[0]}, {many.pins[0]}});
+    const Vec3 expected = alone.run(0.5)[0].velocity;
+    double worst = 0;
+    for (const BodyState& state : rig.run(0.5).states())
+        worst = std::max(worst, length(state.velocity - expected));
+    CHECK(worst < 1e-6);
+}
+
+TEST_CASE("a long chain holds a great weight, and swings without a change in its energy") {
+    Rig hanging(chain(400, {0, -0.1, 0}, 1000), sleepless);
+    CHECK(std::abs(hanging.run(0.5)[399].position.y + 39.95) < 1e-6);
+
+    const double lean = 0.35;
+    Rig swinging(chain(300, 0.02 * Vec3{std::sin(lean), -std::cos(lean), 0}));
+    const double energy = swinging.energy();
+    CHECK(std::abs(swinging.run(1.5).energy() - energy) < 1e-3 * 300 * g * 3 * (1 - std::cos(lean)));
+    CHECK(widest_joint(swinging) < 1e-7);
+}
+
+TEST_CASE("a tower of 300 cubes stands, and takes a blow on its top") {
+    const std::vector<BodyDef> bodies = tower(300);
+    Rig rig(bodies, sleepless);
+    CHECK(length(rig.run(2)[300].position - bodies[300].state.position) < 1e-5);
+
+    Rig low(tower(80), sleepless);
+    const Vec3 top = low[80].position;
+    low.add_body(block(Vec3{0.5}, top + Vec3{0, 1, 0}).rough(0.6));
+    CHECK(length(low.run(1)[80].position - top) < 1e-3);
+}
+
+TEST_CASE("a tower of 240 crossed planks stands") {
+    std::vector<BodyDef> bodies{ground().rough(0.5)};
+    for (int layer = 0; layer < 120; ++layer)
+        for (const double side : {-0.04, 0.04}) {
+            const auto crossed = [&](const Vec3& p) { return layer % 2 == 1 ? Vec3{p.z, p.y, p.x} : p; };
+            bodies.push_back(
+                block(crossed({0.117, 0.0078, 0.0234}), crossed({0, 0.0078 * (layer + 0.5), side})).rough(0.5));
+        }
+    Rig rig(bodies, sleepless);
+    CHECK(length(rig.run(1)[240].position - bodies[240].state.position) < 1e-6);
+}
+
+TEST_CASE("an impact runs through a row of 200, and a rack of 210 keeps its energy") {
+    std::vector<BodyDef> row{ground(), ball(0.125, {-0.3, 0.125, 0}).bouncy(1).moving({1, 0, 0})}, rack{ground()};
+    for (int k = 0; k < 200; ++k)
+        row.push_back(ball(0.125, {0.25 * k, 0.125, 0}).bouncy(1));
+    Rig line(row);
+    CHECK(std::abs(line.run(0.2)[201].velocity.x - 1) < 1e-9);
+
+    rack.push_back(ball(0.03, {-0.1, 0.03, 0.002}).bouncy(1).moving({3, 0, 0}));
+    for (int i = 0; i < 20; ++i)
+        for (int j = 0; j <= i; ++j)
+            rack.push_back(ball(0.03, 0.03 * Vec3{std::sqrt(3) * i, 1, 2 * j - i}).bouncy(1));
+    Rig table(rack);
+    const double energy = table.totals().kinetic_energy;
+    CHECK(std::abs(table.run(0.3).totals().kinetic_energy / energy - 1) < 1e-6);
+}
+
+TEST_CASE("a stack and an elastic pair do not notice a heap that lands far away") {
+    std::vector<BodyDef> near = tower(20);
+    for (const double side : {-1, 1})
+        near.push_back(ball(0.05, {side * 15, 50, 0}).bouncy(1).moving({-side * 50, 0, 0}));
+    std::vector<BodyDef> crowded = near;
+    Random random;
+    for (int k = 0; k < 1000; ++k)
+        crowded.push_back(ball(0.1, 0.22 * Vec3{500 + k % 10, 1.5 + k / 100, k / 10 % 10} + random.in_cube(0.005))
+                              .rough(0.5)
+                              .bouncy(0.3));
+    Rig alone(near, sleepless), rig(crowded, sleepless);
+    bool busy = false;
+    rig.run(0.8, [&] { busy = busy || rig.statistics().event_budget_hit; });
+    alone.run(0.8);
+    CHECK(busy);
+    for (std::size_t k = 0; k < near.size(); ++k)
+        CHECK(length(rig[k].position - alone[k].position) < 1e-9);
+}
+
+TEST_CASE("a net keeps its joints shut, and never gains energy") {
+    for (const JointKind kind : {JointKind::ball, JointKind::rod}) {
+        Linkage knots = net(18);
+        Rig rig(knots.bodies, sleepless);
+        for (const Pin& pin : knots.pins)
+            rig.joints.push_back(rig.add_joint(
+                kind == JointKind::ball ? rig.joint_at(pin) : JointDef{kind, rig.ids[pin.a], rig.ids[pin.b]}));
+        const double scale = 18 * 17 * rig.mass_properties(rig.ids[20]).mass * g * 9;
+        double gain = 0, widest = 0;
+        rig.run(1.5, [&] {
+            gain = std::max(gain, rig.energy());
+            for (const JointId id : rig.joints)
+                widest = std::max(widest, std::abs(rig.joint_position(id) - *rig.joint(id).length));
+        });
+        CHECK(widest < 0.005);
+        CHECK(gain < 1e-3 * scale);
+        CHECK(rig.energy() > -0.02 * scale);
+    }
+}
+
+TEST_CASE("a spring on a heap keeps its energy") {
+    Rig rig(binned(8, 4, false), sleepless);
+    const double stiffness = 4, sag = 0.01 * g / stiffness;
+    rig.run(2);
+    // It is tied to the heap by a rope that never goes taut, and so is solved with it.
+    const BodyId weight = rig.add_body(ball(0.1, {0, 3 - sag, 0}).weighing(0.01).moving({0, 1, 0}));
+    rig.add_joint({.kind = JointKind::spring, .a = weight, .anchor_b = {0, 4, 0}, .length = 1, .stiffness = stiffness});
+    rig.add_joint({.kind = JointKind::rope, .a = weight, .b = rig.ids[40], .length = 10});
+    rig.run(4);
+    const BodyState end = rig.state(weight);
+    CHECK(std::abs(std::hypot(end.velocity.y, 20 * (end.position.y - 3 + sag)) - 1) < 0.005);
+}
+
+TEST_CASE("a bed of balls bears a block ten thousand times as heavy as each") {
+    std::vector<BodyDef> bodies = room(0.62, 0.1, 0);
+    Random random;
+    for (int k = 0; k < 125; ++k)
+        bodies.push_back(
+            ball(0.1, 0.22 * Vec3{k % 5 - 2, k / 25 - 2, k / 5 % 5 - 2} + random.in_cube(0.009)).rough(0.5));
+    Rig rig(bodies, sleepless);
+    const ShapePtr slab = std::make_shared<Box>(Vec3{1.2, 0.1, 1.2});
+    const auto landing = rig.run(2).sweep({*slab, {{0, 0.55, 0}}}, {0, -1, 0});
+    rig.add_body(Body(slab, {0, 0.55 - landing->distance, 0}).weighing(40000).rough(0.5));
+    CHECK(deepest_overlap(rig.run(2)) < 0.002);
+}
