@@ -26,13 +26,15 @@ void jump_to_beginning(LiveScene& live, BodyId id, const Track& track, const Pla
     live.world.set_state(id, state);
 }
 
-void play_tracks(LiveScene& live, double duration, Demands& demands) {
+std::vector<TrackStep> play_tracks(LiveScene& live, double duration, Demands& demands) {
+    std::vector<TrackStep> steps;
     for (const Track& track : live.setup().tracks) {
         Playhead& playhead = live.state.playheads.at(track.name);
         const LiveBody& body = live.state.bodies.at(track.body);
         if (!playhead.playing || body.description.motion != Motion::kinematic)
             continue;
         const BodyId id = body.id;
+        steps.push_back({track.name, playhead, id});
         const bool wrapped = advance(playhead, duration);
         if (track.interpolation == Interpolation::stepped)
             live.place_on_track(track);
@@ -45,6 +47,7 @@ void play_tracks(LiveScene& live, double duration, Demands& demands) {
         if (due.scale)
             live.set_scale(id, *due.scale);
     }
+    return steps;
 }
 
 void follow_hand(const LiveScene& live, Demands& demands) {
@@ -121,13 +124,13 @@ Pose pose_after(const BodyState& state, const Vec3& centre_of_mass, double durat
     return {centre - orientation * centre_of_mass, orientation};
 }
 
-void drive_bodies(LiveScene& live, double duration) {
+std::vector<TrackStep> drive_bodies(LiveScene& live, double duration) {
     LiveState& state = live.state;
     for (const auto& [id, rate] : state.scale_rates)
         live.set_scale(id, state.bodies.find(id)->description.shape.scale + rate * duration);
 
     Demands demands;
-    play_tracks(live, duration, demands);
+    std::vector<TrackStep> steps = play_tracks(live, duration, demands);
     apply_bindings(live, duration, demands);
     follow_hand(live, demands);
     for (const BodyId id : state.bodies.roles().kinematic)
@@ -142,6 +145,23 @@ void drive_bodies(LiveScene& live, double duration) {
         drive_body(live, id, demand, before[id], duration, true);
     for (const JointDef& weld : welds)
         drive_body(live, weld.a, ride(live, weld, duration), {}, duration, false);
+    for (TrackStep& step : steps)
+        step.due = pose_after(live.world.state(step.body), state.bodies.find(step.body)->mass.centre, duration);
+    return steps;
+}
+
+void hold_stalled_tracks(LiveScene& live, const std::vector<TrackStep>& steps) {
+    if (live.world.statistics().stalls == 0)
+        return;
+    constexpr double rounding = 1e-10;
+    for (const TrackStep& step : steps) {
+        const BodyState reached = live.world.state(step.body);
+        const double size =
+            length(step.due.position) + std::min(live.state.bodies.find(step.body)->shape->reach(), 1e3);
+        if (distance(reached.position, step.due.position) > rounding * size ||
+            length(to_rotation_vector(reached.orientation * conjugate(step.due.orientation))) > rounding)
+            live.state.playheads.at(step.track) = step.before;
+    }
 }
 
 } // namespace carom

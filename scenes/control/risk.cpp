@@ -169,7 +169,7 @@ Encounter predict(const LiveScene& live, const LiveBody& a, const LiveBody& b, d
 
 std::vector<Encounter> watched_encounters(const LiveScene& live) {
     std::vector<Encounter> encounters;
-    std::set<BodyPair> seen;
+    std::set<std::pair<BodyId, BodyId>> seen;
     for (const RiskWatch& watch : live.setup().watches) {
         const LiveBody* body = live.state.bodies.find(watch.body);
         if (!body)

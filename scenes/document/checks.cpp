@@ -152,6 +152,7 @@ void check(const SceneJoint& joint) {
             "the lower must not be above the upper");
     check_range("motor_speed", joint.motor_speed, -largest, largest);
     check_not_negative("max_force", joint.max_force, 1e30);
+    check_range("restitution", joint.restitution, 0, 1);
 }
 
 void check(const TrackKey& key) {

@@ -53,7 +53,8 @@ ScenePair merged(ScenePair own, const ScenePair& was, const ScenePair& now) {
 SceneJoint merged(SceneJoint own, const SceneJoint& was, const SceneJoint& now) {
     using J = SceneJoint;
     merge_members(own, was, now, &J::kind, &J::a, &J::b, &J::anchor_a, &J::anchor_b, &J::axis, &J::length,
-                  &J::stiffness, &J::damping, &J::lower, &J::upper, &J::motor_speed, &J::max_force, &J::collide);
+                  &J::stiffness, &J::damping, &J::lower, &J::upper, &J::motor_speed, &J::max_force, &J::collide,
+                  &J::restitution);
     return own;
 }
 

@@ -55,6 +55,7 @@ struct SceneJoint {
     double motor_speed = 0; ///< rad/s or m/s.
     double max_force = 0;   ///< N m or N, of the motor. Zero turns it off.
     std::optional<bool> collide;
+    double restitution = 0; ///< Of a rope going taut, or a limit being reached.
 
     bool operator==(const SceneJoint&) const = default;
 };

@@ -99,7 +99,7 @@ ScenePair read_pair(const TomlTable& table) {
 
 SceneJoint read_joint(const TomlTable& table, const BodyFinder& find_body) {
     table.allow({"name", "kind", "bodies", "anchors", "axis", "local_anchors", "local_axis", "length", "stiffness",
-                 "damping", "limits", "lower", "upper", "motor_speed", "max_force", "collide"});
+                 "damping", "limits", "lower", "upper", "motor_speed", "max_force", "collide", "restitution"});
     const auto kind = static_cast<JointKind>(table.at("kind").choice(words_for(JointKind{})));
     refuse_unless(has_length(kind), table, {"length"}, "only a rod, rope or spring has one");
     refuse_unless(kind == JointKind::spring, table, {"stiffness", "damping"}, "only a spring has it");
@@ -120,6 +120,7 @@ SceneJoint read_joint(const TomlTable& table, const BodyFinder& find_body) {
     if (table.find("motor_speed") && !table.find("max_force"))
         table.fail("motor_speed", "a motor also needs max_force, the most torque or force that it can give");
     table.read("max_force", joint.max_force);
+    table.read("restitution", joint.restitution);
     table.read("collide", joint.collide);
     return checked(table, joint);
 }

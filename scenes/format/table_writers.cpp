@@ -201,7 +201,7 @@ TomlFields joint_fields(const SceneJoint& joint, const SceneBody* a, const Scene
         fields.add("stiffness", joint.stiffness).add("damping", joint.damping);
     if (has_axis(joint.kind))
         add_limits_and_motor(fields, joint);
-    fields.add("collide", joint.collide);
+    fields.add("restitution", joint.restitution, 0.0).add("collide", joint.collide);
     return fields;
 }
 

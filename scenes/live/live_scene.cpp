@@ -145,6 +145,7 @@ void LiveScene::put_joint(const SceneJoint& joint) {
                         .motor_speed = joint.motor_speed,
                         .max_force = joint.max_force,
                         .collide = joint.collide};
+    definition.restitution = joint.restitution;
     const auto known = state.joints->find(joint.name);
     if (known == state.joints->end()) {
         const JointId id = world.add_joint(definition);

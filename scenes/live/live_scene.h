@@ -36,8 +36,6 @@ struct Steered {
     bool velocity = false, spin = false;
 };
 
-using BodyPair = std::pair<BodyId, BodyId>;
-
 /// All that a running scene holds outside the engine and the script. Copying it is cheap.
 struct LiveState {
     Clock clock;
@@ -58,9 +56,8 @@ struct LiveState {
     double rumble = 0;
 
     bool script_handles_exits = false;
-    std::vector<BodyId> walls;    ///< Unseen planes round the valid area, when bodies bounce off it.
-    std::vector<BodyId> outside;  ///< The bodies that have left the valid area, in order.
-    std::vector<BodyPair> sensed; ///< Each sensor with each body in it, in order.
+    std::vector<BodyId> walls;   ///< Unseen planes round the valid area, when bodies bounce off it.
+    std::vector<BodyId> outside; ///< The bodies that have left the valid area, in order.
     std::vector<std::pair<std::string, std::string>> alarms; ///< The watched pairs whose alarm is on, in order.
 
     Shared<std::vector<ConsoleLine>> console;

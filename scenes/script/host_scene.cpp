@@ -14,8 +14,8 @@ constexpr std::size_t most_items = 50'000;
 constexpr std::int64_t cost_of_a_change = 500;
 
 constexpr std::string_view world_fields[]{"gravity", "time", "step", "restitution", "friction", "rolling_friction"};
-constexpr std::string_view joint_fields[]{"name",    "position",    "length",    "stiffness",
-                                          "damping", "motor_speed", "max_force", "remove"};
+constexpr std::string_view joint_fields[]{"name",        "position",  "length",      "stiffness", "damping",
+                                          "motor_speed", "max_force", "restitution", "remove"};
 constexpr std::string_view track_fields[]{"name", "time",          "speed", "playing", "loop",
                                           "play", "play_backward", "pause", "go_to",   "duration"};
 
@@ -100,6 +100,7 @@ double* joint_number(SceneJoint& joint, std::string_view field) {
     return field == "stiffness"     ? &joint.stiffness
            : field == "damping"     ? &joint.damping
            : field == "motor_speed" ? &joint.motor_speed
+           : field == "restitution" ? &joint.restitution
            : field == "max_force"   ? &joint.max_force
                                     : nullptr;
 }

@@ -1,10 +1,10 @@
 #include "scenes/simulation/machine.h"
 
 #include "scenes/control/bindings.h"
-#include "scenes/control/drive.h"
 #include "scenes/control/regions.h"
 #include "scenes/control/risk.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace carom {
@@ -22,7 +22,7 @@ std::size_t MachineState::bytes_beyond(const LiveState& earlier) const {
         for (const ConsoleLine& line : *live.console)
             items += 1 + line.text.size() / per_item;
     return sizeof(*this) + world.bytes() + script.bytes() + live.bodies.bytes_beyond(earlier.bodies) +
-           items * per_item + sizeof(BodyPair) * (live.outside.size() + live.sensed.size());
+           items * per_item + sizeof(BodyId) * live.outside.size();
 }
 
 Machine::Machine(const SimulationOptions& options)
@@ -43,11 +43,11 @@ void Machine::perform(const Command& command) {
         live_.perform(command, Origin::user);
 }
 
-void Machine::drive(double duration, bool with_script) {
+std::vector<TrackStep> Machine::drive(double duration, bool with_script) {
     for (const auto& [function, amount] : trigger_bindings(live_))
         if (with_script)
             script_.call(function, amount);
-    drive_bodies(live_, duration);
+    return drive_bodies(live_, duration);
 }
 
 void Machine::tick(std::optional<double> duration) {
@@ -64,13 +64,13 @@ void Machine::tick(std::optional<double> duration) {
         state.clock.advance(step);
     }
 
-    drive(step, true);
-    const std::vector<Departure> departures = note_departures(live_, step);
+    const std::vector<TrackStep> track_steps = drive(step, true);
     live_.world.step(step);
+    hold_stalled_tracks(live_, track_steps);
 
     register_impacts(start_time, world_start_time);
     feel_impacts(live_, step);
-    register_sensors(live_, departures, events_);
+    register_sensors(start_time, world_start_time);
     const std::vector<BodyId> leavers = register_exits(live_, events_);
     std::vector<Encounter> alarms;
     if (!live_.setup().watches.empty() && (list_events_ || script_.handles(EventKind::risk)))
@@ -82,6 +82,8 @@ void Machine::tick(std::optional<double> duration) {
     script_.finish_tick();
     if (!list_events_)
         events_.clear();
+    std::stable_sort(events_.begin(), events_.end(),
+                     [](const SceneEvent& a, const SceneEvent& b) { return a.time < b.time; });
 }
 
 void Machine::glide(double duration) {
@@ -105,6 +107,17 @@ void Machine::register_impacts(double start_time, double world_start_time) {
             event.a = (a ? a : b)->description.name;
         }
         events_.push_back(std::move(event));
+    }
+}
+
+void Machine::register_sensors(double start_time, double world_start_time) {
+    for (const SensorEvent& crossing : live_.world.sensor_events()) {
+        const LiveBody *body = live_.state.bodies.find(crossing.body),
+                       *sensor = live_.state.bodies.find(crossing.sensor);
+        if (body && sensor)
+            events_.push_back({start_time + (crossing.time - world_start_time),
+                               crossing.entered ? EventKind::enter : EventKind::leave, body->description.name,
+                               sensor->description.name});
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scenes/control/drive.h"
 #include "scenes/live/live_scene.h"
 #include "scenes/script/script.h"
 #include "scenes/simulation/simulation.h"
@@ -44,8 +45,9 @@ public:
     void restore(const MachineState& state);
 
 private:
-    void drive(double duration, bool with_script);
+    std::vector<TrackStep> drive(double duration, bool with_script);
     void register_impacts(double start_time, double world_start_time);
+    void register_sensors(double start_time, double world_start_time);
 
     LiveScene live_;
     Script script_;

@@ -45,6 +45,7 @@ public:
 
     /// Advances one step. Behind the end of the timeline it repeats what happened, until a control that the scene
     /// binds is pressed. If the script fails the tick is still completed, and then Error is thrown: pause and show it.
+    /// If the engine breaks down it is thrown too, and a run that keeps a history stays at the tick before.
     void tick(const DeviceInput& devices = {});
     /// Ends a run between two steps, `duration` seconds on. The timeline does not keep this.
     void finish(double duration);

@@ -127,7 +127,15 @@ void Timeline::compare_with_original() {
 }
 
 void Timeline::advance() {
-    machine_.tick();
+    const Bookmark before = now(false);
+    try {
+        machine_.tick();
+    } catch (const Error&) {
+        // The engine has broken down. What is shown, edited and saved is the last sound state.
+        if (budget_ > 0)
+            go_back_to(before);
+        throw;
+    }
     compare_with_original();
     if (position().tick >= last_tick_) {
         last_tick_ = position().tick;

@@ -42,6 +42,8 @@ TEST_CASE("sensors: a body enters and leaves once, untouched, however fast it is
         REQUIRE_EQ(events.size(), 2);
         CHECK(events[0].kind == EventKind::enter);
         CHECK(events[1].kind == EventKind::leave);
+        CHECK_NEAR(events[0].time * speed, 1.4, 1e-6);
+        CHECK_NEAR(events[1].time * speed, 2.6, 1e-6);
         CHECK_EQ(play.body("gate").label.text, "a");
         CHECK_EQ(play["a"].velocity.x, speed);
     }

@@ -86,3 +86,17 @@ TEST_CASE("tracks: a recorded throw plays back along its path, with fewer keys t
     CHECK_NEAR(play["c"].position, halfway.position, 0.002);
     CHECK_NEAR(to_degrees(play["c"].orientation), to_degrees(halfway.orientation), 0.2);
 }
+
+TEST_CASE("tracks: one waits while its body would crush another, and then goes on at its own speed") {
+    Play play{floor_plane + ball("a", "[0, 0.1, 0]") + cube("press", "[0, 1, 0]") +
+              "[[track]]\nbody = 'press'\nkeys = [{ time = 0, position = [0, 1, 0] }, { time = 0.5, position = [0, "
+              "0.5, 0] }]"};
+    play.run(120);
+    CHECK_NEAR(play["press"].position.y, 0.7, 0.02);
+    play.apply(RemoveBodies{{"a"}});
+    for (int k = 0; k < 20; ++k) {
+        play.tick();
+        CHECK_LE(length(play["press"].velocity), 1.001);
+    }
+    CHECK_NEAR(play["press"].position.y, 0.5, 1e-3);
+}

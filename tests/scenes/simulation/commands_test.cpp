@@ -121,3 +121,12 @@ TEST_CASE("frames: looking between two ticks is exact, and leaves the run alone"
     left_alone.run(60);
     CHECK(watched.states() == left_alone.states());
 }
+
+TEST_CASE("joints: a rope bounces by its restitution, which is saved") {
+    Play play{weightless + ball("bob", "[0.5, 0, 0]", "velocity = [1, 0, 0]") +
+              "[[joint]]\nkind = 'rope'\nbodies = ['bob']\nanchors = [[0.5, 0, 0], [0, 0, 0]]\nlength = 1\nrestitution "
+              "= 0.5"};
+    play.run(60);
+    CHECK_NEAR(play["bob"].velocity.x, -0.5, 1e-6);
+    CHECK(parse_scene(scene_text(play.scene()), "") == play.scene());
+}
