@@ -6,11 +6,13 @@
 namespace carom::physics {
 namespace {
 
-constexpr int sweeps_per_round = 3, most_rounds = 8, hasty_sweeps = 6;
+constexpr int sweeps_per_round = 3, most_rounds = 10, hasty_sweeps = 6;
 /// Where the bounds have been guessed rightly, a round or two meets any tolerance. Friction that hovers between
-/// sticking and slipping gains a digit only now and then, so each further round settles for this many times as much.
+/// sticking and slipping gains a digit only now and then, so each further round settles for this many times as much,
+/// unless the rows are so few that rounds cost nothing.
 constexpr int exact_rounds = 1;
 constexpr double relenting = 6;
+constexpr std::size_t few_rows = 32;
 constexpr double row_effort = 30;
 /// What one solve may spend on factorising: this many multiplications, about half a millisecond, and so many for each
 /// row, which is some twenty factorisations of a tower of any height.
@@ -152,7 +154,7 @@ bool RowSolver::solve_bounded(double tolerance) {
             return shortfall <= tolerance;
     double allowance = direct_allowance + allowance_per_row * static_cast<double>(rows.size()), least = infinity;
     for (int round = 0; round < most_rounds; ++round) {
-        tolerance *= round > exact_rounds ? relenting : 1;
+        tolerance *= round > exact_rounds && rows.size() > few_rows ? relenting : 1;
         for (int pass = 0; pass < sweeps_per_round; ++pass)
             if ((shortfall = sweep()) <= tolerance)
                 return true;
