@@ -2,6 +2,7 @@
 
 #include "collision/base/parallel.h"
 #include "collision/base/simd.h"
+#include "collision/mesh/triangle_tree.h"
 
 #include <algorithm>
 #include <bit>
@@ -203,6 +204,31 @@ void PackedTree::find_pairs(std::uint32_t first, std::uint32_t last, std::vector
 
 void PackedTree::query(const Proxy& box, std::vector<std::uint32_t>& out) const {
     HWY_DYNAMIC_DISPATCH(query_tree)(levels_, box, out);
+}
+
+std::size_t PackedTree::cast(const Ray& ray, const double& limit, double radius,
+                             const std::function<void(std::uint32_t)>& visit) const {
+    const Vec3 inverse = 1.0 / ray.direction;
+    const auto open = [&](const auto& self, std::size_t level, std::uint32_t index) -> std::size_t {
+        const Node& node = levels_[level][index];
+        std::array<double, group> entries;
+        for (std::uint32_t k = 0; k < group; ++k) {
+            const Aabb box{{node.min[0][k], node.min[1][k], node.min[2][k]},
+                           {node.max[0][k], node.max[1][k], node.max[2][k]}};
+            entries[k] = box.empty() ? infinity : entry_distance(ray.origin, inverse, box.grown(radius));
+        }
+        for (std::size_t opened = 1;;) {
+            const auto lane = static_cast<std::uint32_t>(std::ranges::min_element(entries) - entries.begin());
+            if (entries[lane] == infinity || entries[lane] > limit)
+                return opened;
+            entries[lane] = infinity;
+            if (level == 0)
+                visit(group * index + lane);
+            else
+                opened += self(self, level - 1, group * index + lane);
+        }
+    };
+    return open(open, levels_.size() - 1, 0);
 }
 
 void PackedTree::move(std::uint32_t index, const Proxy& box) {

@@ -2,6 +2,8 @@
 
 #include "collision/pipeline/broad_phase.h"
 
+#include <functional>
+
 namespace carom {
 
 /// An eight-way box tree packed in the proxies' own order: node n of a level holds nodes 8n to 8n + 7 of the level
@@ -22,6 +24,11 @@ public:
     void find_pairs(std::uint32_t first, std::uint32_t last, std::vector<IndexPair>& out) const override;
     void query(const Proxy& box, std::vector<std::uint32_t>& out) const override;
     void move(std::uint32_t index, const Proxy& box) override;
+
+    /// Calls visit(index) for each proxy that, grown by `radius`, meets `ray` within `limit`. The nearer child of a
+    /// node comes first, and the visitor may shorten `limit`. Returns how many nodes it opened.
+    std::size_t cast(const Ray& ray, const double& limit, double radius,
+                     const std::function<void(std::uint32_t)>& visit) const;
 
 private:
     Levels levels_;

@@ -244,6 +244,7 @@ void World::step() {
 
 void World::step(double duration) {
     require(duration > 0 && duration < infinity, "a step's duration must be positive and finite");
+    parts_->query_tree.forget();
     parts_->crew->run([&] { parts_->stepper.step(duration); });
 }
 
@@ -273,6 +274,7 @@ void World::restore(const Snapshot& snapshot) {
     require(snapshot.state_ != nullptr, "the snapshot is empty");
     parts_->state = *snapshot.state_;
     parts_->stepper.forget();
+    parts_->query_tree.forget();
 }
 
 std::size_t Snapshot::bytes() const {

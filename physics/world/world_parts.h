@@ -2,6 +2,7 @@
 
 #include "collision/base/crew.h"
 #include "physics/step/stepper.h"
+#include "physics/world/query_tree.h"
 
 #include <carom/error.h>
 
@@ -14,6 +15,7 @@ struct World::Parts {
     ShapeTable shapes;
     Stepper stepper{state, shapes};
     std::unique_ptr<Crew> crew;
+    QueryTree query_tree; ///< Const queries change it, which is safe as one thread at a time uses a world.
 
     /// Throws Error if the world has no such body.
     Index index(BodyId id) const {
@@ -24,9 +26,15 @@ struct World::Parts {
 
     /// Makes the next step look at a body afresh, and wake what depends on it.
     void touch(Index body) {
-        if (body != no_index)
-            state.status[body].edited = state.edited = true;
+        if (body == no_index)
+            return;
+        state.status[body].edited = state.edited = true;
+        query_tree.note_edit(body);
     }
+
+    /// QueryTree::for_each_near, for the bodies that pass a filter.
+    void for_each_near(const Ray& ray, const double& limit, double radius, const BodyFilter& filter,
+                       const std::function<void(Index)>& visit);
 
     /// Enters a joint (+1) or takes it out (-1) of the pair rules, and wakes its bodies.
     void count_joint(const JointDef& joint, int change);

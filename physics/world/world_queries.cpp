@@ -1,25 +1,9 @@
 #include "collision/pipeline/advancement.h"
-#include "collision/pipeline/tolerances.h"
 #include "physics/constraints/joint_rows.h"
 #include "physics/world/world_parts.h"
 
 namespace carom {
 namespace {
-
-/// Calls visit(index) for each body that passes the filter and whose bounding sphere comes within `radius` of the
-/// segment that runs along `ray` for `limit`. The visitor may shorten `limit`.
-template <class Visit>
-void for_each_near(const WorldState& state, const Ray& ray, const double& limit, double radius,
-                   const BodyFilter& filter, const Visit& visit) {
-    for (Index i = 0; i < state.count(); ++i) {
-        const Traits& body = state.traits[i];
-        const Vec3 offset = state.kinetics[i].centre - ray.origin;
-        const Vec3 aside = offset - ray.direction * std::clamp(dot(offset, ray.direction), 0.0, limit);
-        const double reach = (body.reach + radius) * (1 + tolerance::touch);
-        if (body.shape && length_squared(aside) <= reach * reach && (filter ? filter(state.id_of(i)) : body.solid))
-            visit(i);
-    }
-}
 
 Vec3 centre_of(const Placed& placed) {
     return placed.pose.to_world(placed.shape.volume_properties().centre);
@@ -27,22 +11,36 @@ Vec3 centre_of(const Placed& placed) {
 
 } // namespace
 
+void World::Parts::for_each_near(const Ray& ray, const double& limit, double radius, const BodyFilter& filter,
+                                 const std::function<void(Index)>& visit) {
+    if (query_tree.needs_building(state))
+        crew->run([&] { query_tree.build(state); });
+    query_tree.for_each_near(state, ray, limit, radius, [&](Index i) {
+        if (filter ? filter(state.id_of(i)) : state.traits[i].solid)
+            visit(i);
+    });
+}
+
+// Each body is tested over the whole length and ties go by slot, so that the order of the search cannot show.
+
 std::optional<BodyHit> World::cast_ray(const Ray& ray, double limit, const BodyFilter& filter) const {
     require(is_finite(ray.origin) && is_finite(ray.direction) && length_squared(ray.direction) > 0 && limit >= 0,
             "a ray needs a finite origin, a direction and a limit that is not negative");
     const WorldState& state = parts_->state;
     const Ray unit{ray.origin, normalize(ray.direction)};
     std::optional<BodyHit> first;
-    for_each_near(state, unit, limit, 0, filter, [&](Index i) {
-        if (const auto hit = parts_->shapes.cast_ray(state.traits[i].placed(state.kinetics[i]), unit, limit))
-            first = {state.id_of(i), limit = hit->distance, unit.at(hit->distance), hit->normal};
+    double least = limit;
+    parts_->for_each_near(unit, least, 0, filter, [&](Index i) {
+        const auto hit = parts_->shapes.cast_ray(state.traits[i].placed(state.kinetics[i]), unit, limit);
+        if (hit && (!first || hit->distance < least || (hit->distance == least && state.id_of(i) > first->body)))
+            first = {state.id_of(i), least = hit->distance, unit.at(hit->distance), hit->normal};
     });
     return first;
 }
 
 std::optional<BodyHit> World::sweep(const Placed& shape, const Vec3& travel, const BodyFilter& filter) const {
     require(is_finite(travel) && is_finite(shape.pose.position), "a sweep must start and end at finite places");
-    double limit = length(travel);
+    const double limit = length(travel);
     if (limit == 0)
         return std::nullopt;
     const WorldState& state = parts_->state;
@@ -53,12 +51,14 @@ std::optional<BodyHit> World::sweep(const Placed& shape, const Vec3& travel, con
                                             ray.direction};
                       }};
     std::optional<BodyHit> first;
-    for_each_near(state, ray, limit, shape.shape.reach(), filter, [&](Index i) {
+    double least = limit;
+    parts_->for_each_near(ray, least, shape.shape.reach(), filter, [&](Index i) {
         const Placed target = state.traits[i].placed(state.kinetics[i]);
         const Mover still{target.shape, [&](double) { return MovingPose{target.pose, state.kinetics[i].centre}; }};
-        if (const auto distance = time_of_impact(parts_->shapes, still, mover, 0, limit))
+        const auto distance = time_of_impact(parts_->shapes, still, mover, 0, limit);
+        if (distance && (!first || *distance < least || (*distance == least && state.id_of(i) < first->body)))
             if (const auto contact = parts_->shapes.nearest(target, {shape.shape, mover.at(*distance).pose}))
-                first = {state.id_of(i), limit = *distance, contact->point, contact->normal};
+                first = {state.id_of(i), least = *distance, contact->point, contact->normal};
     });
     return first;
 }
@@ -66,7 +66,7 @@ std::optional<BodyHit> World::sweep(const Placed& shape, const Vec3& travel, con
 std::vector<BodyId> World::overlaps(const Placed& shape, const BodyFilter& filter) const {
     const WorldState& state = parts_->state;
     std::vector<BodyId> found;
-    for_each_near(state, {centre_of(shape)}, 0, shape.shape.reach(), filter, [&](Index i) {
+    parts_->for_each_near({centre_of(shape)}, 0, shape.shape.reach(), filter, [&](Index i) {
         if (parts_->shapes.nearest(shape, state.traits[i].placed(state.kinetics[i]), 0))
             found.push_back(state.id_of(i));
     });
