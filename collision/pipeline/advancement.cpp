@@ -1,7 +1,7 @@
 #include "collision/pipeline/advancement.h"
 
 #include "collision/pipeline/tolerances.h"
-#include "collision/solid/contact/solid_tests.h"
+#include "collision/solid/contact/solid_pairs.h"
 
 #include <algorithm>
 

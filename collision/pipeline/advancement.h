@@ -24,7 +24,7 @@ struct Mover {
 };
 
 /// The first time in [from, to] at which two shapes of any kinds run into each other, by conservative advancement.
-/// Shapes that overlap at `from` meet when they go deeper. Sliding past at no depth is no meeting.
+/// Shapes that overlap at `from` strike when they go deeper. Sliding past at no depth is no impact.
 std::optional<double> time_of_impact(const ShapeTable& table, const Mover& a, const Mover& b, double from, double to);
 
 } // namespace carom

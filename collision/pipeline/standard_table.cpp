@@ -1,5 +1,5 @@
-#include "collision/shapes/primitive_tests.h"
-#include "collision/solid/contact/solid_tests.h"
+#include "collision/shapes/primitive_pairs.h"
+#include "collision/solid/contact/solid_pairs.h"
 
 #include <carom/shape_table.h>
 
@@ -7,8 +7,8 @@ namespace carom {
 
 ShapeTable ShapeTable::standard() {
     ShapeTable table;
-    add_primitive_tests(table);
-    add_solid_tests(table);
+    add_primitive_pairs(table);
+    add_solid_pairs(table);
     return table;
 }
 

@@ -22,7 +22,7 @@ inline constexpr double rebound = 1e-3;
 inline constexpr double reuse = 0.03;
 /// Added to the margins, for what the solver may do to a velocity within a step.
 inline constexpr double slack = 0.02;
-/// Bodies that overlap more than this were put there, and are eased apart without impacts.
+/// Bodies that overlap more than this were put there, and are parted by position correction, without impacts.
 inline constexpr double deep = 0.25;
 
 } // namespace carom::tolerance

@@ -1,6 +1,6 @@
 // Two boxes: the separating-axis test picks a normal, and clipping one face against the other gives the points.
 
-#include "collision/shapes/primitive_tests.h"
+#include "collision/shapes/primitive_pairs.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "physics/constraints/contact_law.h"
 
 #include "collision/base/random.h"
-#include "collision/shapes/primitive_tests.h"
+#include "collision/shapes/primitive_pairs.h"
 
 namespace carom::physics {
 

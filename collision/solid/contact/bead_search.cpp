@@ -141,12 +141,12 @@ std::optional<Descent> polish(const PlacedModel& a, const PlacedModel& b, const 
 
 } // namespace
 
-std::optional<std::vector<Touch>> search_beads(const PlacedModel& a, const PlacedModel& b, Query query,
-                                               bool nearest_only) {
+std::optional<std::vector<ContactPoint>> search_beads(const PlacedModel& a, const PlacedModel& b, Query query,
+                                                      bool nearest_only) {
     BeadSearch search(a, b, query, nearest_only);
     auto& meetings = search.meetings;
     if (meetings.empty())
-        return std::vector<Touch>{};
+        return std::vector<ContactPoint>{};
     // Along a level valley the order goes by the beads, so that resting solids get the same points every time.
     const double least_gap = std::ranges::min(meetings, {}, &BeadSearch::Meeting::gap).gap;
     std::ranges::sort(meetings, {}, [&](const BeadSearch::Meeting& meeting) {
@@ -154,7 +154,7 @@ std::optional<std::vector<Touch>> search_beads(const PlacedModel& a, const Place
     });
     const double wanted = std::exchange(query.margin, infinity);
     double least = infinity;
-    std::vector<Touch> touches;
+    std::vector<ContactPoint> contacts;
     std::size_t tried = 0; // The meetings before this have been moved up, and are those that were polished.
     for (const BeadSearch::Meeting meeting : meetings) {
         if (meeting.gap - search.pad > search.margin)
@@ -173,18 +173,19 @@ std::optional<std::vector<Touch>> search_beads(const PlacedModel& a, const Place
             continue;
         meetings[tried++] = meeting;
         const auto descent = polish(a, b, meeting, query);
-        if (descent && descent->touch.separation <= wanted)
-            touches.push_back(descent->touch);
+        if (descent && descent->contact.separation <= wanted)
+            contacts.push_back(descent->contact);
         if (descent)
-            least = std::min(least, descent->touch.separation);
+            least = std::min(least, descent->contact.separation);
     }
     // The beads are inside, so the solids are at least as near as they are.
     if (tried > 0 && least > least_gap + 0.1 * search.pad)
         return std::nullopt;
-    return touches;
+    return contacts;
 }
 
-std::optional<Touch> hoop_touch(const PlacedModel& body, const Vec3& point, const Vec3& normal, const Query& query) {
+std::optional<ContactPoint> hoop_contact(const PlacedModel& body, const Vec3& point, const Vec3& normal,
+                                         const Query& query) {
     if (!body.model.beads || !body.model.beads->hoop)
         return std::nullopt;
     const Beads::Hoop& hoop = *body.model.beads->hoop;
@@ -194,7 +195,7 @@ std::optional<Touch> hoop_touch(const PlacedModel& body, const Vec3& point, cons
         return std::nullopt;
     const Vec3 lowest = body.frame.point(hoop.centre) - radius / sine * uphill -
                         body.frame.scale * body.model.beads->beads[0].radius * normal;
-    return Touch{lowest, -normal, dot(lowest - point, normal)};
+    return ContactPoint{lowest, -normal, dot(lowest - point, normal)};
 }
 
 } // namespace carom::solids

@@ -6,7 +6,7 @@ namespace carom::solids {
 
 /// Which children of a node are worth visiting, as a bit for each.
 struct Verdict {
-    unsigned facing = 0;      ///< May hold a touch.
+    unsigned facing = 0;      ///< May hold a contact.
     unsigned overlapping = 0; ///< May cross the other surface.
     Lanes gaps{};             ///< Lower bounds on the distances.
 };
@@ -87,7 +87,7 @@ struct Range {
     float rounding; ///< Covers the error of positions in the tree.
 };
 
-/// A touch needs two points within range of each other, with opposite normals that lie along the line between them.
+/// A contact needs two points within range of each other, with opposite normals that lie along the line between them.
 inline Verdict cull(const Bound& a, const SphereNode& node, const Range& range) {
     using namespace lanes;
     const auto offset = minus(node.centre, a.centre);

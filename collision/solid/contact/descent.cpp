@@ -184,8 +184,8 @@ std::optional<Descent> descend(const Vec3& point, Walker& target, const Query& q
             continue;
         auto descent = settle(point, target, step, steering, !arrived);
         if (descent && steering.lean > 0 && height > 0) {
-            descent->touch.separation = length(target.at.position - point);
-            descent->touch.normal = normalize(target.at.position - point);
+            descent->contact.separation = length(target.at.position - point);
+            descent->contact.normal = normalize(target.at.position - point);
         }
         return descent;
     }

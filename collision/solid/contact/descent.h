@@ -39,13 +39,13 @@ private:
 };
 
 struct Descent {
-    Touch touch;
+    ContactPoint contact;
     double along = 0; ///< The parameter of a crease.
     /// In a valley, how far away its lowest point seems; infinite if it has none. Zero at a lowest point.
     double downhill = 0;
 };
 
-// Each of these finds the touch of its first argument on `target`, and leaves the walkers at its ends. In a direction
+// Each of these finds the contact of its first argument on `target`, and leaves the walkers at its ends. In a direction
 // where the separation is level they move only to a minimum close by, and otherwise settle for the valley's floor.
 
 std::optional<Descent> descend(const Vec3& point, Walker& target, const Query& query);

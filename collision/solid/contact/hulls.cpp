@@ -26,10 +26,10 @@ Vec3 support(const PlacedModel& body, const Vec3& direction) {
     return body.frame.point(*best);
 }
 
-bool parts_hulls(const PlacedModel& a, const PlacedModel& b, const Touch& touch) {
-    return touch.is_minimum() && !touch.extended && are_small(a, b) &&
-           dot(support(b, -touch.normal) - support(a, touch.normal), touch.normal) >
-               touch.separation - 1e-3 * (a.tolerance() + b.tolerance()) - 1e-9 * b.reach();
+bool parts_hulls(const PlacedModel& a, const PlacedModel& b, const ContactPoint& contact) {
+    return contact.is_minimum() && !contact.extended && are_small(a, b) &&
+           dot(support(b, -contact.normal) - support(a, contact.normal), contact.normal) >
+               contact.separation - 1e-3 * (a.tolerance() + b.tolerance()) - 1e-9 * b.reach();
 }
 
 // Gilbert, Johnson and Keerthi's method on the differences of the hulls' points. Every direction that it tries gives a

@@ -13,7 +13,7 @@ Vec3 support(const PlacedModel& body, const Vec3& direction);
 /// bound is over `enough`.
 double hull_gap(const PlacedModel& a, const PlacedModel& b, double enough);
 
-/// Whether nothing of either model is nearer to the other, along a touch's normal, than that touch is.
-bool parts_hulls(const PlacedModel& a, const PlacedModel& b, const Touch& touch);
+/// Whether nothing of either model is nearer to the other, along a contact's normal, than that contact is.
+bool parts_hulls(const PlacedModel& a, const PlacedModel& b, const ContactPoint& contact);
 
 } // namespace carom::solids

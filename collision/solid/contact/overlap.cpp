@@ -20,49 +20,51 @@ public:
         noise_ = 1e-6 * query.size;
     }
 
-    std::vector<Touch> touches(bool nearest_only) const {
+    std::vector<ContactPoint> contacts(bool nearest_only) const {
         Query query = query_;
         query.margin = std::max(query.margin, noise_);
         const double gap = hull_gap(a_, b_, query.margin);
         if (gap > query.margin)
             return {};
-        std::vector<Touch> touches = search(query, nearest_only);
+        std::vector<ContactPoint> contacts = search(query, nearest_only);
         // Looking for crossings costs more than all the rest, so it is left out where a plane parts the shapes.
-        if (gap == 0 && !parted(touches, query)) {
+        if (gap == 0 && !parted(contacts, query)) {
             const bool engulfed = holds_core(a_, b_) || holds_core(b_, a_);
-            if (engulfed || is_deep(touches, search_crossings(a_, b_)))
-                deepen(touches, engulfed);
+            if (engulfed || is_deep(contacts, search_crossings(a_, b_)))
+                deepen(contacts, engulfed);
         }
-        drop_overruled(touches);
-        std::erase_if(touches, [&](const Touch& touch) { return touch.separation > query_.margin; });
-        return touches;
+        drop_overruled(contacts);
+        std::erase_if(contacts, [&](const ContactPoint& contact) { return contact.separation > query_.margin; });
+        return contacts;
     }
 
 private:
-    bool parted(const std::vector<Touch>& touches, Query query) const {
-        const auto parts = [&](const Touch& touch) { return parts_hulls(a_, b_, touch); };
-        if (!touches.empty())
-            return parts(*std::ranges::min_element(
-                touches, {}, [](const Touch& touch) { return touch.is_minimum() ? touch.separation : infinity; }));
+    bool parted(const std::vector<ContactPoint>& contacts, Query query) const {
+        const auto parts = [&](const ContactPoint& contact) { return parts_hulls(a_, b_, contact); };
+        if (!contacts.empty())
+            return parts(*std::ranges::min_element(contacts, {}, [](const ContactPoint& contact) {
+                return contact.is_minimum() ? contact.separation : infinity;
+            }));
         // They may be just beyond the margin, and still too near for their hulls to tell.
         query.margin += 6 * (a_.tolerance() + b_.tolerance());
         return a_.model.convex && b_.model.convex && std::ranges::any_of(search(query, true), parts);
     }
 
-    std::vector<Touch> search(const Query& query, bool nearest_only) const {
-        std::vector<Touch> touches = search_pair(a_, b_, query, nearest_only);
-        std::erase_if(touches,
-                      [&](const Touch& touch) { return touch.separation < -0.25 * query_.depth && !is_real(touch); });
-        return touches;
+    std::vector<ContactPoint> search(const Query& query, bool nearest_only) const {
+        std::vector<ContactPoint> contacts = search_pair(a_, b_, query, nearest_only);
+        std::erase_if(contacts, [&](const ContactPoint& contact) {
+            return contact.separation < -0.25 * query_.depth && !is_real(contact);
+        });
+        return contacts;
     }
 
     static bool holds_core(const PlacedModel& outer, const PlacedModel& inner) {
         return inner.model.core && outer.contains(inner.frame.point(*inner.model.core));
     }
 
-    /// Whether the shapes do overlap at a touch that says so.
-    bool is_real(const Touch& touch) const {
-        const Vec3 on_a = touch.point, on_b = touch.other_point(), middle = 0.5 * (on_a + on_b);
+    /// Whether the shapes do overlap at a contact that says so.
+    bool is_real(const ContactPoint& contact) const {
+        const Vec3 on_a = contact.point, on_b = contact.other_point(), middle = 0.5 * (on_a + on_b);
         if (b_.contains(on_a) || a_.contains(on_b) || (a_.contains(middle) && b_.contains(middle)))
             return true;
         // Aligned boxes meet on each other's surfaces, and an open sheet has no inside at all.
@@ -84,11 +86,12 @@ private:
         return a_.tolerance() + b_.tolerance() == 0 || enters(a_, 0, b_) || enters(b_, 1, a_);
     }
 
-    bool is_deep(const std::vector<Touch>& touches, const std::vector<Crossing>& crossings) const {
+    bool is_deep(const std::vector<ContactPoint>& contacts, const std::vector<Crossing>& crossings) const {
         if (crossings.empty())
             return false;
-        const auto overlaps = [&](const Touch& touch) { return touch.separation <= noise_; };
-        if (std::ranges::none_of(touches, [&](const Touch& touch) { return overlaps(touch) && touch.is_minimum(); })) {
+        const auto overlaps = [&](const ContactPoint& contact) { return contact.separation <= noise_; };
+        if (std::ranges::none_of(
+                contacts, [&](const ContactPoint& contact) { return overlaps(contact) && contact.is_minimum(); })) {
             for (std::size_t k = 0; k < crossings.size(); k += crossings.size() / 8 + 1)
                 if (is_real(crossings[k]))
                     return true;
@@ -97,9 +100,9 @@ private:
         // The crossing farthest from every known overlap may belong to another. It does if a ball fits in both there.
         const Crossing& farthest = *std::ranges::max_element(crossings, {}, [&](const Crossing& crossing) {
             double least = infinity;
-            for (const Touch& touch : touches)
-                if (overlaps(touch))
-                    least = std::min(least, length_squared(touch.point - crossing.point));
+            for (const ContactPoint& contact : contacts)
+                if (overlaps(contact))
+                    least = std::min(least, length_squared(contact.point - crossing.point));
             return least;
         });
         const auto& [first, second] = farthest.normals;
@@ -112,7 +115,7 @@ private:
     }
 
     /// The move along `normal` that parts the convex hulls.
-    Touch hull_touch(const Vec3& normal) const {
+    ContactPoint hull_contact(const Vec3& normal) const {
         const Vec3 on_a = support(a_, normal);
         const double separation = dot(support(b_, -normal) - on_a, normal);
         // Through the smaller shape's centre, so that parting them does not spin it.
@@ -120,11 +123,12 @@ private:
         return {centre + dot(on_a - centre, normal) * normal, normal, separation};
     }
 
-    Touch least_hull_touch() const {
-        Touch best{.separation = -infinity};
+    ContactPoint least_hull_contact() const {
+        ContactPoint best{.separation = -infinity};
         const auto consider = [&](const Vec3& direction) {
-            if (const Touch touch = hull_touch(normalize(direction)); touch.separation > best.separation + noise_)
-                best = touch;
+            if (const ContactPoint contact = hull_contact(normalize(direction));
+                contact.separation > best.separation + noise_)
+                best = contact;
         };
         if (const Vec3 apart = b_.centre() - a_.centre(); length(apart) > noise_)
             consider(apart);
@@ -140,14 +144,16 @@ private:
     }
 
     /// Adds the shallowest way out of an overlap that the first search did not reach.
-    void deepen(std::vector<Touch>& touches, bool engulfed) const {
-        const Touch hull = least_hull_touch();
+    void deepen(std::vector<ContactPoint>& contacts, bool engulfed) const {
+        const ContactPoint hull = least_hull_contact();
         if (engulfed && -hull.separation < 1.3 * (a_.half_thickness() + b_.half_thickness())) {
-            touches = {hull};
+            contacts = {hull};
             return;
         }
-        const auto is_overlap = [&](const Touch& touch) { return touch.separation <= noise_ && touch.is_minimum(); };
-        const bool explained = !engulfed && std::ranges::any_of(touches, is_overlap);
+        const auto is_overlap = [&](const ContactPoint& contact) {
+            return contact.separation <= noise_ && contact.is_minimum();
+        };
+        const bool explained = !engulfed && std::ranges::any_of(contacts, is_overlap);
         const double deepest =
             std::min(-1.05 * hull.separation + query_.depth, explained ? 16 * query_.depth : infinity);
         // An overlap that nothing explains may be a shallow one that every descent gave up on.
@@ -157,23 +163,24 @@ private:
         query.roaming = explained ? query.roaming : 4;
         for (double passed = known; passed < deepest; passed = query.depth) {
             query.depth = std::min(3 * query.depth, deepest);
-            std::vector<Touch> deeper = search(query, false);
-            const Touch* best = nullptr;
-            for (const Touch& touch : deeper)
-                if (touch.separation < -passed && touch.is_minimum() && (!best || touch.separation > best->separation))
-                    best = &touch;
+            std::vector<ContactPoint> deeper = search(query, false);
+            const ContactPoint* best = nullptr;
+            for (const ContactPoint& contact : deeper)
+                if (contact.separation < -passed && contact.is_minimum() &&
+                    (!best || contact.separation > best->separation))
+                    best = &contact;
             if (!best)
                 continue;
-            for (const Touch& touch : deeper)
-                if (touch.separation < -known && dot(touch.normal, best->normal) > 0.95)
-                    touches.push_back(touch);
+            for (const ContactPoint& contact : deeper)
+                if (contact.separation < -known && dot(contact.normal, best->normal) > 0.95)
+                    contacts.push_back(contact);
             return;
         }
         if (!explained)
-            touches = {last_resort(hull)};
+            contacts = {last_resort(hull)};
     }
 
-    Touch last_resort(const Touch& hull) const {
+    ContactPoint last_resort(const ContactPoint& hull) const {
         const bool a_is_smaller = a_.reach() < b_.reach();
         const PlacedModel &small = a_is_smaller ? a_ : b_, &large = a_is_smaller ? b_ : a_;
         if (-hull.separation < 2.05 * small.reach())
@@ -182,18 +189,18 @@ private:
         const Vec3 centre = small.centre();
         const auto [distance, outward] = large.depth(centre);
         const double extent = dot(centre - support(small, -outward), outward);
-        const Touch touch{centre - extent * outward, -outward, std::min(distance - extent, -noise_)};
-        return a_is_smaller ? touch : touch.reversed();
+        const ContactPoint contact{centre - extent * outward, -outward, std::min(distance - extent, -noise_)};
+        return a_is_smaller ? contact : contact.reversed();
     }
 
     /// A box sunk a little into the top of another, near its side, could also leave through that side. Drops such a
     /// deeper way out of an overlap: one that lies wholly in the layer that a shallower one clears.
-    void drop_overruled(std::vector<Touch>& touches) const {
-        std::vector<Touch> overlaps;
-        if (touches.size() > 1)
-            std::ranges::copy_if(touches, std::back_inserter(overlaps),
-                                 [&](const Touch& touch) { return touch.separation <= noise_; });
-        const auto overrules = [&](const Touch& shallow, const Touch& deep) {
+    void drop_overruled(std::vector<ContactPoint>& contacts) const {
+        std::vector<ContactPoint> overlaps;
+        if (contacts.size() > 1)
+            std::ranges::copy_if(contacts, std::back_inserter(overlaps),
+                                 [&](const ContactPoint& contact) { return contact.separation <= noise_; });
+        const auto overrules = [&](const ContactPoint& shallow, const ContactPoint& deep) {
             const auto in_layer = [&](const Vec3& point) {
                 const double height = dot(point - shallow.point, shallow.normal);
                 return height <= noise_ && height >= shallow.separation - noise_;
@@ -201,9 +208,9 @@ private:
             return deep.separation < shallow.separation - noise_ && dot(deep.normal, shallow.normal) < 0.7 &&
                    in_layer(deep.point) && in_layer(deep.other_point());
         };
-        std::erase_if(touches, [&](const Touch& touch) {
-            return !touch.extended &&
-                   std::ranges::any_of(overlaps, [&](const Touch& other) { return overrules(other, touch); });
+        std::erase_if(contacts, [&](const ContactPoint& contact) {
+            return !contact.extended &&
+                   std::ranges::any_of(overlaps, [&](const ContactPoint& other) { return overrules(other, contact); });
         });
     }
 
@@ -214,8 +221,8 @@ private:
 
 } // namespace
 
-std::vector<Touch> pair_touches(const PlacedModel& a, const PlacedModel& b, Query query, bool nearest_only) {
-    return Overlap(a, b, query).touches(nearest_only);
+std::vector<ContactPoint> pair_contacts(const PlacedModel& a, const PlacedModel& b, Query query, bool nearest_only) {
+    return Overlap(a, b, query).contacts(nearest_only);
 }
 
 } // namespace carom::solids

@@ -4,8 +4,8 @@
 
 namespace carom::solids {
 
-/// The touches of two models from `a` to `b`, whose frame must be the identity, however deeply they overlap.
+/// The contacts of two models from `a` to `b`, whose frame must be the identity, however deeply they overlap.
 /// The query's depth is not used.
-std::vector<Touch> pair_touches(const PlacedModel& a, const PlacedModel& b, Query query, bool nearest_only);
+std::vector<ContactPoint> pair_contacts(const PlacedModel& a, const PlacedModel& b, Query query, bool nearest_only);
 
 } // namespace carom::solids

@@ -67,8 +67,8 @@ struct PlacedModel {
     }
 };
 
-/// A contact while it is being worked out.
-struct Touch {
+/// A contact point while it is being worked out.
+struct ContactPoint {
     Vec3 point{0};  ///< On the first shape.
     Vec3 normal{0}; ///< From the first shape to the second.
     double separation = 0;
@@ -79,7 +79,7 @@ struct Touch {
     bool extended = false;
 
     Vec3 other_point() const { return point + separation * normal; }
-    Touch reversed() const { return {other_point(), -normal, separation, lean, extended}; }
+    ContactPoint reversed() const { return {other_point(), -normal, separation, lean, extended}; }
     bool is_minimum() const { return lean < 1e-3; }
 };
 
@@ -90,7 +90,7 @@ inline constexpr double most_lean = 0.12;
 struct Query {
     double margin = 0; ///< The largest separation wanted.
     double depth = 0;  ///< The deepest overlap wanted.
-    double lean = 0;   ///< Touches that lean more need not be found.
+    double lean = 0;   ///< Contacts that lean more need not be found.
     double size = 0;   ///< The reach of the smaller shape.
 
     double roaming = 1.4; ///< How far a descent may go, in the radii and spreads of the sheet that it starts on.

@@ -1,8 +1,8 @@
 #include "collision/solid/contact/tree_search.h"
 
+#include "collision/solid/contact/collector.h"
 #include "collision/solid/contact/culling.h"
 #include "collision/solid/contact/hulls.h"
-#include "collision/solid/contact/touches.h"
 
 #include <algorithm>
 
@@ -45,12 +45,12 @@ std::optional<Vec3> piercing_point(const Triangle& piercing, const Triangle& pie
     return std::nullopt;
 }
 
-enum class Sought { touches, nearest, crossings };
+enum class Sought { contacts, nearest, crossings };
 
 class PairSearch {
 public:
     PairSearch(const PlacedModel& a, const PlacedModel& b, const Query& query, Sought sought)
-        : touches(query, sought == Sought::nearest),
+        : collector(query, sought == Sought::nearest),
           sought_(sought), bodies_{&a, &b}, carriers_{Carrier(b.frame, b.model.tree, a.frame, a.model.tree),
                                                       Carrier(a.frame, a.model.tree, b.frame, b.model.tree)} {
         update_ranges();
@@ -58,22 +58,22 @@ public:
             visit_children<1>(root, carriers_[1](root), root_node(b.model.tree));
     }
 
-    Touches touches;
+    ContactCollector collector;
     std::vector<Crossing> crossings;
 
 private:
     void update_ranges() {
         const double magnitude = bodies_[0]->reach() + bodies_[1]->reach();
-        ranges_ = {range_in(*bodies_[0], touches.query(), magnitude),
-                   range_in(*bodies_[1], touches.query(), magnitude)};
+        ranges_ = {range_in(*bodies_[0], collector.query(), magnitude),
+                   range_in(*bodies_[1], collector.query(), magnitude)};
     }
 
-    /// A touch whose plane parts the models is the nearest. Convex ones have no others but those that face its way.
-    void find_focus(const Touch& touch) {
+    /// A contact whose plane parts the models is the nearest. Convex ones have no others but those that face its way.
+    void find_focus(const ContactPoint& contact) {
         const PlacedModel &a = *bodies_[0], &b = *bodies_[1];
         if ((sought_ == Sought::nearest || (a.model.convex && b.model.convex)) &&
-            touch.separation > -3e-5 * touches.query().size && parts_hulls(a, b, touch))
-            focus_ = {a.frame.own_direction(touch.normal), -touch.normal};
+            contact.separation > -3e-5 * collector.query().size && parts_hulls(a, b, contact))
+            focus_ = {a.frame.own_direction(contact.normal), -contact.normal};
     }
 
     unsigned facing_focus(const SphereNode& node, std::size_t side) const {
@@ -106,19 +106,19 @@ private:
             } else if (sought_ == Sought::crossings) {
                 cross_leaves(side == 0 ? id : own.id, side == 0 ? own.id : id);
             } else {
-                touch_leaves(side == 0 ? id : own.id, side == 0 ? own.id : id);
+                test_leaves(side == 0 ? id : own.id, side == 0 ? own.id : id);
             }
         });
     }
 
-    void touch_leaves(FeatureId on_a, FeatureId on_b) {
-        const std::size_t known = touches.found.size();
-        touches.add(*bodies_[0], on_a, *bodies_[1], on_b);
-        if (touches.found.size() == known)
+    void test_leaves(FeatureId on_a, FeatureId on_b) {
+        const std::size_t known = collector.found.size();
+        collector.add(*bodies_[0], on_a, *bodies_[1], on_b);
+        if (collector.found.size() == known)
             return;
         update_ranges();
         if (!focus_)
-            find_focus(touches.found.back());
+            find_focus(collector.found.back());
     }
 
     void cross_leaves(FeatureId on_a, FeatureId on_b) {
@@ -147,14 +147,14 @@ private:
 
 /// Descends one tree. judge(node, range) gives a verdict, and add(id) tries a feature.
 template <class Judge, class Add>
-void search_tree(const PlacedModel& body, const SphereNode& node, const Touches& touches, double magnitude,
+void search_tree(const PlacedModel& body, const SphereNode& node, const ContactCollector& collector, double magnitude,
                  const Judge& judge, const Add& add) {
-    const Verdict verdict = judge(node, range_in(body, touches.query(), magnitude));
+    const Verdict verdict = judge(node, range_in(body, collector.query(), magnitude));
     nearest_first(verdict.facing, verdict.gaps, [&](unsigned k) {
-        if (verdict.gaps[k] > touches.query().margin)
+        if (verdict.gaps[k] > collector.query().margin)
             return;
         if (const FeatureId id = node.ids[k]; id.kind == FeatureId::node)
-            search_tree(body, body.model.tree.nodes[id.index], touches, magnitude, judge, add);
+            search_tree(body, body.model.tree.nodes[id.index], collector, magnitude, judge, add);
         else
             add(id);
     });
@@ -162,36 +162,38 @@ void search_tree(const PlacedModel& body, const SphereNode& node, const Touches&
 
 } // namespace
 
-std::vector<Touch> search_pair(const PlacedModel& a, const PlacedModel& b, const Query& query, bool nearest_only) {
-    return std::move(PairSearch(a, b, query, nearest_only ? Sought::nearest : Sought::touches).touches.found);
+std::vector<ContactPoint> search_pair(const PlacedModel& a, const PlacedModel& b, const Query& query,
+                                      bool nearest_only) {
+    return std::move(PairSearch(a, b, query, nearest_only ? Sought::nearest : Sought::contacts).collector.found);
 }
 
 std::vector<Crossing> search_crossings(const PlacedModel& a, const PlacedModel& b) {
     return std::move(PairSearch(a, b, {}, Sought::crossings).crossings);
 }
 
-std::vector<Touch> search_point(const Vec3& point, const PlacedModel& body, const Query& query, bool nearest_only) {
-    Touches touches(query, nearest_only);
+std::vector<ContactPoint> search_point(const Vec3& point, const PlacedModel& body, const Query& query,
+                                       bool nearest_only) {
+    ContactCollector collector(query, nearest_only);
     const glm::vec3 from_origin{point - body.model.tree.origin};
     search_tree(
-        body, root_node(body.model.tree), touches, 2 * body.reach(),
+        body, root_node(body.model.tree), collector, 2 * body.reach(),
         [&](const SphereNode& node, const Range& range) { return cull(from_origin, node, range); },
-        [&](FeatureId id) { touches.add(point, body, id); });
-    return std::move(touches.found);
+        [&](FeatureId id) { collector.add(point, body, id); });
+    return std::move(collector.found);
 }
 
-std::vector<Touch> search_plane(const Vec3& point, const Vec3& normal, const PlacedModel& body, const Query& query,
-                                bool nearest_only) {
-    Touches touches(query, nearest_only);
+std::vector<ContactPoint> search_plane(const Vec3& point, const Vec3& normal, const PlacedModel& body,
+                                       const Query& query, bool nearest_only) {
+    ContactCollector collector(query, nearest_only);
     const double height = dot(point - body.model.tree.origin, normal);
     const Vec3 beneath = body.model.tree.origin + height * normal;
     search_tree(
-        body, root_node(body.model.tree), touches, 2 * body.reach() + std::abs(height),
+        body, root_node(body.model.tree), collector, 2 * body.reach() + std::abs(height),
         [&](const SphereNode& node, const Range& range) {
             return cull(glm::vec3{normal}, static_cast<float>(height), node, range);
         },
-        [&](FeatureId id) { touches.add(body, id, beneath, normal); });
-    return std::move(touches.found);
+        [&](FeatureId id) { collector.add(body, id, beneath, normal); });
+    return std::move(collector.found);
 }
 
 } // namespace carom::solids

@@ -10,20 +10,22 @@ struct Crossing {
     std::array<Vec3, 2> normals{};
 };
 
-// These descend the sphere trees to every touch that the query asks for; if `nearest_only`, at least to the nearest.
+// These descend the sphere trees to every contact that the query asks for; if `nearest_only`, at least to the nearest.
 // The last model must have the identity as its frame.
 
 /// Tree against tree, from `a` to `b`.
-std::vector<Touch> search_pair(const PlacedModel& a, const PlacedModel& b, const Query& query, bool nearest_only);
+std::vector<ContactPoint> search_pair(const PlacedModel& a, const PlacedModel& b, const Query& query,
+                                      bool nearest_only);
 
 /// Some of the places where the triangles of the two cross.
 std::vector<Crossing> search_crossings(const PlacedModel& a, const PlacedModel& b);
 
 /// From a point outside the model to it.
-std::vector<Touch> search_point(const Vec3& point, const PlacedModel& body, const Query& query, bool nearest_only);
+std::vector<ContactPoint> search_point(const Vec3& point, const PlacedModel& body, const Query& query,
+                                       bool nearest_only);
 
 /// From the model to the plane through `point`.
-std::vector<Touch> search_plane(const Vec3& point, const Vec3& normal, const PlacedModel& body, const Query& query,
-                                bool nearest_only);
+std::vector<ContactPoint> search_plane(const Vec3& point, const Vec3& normal, const PlacedModel& body,
+                                       const Query& query, bool nearest_only);
 
 } // namespace carom::solids

@@ -53,14 +53,15 @@ bool find_crossing(const Wire& a, const Wire& b, Approach& approach) {
     return false;
 }
 
-std::optional<Touch> crossing_touch(const Wire& a, const Wire& b, const Approach& approach, const Query& query) {
+std::optional<ContactPoint> crossing_contact(const Wire& a, const Wire& b, const Approach& approach,
+                                             const Query& query) {
     if (!is_on(a, approach.s) || !is_on(b, approach.t))
         return std::nullopt;
     const Crease::Point p = a.at(approach.s), q = b.at(approach.t);
     const Vec3 across = cross(normalize(p.first), normalize(q.first)), offset = q.position - p.position;
     const double sine = length(across);
     const Vec3 axis = sine > 1e-4 ? across / sine : normalize(offset);
-    std::optional<Touch> best;
+    std::optional<ContactPoint> best;
     for (const Vec3& normal : {axis, -axis}) {
         const double separation = dot(offset, normal);
         if (!(separation <= query.margin && separation >= -query.depth))
@@ -68,13 +69,13 @@ std::optional<Touch> crossing_touch(const Wire& a, const Wire& b, const Approach
         // The normal of nearly parallel creases swings wildly, so they may hardly lean at all.
         const double lean = std::max(a.lean(approach.s, normal).angle, b.lean(approach.t, -normal).angle);
         if (lean <= query.lean * sine && (!best || lean < best->lean))
-            best = Touch{p.position, normal, separation, lean};
+            best = ContactPoint{p.position, normal, separation, lean};
     }
     return best;
 }
 
-/// The touch of the point of `a` at the approach on `b`, which has no normal but the line between them.
-std::optional<Touch> point_touch(const Wire& a, const Wire& b, Approach approach, const Query& query) {
+/// The contact of the point of `a` at the approach on `b`, which has no normal but the line between them.
+std::optional<ContactPoint> point_contact(const Wire& a, const Wire& b, Approach approach, const Query& query) {
     const Crease::Point p = a.at(approach.s);
     if (!find_foot(b, p.position, approach))
         return std::nullopt;
@@ -87,7 +88,7 @@ std::optional<Touch> point_touch(const Wire& a, const Wire& b, Approach approach
         approach.lean += std::abs(dot(normal, normalize(p.first)));
     if (approach.lean > query.lean || a.lean(approach.s, normal).angle > 0 || b.lean(approach.t, -normal).angle > 0)
         return std::nullopt;
-    return Touch{p.position, normal, distance, approach.lean};
+    return ContactPoint{p.position, normal, distance, approach.lean};
 }
 
 } // namespace
@@ -115,19 +116,19 @@ Wire::Lean Wire::lean(double t, const Vec3& direction) const {
     return {std::max(dot(worst, own) - slack, 0.0), body_->frame.direction(worst)};
 }
 
-std::optional<Touch> touch_between(const Wire& a, const Wire& b, const Query& query) {
+std::optional<ContactPoint> contact_between(const Wire& a, const Wire& b, const Query& query) {
     if (a.is_point())
-        return point_touch(a, b, {0.5, 0.5}, query);
+        return point_contact(a, b, {0.5, 0.5}, query);
     if (b.is_point()) {
-        const auto touch = point_touch(b, a, {0.5, 0.5}, query);
-        return touch ? std::optional(touch->reversed()) : std::nullopt;
+        const auto contact = point_contact(b, a, {0.5, 0.5}, query);
+        return contact ? std::optional(contact->reversed()) : std::nullopt;
     }
     const Vec3 a0 = a.at(0).position, a1 = a.at(1).position, b0 = b.at(0).position, b1 = b.at(1).position;
     const ClosestPair chords = closest_between_segments(a0, a1, b0, b1);
     const Approach start{closest_on_segment(a0, a1, chords.first), closest_on_segment(b0, b1, chords.second)};
     if (Approach approach = start; find_crossing(a, b, approach))
-        return crossing_touch(a, b, approach, query);
-    return point_touch(a, b, {a.is_curved() ? 0.5 : start.s, start.t}, query);
+        return crossing_contact(a, b, approach, query);
+    return point_contact(a, b, {a.is_curved() ? 0.5 : start.s, start.t}, query);
 }
 
 } // namespace carom::solids

@@ -28,6 +28,6 @@ private:
     Vec3 point_{0};
 };
 
-std::optional<Touch> touch_between(const Wire& a, const Wire& b, const Query& query);
+std::optional<ContactPoint> contact_between(const Wire& a, const Wire& b, const Query& query);
 
 } // namespace carom::solids

@@ -46,10 +46,10 @@ public:
 
     /// Fills in `tight` and `thin` from the width of the solid, and of its gaps, at some of the crossings.
     void measure_widths() {
-        const std::size_t stride = sampling.blocks.size() / 1500 + 1;
+        const std::size_t every = sampling.blocks.size() / 1500 + 1;
         Random random;
         double total = 0;
-        for (std::size_t k = 0; k < sampling.blocks.size(); k += stride) {
+        for (std::size_t k = 0; k < sampling.blocks.size(); k += every) {
             const auto edges = crossed_edges(sampling.blocks[k]);
             const auto& [in, out] = edges[random.bits() % edges.size()];
             const SurfacePoint at = implicit_.crossing(sampling.position(in), sampling.position(out));

@@ -1,10 +1,10 @@
-#include "collision/solid/contact/solid_tests.h"
+#include "collision/solid/contact/solid_pairs.h"
 
 #include "collision/solid/bake.h"
 #include "collision/solid/contact/bead_search.h"
 #include "collision/solid/contact/box_model.h"
+#include "collision/solid/contact/manifolds.h"
 #include "collision/solid/contact/overlap.h"
-#include "collision/solid/contact/patches.h"
 #include "collision/solid/contact/tree_search.h"
 #include "collision/solid/solid.h"
 
@@ -30,9 +30,9 @@ struct Pair {
                 std::min(solid.reach(), first.shape.reach() / frame.scale)},
           nearest_only(wants_nearest) {}
 
-    Contact contact(const Touch& touch) const {
-        return {frame.point(touch.point + 0.5 * touch.separation * touch.normal), frame.direction(touch.normal),
-                frame.scale * touch.separation};
+    Contact in_world(const ContactPoint& contact) const {
+        return {frame.point(contact.point + 0.5 * contact.separation * contact.normal), frame.direction(contact.normal),
+                frame.scale * contact.separation};
     }
 
     const Placed& other;
@@ -42,7 +42,7 @@ struct Pair {
     bool nearest_only;
 };
 
-std::vector<Touch> sphere_touches(const Pair& pair) {
+std::vector<ContactPoint> sphere_contacts(const Pair& pair) {
     const Vec3 centre = pair.frame.own_point(pair.other.pose.position);
     const double radius = static_cast<const Sphere&>(pair.other.shape).radius() / pair.frame.scale;
     Query query = pair.query;
@@ -50,35 +50,36 @@ std::vector<Touch> sphere_touches(const Pair& pair) {
     query.depth = 0;
     if (length(centre - pair.solid.centre()) > pair.solid.reach() + std::max(query.margin, 0.0))
         return {};
-    std::vector<Touch> touches;
+    std::vector<ContactPoint> contacts;
     if (!pair.solid.contains(centre))
-        touches = search_point(centre, pair.solid, query, pair.nearest_only);
+        contacts = search_point(centre, pair.solid, query, pair.nearest_only);
     else if (const auto [distance, outward] = pair.solid.depth(centre); distance <= query.margin)
-        touches = {{centre, -outward, distance}};
-    for (Touch& touch : touches) {
-        touch.point += radius * touch.normal;
-        touch.separation -= radius;
+        contacts = {{centre, -outward, distance}};
+    for (ContactPoint& contact : contacts) {
+        contact.point += radius * contact.normal;
+        contact.separation -= radius;
     }
-    return touches;
+    return contacts;
 }
 
-std::vector<Touch> half_space_touches(const Pair& pair, const Vec3& point, const Vec3& normal) {
+std::vector<ContactPoint> half_space_contacts(const Pair& pair, const Vec3& point, const Vec3& normal) {
     if (dot(pair.solid.centre() - point, normal) > pair.solid.reach() + pair.query.margin)
         return {};
-    if (const auto touch = hoop_touch(pair.solid, point, normal, pair.query))
-        return touch->separation <= pair.query.margin ? std::vector{touch->reversed()} : std::vector<Touch>{};
-    std::vector<Touch> touches = search_plane(point, normal, pair.solid, pair.query, pair.nearest_only);
-    for (Touch& touch : touches)
-        touch = touch.reversed();
-    return touches;
+    if (const auto contact = hoop_contact(pair.solid, point, normal, pair.query))
+        return contact->separation <= pair.query.margin ? std::vector{contact->reversed()}
+                                                        : std::vector<ContactPoint>{};
+    std::vector<ContactPoint> contacts = search_plane(point, normal, pair.solid, pair.query, pair.nearest_only);
+    for (ContactPoint& contact : contacts)
+        contact = contact.reversed();
+    return contacts;
 }
 
-std::vector<Touch> plane_touches(const Pair& pair) {
+std::vector<ContactPoint> plane_contacts(const Pair& pair) {
     const Vec3 normal = pair.other.pose.orientation * static_cast<const Plane&>(pair.other.shape).normal();
-    return half_space_touches(pair, pair.frame.own_point(pair.other.pose.position), pair.frame.own_direction(normal));
+    return half_space_contacts(pair, pair.frame.own_point(pair.other.pose.position), pair.frame.own_direction(normal));
 }
 
-std::vector<Touch> box_touches(const Pair& pair) {
+std::vector<ContactPoint> box_contacts(const Pair& pair) {
     Frame frame = pair.frame.inner(Frame::of(pair.other.pose, pair.frame.scale));
     const Vec3 half = static_cast<const Box&>(pair.other.shape).half_size() / pair.frame.scale;
     const Vec3 centre = frame.own_point(pair.solid.centre()), beyond = abs(centre) - half;
@@ -90,7 +91,7 @@ std::vector<Touch> box_touches(const Pair& pair) {
     const int axis = beyond.x >= beyond.y && beyond.x >= beyond.z ? 0 : beyond.y >= beyond.z ? 1 : 2;
     if (std::max(beyond[(axis + 1) % 3], beyond[(axis + 2) % 3]) < -reach) {
         const Vec3 normal = (centre[axis] < 0 ? -1.0 : 1.0) * frame.rotation[axis];
-        return half_space_touches(pair, frame.origin + half[axis] * normal, normal);
+        return half_space_contacts(pair, frame.origin + half[axis] * normal, normal);
     }
 
     // Only the part of a huge box that is near the solid is kept, so that single precision will do for its bounds.
@@ -98,44 +99,44 @@ std::vector<Touch> box_touches(const Pair& pair) {
     const Aabb part{glm::max(-half, centre - range - 2 * reach), glm::min(half, centre + range + 2 * reach)};
     frame.origin = frame.point(part.centre());
     const BoxModel box(0.5 * part.size(), centre - part.centre(), range);
-    return pair_touches({box, frame}, pair.solid, pair.query, pair.nearest_only);
+    return pair_contacts({box, frame}, pair.solid, pair.query, pair.nearest_only);
 }
 
-std::vector<Touch> solid_touches(const Pair& pair) {
+std::vector<ContactPoint> solid_contacts(const Pair& pair) {
     const Solid& other = solid_of(pair.other);
     const PlacedModel first{*other.bake(), pair.frame.inner(Frame::of(pair.other.pose, other.scale()))};
     if (length(first.centre() - pair.solid.centre()) >
         first.reach() + pair.solid.reach() + std::max(pair.query.margin, 0.0))
         return {};
     if (first.model.beads && pair.solid.model.beads)
-        if (auto touches = search_beads(first, pair.solid, pair.query, pair.nearest_only))
-            return std::move(*touches);
-    return pair_touches(first, pair.solid, pair.query, pair.nearest_only);
+        if (auto contacts = search_beads(first, pair.solid, pair.query, pair.nearest_only))
+            return std::move(*contacts);
+    return pair_contacts(first, pair.solid, pair.query, pair.nearest_only);
 }
 
-template <std::vector<Touch> (*touches_of)(const Pair&)>
-void contacts(const Placed& a, const Placed& b, double margin, std::vector<Contact>& out) {
+template <std::vector<ContactPoint> (*contacts_of)(const Pair&)>
+void solid_manifolds(const Placed& a, const Placed& b, double margin, std::vector<Contact>& out) {
     const Pair pair(a, b, margin, false);
-    std::vector<Touch> touches = touches_of(pair);
+    std::vector<ContactPoint> contacts = contacts_of(pair);
     const bool a_is_smaller =
-        touches.size() > 2 && a.shape.reach() < b.shape.reach() && a.shape.kind() != ShapeKind::sphere;
-    reduce_to_patches(touches, pair.query.size,
-                      a_is_smaller ? transpose(pair.frame.rotation) * mat3_cast(a.pose.orientation) : Mat3{1});
-    for (const Touch& touch : touches)
-        out.push_back(pair.contact(touch));
+        contacts.size() > 2 && a.shape.reach() < b.shape.reach() && a.shape.kind() != ShapeKind::sphere;
+    reduce_to_manifolds(contacts, pair.query.size,
+                        a_is_smaller ? transpose(pair.frame.rotation) * mat3_cast(a.pose.orientation) : Mat3{1});
+    for (const ContactPoint& contact : contacts)
+        out.push_back(pair.in_world(contact));
 }
 
-template <std::vector<Touch> (*touches_of)(const Pair&)>
+template <std::vector<ContactPoint> (*contacts_of)(const Pair&)>
 std::optional<Contact> nearest(const Placed& a, const Placed& b, double limit) {
     const Pair pair(a, b, limit, true);
-    const std::vector<Touch> touches = touches_of(pair);
-    if (touches.empty())
+    const std::vector<ContactPoint> contacts = contacts_of(pair);
+    if (contacts.empty())
         return std::nullopt;
-    return pair.contact(*std::ranges::min_element(touches, {}, &Touch::separation));
+    return pair.in_world(*std::ranges::min_element(contacts, {}, &ContactPoint::separation));
 }
 
-template <std::vector<Touch> (*touches_of)(const Pair&)>
-constexpr PairTests tests{contacts<touches_of>, nearest<touches_of>};
+template <std::vector<ContactPoint> (*contacts_of)(const Pair&)>
+constexpr PairTests tests{solid_manifolds<contacts_of>, nearest<contacts_of>};
 
 std::optional<RayHit> cast_ray(const Shape& shape, const Ray& ray, double limit) {
     const auto& solid = static_cast<const Solid&>(shape);
@@ -152,11 +153,11 @@ bool is_convex(const Shape& shape) {
                                             : shape.kind() <= ShapeKind::plane;
 }
 
-void add_solid_tests(ShapeTable& table) {
-    table.add(ShapeKind::sphere, ShapeKind::solid, tests<sphere_touches>);
-    table.add(ShapeKind::plane, ShapeKind::solid, tests<plane_touches>);
-    table.add(ShapeKind::box, ShapeKind::solid, tests<box_touches>);
-    table.add(ShapeKind::solid, ShapeKind::solid, tests<solid_touches>);
+void add_solid_pairs(ShapeTable& table) {
+    table.add(ShapeKind::sphere, ShapeKind::solid, tests<sphere_contacts>);
+    table.add(ShapeKind::plane, ShapeKind::solid, tests<plane_contacts>);
+    table.add(ShapeKind::box, ShapeKind::solid, tests<box_contacts>);
+    table.add(ShapeKind::solid, ShapeKind::solid, tests<solid_contacts>);
     table.add(ShapeKind::solid, cast_ray);
 }
 

@@ -1,4 +1,4 @@
-#include "collision/shapes/primitive_tests.h"
+#include "collision/shapes/primitive_pairs.h"
 
 #include <algorithm>
 
@@ -129,7 +129,7 @@ std::optional<RayHit> ray_plane(const Shape& shape, const Ray& ray, double limit
 
 } // namespace
 
-void add_primitive_tests(ShapeTable& table) {
+void add_primitive_pairs(ShapeTable& table) {
     using enum ShapeKind;
     table.add(sphere, sphere, {single_contact<sphere_sphere>, sphere_sphere, true});
     table.add(sphere, box, {single_contact<sphere_box>, sphere_box, true});

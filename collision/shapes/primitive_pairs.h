@@ -5,7 +5,7 @@
 namespace carom {
 
 /// Enters the exact tests among spheres, boxes and planes.
-void add_primitive_tests(ShapeTable& table);
+void add_primitive_pairs(ShapeTable& table);
 
 /// The one contact of two spheres. Concentric ones get the normal +y.
 inline Contact sphere_contact(const Vec3& centre_a, double radius_a, const Vec3& centre_b, double radius_b) {

@@ -1,4 +1,4 @@
-#include "collision/solid/contact/touches.h"
+#include "collision/solid/contact/collector.h"
 
 #include "collision/solid/contact/wires.h"
 
@@ -6,33 +6,33 @@
 
 namespace carom::solids {
 
-Touches::Feature Touches::feature(const PlacedModel& body, FeatureId id) {
+ContactCollector::Feature ContactCollector::feature(const PlacedModel& body, FeatureId id) {
     return {&body, id, body.model.features.sheet_of(id)};
 }
 
-bool Touches::is_flat(const Feature& feature) {
+bool ContactCollector::is_flat(const Feature& feature) {
     if (feature.id.kind == FeatureId::crease)
         return !feature.body->model.features.creases[feature.id.index].curved;
     return feature.id.kind == FeatureId::face && (!feature.sheet || feature.sheet->spread == 0);
 }
 
-void Touches::keep(const std::optional<Touch>& touch) {
-    if (!touch || !(touch->separation <= query_.margin && touch->separation >= -query_.depth))
+void ContactCollector::keep(const std::optional<ContactPoint>& contact) {
+    if (!contact || !(contact->separation <= query_.margin && contact->separation >= -query_.depth))
         return;
     found.reserve(8);
-    found.push_back(*touch);
+    found.push_back(*contact);
     // An overlap may yet be overruled by a shallower one, so the margin stays above zero.
     if (nearest_only_)
-        query_.margin = std::min(query_.margin, std::max(touch->separation, 0.0) + 1e-6 * query_.size);
+        query_.margin = std::min(query_.margin, std::max(contact->separation, 0.0) + 1e-6 * query_.size);
 }
 
 /// Any two points of the surfaces bound the distance. That cuts the search short, and answers if no descent does.
-void Touches::keep_bound(const Vec3& on_a, const Vec3& on_b) {
+void ContactCollector::keep_bound(const Vec3& on_a, const Vec3& on_b) {
     if (const double distance = length(on_b - on_a); distance < query_.margin && distance > 1e-5 * query_.size)
-        keep(Touch{on_a, (on_b - on_a) / distance, distance, 1});
+        keep(ContactPoint{on_a, (on_b - on_a) / distance, distance, 1});
 }
 
-Vec3 Touches::some_point(const Feature& feature) {
+Vec3 ContactCollector::some_point(const Feature& feature) {
     const Features& features = feature.body->model.features;
     const std::uint32_t index = feature.id.index;
     return feature.body->frame.point(feature.sheet                          ? feature.sheet->anchor.position
@@ -41,7 +41,7 @@ Vec3 Touches::some_point(const Feature& feature) {
                                                                             : features.tips[index].position);
 }
 
-bool Touches::leads_to(const Feature& start, const End& end, double downhill) {
+bool ContactCollector::leads_to(const Feature& start, const End& end, double downhill) {
     if (start.body != end.feature.body)
         return false;
     if (start.id == end.feature.id)
@@ -60,7 +60,7 @@ bool Touches::leads_to(const Feature& start, const End& end, double downhill) {
            dot(mean, step) * dot(mean, step) <= (0.3 * length_squared(turn) + 1e-6) * length_squared(step);
 }
 
-bool Touches::is_known(const Feature& a, const Feature& b) const {
+bool ContactCollector::is_known(const Feature& a, const Feature& b) const {
     // The latest trails are the nearest, and a surface that fits another all over leaves very many.
     const auto recent = std::span{trails_}.last(std::min<std::size_t>(trails_.size(), 24));
     return std::any_of(recent.rbegin(), recent.rend(), [&](const Trail& trail) {
@@ -70,8 +70,8 @@ bool Touches::is_known(const Feature& a, const Feature& b) const {
     });
 }
 
-void Touches::remember(const Feature& a, const SurfacePoint& on_a, const Feature& b, const SurfacePoint& on_b,
-                       double downhill) {
+void ContactCollector::remember(const Feature& a, const SurfacePoint& on_a, const Feature& b, const SurfacePoint& on_b,
+                                double downhill) {
     const auto end = [](const Feature& feature, const SurfacePoint& at) {
         return End{feature, feature.sheet ? feature.body->frame.own_surface(at) : at};
     };
@@ -79,30 +79,32 @@ void Touches::remember(const Feature& a, const SurfacePoint& on_a, const Feature
     trails_.push_back({{end(a, on_a), end(b, on_b)}, downhill});
 }
 
-/// A crease or a tip may lean only over a face that is level that way. A ball beside it touches the face instead.
-bool Touches::admits(const Feature& source, double along, const Mat3& other_curvature, Touch& touch) const {
-    const Wire::Lean lean = Wire(*source.body, source.id).lean(along, touch.normal);
-    touch.lean += lean.angle;
+/// A crease or a tip may lean only over a face that is level that way. A ball beside it meets the face instead.
+bool ContactCollector::admits(const Feature& source, double along, const Mat3& other_curvature,
+                              ContactPoint& contact) const {
+    const Wire::Lean lean = Wire(*source.body, source.id).lean(along, contact.normal);
+    contact.lean += lean.angle;
     return lean.angle == 0 ||
-           (touch.lean <= query_.lean && query_.is_level(dot(other_curvature * lean.towards, lean.towards)));
+           (contact.lean <= query_.lean && query_.is_level(dot(other_curvature * lean.towards, lean.towards)));
 }
 
-bool Touches::is_within(const Feature& face, Touch& touch) const {
+bool ContactCollector::is_within(const Feature& face, ContactPoint& contact) const {
     const Face& flat = face.body->model.features.faces[face.id.index];
-    const Vec3 foot = face.body->frame.own_point(touch.other_point());
+    const Vec3 foot = face.body->frame.own_point(contact.other_point());
     const TrianglePoint nearest = closest_on_triangle(flat.corners, foot);
     const double miss = face.body->frame.scale * length(nearest.point - foot);
-    if (nearest.feature.kind == TriangleFeature::face || miss <= 1e-7 * query_.size + 2e-6 * std::abs(touch.separation))
+    if (nearest.feature.kind == TriangleFeature::face ||
+        miss <= 1e-7 * query_.size + 2e-6 * std::abs(contact.separation))
         return true;
     unsigned edges = 1U << nearest.feature.corner;
     if (nearest.feature.kind == TriangleFeature::vertex)
         edges |= 1U << (nearest.feature.corner + 2U) % 3;
-    touch.extended = true;
+    contact.extended = true;
     return (flat.concave_edges & edges) != 0 && miss < std::min(query_.depth, 0.1 * query_.size) &&
-           face.body->contains(touch.other_point() - 1e-3 * miss * touch.normal);
+           face.body->contains(contact.other_point() - 1e-3 * miss * contact.normal);
 }
 
-std::optional<Touch> Touches::onto(const Feature& source, const Feature& face, Walker& target) {
+std::optional<ContactPoint> ContactCollector::onto(const Feature& source, const Feature& face, Walker& target) {
     const Features& features = source.body->model.features;
     std::optional<Walker> walker;
     std::optional<Descent> descent;
@@ -116,12 +118,12 @@ std::optional<Touch> Touches::onto(const Feature& source, const Feature& face, W
         return std::nullopt;
     if (source.sheet || face.sheet)
         remember(source, walker ? walker->at : SurfacePoint{}, face, target.at, descent->downhill);
-    if (!source.sheet && !admits(source, descent->along, target.at.curvature, descent->touch))
+    if (!source.sheet && !admits(source, descent->along, target.at.curvature, descent->contact))
         return std::nullopt;
-    return descent->touch;
+    return descent->contact;
 }
 
-std::optional<Touch> Touches::onto_face(const Feature& source, const Feature& face) {
+std::optional<ContactPoint> ContactCollector::onto_face(const Feature& source, const Feature& face) {
     // Between flat or straight features, the separation is least at their ends, which other features stand for.
     if ((is_flat(source) && is_flat(face)) || is_known(source, face))
         return std::nullopt;
@@ -131,18 +133,19 @@ std::optional<Touch> Touches::onto_face(const Feature& source, const Feature& fa
     }
     const Face& flat = face.body->model.features.faces[face.id.index];
     Walker target(face.body->frame.point(flat.corners[0]), face.body->frame.direction(flat.normal));
-    auto touch = onto(source, face, target);
-    return touch && touch->separation <= query_.margin && touch->separation >= -query_.depth && is_within(face, *touch)
-               ? touch
+    auto contact = onto(source, face, target);
+    return contact && contact->separation <= query_.margin && contact->separation >= -query_.depth &&
+                   is_within(face, *contact)
+               ? contact
                : std::nullopt;
 }
 
-void Touches::add(const PlacedModel& a, FeatureId on_a, const PlacedModel& b, FeatureId on_b) {
+void ContactCollector::add(const PlacedModel& a, FeatureId on_a, const PlacedModel& b, FeatureId on_b) {
     const Feature first = feature(a, on_a), second = feature(b, on_b);
     if (nearest_only_)
         keep_bound(some_point(first), some_point(second));
     if (on_a.kind != FeatureId::face && on_b.kind != FeatureId::face)
-        return keep(touch_between(Wire(a, on_a), Wire(b, on_b), query_));
+        return keep(contact_between(Wire(a, on_a), Wire(b, on_b), query_));
     // The finer of two faces is the one to move over the other.
     const auto coarseness = [](const Feature& feature) {
         if (feature.id.kind != FeatureId::face)
@@ -152,32 +155,32 @@ void Touches::add(const PlacedModel& a, FeatureId on_a, const PlacedModel& b, Fe
     };
     if (coarseness(first) <= coarseness(second))
         keep(onto_face(first, second));
-    else if (const auto touch = onto_face(second, first))
-        keep(touch->reversed());
+    else if (const auto contact = onto_face(second, first))
+        keep(contact->reversed());
 }
 
-void Touches::add(const Vec3& point, const PlacedModel& b, FeatureId on_b) {
+void ContactCollector::add(const Vec3& point, const PlacedModel& b, FeatureId on_b) {
     const Feature face = feature(b, on_b);
     if (nearest_only_)
         keep_bound(point, some_point(face));
     if (on_b.kind != FeatureId::face)
-        return keep(touch_between(Wire(point), Wire(b, on_b), query_));
+        return keep(contact_between(Wire(point), Wire(b, on_b), query_));
     if (!face.sheet) {
         const Face& flat = b.model.features.faces[on_b.index];
         const Vec3 normal = b.frame.direction(flat.normal);
-        Touch touch{point, -normal, dot(point - b.frame.point(flat.corners[0]), normal)};
-        if (is_within(face, touch))
-            keep(touch);
+        ContactPoint contact{point, -normal, dot(point - b.frame.point(flat.corners[0]), normal)};
+        if (is_within(face, contact))
+            keep(contact);
     } else if (!is_known({}, face)) {
         Walker target(b, *face.sheet);
         if (const auto descent = descend(point, target, query_)) {
             remember({}, {}, face, target.at, descent->downhill);
-            keep(descent->touch);
+            keep(descent->contact);
         }
     }
 }
 
-void Touches::add(const PlacedModel& a, FeatureId on_a, const Vec3& point, const Vec3& normal) {
+void ContactCollector::add(const PlacedModel& a, FeatureId on_a, const Vec3& point, const Vec3& normal) {
     const Feature source = feature(a, on_a);
     if (nearest_only_)
         if (const Vec3 sample = some_point(source); dot(sample - point, normal) > 0)

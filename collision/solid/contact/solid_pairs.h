@@ -5,7 +5,7 @@
 namespace carom {
 
 /// Solids against spheres, boxes, planes, each other and rays.
-void add_solid_tests(ShapeTable& table);
+void add_solid_pairs(ShapeTable& table);
 
 /// Whether a shape is a convex solid, or a ball, box or plane.
 bool is_convex(const Shape& shape);

@@ -4,12 +4,12 @@
 
 namespace carom::solids {
 
-/// Finds and gathers the touches of features. Many sheets lead to the same touch, so it remembers where each descent
+/// Finds and gathers the contacts of features. Many sheets lead to the same contact, so it remembers where each descent
 /// ended, and skips the sheets that lie on the same slope.
-class Touches {
+class ContactCollector {
 public:
-    /// If `nearest_only`, the margin shrinks to each touch that is found.
-    Touches(const Query& query, bool nearest_only) : query_(query), nearest_only_(nearest_only) {}
+    /// If `nearest_only`, the margin shrinks to each contact that is found.
+    ContactCollector(const Query& query, bool nearest_only) : query_(query), nearest_only_(nearest_only) {}
 
     /// A feature of `a` with one of `b`.
     void add(const PlacedModel& a, FeatureId on_a, const PlacedModel& b, FeatureId on_b);
@@ -20,7 +20,7 @@ public:
 
     const Query& query() const { return query_; }
 
-    std::vector<Touch> found;
+    std::vector<ContactPoint> found;
 
 private:
     struct Feature {
@@ -46,11 +46,11 @@ private:
     void remember(const Feature& a, const SurfacePoint& on_a, const Feature& b, const SurfacePoint& on_b,
                   double downhill);
 
-    std::optional<Touch> onto(const Feature& source, const Feature& face, Walker& target);
-    std::optional<Touch> onto_face(const Feature& source, const Feature& face);
-    bool admits(const Feature& source, double along, const Mat3& other_curvature, Touch& touch) const;
-    bool is_within(const Feature& face, Touch& touch) const;
-    void keep(const std::optional<Touch>& touch);
+    std::optional<ContactPoint> onto(const Feature& source, const Feature& face, Walker& target);
+    std::optional<ContactPoint> onto_face(const Feature& source, const Feature& face);
+    bool admits(const Feature& source, double along, const Mat3& other_curvature, ContactPoint& contact) const;
+    bool is_within(const Feature& face, ContactPoint& contact) const;
+    void keep(const std::optional<ContactPoint>& contact);
     void keep_bound(const Vec3& on_a, const Vec3& on_b);
 
     Query query_;
