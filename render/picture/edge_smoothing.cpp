@@ -1,90 +1,103 @@
 #include "render/picture/edge_smoothing.h"
 
-#include <array>
-#include <bit>
-#include <cstring>
+#include "collision/base/simd.h"
 
-namespace carom {
-namespace {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "render/picture/edge_smoothing.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
 
-constexpr int group = 4; ///< Pixels that are handled at once.
-using Pixels [[gnu::vector_size(16)]] = std::uint32_t;
-using Bytes [[gnu::vector_size(16)]] = std::uint8_t;
-using Integers [[gnu::vector_size(16)]] = std::int32_t;
-using Floats [[gnu::vector_size(16)]] = float;
+HWY_BEFORE_NAMESPACE();
+namespace carom::smoothing::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr int group = 4; ///< Pixels that are smoothed or left alone together.
+constexpr hn::CappedTag<std::uint32_t, group> words;
+constexpr hn::RebindToSigned<decltype(words)> integers;
+constexpr hn::RebindToFloat<decltype(words)> floats;
+using Pixels = hn::Vec<decltype(words)>;
 
 /// The share of the second difference along an edge that is added, and the levels of contrast below which less is.
 constexpr float strength = 0.3F, faint = 15;
 
-Pixels load(const std::uint32_t* first) {
-    Pixels pixels;
-    std::memcpy(&pixels, first, sizeof pixels);
-    return pixels;
+/// Whether every channel is within a level of the mean of its neighbours each way, as in most of a picture.
+HWY_INLINE bool is_even(const std::uint32_t* first, std::ptrdiff_t pitch) {
+    const hn::CappedTag<std::uint8_t, 4 * group> bytes;
+    auto excess = Zero(bytes);
+    for (std::size_t k = 0; k < 4 * group; k += Lanes(bytes)) {
+        const auto load = [&](std::ptrdiff_t offset) HWY_ATTR {
+            return LoadU(bytes, reinterpret_cast<const std::uint8_t*>(first + offset) + k);
+        };
+        const auto off_mean = [&](std::ptrdiff_t step) HWY_ATTR {
+            const auto a = load(-step), b = load(step), own = load(0);
+            const auto mean = AverageRound(a, b) - And(Xor(a, b), Set(bytes, 1));
+            return Max(mean, own) - Min(mean, own);
+        };
+        excess = Or(excess, Or(off_mean(1), off_mean(pitch)));
+    }
+    return AllTrue(bytes, And(excess, Set(bytes, 0xfe)) == Zero(bytes));
 }
 
-struct Neighbourhood {
-    Pixels here, west, east, south, north;
-
-    /// Whether every channel is within a level of the mean of its neighbours each way, as in most of a picture.
-    bool even() const {
-        const auto excess = [&](Pixels a, Pixels b) {
-            const Bytes mean = std::bit_cast<Bytes>((a & b) + (((a ^ b) >> 1) & 0x7f7f7f7f));
-            const auto own = std::bit_cast<Bytes>(here);
-            return ((mean > own ? mean : own) - (mean < own ? mean : own)) & 0xfe;
-        };
-        const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(excess(west, east) | excess(south, north));
-        return (halves[0] | halves[1]) == 0;
+HWY_INLINE Pixels smoothed(const std::uint32_t* first, std::ptrdiff_t pitch) {
+    const auto channel = [&](std::ptrdiff_t offset, int k) HWY_ATTR {
+        const Pixels shifted = ShiftRightSame(LoadU(words, first + offset), 8 * k);
+        return ConvertTo(floats, BitCast(integers, And(shifted, Set(words, 0xff))));
+    };
+    auto level = Zero(floats), upright = Zero(floats);
+    HWY_UNROLL(3)
+    for (int k = 0; k < 3; ++k) {
+        level += Abs(channel(-pitch, k) - channel(pitch, k));
+        upright += Abs(channel(-1, k) - channel(1, k));
     }
-
-    Pixels smoothed() const {
-        const auto channel = [](Pixels pixels, unsigned k) {
-            return __builtin_convertvector(std::bit_cast<Integers>((pixels >> 8 * k) & 0xff), Floats);
-        };
-        const auto contrast = [&](Pixels a, Pixels b) {
-            Floats sum{};
-            for (unsigned k = 0; k < 3; ++k) {
-                const Floats step = channel(a, k) - channel(b, k);
-                sum += step > -step ? step : -step;
-            }
-            return sum;
-        };
-        const Floats level = contrast(south, north), upright = contrast(west, east);
-        const Floats scale = strength / (level + upright + faint);
-        Pixels result = here & 0xff000000;
-        for (unsigned k = 0; k < 3; ++k) {
-            const Floats own = channel(here, k);
-            const Floats change = level * (channel(west, k) + channel(east, k) - 2 * own) +
-                                  upright * (channel(south, k) + channel(north, k) - 2 * own);
-            result |= std::bit_cast<Pixels>(__builtin_convertvector(own + scale * change + 0.5F, Integers)) << 8 * k;
-        }
-        return result;
+    const auto scale = Set(floats, strength) / (level + upright + Set(floats, faint));
+    Pixels result = And(LoadU(words, first), Set(words, 0xff000000));
+    HWY_UNROLL(3)
+    for (int k = 0; k < 3; ++k) {
+        const auto own = channel(0, k);
+        const auto change = level * (channel(-1, k) + channel(1, k) - (own + own)) +
+                            upright * (channel(-pitch, k) + channel(pitch, k) - (own + own));
+        const auto value = ConvertTo(integers, own + scale * change + Set(floats, 0.5F));
+        result = Or(result, ShiftLeftSame(BitCast(words, value), 8 * k));
     }
-};
+    return result;
+}
 
-/// Writes `count` pixels that start at `first`, in rows of `stride`. Those round them must exist.
-void smooth_row(const std::uint32_t* first, std::ptrdiff_t stride, int count, std::uint32_t* out) {
-    for (int x = 0; x < count; x += group) {
+/// Writes `count` pixels that start at `first`, in rows of `pitch`. Those round them must exist.
+void smooth_row(const std::uint32_t* first, std::ptrdiff_t pitch, int count, std::uint32_t* out) {
+    for (int x = 0; x < count && count >= group; x += group) {
         const int at = std::min(x, count - group);
-        const std::uint32_t* here = first + at;
-        const Neighbourhood pixels{load(here), load(here - 1), load(here + 1), load(here - stride),
-                                   load(here + stride)};
-        const Pixels result = pixels.even() ? pixels.here : pixels.smoothed();
-        std::memcpy(out + at, &result, sizeof result);
+        const bool even = is_even(first + at, pitch);
+        for (std::size_t k = 0; k < group; k += Lanes(words))
+            StoreU(even ? LoadU(words, first + at + k) : smoothed(first + at + k, pitch), words, out + at + k);
     }
 }
 
-} // namespace
+} // namespace carom::smoothing::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace carom {
+namespace smoothing {
+
+HWY_EXPORT(smooth_row);
+
+void smooth_inner_row(const std::uint32_t* first, std::ptrdiff_t pitch, int count, std::uint32_t* out) {
+    HWY_DYNAMIC_DISPATCH(smooth_row)(first, pitch, count, out);
+}
+
+} // namespace smoothing
 
 PixelBlock smooth_edges(const PixelBlock& source, const PixelRect& part) {
     PixelBlock result(part);
     const PixelRect inner = part.within(source.area.grown(-1));
     for (int y = part.y; y < part.top(); ++y) {
         std::copy_n(&source.pixels[source.index(part.x, y)], part.width, &result.pixels[result.index(part.x, y)]);
-        if (y >= inner.y && y < inner.top() && inner.width >= group)
-            smooth_row(&source.pixels[source.index(inner.x, y)], source.area.width, inner.width,
-                       &result.pixels[result.index(inner.x, y)]);
+        if (y >= inner.y && y < inner.top() && inner.width > 0)
+            smoothing::smooth_inner_row(&source.pixels[source.index(inner.x, y)], source.area.width, inner.width,
+                                        &result.pixels[result.index(inner.x, y)]);
     }
     return result;
 }
 
 } // namespace carom
+#endif
