@@ -8,6 +8,10 @@ namespace carom {
 
 /// An eight-way box tree packed in the proxies' own order: node n of a level holds nodes 8n to 8n + 7 of the level
 /// below. It has no links to maintain, so it is rebuilt every step, and one SIMD test covers a whole node.
+///
+/// It and TriangleTree cannot stand in for each other. Over 33,000 boxes that are in order already, it is built 80
+/// times as fast (0.14 ms against 11), which a step needs. But its nodes fit worse and a ray takes 2.6 times as long,
+/// which matters more for a mesh that is built once.
 class PackedTree final : public BroadPhase {
 public:
     struct Node {

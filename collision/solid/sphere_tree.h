@@ -17,7 +17,9 @@ struct Bound {
     FeatureId id{};
 };
 
-/// Four floats, which the compiler keeps in one vector register.
+/// Four floats, which the compiler keeps in one vector register. This is the one SIMD outside Highway, whose kernels
+/// are chosen at run time and cannot be inlined into a search: with them a solid's test against a ball or a plane took
+/// 3 to 8% longer, and against another solid the same.
 using Lanes [[gnu::vector_size(16)]] = float;
 
 /// Up to four children, laid out to be tested at once.
@@ -38,7 +40,8 @@ struct SphereNode {
     void add(const Bound& bound);
 };
 
-/// A tree of spheres over a surface, with one feature in each leaf.
+/// A tree of spheres over a surface, with one feature in each leaf. A tree of boxes cannot serve, as it knows nothing
+/// of normals: without their cones, the contacts of two twisted bars take 2.6 to 2.8 times as long to find.
 struct SphereTree {
     Vec3 origin{0};
     std::vector<Bound> roots;
