@@ -14,7 +14,8 @@ namespace {
 /// Shares of a row's own compliance. Joints can do with less, since their redundant rows have been taken out.
 constexpr double contact_trace = 1e-8, joint_trace = 1e-10;
 constexpr int most_pivots = 6;
-constexpr double factor_effort = 120, row_effort = 100, solve_effort = 60; ///< For each block product, row and row.
+constexpr double factor_effort = 120, assembly_effort = 100,
+                 solve_effort = 60; ///< For each block product, row and row.
 
 /// A row's entries for one of its bodies.
 struct Side {
@@ -176,7 +177,7 @@ bool DirectSolve::fix_single_rows(RowSystem& system) {
             any = true;
         }
     for (std::size_t k = 0; k < rows.size() && any; ++k)
-        if (rows[k].bounded_by >= 0 && rows[rows[k].bounded_by].impulse == 0) {
+        if (rows[k].bounded_by >= 0 && !free_[rows[k].bounded_by] && rows[rows[k].bounded_by].impulse == 0) {
             system.set_impulse(rows[k], 0);
             free_[k] = false;
         }
@@ -203,16 +204,15 @@ bool DirectSolve::apply(RowSystem& system) {
     return any;
 }
 
-double DirectSolve::solve(RowSystem& system, double allowance) {
-    choose_free_rows(system);
+double DirectSolve::pivot(RowSystem& system, double allowance) {
     const auto rows = static_cast<double>(system.rows.size());
 
     double spent = 0;
-    for (int pivot = 0; pivot < most_pivots && spent < 2 * allowance; ++pivot) {
+    for (int count = 0; count < most_pivots && spent < 2 * allowance; ++count) {
         if (free_ != factored_) {
             while (ranks_.empty() || !assemble(system))
                 plan(system);
-            spent += factor_effort * matrix_.pattern.cost() + row_effort * rows;
+            spent += factor_effort * matrix_.pattern.cost() + assembly_effort * rows;
             factored_.clear();
             if (!matrix_.factor())
                 break;
@@ -228,6 +228,27 @@ double DirectSolve::solve(RowSystem& system, double allowance) {
             break;
     }
     return spent;
+}
+
+double DirectSolve::solve(RowSystem& system, double allowance) {
+    choose_free_rows(system);
+    return pivot(system, allowance);
+}
+
+double DirectSolve::solve_afresh(RowSystem& system, double allowance, double tolerance) {
+    choose_free_rows(system);
+    std::vector<Row>& rows = system.rows;
+    const auto open_ended = [](const Row& row) { return row.lower == 0 && row.upper == infinity; };
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+        if (open_ended(rows[k]))
+            free_[k] = free_[k] || system.residual(rows[k]) <= tolerance;
+        else if (rows[k].bounded_by >= 0 && open_ended(rows[rows[k].bounded_by]))
+            free_[k] = free_[rows[k].bounded_by] && rows[k].compliance > 0;
+    }
+    for (Row& row : rows)
+        if (open_ended(row.bounded_by >= 0 ? rows[row.bounded_by] : row))
+            system.set_impulse(row, 0);
+    return pivot(system, allowance);
 }
 
 } // namespace carom::physics

@@ -11,6 +11,9 @@ class DirectSolve {
 public:
     /// Returns the multiplications spent, which it tries to keep under `allowance`.
     double solve(RowSystem& system, double allowance);
+    /// The same, but from no impulses at all, and with every contact that is not parting by more than `tolerance` taken
+    /// to hold. That shares a load evenly, where sweeps leave it on whichever corner came first.
+    double solve_afresh(RowSystem& system, double allowance, double tolerance);
 
     /// The rows have changed in more than their targets and bounds.
     void forget_factor() { factored_.clear(); }
@@ -19,6 +22,7 @@ public:
 
 private:
     void choose_free_rows(const RowSystem& system);
+    double pivot(RowSystem& system, double allowance);
     void plan(const RowSystem& system);
     bool assemble(const RowSystem& system);
     void find_wanted(const RowSystem& system);

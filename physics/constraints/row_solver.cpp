@@ -153,8 +153,16 @@ bool RowSolver::solve_bounded(double tolerance) {
         if ((shortfall = sweep()) <= tolerance || pass == hasty_sweeps)
             return shortfall <= tolerance;
     double allowance = direct_allowance + allowance_per_row * static_cast<double>(rows.size()), least = infinity;
+    const auto restore_best = [&] {
+        for (std::size_t k = 0; k < best_.size(); ++k)
+            set_impulse(rows[k], best_[k]);
+        shortfall = least;
+    };
+    const bool many = rows.size() > few_rows;
+    const bool cold = many && std::ranges::all_of(rows, [](const Row& row) { return row.impulse == 0; });
+    const int fresh_round = cold ? 0 : (many ? exact_rounds + 1 : most_rounds);
     for (int round = 0; round < most_rounds; ++round) {
-        tolerance *= round > exact_rounds && rows.size() > few_rows ? relenting : 1;
+        tolerance *= round > exact_rounds && many ? relenting : 1;
         for (int pass = 0; pass < sweeps_per_round; ++pass)
             if ((shortfall = sweep()) <= tolerance)
                 return true;
@@ -163,16 +171,17 @@ bool RowSolver::solve_bounded(double tolerance) {
             best_.clear();
             for (const Row& row : rows)
                 best_.push_back(row.impulse);
+        } else if (round == fresh_round + 1 && !cold) {
+            restore_best();
         }
         if (allowance > 0 && round + 2 < most_rounds) {
-            const double spent = direct_.solve(*this, allowance);
+            const double spent = round == fresh_round ? direct_.solve_afresh(*this, allowance, shortfall)
+                                                      : direct_.solve(*this, allowance);
             allowance -= spent;
             effort += spent;
         } else if (shortfall > least) {
             // The direct solves guessed the bounds wrongly; the sweeps go on from the best state seen.
-            for (std::size_t k = 0; k < best_.size(); ++k)
-                set_impulse(rows[k], best_[k]);
-            shortfall = least;
+            restore_best();
             least = infinity;
         }
     }

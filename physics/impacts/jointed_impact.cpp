@@ -58,6 +58,7 @@ void JointedImpact::gather(StepContext& context, Index a, Index b, double time, 
     redundancy_.prepare(solver_.bodies, rows_, starts_);
     redundancy_.disable(rows_);
 
+    const bool in_bulk = context.roles[a] == Role::bulk || context.roles[b] == Role::bulk;
     restitutions_.clear();
     for (std::size_t k = 0; k < slots_.size(); ++k)
         for (Row& row : std::span{rows_}.subspan(starts_[k], starts_[k + 1] - starts_[k])) {
@@ -66,7 +67,9 @@ void JointedImpact::gather(StepContext& context, Index a, Index b, double time, 
             // A motor's force is finite, and so it has no part in an instant.
             if (stop ? row.error > row_tolerance(row, tolerance::touch, joint_size(state, joint)) : row.upper == 0)
                 continue;
-            row.target = 0;
+            // The wide solver leaves a joint a little speed. Stopping that here could take any force near a dead
+            // centre.
+            row.target = in_bulk && !stop ? solver_.speed(row) : 0;
             restitutions_.push_back(stop ? rebound(slots_[k], -solver_.speed(row)) : 0);
             solver_.add(row);
         }

@@ -10,7 +10,7 @@ namespace carom::physics {
 namespace {
 
 /// What a solve costs in impacts, the event budget's unit: this much, and one for so many multiplications.
-constexpr double solve_cost = 2, effort_per_impact = 1500;
+constexpr double solve_cost = 2, effort_per_cost = 1500;
 
 } // namespace
 
@@ -18,7 +18,7 @@ void ImpactQueue::solve(Island& island, double from, double until) {
     solve_island(*context_, island, from, until);
     context_->statistics.retries += island.retries;
     context_->statistics.unresolved += island.unresolved ? 1 : 0;
-    const auto cost = static_cast<float>(solve_cost + island.effort / effort_per_impact);
+    const auto cost = static_cast<float>(solve_cost + (island.treelike() ? 0 : island.effort / effort_per_cost));
     const Index body = island.bodies[0];
     budget_.charge(body, body, elastic_ ? EventBudget::Cost{.elastic = cost} : EventBudget::Cost{.solving = cost});
 }
@@ -182,6 +182,7 @@ void ImpactQueue::regroup() {
             solve(island, now_, context.duration);
             solved_->push_back(std::move(island));
             follow(solved_->size() - 1);
+            spent_ = solved_->back().treelike() ? 0 : spent_;
         } else if (whole && !alone) {
             budget_.exhaust(first); // A heap has formed, and the wide solver is to have it from this instant.
         } else {

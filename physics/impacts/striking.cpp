@@ -17,6 +17,9 @@ constexpr double lossy_repeats = 24;
 /// An elastic body that strikes a kinematic one this often in a step is being crushed, and comes to rest too.
 constexpr double driven_repeats = 2000;
 
+/// A pair of the bulk that has struck this many times as often as that cannot be stopped by impacts.
+constexpr double hopeless_wear = 8;
+
 } // namespace
 
 /// Gives a body the kinetics that an impact left it with. Returns whether its trajectory has changed.
@@ -63,9 +66,13 @@ bool ImpactQueue::left_to_solvers(const IndexPair& pair, const Contact& contact,
             make_pending(body);
         return true;
     }
-    const bool locked = obstacle && forced_hold(pair) == ContactPair::Hold::locked;
-    if (locked && context.state.kinetics[other].moving()) {
-        // It is being crushed. What stands still must hold, so this pair overlaps until the wide solver sees to it.
+    const auto tally =
+        obstacle || is_jointed(traits_a) || is_jointed(traits_b) ? tallies_.find(pair_key(a, b)) : tallies_.end();
+    const double wear = tally == tallies_.end() ? 0 : tally->second.wear;
+    const bool locked = wear >= 1;
+    if (wear >= hopeless_wear || (locked && obstacle && context.state.kinetics[other].moving())) {
+        // It is being crushed or dragged in. What stands still must hold if it can, so this pair overlaps until the
+        // wide solver sees to it.
         ++context.statistics.unresolved;
         return true;
     }
@@ -116,12 +123,15 @@ void ImpactQueue::strike(const IndexPair& pair) {
     elastic_ = material.restitution == 1;
     release(a);
     release(b);
-    if (!find_touching(pair)) {
-        const auto nearest = context.shapes.nearest(traits_a.placed(at_a_), traits_b.placed(at_b_));
-        touching_.push_back(nearest.value_or(Contact{0.5 * (at_a_.centre + at_b_.centre)}));
-    }
     std::size_t point = 0;
-    const double approach = fastest_approach(point);
+    double approach = find_touching(pair) ? fastest_approach(point) : 0;
+    if (approach <= 0) {
+        // Edges that cross at a slight angle get the points of a face, and the one that strikes may not be among them.
+        const auto nearest = context.shapes.nearest(traits_a.placed(at_a_), traits_b.placed(at_b_));
+        if (touching_.empty() || (nearest && opening_speed(at_a_, at_b_, *nearest) < 0))
+            touching_.assign(1, nearest.value_or(Contact{0.5 * (at_a_.centre + at_b_.centre)}));
+        approach = fastest_approach(point);
+    }
     const Contact contact = touching_[point];
     const double rest = rest_speed(state, a, b, contact.normal, material.restitution);
     const bool on_bulk = context.roles[a] == Role::bulk || context.roles[b] == Role::bulk;
@@ -133,7 +143,8 @@ void ImpactQueue::strike(const IndexPair& pair) {
     bool lands = material.restitution * approach <= rest;
     elastic_ = elastic_ && !on_bulk;
     double cost = elastic_ ? 1 : std::clamp(cost_per_loss * (1 - material.restitution), on_bulk ? 1 : least_cost, 1.0);
-    if (!lossless || driven) {
+    const bool jointed = is_jointed(traits_a) || is_jointed(traits_b);
+    if (!lossless || driven || (jointed && on_bulk)) {
         PairTally& count = tallies_[pair_key(a, b)];
         count.wear += lossless ? 1 / driven_repeats : (lands ? 1 : 1 - material.restitution) / lossy_repeats;
         lands = lands || count.wear >= 1;
@@ -146,7 +157,7 @@ void ImpactQueue::strike(const IndexPair& pair) {
 
     const double restitution = lands ? 0 : material.restitution;
     double impulse = 0;
-    if (is_jointed(traits_a) || is_jointed(traits_b)) {
+    if (jointed) {
         impulse = strike_through_joints(pair, restitution, material.friction, lands);
     } else {
         impulse = apply_impact(traits_a, at_a_, traits_b, at_b_, touching_, restitution, material.friction);

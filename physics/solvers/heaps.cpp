@@ -19,6 +19,8 @@ constexpr float joint_bound = 0.01F, of_shock = 0.1F;
 /// More substeps cannot undo an error that was there before. So one counts only while it grows, by this share of its
 /// bound in an interval.
 constexpr float least_growth = 0.1F;
+/// A shock this many times the travel of the fastest body, and its size, is the solver's own doing.
+constexpr float bursting = 4;
 /// A kinematic body that is this share of the size into a heap may go no deeper, but for noise.
 constexpr float crushing_depth = 0.02F, crushing_growth = 1e-4F;
 /// Halving the substep should quarter the error. If it leaves more than this share, the substep is not to blame.
@@ -38,7 +40,11 @@ void HeapSolver::prepare(const StepContext& context, const Islands& islands) {
     progress_.assign(islands.heaps.size(), {});
     for (const JointEdge& edge : context.joint_edges) {
         const std::uint32_t heap = islands.heap_of[edge.body];
-        if (heap == no_index || is_rigid(edge.kind))
+        if (heap == no_index)
+            continue;
+        if (state.status[edge.body].jolted)
+            context.state.joints[edge.slot].forces = {};
+        if (is_rigid(edge.kind))
             continue;
         const JointDef& joint = state.joints[edge.slot].definition;
         const auto end = [&](BodyId id) {
@@ -89,7 +95,7 @@ void HeapSolver::measure(const StepContext& context, const Islands& islands) {
     const WorldState& state = context.state;
     for (const std::uint32_t k : group_) {
         progress_[k].error = 0;
-        progress_[k].crushed = false;
+        progress_[k].crushed = progress_[k].burst = false;
     }
     crushers_.clear();
     solver_.for_each_strain([&](const Manifold& manifold, float growth) {
@@ -112,8 +118,15 @@ void HeapSolver::measure(const StepContext& context, const Islands& islands) {
     });
     std::vector<float> shocks(joints_.empty() ? 0 : progress_.size());
     for (Index i = 0; i < state.count() && !shocks.empty(); ++i)
-        if (chosen_[i] != 0)
-            shocks[islands.heap_of[i]] = std::max(shocks[islands.heap_of[i]], solver_.shock(context, i));
+        if (chosen_[i] != 0) {
+            const std::uint32_t heap = islands.heap_of[i];
+            const float shock = solver_.shock(context, i);
+            shocks[heap] = std::max(shocks[heap], shock);
+            if (!(shock < bursting * (islands.heaps[heap].travel + islands.heaps[heap].size))) {
+                progress_[heap].burst = true;
+                progress_[heap].error = Proxy::far;
+            }
+        }
     for (const JointStrain& strain : solver_.joints().strains()) {
 
         const std::uint32_t heap = islands.heap_of[strain.body];
@@ -128,6 +141,16 @@ bool HeapSolver::refine(StepContext& context, const Islands& islands, std::uint3
     Progress& progress = progress_[heap];
     if (progress.error <= 1 || progress.settled)
         return false;
+    if (progress.burst && progress.refinement < most_refinement + 2) {
+        // Joints that contradict each other can wind up forces that no substep is short enough for.
+        for (const JointEdge& joint : joints_)
+            if (islands.heap_of[joint.body] == heap)
+                context.state.joints[joint.slot].forces = {};
+        for (Index i = 0; i < context.state.count(); ++i)
+            context.state.status[i].jolted = context.state.status[i].jolted || islands.heap_of[i] == heap;
+        ++progress.refinement;
+        return true;
+    }
     // Soft contacts hardly slow a great weight at all, so that the first halvings show no gain.
     const bool helped = progress.last_error == 0 || (islands.heaps[heap].uneven && !progress.crushed) ||
                         progress.error < least_gain * progress.last_error;

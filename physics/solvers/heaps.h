@@ -18,6 +18,7 @@ private:
         int refinement = 0, least_refinement = 0, weighing_passes = 0;
         float error = 0, last_error = 0;
         bool crushed = false; ///< A kinematic body goes on into it, where it is too deep already.
+        bool burst = false;   ///< Its joints flung it apart.
         bool settled = false; ///< More substeps would not help.
         bool done = false;
     };

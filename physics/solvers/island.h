@@ -49,6 +49,13 @@ struct Island {
     int retries = 0;
     bool unresolved = false; ///< Its error is over the bounds.
 
+    /// Whether it is a chain, a tower or a tree of some length, whose forces leave little doubt. The wide solver is at
+    /// its worst on those, so they stay with the direct one whatever they cost.
+    bool treelike() const {
+        const auto held = static_cast<std::size_t>(std::ranges::count_if(pairs, &ContactPair::held));
+        return bodies.size() > 6 && 4 * (held + joints.size()) <= 5 * bodies.size();
+    }
+
     /// The order of `pairs` after a solve. It goes by slots, so that bodies elsewhere have no say in it.
     static IndexPair key(const WorldState& state, const IndexPair& pair) {
         return ordered(state.traits[pair.a].slot, state.traits[pair.b].slot);

@@ -43,16 +43,22 @@ TEST_CASE("a tower of 300 cubes stands, and takes a blow on its top") {
     CHECK(length(low.run(1)[80].position - top) < 1e-3);
 }
 
-TEST_CASE("a tower of 240 crossed planks stands") {
-    std::vector<BodyDef> bodies{ground().rough(0.5)};
-    for (int layer = 0; layer < 120; ++layer)
-        for (const double side : {-0.04, 0.04}) {
-            const auto crossed = [&](const Vec3& p) { return layer % 2 == 1 ? Vec3{p.z, p.y, p.x} : p; };
-            bodies.push_back(
-                block(crossed({0.117, 0.0078, 0.0234}), crossed({0, 0.0078 * (layer + 0.5), side})).rough(0.5));
-        }
-    Rig rig(bodies, sleepless);
-    CHECK(length(rig.run(1)[240].position - bodies[240].state.position) < 1e-6);
+TEST_CASE("a tower of 240 crossed planks stands, however far apart they lie") {
+    Random random;
+    for (int trial = 0; trial < 8; ++trial) {
+        const double inset = trial == 0 ? 0.04487 : random.uniform(0.02, 0.046);
+        std::vector<BodyDef> bodies{ground().rough(0.5)};
+        for (int layer = 0; layer < 120; ++layer)
+            for (const double side : {-inset, inset}) {
+                const Quat turn = from_rotation_vector({0, layer % 2 * pi / 2, 0});
+                bodies.push_back(block({0.117, 0.0078, 0.0234}, turn * Vec3{0, 0.0078 * (layer + 0.5), side})
+                                     .turned(turn)
+                                     .rough(0.5));
+            }
+        Rig rig(bodies, sleepless);
+        CAPTURE(inset);
+        CHECK(length(rig.run(0.2)[240].position - bodies[240].state.position) < 1e-7);
+    }
 }
 
 TEST_CASE("an impact runs through a row of 200, and a rack of 210 keeps its energy") {

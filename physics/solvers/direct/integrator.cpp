@@ -75,6 +75,8 @@ void Integrator::reset(StepContext& context, Island& island, double from) {
     supply_ = 0.5 * mass_ * (most_leverage * fastest) * (most_leverage * fastest);
     const auto constraints = static_cast<double>(island.pairs.size() + island.joints.size());
     patience_ = patience_per_constraint * (constraints + spare_constraints) * (structure.stiff() ? stiff_factor : 1);
+    if (island.treelike())
+        patience_ = infinity;
     tolerance_ = convergence * (speed + pull_ * state.settings.step) + 1e-14 * size_;
     now_ = first_;
     joints_.begin(now_, size_);
@@ -298,11 +300,14 @@ void Integrator::accept_kick(double duration, double substep) {
     }
     for (std::size_t m = 0; m < members_.dynamic && !context_->state.loads.empty(); ++m)
         balance_.error -= substep * dot(context_->state.load_of(members_.index[m]).torque, solver_.bodies[m].spin);
-    // An error that would pile up to a visible overlap within a step.
-    if (solver_.shortfall * context_->state.settings.step > tolerance::slack * size_)
-        island_->unresolved = true;
+    // An error that would pile up to a visible overlap within a step. The rows then contradict each other, and their
+    // impulses, which may be of any size, are no start for the next kick.
+    const bool astray = solver_.shortfall * context_->state.settings.step > tolerance::slack * size_;
+    island_->unresolved = island_->unresolved || astray;
     if (duration < 0.05 * nominal_)
         return;
+    for (std::size_t k = 0; k < solver_.rows.size() && astray && !joints_.empty(); ++k)
+        solver_.rows[k].impulse = solver_.rows[k].target = 0;
     contacts_.read_forces(solver_, duration);
     joints_.read_forces(solver_, duration, substep);
 }

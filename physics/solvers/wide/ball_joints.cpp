@@ -15,9 +15,6 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::physics::HWY_NAMESPACE {
 namespace {
 
-/// The share of a joint's error that one pass removes.
-constexpr float correction_share = 0.8F;
-
 /// A symmetric matrix.
 struct Mobility {
     V xx, yy, zz, xy, xz, yz;
@@ -104,7 +101,8 @@ HWY_INLINE void pass_lanes(const Pass& pass, BallJointBatch& batch, int at, cons
                          a.anchor_shift(end_a, at, bodies.rotations);
         if constexpr (kind == Pass::Kind::measure)
             return store(batch.error, at, hn::Sqrt(dot(error, error)));
-        change = mobility.solve(error * all(-correction_share), load(batch.present, at));
+        const V most = all(most_joint_correction) * load(batch.size, at) / hn::Sqrt(dot(error, error) + all(1e-36F));
+        change = mobility.solve(error * hn::Neg(hn::Min(all(joint_correction), most)), load(batch.present, at));
     }
     a.push(change * all(-1));
     b.push(change);

@@ -17,6 +17,7 @@ struct BallJointBatch {
     std::array<End, 2> ends;
     Lanes3 offset; ///< From a's anchor to b's at the start.
     Lanes3 impulse;
+    Lanes size;    ///< m; see joint_size.
     Lanes present; ///< One or zero.
     Lanes error;   ///< m, after the pass `measure`.
 };

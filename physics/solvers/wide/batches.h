@@ -12,6 +12,9 @@ inline constexpr int batch_lanes = 8;
 /// A large pile does not fit in the cache, so a loop over batches asks for the memory of the one this far on.
 inline constexpr std::size_t batches_ahead = 4;
 
+/// One pass removes this share of a joint's error, but no more than so much of its bodies' size, or of a radian.
+inline constexpr float joint_correction = 0.8F, most_joint_correction = 0.25F;
+
 struct alignas(32) Lanes {
     std::array<float, batch_lanes> at;
 

@@ -4,7 +4,8 @@ namespace carom::physics {
 namespace {
 
 constexpr int sweeps_per_pass = 2;
-constexpr double correction_share = 0.8; ///< Of a joint's error, that one pass removes.
+/// rad. Further out than this, a row's speed is no longer the rate at which its error changes.
+constexpr double most_misalignment = 0.5;
 
 } // namespace
 
@@ -138,7 +139,9 @@ void RowJoints::follow_arcs() {
         write_joint_errors(joints_[k].record, a, b, &errors_[starts_[k]]);
     });
     for (std::size_t n = 0; n < rows_.size(); ++n)
-        if (Row& row = solver_.rows[n]; row.kind <= Row::Kind::inequality)
+        if (Row& row = solver_.rows[n];
+            row.kind == Row::Kind::inequality ||
+            (row.kind == Row::Kind::equality && (row.linear != Vec3{0} || std::abs(row.error) < most_misalignment)))
             row.target += solver_.speed(row) - (errors_[n] - row.error) / substep_;
 }
 
@@ -192,11 +195,14 @@ void RowJoints::correct() {
     solver_.rows.clear();
     for (RowBody& body : solver_.bodies)
         body.velocity = body.spin = Vec3{0};
-    for (Row row : rows_)
-        if (row.kind <= Row::Kind::inequality) {
-            row.target = -row.error * (row.kind == Row::Kind::inequality && row.error > 0 ? 1 : correction_share);
-            solver_.add(row);
-        }
+    for (std::size_t k = 0; k < joints_.size(); ++k)
+        for (Row row : std::span{rows_}.subspan(starts_[k], starts_[k + 1] - starts_[k]))
+            if (row.kind <= Row::Kind::inequality) {
+                const double most = row_tolerance(row, most_joint_correction, joints_[k].size);
+                const bool open = row.kind == Row::Kind::inequality && row.error > 0;
+                row.target = open ? -row.error : std::clamp(-joint_correction * row.error, -most, most);
+                solver_.add(row);
+            }
     for (int sweep = 0; sweep < sweeps_per_pass; ++sweep)
         solver_.sweep();
     for (std::size_t m = 0; m < members_.size(); ++m)

@@ -11,7 +11,7 @@ namespace {
 using LaneSet = Region::LaneSet;
 
 /// How many batches a thread unpacks at a time, about five microseconds' worth.
-constexpr std::size_t ball_grain = 96, manifold_grain = 24;
+constexpr std::size_t balls_at_a_time = 96, manifolds_at_a_time = 24;
 
 /// Turns the impulses of a kick into the forces that the next step starts from.
 ///
@@ -101,12 +101,12 @@ void unpack_each(const Region::Workspace& workspace, std::span<LaneSet> sets, co
 
 void unpack_batches(const Region::Workspace& workspace, std::span<LaneSet> sets, const std::vector<BallBatch>& batches,
                     std::vector<Impact>& impacts) {
-    unpack_each(workspace, sets, batches, ball_grain, impacts);
+    unpack_each(workspace, sets, batches, balls_at_a_time, impacts);
 }
 
 void unpack_batches(const Region::Workspace& workspace, std::span<LaneSet> sets,
                     const std::vector<ManifoldBatch>& batches, std::vector<Impact>& impacts) {
-    unpack_each(workspace, sets, batches, manifold_grain, impacts);
+    unpack_each(workspace, sets, batches, manifolds_at_a_time, impacts);
 }
 
 } // namespace carom::physics

@@ -39,6 +39,7 @@ void WideJoints::fill(BallJointBatch& batch, const LanesOf<BallJoint>& set) cons
         const JointRecord& record = state.joints[set.items[lane]->slot];
         const JointDef& joint = record.definition;
         std::array anchors{joint.anchor_a, joint.anchor_b};
+        double size = infinity;
         for (int side = 0; side < (joint.b ? 2 : 1); ++side) {
             const Index body = side == 0 ? set.items[lane]->pair.a : set.items[lane]->pair.b;
             const Kinetics& k = state.kinetics[body];
@@ -46,6 +47,7 @@ void WideJoints::fill(BallJointBatch& batch, const LanesOf<BallJoint>& set) cons
             anchors[side] = k.centre + arm;
             if (!bodies_->responses[body].dynamic)
                 continue;
+            size = std::min(size, state.traits[body].size);
             BallJointBatch::End& end = batch.ends[side];
             end.body[lane] = body;
             end.inverse_mass[lane] = bodies_->responses[body].inverse_mass;
@@ -56,6 +58,7 @@ void WideJoints::fill(BallJointBatch& batch, const LanesOf<BallJoint>& set) cons
         batch.offset.set(lane, anchors[1] - anchors[0]);
         batch.impulse.set(lane, Vec3f{record.forces[0], record.forces[1], record.forces[2]} * substep_);
         batch.present[lane] = 1;
+        batch.size[lane] = static_cast<float>(size);
     }
 }
 
@@ -113,10 +116,7 @@ std::vector<JointStrain> WideJoints::strains() const {
     for (std::size_t k = 0; k < sets_.size(); ++k)
         for (int lane = 0; lane < sets_[k].count; ++lane) {
             const auto [a, b] = sets_[k].items[lane]->pair;
-            const auto size = [&](Index body) {
-                return state.traits[body].dynamic() ? state.traits[body].size : infinity;
-            };
-            const auto share = static_cast<float>(1 / std::min(size(a), size(b)));
+            const float share = 1 / batches_[k].size[lane];
             strains.push_back({state.traits[a].dynamic() ? a : b, length(batches_[k].offset.get(lane)) * share,
                                batches_[k].error[lane] * share});
         }
