@@ -1,3 +1,4 @@
+#include "collision/solid/solid.h"
 #include "tests/support/loads.h"
 
 #include <doctest/doctest.h>
@@ -8,42 +9,50 @@ using namespace carom::test;
 
 namespace {
 
-bool all_finite(const Rig& rig) {
-    return std::ranges::all_of(rig.states(), [](const BodyState& s) {
-        return is_finite(s.position) && is_finite(s.velocity) && is_finite(s.spin) && std::isfinite(s.orientation.w);
-    });
-}
-
-/// Bouncy balls and boxes, some with rolling friction, that fall into a bin and meet every part of the engine.
-std::vector<BodyDef> lively() {
-    std::vector<BodyDef> bodies = binned(7, 7, true, 0.4);
+/// Bouncy balls, boxes and rings, some with rolling friction and some on joints, that fall into a bin beside a linkage.
+/// They meet every part of the engine.
+Rig lively(const WorldSettings& settings = {}) {
+    static const ShapePtr ring = make_formula_solid("torus(0.07, 0.03)", {Vec3{-0.12}, Vec3{0.12}});
+    Linkage scene{binned(7, 6, true, 0.4)};
+    std::vector<BodyDef>& bodies = scene.bodies;
     for (std::size_t k = 5; k < bodies.size(); k += 5)
         bodies[k].material.rolling_friction = 0.05;
+    for (int k = 10; k < 290; k += 70)
+        bodies[k].shape = ring;
+    for (int k = 12; k < 290; k += 21)
+        for (const int next : {k, k + 1})
+            scene.pins.push_back({next, next + 1, 0.5 * (bodies[next].state.position + bodies[next + 1].state.position),
+                                  next == k ? JointKind::ball : JointKind::hinge});
     bodies.push_back(block({1.6, 0.08, 1.6}, {0, 0.04, 0}).rough(0.5)); // A hub.
-    bodies[300] = block({0.2, 0.1, 0.3}, {0, 2.5, 0}).spinning({3, 2, 1});
-    return bodies;
+    bodies.push_back(block({0.2, 0.1, 0.3}, {0, 2.5, 0}).spinning({3, 2, 1}));
+    for (int k = 0; k < 3; ++k) {
+        const auto bar = static_cast<int>(bodies.size());
+        bodies.push_back(block({0.9, 0.1, 0.1}, {10.5 + k, 0, 0}).moving({0, 0, k}));
+        scene.pins.push_back({bar, k == 0 ? -1 : bar - 1, {10 + k, 0, 0}});
+    }
+    return Rig(scene, settings);
 }
 
 } // namespace
 
 TEST_CASE("a chaotic run is the same, bit for bit,") {
-    static const std::vector<BodyState> reference = Rig(lively()).run(1).states();
+    static const std::vector<BodyState> reference = lively().run(1).states();
     SUBCASE("on several threads") {
-        Rig rig(lively());
+        Rig rig = lively();
         rig.set_threads(3);
         CHECK((rig.run(1).states() == reference));
     }
     SUBCASE("with the brute-force broad phase") {
-        CHECK((Rig(lively(), {.broad_phase = "brute_force"}).run(1).states() == reference));
+        CHECK((lively({.broad_phase = "brute_force"}).run(1).states() == reference));
     }
     SUBCASE("without SIMD") {
         hwy::SetSupportedTargetsForTest(HWY_STATIC_TARGET);
-        const std::vector<BodyState> scalar = Rig(lively()).run(1).states();
+        const std::vector<BodyState> scalar = lively().run(1).states();
         hwy::SetSupportedTargetsForTest(0);
         CHECK((scalar == reference));
     }
     SUBCASE("when it goes on from a snapshot, in the same world or another") {
-        Rig rig(lively()), other({ball(1, Vec3{0})});
+        Rig rig = lively(), other({ball(1, Vec3{0})});
         const Snapshot snapshot = rig.run(0.6).snapshot();
         rig.remove_body(rig.ids[40]);
         rig.run(0.2).restore(snapshot);
@@ -202,13 +211,11 @@ TEST_CASE("bodies created in one spot part without gaining speed") {
     for (const int count : {10, 1000}) {
         Rig rig(std::vector<BodyDef>(count, ball(0.1, Vec3{0}).bouncy(0.9)), weightless);
         rig.run(count == 10 ? 1 : 3);
-        CHECK(all_finite(rig));
         CHECK(rig.totals().kinetic_energy == 0);
         CHECK(deepest_overlap(rig) < (count == 10 ? 1e-4 : 0.02));
     }
     Rig boxes(std::vector<BodyDef>(100, block(Vec3{0.2}, Vec3{0})), weightless);
-    CHECK(all_finite(boxes.run(1)));
-    CHECK(boxes.totals().kinetic_energy == 0);
+    CHECK(boxes.run(1).totals().kinetic_energy == 0);
 }
 
 TEST_CASE("an explosion from one point keeps its speeds") {

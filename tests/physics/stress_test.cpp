@@ -71,8 +71,8 @@ TEST_CASE("heaps of very unequal bodies gain no energy as they pass between the 
 }
 
 TEST_CASE("random edits between steps, overlaps and contradictory joints included, never give NaN") {
-    Random random{5};
-    for (int trial = 0; trial < 4; ++trial) {
+    for (const std::uint64_t trial : {0, 1, 2, 15, 42, 68, 82, 123}) {
+        Random random{trial};
         Rig rig({ground().rough(0.5)});
         const auto any_id = [&] { return rig.ids[random.below(static_cast<int>(rig.ids.size()))]; };
         rig.run(2, [&] {

@@ -93,9 +93,14 @@ HWY_INLINE void pass_lanes(const Pass& pass, BallJointBatch& batch, int at, cons
         store(end_a.arm, at, a.arm);
         store(end_b.arm, at, b.arm);
         const V substep = all(pass.last ? 0 : pass.substep);
-        change = mobility.solve(a.anchor_velocity(substep) - b.anchor_velocity(substep), load(batch.present, at));
-        store(batch.impulse, at, load(batch.impulse, at) + change);
-        change = change * share;
+        const V present = load(batch.present, at);
+        const V3 old = load(batch.impulse, at);
+        V3 wanted = old + mobility.solve(a.anchor_velocity(substep) - b.anchor_velocity(substep), present);
+        const V most = all(most_joint_pull / pass.substep) * load(batch.size, at) /
+                       (a.inverse_mass + b.inverse_mass + (all(1) - present));
+        wanted = wanted * hn::Min(all(1), most / hn::Sqrt(dot(wanted, wanted) + all(1e-36F)));
+        store(batch.impulse, at, wanted);
+        change = (wanted - old) * share;
     } else if constexpr (kind != Pass::Kind::warm) {
         const V3 error = load(batch.offset, at) + b.anchor_shift(end_b, at, bodies.rotations) -
                          a.anchor_shift(end_a, at, bodies.rotations);

@@ -15,6 +15,10 @@ inline constexpr std::size_t batches_ahead = 4;
 /// One pass removes this share of a joint's error, but no more than so much of its bodies' size, or of a radian.
 inline constexpr float joint_correction = 0.8F, most_joint_correction = 0.25F;
 
+/// A joint pulls no harder than would move its bodies this share of their size in a substep. More would make the
+/// substep unstable. A joint that needs more opens, which calls for shorter substeps.
+inline constexpr float most_joint_pull = 0.5F;
+
 struct alignas(32) Lanes {
     std::array<float, batch_lanes> at;
 

@@ -70,11 +70,21 @@ void RowJoints::exchange(std::vector<WideBody>& values, bool reading) {
 /// Puts the rows just written in place of the solver's, each with the force that it had.
 void RowJoints::replace_rows() {
     solver_.rows.clear();
-    for (std::size_t n = 0; n < rows_.size(); ++n) {
-        Row& row = rows_[n];
-        row.impulse = row.width > 1 ? 0 : std::clamp(histories_[n].force * share_ * substep_, row.lower, row.upper);
-        solver_.add(row);
-    }
+    for (std::size_t k = 0; k < joints_.size(); ++k)
+        for (std::size_t n = starts_[k]; n < starts_[k + 1]; ++n) {
+            Row& row = rows_[n];
+            if (row.kind <= Row::Kind::inequality) {
+                const RowBody &a = solver_.bodies[row.a], &b = solver_.bodies[row.b];
+                const double mobility =
+                    row.linear != Vec3{0} ? a.inverse_mass + b.inverse_mass
+                                          : dot(row.angular_a, (a.inverse_inertia + b.inverse_inertia) * row.angular_a);
+                row.upper =
+                    row_tolerance(row, most_joint_pull, joints_[k].size) * share_ / (mobility * substep_ + 1e-300);
+                row.lower = std::max(row.lower, -row.upper);
+            }
+            row.impulse = row.width > 1 ? 0 : std::clamp(histories_[n].force * share_ * substep_, row.lower, row.upper);
+            solver_.add(row);
+        }
 }
 
 float RowJoints::error_of(std::size_t joint) const {
