@@ -1,7 +1,7 @@
 // Prints the errors of Carom and Bullet against closed forms, both at a step of 1/60 s, as a Markdown table.
 
 #include "tests/bullet/bullet_world.h"
-#include "tests/support/loads.h"
+#include "tests/support/machines.h"
 
 #include <fmt/core.h>
 
@@ -19,6 +19,7 @@ struct Case {
     Vec3 gravity;
     double seconds;
     std::function<double(const States&)> error;
+    std::vector<Pin> pins;
 };
 
 constexpr Vec3 down{0, -g, 0}, none{0, 0, 0};
@@ -147,21 +148,69 @@ std::vector<Case> resting_cases() {
     };
 }
 
+/// A case whose error is read from a world that has been given the final states.
+Case jointed(const char* name, const char* unit, const Linkage& linkage, const Vec3& gravity, double seconds,
+             const std::function<double(const Rig& end, double gain)>& error) {
+    const auto measure = [=](const States& states) {
+        Rig rig(linkage, {.gravity = gravity});
+        const double energy = rig.energy();
+        for (std::size_t k = 0; k < states.size(); ++k) {
+            if (!is_finite(states[k].position + states[k].velocity + states[k].spin))
+                return infinity;
+            rig.set_state(rig.ids[k], states[k]);
+        }
+        return error(rig, rig.energy() - energy);
+    };
+    return {name, unit, linkage.bodies, gravity, seconds, measure, linkage.pins};
+}
+
+Case standing(const char* name, const std::vector<BodyDef>& bodies, double seconds) {
+    const Vec3 top = bodies.back().state.position;
+    return {name, "m", bodies, down, seconds, [=](const States& s) { return length(s.back().position - top); }};
+}
+
+std::vector<Case> large_cases() {
+    const auto share_of = [](double energy) {
+        return [=](const Rig&, double gain) { return std::abs(gain) / energy; };
+    };
+    return {
+        jointed("Elastic door meets its stop, spin", "share", door(1, 0.3), none, 0.6,
+                [](const Rig& end, double) { return std::abs(end[0].spin.y / 2 + 1); }),
+        jointed("10 kg on twenty links of 10 g, energy after 3 s", "share", heavy_on_light_chain(), down, 3,
+                share_of(10.25 * g)),
+        jointed("Double four-bar, crank's tip after 10 s", "m", double_four_bar(), down, 10,
+                [](const Rig& end, double) {
+                    return length(2.0 * end[0].position - Vec3{0.328457, 0.944519, 0});
+                }),
+        jointed("Bricard's linkage, energy after 10 s", "J", bricard(0), down, 10, share_of(1)),
+        jointed("Chain of 300 links, energy of its swing after 5 s", "share",
+                chain(300, 0.02 * Vec3{std::sin(0.35), -std::cos(0.35), 0}), down, 5,
+                share_of(900 * g * (1 - std::cos(0.35)))),
+        jointed("4,000 pendulums, energy after 5 s", "share", pendulums(4000), down, 5, share_of(4000 * g)),
+        jointed("Net of 2,500 balls 1 m apart, widest joint after 5 s", "m", net(50), down, 5,
+                [](const Rig& end, double) { return widest_joint(end); }),
+        standing("Tower of 100 cubes, top one after 20 s", tower(100), 20),
+        standing("Tower of 240 planks, top one after 10 s", plank_tower(120, 0.04), 10),
+    };
+}
+
 } // namespace
 
 int main() {
     fmt::print("| Case | Unit | Carom | Bullet |\n|---|---|---|---|\n");
-    for (const std::vector<Case>& cases : {impact_cases(), resting_cases()})
+    for (const std::vector<Case>& cases : {impact_cases(), resting_cases(), large_cases()})
         for (const Case& test : cases) {
             const WorldSettings settings{.gravity = test.gravity, .sleep = false};
             // Bullet gets the better of its results with and without continuous collision.
             double theirs = infinity;
             for (const bool continuous : {false, true}) {
                 BulletWorld bullet(test.bodies, settings, continuous);
+                for (const Pin& pin : test.pins)
+                    bullet.add(pin);
                 bullet.run(test.seconds);
                 theirs = std::min(theirs, test.error(bullet.states()));
             }
             fmt::print("| {} | {} | {:.2g} | {:.2g} |\n", test.name, test.unit,
-                       test.error(Rig(test.bodies, settings).run(test.seconds).states()), theirs);
+                       test.error(Rig(Linkage{test.bodies, test.pins}, settings).run(test.seconds).states()), theirs);
         }
 }

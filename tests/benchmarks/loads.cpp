@@ -141,7 +141,7 @@ void compare(const Load& load, bool with_bullet, bool with_threads) {
     if (with_bullet) {
         BulletWorld bullet(bodies.bodies, settings, load.flying);
         for (const Pin& pin : bodies.pins)
-            bullet.pin(pin.a, pin.b, pin.at);
+            bullet.add(pin);
         std::tie(run, theirs) = timed(rig, bullet);
     } else {
         run = timed(rig);

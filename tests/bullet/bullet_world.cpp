@@ -28,7 +28,8 @@ std::unique_ptr<btCollisionShape> to_bullet(const Shape& shape) {
 struct BulletWorld::Parts {
     std::vector<std::unique_ptr<btCollisionShape>> shapes;
     std::vector<std::unique_ptr<btRigidBody>> bodies;
-    std::vector<std::unique_ptr<btPoint2PointConstraint>> pins;
+    btRigidBody fixed{0, nullptr, nullptr}; ///< The world, for joints.
+    std::vector<std::unique_ptr<btTypedConstraint>> pins;
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher{&configuration};
     btDbvtBroadphase broad_phase;
@@ -77,10 +78,16 @@ BulletWorld::~BulletWorld() {
             pairs[pairs.size() - 1].m_pProxy0, pairs[pairs.size() - 1].m_pProxy1, &parts_->dispatcher);
 }
 
-void BulletWorld::pin(int a, int b, const Vec3& at) {
-    btRigidBody &first = *parts_->bodies[a], &second = *parts_->bodies[b];
-    const auto local = [&](const btRigidBody& body) { return body.getWorldTransform().invXform(to_bullet(at)); };
-    parts_->pins.push_back(std::make_unique<btPoint2PointConstraint>(first, second, local(first), local(second)));
+void BulletWorld::add(const Pin& pin) {
+    btRigidBody &a = *parts_->bodies[pin.a], &b = pin.b < 0 ? parts_->fixed : *parts_->bodies[pin.b];
+    const auto point = [&](const btRigidBody& body) { return body.getWorldTransform().invXform(to_bullet(pin.at)); };
+    const auto axis = [&](const btRigidBody& body) {
+        return to_bullet(pin.axis) * body.getWorldTransform().getBasis();
+    };
+    if (pin.kind == JointKind::hinge)
+        parts_->pins.push_back(std::make_unique<btHingeConstraint>(a, b, point(a), point(b), axis(a), axis(b)));
+    else
+        parts_->pins.push_back(std::make_unique<btPoint2PointConstraint>(a, b, point(a), point(b)));
     parts_->world.addConstraint(parts_->pins.back().get(), true);
 }
 

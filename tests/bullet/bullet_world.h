@@ -1,6 +1,6 @@
 #pragma once
 
-#include <carom/world.h>
+#include "tests/support/bodies.h"
 
 namespace carom::test {
 
@@ -11,8 +11,8 @@ public:
     BulletWorld(std::span<const BodyDef> bodies, const WorldSettings& settings, bool continuous = false);
     ~BulletWorld();
 
-    /// Adds a ball joint at a point of the world.
-    void pin(int a, int b, const Vec3& at);
+    /// A ball joint or a hinge.
+    void add(const Pin& pin);
     void run(double seconds);
     std::vector<BodyState> states() const;
 

@@ -79,9 +79,9 @@ TEST_CASE("a pile settles with little overlap and loses its energy, at any size"
         rig.run(4 * std::sqrt(scale), [&] { highest = std::max(highest, rig.energy()); });
         CAPTURE(scale);
         CAPTURE(restitution);
-        CHECK(highest < 1.001 * start);
-        CHECK(deepest_overlap(rig) < 0.002 * scale);
-        CHECK(rig.totals().kinetic_energy < 1e-3 * start);
+        CHECK(highest < (1 + 1e-6) * start);
+        CHECK(deepest_overlap(rig) < 0.0003 * scale);
+        CHECK(rig.totals().kinetic_energy < 1e-5 * start);
     }
 }
 
@@ -99,22 +99,22 @@ TEST_CASE("the floor bears a slab and all the grains on it") {
     double on_floor = 0;
     for (const RestingContact& contact : rig.run(3).resting_contacts())
         on_floor += contact.a == rig.ids[0] || contact.b == rig.ids[0] ? contact.force : 0;
-    CHECK(on_floor == doctest::Approx(700 * g).epsilon(1e-3));
-    CHECK(std::abs(rig[200].position.y - 0.25) < 1e-3);
-    CHECK(rig.totals().kinetic_energy < 1e-6);
+    CHECK(on_floor == doctest::Approx(700 * g).epsilon(1e-6));
+    CHECK(std::abs(rig[200].position.y - 0.25) < 1e-7);
+    CHECK(rig.totals().kinetic_energy < 1e-12);
 
-    // A slab far lighter than its load gives a little, but does not sink or start to swing.
+    // A slab far lighter than its load neither sinks nor starts to swing.
     bodies[1].mass = 15;
     Rig light(bodies, sleepless);
-    CHECK(std::abs(light.run(3)[1].position.y - 0.1) < 3e-3);
-    CHECK(light.totals().kinetic_energy < 0.5);
+    CHECK(std::abs(light.run(3)[1].position.y - 0.1) < 1e-7);
+    CHECK(light.totals().kinetic_energy < 1e-12);
 }
 
 TEST_CASE("a clump in the wide solver falls as a single ball does") {
-    std::vector<BodyDef> bodies = pyramid(14);
+    std::vector<BodyDef> bodies = pyramid(24);
     bodies[0] = ball(0.1, {100, 0, 0});
     Rig rig(bodies);
-    CHECK(std::abs(rig.run(2).states().back().position.y - 13.5 - rig[0].position.y) <
+    CHECK(std::abs(rig.run(2).states().back().position.y - 23.5 - rig[0].position.y) <
           1e-5 * 2 * g); // It works in floats.
 }
 
@@ -133,11 +133,12 @@ TEST_CASE("a fast shot into a pile throws nothing through the walls") {
         rig.ids.push_back(rig.add_body(ball(0.1, {0.1 - 0.05 * shot, 0.8, 0}).weighing(20).moving({30, -speed, 10})));
         double furthest = 0;
         for (const BodyState& state : rig.run(0.5).states())
-            furthest = std::max(
-                {furthest, std::abs(state.position.x), std::abs(state.position.y), std::abs(state.position.z)});
+            if (state.velocity != Vec3{0} || state.spin != Vec3{0}) // Not the walls themselves.
+                furthest = std::max(
+                    {furthest, std::abs(state.position.x), std::abs(state.position.y), std::abs(state.position.z)});
         rig.ids.pop_back();
         CAPTURE(shot);
-        CHECK(furthest < 0.96);
+        CHECK(furthest < 0.86);
     }
 }
 
@@ -168,7 +169,7 @@ TEST_CASE("a box crushed by a kinematic one is not flung") {
                 CAPTURE(angle);
                 CAPTURE(friction);
                 CAPTURE(aside);
-                CHECK(fastest < 50 * speed);
+                CHECK(fastest < 15 * speed);
             }
 }
 
@@ -187,11 +188,11 @@ TEST_CASE("a narrow heap that is pelted with balls does not sink into itself") {
         rig.ids.push_back(rig.add_body(ball(radius, from).rough(0.05).bouncy(0.2)));
         deepest = std::max(deepest, deepest_overlap(rig.run(0.1)));
     }
-    CHECK(deepest < 0.5 * radius);
-    CHECK(deepest_overlap(rig.run(3)) < 0.05 * radius);
+    CHECK(deepest < 0.3 * radius);
+    CHECK(deepest_overlap(rig.run(3)) < 0.02 * radius);
 }
 
-TEST_CASE("inelastic collapse ends, with the momentum kept and nearly all the relative motion gone") {
+TEST_CASE("inelastic collapse ends, with the momentum kept and the relative motion gone") {
     std::vector<BodyDef> bodies;
     for (int k = 0; k < 30; ++k)
         bodies.push_back(ball(0.1, {0.21 * k, 0, 0}).bouncy(0.1).moving({k < 15 ? 2 : -1, 0, 0}));
@@ -203,8 +204,8 @@ TEST_CASE("inelastic collapse ends, with the momentum kept and nearly all the re
         relative += length_squared(end[k].velocity - Vec3{0.5, 0, 0});
         CHECK((k == 0 || end[k].position.x - end[k - 1].position.x > 0.1999));
     }
-    CHECK(relative < 0.02 * 30 * 1.5 * 1.5);
-    CHECK(length(rig.totals().momentum - momentum) < 1e-6 * length(momentum));
+    CHECK(relative < 1e-10);
+    CHECK(length(rig.totals().momentum - momentum) < 1e-12 * length(momentum));
 }
 
 TEST_CASE("bodies created in one spot part without gaining speed") {
@@ -212,7 +213,7 @@ TEST_CASE("bodies created in one spot part without gaining speed") {
         Rig rig(std::vector<BodyDef>(count, ball(0.1, Vec3{0}).bouncy(0.9)), weightless);
         rig.run(count == 10 ? 1 : 3);
         CHECK(rig.totals().kinetic_energy == 0);
-        CHECK(deepest_overlap(rig) < (count == 10 ? 1e-4 : 0.02));
+        CHECK(deepest_overlap(rig) < (count == 10 ? 1e-6 : 0.002));
     }
     Rig boxes(std::vector<BodyDef>(100, block(Vec3{0.2}, Vec3{0})), weightless);
     CHECK(boxes.run(1).totals().kinetic_energy == 0);

@@ -1,6 +1,6 @@
 // The laws of small scenes, in large ones.
 
-#include "tests/support/loads.h"
+#include "tests/support/machines.h"
 
 #include <doctest/doctest.h>
 
@@ -8,11 +8,7 @@ using namespace carom;
 using namespace carom::test;
 
 TEST_CASE("each of 1,000 pendulums swings as one does alone") {
-    Linkage many;
-    for (int k = 0; k < 1000; ++k) {
-        many.bodies.push_back(ball(0.05, {1, 0, 0.2 * k}));
-        many.pins.push_back({k, -1, {0, 0, 0.2 * k}});
-    }
+    const Linkage many = pendulums(1000);
     Rig rig(many), alone(Linkage{{many.bodies[0]}, {many.pins[0]}});
     const Vec3 expected = alone.run(0.5)[0].velocity;
     double worst = 0;
@@ -47,14 +43,7 @@ TEST_CASE("a tower of 240 crossed planks stands, however far apart they lie") {
     Random random;
     for (int trial = 0; trial < 8; ++trial) {
         const double inset = trial == 0 ? 0.04487 : random.uniform(0.02, 0.046);
-        std::vector<BodyDef> bodies{ground().rough(0.5)};
-        for (int layer = 0; layer < 120; ++layer)
-            for (const double side : {-inset, inset}) {
-                const Quat turn = from_rotation_vector({0, layer % 2 * pi / 2, 0});
-                bodies.push_back(block({0.117, 0.0078, 0.0234}, turn * Vec3{0, 0.0078 * (layer + 0.5), side})
-                                     .turned(turn)
-                                     .rough(0.5));
-            }
+        const std::vector<BodyDef> bodies = plank_tower(120, inset);
         Rig rig(bodies, sleepless);
         CAPTURE(inset);
         CHECK(length(rig.run(0.2)[240].position - bodies[240].state.position) < 1e-7);

@@ -1,4 +1,4 @@
-#include "tests/support/loads.h"
+#include "tests/support/machines.h"
 
 #include <carom/error.h>
 #include <doctest/doctest.h>
@@ -16,47 +16,12 @@ double drift(Rig& rig, double seconds) {
     return worst;
 }
 
-/// Three cranks and two links, all 1 m and 1 kg, side by side. Twice in each turn they all lie in one line.
-Linkage double_four_bar() {
-    Linkage bars;
-    for (int k = 0; k < 3; ++k) {
-        bars.bodies.push_back(
-            block({0.001, 1, 0.001}, {k, 0.5, 0.02 * k}).weighing(1).moving({0.5, 0, 0}).spinning({0, 0, -1}));
-        bars.pins.push_back({k, -1, {k, 0, 0.02 * k}, JointKind::hinge});
-    }
-    for (int k = 0; k < 2; ++k) {
-        bars.bodies.push_back(block({1, 0.001, 0.001}, {k + 0.5, 1, 0.02 * k + 0.01}).weighing(1).moving({1, 0, 0}));
-        for (const int crank : {k, k + 1})
-            bars.pins.push_back({3 + k, crank, {crank, 1, 0.02 * crank}, JointKind::hinge});
-    }
-    return bars;
-}
-
-/// Five bars on six hinges, one constraint too many. Each hinge is moved by up to `misfit`.
-Linkage bricard(double misfit) {
-    const std::array<Vec3, 6> corners{{{0, 0, 0}, {1, 0, 0}, {1, -1, 0}, {1, -1, 1}, {0, -1, 1}, {0, 0, 1}}};
-    const auto side = [&](int k) { return corners[(k + 7) % 6] - corners[(k + 6) % 6]; };
-    Linkage bars;
-    Random random;
-    for (int k = 0; k < 6; ++k) {
-        if (k < 5)
-            bars.bodies.push_back(block(0.01 + 0.9 * abs(side(k)), corners[k] + 0.5 * side(k)).weighing(1));
-        bars.pins.push_back({k < 5 ? k : 4, k < 5 ? k - 1 : -1, corners[k] + random.in_cube(misfit), JointKind::hinge,
-                             cross(side(k - 1), side(k))});
-    }
-    return bars;
-}
-
 } // namespace
 
 TEST_CASE("a door comes back from its stop with e times its spin, wherever the stop is") {
     for (const double restitution : {0.4, 1.0})
         for (const double reach : {0.3, 0.5, 0.67, 0.9}) {
-            Rig rig(
-                Linkage{{block({1, 2, 0.04}, {0.5, 0, 0}).bouncy(restitution).moving({0, 0, -1}).spinning({0, 2, 0}),
-                         ball(0.02, reach * Vec3{std::cos(0.5), 0, -std::sin(0.5)}).fixed()},
-                        {{0, -1, Vec3{0}, JointKind::hinge, {0, 1, 0}}}},
-                weightless);
+            Rig rig(door(restitution, reach), weightless);
             CHECK(std::abs(rig.run(0.6)[0].spin.y / (-2 * restitution) - 1) < 1e-6);
         }
 }
@@ -113,10 +78,7 @@ TEST_CASE("a rope going taut and a limit being reached are impacts, with the joi
 }
 
 TEST_CASE("10 kg swings on twenty links of 10 g") {
-    Linkage links = chain(21, {0.05, 0, 0}, 1000);
-    for (BodyDef& link : links.bodies)
-        *link.mass *= 0.01;
-    Rig rig(links);
+    Rig rig(heavy_on_light_chain());
     CHECK(drift(rig, 1.5) < 1e-3 * 10 * g * 1.025);
     CHECK(widest_joint(rig) < 1e-7);
 }

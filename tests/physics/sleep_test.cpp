@@ -57,7 +57,7 @@ TEST_CASE("a ball that spins on the spot spins on in its sleep") {
 }
 
 TEST_CASE("a large wall of boxes sleeps, and a shot wakes it") {
-    Rig rig(pyramid(14));
+    Rig rig(pyramid(24));
     CHECK(rig.run(6).statistics().awake_bodies == 0);
     const BodyId shot = rig.add_body(ball(0.4, {0, 4.5, -5}).weighing(5000).moving({0, 0, 40}));
     rig.run(1);
