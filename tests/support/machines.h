@@ -43,7 +43,7 @@ inline std::vector<BodyDef> plank_tower(int layers, double inset) {
 }
 
 /// Three cranks and two links, all 1 m and 1 kg, side by side. Twice in each turn they all lie in one line.
-Linkage double_four_bar() {
+inline Linkage double_four_bar() {
     Linkage bars;
     for (int k = 0; k < 3; ++k) {
         bars.bodies.push_back(
@@ -59,7 +59,7 @@ Linkage double_four_bar() {
 }
 
 /// Five bars on six hinges, one constraint too many. Each hinge is moved by up to `misfit`.
-Linkage bricard(double misfit) {
+inline Linkage bricard(double misfit) {
     const std::array<Vec3, 6> corners{{{0, 0, 0}, {1, 0, 0}, {1, -1, 0}, {1, -1, 1}, {0, -1, 1}, {0, 0, 1}}};
     const auto side = [&](int k) { return corners[(k + 7) % 6] - corners[(k + 6) % 6]; };
     Linkage bars;
