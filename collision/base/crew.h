@@ -12,6 +12,9 @@ namespace carom {
 /// A step is some twenty loops of a few microseconds to a millisecond, and a scheduler's round trip for each would
 /// show. Each helper starts on the same share of every loop, whose data is in its cache, and then takes from the
 /// others' ends. One with nothing left joins in any loop within the others' tasks, which evens out a few long ones.
+///
+/// On two cores, with oneTBB's own parallel_for instead, a step takes 4 to 7% longer for 1,000 balls in a bin, and up
+/// to 3% longer for 5,000 to 10,000 bodies. Work made of a few long loops needs only the ThreadPool that this rests on.
 class Crew {
 public:
     /// Zero means one thread for each core.

@@ -15,7 +15,7 @@ void parallel_ranges(std::size_t count, std::size_t grain, const std::function<v
 /// How many threads the loops above would use from here.
 int thread_count();
 
-/// A limit on the threads that the parallel loops use.
+/// A limit on the threads that the parallel loops use: a oneTBB arena, with no scheduling of its own.
 class ThreadPool {
 public:
     /// Zero means one thread for each core.
