@@ -23,7 +23,7 @@ namespace {
 constexpr double max_frames = 100'000;
 constexpr double parts_field_of_view = 26; // degrees
 
-struct Settings {
+struct RenderSettings {
     std::vector<std::string> inputs;
     std::string path;
     double time = 0;
@@ -52,7 +52,7 @@ std::array<int, 2> parse_size(const std::string& text) {
     return size;
 }
 
-void check(const Settings& settings) {
+void check(const RenderSettings& settings) {
     const auto require = [](bool holds, const std::string& complaint) {
         if (!holds)
             throw Error(complaint);
@@ -71,7 +71,7 @@ void check(const Settings& settings) {
 }
 
 /// `camera` as the options change it. `bounds` is what a --view frames.
-Camera camera_for(const Settings& settings, Camera camera, const Aabb& bounds) {
+Camera camera_for(const RenderSettings& settings, Camera camera, const Aabb& bounds) {
     camera.orthographic = settings.orthographic;
     if (settings.field_of_view)
         camera.field_of_view = *settings.field_of_view * pi / 180;
@@ -108,7 +108,7 @@ std::shared_ptr<const Frame> frame_at(Simulation& simulation, double time, doubl
 /// Draws pictures into files.
 class Photographer {
 public:
-    explicit Photographer(const Settings& settings) : fast_{settings.fast}, size_{parse_size(settings.size)} {}
+    explicit Photographer(const RenderSettings& settings) : fast_{settings.fast}, size_{parse_size(settings.size)} {}
 
     /// Larger pictures get thicker lines, and so look the same.
     Pixel viewport() const { return Pixel{size_[0], size_[1]} * std::min(1.0, 720.0 / size_[1]); }
@@ -134,7 +134,7 @@ private:
     std::optional<Renderer> renderer_;
 };
 
-void render_parts(const Settings& settings, Photographer& photographer, Console& console) {
+void render_parts(const RenderSettings& settings, Photographer& photographer, Console& console) {
     if (settings.until || settings.time > 0 || !settings.input.overrides.empty())
         throw Error("--time, --until and --set are for a scene to simulate: parts are drawn as they stand");
     const PartsPicture picture = load_parts_picture(settings.inputs, settings.follow, console);
@@ -149,7 +149,7 @@ void render_parts(const Settings& settings, Photographer& photographer, Console&
     photographer.take(picture.list, camera, settings.path, console.progress());
 }
 
-void render_scene(const Settings& settings, Photographer& photographer, Console& console) {
+void render_scene(const RenderSettings& settings, Photographer& photographer, Console& console) {
     const double end = settings.until.value_or(settings.time);
     const int count = 1 + static_cast<int>((end - settings.time) * settings.frame_rate + 1e-6);
     const auto path_of = [&](int index) { return settings.until ? numbered(settings.path, index) : settings.path; };
@@ -180,7 +180,7 @@ void render_scene(const Settings& settings, Photographer& photographer, Console&
     }
 }
 
-ExitStatus render(const Settings& settings, Console& console) {
+ExitStatus render(const RenderSettings& settings, Console& console) {
     check(settings);
     Photographer photographer{settings};
     (names_parts(settings.inputs) ? render_parts : render_scene)(settings, photographer, console);
@@ -190,7 +190,7 @@ ExitStatus render(const Settings& settings, Console& console) {
 } // namespace
 
 Subcommand render_subcommand() {
-    auto s = std::make_shared<Settings>();
+    auto s = std::make_shared<RenderSettings>();
     return {
         .name = "render",
         .summary = "Draw a scene or parts as a PNG picture, or a sequence of them, with no display",

@@ -22,7 +22,7 @@ constexpr int most_threads = 1024;
 constexpr double time_tolerance = 1e-7;
 constexpr std::string_view csv_tables[]{"bodies", "events", "risk", "totals"};
 
-struct Settings {
+struct SimulateSettings {
     std::string scene;
     std::optional<double> duration, every;
     bool events = false;
@@ -94,7 +94,7 @@ private:
     std::int64_t samples_ = 1;
 };
 
-void check(const Settings& settings) {
+void check(const SimulateSettings& settings) {
     if (settings.duration.value_or(0) < 0)
         throw Error{"--duration must not be negative"};
     if (settings.every.value_or(1) <= 0)
@@ -107,7 +107,7 @@ void check(const Settings& settings) {
         throw Error{"--table is for --format csv; the other formats hold every table"};
 }
 
-std::unique_ptr<SimulationReport> make_report(const Settings& settings, OutputFile& output) {
+std::unique_ptr<SimulationReport> make_report(const SimulateSettings& settings, OutputFile& output) {
     if (settings.output.format == "json")
         return make_json_report(output, settings.events);
     if (settings.output.format == "text")
@@ -117,7 +117,7 @@ std::unique_ptr<SimulationReport> make_report(const Settings& settings, OutputFi
         output, static_cast<CsvTable>(choose_word(csv_tables, settings.table.empty() ? usual : settings.table)));
 }
 
-ExitStatus simulate(const Settings& settings, Console& console) {
+ExitStatus simulate(const SimulateSettings& settings, Console& console) {
     check(settings);
     OutputFile output{settings.output.path};
     console.progress().begin("Loading");
@@ -153,7 +153,7 @@ void RunStatistics::add(const StepStatistics& step) {
 }
 
 Subcommand simulate_subcommand() {
-    auto settings = std::make_shared<Settings>();
+    auto settings = std::make_shared<SimulateSettings>();
     return {.name = "simulate",
             .summary = "Run a scene, a preset or a recording with no window",
             .example = "carom simulate newtons_cradle --duration 2 --every 0.5 --events\n"

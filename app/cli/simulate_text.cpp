@@ -10,7 +10,7 @@
 namespace carom {
 namespace {
 
-std::string columns(const Vec3& v) {
+std::string aligned_columns(const Vec3& v) {
     // Rounded first, so that what is lost in rounding does not show as -0.0000.
     const Vec3 shown = round(v * 1e4) / 1e4 + 0.0;
     return fmt::format("{:10.4f}{:10.4f}{:10.4f}", shown.x, shown.y, shown.z);
@@ -77,8 +77,8 @@ private:
             const SceneBody& body = roster[index].description;
             const BodyState& state = frame.states[index];
             if (shown(index))
-                output_.write(fmt::format("  {:{}}{}  {}  {}{}\n", body.name, width, columns(state.position),
-                                          columns(state.velocity), columns(state.spin),
+                output_.write(fmt::format("  {:{}}{}  {}  {}{}\n", body.name, width, aligned_columns(state.position),
+                                          aligned_columns(state.velocity), aligned_columns(state.spin),
                                           body.label.text.empty() ? "" : "  " + cited(body.label.text)));
         }
     }

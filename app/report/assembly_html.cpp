@@ -12,7 +12,7 @@ std::span<const std::pair<std::string_view, std::string_view>> embedded_report_s
 namespace {
 
 /// Past this many parts a matrix is drawn without names, and for the positive directions only.
-constexpr int most_named_rows = 100, most_for_both_ways = 24;
+constexpr int most_named_rows = 100, most_drawn_both_ways = 24;
 
 std::string base64(std::string_view bytes) {
     constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -186,7 +186,7 @@ private:
     }
 
     void matrices() {
-        const bool both_ways = std::ssize(report_.loaded.parts) <= most_for_both_ways;
+        const bool both_ways = std::ssize(report_.loaded.parts) <= most_drawn_both_ways;
         const auto key = [](std::string_view mark) {
             return fmt::format(
                 R"(<svg class="key" viewBox="0 0 10 10"><rect class="board" width="10" height="10"/>{}</svg>)", mark);

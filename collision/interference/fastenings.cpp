@@ -16,7 +16,7 @@ constexpr double deepest_press = 0.125;
 /// A plain ring that is deeper is taken for a thread. M20 x 1.5 is 7.5%.
 constexpr double shallowest_thread = 0.05;
 
-constexpr std::size_t rays = BoreProfile::rays;
+constexpr std::size_t profile_rays = BoreProfile::rays;
 /// A cover may be modelled in one piece with its screws.
 constexpr std::size_t most_rings = 32;
 
@@ -118,7 +118,7 @@ std::optional<Ring> find_ring(const BoreProfile& profile, double groove) {
         }
         ++counts.engaged;
         const BoreProfile::Section& section = profile.sections[k];
-        for (std::size_t ray = 0; ray < rays; ++ray) {
+        for (std::size_t ray = 0; ray < profile_rays; ++ray) {
             extremes.hole.at(ray) = std::min(extremes.hole.at(ray), section.hole.at(ray));
             extremes.shaft.at(ray) = std::max(extremes.shaft.at(ray), section.shaft.at(ray));
             core = std::min(core, section.shaft.at(ray) > 0 ? section.shaft.at(ray) : infinity);
@@ -126,9 +126,9 @@ std::optional<Ring> find_ring(const BoreProfile& profile, double groove) {
     }
     // A keyway or a flat may interrupt the ring. A shaft that is off centre makes it shallow on one whole side.
     std::size_t deep_rays = 0;
-    for (std::size_t ray = 0; ray < rays; ++ray)
+    for (std::size_t ray = 0; ray < profile_rays; ++ray)
         deep_rays += extremes.shaft.at(ray) - extremes.hole.at(ray) > 0.6 * ring.depth ? 1 : 0;
-    if (3 * deep_rays < 2 * rays || !counts.is_fit(profile, ring.depth))
+    if (3 * deep_rays < 2 * profile_rays || !counts.is_fit(profile, ring.depth))
         return std::nullopt;
     ring.core_clears = core < hole + 0.25 * ring.depth;
     const double missed = (ring.ridged ? 0.2 : 0.05) * ring.depth; // The rays can miss the very crests.
@@ -141,17 +141,17 @@ std::optional<Ring> find_ring(const BoreProfile& profile, double groove) {
 /// hole; zero if there is no such grip. This is a press fit of any section: a taper, a square peg or a key.
 std::size_t gripping_rays(const BoreProfile& profile, double depth) {
     SectionCounts counts;
-    std::array<bool, rays> grips{};
+    std::array<bool, profile_rays> grips{};
     for (const BoreProfile::Section& section : profile.sections) {
         const auto depth_at = [&](std::size_t ray) {
-            return section.shaft.at(ray % rays) - section.hole.at(ray % rays);
+            return section.shaft.at(ray % profile_rays) - section.hole.at(ray % profile_rays);
         };
         std::size_t deepest = 0;
-        for (std::size_t ray = 0; ray < rays; ++ray) {
+        for (std::size_t ray = 0; ray < profile_rays; ++ray) {
             deepest = depth_at(ray) > depth_at(deepest) ? ray : deepest;
             grips.at(ray) = grips.at(ray) || depth_at(ray) > 0.25 * depth;
         }
-        const std::size_t opposite = deepest + rays / 2;
+        const std::size_t opposite = deepest + profile_rays / 2;
         if (std::max({depth_at(opposite - 1), depth_at(opposite), depth_at(opposite + 1)}) > 0.25 * depth)
             ++counts.engaged;
         else
@@ -192,7 +192,7 @@ public:
                 cut_.at(inner) = part(inner).inset([&](std::size_t, const Vec3& normal) {
                     return std::abs(dot(normal, axis_)) < BoreProfile::steepest_wall ? 1.1 * depth : 0;
                 });
-                return result(FasteningKind::press, depth, profile->radius, 4 * grips >= 3 * rays, overlap());
+                return result(FasteningKind::press, depth, profile->radius, 4 * grips >= 3 * profile_rays, overlap());
             }
         }
         return std::nullopt;

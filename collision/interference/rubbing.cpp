@@ -63,7 +63,7 @@ bool near_prism(const Triangle& triangle, const Triangle& base, double gap) {
     return closest_between_triangles(base, triangle).distance_squared() <= gap * gap;
 }
 
-struct PairSearch {
+struct RubSearch {
     const Skin& skin;
     const Mirror& mirror;
     const Skin& caster;
@@ -110,7 +110,7 @@ bool near_shadow(const Triangle& triangle, const Skin& caster, double gap) {
 }
 
 bool near_shadow(const Skin& skin, const Mirror& mirror, const Skin& caster, double gap) {
-    return !skin.nodes.empty() && !caster.nodes.empty() && PairSearch{skin, mirror, caster, gap}.in_nodes(0, 0);
+    return !skin.nodes.empty() && !caster.nodes.empty() && RubSearch{skin, mirror, caster, gap}.in_nodes(0, 0);
 }
 
 } // namespace carom

@@ -8,7 +8,7 @@
 namespace carom {
 namespace {
 
-constexpr std::uint32_t none = ~0U;
+constexpr std::uint32_t no_label = ~0U;
 
 /// A surface with holes still has an inside while their net area is at most this share of its own.
 constexpr double largest_hole_share = 0.25;
@@ -105,20 +105,20 @@ std::vector<std::uint32_t> label_surfaces(const EdgeTable& edges, const std::vec
     // Pieces that end at a crowded edge may close one another there.
     std::vector<bool> open = find_open(pieces, edges, turned);
     edges.for_each([&](auto uses) {
-        std::uint32_t first = none;
+        std::uint32_t first = no_label;
         for (const EdgeUse& use : uses)
             if (open[pieces.find(use.triangle)]) {
-                first = first == none ? use.triangle : first;
+                first = first == no_label ? use.triangle : first;
                 pieces.join(first, use.triangle);
             }
     });
     open = find_open(pieces, edges, turned);
 
     std::vector<std::uint32_t> labels(turned.size());
-    std::uint32_t count = 0, open_label = none;
+    std::uint32_t count = 0, open_label = no_label;
     for (std::uint32_t triangle = 0; triangle < labels.size(); ++triangle) {
         const std::uint32_t piece = pieces.find(triangle);
-        if (open[piece] && open_label == none)
+        if (open[piece] && open_label == no_label)
             open_label = count++;
         labels[triangle] = open[piece] ? open_label : piece == triangle ? count++ : labels[piece];
     }
@@ -182,11 +182,11 @@ std::vector<std::uint32_t> find_enclosing(const TriangleMesh& mesh, const std::v
                 ++crossings[{at->second, labels[triangle]}];
         }
     }
-    std::vector<std::uint32_t> enclosing(surfaces.size(), none);
+    std::vector<std::uint32_t> enclosing(surfaces.size(), no_label);
     for (const auto& [pair, count] : crossings) {
         std::uint32_t& best = enclosing[pair.first];
         if (count % 2 != 0 &&
-            (best == none || std::abs(surfaces[pair.second].volume) < std::abs(surfaces[best].volume)))
+            (best == no_label || std::abs(surfaces[pair.second].volume) < std::abs(surfaces[best].volume)))
             best = pair.second;
     }
     return enclosing;
@@ -200,7 +200,7 @@ void choose_sides(std::vector<Surface>& surfaces, const std::vector<std::uint32_
     std::sort(largest_first.begin(), largest_first.end());
     for (const auto& [size, i] : largest_first) {
         Surface& surface = surfaces[i];
-        const Surface* outer = enclosing[i] == none ? nullptr : &surfaces[enclosing[i]];
+        const Surface* outer = enclosing[i] == no_label ? nullptr : &surfaces[enclosing[i]];
         if (!outer || outer->is_cavity())
             surface.turn = surface.volume < 0;
         else if (surface.trusted() && outer->trusted())

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "collision/mesh/triangle.h"
-#include "collision/solid/implicit.h"
 #include "collision/solid/meshing/fitted_mesh.h"
+#include "collision/solid/meshing/implicit.h"
 
 #include <span>
 

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "render/renderer.h"
+#include "render/picture/picture.h"
+#include "render/picture/pixel_rect.h"
+#include "render/view/camera.h"
+#include "render/view/draw_list.h"
 
 #include <glm/mat4x4.hpp>
 

@@ -2,7 +2,7 @@
 
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
-#include "scenes/parts/limits.h"
+#include "scenes/parts/formats/limits.h"
 
 #include <fmt/core.h>
 

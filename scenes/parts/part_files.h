@@ -74,7 +74,4 @@ std::vector<std::string> part_file_extensions();
 /// The axis that is usually up in a file of this kind: z in CAD formats, and y in the others.
 Vec3 usual_up_axis(const std::string& path);
 
-/// The content of a binary STL file, for write_file.
-std::string to_stl(const TriangleMesh& mesh);
-
 } // namespace carom

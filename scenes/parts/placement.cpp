@@ -2,7 +2,7 @@
 
 #include "collision/base/parallel.h"
 #include "scenes/io/text.h"
-#include "scenes/parts/limits.h"
+#include "scenes/parts/formats/limits.h"
 
 #include <fmt/core.h>
 #include <glm/matrix.hpp>

@@ -11,7 +11,7 @@ namespace {
 /// Joints, pairs and watches live outside the script's own memory, so their number has a limit of its own.
 constexpr std::size_t most_items = 50'000;
 /// In instructions.
-constexpr std::int64_t cost_of_a_change = 500;
+constexpr std::int64_t cost_of_a_scene_change = 500;
 
 constexpr std::string_view world_fields[]{"gravity", "time", "step", "restitution", "friction", "rolling_friction"};
 constexpr std::string_view joint_fields[]{"name",        "position",  "length",      "stiffness", "damping",
@@ -24,7 +24,7 @@ std::string to_name(lua_State* lua, int index) {
 }
 
 LiveScene& live_with_room(lua_State* lua) {
-    LiveScene& live = Host::of(lua, cost_of_a_change).live;
+    LiveScene& live = Host::of(lua, cost_of_a_scene_change).live;
     const SceneSetup& setup = live.setup();
     if (setup.joints.size() + setup.pairs.size() + setup.watches.size() >= most_items)
         throw Error{"a script cannot take a scene past " +
@@ -54,7 +54,7 @@ int get_world(lua_State* lua) {
 }
 
 int set_world(lua_State* lua) {
-    LiveScene& live = Host::of(lua, cost_of_a_change).live;
+    LiveScene& live = Host::of(lua, cost_of_a_scene_change).live;
     SceneWorld world = live.setup().world;
     const std::string_view field = to_text(lua, 2);
     if (auto* value = coefficient(world.physics.material, field))
@@ -120,7 +120,7 @@ int get_joint(lua_State* lua) {
 }
 
 int set_joint(lua_State* lua) {
-    LiveScene& live = Host::of(lua, cost_of_a_change).live;
+    LiveScene& live = Host::of(lua, cost_of_a_scene_change).live;
     const SceneJoint before = joint_named(lua, live);
     SceneJoint joint = before;
     const std::string_view field = to_text(lua, 2);
@@ -145,7 +145,7 @@ int add_joint(lua_State* lua) {
 }
 
 int remove_joint(lua_State* lua) {
-    LiveScene& live = Host::of(lua, cost_of_a_change).live;
+    LiveScene& live = Host::of(lua, cost_of_a_scene_change).live;
     if (live.state.joints->contains(to_name(lua, 1)))
         live.apply(RemoveJoint{to_name(lua, 1)}, Origin::scene);
     return 0;
@@ -184,13 +184,13 @@ int set_track(lua_State* lua) {
         command.loop = enum_for<Loop>(to_text(lua, 3));
     else
         refuse_field("a track", field, track_fields);
-    Host::of(lua, cost_of_a_change).live.apply(command, Origin::scene);
+    Host::of(lua, cost_of_a_scene_change).live.apply(command, Origin::scene);
     return 0;
 }
 
 /// play_track(name, direction, range)
 int play_track(lua_State* lua) {
-    LiveScene& live = Host::of(lua, cost_of_a_change).live;
+    LiveScene& live = Host::of(lua, cost_of_a_scene_change).live;
     const double speed = live.state.playheads.at(live.track(to_name(lua, 1)).name).speed;
     live.apply(ControlTrack{.track = to_name(lua, 1),
                             .speed = to_number(lua, 2) * (speed == 0 ? 1 : std::abs(speed)),
@@ -202,7 +202,7 @@ int play_track(lua_State* lua) {
 
 /// cast_ray(origin, direction, limit, name to ignore)
 int cast_ray(lua_State* lua) {
-    const LiveScene& live = Host::of(lua, cost_of_a_change).live;
+    const LiveScene& live = Host::of(lua, cost_of_a_scene_change).live;
     const Vec3 origin = to_vector(lua, 1), direction = to_vector(lua, 2);
     check_vector("origin", origin);
     check_size("direction", length(direction));
@@ -224,7 +224,7 @@ int cast_ray(lua_State* lua) {
 }
 
 int risk(lua_State* lua) {
-    const LiveScene& live = Host::of(lua, cost_of_a_change).live;
+    const LiveScene& live = Host::of(lua, cost_of_a_scene_change).live;
     const RiskWatch asked{.horizon = to_optional(lua, 3, to_number).value_or(RiskWatch{}.horizon)};
     check(asked);
     const LiveBody &a = live.state.bodies.at(to_text(lua, 1)), &b = live.state.bodies.at(to_text(lua, 2));

@@ -1,3 +1,4 @@
+#include "scenes/parts/formats/stl.h"
 #include "scenes/parts/part_files.h"
 #include "tests/support/program.h"
 #include "tests/support/test_parts.h"

@@ -1,5 +1,6 @@
 #include "collision/mesh/builders.h"
 #include "scenes/io/text.h"
+#include "scenes/parts/formats/stl.h"
 #include "scenes/parts/part_files.h"
 #include "tests/support/program.h"
 #include "tests/support/scans.h"

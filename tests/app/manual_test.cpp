@@ -2,6 +2,7 @@
 #include "scenes/io/input_file.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
+#include "scenes/parts/formats/stl.h"
 #include "scenes/parts/part_files.h"
 #include "tests/support/program.h"
 #include "tests/support/source_path.h"

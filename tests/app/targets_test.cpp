@@ -1,5 +1,6 @@
 #include "collision/mesh/builders.h"
 #include "scenes/io/paths.h"
+#include "scenes/parts/formats/stl.h"
 #include "scenes/parts/part_files.h"
 #include "tests/support/program.h"
 

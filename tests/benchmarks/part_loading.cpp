@@ -4,6 +4,7 @@
 #include "collision/mesh/builders.h"
 #include "scenes/io/output_file.h"
 #include "scenes/io/paths.h"
+#include "scenes/parts/formats/stl.h"
 #include "scenes/parts/part_files.h"
 
 #include <fmt/core.h>

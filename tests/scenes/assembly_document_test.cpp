@@ -1,4 +1,5 @@
 #include "scenes/assembly/assembly_document.h"
+#include "scenes/parts/formats/stl.h"
 
 #include "scenes/assembly/machine_elements.h"
 #include "scenes/assembly/presets.h"

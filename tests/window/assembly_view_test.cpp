@@ -1,5 +1,6 @@
 #include "collision/mesh/builders.h"
 #include "scenes/assembly/assembly_document.h"
+#include "scenes/parts/formats/stl.h"
 #include "tests/window/driver.h"
 
 #include <doctest/doctest.h>

@@ -4,6 +4,7 @@
 #include "scenes/format/scene_file.h"
 #include "scenes/io/input_file.h"
 #include "scenes/io/paths.h"
+#include "scenes/parts/formats/stl.h"
 #include "scenes/parts/part_files.h"
 #include "tests/window/driver.h"
 #include "tests/window/test_scenes.h"

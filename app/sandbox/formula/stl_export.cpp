@@ -4,6 +4,7 @@
 #include "collision/mesh/builders.h"
 #include "collision/solid/solid.h"
 #include "scenes/io/output_file.h"
+#include "scenes/parts/formats/stl.h"
 #include "scenes/parts/part_files.h"
 
 namespace carom {

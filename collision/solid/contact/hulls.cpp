@@ -5,7 +5,7 @@
 namespace carom::solids {
 namespace {
 
-constexpr int most_iterations = 12;
+constexpr int most_gjk_iterations = 12;
 
 /// Going through larger outlines costs more than it saves.
 bool are_small(const PlacedModel& a, const PlacedModel& b) {
@@ -41,7 +41,7 @@ double hull_gap(const PlacedModel& a, const PlacedModel& b, double enough) {
     Vec3 nearest = b.centre() - a.centre();
     Triangle simplex{};
     double gap = 0;
-    for (int iteration = 0; iteration < most_iterations && length(nearest) > pad && gap <= enough; ++iteration) {
+    for (int iteration = 0; iteration < most_gjk_iterations && length(nearest) > pad && gap <= enough; ++iteration) {
         const Vec3 corner = support(b, -nearest) - support(a, nearest);
         gap = std::max(gap, dot(corner, normalize(nearest)) - pad);
         if (iteration == 0) {

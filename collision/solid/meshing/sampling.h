@@ -1,7 +1,7 @@
 #pragma once
 
 #include "collision/base/progress.h"
-#include "collision/solid/implicit.h"
+#include "collision/solid/meshing/implicit.h"
 
 #include <string>
 

@@ -1,6 +1,6 @@
 #include "scenes/io/text.h"
 #include "scenes/parts/formats/gltf_document.h"
-#include "scenes/parts/limits.h"
+#include "scenes/parts/formats/limits.h"
 
 #include <fmt/core.h>
 

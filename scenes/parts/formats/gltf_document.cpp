@@ -2,7 +2,7 @@
 
 #include "scenes/io/text.h"
 #include "scenes/parts/formats/bytes.h"
-#include "scenes/parts/limits.h"
+#include "scenes/parts/formats/limits.h"
 
 #include <carom/error.h>
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #include "collision/mesh/polygon.h"
 #include "scenes/io/text.h"
+#include "scenes/parts/formats/limits.h"
 #include "scenes/parts/formats/word_reader.h"
-#include "scenes/parts/limits.h"
 
 #include <carom/error.h>
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #include "scenes/parts/formats/part_model.h"
 
 #include "scenes/io/text.h"
-#include "scenes/parts/limits.h"
+#include "scenes/parts/formats/limits.h"
 
 #include <carom/error.h>
 #include <fmt/core.h>

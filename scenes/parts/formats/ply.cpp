@@ -1,8 +1,8 @@
 #include "collision/mesh/polygon.h"
 #include "scenes/io/text.h"
 #include "scenes/parts/formats/bytes.h"
+#include "scenes/parts/formats/limits.h"
 #include "scenes/parts/formats/word_reader.h"
-#include "scenes/parts/limits.h"
 
 #include <fmt/core.h>
 

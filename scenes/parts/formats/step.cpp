@@ -3,8 +3,8 @@
 #include "collision/mesh/triangle.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
+#include "scenes/parts/formats/limits.h"
 #include "scenes/parts/formats/step_mesher.h"
-#include "scenes/parts/limits.h"
 
 #include <fmt/core.h>
 

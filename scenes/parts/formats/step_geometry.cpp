@@ -1,6 +1,6 @@
 #include "scenes/parts/formats/step_geometry.h"
 
-#include "scenes/parts/limits.h"
+#include "scenes/parts/formats/limits.h"
 
 #include <fmt/core.h>
 

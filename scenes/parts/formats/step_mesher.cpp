@@ -3,8 +3,8 @@
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
 #include "scenes/parts/formats/child_process.h"
+#include "scenes/parts/formats/limits.h"
 #include "scenes/parts/formats/step_messages.h"
-#include "scenes/parts/limits.h"
 
 #include <fmt/core.h>
 

@@ -2,11 +2,11 @@
 
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
+#include "scenes/parts/formats/limits.h"
 #include "scenes/parts/formats/step.h"
 #include "scenes/parts/formats/step_geometry.h"
 #include "scenes/parts/formats/step_index.h"
 #include "scenes/parts/formats/zip_archive.h"
-#include "scenes/parts/limits.h"
 
 #include <carom/error.h>
 #include <fmt/core.h>

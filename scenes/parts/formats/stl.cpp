@@ -1,9 +1,10 @@
+#include "scenes/parts/formats/stl.h"
+
 #include "collision/mesh/polygon.h"
 #include "scenes/io/text.h"
 #include "scenes/parts/formats/bytes.h"
+#include "scenes/parts/formats/limits.h"
 #include "scenes/parts/formats/word_reader.h"
-#include "scenes/parts/limits.h"
-#include "scenes/parts/part_files.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "scenes/io/text.h"
+#include "scenes/parts/formats/limits.h"
 #include "scenes/parts/formats/slicer_helpers.h"
 #include "scenes/parts/formats/word_reader.h"
 #include "scenes/parts/formats/xml_entry.h"
-#include "scenes/parts/limits.h"
 
 #include <fmt/core.h>
 

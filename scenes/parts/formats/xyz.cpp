@@ -1,6 +1,6 @@
 #include "scenes/io/text.h"
+#include "scenes/parts/formats/limits.h"
 #include "scenes/parts/formats/word_reader.h"
-#include "scenes/parts/limits.h"
 
 #include <fmt/core.h>
 

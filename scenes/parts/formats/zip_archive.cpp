@@ -1,7 +1,7 @@
 #include "scenes/parts/formats/zip_archive.h"
 
 #include "scenes/io/text.h"
-#include "scenes/parts/limits.h"
+#include "scenes/parts/formats/limits.h"
 
 #include <fmt/core.h>
 #include <zip.h>

@@ -1,7 +1,7 @@
 // carom-step TOLERANCE: see step_messages.h.
 
+#include "scenes/parts/formats/limits.h"
 #include "scenes/parts/formats/step_messages.h"
-#include "scenes/parts/limits.h"
 #include "scenes/parts/step_reader/step_solids.h"
 
 #include <carom/error.h>

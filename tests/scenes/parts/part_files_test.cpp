@@ -1,4 +1,5 @@
 #include "collision/mesh/builders.h"
+#include "scenes/parts/formats/stl.h"
 #include "tests/scenes/parts/part_checks.h"
 
 namespace carom {

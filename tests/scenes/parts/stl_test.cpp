@@ -1,5 +1,6 @@
 #include "collision/mesh/builders.h"
 #include "scenes/io/text.h"
+#include "scenes/parts/formats/stl.h"
 #include "tests/scenes/parts/part_checks.h"
 
 #include <fmt/core.h>

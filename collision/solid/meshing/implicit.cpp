@@ -1,4 +1,4 @@
-#include "collision/solid/implicit.h"
+#include "collision/solid/meshing/implicit.h"
 
 #include "collision/formula/interval.h"
 
