@@ -17,7 +17,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 /// Samples take memory, so a larger picture gets fewer of them for each pixel. It also needs fewer.
@@ -237,4 +237,4 @@ Picture Renderer::picture(const DrawList& list, const Camera& camera, int width,
     return result;
 }
 
-} // namespace carom
+} // namespace carom::inline render

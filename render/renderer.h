@@ -5,7 +5,7 @@
 #include "render/view/camera.h"
 #include "render/view/draw_list.h"
 
-namespace carom {
+namespace carom::inline render {
 
 enum class DrawQuality {
     automatic, ///< `fast` with software OpenGL, and `fine` on a graphics card.
@@ -36,4 +36,4 @@ private:
     std::unique_ptr<Passes> passes_;
 };
 
-} // namespace carom
+} // namespace carom::inline render

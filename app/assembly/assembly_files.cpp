@@ -4,7 +4,7 @@
 #include "app/assembly/parts/assembly_bench.h"
 #include "scenes/io/paths.h"
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 /// Files that end with an open scan are components and their shell, as they are for `carom fit`.
@@ -71,4 +71,4 @@ void AssemblyFiles::compose(const std::string& path, const Composed& done) {
     done(bench_->scene_text(path), [this] { bench_->mark_saved(); });
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -4,7 +4,7 @@
 #include "app/assembly/core/worker_gl.h"
 #include "app/shell/document.h"
 
-namespace carom {
+namespace carom::inline assembly {
 
 /// Where assembly mode's assembly or fit check comes from and goes to.
 class AssemblyFiles final : public Document {
@@ -34,4 +34,4 @@ private:
     std::unique_ptr<Bench> bench_;
 };
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -7,7 +7,7 @@
 
 #include <SDL_events.h>
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 class AssemblyMode final : public Mode {
@@ -132,4 +132,4 @@ std::unique_ptr<Mode> make_assembly_mode(Shell& shell) {
     return std::make_unique<AssemblyMode>(shell);
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -12,7 +12,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline cli {
 namespace {
 
 struct AssemblySettings {
@@ -173,4 +173,4 @@ Subcommand assembly_subcommand() {
             }};
 }
 
-} // namespace carom
+} // namespace carom::inline cli

@@ -13,7 +13,7 @@
 
 #include <climits>
 
-namespace carom {
+namespace carom::inline cli {
 namespace {
 
 using Words = std::vector<std::string>;
@@ -179,4 +179,4 @@ Request parse_command_line(const Words& arguments, std::span<const Subcommand> s
     return parse_window(arguments, subcommands);
 }
 
-} // namespace carom
+} // namespace carom::inline cli

@@ -4,7 +4,7 @@
 
 #include <span>
 
-namespace carom {
+namespace carom::inline cli {
 
 /// What a command line asks for: some text, a subcommand, or else the window.
 struct Request {
@@ -17,4 +17,4 @@ struct Request {
 /// `arguments` leaves out the program's name. Throws Error for bad usage.
 Request parse_command_line(const std::vector<std::string>& arguments, std::span<const Subcommand> subcommands);
 
-} // namespace carom
+} // namespace carom::inline cli

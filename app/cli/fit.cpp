@@ -5,7 +5,7 @@
 
 #include <carom/error.h>
 
-namespace carom {
+namespace carom::inline cli {
 namespace {
 
 struct FitSettings {
@@ -82,4 +82,4 @@ Subcommand fit_subcommand() {
             .run = [settings](Console& console) { return fit(*settings, console); }};
 }
 
-} // namespace carom
+} // namespace carom::inline cli

@@ -8,7 +8,7 @@
 
 #include <memory>
 
-namespace carom {
+namespace carom::inline cli {
 namespace {
 
 struct InspectSettings {
@@ -92,4 +92,4 @@ Subcommand inspect_subcommand() {
             .run = [settings](Console& console) { return inspect(*settings, console); }};
 }
 
-} // namespace carom
+} // namespace carom::inline cli

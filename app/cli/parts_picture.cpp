@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline cli {
 namespace {
 
 constexpr std::size_t most_points = 200'000;
@@ -61,4 +61,4 @@ PartsPicture load_parts_picture(const std::vector<std::string>& inputs, const st
     return picture;
 }
 
-} // namespace carom
+} // namespace carom::inline cli

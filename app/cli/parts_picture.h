@@ -3,7 +3,7 @@
 #include "app/cli/subcommand.h"
 #include "render/view/draw_list.h"
 
-namespace carom {
+namespace carom::inline cli {
 
 /// Parts as they stand, ready to draw.
 struct PartsPicture {
@@ -19,4 +19,4 @@ bool names_parts(const std::vector<std::string>& inputs);
 /// Throws Error.
 PartsPicture load_parts_picture(const std::vector<std::string>& inputs, const std::string& follow, Console& console);
 
-} // namespace carom
+} // namespace carom::inline cli

@@ -17,7 +17,7 @@
 
 #include <unistd.h>
 
-namespace carom {
+namespace carom::inline cli {
 namespace {
 
 constexpr double max_frames = 100'000;
@@ -223,4 +223,4 @@ Subcommand render_subcommand() {
         .run = [s](Console& console) { return render(*s, console); }};
 }
 
-} // namespace carom
+} // namespace carom::inline cli

@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline cli {
 
 Option set_option(SceneInputOptions& options) {
     return {"--set", &options.overrides, "Replace a value of the scene, such as world.gravity=[0,-1.62,0]",
@@ -34,4 +34,4 @@ Recording read_scene_input(const std::string& name, const SceneInputOptions& opt
     }
 }
 
-} // namespace carom
+} // namespace carom::inline cli

@@ -3,7 +3,7 @@
 #include "app/cli/subcommand.h"
 #include "scenes/document/recording.h"
 
-namespace carom {
+namespace carom::inline cli {
 
 /// How the subcommands that run a scene are to read it.
 struct SceneInputOptions {
@@ -19,4 +19,4 @@ Option allow_script_option(SceneInputOptions& options);
 /// Reads a scene file, a recording or a preset, and passes its warnings on. Throws Error.
 Recording read_scene_input(const std::string& name, const SceneInputOptions& options, Console& console);
 
-} // namespace carom
+} // namespace carom::inline cli

@@ -13,7 +13,7 @@
 #include <chrono>
 #include <cstdio>
 
-namespace carom {
+namespace carom::inline cli {
 namespace {
 
 constexpr double most_frames = 1e8;
@@ -180,4 +180,4 @@ Subcommand simulate_subcommand() {
             .run = [settings](Console& console) { return simulate(*settings, console); }};
 }
 
-} // namespace carom
+} // namespace carom::inline cli

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline cli {
 namespace {
 
 std::string columns(const Vec3& v) {
@@ -73,4 +73,4 @@ std::unique_ptr<SimulationReport> make_csv_report(OutputFile& output, CsvTable t
     return std::make_unique<CsvReport>(output, table);
 }
 
-} // namespace carom
+} // namespace carom::inline cli

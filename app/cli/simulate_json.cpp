@@ -4,7 +4,7 @@
 
 #include <unordered_set>
 
-namespace carom {
+namespace carom::inline cli {
 namespace {
 
 class JsonReport final : public SimulationReport {
@@ -124,4 +124,4 @@ std::unique_ptr<SimulationReport> make_json_report(OutputFile& output, bool with
     return std::make_unique<JsonReport>(output, with_events);
 }
 
-} // namespace carom
+} // namespace carom::inline cli

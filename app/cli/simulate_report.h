@@ -3,9 +3,11 @@
 #include "scenes/live/event.h"
 #include "scenes/simulation/frame.h"
 
-namespace carom {
-
+namespace carom::inline io {
 class OutputFile;
+}
+
+namespace carom::inline cli {
 
 /// Sums over a whole run.
 struct RunStatistics {
@@ -37,4 +39,4 @@ std::unique_ptr<SimulationReport> make_text_report(OutputFile& output);
 std::unique_ptr<SimulationReport> make_json_report(OutputFile& output, bool with_events);
 std::unique_ptr<SimulationReport> make_csv_report(OutputFile& output, CsvTable table);
 
-} // namespace carom
+} // namespace carom::inline cli

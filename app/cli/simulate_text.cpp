@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline cli {
 namespace {
 
 std::string aligned_columns(const Vec3& v) {
@@ -102,4 +102,4 @@ std::unique_ptr<SimulationReport> make_text_report(OutputFile& output) {
     return std::make_unique<TextReport>(output);
 }
 
-} // namespace carom
+} // namespace carom::inline cli

@@ -5,7 +5,7 @@
 #include <carom/error.h>
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline cli {
 
 Option format_option(OutputOptions& output, std::vector<std::string> formats) {
     return {.names = "--format",
@@ -39,4 +39,4 @@ Vec3 parse_vector(std::string_view option, const std::string& text) {
     return vector;
 }
 
-} // namespace carom
+} // namespace carom::inline cli

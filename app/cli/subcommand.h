@@ -11,7 +11,7 @@
 #include <variant>
 #include <vector>
 
-namespace carom {
+namespace carom::inline cli {
 
 enum class ExitStatus {
     done = 0,
@@ -78,4 +78,4 @@ Option save_option(std::string& path, std::string help);
 /// The value of an option such as --eye 4,3,6. Throws Error.
 Vec3 parse_vector(std::string_view option, const std::string& text);
 
-} // namespace carom
+} // namespace carom::inline cli

@@ -1,6 +1,6 @@
 #include "app/cli/subcommands.h"
 
-namespace carom {
+namespace carom::inline cli {
 
 std::vector<Subcommand> all_subcommands() {
     return {
@@ -16,4 +16,4 @@ std::vector<Subcommand> all_subcommands() {
     };
 }
 
-} // namespace carom
+} // namespace carom::inline cli

@@ -2,7 +2,7 @@
 
 #include "app/cli/subcommand.h"
 
-namespace carom {
+namespace carom::inline cli {
 
 // Each is defined in the file of its name, and listed in subcommands.cpp.
 
@@ -15,4 +15,4 @@ Subcommand render_subcommand();
 /// In the order that --help lists them.
 std::vector<Subcommand> all_subcommands();
 
-} // namespace carom
+} // namespace carom::inline cli

@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline cli {
 namespace {
 
 /// Besides those of part files. Any other ending, as in run.3 or drop.dat, promises nothing.
@@ -67,4 +67,4 @@ std::vector<std::string> settle_targets(std::span<const Option> options, bool fo
     return targets;
 }
 
-} // namespace carom
+} // namespace carom::inline cli

@@ -9,7 +9,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-namespace carom {
+namespace carom::inline cli {
 namespace {
 
 constexpr timespec tick{0, 100'000'000};
@@ -105,4 +105,4 @@ void Terminal::erase_progress() {
     drawn_ = false;
 }
 
-} // namespace carom
+} // namespace carom::inline cli

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <thread>
 
-namespace carom {
+namespace carom::inline cli {
 
 /// Writes "carom: MESSAGE" to standard error, with nothing in it that could control the terminal.
 void print_message(std::string_view message);
@@ -38,4 +38,4 @@ private:
     std::thread watcher_;
 };
 
-} // namespace carom
+} // namespace carom::inline cli

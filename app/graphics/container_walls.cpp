@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 /// Walls are compared in pairs, and a scene with more than this many is a maze rather than a container.
@@ -58,4 +58,4 @@ std::vector<bool> near_container_walls(const Frame& frame, const Camera& camera)
     return near;
 }
 
-} // namespace carom
+} // namespace carom::inline app

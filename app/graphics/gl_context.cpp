@@ -5,7 +5,7 @@
 #include <SDL.h>
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 [[noreturn]] void refuse_without_opengl() {
@@ -58,4 +58,4 @@ OffscreenContext::Video::~Video() {
 
 OffscreenContext::OffscreenContext() : window_(make_hidden_window(), SDL_DestroyWindow), context_(window_.get()) {}
 
-} // namespace carom
+} // namespace carom::inline app

@@ -4,7 +4,7 @@
 
 struct SDL_Window;
 
-namespace carom {
+namespace carom::inline app {
 
 /// An OpenGL 3.3 core context of an SDL window, which must outlive it. It is current on the thread that made it.
 class GlContext {
@@ -46,4 +46,4 @@ private:
     GlContext context_;
 };
 
-} // namespace carom
+} // namespace carom::inline app

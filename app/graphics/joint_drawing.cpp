@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 constexpr Rgba steel = rgb(0x4a5566), hemp = rgb(0x8a6a45);
@@ -69,4 +69,4 @@ void add_joints(DrawList& list, const Frame& frame, const Camera& camera) {
     }
 }
 
-} // namespace carom
+} // namespace carom::inline app

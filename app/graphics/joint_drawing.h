@@ -4,7 +4,7 @@
 #include "render/view/draw_list.h"
 #include "scenes/simulation/frame.h"
 
-namespace carom {
+namespace carom::inline app {
 
 /// Draws a joint in the likeness of its kind: a rod, a rope that sags when slack, a coil, a pin, a rail.
 /// `length` is a rope's or a spring's own.
@@ -13,4 +13,4 @@ void add_joint(DrawList& list, JointKind kind, const JointView& ends, std::optio
 
 void add_joints(DrawList& list, const Frame& frame, const Camera& camera);
 
-} // namespace carom
+} // namespace carom::inline app

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 constexpr double near_wall_opacity = 0.16, sensor_opacity = 0.18;
@@ -166,4 +166,4 @@ Camera opening_camera(const Frame& frame, const Pixel& viewport) {
     return camera;
 }
 
-} // namespace carom
+} // namespace carom::inline app

@@ -4,7 +4,7 @@
 #include "render/view/draw_list.h"
 #include "scenes/simulation/frame.h"
 
-namespace carom {
+namespace carom::inline app {
 
 struct SceneStyle {
     /// One for each of the frame's bodies, or empty for none.
@@ -28,4 +28,4 @@ Aabb body_bounds(const Frame& frame);
 /// The scene's own camera if it has one, and otherwise a view from a corner that holds all the bodies.
 Camera opening_camera(const Frame& frame, const Pixel& viewport);
 
-} // namespace carom
+} // namespace carom::inline app

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline report {
 namespace {
 
 void write_matrices(JsonWriter& json, std::span<const InterferenceMatrix> matrices) {
@@ -157,4 +157,4 @@ void write_assembly_csv(OutputFile& output, const AssemblyReport& report, std::s
         write_matrix_table(output, report);
 }
 
-} // namespace carom
+} // namespace carom::inline report

@@ -6,8 +6,10 @@
 #include <fmt/core.h>
 
 namespace carom {
-
 std::span<const std::pair<std::string_view, std::string_view>> embedded_report_styles();
+}
+
+namespace carom::inline report {
 
 namespace {
 
@@ -235,4 +237,4 @@ void write_assembly_html(OutputFile& output, const AssemblyReport& report, const
     Page{output, report, pictures}.write();
 }
 
-} // namespace carom
+} // namespace carom::inline report

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace carom {
+namespace carom::inline report {
 namespace {
 
 constexpr Rgba accent = rgb(0xf07f2e), muted = rgb(0xb9c2cc);
@@ -128,4 +128,4 @@ AssemblyPictures draw_assembly_pictures(std::span<const Part> parts, const Assem
     return pictures;
 }
 
-} // namespace carom
+} // namespace carom::inline report

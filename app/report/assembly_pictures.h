@@ -2,7 +2,7 @@
 
 #include "collision/interference/analysis.h"
 
-namespace carom {
+namespace carom::inline report {
 
 /// PNG files, as bytes.
 struct AssemblyPictures {
@@ -19,4 +19,4 @@ struct AssemblyPictures {
 AssemblyPictures draw_assembly_pictures(std::span<const Part> parts, const AssemblyOptions& options,
                                         const AssemblyAnalysis& analysis, Progress& progress);
 
-} // namespace carom
+} // namespace carom::inline report

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline report {
 namespace {
 
 std::size_t unmeant_overlaps(const AssemblyAnalysis& analysis) {
@@ -85,4 +85,4 @@ std::string AssemblyReport::describe(const Fastening& fastening) const {
                        brief_text(fastening.axis.value_or(Vec3{0})));
 }
 
-} // namespace carom
+} // namespace carom::inline report

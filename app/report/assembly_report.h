@@ -3,9 +3,11 @@
 #include "collision/interference/analysis.h"
 #include "scenes/parts/part_files.h"
 
-namespace carom {
-
+namespace carom::inline io {
 class OutputFile;
+}
+
+namespace carom::inline report {
 
 /// An analysed assembly, with the wording that its text and HTML forms share. Nothing here is escaped.
 struct AssemblyReport {
@@ -41,4 +43,4 @@ void write_assembly_json(OutputFile& output, const AssemblyReport& report);
 /// `table` is "matrix", "sequence", "overlaps" or "stuck".
 void write_assembly_csv(OutputFile& output, const AssemblyReport& report, std::string_view table);
 
-} // namespace carom
+} // namespace carom::inline report

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline report {
 namespace {
 
 /// Past these many parts, first the negative directions and then all the matrices are left to JSON and CSV.
@@ -100,4 +100,4 @@ void write_assembly_text(OutputFile& output, const AssemblyReport& report) {
     output.write(fmt::format("\n{}\n", report.verdict()));
 }
 
-} // namespace carom
+} // namespace carom::inline report

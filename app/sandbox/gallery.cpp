@@ -14,7 +14,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr Pixel thumbnail_size{256, 144};
@@ -166,4 +166,4 @@ void Gallery::draw() {
         shell_.open({chosen->name});
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// The dialog of presets. Each thumbnail is made when it is first seen, by running its scene in the background.
 class Gallery {
@@ -27,4 +27,4 @@ private:
     bool open_ = false;
 };
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr double strip_width = 46, tabs_height = 50, timeline_height = 42, grip_width = 4, card_width = 224;
@@ -104,4 +104,4 @@ void draw_tool_card(Sandbox& sandbox) {
     sandbox.shell.guarded([&] { tool.options(sandbox); });
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -2,7 +2,7 @@
 
 #include "app/sandbox/core/sandbox.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// Where the sandbox's panels go. The side panel and the drawer can be resized by their inner edges.
 class Layout {
@@ -17,4 +17,4 @@ private:
 /// The present tool's options, over the view's corner.
 void draw_tool_card(Sandbox& sandbox);
 
-} // namespace carom
+} // namespace carom::inline sandbox

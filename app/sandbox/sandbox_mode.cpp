@@ -15,7 +15,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 /// How long a frame waits for the commands that it has sent, so that a dragged body keeps up with the pointer.
@@ -297,4 +297,4 @@ std::vector<Mode::Control> SandboxMode::controls() const {
     return rows;
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -5,7 +5,7 @@
 #include "app/sandbox/gallery.h"
 #include "app/sandbox/layout.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// The sandbox as the window sees it: the order of a frame, the menus and the shortcuts.
 class SandboxMode final : public Mode {
@@ -49,4 +49,4 @@ private:
     Layout layout_;
 };
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -7,7 +7,7 @@
 #include "app/sandbox/panels/panels.h"
 #include "app/sandbox/tools/tools.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 // Tools, tabs and switches appear in the order in which they are added.
 void add_features(Sandbox& sandbox) {
@@ -31,4 +31,4 @@ void add_features(Sandbox& sandbox) {
     sandbox.show_panel(sandbox.features.panels.front().name);
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

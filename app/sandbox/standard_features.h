@@ -1,10 +1,10 @@
 #pragma once
 
-namespace carom {
+namespace carom::inline sandbox {
 
 class Sandbox;
 
 /// Calls each feature's own add_ function, and takes up the first tool and the first panel.
 void add_features(Sandbox& sandbox);
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -13,7 +13,7 @@
 #include <unistd.h>
 #include <utility>
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 constexpr std::string_view lock_extension = ".lock";
@@ -83,4 +83,4 @@ void AutosaveFile::clear() const {
     remove_file(path());
 }
 
-} // namespace carom
+} // namespace carom::inline app

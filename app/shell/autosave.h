@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-namespace carom {
+namespace carom::inline app {
 
 /// One window's spare copy of its unsaved work. The window holds a lock beside it for as long as it lives, so a copy
 /// whose lock is free was left by a crash. The copy goes when this object does.
@@ -38,4 +38,4 @@ private:
     bool kept_ = false;
 };
 
-} // namespace carom
+} // namespace carom::inline app

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 constexpr double diameter = 84, arm = 30, knob = 8.5;
@@ -74,4 +74,4 @@ CompassInput compass(const Camera& camera, const Rect& view) {
     return input;
 }
 
-} // namespace carom
+} // namespace carom::inline app

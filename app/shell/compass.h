@@ -3,7 +3,7 @@
 #include "app/ui/geometry.h"
 #include "render/view/camera.h"
 
-namespace carom {
+namespace carom::inline app {
 
 struct CompassInput {
     std::optional<ViewSide> side; ///< The end of an axis was clicked.
@@ -13,4 +13,4 @@ struct CompassInput {
 /// Draws the world's axes as the camera sees them, in the top right corner of `view`.
 CompassInput compass(const Camera& camera, const Rect& view);
 
-} // namespace carom
+} // namespace carom::inline app

@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 #include <imgui.h>
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 /// The spare copy is written once the user has paused this long, or has gone on for the longer time without a pause.
@@ -196,4 +196,4 @@ void Document::offer_recovery(const std::function<void()>& show) {
                         {{"Recover", recover}, {"Discard", discard}, {"Ask later", {}}});
 }
 
-} // namespace carom
+} // namespace carom::inline app

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-namespace carom {
+namespace carom::inline app {
 
 class AutosaveFile;
 class Shell;
@@ -103,4 +103,4 @@ private:
     double changed_at_ = 0, spared_at_ = 0; ///< s, on ImGui's clock.
 };
 
-} // namespace carom
+} // namespace carom::inline app

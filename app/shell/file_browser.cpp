@@ -16,7 +16,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 using Kind = FileRequest::Kind;
@@ -213,4 +213,4 @@ void FileBrowser::accept() {
     }
 }
 
-} // namespace carom
+} // namespace carom::inline app

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace carom {
+namespace carom::inline app {
 
 struct FileRequest {
     enum class Kind {
@@ -62,4 +62,4 @@ private:
     bool focus_name_ = false;
 };
 
-} // namespace carom
+} // namespace carom::inline app

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 using Grip = Handles::Grip;
@@ -210,4 +210,4 @@ std::optional<HandleDrag> Handles::update(View& view, const Pose& pose) {
     return change;
 }
 
-} // namespace carom
+} // namespace carom::inline app

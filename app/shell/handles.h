@@ -4,7 +4,7 @@
 
 #include <string>
 
-namespace carom {
+namespace carom::inline app {
 
 enum class HandleKind { move, rotate, scale };
 
@@ -70,4 +70,4 @@ private:
     std::optional<Drag> drag_;
 };
 
-} // namespace carom
+} // namespace carom::inline app

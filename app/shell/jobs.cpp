@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <thread>
 
-namespace carom {
+namespace carom::inline app {
 
 struct Jobs::Job {
     ~Job() {
@@ -88,4 +88,4 @@ bool Jobs::draw() {
     return true;
 }
 
-} // namespace carom
+} // namespace carom::inline app

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace carom {
+namespace carom::inline app {
 
 /// Long work that runs on threads of its own while the window stays alive. The status line shows its progress and a
 /// button that cancels it.
@@ -41,4 +41,4 @@ private:
     std::vector<std::unique_ptr<Job>> jobs_;
 };
 
-} // namespace carom
+} // namespace carom::inline app

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <string>
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 bool strip(std::string_view& text, std::string_view prefix) {
@@ -43,4 +43,4 @@ void Keys::strike(int key, int modifiers, bool repeat) {
         {key, (modifiers & KMOD_CTRL) != 0, (modifiers & KMOD_SHIFT) != 0, (modifiers & KMOD_ALT) != 0, repeat});
 }
 
-} // namespace carom
+} // namespace carom::inline app

@@ -5,7 +5,7 @@
 
 struct SDL_Keysym;
 
-namespace carom {
+namespace carom::inline app {
 
 /// SDL's code for the key that shortcuts take this one for. On keyboards whose top row gives digits only with Shift,
 /// that row still counts as digits, and letters of other alphabets count as the Latin ones in their places.
@@ -36,4 +36,4 @@ private:
     std::vector<Stroke> strokes_;
 };
 
-} // namespace carom
+} // namespace carom::inline app

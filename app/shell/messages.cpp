@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 constexpr double info_lifetime = 4; ///< s.
@@ -104,4 +104,4 @@ void Messages::answer(std::string_view label) {
         action();
 }
 
-} // namespace carom
+} // namespace carom::inline app

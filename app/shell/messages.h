@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace carom {
+namespace carom::inline app {
 
 /// What the window tells the user, and what it asks them.
 class Messages {
@@ -57,4 +57,4 @@ private:
     std::vector<Question> questions_;
 };
 
-} // namespace carom
+} // namespace carom::inline app

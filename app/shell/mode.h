@@ -9,7 +9,7 @@
 
 union SDL_Event;
 
-namespace carom {
+namespace carom::inline app {
 
 /// What fills the window between the top bar and the status line: the sandbox, or the assembly view.
 /// Any of these may throw Error; the shell shows the message and carries on.
@@ -45,4 +45,4 @@ public:
     virtual std::vector<Control> controls() const { return {}; }
 };
 
-} // namespace carom
+} // namespace carom::inline app

@@ -14,7 +14,7 @@
 
 // The file has one "key = value" on each line, and a value is the rest of its line.
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 constexpr std::size_t most_recent_files = 10;
@@ -92,4 +92,4 @@ void save_preferences(const Preferences& preferences, const std::string& folder)
     write_file(file_in(folder), text);
 }
 
-} // namespace carom
+} // namespace carom::inline app

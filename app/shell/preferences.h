@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace carom {
+namespace carom::inline app {
 
 /// What the window remembers between runs.
 struct Preferences {
@@ -27,4 +27,4 @@ std::string configuration_folder();
 Preferences load_preferences(const std::string& folder);
 void save_preferences(const Preferences& preferences, const std::string& folder);
 
-} // namespace carom
+} // namespace carom::inline app

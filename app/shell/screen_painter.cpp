@@ -9,7 +9,7 @@
 #include <functional>
 #include <span>
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 void copy_inset(const ImDrawList*, const ImDrawCmd* command) {
@@ -196,4 +196,4 @@ void ScreenPainter::paint(const ImDrawData& frame, int width, int height, Rgba b
         draw_part(frame, inset->area(), inset);
 }
 
-} // namespace carom
+} // namespace carom::inline app

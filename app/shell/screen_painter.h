@@ -7,7 +7,7 @@
 
 #include <array>
 
-namespace carom {
+namespace carom::inline app {
 
 /// A picture among the interface's shapes, which hides all that was drawn before it.
 struct Inset {
@@ -48,4 +48,4 @@ private:
     std::vector<Layer> layers_; ///< One for each of the frame's lists.
 };
 
-} // namespace carom
+} // namespace carom::inline app

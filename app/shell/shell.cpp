@@ -2,7 +2,7 @@
 
 #include <SDL_events.h>
 
-namespace carom {
+namespace carom::inline app {
 
 void Shell::wake() {
     SDL_Event event{};
@@ -18,4 +18,4 @@ void Shell::guarded(const std::function<void()>& work) {
     }
 }
 
-} // namespace carom
+} // namespace carom::inline app

@@ -9,9 +9,11 @@
 
 #include <utility>
 
-namespace carom {
-
+namespace carom::inline scenes {
 struct SceneBody;
+}
+
+namespace carom::inline app {
 
 /// What the window offers its modes.
 class Shell {
@@ -65,4 +67,4 @@ private:
     bool animating_ = false;
 };
 
-} // namespace carom
+} // namespace carom::inline app

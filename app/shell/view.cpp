@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 constexpr double click_slack = 4; ///< Points that the mouse may move in a click.
@@ -268,4 +268,4 @@ void View::label(const Vec3& point, std::string_view text, ImU32 colour) const {
     ui::mark(text, {centre - half, centre + half});
 }
 
-} // namespace carom
+} // namespace carom::inline app

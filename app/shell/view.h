@@ -8,11 +8,14 @@
 #include <span>
 #include <string_view>
 
-namespace carom {
-
-class Shell;
+namespace carom::inline render {
 struct DrawList;
 struct Picture;
+} // namespace carom::inline render
+
+namespace carom::inline app {
+
+class Shell;
 
 /// The preference that makes orbiting tumble freely, where otherwise it keeps the horizon level.
 inline constexpr const char* free_trackball_switch = "Free trackball";
@@ -105,4 +108,4 @@ private:
     std::unique_ptr<Target> target_;
 };
 
-} // namespace carom
+} // namespace carom::inline app

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <utility>
 
-namespace carom {
+namespace carom::inline app {
 
 bool same_file(const std::string& a, const std::string& b) {
     std::error_code missing;
@@ -45,4 +45,4 @@ WatchedFile::Stamp WatchedFile::stamp() const {
     return {status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
-} // namespace carom
+} // namespace carom::inline app

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-namespace carom {
+namespace carom::inline app {
 
 /// A text file as this window last read or wrote it, to tell when another program has changed it.
 class WatchedFile {
@@ -45,4 +45,4 @@ bool same_file(const std::string& a, const std::string& b);
 /// The bytes of a file that a mode opens or watches. Throws Error.
 std::string read_document(const std::string& path);
 
-} // namespace carom
+} // namespace carom::inline app

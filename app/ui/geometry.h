@@ -7,7 +7,7 @@
 
 #include <utility>
 
-namespace carom {
+namespace carom::inline app {
 
 /// A place or a size in the window, in points from its top left corner. Points are what ImGui works in; one is a
 /// pixel on an ordinary display and more on a dense one, so no layout code needs to know the display's scale.
@@ -37,4 +37,4 @@ inline Vec2 from_imgui(const ImVec2& v) {
     return {v.x, v.y};
 }
 
-} // namespace carom
+} // namespace carom::inline app

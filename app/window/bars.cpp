@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 constexpr ImGuiWindowFlags no_scrolling = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
@@ -139,4 +139,4 @@ void status_line(const Rect& rect, Shell& shell) {
     }
 }
 
-} // namespace carom
+} // namespace carom::inline app

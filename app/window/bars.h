@@ -3,7 +3,7 @@
 #include "app/shell/mode.h"
 #include "app/shell/shell.h"
 
-namespace carom {
+namespace carom::inline app {
 
 /// What the user asked of the window as a whole, by menu, button or key.
 struct BarRequests {
@@ -18,4 +18,4 @@ void status_line(const Rect& rect, Shell& shell);
 /// The table of the mode's controls and the window's. Returns whether it stays open.
 bool help_overlay(const Mode& mode);
 
-} // namespace carom
+} // namespace carom::inline app

@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 constexpr int least_width = 800, least_height = 520; ///< Points.
@@ -99,4 +99,4 @@ double Display::refresh_interval() const {
     return 1.0 / (mode.refresh_rate > 0 ? mode.refresh_rate : 60);
 }
 
-} // namespace carom
+} // namespace carom::inline app

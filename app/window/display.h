@@ -3,7 +3,7 @@
 #include "app/graphics/gl_context.h"
 #include "app/ui/geometry.h"
 
-namespace carom {
+namespace carom::inline app {
 
 /// The desktop's window, with its OpenGL context current.
 class Display {
@@ -37,4 +37,4 @@ private:
     bool offscreen_;
 };
 
-} // namespace carom
+} // namespace carom::inline app

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 using Control = Mode::Control;
@@ -77,4 +77,4 @@ bool help_overlay(const Mode& mode) {
     return !dialog.dismissed();
 }
 
-} // namespace carom
+} // namespace carom::inline app

@@ -18,7 +18,7 @@
 
 #define CAROM_IMGUI_HAS_EVENT_QUEUE (IMGUI_VERSION_NUM >= 18700)
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 constexpr const char* shader_version = "#version 330 core";
@@ -203,4 +203,4 @@ void ImGuiHost::end_frame(bool draw) {
         painter_.paint(*ImGui::GetDrawData(), size.x, size.y, std::bit_cast<Rgba>(ui::colour::panel));
 }
 
-} // namespace carom
+} // namespace carom::inline app

@@ -6,7 +6,7 @@
 
 union SDL_Event;
 
-namespace carom {
+namespace carom::inline app {
 
 /// Runs Dear ImGui in a Display.
 class ImGuiHost {
@@ -50,4 +50,4 @@ private:
     } batch_;
 };
 
-} // namespace carom
+} // namespace carom::inline app

@@ -20,7 +20,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline app {
 namespace {
 
 constexpr double top_bar_height = 38, status_line_height = 26;
@@ -274,4 +274,4 @@ int run_window(const std::vector<std::string>& inputs) {
     return status;
 }
 
-} // namespace carom
+} // namespace carom::inline app

@@ -4,10 +4,12 @@
 #include "app/shell/shell.h"
 #include "app/window/imgui_host.h"
 
-namespace carom {
-
+namespace carom::inline sandbox {
 class Sandbox;
 class SandboxMode;
+} // namespace carom::inline sandbox
+
+namespace carom::inline app {
 
 struct WindowOptions {
     std::string configuration_folder; ///< Empty keeps no preferences and no autosave.
@@ -70,4 +72,4 @@ private:
     bool animating_ = false, help_ = false, closed_ = false;
 };
 
-} // namespace carom
+} // namespace carom::inline app

@@ -10,7 +10,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace carom::HWY_NAMESPACE {
+namespace carom::inline fit::HWY_NAMESPACE {
 namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -78,11 +78,11 @@ std::size_t sift_columns(const BallColumns& balls, const double* distances, Ball
     return count;
 }
 
-} // namespace carom::HWY_NAMESPACE
+} // namespace carom::inline fit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace carom {
+namespace carom::inline fit {
 
 HWY_EXPORT(sight_columns);
 HWY_EXPORT(sift_columns);
@@ -110,5 +110,5 @@ void BallSighting::sift(const BallContest& contest, BallColumns& kept) {
             kept.columns[which][k] = balls_->columns[which][places_[k]];
 }
 
-} // namespace carom
+} // namespace carom::inline fit
 #endif

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace carom {
+namespace carom::inline fit {
 
 /// Balls with each of their numbers in an array of its own, so that several can be measured at once.
 struct BallColumns {
@@ -46,4 +46,4 @@ private:
     std::vector<std::uint32_t> places_;
 };
 
-} // namespace carom
+} // namespace carom::inline fit

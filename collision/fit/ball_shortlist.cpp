@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace carom {
+namespace carom::inline fit {
 namespace {
 
 /// The balls that hold a point to within this share of the greatest depth vote on its direction. Shallower ones touch
@@ -95,4 +95,4 @@ BallEstimate BallShortlist::estimate(const Vec3& point) {
     return longest > 0.97 * greatest ? BallEstimate{ball, longest - clearance_, inwards} : BallEstimate{};
 }
 
-} // namespace carom
+} // namespace carom::inline fit

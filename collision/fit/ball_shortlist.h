@@ -3,7 +3,7 @@
 #include "collision/fit/ball_columns.h"
 #include "collision/fit/medial_balls.h"
 
-namespace carom {
+namespace carom::inline fit {
 
 /// What the outer balls say of a point.
 struct BallEstimate {
@@ -48,4 +48,4 @@ private:
     std::vector<Vec3> votes_;
 };
 
-} // namespace carom
+} // namespace carom::inline fit

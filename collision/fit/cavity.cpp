@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline fit {
 namespace {
 
 double area_of(const TriangleMesh& mesh, std::size_t triangle) {
@@ -151,4 +151,4 @@ double face_away_from_cavity(TriangleMesh& mesh) {
     return widths.size() > samples.size() / 10 ? median_of(widths) : 0.5 * size;
 }
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-namespace carom {
+namespace carom::inline fit {
 
 /// For a closed, outward-facing mesh that is a thin wall round a hollow, such as a cup: the side of the wall that lines
 /// the hollow. Nothing for a mesh that is itself the outline of the hollow.
@@ -19,4 +19,4 @@ std::vector<std::pair<Vec3, std::uint32_t>> surface_samples(const TriangleMesh& 
 
 double surface_area(const TriangleMesh& mesh);
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline fit {
 namespace {
 
 using Neighbours = std::vector<PointTree::Neighbour>;
@@ -169,4 +169,4 @@ Umbrella umbrella_of(std::span<const Vec3> points, std::span<const CloudPatch> p
     return smallest;
 }
 
-} // namespace carom
+} // namespace carom::inline fit

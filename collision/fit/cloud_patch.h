@@ -2,7 +2,7 @@
 
 #include "collision/fit/point_set.h"
 
-namespace carom {
+namespace carom::inline fit {
 
 /// The piece of surface round one point of a cloud.
 struct CloudPatch {
@@ -33,4 +33,4 @@ struct Umbrella {
 Umbrella umbrella_of(std::span<const Vec3> points, std::span<const CloudPatch> patches, const PointTree& tree,
                      std::size_t index);
 
-} // namespace carom
+} // namespace carom::inline fit

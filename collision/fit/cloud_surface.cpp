@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <queue>
 
-namespace carom {
+namespace carom::inline fit {
 namespace {
 
 /// A larger cloud is thinned, densest parts first.
@@ -153,4 +153,4 @@ CloudSurface surface_of_cloud(std::span<const Vec3> cloud, Progress& progress) {
     return surface;
 }
 
-} // namespace carom
+} // namespace carom::inline fit

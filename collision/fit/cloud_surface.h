@@ -5,7 +5,7 @@
 
 #include <span>
 
-namespace carom {
+namespace carom::inline fit {
 
 /// Triangles laid over a point cloud. They are wound alike and leave no gaps, but may overlap.
 struct CloudSurface {
@@ -19,4 +19,4 @@ struct CloudSurface {
 /// or unevenly spread. The mesh has no triangles if they do not lie on a surface.
 CloudSurface surface_of_cloud(std::span<const Vec3> points, Progress& progress);
 
-} // namespace carom
+} // namespace carom::inline fit

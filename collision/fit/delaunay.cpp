@@ -8,7 +8,7 @@
 #include <memory>
 #include <string>
 
-namespace carom {
+namespace carom::inline fit {
 namespace {
 
 /// One run of Qhull, whose messages go nowhere.
@@ -74,4 +74,4 @@ std::vector<VoronoiVertex> voronoi_vertices(std::span<const Vec3> sites) {
     return vertices;
 }
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-namespace carom {
+namespace carom::inline fit {
 
 /// A vertex of a Voronoi diagram: the centre of the empty sphere through four sites.
 struct VoronoiVertex {
@@ -19,4 +19,4 @@ struct VoronoiVertex {
 /// and alike on every run. Throws Error if Qhull fails.
 std::vector<VoronoiVertex> voronoi_vertices(std::span<const Vec3> sites);
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline fit {
 namespace {
 
 /// Whether all of a triangle lies more than `gap` to one side of a plane.
@@ -118,4 +118,4 @@ std::optional<Penetration> shortest_retreat(const FitShell& shell, const ObbMode
     return retreats.empty() ? std::nullopt : std::optional{std::ranges::min(retreats, {}, &Penetration::depth)};
 }
 
-} // namespace carom
+} // namespace carom::inline fit

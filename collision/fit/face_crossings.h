@@ -2,7 +2,7 @@
 
 #include "collision/fit/wall_check.h"
 
-namespace carom {
+namespace carom::inline fit {
 
 /// Where the triangles of the given leaves of a model cross the wall, or come within `clearance` of it. This catches a
 /// spike that is thin enough to pass between all the samples. There is at most one entry for each leaf.
@@ -19,4 +19,4 @@ std::optional<Penetration> deepest_cut(const TriangleTree& obstacle, const Pose&
 std::optional<Penetration> shortest_retreat(const FitShell& shell, const ObbModel& model, const Pose& pose,
                                             std::span<const Penetration> samples);
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline fit {
 
 void Clash::add_faults(std::size_t component, WallFit& faults) const {
     for (const Contact& contact : contacts)
@@ -102,4 +102,4 @@ FitResult FitCheck::check(std::span<const Pose> poses, const FitOptions& options
     return result;
 }
 
-} // namespace carom
+} // namespace carom::inline fit

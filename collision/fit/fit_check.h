@@ -4,7 +4,7 @@
 
 #include <memory>
 
-namespace carom {
+namespace carom::inline fit {
 
 /// Two components that reach into each other.
 struct Clash {
@@ -66,4 +66,4 @@ private:
     std::vector<WallCheck> walls_;
 };
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -9,7 +9,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline fit {
 namespace {
 
 /// Whether the way from the wall to `point` leads out through the opening, as it can in the flare of a funnel.
@@ -74,4 +74,4 @@ ShellDepth FitShell::exact_depth(const Vec3& point, std::uint32_t guess) const {
     return {foot.distance, -foot.gradient, false, foot.triangle};
 }
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -4,7 +4,7 @@
 
 #include <string>
 
-namespace carom {
+namespace carom::inline fit {
 
 /// Where a point stands in relation to a shell.
 struct ShellDepth {
@@ -45,4 +45,4 @@ private:
     std::vector<std::string> notes_;
 };
 
-} // namespace carom
+} // namespace carom::inline fit

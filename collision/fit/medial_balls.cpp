@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline fit {
 namespace {
 
 /// How near to a sample, in spacings, a larger ball must come to make the sample's own unnecessary. Inner balls only
@@ -185,4 +185,4 @@ MedialBalls find_medial_balls(const SignedSurface& surface, const ShellOpenings&
     return balls;
 }
 
-} // namespace carom
+} // namespace carom::inline fit

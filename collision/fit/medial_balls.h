@@ -3,7 +3,7 @@
 #include "collision/base/progress.h"
 #include "collision/fit/openings.h"
 
-namespace carom {
+namespace carom::inline fit {
 
 /// A ball that touches the shell and holds no part of it.
 struct MedialBall {
@@ -33,4 +33,4 @@ inline constexpr std::size_t usual_pole_samples = 12'000;
 MedialBalls find_medial_balls(const SignedSurface& surface, const ShellOpenings& openings, std::size_t sample_count,
                               Progress& progress);
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace carom {
+namespace carom::inline fit {
 
 void NormalEquations::add(const Vector6& row, double value) {
     for (std::size_t i = 0; i < 6; ++i) {
@@ -36,4 +36,4 @@ Vector6 NormalEquations::solve(double ridge) const {
     return x;
 }
 
-} // namespace carom
+} // namespace carom::inline fit

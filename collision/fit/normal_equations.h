@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace carom {
+namespace carom::inline fit {
 
 using Vector6 = std::array<double, 6>;
 
@@ -23,4 +23,4 @@ private:
     Vector6 right_{};
 };
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-namespace carom {
+namespace carom::inline fit {
 namespace {
 
 using Corners = std::array<std::uint32_t, 3>;
@@ -93,4 +93,4 @@ Aabb ObbModel::bounds(const Pose& pose) const {
     return {box.centre - extent, box.centre + extent};
 }
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -5,7 +5,7 @@
 
 #include <carom/shape_table.h>
 
-namespace carom {
+namespace carom::inline fit {
 
 /// A mesh or point cloud under a tree of oriented boxes: the collision model of a fit check's components.
 class ObbModel {
@@ -58,4 +58,4 @@ struct PlacedModel {
 /// The points at which two models come within `margin`, with normals from the first to the second.
 std::vector<Contact> contacts_between(const PlacedModel& a, const PlacedModel& b, double margin);
 
-} // namespace carom
+} // namespace carom::inline fit

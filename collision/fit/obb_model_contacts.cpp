@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline fit {
 namespace {
 
 using Node = ObbTree::Node;
@@ -128,4 +128,4 @@ std::vector<Contact> contacts_between(const PlacedModel& a, const PlacedModel& b
     return found;
 }
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-namespace carom {
+namespace carom::inline fit {
 namespace {
 
 constexpr std::uint32_t leaf_triangles = 24;
@@ -92,4 +92,4 @@ ObbTree::ObbTree(const TriangleMesh& mesh) : triangles_(mesh.triangles.size()) {
     Builder{.mesh = mesh, .tree = *this}.grow(0);
 }
 
-} // namespace carom
+} // namespace carom::inline fit

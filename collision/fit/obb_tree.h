@@ -4,7 +4,7 @@
 
 #include <span>
 
-namespace carom {
+namespace carom::inline fit {
 
 /// An oriented box.
 struct Obb {
@@ -68,4 +68,4 @@ private:
     int levels_ = 0;
 };
 
-} // namespace carom
+} // namespace carom::inline fit

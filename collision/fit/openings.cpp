@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <map>
 
-namespace carom {
+namespace carom::inline fit {
 namespace {
 
 /// A gap narrower than this share of the cavity is a flaw of the scan.
@@ -121,4 +121,4 @@ ShellOpenings find_openings(const SignedSurface& surface, double cavity_width, c
     return openings;
 }
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -2,7 +2,7 @@
 
 #include "collision/mesh/signed_surface.h"
 
-namespace carom {
+namespace carom::inline fit {
 
 /// Where a shell ends: the thick disc that holds one rim.
 struct Opening {
@@ -35,4 +35,4 @@ struct ShellOpenings {
 /// of a cloud marks the vertices that can be on a rim.
 ShellOpenings find_openings(const SignedSurface& surface, double cavity_width, const std::vector<bool>& on_border);
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline fit {
 namespace {
 
 constexpr int most_attempts = 40, most_sweeps = 40;
@@ -172,4 +172,4 @@ Placement place_components(FitCheck& check, std::vector<Pose> start, const FitOp
     return Search(check, options, locked, progress).run(std::move(start));
 }
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -2,7 +2,7 @@
 
 #include "collision/fit/fit_check.h"
 
-namespace carom {
+namespace carom::inline fit {
 
 struct Placement {
     std::vector<Pose> poses;
@@ -16,4 +16,4 @@ struct Placement {
 Placement place_components(FitCheck& check, std::vector<Pose> start, const FitOptions& options,
                            const std::vector<bool>& locked, Progress& progress);
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace carom {
+namespace carom::inline fit {
 namespace {
 
 constexpr std::size_t bucket_size = 12;
@@ -143,4 +143,4 @@ std::vector<PointTree::Neighbour> PointTree::nearest(const Vec3& point, std::siz
     return std::move(search.found);
 }
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-namespace carom {
+namespace carom::inline fit {
 
 /// The principal axes of the covariance of some points.
 struct PointSpread {
@@ -49,4 +49,4 @@ private:
     std::vector<Entry> entries_;
 };
 
-} // namespace carom
+} // namespace carom::inline fit

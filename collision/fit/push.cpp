@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace carom {
+namespace carom::inline fit {
 namespace {
 
 /// Enough to choose the shortest of equally good pushes, and to keep nearly opposed walls from asking for a huge one.
@@ -143,4 +143,4 @@ Push find_push(FitCheck& check, std::vector<Pose> poses, std::size_t component, 
     return {PushSearch{check, std::move(poses), component, options.clearance, false}.run().shift, false};
 }
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -2,7 +2,7 @@
 
 #include "collision/fit/fit_check.h"
 
-namespace carom {
+namespace carom::inline fit {
 
 /// A translation of one component, while the others stay.
 struct Push {
@@ -17,4 +17,4 @@ Vec3 estimate_push(const WallFit& faults);
 /// bad that was tried.
 Push find_push(FitCheck& check, std::vector<Pose> poses, std::size_t component, const FitOptions& options);
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -1,6 +1,6 @@
 #include "collision/fit/relief.h"
 
-namespace carom {
+namespace carom::inline fit {
 
 // A turn w about the pivot moves the point along its direction by w . (arm x direction). The unknown is w times the
 // reach, so that all six are lengths.
@@ -50,4 +50,4 @@ Pose Relief::solve(double damping) const {
             from_rotation_vector(Vec3{motion[3], motion[4], motion[5]} * per_reach_)};
 }
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -3,7 +3,7 @@
 #include "collision/fit/normal_equations.h"
 #include "collision/fit/wall_check.h"
 
-namespace carom {
+namespace carom::inline fit {
 
 /// Finds the small rigid motion of one component that best relieves its penetrations. Each is a linear constraint: the
 /// point must move at least its depth along its direction.
@@ -37,4 +37,4 @@ private:
     std::vector<Constraint> constraints_;
 };
 
-} // namespace carom
+} // namespace carom::inline fit

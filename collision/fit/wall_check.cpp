@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline fit {
 
 double total_depth(std::span<const Penetration> penetrations) {
     double sum = 0;
@@ -184,4 +184,4 @@ void WallCheck::forget() {
     samples_.assign(model_->samples().vertices.size(), {});
 }
 
-} // namespace carom
+} // namespace carom::inline fit

@@ -4,7 +4,7 @@
 #include "collision/fit/fit_shell.h"
 #include "collision/fit/obb_model.h"
 
-namespace carom {
+namespace carom::inline fit {
 
 /// Both methods find the same points outside. They differ in how they measure them.
 enum class FitMethod {
@@ -79,4 +79,4 @@ private:
     std::vector<Memory> boxes_, samples_;
 };
 
-} // namespace carom
+} // namespace carom::inline fit

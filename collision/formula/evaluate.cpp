@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline formulas {
 namespace {
 
 double whole_power(double base, double exponent) {
@@ -224,4 +224,4 @@ Jet evaluate_jet(const Tape& tape, const Vec3& point) {
     });
 }
 
-} // namespace carom
+} // namespace carom::inline formulas

@@ -7,7 +7,7 @@
 #include <array>
 #include <span>
 
-namespace carom {
+namespace carom::inline formulas {
 
 /// A function's value and its first two derivatives at a point.
 struct Jet {
@@ -40,4 +40,4 @@ auto with_slots(const Tape& tape, const Work& work) {
     return work(many.data());
 }
 
-} // namespace carom
+} // namespace carom::inline formulas

@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline formulas {
 namespace {
 
 using Node = Graph::Node;
@@ -346,4 +346,4 @@ Formula compile_formula(std::string_view text, const ParameterValues& values) {
     return formula;
 }
 
-} // namespace carom
+} // namespace carom::inline formulas

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace carom {
+namespace carom::inline formulas {
 
 inline constexpr std::size_t max_formula_bytes = 65536;
 inline constexpr int max_formula_nesting = 200;
@@ -40,4 +40,4 @@ struct Formula {
 /// Throws FormulaError for a mistake in the text, and Error for a value that names no parameter or is not finite.
 Formula compile_formula(std::string_view text, const ParameterValues& values = {});
 
-} // namespace carom
+} // namespace carom::inline formulas

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline formulas {
 namespace {
 
 constexpr double largest_whole_power = 1024;
@@ -103,4 +103,4 @@ void Graph::spend(std::size_t work) {
         throw Error(fmt::format("the formula is too large: the limit is {} operations", max_formula_operations));
 }
 
-} // namespace carom
+} // namespace carom::inline formulas

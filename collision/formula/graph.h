@@ -7,7 +7,7 @@
 #include <optional>
 #include <tuple>
 
-namespace carom {
+namespace carom::inline formulas {
 
 /// Expressions under construction. Equal ones are one node, and those without x, y or z are folded to numbers.
 /// Its functions throw Error if a number is not finite or the graph grows too large.
@@ -37,4 +37,4 @@ private:
     std::size_t work_ = 0;
 };
 
-} // namespace carom
+} // namespace carom::inline formulas

@@ -7,7 +7,7 @@
 // Rounding is monotonic, so the basic operations enclose the rounded point values as they stand. Only results from
 // the maths library are widened.
 
-namespace carom {
+namespace carom::inline formulas {
 namespace {
 
 constexpr Interval nothing{infinity, -infinity, true};
@@ -216,4 +216,4 @@ Tape specialised(const Tape& tape, const Aabb& box) {
     return extract_tape(code, stands_for.back());
 }
 
-} // namespace carom
+} // namespace carom::inline formulas

@@ -4,7 +4,7 @@
 
 #include <carom/math.h>
 
-namespace carom {
+namespace carom::inline formulas {
 
 /// Bounds on the values that `evaluate` gives over a box. If they are all NaN, low is above high.
 struct Interval {
@@ -21,4 +21,4 @@ Interval evaluate_interval(const Tape& tape, const Aabb& box);
 /// A tape that gives the same values within `box`, without the branches of min and max that cannot win there.
 Tape specialised(const Tape& tape, const Aabb& box);
 
-} // namespace carom
+} // namespace carom::inline formulas

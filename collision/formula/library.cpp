@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline formulas {
 namespace {
 
 using enum LibraryFunction::Group;
@@ -97,4 +97,4 @@ std::span<const LibraryFunction> formula_library() {
     return functions;
 }
 
-} // namespace carom
+} // namespace carom::inline formulas

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-namespace carom {
+namespace carom::inline formulas {
 
 /// A function that every formula can call.
 struct LibraryFunction {
@@ -24,4 +24,4 @@ struct LibraryFunction {
 /// A name appears once for each number of arguments that it takes.
 std::span<const LibraryFunction> formula_library();
 
-} // namespace carom
+} // namespace carom::inline formulas

@@ -1,6 +1,6 @@
 #include "collision/formula/tape.h"
 
-namespace carom {
+namespace carom::inline formulas {
 
 Tape extract_tape(const std::vector<Instruction>& code, std::uint32_t result) {
     std::vector<bool> needed(result + 1);
@@ -23,4 +23,4 @@ Tape extract_tape(const std::vector<Instruction>& code, std::uint32_t result) {
     return tape;
 }
 
-} // namespace carom
+} // namespace carom::inline formulas

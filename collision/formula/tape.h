@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace carom {
+namespace carom::inline formulas {
 
 /// NaN means "outside", so `min` ignores a NaN operand; every other operation passes it on.
 enum class Op : std::uint8_t {
@@ -60,4 +60,4 @@ struct Tape {
 /// The tape of instruction `result` of `code`: it and the instructions that feed it.
 Tape extract_tape(const std::vector<Instruction>& code, std::uint32_t result);
 
-} // namespace carom
+} // namespace carom::inline formulas

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <charconv>
 
-namespace carom {
+namespace carom::inline formulas {
 namespace {
 
 /// Other spellings, as they arrive from other languages and from pasted text.
@@ -97,4 +97,4 @@ std::vector<Token> tokenise(std::string_view text) {
     return tokens;
 }
 
-} // namespace carom
+} // namespace carom::inline formulas

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-namespace carom {
+namespace carom::inline formulas {
 
 struct Token {
     enum class Kind { number, name, symbol, end };
@@ -20,4 +20,4 @@ struct Token {
 /// Splits a formula, leaving out spaces and comments. The last token is the end. Throws FormulaError.
 std::vector<Token> tokenise(std::string_view text);
 
-} // namespace carom
+} // namespace carom::inline formulas

@@ -16,7 +16,7 @@
 #include <algorithm>
 #include <chrono>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 /// How many directions are tried on a stuck group before it is given up: the main axis of each part, then the rest.
@@ -279,4 +279,4 @@ AssemblyAnalysis analyse_assembly(std::span<const Part> parts, const AssemblyOpt
     return Analyser{parts, options, camera, progress}.run();
 }
 
-} // namespace carom
+} // namespace carom::inline interference

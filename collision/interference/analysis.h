@@ -8,7 +8,7 @@
 #include <span>
 #include <string>
 
-namespace carom {
+namespace carom::inline interference {
 
 class InterferenceCamera;
 
@@ -90,4 +90,4 @@ struct AssemblyAnalysis {
 AssemblyAnalysis analyse_assembly(std::span<const Part> parts, const AssemblyOptions& options,
                                   InterferenceCamera* camera, Progress& progress);
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 constexpr int outside = -2, unplaced = -1;
@@ -97,4 +97,4 @@ std::vector<std::vector<int>> movable_sets(const BlockingGraph& graph, std::span
     return sinks;
 }
 
-} // namespace carom
+} // namespace carom::inline interference

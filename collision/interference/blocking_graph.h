@@ -2,7 +2,7 @@
 
 #include "collision/interference/analysis.h"
 
-namespace carom {
+namespace carom::inline interference {
 
 /// Parts that move as one: a single part, or a group that the user keeps together.
 using Unit = std::vector<int>;
@@ -16,4 +16,4 @@ BlockingGraph blocking_graph(const InterferenceMatrix& matrix, std::span<const U
 /// components (Wilson and Latombe's directional blocking graph). Empty if the group cannot be split.
 std::vector<std::vector<int>> movable_sets(const BlockingGraph& graph, std::span<const int> group);
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 constexpr std::size_t rays = BoreProfile::rays;
@@ -190,4 +190,4 @@ std::optional<DeepestPoint> find_interlock(const PreparedPart& a, const Prepared
     return confined.empty() ? std::nullopt : std::optional{confined[confined.size() / 4]};
 }
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -2,7 +2,7 @@
 
 #include "collision/interference/overlap.h"
 
-namespace carom {
+namespace carom::inline interference {
 
 /// The radii of a hole and of the part in it, measured by rays from the hole's axis at a series of cross-sections.
 struct BoreProfile {
@@ -30,4 +30,4 @@ std::optional<BoreProfile> measure_bore(const PreparedPart& inner, const Prepare
 /// mating ridge. Its depth is the room that it has.
 std::optional<DeepestPoint> find_interlock(const PreparedPart& a, const PreparedPart& b, const Vec3& direction);
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-namespace carom {
+namespace carom::inline interference {
 
 /// An orthographic view of a box, looking along its z axis.
 struct SweepView {
@@ -49,4 +49,4 @@ public:
     virtual bool accelerated() const = 0;
 };
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 void check_direction(const Vec3& direction) {
@@ -93,4 +93,4 @@ std::vector<int> parts_in(std::span<const Unit> units) {
     return parts;
 }
 
-} // namespace carom
+} // namespace carom::inline interference

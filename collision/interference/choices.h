@@ -2,7 +2,7 @@
 
 #include "collision/interference/blocking_graph.h"
 
-namespace carom {
+namespace carom::inline interference {
 
 /// Six matrices of this many parts take 150 MB.
 inline constexpr std::size_t max_assembly_parts = 5000;
@@ -21,4 +21,4 @@ std::vector<Unit> units_of(std::size_t part_count, const AssemblyOptions& option
 /// The parts of the units, in rising order.
 std::vector<int> parts_in(std::span<const Unit> units);
 
-} // namespace carom
+} // namespace carom::inline interference

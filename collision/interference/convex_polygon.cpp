@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline interference {
 
 ConvexPolygon::ConvexPolygon(std::initializer_list<Vec3> corners) : size_(corners.size()) {
     std::copy(corners.begin(), corners.end(), corners_.begin());
@@ -67,4 +67,4 @@ std::array<ConvexPolygon, 2> ConvexPolygon::halves(int axis) const {
     return split(Mat3{1}[axis], bounds().centre());
 }
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -4,7 +4,7 @@
 
 #include <span>
 
-namespace carom {
+namespace carom::inline interference {
 
 /// A flat convex polygon in space: what is left of a triangle or rectangle after some cuts.
 class ConvexPolygon {
@@ -35,4 +35,4 @@ private:
     std::array<Vec3, capacity> corners_;
 };
 
-} // namespace carom
+} // namespace carom::inline interference

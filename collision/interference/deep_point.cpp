@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 /// A polygon has no deep point if some shift no longer than the tolerance takes all of it out of the shadow. Each point
@@ -95,4 +95,4 @@ std::optional<Vec3> find_deep_point(const ConvexPolygon& polygon, const Shadow& 
     return DeepSearch{shadow, tolerance}.in_polygon(polygon);
 }
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 constexpr int map_size = 48;
@@ -70,4 +70,4 @@ bool maps_show_collision(const SweptPart& moving, const DepthMap& moving_map, co
            !Shadow{moving.trailing}.exit_near({deepest->x, deepest->y, far_side}, margin::slack * depth);
 }
 
-} // namespace carom
+} // namespace carom::inline interference

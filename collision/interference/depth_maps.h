@@ -3,7 +3,7 @@
 #include "collision/interference/camera.h"
 #include "collision/interference/swept_part.h"
 
-namespace carom {
+namespace carom::inline interference {
 
 /// A part's near and far depth along one direction, drawn once and used against every other part.
 class DepthMap {
@@ -27,4 +27,4 @@ private:
 bool maps_show_collision(const SweptPart& moving, const DepthMap& moving_map, const SweptPart& fixed,
                          const DepthMap& fixed_map);
 
-} // namespace carom
+} // namespace carom::inline interference

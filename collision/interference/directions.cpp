@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 constexpr std::size_t candidates_per_part = 8;
@@ -107,4 +107,4 @@ std::vector<CandidateAxis> candidate_axes(const TriangleMesh& mesh) {
     return all;
 }
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -4,7 +4,7 @@
 
 #include <span>
 
-namespace carom {
+namespace carom::inline interference {
 
 /// A line, either way along it, and the share of a part's surface that speaks for it.
 struct CandidateAxis {
@@ -21,4 +21,4 @@ std::vector<CandidateAxis> candidate_axes(const TriangleMesh& mesh);
 /// Adds up the candidates that lie along one line, and puts the heaviest first.
 std::vector<CandidateAxis> merged(std::span<const CandidateAxis> candidates);
 
-} // namespace carom
+} // namespace carom::inline interference

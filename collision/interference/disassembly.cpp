@@ -5,7 +5,7 @@
 #include <numeric>
 #include <tuple>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 /// Indices of units, in rising order, which is from the smallest to the largest.
@@ -171,4 +171,4 @@ void plan_disassembly(AssemblyAnalysis& analysis, std::span<const Part> parts, s
     Planner{analysis, parts, std::move(units), base}.run(find_direction, progress);
 }
 
-} // namespace carom
+} // namespace carom::inline interference

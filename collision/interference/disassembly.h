@@ -4,7 +4,7 @@
 
 #include <functional>
 
-namespace carom {
+namespace carom::inline interference {
 
 /// Asked when some units are stuck. Returns whether it added matrices to the analysis along which they can be split.
 using DirectionFinder = std::function<bool(std::span<const Unit>)>;
@@ -14,4 +14,4 @@ using DirectionFinder = std::function<bool(std::span<const Unit>)>;
 void plan_disassembly(AssemblyAnalysis& analysis, std::span<const Part> parts, std::vector<Unit> units,
                       std::optional<int> base, const DirectionFinder& find_direction, Progress& progress);
 
-} // namespace carom
+} // namespace carom::inline interference

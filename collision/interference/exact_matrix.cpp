@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 struct Pair {
@@ -103,4 +103,4 @@ bool can_split(std::span<const Unit> units, std::span<const std::pair<int, int>>
     return !pushes_all(true) || !pushes_all(false);
 }
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -3,7 +3,7 @@
 #include "collision/interference/blocking_graph.h"
 #include "collision/interference/prepared_part.h"
 
-namespace carom {
+namespace carom::inline interference {
 
 /// Fills the entries among `members`, along the matrix's direction, by the definitions. With a camera, which holds the
 /// meshes of all the parts, depth images come first. Returns the number of entries that they settled.
@@ -16,4 +16,4 @@ std::size_t fill_exact_matrix(InterferenceMatrix& matrix, std::span<const Prepar
 bool can_split(std::span<const Unit> units, std::span<const std::pair<int, int>> held,
                std::span<const PreparedPart> parts, const Vec3& direction, double tolerance, Progress& progress);
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 Aabb in_frame(const Aabb& box, const Mat3& frame) {
@@ -50,4 +50,4 @@ std::vector<Vec3> exploded_offsets(std::size_t part_count, std::span<const Disas
     return offsets;
 }
 
-} // namespace carom
+} // namespace carom::inline interference

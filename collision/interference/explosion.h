@@ -2,7 +2,7 @@
 
 #include "collision/interference/analysis.h"
 
-namespace carom {
+namespace carom::inline interference {
 
 /// For each step of the order, a movement along its direction that takes its parts clear of the rest, with room for
 /// the later steps of both halves.
@@ -12,4 +12,4 @@ std::vector<Vec3> step_travels(std::span<const Part> parts, std::span<const Disa
 std::vector<Vec3> exploded_offsets(std::size_t part_count, std::span<const DisassemblyStep> sequence,
                                    std::span<const Vec3> travels, double steps_done);
 
-} // namespace carom
+} // namespace carom::inline interference

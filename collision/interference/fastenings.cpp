@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 // Radial depths, as shares of the shaft's radius.
@@ -265,4 +265,4 @@ Vec3 find_free_axis(const FasteningQuery& query) {
     return query.axes.empty() ? Vec3{0, 0, 1} : query.axes[0];
 }
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -3,7 +3,7 @@
 #include "collision/interference/options.h"
 #include "collision/interference/overlap.h"
 
-namespace carom {
+namespace carom::inline interference {
 
 /// A thread or press fit as the geometry shows it.
 struct Engagement {
@@ -36,4 +36,4 @@ std::optional<Engagement> find_engagement(const FasteningQuery& query);
 /// The first of the axes along which the parts come apart as they are, or else the first of all.
 Vec3 find_free_axis(const FasteningQuery& query);
 
-} // namespace carom
+} // namespace carom::inline interference

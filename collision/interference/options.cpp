@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 constexpr std::array method_names{"refined", "paper", "geometric"};
@@ -34,4 +34,4 @@ std::optional<FasteningKind> fastening_kind_named(std::string_view name) {
     return named<FasteningKind>(fastening_names, name);
 }
 
-} // namespace carom
+} // namespace carom::inline interference

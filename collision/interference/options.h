@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace carom {
+namespace carom::inline interference {
 
 enum class InterferenceMethod {
     refined,   ///< Depth images settle the clear pairs and the triangles settle the rest.
@@ -47,4 +47,4 @@ const char* name_of(FasteningKind kind);
 std::optional<InterferenceMethod> interference_method_named(std::string_view name);
 std::optional<FasteningKind> fastening_kind_named(std::string_view name);
 
-} // namespace carom
+} // namespace carom::inline interference

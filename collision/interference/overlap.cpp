@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 /// Nearly along the axes, which keeps the rays' boxes small, but not so nearly that they run along designed edges.
@@ -223,4 +223,4 @@ std::optional<DeepestPoint> find_overlap(const PreparedPart& a, const PreparedPa
     return best.depth > least ? best : find_crossing(a, b, least);
 }
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -2,7 +2,7 @@
 
 #include "collision/interference/prepared_part.h"
 
-namespace carom {
+namespace carom::inline interference {
 
 /// The place where two parts reach deepest into each other.
 struct DeepestPoint {
@@ -24,4 +24,4 @@ std::optional<DeepestPoint> find_crossing(const PreparedPart& a, const PreparedP
 /// surface is more than 3% deeper.
 std::optional<DeepestPoint> find_overlap(const PreparedPart& a, const PreparedPart& b, double least);
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 constexpr int image_size = 800;
@@ -94,4 +94,4 @@ CellStencils cell_stencils(const TriangleMesh& moving, const TriangleMesh& fixed
     return result;
 }
 
-} // namespace carom
+} // namespace carom::inline interference

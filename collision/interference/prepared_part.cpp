@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 /// Whether each edge is used as often one way as the other. Hashes that cancel tell this without sorting the edges.
@@ -76,4 +76,4 @@ PreparedPart PreparedPart::inset(const std::function<double(std::size_t, const V
     return reshaped(std::move(shifts));
 }
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -5,7 +5,7 @@
 #include <functional>
 #include <memory>
 
-namespace carom {
+namespace carom::inline interference {
 
 /// What the interference tests need of a mesh, whatever the direction. The mesh must outlive it.
 struct PreparedPart {
@@ -26,4 +26,4 @@ struct PreparedPart {
     PreparedPart inset(const std::function<double(std::size_t, const Vec3&)>& depth) const;
 };
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -10,7 +10,7 @@
 #include <mutex>
 #include <tuple>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 void add_polygon(TriangleMesh& region, const ConvexPolygon& polygon, const Mat3& to_world) {
@@ -219,4 +219,4 @@ SlideLimit AssemblyProbe::slide_limit(std::span<const int> moving, std::span<con
     return limit;
 }
 
-} // namespace carom
+} // namespace carom::inline interference

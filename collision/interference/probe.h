@@ -5,7 +5,7 @@
 
 #include <memory>
 
-namespace carom {
+namespace carom::inline interference {
 
 /// Why one cell of a matrix is what it is.
 struct CellDetail {
@@ -59,4 +59,4 @@ private:
 CellStencils cell_stencils(const TriangleMesh& moving, const TriangleMesh& fixed, const Vec3& direction,
                            InterferenceCamera& camera);
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <mutex>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 class PairSearch {
@@ -132,4 +132,4 @@ std::vector<RestingPair> find_resting_pairs(const RestingAssembly& assembly, Pro
     return pairs;
 }
 
-} // namespace carom
+} // namespace carom::inline interference

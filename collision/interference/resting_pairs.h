@@ -6,7 +6,7 @@
 
 #include <functional>
 
-namespace carom {
+namespace carom::inline interference {
 
 /// Two parts that overlap where they stand, or that are declared or found to be fastened.
 struct RestingPair {
@@ -29,4 +29,4 @@ struct RestingAssembly {
 
 std::vector<RestingPair> find_resting_pairs(const RestingAssembly& assembly, Progress& progress);
 
-} // namespace carom
+} // namespace carom::inline interference

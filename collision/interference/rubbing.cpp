@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 /// Whether a box comes within `gap` of all that lies above `base`.
@@ -113,4 +113,4 @@ bool near_shadow(const Skin& skin, const Mirror& mirror, const Skin& caster, dou
     return !skin.nodes.empty() && !caster.nodes.empty() && RubSearch{skin, mirror, caster, gap}.in_nodes(0, 0);
 }
 
-} // namespace carom
+} // namespace carom::inline interference

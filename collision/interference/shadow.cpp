@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 constexpr Vec3 down{0, 0, -1};
@@ -171,4 +171,4 @@ std::optional<Shadow::Exit> Shadow::exit_near(const Vec3& point, double radius) 
     return std::nullopt;
 }
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -3,7 +3,7 @@
 #include "collision/interference/convex_polygon.h"
 #include "collision/interference/skin.h"
 
-namespace carom {
+namespace carom::inline interference {
 
 /// The height of a triangle that is anticlockwise from above, on the vertical line through `point`, if it meets it.
 /// A line through an edge that two triangles share meets at least one of them.
@@ -44,4 +44,4 @@ private:
     double length_;
 };
 
-} // namespace carom
+} // namespace carom::inline interference

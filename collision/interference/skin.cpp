@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 constexpr std::uint32_t leaf_size = 4;
@@ -87,4 +87,4 @@ Skin::Skin(const PreparedPart& part, const Mat3& frame, double tolerance, bool e
         part.tree.nodes()[0]);
 }
 
-} // namespace carom
+} // namespace carom::inline interference

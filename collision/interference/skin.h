@@ -2,7 +2,7 @@
 
 #include "collision/interference/prepared_part.h"
 
-namespace carom {
+namespace carom::inline interference {
 
 /// The rotation that takes the unit vector `direction` to +z.
 Mat3 frame_along(const Vec3& direction);
@@ -72,4 +72,4 @@ struct Mirror {
     }
 };
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 constexpr double degree = pi / 180;
@@ -242,4 +242,4 @@ PreparedPart eroded(const PreparedPart& part, const SurfaceError& error) {
     });
 }
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -2,7 +2,7 @@
 
 #include "collision/interference/prepared_part.h"
 
-namespace carom {
+namespace carom::inline interference {
 
 /// How far a mesh may lie from the surface that was designed, judged from the mesh alone.
 struct SurfaceError {
@@ -19,4 +19,4 @@ SurfaceError surface_error(const TriangleMesh& mesh);
 /// The part less its error: what is material however the true surface lies.
 PreparedPart eroded(const PreparedPart& part, const SurfaceError& error);
 
-} // namespace carom
+} // namespace carom::inline interference

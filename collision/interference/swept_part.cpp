@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 double find_core_depth(const SweptPart& part, double tolerance) {
@@ -69,4 +69,4 @@ Interference interference(const SweptPart& moving, const SweptPart& fixed, doubl
     return rubs ? Interference::contact : Interference::free;
 }
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -3,7 +3,7 @@
 #include "collision/interference/analysis.h"
 #include "collision/interference/skin.h"
 
-namespace carom {
+namespace carom::inline interference {
 
 /// The frame of the skin that faces the one made with `frame`.
 Mat3 mirrored(const Mat3& frame);
@@ -33,4 +33,4 @@ bool collides(const SweptPart& moving, const SweptPart& fixed, double depth, con
 
 Interference interference(const SweptPart& moving, const SweptPart& fixed, double tolerance);
 
-} // namespace carom
+} // namespace carom::inline interference

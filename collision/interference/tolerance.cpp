@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline interference {
 namespace {
 
 /// The next of 1, 2, 5, 10, 20...
@@ -50,4 +50,4 @@ double default_tolerance(std::span<const Part> parts, std::span<const SurfaceErr
     return rounded_up(tolerance);
 }
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -3,7 +3,7 @@
 #include "collision/interference/surface_error.h"
 #include "collision/mesh/part.h"
 
-namespace carom {
+namespace carom::inline interference {
 
 std::vector<SurfaceError> surface_errors(std::span<const Part> parts);
 
@@ -12,4 +12,4 @@ std::vector<SurfaceError> surface_errors(std::span<const Part> parts);
 double default_tolerance(std::span<const Part> parts, std::span<const SurfaceError> errors,
                          double thread_depth = infinity);
 
-} // namespace carom
+} // namespace carom::inline interference

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <tuple>
 
-namespace carom {
+namespace carom::inline meshes {
 
 EdgeTable::EdgeTable(const TriangleMesh& mesh) : uses_(3 * mesh.triangles.size()) {
     // A counting sort on the lower vertex leaves only the few edges at each vertex to be compared.
@@ -27,4 +27,4 @@ EdgeTable::EdgeTable(const TriangleMesh& mesh) : uses_(3 * mesh.triangles.size()
                   [&](const EdgeUse& a, const EdgeUse& b) { return key(a) < key(b); });
 }
 
-} // namespace carom
+} // namespace carom::inline meshes

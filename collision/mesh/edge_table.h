@@ -4,7 +4,7 @@
 
 #include <span>
 
-namespace carom {
+namespace carom::inline meshes {
 
 /// One triangle's use of an edge.
 struct EdgeUse {
@@ -33,4 +33,4 @@ private:
     std::vector<EdgeUse> uses_;
 };
 
-} // namespace carom
+} // namespace carom::inline meshes

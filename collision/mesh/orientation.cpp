@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-namespace carom {
+namespace carom::inline meshes {
 namespace {
 
 constexpr std::uint32_t no_label = ~0U;
@@ -231,4 +231,4 @@ std::size_t orient_outwards(TriangleMesh& mesh, const EdgeTable& edges) {
     return count;
 }
 
-} // namespace carom
+} // namespace carom::inline meshes

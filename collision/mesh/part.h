@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-namespace carom {
+namespace carom::inline meshes {
 
 /// One rigid piece of an assembly, in its assembled position.
 struct Part {
@@ -15,4 +15,4 @@ struct Part {
     std::vector<std::string> aliases; ///< Other names that find it: as numbered among its kind, and as an instance.
 };
 
-} // namespace carom
+} // namespace carom::inline meshes

@@ -6,7 +6,7 @@
 #include <limits>
 #include <numeric>
 
-namespace carom {
+namespace carom::inline meshes {
 namespace {
 
 using Point = glm::dvec2;
@@ -210,4 +210,4 @@ void add_polygon(TriangleMesh& mesh, std::span<const std::uint32_t> corners) {
         mesh.triangles.push_back({corners[a], corners[b], corners[c]});
 }
 
-} // namespace carom
+} // namespace carom::inline meshes

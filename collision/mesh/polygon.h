@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-namespace carom {
+namespace carom::inline meshes {
 
 /// Twice the area of the triangle that two vectors span; positive if `b` lies anticlockwise of `a`.
 inline double cross2(const glm::dvec2& a, const glm::dvec2& b) {
@@ -29,4 +29,4 @@ std::vector<std::array<std::uint32_t, 3>> triangulate(std::span<const glm::dvec2
 /// warped, and have holes that a doubled edge joins to its outline.
 void add_polygon(TriangleMesh& mesh, std::span<const std::uint32_t> corners);
 
-} // namespace carom
+} // namespace carom::inline meshes

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace carom {
+namespace carom::inline meshes {
 namespace {
 
 std::vector<std::array<std::uint32_t, 3>> find_neighbours(const TriangleMesh& mesh) {
@@ -77,4 +77,4 @@ std::optional<SignedSurface::Foot> SignedSurface::nearest(const Vec3& point, dou
     return Foot{found->point, normal, touching ? normal : offset / distance, distance, found->triangle, found->feature};
 }
 
-} // namespace carom
+} // namespace carom::inline meshes

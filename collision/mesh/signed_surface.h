@@ -2,7 +2,7 @@
 
 #include "collision/mesh/triangle_tree.h"
 
-namespace carom {
+namespace carom::inline meshes {
 
 /// A welded, consistently wound mesh that tells which side of it a point is on, by the angle-weighted pseudonormal of
 /// the nearest face, edge or vertex (Baerentzen and Aanaes). It need not be closed. Any thread may query it.
@@ -50,4 +50,4 @@ inline Vec3 unit_or_zero(const Vec3& v) {
     return square > 0 ? v / std::sqrt(square) : Vec3{0};
 }
 
-} // namespace carom
+} // namespace carom::inline meshes

@@ -9,7 +9,7 @@
 #include <bit>
 #include <unordered_map>
 
-namespace carom {
+namespace carom::inline meshes {
 namespace {
 
 constexpr std::uint32_t none = ~0U;
@@ -201,4 +201,4 @@ MeshDefects repair(TriangleMesh& mesh) {
     return defects;
 }
 
-} // namespace carom
+} // namespace carom::inline meshes

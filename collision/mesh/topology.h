@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-namespace carom {
+namespace carom::inline meshes {
 
 /// What repair() found. All zero for a clean, closed mesh.
 struct MeshDefects {
@@ -32,4 +32,4 @@ double signed_volume(const TriangleMesh& mesh);
 /// An open sheet keeps the side that most of it had. Slivers of no area stay, since they hold the surface closed.
 MeshDefects repair(TriangleMesh& mesh);
 
-} // namespace carom
+} // namespace carom::inline meshes

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline meshes {
 namespace {
 
 constexpr std::array<std::uint8_t, 3> next_corner{1, 2, 0};
@@ -161,4 +161,4 @@ std::optional<double> ray_triangle(const Ray& ray, const Triangle& triangle) {
     return distance >= 0 ? std::optional{distance} : std::nullopt;
 }
 
-} // namespace carom
+} // namespace carom::inline meshes

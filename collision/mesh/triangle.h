@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <optional>
 
-namespace carom {
+namespace carom::inline meshes {
 
 /// The functions below accept triangles that have collapsed to a segment or a point.
 using Triangle = std::array<Vec3, 3>;
@@ -57,4 +57,4 @@ std::optional<Vec3> triangle_penetration(const Triangle& a, const Triangle& b, d
 /// triangles share meets at least one of them. The direction may have any length; the distance is in that unit.
 std::optional<double> ray_triangle(const Ray& ray, const Triangle& triangle);
 
-} // namespace carom
+} // namespace carom::inline meshes

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace carom {
+namespace carom::inline meshes {
 
 /// Indexed triangles, anticlockwise when seen from outside. A point cloud has vertices alone.
 struct TriangleMesh {
@@ -25,4 +25,4 @@ struct TriangleMesh {
     }
 };
 
-} // namespace carom
+} // namespace carom::inline meshes

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline meshes {
 namespace {
 
 constexpr std::size_t leaf_size = 4;
@@ -202,4 +202,4 @@ std::optional<TriangleTree::Hit> TriangleTree::cast_ray(const Ray& ray, double l
     return first == no_triangle ? std::nullopt : std::optional{Hit{least, first}};
 }
 
-} // namespace carom
+} // namespace carom::inline meshes

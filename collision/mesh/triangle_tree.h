@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <span>
 
-namespace carom {
+namespace carom::inline meshes {
 
 /// The squared distance from a point to a box; zero inside it.
 inline double distance_squared(const Aabb& box, const Vec3& point) {
@@ -149,4 +149,4 @@ private:
     std::vector<std::uint32_t> order_;
 };
 
-} // namespace carom
+} // namespace carom::inline meshes

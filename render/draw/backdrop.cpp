@@ -2,7 +2,7 @@
 
 #include "render/gl/switches.h"
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 constexpr double min_ground_cosine = 0.6;
@@ -157,4 +157,4 @@ void Backdrop::draw_contact_shade(Shading& shading, InstancePainter& painter, co
     painter.draw_squares(low);
 }
 
-} // namespace carom
+} // namespace carom::inline render

@@ -3,7 +3,7 @@
 #include "render/draw/instance_painter.h"
 #include "render/draw/shot.h"
 
-namespace carom {
+namespace carom::inline render {
 
 /// The plane that serves as the ground, if any faces up well enough.
 const DrawPlane* find_ground(const std::vector<DrawPlane>& planes, const Vec3& up);
@@ -25,4 +25,4 @@ private:
     void use_ground_program(Shading& shading, const DrawPlane& plane, unsigned variant) const;
 };
 
-} // namespace carom
+} // namespace carom::inline render

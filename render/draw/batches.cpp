@@ -4,7 +4,7 @@
 #include <bit>
 #include <numeric>
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 constexpr std::size_t min_crowd = 100;
@@ -128,4 +128,4 @@ Batches sort_into_batches(const DrawList& list, const Camera& camera, bool fine,
     return batches;
 }
 
-} // namespace carom
+} // namespace carom::inline render

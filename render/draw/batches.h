@@ -3,7 +3,7 @@
 #include "render/draw/mesh_cache.h"
 #include "render/draw/projection.h"
 
-namespace carom {
+namespace carom::inline render {
 
 /// A ball or a box as the shaders read it, relative to the eye.
 struct Instance {
@@ -48,4 +48,4 @@ std::vector<std::uint32_t> order_along(const std::vector<Instance>& items, const
 
 Batches sort_into_batches(const DrawList& list, const Camera& camera, bool fine, MeshCache& meshes);
 
-} // namespace carom
+} // namespace carom::inline render

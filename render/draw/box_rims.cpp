@@ -1,6 +1,6 @@
 #include "render/draw/box_rims.h"
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 constexpr std::size_t max_boxes = 250;
@@ -37,4 +37,4 @@ DrawList box_rims(const std::vector<Instance>& boxes, const Camera& camera, cons
     return rims;
 }
 
-} // namespace carom
+} // namespace carom::inline render

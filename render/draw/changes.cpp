@@ -2,7 +2,7 @@
 
 #include "render/draw/backdrop.h"
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 constexpr std::size_t most_items = 5000;
@@ -142,4 +142,4 @@ PixelRect LastShot::changes(const Shot& shot, MeshCache& meshes) const {
     return reach.pixels();
 }
 
-} // namespace carom
+} // namespace carom::inline render

@@ -2,7 +2,7 @@
 
 #include "render/draw/shot.h"
 
-namespace carom {
+namespace carom::inline render {
 
 /// What a picture was made from. While the camera stands still, the next one need be drawn only where it differs.
 /// This compares bodies in space, with their shadows; the window's ScreenPainter compares the panels' flat triangles.
@@ -34,4 +34,4 @@ private:
     DrawList list_, walls_;
 };
 
-} // namespace carom
+} // namespace carom::inline render

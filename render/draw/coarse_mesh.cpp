@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 using Indices = std::vector<std::uint32_t>;
@@ -99,4 +99,4 @@ ShadedMesh thinned(const ShadedMesh& mesh, float error) {
     return unwelded(mesh, clustered(mesh, error), error);
 }
 
-} // namespace carom
+} // namespace carom::inline render

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 /// The pixels from `first` up to but not including `end` have their centres within `reach` of `middle`.
@@ -49,4 +49,4 @@ void Coverage::cover(const glm::vec2& centre, float radius) {
     });
 }
 
-} // namespace carom
+} // namespace carom::inline render

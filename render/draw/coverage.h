@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace carom {
+namespace carom::inline render {
 
 /// Which pixels are covered so far, one bit each. Going through a pile from the front, it finds the balls that are
 /// wholly hidden for far less than software OpenGL would spend on their pixels.
@@ -25,4 +25,4 @@ private:
     std::vector<std::uint64_t> words_;
 };
 
-} // namespace carom
+} // namespace carom::inline render

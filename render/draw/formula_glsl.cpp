@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 constexpr std::array operation_names{"",       "x",    "y",     "z",           "negate", "square",   "sqrt",
@@ -45,4 +45,4 @@ FormulaShader formula_shader(const Tape& tape) {
     return shader;
 }
 
-} // namespace carom
+} // namespace carom::inline render

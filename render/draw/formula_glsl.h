@@ -4,7 +4,7 @@
 
 #include <string>
 
-namespace carom {
+namespace carom::inline render {
 
 /// A tape as a shader. The code is made of fixed words and whole numbers alone, so nothing that a user typed is in
 /// it. The constants stay outside, so that moving a slider compiles nothing.
@@ -20,4 +20,4 @@ inline constexpr std::size_t max_ray_cast_instructions = 600;
 
 FormulaShader formula_shader(const Tape& tape);
 
-} // namespace carom
+} // namespace carom::inline render

@@ -2,7 +2,7 @@
 
 #include "render/gl/switches.h"
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 /// The three faces of a box that can face the eye, of four vertices each.
@@ -96,4 +96,4 @@ void InstancePainter::draw_squares(const std::vector<Instance>& items) {
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(items.size()));
 }
 
-} // namespace carom
+} // namespace carom::inline render

@@ -4,7 +4,7 @@
 #include "render/draw/coverage.h"
 #include "render/draw/shading.h"
 
-namespace carom {
+namespace carom::inline render {
 
 /// Draws balls and boxes, any number of a kind in one call. A ball is an impostor: a square or a point whose pixels
 /// each meet the true sphere with their own ray.
@@ -29,4 +29,4 @@ private:
     std::vector<Instance> points_, squares_;
 };
 
-} // namespace carom
+} // namespace carom::inline render

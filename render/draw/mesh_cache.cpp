@@ -3,7 +3,7 @@
 #include "render/draw/coarse_mesh.h"
 #include "render/gl/switches.h"
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 constexpr std::size_t min_triangles_to_simplify = 400;
@@ -66,4 +66,4 @@ void MeshCache::forget_dead() {
     std::erase_if(entries_, [](const auto& entry) { return entry.second.owner.expired(); });
 }
 
-} // namespace carom
+} // namespace carom::inline render

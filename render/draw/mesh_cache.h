@@ -7,7 +7,7 @@
 #include <map>
 #include <memory>
 
-namespace carom {
+namespace carom::inline render {
 
 using VertexColours = std::shared_ptr<const std::vector<Rgba>>;
 
@@ -61,4 +61,4 @@ private:
     std::map<const TriangleMesh*, Entry> entries_;
 };
 
-} // namespace carom
+} // namespace carom::inline render

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 /// Pixels. Software OpenGL shades sixteen pixels for even the least triangle, so meshes that are small or
@@ -127,4 +127,4 @@ void draw_meshes(Shading& shading, const std::vector<MeshInstance>& meshes, cons
     }
 }
 
-} // namespace carom
+} // namespace carom::inline render

@@ -3,7 +3,7 @@
 #include "render/draw/batches.h"
 #include "render/draw/shading.h"
 
-namespace carom {
+namespace carom::inline render {
 
 /// How the meshes of one frame are drawn.
 struct MeshStyle {
@@ -18,4 +18,4 @@ bool is_lit_by_vertex(const MeshInstance& mesh, const Projection& view, const Me
 /// Cut faces need a stencil buffer that is clear; it is left so.
 void draw_meshes(Shading& shading, const std::vector<MeshInstance>& meshes, const MeshStyle& style, unsigned variant);
 
-} // namespace carom
+} // namespace carom::inline render

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline render {
 
 Vec3 Projection::to_screen(const Vec3& p) const {
     const double depth = -p.z, length = pixel_at(depth);
@@ -59,4 +59,4 @@ Projection camera_projection(const Camera& camera, int width, int height) {
             .far = 40 * camera.distance};
 }
 
-} // namespace carom
+} // namespace carom::inline render

@@ -7,7 +7,7 @@
 
 #include <glm/mat4x4.hpp>
 
-namespace carom {
+namespace carom::inline render {
 
 /// A projection onto a grid of pixels. Like all that reaches the shaders, it takes points relative to the camera's
 /// eye, so that floats are precise enough wherever the scene is.
@@ -43,4 +43,4 @@ inline glm::vec4 to_floats(Rgba colour) {
     return glm::vec4(colour.r, colour.g, colour.b, colour.a) / 255.0F;
 }
 
-} // namespace carom
+} // namespace carom::inline render

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <span>
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 constexpr float crease_cosine = 0.82F; // 35 degrees.
@@ -111,4 +111,4 @@ bool hides_its_back_faces(const TriangleMesh& mesh) {
     return balance == 0 && volume > 0;
 }
 
-} // namespace carom
+} // namespace carom::inline render

@@ -4,7 +4,7 @@
 
 #include <glm/vec3.hpp>
 
-namespace carom {
+namespace carom::inline render {
 
 /// A mesh as it is drawn: in floats, with normals, and with its vertices doubled along the creases.
 struct ShadedMesh {
@@ -27,4 +27,4 @@ float typical_side(const ShadedMesh& mesh);
 /// Whether the mesh is closed and wound outwards, so that its back faces can never be seen from outside.
 bool hides_its_back_faces(const TriangleMesh& mesh);
 
-} // namespace carom
+} // namespace carom::inline render

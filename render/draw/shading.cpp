@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 /// The block Frame of frame.glsl, laid out as std140.
@@ -95,4 +95,4 @@ void Shading::draw_strip(int vertices) const {
     glDrawArrays(GL_TRIANGLE_STRIP, 0, vertices);
 }
 
-} // namespace carom
+} // namespace carom::inline render

@@ -6,7 +6,7 @@
 
 #include <map>
 
-namespace carom {
+namespace carom::inline render {
 
 /// The switches that a shader is compiled with, as bits. Each is a #define of its name in capitals.
 struct Variant {
@@ -70,4 +70,4 @@ private:
     bool fine_ = false;
 };
 
-} // namespace carom
+} // namespace carom::inline render

@@ -2,7 +2,7 @@
 
 #include "render/gl/switches.h"
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 /// Shadows are kept within this many camera distances of the target.
@@ -95,4 +95,4 @@ void ShadowMap::blur_onto_ground(Shading& shading, const Vec3& point, const Vec3
     glActiveTexture(GL_TEXTURE0);
 }
 
-} // namespace carom
+} // namespace carom::inline render

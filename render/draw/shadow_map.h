@@ -6,7 +6,7 @@
 
 #include <functional>
 
-namespace carom {
+namespace carom::inline render {
 
 /// The sun and sky for a camera: fixed in the world, or in a studio fixed to the camera.
 Light light_for(const Camera& camera, bool studio);
@@ -30,4 +30,4 @@ private:
     GlSampler comparing_;
 };
 
-} // namespace carom
+} // namespace carom::inline render

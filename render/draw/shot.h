@@ -2,7 +2,7 @@
 
 #include "render/draw/mesh_painter.h"
 
-namespace carom {
+namespace carom::inline render {
 
 /// What the passes of one picture share.
 struct Shot {
@@ -17,4 +17,4 @@ struct Shot {
     bool shadowed = false;
 };
 
-} // namespace carom
+} // namespace carom::inline render

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 /// Strokes are brought this many pixels nearer, so that those lying on a surface show.
@@ -121,4 +121,4 @@ void StrokePainter::draw(Shading& shading, const DrawList& list, const Camera& c
     glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(vertices_.size()));
 }
 
-} // namespace carom
+} // namespace carom::inline render

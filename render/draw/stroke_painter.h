@@ -2,7 +2,7 @@
 
 #include "render/draw/shading.h"
 
-namespace carom {
+namespace carom::inline render {
 
 /// Draws a list's lines, arrows, points and flat triangles, with smooth edges and widths in pixels.
 class StrokePainter {
@@ -27,4 +27,4 @@ private:
     std::vector<Vertex> vertices_;
 };
 
-} // namespace carom
+} // namespace carom::inline render

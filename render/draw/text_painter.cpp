@@ -2,7 +2,7 @@
 
 #include "render/gl/switches.h"
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 constexpr double min_height = 2; ///< Pixels.
@@ -56,4 +56,4 @@ void TextPainter::draw(Shading& shading, const std::vector<DrawText>& texts, con
         sheet.used = false;
 }
 
-} // namespace carom
+} // namespace carom::inline render

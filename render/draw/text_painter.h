@@ -3,7 +3,7 @@
 #include "render/draw/shading.h"
 #include "render/picture/lettering.h"
 
-namespace carom {
+namespace carom::inline render {
 
 /// Draws text in the scene. Each text is a texture, kept for as long as each frame asks for it.
 class TextPainter {
@@ -24,4 +24,4 @@ private:
     std::map<std::string, Sheet> sheets_;
 };
 
-} // namespace carom
+} // namespace carom::inline render

@@ -2,7 +2,7 @@
 
 #include "render/draw/backdrop.h"
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 using Polygon = std::vector<Vec3>;
@@ -84,4 +84,4 @@ DrawList walls_of(const std::vector<DrawPlane>& planes, Aabb stage, const Camera
     return walls;
 }
 
-} // namespace carom
+} // namespace carom::inline render

@@ -7,7 +7,7 @@
 
 #include <cstring>
 
-namespace carom {
+namespace carom::inline render {
 
 unsigned create_gl_object(GlKind kind) {
     GLuint name = 0;
@@ -70,4 +70,4 @@ bool gl_is_software() {
     return false;
 }
 
-} // namespace carom
+} // namespace carom::inline render

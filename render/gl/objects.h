@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace carom {
+namespace carom::inline render {
 
 enum class GlKind { buffer, vertex_array, texture, framebuffer, renderbuffer, query, sampler };
 
@@ -44,4 +44,4 @@ void require_complete_framebuffer();
 /// Whether the current context draws on the processor rather than on a graphics card.
 bool gl_is_software();
 
-} // namespace carom
+} // namespace carom::inline render

@@ -2,7 +2,7 @@
 
 #include <epoxy/gl.h>
 
-namespace carom {
+namespace carom::inline render {
 
 void set_picture(const GlTexture& texture, const Picture& picture) {
     glBindTexture(GL_TEXTURE_2D, texture.name());
@@ -13,4 +13,4 @@ void set_picture(const GlTexture& texture, const Picture& picture) {
                  picture.pixels.data());
 }
 
-} // namespace carom
+} // namespace carom::inline render

@@ -13,8 +13,10 @@
 #include <utility>
 
 namespace carom {
-
 std::span<const std::pair<std::string_view, std::string_view>> embedded_shaders();
+}
+
+namespace carom::inline render {
 
 namespace {
 
@@ -126,4 +128,4 @@ void GlProgram::set(const char* uniform, const glm::mat4& value) const {
     glUniformMatrix4fv(glGetUniformLocation(name_, uniform), 1, GL_FALSE, &value[0].x);
 }
 
-} // namespace carom
+} // namespace carom::inline render

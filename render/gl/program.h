@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-namespace carom {
+namespace carom::inline render {
 
 /// Owns a linked shader program.
 class GlProgram {
@@ -33,4 +33,4 @@ private:
     unsigned name_ = 0;
 };
 
-} // namespace carom
+} // namespace carom::inline render

@@ -2,7 +2,7 @@
 
 #include <epoxy/gl.h>
 
-namespace carom {
+namespace carom::inline render {
 
 void RenderTarget::resize(int width, int height, Layout layout, int samples) {
     if (width == width_ && height == height_ && layout == layout_ && samples == samples_)
@@ -80,4 +80,4 @@ void RenderTarget::write(PixelBlock block) const {
                     GL_UNSIGNED_BYTE, block.pixels.data());
 }
 
-} // namespace carom
+} // namespace carom::inline render

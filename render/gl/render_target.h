@@ -3,7 +3,7 @@
 #include "render/gl/objects.h"
 #include "render/picture/pixel_block.h"
 
-namespace carom {
+namespace carom::inline render {
 
 /// A framebuffer of its own to draw into, with the storage behind it.
 class RenderTarget {
@@ -58,4 +58,4 @@ private:
     GlRenderbuffer sampled_colour_, depth_;
 };
 
-} // namespace carom
+} // namespace carom::inline render

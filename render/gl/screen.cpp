@@ -2,7 +2,7 @@
 
 #include "render/gl/switches.h"
 
-namespace carom {
+namespace carom::inline render {
 
 void bind_screen() {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
@@ -16,4 +16,4 @@ void clear_area(const PixelRect& area, Rgba colour) {
     glClear(GL_COLOR_BUFFER_BIT);
 }
 
-} // namespace carom
+} // namespace carom::inline render

@@ -3,7 +3,7 @@
 #include "render/picture/colour.h"
 #include "render/picture/pixel_rect.h"
 
-namespace carom {
+namespace carom::inline render {
 
 /// Draws into, and reads from, the whole of the window's own framebuffer from now on.
 void bind_screen();
@@ -11,4 +11,4 @@ void bind_screen();
 /// Fills a rectangle of the bound framebuffer with one colour.
 void clear_area(const PixelRect& area, Rgba colour);
 
-} // namespace carom
+} // namespace carom::inline render

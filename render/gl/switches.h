@@ -7,7 +7,7 @@
 #include <array>
 #include <cstddef>
 
-namespace carom {
+namespace carom::inline render {
 
 /// Turns an OpenGL capability on until the end of the scope.
 class GlEnabled {
@@ -70,4 +70,4 @@ void fill_gl_buffer(GLenum target, GLuint buffer, const Items& items, GLenum usa
     glBufferData(target, static_cast<GLsizeiptr>(items.size() * sizeof(items[0])), items.data(), usage);
 }
 
-} // namespace carom
+} // namespace carom::inline render

@@ -8,7 +8,7 @@
 
 #include <optional>
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 /// Sets up for a pass, whatever state the context is in, and puts back what others rely on.
@@ -218,4 +218,4 @@ std::unique_ptr<InterferenceCamera> make_gl_interference_camera() {
     return std::make_unique<GlInterferenceCamera>();
 }
 
-} // namespace carom
+} // namespace carom::inline render

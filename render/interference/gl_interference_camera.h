@@ -4,10 +4,10 @@
 
 #include <memory>
 
-namespace carom {
+namespace carom::inline render {
 
 /// An OpenGL 3.3 context must be current on the thread that makes, uses and destroys the camera. Each pass draws to a
 /// framebuffer of its own, and puts back the bindings and the viewport that it found.
 std::unique_ptr<InterferenceCamera> make_gl_interference_camera();
 
-} // namespace carom
+} // namespace carom::inline render

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 std::uint8_t to_byte(double share) {
@@ -39,4 +39,4 @@ Rgba scale_colour(double value) {
     return mix(stops[below], stops[below + 1], place - static_cast<double>(below));
 }
 
-} // namespace carom
+} // namespace carom::inline render

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-namespace carom {
+namespace carom::inline render {
 
 /// An sRGB colour. With an opacity `a` under 255, what lies behind shows through.
 struct Rgba {
@@ -33,4 +33,4 @@ Rgba palette_colour(std::size_t index);
 /// A scale for quantities, from dark blue at 0 to yellow at 1, that also reads without colour vision.
 Rgba scale_colour(double value);
 
-} // namespace carom
+} // namespace carom::inline render

@@ -8,7 +8,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace carom::smoothing::HWY_NAMESPACE {
+namespace carom::inline render::smoothing::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr int group = 4; ///< Pixels that are smoothed or left alone together.
@@ -72,11 +72,11 @@ void smooth_row(const std::uint32_t* first, std::ptrdiff_t pitch, int count, std
     }
 }
 
-} // namespace carom::smoothing::HWY_NAMESPACE
+} // namespace carom::inline render::smoothing::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace carom {
+namespace carom::inline render {
 namespace smoothing {
 
 HWY_EXPORT(smooth_row);
@@ -99,5 +99,5 @@ PixelBlock smooth_edges(const PixelBlock& source, const PixelRect& part) {
     return result;
 }
 
-} // namespace carom
+} // namespace carom::inline render
 #endif

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-namespace carom {
+namespace carom::inline render {
 
 std::string find_font_file(Typeface face) {
     using Pattern = std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)>;
@@ -22,4 +22,4 @@ std::string find_font_file(Typeface face) {
     return reinterpret_cast<const char*>(path);
 }
 
-} // namespace carom
+} // namespace carom::inline render

@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace carom {
+namespace carom::inline render {
 
 enum class Typeface { regular, bold, code };
 
@@ -10,4 +10,4 @@ enum class Typeface { regular, bold, code };
 /// Empty if it has no fonts.
 std::string find_font_file(Typeface face);
 
-} // namespace carom
+} // namespace carom::inline render

@@ -8,7 +8,7 @@
 #include <bit>
 #include <fstream>
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 constexpr int padding = 8;
@@ -104,4 +104,4 @@ TextBitmap Lettering::set(std::string_view utf8) const {
     return bitmap;
 }
 
-} // namespace carom
+} // namespace carom::inline render

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace carom {
+namespace carom::inline render {
 
 /// How much of each pixel the letters cover, row by row from the top.
 struct TextBitmap {
@@ -30,4 +30,4 @@ private:
     std::unique_ptr<Font> font_;
 };
 
-} // namespace carom
+} // namespace carom::inline render

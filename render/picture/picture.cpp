@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline render {
 
 std::string encode_png(const Picture& picture) {
     std::vector<std::uint8_t> channels;
@@ -36,4 +36,4 @@ Picture read_framebuffer(int width, int height) {
     return picture;
 }
 
-} // namespace carom
+} // namespace carom::inline render

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace carom {
+namespace carom::inline render {
 
 /// Pixels in memory, row by row from the top.
 struct Picture {
@@ -21,4 +21,4 @@ std::string encode_png(const Picture& picture);
 /// Reads the bottom left `width` by `height` pixels of the bound OpenGL framebuffer, as opaque.
 Picture read_framebuffer(int width, int height);
 
-} // namespace carom
+} // namespace carom::inline render

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace carom {
+namespace carom::inline render {
 
 /// A rectangle of a framebuffer, row by row from the bottom. Opacity is each pixel's last byte; red and blue may be in
 /// either order.
@@ -26,4 +26,4 @@ void reverse_rows(std::vector<Pixel>& pixels, std::ptrdiff_t width) {
         std::swap_ranges(low, low + width, high - width);
 }
 
-} // namespace carom
+} // namespace carom::inline render

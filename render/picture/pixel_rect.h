@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline render {
 
 /// A rectangle of a framebuffer in real pixels, from its bottom left corner, as OpenGL counts them.
 struct PixelRect {
@@ -30,4 +30,4 @@ struct PixelRect {
     bool operator==(const PixelRect&) const = default;
 };
 
-} // namespace carom
+} // namespace carom::inline render

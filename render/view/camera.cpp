@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline render {
 namespace {
 
 constexpr double orbit_per_picture_height = 1.25 * pi;
@@ -127,4 +127,4 @@ Camera interpolate(const Camera& from, const Camera& to, double t) {
     return between;
 }
 
-} // namespace carom
+} // namespace carom::inline render

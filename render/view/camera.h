@@ -6,7 +6,7 @@
 
 #include <optional>
 
-namespace carom {
+namespace carom::inline render {
 
 /// A place in a picture, from its top left corner, with y downwards.
 using Pixel = glm::dvec2;
@@ -65,4 +65,4 @@ struct Camera {
 /// The camera a share `t` of the way from one view to another, for smooth changes of view.
 Camera interpolate(const Camera& from, const Camera& to, double t);
 
-} // namespace carom
+} // namespace carom::inline render

@@ -1,6 +1,6 @@
 #include "render/view/draw_list.h"
 
-namespace carom {
+namespace carom::inline render {
 
 void DrawList::add_wire_box(const Aabb& box, const Pose& pose, const Stroke& stroke) {
     const auto corner = [&](int index) {
@@ -31,4 +31,4 @@ void DrawList::add_dashed_line(const Vec3& from, const Vec3& to, int dashes, con
         lines.push_back({from + 2.0 * i * dash, from + (2.0 * i + 1) * dash, stroke});
 }
 
-} // namespace carom
+} // namespace carom::inline render

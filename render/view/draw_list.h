@@ -7,7 +7,11 @@
 #include <optional>
 #include <string>
 
-namespace carom {
+namespace carom::inline formulas {
+struct Tape;
+}
+
+namespace carom::inline render {
 
 /// An outline round an item, which shows even where the item is hidden.
 enum class Outline : std::uint8_t { none, hovered, selected };
@@ -41,8 +45,6 @@ struct DrawPlane {
 
     bool operator==(const DrawPlane&) const = default;
 };
-
-struct Tape;
 
 /// The points of `clip` where the tape gives zero or less.
 struct DrawFormula {
@@ -146,4 +148,4 @@ struct DrawList {
     void add_dashed_line(const Vec3& from, const Vec3& to, int dashes, const Stroke& stroke);
 };
 
-} // namespace carom
+} // namespace carom::inline render

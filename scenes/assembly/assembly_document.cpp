@@ -13,7 +13,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 /// The versions differ only in sandbox scenes, so the one that every release opens is written.
@@ -271,4 +271,4 @@ int find_part(std::span<const Part> parts, std::string_view name) {
         fmt::format("there is no part {}: the nearest name is {}", cited(name), cited(nearest_word(name, names)))};
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

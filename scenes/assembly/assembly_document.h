@@ -8,7 +8,7 @@
 #include <span>
 #include <string>
 
-namespace carom {
+namespace carom::inline scenes {
 
 struct OpenedFile;
 
@@ -48,4 +48,4 @@ void save_assembly(const AssemblyDocument& document, const std::string& path);
 /// The index of the part with this name or alias, or else this number from 0. Throws Error with the nearest name.
 int find_part(std::span<const Part> parts, std::string_view name);
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -3,7 +3,7 @@
 #include "scenes/format/toml_writer.h"
 #include "scenes/io/paths.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// The scene file that an assembly or a fit check came from, so that saving can change only what was edited.
 struct OpenedFile {
@@ -26,4 +26,4 @@ inline std::vector<std::string> written_sources(const std::vector<std::string>& 
     return written;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -3,7 +3,7 @@
 #include "collision/mesh/builders.h"
 #include "scenes/assembly/worm_gearbox.h"
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 std::vector<Part> make_shaft_in_bearing() {
@@ -47,4 +47,4 @@ const AssemblyPreset* find_assembly_preset(std::string_view name) {
     return nullptr;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// An assembly that is built into the program. Lengths are millimetres and y is up.
 struct AssemblyPreset {
@@ -21,4 +21,4 @@ std::span<const AssemblyPreset> assembly_presets();
 /// Null if there is none of that name.
 const AssemblyPreset* find_assembly_preset(std::string_view name);
 
-} // namespace carom
+} // namespace carom::inline scenes

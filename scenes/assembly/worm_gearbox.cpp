@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 using namespace build;
@@ -144,4 +144,4 @@ std::vector<Part> make_worm_gearbox() {
             {"rear bearing", turned_round(large_bearing), polished}};
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -2,7 +2,7 @@
 
 #include "scenes/document/references.h"
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 constexpr double degree = pi / 180;
@@ -188,4 +188,4 @@ void feel_impacts(LiveScene& live, double duration) {
                 state.rumble = std::clamp(strength->second * impact.speed, state.rumble, 1.0);
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -2,7 +2,7 @@
 
 #include "scenes/control/drive.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// Carries out the bindings that act on a change: those of tracks. Returns the calls that those of script functions
 /// ask for, each a name and an amount.
@@ -14,4 +14,4 @@ void apply_bindings(LiveScene& live, double duration, Demands& demands);
 /// Lets the rumble die away, and raises it for the last step's impacts on bodies that ask for it or are bound.
 void feel_impacts(LiveScene& live, double duration);
 
-} // namespace carom
+} // namespace carom::inline scenes

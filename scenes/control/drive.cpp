@@ -3,7 +3,7 @@
 #include "scenes/control/bindings.h"
 #include "scenes/live/playhead.h"
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 bool is_closed(const LiveScene& live, const Track& track, const Playhead& playhead) {
@@ -164,4 +164,4 @@ void hold_stalled_tracks(LiveScene& live, const std::vector<TrackStep>& steps) {
     }
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -2,7 +2,7 @@
 
 #include "scenes/live/live_scene.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// What tracks, bindings and the hand ask of one body in one tick.
 struct Demand {
@@ -37,4 +37,4 @@ Pose pose_after(const BodyState& state, const Vec3& centre_of_mass, double durat
 /// what it meets at a slant.
 void keep_valid(const LiveScene& live, const LiveBody& body, BodyState& state, double duration);
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// `none`: the two are not closing, one is still, or they do not move in one plane.
 enum class EncounterKind : std::uint8_t { none, head_on, crossing, overtaking };
@@ -27,4 +27,4 @@ struct Encounter {
     bool alarm = false; ///< They come within the watch's distance.
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 /// As a share of the body's half thickness: how much deeper a turn may take it than it already is.
@@ -120,4 +120,4 @@ void keep_valid(const LiveScene& live, const LiveBody& body, BodyState& state, d
     state.spin *= share;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

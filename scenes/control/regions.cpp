@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 Vec3 centre_of(const LiveScene& live, const LiveBody& body) {
@@ -49,4 +49,4 @@ void settle_exits(LiveScene& live, const std::vector<BodyId>& leavers, bool hand
     });
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 constexpr int most_advances = 200;
@@ -203,4 +203,4 @@ std::vector<Encounter> register_alarms(LiveScene& live, std::vector<SceneEvent>&
     return fresh;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

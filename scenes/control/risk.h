@@ -3,7 +3,7 @@
 #include "scenes/control/encounter.h"
 #include "scenes/live/live_scene.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// Looks `horizon` seconds ahead. Each body keeps its velocity and its orientation, and falls if nothing holds it.
 /// `alarm` is set if they come within `alarm_distance`.
@@ -15,4 +15,4 @@ std::vector<Encounter> watched_encounters(const LiveScene& live);
 /// Returns the watched encounters whose alarm has just gone off, and adds an event for each.
 std::vector<Encounter> register_alarms(LiveScene& live, std::vector<SceneEvent>& events);
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// What a binding drives. The amount is `gain` times the control's response.
 enum class BindingTarget : std::uint8_t {
@@ -50,4 +50,4 @@ struct Binding {
     bool operator==(const Binding&) const = default;
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

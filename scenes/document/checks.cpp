@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 constexpr double largest = 1e12;
@@ -211,4 +211,4 @@ void check(const SceneCamera& camera) {
     check_range("field_of_view", camera.field_of_view, 1, 170);
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

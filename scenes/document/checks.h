@@ -4,7 +4,7 @@
 
 #include <carom/error.h>
 
-namespace carom {
+namespace carom::inline scenes {
 
 inline constexpr std::size_t max_name_bytes = 200;
 inline constexpr std::size_t max_label_bytes = 1000;
@@ -43,4 +43,4 @@ void check(const Binding& binding);
 void check(const RiskWatch& watch);
 void check(const SceneCamera& camera);
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -2,7 +2,7 @@
 
 #include "scenes/io/text.h"
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 std::string name_or_count(std::size_t count, const std::string& first) {
@@ -69,4 +69,4 @@ std::string describe(const Command& command) {
     return std::visit(Describer{}, command);
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -4,7 +4,7 @@
 
 #include <variant>
 
-namespace carom {
+namespace carom::inline scenes {
 
 // Edits. They can be undone, and they change the scene that reset returns to as well as the running one.
 //
@@ -146,4 +146,4 @@ Scene edited(Scene scene, const std::vector<const Command*>& edits);
 /// A few words for an Undo menu, such as "Delete 3 bodies".
 std::string describe(const Command& command);
 
-} // namespace carom
+} // namespace carom::inline scenes

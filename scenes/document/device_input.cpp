@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 constexpr std::string_view digits = "0123456789";
@@ -109,4 +109,4 @@ double response(const Binding& binding, const DeviceInput& input) {
     return live > 0 ? std::copysign(std::pow(live, binding.curve), reading) : 0;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

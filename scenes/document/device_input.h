@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// What every device reads during one tick. A control that is not listed reads zero, so unplugging needs no event.
 ///
@@ -39,4 +39,4 @@ void check_control(std::string_view control);
 /// The binding's reading after its dead zone and curve, from -1 to 1. The gain is not in it.
 double response(const Binding& binding, const DeviceInput& input);
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 /// As a share of their distance from the origin: two anchors this near are one point.
@@ -149,4 +149,4 @@ Scene edited(Scene scene, const std::vector<const Command*>& edits) {
     return scene;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

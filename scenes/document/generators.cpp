@@ -6,7 +6,7 @@
 
 #include <carom/error.h>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 /// The number of copies along x and z in one layer.
@@ -84,4 +84,4 @@ std::vector<SceneBody> generate(const SceneBody& body, const Generator& generato
     return copies;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace carom {
+namespace carom::inline scenes {
 
 enum class Pattern : std::uint8_t {
     grid,  ///< counts[0] x counts[1] x counts[2] copies along x, y and z, centred on the body.
@@ -34,4 +34,4 @@ std::size_t copy_count(const Generator& generator);
 /// The copies, named after the body: "ball1", "ball2"... Throws Error past max_scene_bodies.
 std::vector<SceneBody> generate(const SceneBody& body, const Generator& generator);
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -1,6 +1,6 @@
 #include "scenes/document/merge.h"
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 template <class Value>
@@ -58,4 +58,4 @@ SceneJoint merged(SceneJoint own, const SceneJoint& was, const SceneJoint& now) 
     return own;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

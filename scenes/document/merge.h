@@ -6,7 +6,7 @@
 
 // Each gives `own` with the changes that lead from `was` to `now`, and with every other value as it is.
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// The state stays, too.
 SceneBody merged(SceneBody own, const SceneBody& was, const SceneBody& now);
@@ -28,4 +28,4 @@ std::vector<Item> merged(std::vector<Item> own, const std::vector<Item>& was, co
     return own;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

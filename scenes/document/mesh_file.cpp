@@ -8,7 +8,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline scenes {
 
 MeshFile::MeshFile(const std::string& path)
     : path_{absolute_path(path)}, loaded_{load_parts({path}, {.assembled = false})}, index_{loaded_.parts},
@@ -36,4 +36,4 @@ ShapeSpec MeshFile::shape(const std::string& part, bool true_size) const {
     return {.form = ShapeForm::mesh, .solid = std::make_shared<const SolidSource>(std::move(source))};
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -3,7 +3,7 @@
 #include "scenes/document/shape_spec.h"
 #include "scenes/parts/part_files.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// A part file that is read once, however many bodies take their shapes from it. All of it throws Error.
 class MeshFile {
@@ -24,4 +24,4 @@ private:
     bool states_unit_;
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace carom {
+namespace carom::inline scenes {
 
 // The parts of a gamepad, as controls name them. They are in the order of SDL's enumerations.
 
@@ -23,4 +23,4 @@ inline constexpr std::array pad_buttons{"a",
                                         "left",
                                         "right"};
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -3,7 +3,7 @@
 #include "scenes/document/command.h"
 #include "scenes/document/device_input.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// Something that came from outside once `tick` ticks had run. Device readings hold until the next ones.
 struct RecordedInput {
@@ -20,4 +20,4 @@ struct Recording {
     std::vector<std::uint16_t> checksums;
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -2,7 +2,7 @@
 
 #include "scenes/document/checks.h"
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 bool lacks_subject(const SceneSetup& setup, const Binding& binding, const NameTest& gone) {
@@ -134,4 +134,4 @@ std::string numbered_name(const std::string& stem, std::uint64_t& number, const 
     return name;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

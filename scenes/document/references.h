@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// The item with this name, or null.
 template <class List>
@@ -65,4 +65,4 @@ std::string name_stem(std::string_view name);
 /// `stem` and the first number after `number` that makes a name which is not `taken`. `number` is left at it.
 std::string numbered_name(const std::string& stem, std::uint64_t& number, const NameTest& taken);
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -1,6 +1,6 @@
 #include "scenes/document/scene.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 SceneJoint joint_between(JointKind kind, const SceneBody& a, const SceneBody* b, const Vec3& anchor_a,
                          const Vec3& anchor_b, const Vec3& axis) {
@@ -12,4 +12,4 @@ SceneJoint joint_between(JointKind kind, const SceneBody& a, const SceneBody* b,
     return joint;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -6,7 +6,7 @@
 
 #include <carom/world.h>
 
-namespace carom {
+namespace carom::inline scenes {
 
 inline constexpr std::size_t max_scene_bodies = 1'000'000;
 
@@ -124,4 +124,4 @@ struct Scene : SceneSetup {
 SceneJoint joint_between(JointKind kind, const SceneBody& a, const SceneBody* b, const Vec3& anchor_a,
                          const Vec3& anchor_b, const Vec3& axis = {0, 0, 1});
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -5,7 +5,7 @@
 #include <array>
 #include <charconv>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 constexpr double degree = pi / 180;
@@ -83,4 +83,4 @@ Vec3 tidied(const Vec3& v) {
     return round(v * 1e9) / 1e9 + 0.0;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

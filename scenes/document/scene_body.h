@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// A side of a body, in its own frame.
 enum class Face : std::uint8_t { plus_x, minus_x, plus_y, minus_y, plus_z, minus_z };
@@ -70,4 +70,4 @@ Vec3 to_degrees(const Quat& orientation);
 /// To nine places, which is what a person most likely typed.
 Vec3 tidied(const Vec3& v);
 
-} // namespace carom
+} // namespace carom::inline scenes

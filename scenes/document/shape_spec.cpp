@@ -5,7 +5,7 @@
 
 #include <carom/error.h>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 ShapeSpec solid_shape(ShapeForm form, SolidSource source) {
@@ -80,4 +80,4 @@ ShapePtr make_shape(const ShapeSpec& spec) {
     }
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-namespace carom {
+namespace carom::inline scenes {
 
 enum class ShapeForm : std::uint8_t { sphere, box, plane, function, mesh };
 
@@ -55,4 +55,4 @@ ShapeSpec mesh_shape(TriangleMesh mesh);
 /// The engine's shape, at its scale. This is quick. Throws Error for a size that is not positive and finite.
 ShapePtr make_shape(const ShapeSpec& spec);
 
-} // namespace carom
+} // namespace carom::inline scenes

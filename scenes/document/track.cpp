@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 /// The keys of one channel about a time: two before it and two after, null where there are no more.
@@ -139,4 +139,4 @@ std::vector<TrackKey> simplified(const std::vector<TrackKey>& keys, double dista
     return kept;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

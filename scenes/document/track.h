@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// Position, rotation and scale each follow the keys that give them.
 struct TrackKey {
@@ -85,4 +85,4 @@ Playhead first_playhead(const Track& track);
 /// and `angle` (rad) of them.
 std::vector<TrackKey> simplified(const std::vector<TrackKey>& keys, double distance, double angle);
 
-} // namespace carom
+} // namespace carom::inline scenes

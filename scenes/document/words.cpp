@@ -4,7 +4,7 @@
 
 #include <carom/error.h>
 
-namespace carom {
+namespace carom::inline scenes {
 
 Words words_for(ShapeForm) {
     static constexpr std::string_view words[]{"sphere", "box", "plane", "function", "mesh"};
@@ -73,4 +73,4 @@ std::size_t choose_word(Words words, std::string_view word) {
     throw Error{message};
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -3,7 +3,7 @@
 #include "scenes/document/generators.h"
 #include "scenes/document/scene.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// The words that files, scripts and menus use for an enumeration's values, in the order of those values.
 using Words = std::span<const std::string_view>;
@@ -35,4 +35,4 @@ Enum enum_for(std::string_view word) {
     return static_cast<Enum>(choose_word(words_for(Enum{}), word));
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

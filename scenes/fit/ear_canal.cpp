@@ -2,7 +2,7 @@
 
 #include "collision/mesh/builders.h"
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 using namespace build;
@@ -75,4 +75,4 @@ FitDocument make_ear_canal() {
             .unit = "mm"};
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -2,7 +2,7 @@
 
 #include "scenes/fit/fit_document.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// The canal's centre line, which makes two bends from the mouth at `along` = 0 to the tip at 1.
 Vec3 ear_canal_centre(double along);
@@ -13,4 +13,4 @@ TriangleMesh ear_canal_wall(int rings, int segments);
 /// That canal with a battery, a microphone, and a receiver that starts out poking through the wall.
 FitDocument make_ear_canal();
 
-} // namespace carom
+} // namespace carom::inline scenes

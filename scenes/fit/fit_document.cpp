@@ -16,7 +16,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline scenes {
 
 struct OpenedFit : OpenedFile {
     std::string title;
@@ -271,4 +271,4 @@ std::shared_ptr<const FitModels> prepare_fit(const FitDocument& document, Progre
     }
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

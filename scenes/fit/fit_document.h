@@ -3,7 +3,7 @@
 #include "collision/fit/fit_check.h"
 #include "collision/mesh/part.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 struct OpenedFit;
 
@@ -66,4 +66,4 @@ std::shared_ptr<const FitModels> prepare_fit(const FitDocument& document, Progre
 /// The names that files and the command line use, in the order of FitMethod.
 inline constexpr std::array<std::string_view, 2> fit_method_names{"medial", "exact"};
 
-} // namespace carom
+} // namespace carom::inline scenes

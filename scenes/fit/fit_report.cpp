@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <tuple>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 /// Rounded to four digits of its longest component, so that rounding error reads as zero.
@@ -178,4 +178,4 @@ std::string fit_csv(const FitDocument& document, const FitReport& report) {
     return text;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

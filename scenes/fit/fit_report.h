@@ -3,7 +3,7 @@
 #include "collision/fit/push.h"
 #include "scenes/fit/fit_document.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// All that is said about one check.
 struct FitReport {
@@ -25,4 +25,4 @@ std::string fit_json(const FitDocument& document, const FitReport& report);
 /// A row for each point that is out of place.
 std::string fit_csv(const FitDocument& document, const FitReport& report);
 
-} // namespace carom
+} // namespace carom::inline scenes

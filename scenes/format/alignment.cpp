@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 /// How many earlier items are tried for each later one, which keeps the work linear.
@@ -65,4 +65,4 @@ Origins align(const std::vector<std::string>& earlier, const std::vector<std::st
     return origins;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

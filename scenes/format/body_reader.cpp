@@ -1,7 +1,7 @@
 #include "scenes/document/references.h"
 #include "scenes/format/table_readers.h"
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 /// The first of these is for a [[body.copy]] alone, and the last four are not.
@@ -232,4 +232,4 @@ std::vector<BodyCopy> read_copies(const TomlTable& table, const SceneBody& body,
     return copies;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -3,7 +3,7 @@
 #include "scenes/format/toml_editor.h"
 #include "scenes/io/text.h"
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 /// A body that the file has and the scene still has, by its index in each.
@@ -293,4 +293,4 @@ void revise_bodies(Revision& revision) {
     BodyReviser{revision}.revise();
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

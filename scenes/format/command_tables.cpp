@@ -1,6 +1,6 @@
 #include "scenes/format/command_tables.h"
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 /// In the order of Command's alternatives.
@@ -214,4 +214,4 @@ Command read_command(const TomlTable& table, ReadContext& context) {
     return command;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -4,7 +4,7 @@
 #include "scenes/format/table_readers.h"
 #include "scenes/format/table_writers.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// A command as a recording holds it: its kind under the key `command`, then its members.
 TomlFields command_fields(const Command& command, const WriteContext& context);
@@ -12,4 +12,4 @@ TomlFields command_fields(const Command& command, const WriteContext& context);
 /// The table may also hold the key `tick`.
 Command read_command(const TomlTable& table, ReadContext& context);
 
-} // namespace carom
+} // namespace carom::inline scenes

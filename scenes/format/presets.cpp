@@ -6,9 +6,11 @@
 #include <algorithm>
 
 namespace carom {
-
 /// Made by the build from scenes/presets: each file's name and content, by name.
 std::span<const std::pair<std::string_view, std::string_view>> embedded_presets();
+} // namespace carom
+
+namespace carom::inline scenes {
 
 namespace {
 
@@ -47,4 +49,4 @@ std::optional<std::string_view> preset_text(std::string_view name) {
     return std::nullopt;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// The preset that the window opens on.
 inline constexpr std::string_view default_preset = "welcome";
@@ -25,4 +25,4 @@ std::vector<std::string_view> preset_names();
 /// The name may be in any letter case, and have hyphens or spaces for its underscores.
 std::optional<std::string_view> preset_text(std::string_view name);
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -11,7 +11,7 @@
 
 #include <charconv>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 constexpr std::int64_t max_ticks = std::int64_t{1} << 40U;
@@ -134,4 +134,4 @@ void save_recording(const Recording& recording, const std::string& path) {
     write_file(path, recording_text(recording, path));
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

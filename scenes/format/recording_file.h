@@ -3,7 +3,7 @@
 #include "scenes/document/recording.h"
 #include "scenes/format/scene_file.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// A recording is a scene file with a [recording] table, so load_scene opens one too, as its starting scene.
 /// By custom its name ends thus.
@@ -27,4 +27,4 @@ OpenedScene open_scene_file(const std::string& path_or_preset, const ReadOptions
 /// As if the file at `path`, which may be empty, held these bytes.
 OpenedScene open_scene_bytes(std::string bytes, const std::string& path, const ReadOptions& options = {});
 
-} // namespace carom
+} // namespace carom::inline scenes

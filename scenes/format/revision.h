@@ -6,7 +6,7 @@
 
 // What the two files that implement `revised` share.
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// A scene file, the scene that it holds, and the scene that it is to hold. They become the two tables of revised_toml.
 struct Revision {
@@ -38,4 +38,4 @@ private:
 
 void revise_bodies(Revision& revision);
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -4,7 +4,7 @@
 
 #include <carom/error.h>
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// The version of the scene and recording formats that this release writes, and the newest that it reads.
 inline constexpr int format_version = 2;
@@ -54,4 +54,4 @@ SceneFile revised(const SceneFile& original, const Scene& scene, const std::stri
 /// Writes scene_text. Replaces the file in one move, or throws Error and leaves it as it was.
 void save_scene(const Scene& scene, const std::string& path);
 
-} // namespace carom
+} // namespace carom::inline scenes

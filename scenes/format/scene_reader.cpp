@@ -10,7 +10,7 @@
 #include <filesystem>
 #include <set>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 constexpr std::size_t max_scene_file_bytes = 256 * mebibyte;
@@ -276,4 +276,4 @@ Scene load_scene(const std::string& path_or_preset, const ReadOptions& options) 
     return parse_scene(file_or_preset_bytes(path_or_preset), path_or_preset, options);
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -6,7 +6,7 @@
 
 #include <filesystem>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 namespace fs = std::filesystem;
@@ -243,4 +243,4 @@ SceneFile revised(const SceneFile& original, const Scene& scene, const std::stri
     return file;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

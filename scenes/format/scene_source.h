@@ -2,7 +2,7 @@
 
 #include "scenes/format/table_readers.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// The bytes of a scene file or, if there is no such file, of the preset of that name. Throws Error.
 std::string file_or_preset_bytes(const std::string& name);
@@ -34,4 +34,4 @@ private:
     std::vector<BodyOrigin> origins_;
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -5,7 +5,7 @@
 
 #include <unordered_map>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 std::string bodies_text(const Scene& scene, const WriteContext& context) {
@@ -53,4 +53,4 @@ void save_scene(const Scene& scene, const std::string& path) {
     write_file(path, scene_text(scene, path));
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 MaterialOverride read_coefficients(const TomlTable& table) {
@@ -203,4 +203,4 @@ Presentation read_presentation(const TomlTable& table) {
     return presentation;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 /// The keys that belong to one form alone.
@@ -152,4 +152,4 @@ ShapeSpec read_shape(const TomlTable& table, ReadContext& context, const ShapeSp
     return shape;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

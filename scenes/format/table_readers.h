@@ -11,7 +11,7 @@
 
 // The readers of each kind of table in a scene file. Recordings and scripts use them too.
 
-namespace carom {
+namespace carom::inline scenes {
 
 class MeshFile;
 
@@ -109,4 +109,4 @@ Presentation read_presentation(const TomlTable& table);
 /// The key under which a binding's subject is written; empty for gravity.
 std::string_view subject_key(BindingTarget target);
 
-} // namespace carom
+} // namespace carom::inline scenes

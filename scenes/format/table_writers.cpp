@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 template <class Enum>
@@ -279,4 +279,4 @@ TomlFields script_fields(const SceneScript& script, const WriteContext& context)
     return fields;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -7,7 +7,7 @@
 
 // The counterparts of table_readers.h.
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// What the tables of one file share.
 struct WriteContext {
@@ -37,4 +37,4 @@ TomlFields script_fields(const SceneScript& script, const WriteContext& context)
 /// The context's folder for a file at `path`, which may be empty.
 std::string folder_for(const std::string& path);
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <set>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 using Entry = TomlFields::Entry;
@@ -298,4 +298,4 @@ std::string revised_toml(std::string_view original, const TomlFields& before, co
     return std::string{mark} + result;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

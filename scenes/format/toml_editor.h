@@ -2,7 +2,7 @@
 
 #include "scenes/format/toml_writer.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// The ways in which a format lets people write one thing.
 struct TomlSpellings {
@@ -22,4 +22,4 @@ std::string revised_toml(std::string_view original, const TomlFields& before, co
 /// The share of their written keys that have the same value in both.
 double likeness(const TomlFields& a, const TomlFields& b);
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 using Form = TomlNode::Form;
@@ -155,4 +155,4 @@ std::size_t end_of_string(std::string_view text, std::size_t start) {
     return text.size();
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// Where a value or a table stands in the text of a TOML document. Places are counted in bytes.
 struct TomlNode {
@@ -39,4 +39,4 @@ TomlNode value_layout(std::string_view text);
 /// The index of the last character of the string that opens at `start`. The text need not be valid.
 std::size_t end_of_string(std::string_view text, std::size_t start);
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 /// Keys that say one thing in two ways. Setting either takes the other away.
@@ -118,4 +118,4 @@ void TomlFile::set(const std::string& assignment) {
     }
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline scenes {
 
 struct TomlAccess {
     static const toml::node& node(const TomlValue& value) { return *static_cast<const toml::node*>(value.node_); }
@@ -282,4 +282,4 @@ void TomlTable::fail(std::string_view key, std::string_view cause) const {
     value_.fail(fmt::format("{}: {}", key, cause));
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

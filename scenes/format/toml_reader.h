@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-namespace carom {
+namespace carom::inline scenes {
 
 class TomlFile;
 class TomlTable;
@@ -118,4 +118,4 @@ private:
     std::string name_;
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

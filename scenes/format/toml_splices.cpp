@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 using Form = TomlNode::Form;
@@ -142,4 +142,4 @@ std::string TomlSplices::result() {
     return out += text_.substr(copied);
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -3,7 +3,7 @@
 #include "scenes/format/alignment.h"
 #include "scenes/format/toml_layout.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// Collects changes to the text of a TOML document, and sees to its commas, lines and comments.
 class TomlSplices {
@@ -52,4 +52,4 @@ private:
     std::vector<Splice> splices_;
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

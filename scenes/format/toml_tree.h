@@ -4,7 +4,7 @@
 
 #include <toml++/toml.h>
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// Only the two files that implement TomlFile include this.
 struct TomlFile::Tree {
@@ -14,4 +14,4 @@ struct TomlFile::Tree {
 /// Throws toml::parse_error, or Error for nesting that the parser's recursion could not bear.
 toml::table parse_toml(std::string_view text, std::string_view source);
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 constexpr std::size_t line_width = 100;
@@ -190,4 +190,4 @@ std::string TomlFields::inline_table() const {
     return out + " }";
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

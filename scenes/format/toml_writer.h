@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace carom {
+namespace carom::inline scenes {
 
 class TomlFields;
 
@@ -117,4 +117,4 @@ private:
     bool brief_ = false;
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <iconv.h>
 
-namespace carom {
+namespace carom::inline io {
 namespace {
 
 class Converter {
@@ -72,4 +72,4 @@ std::string valid_utf8(std::string_view text) {
     return result;
 }
 
-} // namespace carom
+} // namespace carom::inline io

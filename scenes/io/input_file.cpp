@@ -16,7 +16,7 @@
 #include <sys/stat.h>
 #include <sys/vfs.h>
 
-namespace carom {
+namespace carom::inline io {
 namespace {
 
 /// Null unless the text is UTF-16. Without a mark, that shows in the first character, which our formats keep to ASCII.
@@ -109,4 +109,4 @@ std::string read_text_file(const std::string& path, std::size_t max_bytes) {
     return text;
 }
 
-} // namespace carom
+} // namespace carom::inline io

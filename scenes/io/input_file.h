@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace carom {
+namespace carom::inline io {
 
 inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 
@@ -19,4 +19,4 @@ std::string decode_text(std::string bytes);
 /// read_file, then decode_text. Also throws Error if the file is not text.
 std::string read_text_file(const std::string& path, std::size_t max_bytes);
 
-} // namespace carom
+} // namespace carom::inline io

@@ -7,7 +7,7 @@
 #include <atomic>
 #include <sys/stat.h>
 
-namespace carom {
+namespace carom::inline io {
 namespace {
 
 std::atomic<InputGuard*> active_guard;
@@ -56,4 +56,4 @@ void InputGuard::check_output(const std::string& path) {
     }
 }
 
-} // namespace carom
+} // namespace carom::inline io

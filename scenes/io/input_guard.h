@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace carom {
+namespace carom::inline io {
 
 /// While one lives, no file is both read by read_file and written by OutputFile, under any of its names. Readers follow
 /// references from file to file on many threads, so the watch is kept for the whole process, where files are opened.
@@ -30,4 +30,4 @@ private:
     std::set<FileId> inputs_, targets_;
 };
 
-} // namespace carom
+} // namespace carom::inline io

@@ -7,7 +7,7 @@
 
 #include <charconv>
 
-namespace carom {
+namespace carom::inline io {
 namespace {
 
 std::string json_string(std::string_view text) {
@@ -94,4 +94,4 @@ void JsonWriter::put(std::string_view text) {
         *string_ += text;
 }
 
-} // namespace carom
+} // namespace carom::inline io

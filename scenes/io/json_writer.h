@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace carom {
+namespace carom::inline io {
 
 class OutputFile;
 
@@ -67,4 +67,4 @@ private:
     bool needs_line_ = false;
 };
 
-} // namespace carom
+} // namespace carom::inline io

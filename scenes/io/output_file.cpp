@@ -16,7 +16,7 @@
 #include <unistd.h>
 #include <utility>
 
-namespace carom {
+namespace carom::inline io {
 namespace {
 
 constexpr int write_flags = O_WRONLY | O_CLOEXEC;
@@ -154,4 +154,4 @@ void write_file(const std::string& path, std::string_view bytes) {
     file.commit();
 }
 
-} // namespace carom
+} // namespace carom::inline io

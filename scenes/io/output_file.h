@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace carom {
+namespace carom::inline io {
 
 /// Buffered output that leaves a whole file or none: it takes the file's place only on commit(), and is discarded if
 /// it is destroyed before that. Standard output, devices and pipes are written directly.
@@ -41,4 +41,4 @@ private:
 /// Writes a whole file through an OutputFile.
 void write_file(const std::string& path, std::string_view bytes);
 
-} // namespace carom
+} // namespace carom::inline io

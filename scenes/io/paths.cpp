@@ -8,7 +8,7 @@
 #include <cstring>
 #include <filesystem>
 
-namespace carom {
+namespace carom::inline io {
 namespace fs = std::filesystem;
 namespace {
 
@@ -114,4 +114,4 @@ void remove_file(const std::string& path) {
     fs::remove(path, ignored);
 }
 
-} // namespace carom
+} // namespace carom::inline io

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace carom {
+namespace carom::inline io {
 
 bool path_exists(const std::string& path);
 bool is_folder(const std::string& path);
@@ -37,4 +37,4 @@ void make_folders(const std::string& path);
 /// Removes a file if it is there and can be removed.
 void remove_file(const std::string& path);
 
-} // namespace carom
+} // namespace carom::inline io

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace carom {
+namespace carom::inline io {
 namespace {
 
 constexpr std::size_t longest_citation = 60;
@@ -166,4 +166,4 @@ std::string html_escape(std::string_view text) {
     return result;
 }
 
-} // namespace carom
+} // namespace carom::inline io

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace carom {
+namespace carom::inline io {
 
 /// The number that is the whole of `text`, in any locale. Takes a leading '+'. NaN and infinity give nothing.
 std::optional<double> parse_number(std::string_view text);
@@ -54,4 +54,4 @@ std::string csv_field(std::string_view text);
 /// Users' text for HTML or SVG content, or for an attribute in quotes.
 std::string html_escape(std::string_view text);
 
-} // namespace carom
+} // namespace carom::inline io

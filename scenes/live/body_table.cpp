@@ -4,7 +4,7 @@
 
 #include <carom/error.h>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 constexpr auto no_index = std::numeric_limits<std::uint32_t>::max();
@@ -117,4 +117,4 @@ void BodyTable::set_roles(BodyId id, const SceneBody* body) {
     set(&Roles::rumbling, body && body->rumble > 0);
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

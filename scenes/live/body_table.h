@@ -6,7 +6,7 @@
 #include <set>
 #include <unordered_map>
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// Who asks for a change: the user, whose edits reach the document, or the running scene itself.
 enum class Origin : std::uint8_t { user, scene };
@@ -65,4 +65,4 @@ private:
     mutable std::shared_ptr<const Roster> roster_; ///< Made when it is first asked for.
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

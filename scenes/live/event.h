@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// `exit` is from the valid area, `enter` and `leave` concern a sensor, and `risk` is a watch's alarm going off.
 enum class EventKind : std::uint8_t { impact, exit, enter, leave, risk };
@@ -32,4 +32,4 @@ struct ConsoleLine {
     std::string text;
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

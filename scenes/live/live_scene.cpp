@@ -3,7 +3,7 @@
 #include "scenes/document/checks.h"
 #include "scenes/io/text.h"
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 constexpr std::size_t console_lines = 200;
@@ -225,4 +225,4 @@ void LiveScene::print(ConsoleLine::Kind kind, std::string text) {
     lines.push_back({kind, valid_utf8(text)});
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -8,7 +8,7 @@
 
 #include <map>
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// Counts ticks instead of summing steps, so that no error builds up.
 struct Clock {
@@ -112,4 +112,4 @@ private:
     mutable NameLookup joint_lookup_, track_lookup_;
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// Finds the items of a list by name in constant time. It notices for itself when the list has changed.
 class NameLookup {
@@ -27,4 +27,4 @@ private:
     std::unordered_map<std::string, std::size_t> indices_;
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -5,7 +5,7 @@
 
 #include <unordered_set>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 /// m/s^2: the most that the hand accelerates a body by, beyond holding it up. It is enough for a hard throw.
@@ -222,4 +222,4 @@ void LiveScene::perform(const Command& command, Origin origin) {
     std::visit(Performer{*this, origin}, command);
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

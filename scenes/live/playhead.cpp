@@ -2,7 +2,7 @@
 
 #include "scenes/document/references.h"
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 /// s. A sum of steps may miss the end by a rounding error.
@@ -78,4 +78,4 @@ Playhead revised(Playhead playhead, const Track& before, const Track& after) {
     return playhead;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

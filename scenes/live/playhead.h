@@ -2,7 +2,7 @@
 
 #include "scenes/document/command.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// Plays on for `duration` seconds. Returns whether it went round from one end to the other.
 bool advance(Playhead& playhead, double duration);
@@ -13,4 +13,4 @@ bool control(Playhead& playhead, const Track& track, const ControlTrack& command
 /// The playhead of a track that has been edited from `before` to `after`.
 Playhead revised(Playhead playhead, const Track& before, const Track& after);
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -8,7 +8,7 @@
 
 #include <unordered_set>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 /// Gives out names that neither the scene nor the command at hand has used.
@@ -216,4 +216,4 @@ Command LiveScene::resolve(Command command, Origin origin) const {
     return command;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

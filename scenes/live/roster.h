@@ -2,7 +2,7 @@
 
 #include "scenes/document/scene.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// What seldom changes about a body of a running scene. Any change makes a new one, so comparing pointers finds it.
 struct LiveBody {
@@ -33,4 +33,4 @@ private:
     std::vector<std::uint32_t> index_of_slot_;
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

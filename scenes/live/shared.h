@@ -3,7 +3,7 @@
 #include <atomic>
 #include <memory>
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// A value that is cheap to copy: copies share it until one of them is changed.
 template <class Value>
@@ -29,4 +29,4 @@ private:
     std::shared_ptr<Value> value_;
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

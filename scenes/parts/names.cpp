@@ -8,7 +8,7 @@
 
 #include <utility>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 std::string tidied(std::string_view name) {
@@ -75,4 +75,4 @@ std::optional<std::size_t> PartIndex::find(std::string_view name) const {
     return found == indices_.end() ? std::nullopt : std::optional{found->second};
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -2,7 +2,7 @@
 
 #include "scenes/parts/part_files.h"
 
-namespace carom {
+namespace carom::inline parts {
 
 /// Makes the names that one file gave its parts printable, and gives the file's name to those that have none.
 void name_parts(LoadedParts& loaded, const std::string& path);
@@ -10,4 +10,4 @@ void name_parts(LoadedParts& loaded, const std::string& path);
 /// Numbers the names that repeat. A part with a full name then takes that, and keeps the other as an alias.
 void make_names_unique(LoadedParts& loaded);
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -17,7 +17,7 @@
 #include <mutex>
 #include <set>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 constexpr std::string_view format_names = "STL, OBJ, PLY, XYZ, 3MF, glTF, GLB or STEP";
@@ -205,4 +205,4 @@ Vec3 usual_up_axis(const std::string& path) {
     return extension == ".stl" || extension == ".3mf" || is_step_file(path) ? Vec3{0, 0, 1} : Vec3{0, 1, 0};
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace carom {
+namespace carom::inline parts {
 
 /// Where a part came from, and what was wrong with it.
 struct PartSource {
@@ -74,4 +74,4 @@ std::vector<std::string> part_file_extensions();
 /// The axis that is usually up in a file of this kind: z in CAD formats, and y in the others.
 Vec3 usual_up_axis(const std::string& path);
 
-} // namespace carom
+} // namespace carom::inline parts

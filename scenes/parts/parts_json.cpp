@@ -1,6 +1,6 @@
 #include "scenes/parts/parts_json.h"
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 void write_defects(JsonWriter& json, const MeshDefects& defects) {
@@ -45,4 +45,4 @@ void write_parts_fields(JsonWriter& json, const LoadedParts& loaded) {
     loaded.unit().empty() ? json.null() : json.value(loaded.unit());
 }
 
-} // namespace carom
+} // namespace carom::inline parts

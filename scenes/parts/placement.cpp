@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 void place(TriangleMesh& mesh, const AffineMap& placement) {
@@ -73,4 +73,4 @@ LoadedParts place_parts(PartModel model, const PartInput& input) {
     return loaded;
 }
 
-} // namespace carom
+} // namespace carom::inline parts

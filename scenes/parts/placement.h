@@ -3,7 +3,7 @@
 #include "scenes/parts/formats/part_model.h"
 #include "scenes/parts/part_files.h"
 
-namespace carom {
+namespace carom::inline parts {
 
 /// The sizes that the limits apply to.
 struct PartCounts {
@@ -16,4 +16,4 @@ struct PartCounts {
 /// Repairs a model's shapes and puts each instance in its place. Shapes with nothing in them are left out.
 LoadedParts place_parts(PartModel model, const PartInput& input);
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <map>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 /// Parts beyond this many are summed up in one warning.
@@ -139,4 +139,4 @@ void review_parts(LoadedParts& loaded, const PartOptions& options) {
                                      "positions: export them in the assembly's coordinates");
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -8,7 +8,7 @@
 
 #include <filesystem>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 /// Exporters write the paths of their own machine, where letter case may not matter.
@@ -36,4 +36,4 @@ std::string find_side_file(const std::string& folder, const std::string& written
     return path;
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -7,7 +7,7 @@
 
 // The functions through which scene_library.lua reaches the live scene. They change it by commands, like everyone else.
 
-namespace carom {
+namespace carom::inline scripting {
 
 struct Host {
     LiveScene& live;
@@ -30,4 +30,4 @@ int push(lua_State* lua, const Encounter& encounter);
 /// Throws Error for a field that `thing` does not have, naming the nearest that it has.
 [[noreturn]] void refuse_field(std::string_view thing, std::string_view field, std::span<const std::string_view> known);
 
-} // namespace carom
+} // namespace carom::inline scripting

@@ -1,7 +1,7 @@
 #include "scenes/io/text.h"
 #include "scenes/script/host.h"
 
-namespace carom {
+namespace carom::inline scripting {
 namespace {
 
 /// A body lives outside the script's own memory, so their number has a limit of its own.
@@ -271,4 +271,4 @@ void add_body_functions(lua_State* lua, Host& host) {
     host.add_functions(lua, functions);
 }
 
-} // namespace carom
+} // namespace carom::inline scripting

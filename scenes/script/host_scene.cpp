@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline scripting {
 namespace {
 
 /// Joints, pairs and watches live outside the script's own memory, so their number has a limit of its own.
@@ -304,4 +304,4 @@ void add_scene_functions(lua_State* lua, Host& host) {
     host.add_functions(lua, functions);
 }
 
-} // namespace carom
+} // namespace carom::inline scripting

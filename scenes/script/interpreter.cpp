@@ -8,7 +8,7 @@
 #include <ctime>
 #include <utility>
 
-namespace carom {
+namespace carom::inline scripting {
 namespace {
 
 constexpr int instructions_per_check = 200;
@@ -193,4 +193,4 @@ LuaFailure Interpreter::examine(lua_State* failed, int status) const {
     return failure;
 }
 
-} // namespace carom
+} // namespace carom::inline scripting

@@ -8,7 +8,7 @@
 
 struct lua_State;
 
-namespace carom {
+namespace carom::inline scripting {
 
 /// What stopped a piece of Lua.
 struct LuaFailure {
@@ -69,4 +69,4 @@ private:
     std::optional<LuaFailure> failure_;
 };
 
-} // namespace carom
+} // namespace carom::inline scripting

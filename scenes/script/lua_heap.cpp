@@ -5,7 +5,7 @@
 #include <cstring>
 #include <sys/mman.h>
 
-namespace carom {
+namespace carom::inline scripting {
 namespace {
 
 /// Freed blocks serve only their own size, so more is set aside than may be in use. Untouched pages cost nothing.
@@ -122,4 +122,4 @@ void LuaHeap::restore(const std::string& image) {
     std::memcpy(memory_.get(), image.data(), image.size());
 }
 
-} // namespace carom
+} // namespace carom::inline scripting

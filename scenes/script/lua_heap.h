@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-namespace carom {
+namespace carom::inline scripting {
 
 /// All the memory of one Lua state, in one block that never moves. A copy of the block is therefore a copy of the
 /// state, with its closures, coroutines and random numbers, and that is what makes rewinding a script exact.
@@ -36,4 +36,4 @@ private:
     std::unique_ptr<char, Unmap> memory_;
 };
 
-} // namespace carom
+} // namespace carom::inline scripting

@@ -1,6 +1,6 @@
 #include "scenes/script/lua_values.h"
 
-namespace carom {
+namespace carom::inline scripting {
 namespace {
 
 [[noreturn]] void refuse(lua_State* lua, int index, const char* expected) {
@@ -86,4 +86,4 @@ int push(lua_State* lua, const Quat& quaternion) {
     return 1;
 }
 
-} // namespace carom
+} // namespace carom::inline scripting

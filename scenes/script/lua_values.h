@@ -13,7 +13,7 @@
 
 // Values to and from Lua's stack. Lua is linked as its C++ build, so its errors unwind our frames properly.
 
-namespace carom {
+namespace carom::inline scripting {
 
 /// A Lua function that may throw Error, which becomes a Lua error.
 template <auto Function>
@@ -74,4 +74,4 @@ void set_field(lua_State* lua, const char* name, const Value& value) {
 /// The registry's name for the metatable of vectors.
 inline constexpr const char* vector_type = "vector";
 
-} // namespace carom
+} // namespace carom::inline scripting

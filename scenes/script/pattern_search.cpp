@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline scripting {
 namespace {
 
 constexpr std::size_t failed = std::string_view::npos;
@@ -203,4 +203,4 @@ std::optional<PatternMatch> search_pattern(std::string_view text, std::string_vi
     return std::nullopt;
 }
 
-} // namespace carom
+} // namespace carom::inline scripting

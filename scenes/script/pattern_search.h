@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace carom {
+namespace carom::inline scripting {
 
 struct PatternMatch {
     struct Capture {
@@ -23,4 +23,4 @@ struct PatternMatch {
 std::optional<PatternMatch> search_pattern(std::string_view text, std::string_view pattern, std::size_t from,
                                            bool anchored, const std::function<void(std::size_t)>& charge);
 
-} // namespace carom
+} // namespace carom::inline scripting

@@ -10,9 +10,11 @@
 #include <span>
 
 namespace carom {
-
 /// Made by the build from this folder's Lua files.
 std::span<const std::pair<std::string_view, std::string_view>> embedded_lua();
+} // namespace carom
+
+namespace carom::inline scripting {
 
 namespace {
 
@@ -177,4 +179,4 @@ void open_safe_library(lua_State* lua) {
     lua_pop(lua, 1);
 }
 
-} // namespace carom
+} // namespace carom::inline scripting

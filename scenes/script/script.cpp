@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline scripting {
 namespace {
 
 constexpr const char* entries_key = "entries";
@@ -241,4 +241,4 @@ void Script::restore(const ScriptImage& image) {
         parts_->interpreter->restore(image.heap_);
 }
 
-} // namespace carom
+} // namespace carom::inline scripting

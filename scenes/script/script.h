@@ -6,9 +6,11 @@
 
 struct lua_State;
 
-namespace carom {
-
+namespace carom::inline scenes {
 class LiveScene;
+}
+
+namespace carom::inline scripting {
 
 /// A script's whole state at one instant. Only the Script that made it can take it back.
 class ScriptImage {
@@ -64,4 +66,4 @@ private:
     std::optional<std::string> fault_;
 };
 
-} // namespace carom
+} // namespace carom::inline scripting

@@ -4,7 +4,7 @@
 #include "scenes/live/event.h"
 #include "scenes/live/roster.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// A joint's ends, in the world.
 struct JointView {
@@ -62,4 +62,4 @@ struct Frame {
     SceneBody body(std::size_t index) const;
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace carom {
+namespace carom::inline scenes {
 
 std::size_t MachineState::bytes_beyond(const LiveState& earlier) const {
     constexpr std::size_t per_item = 160;
@@ -145,4 +145,4 @@ void Machine::restore(const MachineState& state) {
     script_.restore(state.script);
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

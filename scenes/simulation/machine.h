@@ -5,7 +5,7 @@
 #include "scenes/script/script.h"
 #include "scenes/simulation/simulation.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// Everything that a Machine needs to go on exactly as it would have.
 struct MachineState {
@@ -55,4 +55,4 @@ private:
     std::vector<SceneEvent> events_;
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

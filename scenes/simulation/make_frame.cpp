@@ -2,7 +2,7 @@
 
 #include "scenes/control/risk.h"
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 JointView view_of(const World& world, JointId id) {
@@ -53,4 +53,4 @@ Frame make_frame(const LiveScene& live, const FrameOptions& options) {
     return frame;
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -6,7 +6,7 @@
 
 #include <carom/error.h>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 /// A recorded track keeps within this share of the body's size, and this many radians, of what the body did.
@@ -268,4 +268,4 @@ std::string Simulation::end_track_recording() {
     return apply(SetTrack{std::move(track)}).front();
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -4,7 +4,7 @@
 #include "scenes/live/event.h"
 #include "scenes/simulation/frame.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 struct SimulationOptions {
     int threads = 0; ///< Zero is one for each core.
@@ -93,4 +93,4 @@ private:
     std::unique_ptr<Parts> parts_;
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

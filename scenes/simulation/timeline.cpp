@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline scenes {
 namespace {
 
 /// A checkpoint is made once replaying from the last would take this long, so that scrubbing stays smooth,
@@ -325,4 +325,4 @@ HistoryView Timeline::view() const {
             .parted_at = run_->parted_at};
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -2,7 +2,7 @@
 
 #include "scenes/simulation/machine.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// A point of a run: after this many ticks, and this many of its inputs.
 struct RunPosition {
@@ -118,4 +118,4 @@ private:
     std::size_t checkpoint_bytes_ = 0; ///< Of the last one made.
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

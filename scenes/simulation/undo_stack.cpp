@@ -2,7 +2,7 @@
 
 #include <set>
 
-namespace carom {
+namespace carom::inline scenes {
 
 void UndoStack::push(Bookmark before, std::string label, std::uint64_t gesture) {
     if (budget_ == 0)
@@ -52,4 +52,4 @@ void UndoStack::keep_to_budget() {
     timeline_.reserve(checkpoint_bytes + run_bytes);
 }
 
-} // namespace carom
+} // namespace carom::inline scenes

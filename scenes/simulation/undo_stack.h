@@ -2,7 +2,7 @@
 
 #include "scenes/simulation/timeline.h"
 
-namespace carom {
+namespace carom::inline scenes {
 
 /// Bookmarks of the instants before the user's edits, and those that undoing has left.
 class UndoStack {
@@ -34,4 +34,4 @@ private:
     std::uint64_t gesture_ = 0;
 };
 
-} // namespace carom
+} // namespace carom::inline scenes

@@ -6,7 +6,7 @@
 #include "app/ui/widgets.h"
 #include "collision/mesh/part.h"
 
-namespace carom {
+namespace carom::inline assembly {
 
 /// What assembly mode has open: an assembly, or a fit check.
 class Bench {
@@ -63,4 +63,4 @@ void history_menu_items(History<Value>& history, Value& value) {
         history.redo(value);
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-namespace carom {
+namespace carom::inline assembly {
 
 /// Undo and redo for a small value that panels edit in place.
 template <class Value>
@@ -48,4 +48,4 @@ private:
     std::uint64_t revision_ = 0;
 };
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -4,7 +4,7 @@
 
 #include <SDL_video.h>
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 /// Puts back the calling thread's context, or its lack of one.
@@ -44,4 +44,4 @@ void WorkerGl::use(const std::function<void(bool)>& work) {
     work(context_.has_value());
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

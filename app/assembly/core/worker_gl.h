@@ -6,7 +6,7 @@
 #include <mutex>
 #include <optional>
 
-namespace carom {
+namespace carom::inline assembly {
 
 /// An OpenGL context that background jobs take turns with. Make and destroy it on the window's thread.
 class WorkerGl {
@@ -23,4 +23,4 @@ private:
     std::optional<OffscreenContext> context_;
 };
 
-} // namespace carom
+} // namespace carom::inline assembly

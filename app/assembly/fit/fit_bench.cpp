@@ -12,7 +12,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 constexpr const char* placement_job = "Placing the components";
@@ -197,4 +197,4 @@ std::unique_ptr<Bench> make_fit_bench(Shell& shell, std::shared_ptr<const Loaded
     return std::make_unique<FitBench>(shell, std::move(loaded));
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 constexpr Rgba shell_colour = rgb(0xd9a58f), rim_colour = rgb(0x8a5a48), box_colour = rgb(0x1d2733);
@@ -194,4 +194,4 @@ void annotate(const FitState& state, const View& view) {
     draw_radius_key(state, view);
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

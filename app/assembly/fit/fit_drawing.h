@@ -3,9 +3,11 @@
 #include "app/assembly/fit/fit_state.h"
 #include "render/view/draw_list.h"
 
-namespace carom {
-
+namespace carom::inline app {
 class View;
+}
+
+namespace carom::inline assembly {
 
 /// Turns a fit check into a picture. It keeps the components' red patches from one check to the next.
 class FitDrawing {
@@ -20,4 +22,4 @@ private:
 /// The depth at the deepest point, the pushes, and the key to the balls' colours.
 void annotate(const FitState& state, const View& view);
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -11,7 +11,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 void draw_verdict(const FitState& state) {
@@ -139,4 +139,4 @@ bool fit_panel(const Rect& rect, FitState& state) {
     return place;
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

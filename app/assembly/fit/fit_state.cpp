@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-namespace carom {
+namespace carom::inline assembly {
 
 std::shared_ptr<const LoadedFit> load_fit(FitDocument document, Progress& progress) {
     auto loaded = std::make_shared<LoadedFit>();
@@ -56,4 +56,4 @@ void FitState::push_in(std::size_t component) {
     choices.components[component].pose.position += find_push(check_, choices.poses(), component, choices.options).shift;
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -2,7 +2,7 @@
 
 #include "scenes/fit/fit_document.h"
 
-namespace carom {
+namespace carom::inline assembly {
 
 /// A fit check as it was read and prepared. Jobs share it, and nothing changes it.
 struct LoadedFit {
@@ -61,4 +61,4 @@ private:
     int revision_ = 0;
 };
 
-} // namespace carom
+} // namespace carom::inline assembly

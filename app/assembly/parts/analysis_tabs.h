@@ -2,7 +2,7 @@
 
 #include "app/assembly/parts/assembly_state.h"
 
-namespace carom {
+namespace carom::inline assembly {
 
 // Each fills the rest of the current panel.
 
@@ -20,4 +20,4 @@ void choices_tab(AssemblyState& state, Vec3& new_direction);
 /// Plays the order from where it stands, or back from its end, or pauses it.
 void toggle_playing(AssemblyState& state);
 
-} // namespace carom
+} // namespace carom::inline assembly

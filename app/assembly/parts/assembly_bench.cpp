@@ -17,7 +17,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 constexpr const char* analysis_job = "Analysing the assembly";
@@ -315,4 +315,4 @@ std::unique_ptr<Bench> make_assembly_bench(Shell& shell, std::shared_ptr<const L
     return std::make_unique<AssemblyBench>(shell, std::move(loaded), gl, std::move(open_fit));
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 constexpr double examined_opacity = 0.35;
@@ -109,4 +109,4 @@ void annotate(const AssemblyState& state, const View& view) {
     }
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

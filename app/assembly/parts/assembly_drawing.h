@@ -4,9 +4,11 @@
 #include "render/view/camera.h"
 #include "render/view/draw_list.h"
 
-namespace carom {
-
+namespace carom::inline app {
 class View;
+}
+
+namespace carom::inline assembly {
 
 /// Nothing while the section is off.
 std::optional<SectionPlane> section_plane(const AssemblyState& state);
@@ -22,4 +24,4 @@ Aabb framing_box(const AssemblyState& state, const Camera& camera);
 /// The arrow of the examined cell or of the step under way, and the place of the examined overlap.
 void annotate(const AssemblyState& state, const View& view);
 
-} // namespace carom
+} // namespace carom::inline assembly

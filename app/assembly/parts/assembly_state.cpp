@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 bool holds(std::span<const int> parts, int part) {
@@ -173,4 +173,4 @@ void AssemblyState::fasten(const Fastening& fastening) {
     options.fastenings.push_back(fastening);
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -2,7 +2,7 @@
 
 #include "app/assembly/parts/loaded_assembly.h"
 
-namespace carom {
+namespace carom::inline assembly {
 
 /// One entry of one matrix.
 struct MatrixCell {
@@ -79,4 +79,4 @@ struct AssemblyState {
     void fasten(const Fastening& fastening);
 };
 
-} // namespace carom
+} // namespace carom::inline assembly

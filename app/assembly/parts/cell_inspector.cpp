@@ -12,7 +12,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 constexpr const char* job_title = "Examining the cell";
@@ -157,4 +157,4 @@ void CellInspector::draw(AssemblyState& state) {
     }
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

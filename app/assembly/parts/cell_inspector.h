@@ -4,7 +4,7 @@
 #include "app/shell/shell.h"
 #include "render/gl/objects.h"
 
-namespace carom {
+namespace carom::inline assembly {
 
 class WorkerGl;
 
@@ -49,4 +49,4 @@ private:
     bool enlarged_ = false;
 };
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 /// A line for each item, with a button that removes it.
@@ -91,4 +91,4 @@ void choices_tab(AssemblyState& state, Vec3& new_direction) {
     ImGui::EndChild();
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 bool titled_section(std::string_view title, std::size_t count) {
@@ -110,4 +110,4 @@ void findings_tab(AssemblyState& state) {
     ImGui::EndChild();
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

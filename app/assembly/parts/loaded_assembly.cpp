@@ -8,7 +8,7 @@
 #include "scenes/io/output_file.h"
 #include "scenes/io/paths.h"
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 AssemblyReport analyse(const LoadedAssembly& loaded, const AssemblyOptions& options, WorkerGl& gl, Progress& progress) {
@@ -96,4 +96,4 @@ void AnalysedAssembly::write_report(const std::string& path, WorkerGl& gl, Progr
     output.commit();
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -5,7 +5,7 @@
 #include "collision/mesh/triangle_tree.h"
 #include "scenes/assembly/assembly_document.h"
 
-namespace carom {
+namespace carom::inline assembly {
 
 class WorkerGl;
 
@@ -38,4 +38,4 @@ struct AnalysedAssembly {
     std::vector<Vec3> exploded; ///< For each part, where the exploded view takes it.
 };
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 constexpr ImU32 collision_colour = IM_COL32(255, 138, 76, 255), contact_colour = IM_COL32(96, 176, 255, 255);
@@ -235,4 +235,4 @@ void MatrixPanel::draw(AssemblyState& state) {
     draw_legend(fitted);
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

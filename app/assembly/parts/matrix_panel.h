@@ -3,7 +3,7 @@
 #include "app/assembly/parts/assembly_state.h"
 #include "app/ui/geometry.h"
 
-namespace carom {
+namespace carom::inline assembly {
 
 /// "collides with", "rubs on" or "clears".
 const char* verb_of(Interference entry);
@@ -26,4 +26,4 @@ private:
     std::optional<double> zoom_; ///< A cell's size in points; absent fits the grid to the panel.
 };
 
-} // namespace carom
+} // namespace carom::inline assembly

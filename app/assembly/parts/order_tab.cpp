@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 void draw_transport(AssemblyState& state, double steps) {
@@ -73,4 +73,4 @@ void order_tab(AssemblyState& state) {
     ImGui::EndChild();
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

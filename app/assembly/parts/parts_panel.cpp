@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 constexpr double line_height = 22, footer_height = 106;
@@ -130,4 +130,4 @@ void PartsPanel::draw(const Rect& rect, AssemblyState& state) {
     ImGui::PopStyleVar();
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -3,7 +3,7 @@
 #include "app/assembly/parts/assembly_state.h"
 #include "app/ui/geometry.h"
 
-namespace carom {
+namespace carom::inline assembly {
 
 /// The list of parts, with what can be done to those that are selected.
 class PartsPanel {
@@ -16,4 +16,4 @@ private:
     std::string query_;
 };
 
-} // namespace carom
+} // namespace carom::inline assembly

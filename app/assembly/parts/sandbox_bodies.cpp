@@ -8,7 +8,7 @@
 #include <carom/error.h>
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 // Part files rarely state a unit, and a true-to-size gearbox would be lost among the sandbox's things.
@@ -64,4 +64,4 @@ void drop_into_sandbox(Shell& shell, const AssemblyState& state) {
                      });
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 constexpr const char* limits_job = "Finding what blocks the part";
@@ -175,4 +175,4 @@ bool SlideTool::update(View& view, AssemblyState& state) {
     return moved;
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

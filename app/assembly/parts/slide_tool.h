@@ -4,7 +4,7 @@
 #include "app/shell/shell.h"
 #include "app/shell/view.h"
 
-namespace carom {
+namespace carom::inline assembly {
 
 /// Picks parts with the pointer, and slides them along one of the analysed directions until another part blocks them.
 class SlideTool {
@@ -44,4 +44,4 @@ private:
     Vec2 aim_{0}; ///< Where the pointer is, or was when it let go.
 };
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline assembly {
 namespace {
 
 constexpr ui::Icon section_icon{"M4 4 L20 4 L20 20 L4 20 Z M4 12 L12 4 M4 20 L20 4 M12 20 L20 12"};
@@ -103,4 +103,4 @@ bool view_bar(const View& view, AssemblyState& state, std::optional<int>& slide_
     return drop;
 }
 
-} // namespace carom
+} // namespace carom::inline assembly

@@ -3,7 +3,7 @@
 #include "app/assembly/parts/assembly_state.h"
 #include "app/shell/view.h"
 
-namespace carom {
+namespace carom::inline assembly {
 
 /// The cards over the assembly's picture: the exploded view, the line that drags keep to, and the section plane.
 /// Returns whether the user has asked to drop the parts into the sandbox.
@@ -12,4 +12,4 @@ bool view_bar(const View& view, AssemblyState& state, std::optional<int>& slide_
 /// Turns the section on, cutting away the half that faces the camera, or turns it off.
 void toggle_section(AssemblyState& state, const Camera& camera);
 
-} // namespace carom
+} // namespace carom::inline assembly

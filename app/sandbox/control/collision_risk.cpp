@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 /// Encounters come most urgent first, and more than a few would bury the scene.
@@ -163,4 +163,4 @@ void add_collision_risk(Sandbox& sandbox) {
                                          .draw_flat = draw_labels});
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -1,6 +1,6 @@
 #include "app/sandbox/control/control.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 void add_control(Sandbox& sandbox) {
     add_devices(sandbox);
@@ -12,4 +12,4 @@ void add_control(Sandbox& sandbox) {
     add_replay(sandbox);
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -1,6 +1,6 @@
 #pragma once
 
-namespace carom {
+namespace carom::inline sandbox {
 
 class Sandbox;
 
@@ -15,4 +15,4 @@ void add_script_panel(Sandbox& sandbox);
 void add_collision_risk(Sandbox& sandbox);
 void add_replay(Sandbox& sandbox);
 
-} // namespace carom
+} // namespace carom::inline sandbox

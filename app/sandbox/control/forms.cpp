@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-namespace carom {
+namespace carom::inline sandbox {
 
 std::string caption_of(std::string_view word) {
     std::string caption(word);
@@ -39,4 +39,4 @@ Column::~Column() {
         ImGui::SameLine(0, 14);
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -9,7 +9,7 @@
 
 #include <optional>
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// A word of the scene format as a menu shows it: "head_on" is "Head on".
 std::string caption_of(std::string_view word);
@@ -47,4 +47,4 @@ public:
     ~RowScope() { ImGui::PopID(); }
 };
 
-} // namespace carom
+} // namespace carom::inline sandbox

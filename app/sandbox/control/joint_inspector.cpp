@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 double drag_step_for(double value) {
@@ -100,4 +100,4 @@ void add_joint_inspector(Sandbox& sandbox) {
     sandbox.features.inspector_sections.emplace_back(draw_joints);
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

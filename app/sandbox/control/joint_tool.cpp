@@ -3,7 +3,7 @@
 #include "app/sandbox/control/forms.h"
 #include "app/sandbox/core/sandbox.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 /// Points. An end that is put this near to a body's centre of mass goes there.
@@ -162,4 +162,4 @@ void add_joint_tool(Sandbox& sandbox) {
                                       .leave = [tool](Sandbox& s) { tool->cancel(s); }});
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 /// In a scene that listens to devices, the player must know that it is the past that is playing.
@@ -44,4 +44,4 @@ void add_replay(Sandbox& sandbox) {
     });
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

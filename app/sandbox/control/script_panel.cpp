@@ -10,7 +10,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr const char* panel_name = "Script";
@@ -158,4 +158,4 @@ void add_script_panel(Sandbox& sandbox) {
     sandbox.features.each_frame.emplace_back([panel](Sandbox& s) { panel->watch(s); });
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

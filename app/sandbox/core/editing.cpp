@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 /// The selected bodies, with the joints and pairs that lie wholly among them.
@@ -129,4 +129,4 @@ void toggle_following(Sandbox& sandbox) {
     sandbox.followed = sandbox.followed == name ? "" : name;
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -4,7 +4,7 @@
 
 #include "app/sandbox/core/sandbox.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// The selected bodies as they are now.
 std::vector<SceneBody> selected_bodies(const Sandbox& sandbox);
@@ -35,4 +35,4 @@ void copy_selection(Sandbox& sandbox);
 void paste(Sandbox& sandbox);
 void toggle_following(Sandbox& sandbox);
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -3,10 +3,13 @@
 #include "app/shell/mode.h"
 #include "app/ui/icons.h"
 
-namespace carom {
+namespace carom::inline render {
+struct DrawList;
+}
+
+namespace carom::inline sandbox {
 
 class Sandbox;
-struct DrawList;
 
 /// A hook may throw Error, whose message is then shown. State that hooks share lives in what they capture.
 using Hook = std::function<void(Sandbox&)>;
@@ -64,4 +67,4 @@ struct Features {
     std::vector<Mode::Control> controls;
 };
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 const ShapeTable& shape_table() {
@@ -72,4 +72,4 @@ Aabb bounds_of(const Frame& frame, std::span<const std::size_t> bodies) {
     return box;
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

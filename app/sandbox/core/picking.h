@@ -2,7 +2,7 @@
 
 #include "scenes/simulation/frame.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 struct Pick {
     std::string body;
@@ -24,4 +24,4 @@ Vec3 centre_of_mass(const Frame& frame, std::size_t body);
 /// A box round these bodies. Planes are left out.
 Aabb bounds_of(const Frame& frame, std::span<const std::size_t> bodies);
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 std::vector<Vec3> predicted_path(const Frame& frame, const Vec3& start, const Vec3& velocity, double radius,
@@ -91,4 +91,4 @@ void draw_predicted_path(const Sandbox& sandbox, const Vec3& start, const Vec3& 
         ui::mark("End of the path", {*end - 5.0, *end + 5.0});
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

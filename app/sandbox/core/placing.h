@@ -4,7 +4,7 @@
 
 #include "app/sandbox/core/sandbox.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 inline constexpr ImU32 velocity_colour = IM_COL32(0, 140, 132, 255);
 /// Of the lines that tools draw over the view, whose backdrop is pale.
@@ -40,4 +40,4 @@ double arrow_time(const Sandbox& sandbox);
 /// Dots the flight of a ball until it first meets something, as the scene stands now.
 void draw_predicted_path(const Sandbox& sandbox, const Vec3& start, const Vec3& velocity, double radius);
 
-} // namespace carom
+} // namespace carom::inline sandbox

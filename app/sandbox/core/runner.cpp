@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -181,4 +181,4 @@ void Runner::send() {
     unsent_ = {};
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -8,7 +8,7 @@
 #include <mutex>
 #include <thread>
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// Keeps a Simulation on a thread of its own, so that a slow step never holds up the window.
 /// The window grants it time frame by frame. Time that it cannot make up is dropped, and the simulation slows.
@@ -93,4 +93,4 @@ private:
     std::thread thread_;
 };
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr std::size_t most_traced_by_name = 16;
@@ -333,4 +333,4 @@ void Sandbox::measure_speed() {
     measured_from_time_ = frame_->time;
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

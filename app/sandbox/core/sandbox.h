@@ -9,10 +9,13 @@
 #include "scenes/document/command.h"
 #include "scenes/document/device_input.h"
 
-namespace carom {
+namespace carom::inline scenes {
+class Simulation;
+}
+
+namespace carom::inline sandbox {
 
 class Runner;
-class Simulation;
 
 /// The overlay for which frames list their resting contacts.
 inline constexpr const char* contacts_overlay = "Contacts and impulses";
@@ -140,4 +143,4 @@ private:
 /// A floor and nothing else.
 Scene blank_scene();
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -1,6 +1,6 @@
 #include "app/sandbox/core/selection.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 void Selection::set(const std::vector<std::string>& names) {
     Selection chosen;
@@ -21,4 +21,4 @@ void Selection::toggle(const std::string& name) {
         add(name);
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -4,7 +4,7 @@
 #include <unordered_set>
 #include <vector>
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// The chosen bodies, by name, the latest last.
 class Selection {
@@ -23,4 +23,4 @@ private:
     std::unordered_set<std::string> members_;
 };
 
-} // namespace carom
+} // namespace carom::inline sandbox

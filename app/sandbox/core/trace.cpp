@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 std::size_t bytes_of(const Sample& sample) {
@@ -79,4 +79,4 @@ void Trace::drop_after(std::int64_t tick) {
     }
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -4,7 +4,7 @@
 
 #include <deque>
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// What the plots, the trails, the impact marks and the timing panel keep of one tick.
 struct Sample {
@@ -51,4 +51,4 @@ private:
     std::size_t bytes_ = 0;
 };
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -8,7 +8,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr double frames_a_second = 30;
@@ -73,4 +73,4 @@ void PictureExport::record() {
     sandbox_.advance(1 / frames_a_second);
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -2,7 +2,7 @@
 
 #include "app/sandbox/core/sandbox.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// Writes the 3D view to PNG files: one picture, or a numbered one for each frame of a film.
 class PictureExport {
@@ -25,4 +25,4 @@ private:
     std::size_t written_ = 0;
 };
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -8,7 +8,7 @@
 #include "scenes/io/text.h"
 #include "scenes/simulation/simulation.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 /// To the nearest millimetre in a metre, so that the file stays easy to read.
@@ -236,4 +236,4 @@ void SceneFiles::save_run() {
     });
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -6,7 +6,7 @@
 
 #include <set>
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// Where the sandbox's scene comes from and goes to.
 class SceneFiles final : public Document {
@@ -48,4 +48,4 @@ private:
     std::set<std::string> allowed_scripts_; ///< Those outside their scene's folder that the user has agreed to.
 };
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -1,6 +1,6 @@
 #include "app/sandbox/formula/draft.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr std::string_view heading = "\n# An unfinished edit of this formula:", line_start = "\n#| ";
@@ -42,4 +42,4 @@ std::string editor_text(std::string_view formula) {
     return split(formula).text;
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

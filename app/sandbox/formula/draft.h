@@ -6,11 +6,11 @@
 #include <string>
 #include <string_view>
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// `formula` with `draft` in the place of any draft that it had.
 std::string with_draft(std::string_view formula, std::string_view draft);
 /// What the editor shows: the draft, or else the formula.
 std::string editor_text(std::string_view formula);
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -12,7 +12,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr const char* bake_job = "Rebuilding the solid";
@@ -206,4 +206,4 @@ void FormulaEditor::draw(Sandbox& sandbox) {
     draw_parameters(sandbox);
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -3,7 +3,7 @@
 #include "app/sandbox/core/sandbox.h"
 #include "collision/formula/formula.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// Edits the formula of the selected body, and of the other selected ones that have the same. The bodies are rebuilt
 /// in the background while the user types, and keep their last good shape while the text is wrong.
@@ -41,4 +41,4 @@ private:
     bool same_text_ = false; ///< Whether the bake under way is of the present text.
 };
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -1,6 +1,6 @@
 #pragma once
 
-namespace carom {
+namespace carom::inline sandbox {
 
 class Sandbox;
 
@@ -11,4 +11,4 @@ void add_stl_export(Sandbox& sandbox);
 /// The view of the sphere trees, level by level.
 void add_sphere_tree_overlay(Sandbox& sandbox);
 
-} // namespace carom
+} // namespace carom::inline sandbox

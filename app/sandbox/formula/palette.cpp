@@ -5,7 +5,7 @@
 #include "collision/formula/formula.h"
 #include "collision/solid/solid.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr PaletteSolid solids[] = {
@@ -118,4 +118,4 @@ void draw_palette(Sandbox& sandbox) {
     }
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

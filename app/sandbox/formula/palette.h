@@ -4,7 +4,7 @@
 
 #include <span>
 
-namespace carom {
+namespace carom::inline sandbox {
 
 class Sandbox;
 
@@ -20,4 +20,4 @@ std::span<const PaletteSolid> palette_solids();
 /// Draws the tiles. A click bakes that solid in the background and hands it to the spawn tool.
 void draw_palette(Sandbox& sandbox);
 
-} // namespace carom
+} // namespace carom::inline sandbox

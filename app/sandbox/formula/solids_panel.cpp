@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr const char* panel_name = "Solids";
@@ -48,4 +48,4 @@ void add_solids_panel(Sandbox& sandbox) {
     });
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

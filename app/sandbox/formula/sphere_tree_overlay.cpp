@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr std::size_t most_spheres = 30'000;
@@ -68,4 +68,4 @@ void add_sphere_tree_overlay(Sandbox& sandbox) {
          .options = [view](Sandbox& own) { view->options(own); }});
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

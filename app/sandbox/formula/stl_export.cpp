@@ -7,7 +7,7 @@
 #include "scenes/parts/formats/stl.h"
 #include "scenes/parts/part_files.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 /// In the shape's own frame.
@@ -43,4 +43,4 @@ void add_stl_export(Sandbox& sandbox) {
     });
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 /// In a larger crowd, marks are drawn for an even share of the bodies, and for the selected one.
@@ -187,4 +187,4 @@ void draw_flat_overlays(Sandbox& sandbox) {
             sandbox.shell.guarded([&] { overlay.draw_flat(sandbox); });
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

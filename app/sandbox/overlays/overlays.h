@@ -2,7 +2,7 @@
 
 #include "app/sandbox/core/sandbox.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 void add_overlays(Sandbox& sandbox);
 
@@ -12,4 +12,4 @@ DrawList sandbox_picture(Sandbox& sandbox);
 /// What is drawn flat on top of it.
 void draw_flat_overlays(Sandbox& sandbox);
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr double list_row_pitch = 24;
@@ -126,4 +126,4 @@ void add_bodies_panel(Sandbox& sandbox) {
     sandbox.features.panels.push_back({"Bodies", ui::icon::list, PanelFeature::Place::side, draw});
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

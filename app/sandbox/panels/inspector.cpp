@@ -10,7 +10,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr double least_length = 1e-6, greatest_length = 1e6; ///< m.
@@ -233,4 +233,4 @@ void draw_inspector(Sandbox& sandbox) {
         inspector.behaviour();
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -3,7 +3,7 @@
 #include "app/sandbox/core/sandbox.h"
 #include "app/ui/fields.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 inline constexpr ui::NumberFormat time_scale_format{"×", 0.01, 0.001, 100};
 
@@ -22,4 +22,4 @@ void draw_timeline(Sandbox& sandbox, const Rect& rect);
 /// Whether the simulation is running more slowly than its time scale asks.
 bool falling_behind(const Sandbox& sandbox);
 
-} // namespace carom
+} // namespace carom::inline sandbox

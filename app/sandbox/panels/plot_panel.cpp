@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 using Body = Sample::Body;
@@ -152,4 +152,4 @@ void add_plot_panel(Sandbox& sandbox) {
                                        [panel = std::make_shared<PlotPanel>()](Sandbox& s) { panel->draw(s); }});
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

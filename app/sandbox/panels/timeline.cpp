@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr double button_size = 30, speed_width = 62, least_scrubber = 200;
@@ -120,4 +120,4 @@ void draw_timeline(Sandbox& sandbox, const Rect& rect) {
     }
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <array>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr const char* phase_names[] = {"Broad phase", "Narrow phase", "Impacts", "Solver", "The rest", "Whole step"};
@@ -105,4 +105,4 @@ void add_timing_panel(Sandbox& sandbox) {
                                        [panel = std::make_shared<TimingPanel>()](Sandbox& s) { panel->draw(s); }});
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -5,7 +5,7 @@
 #include "app/ui/paint.h"
 #include "app/ui/widgets.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 void overlay_switches(Sandbox& sandbox) {
@@ -65,4 +65,4 @@ void add_view_panel(Sandbox& sandbox) {
     sandbox.features.panels.push_back({"View", ui::icon::eye, PanelFeature::Place::side, draw_view_panel});
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr std::size_t most_pairs_listed = 50;
@@ -128,4 +128,4 @@ void add_world_panel(Sandbox& sandbox) {
     sandbox.features.panels.push_back({"World", ui::icon::globe, PanelFeature::Place::side, draw_world});
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

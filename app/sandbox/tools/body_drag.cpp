@@ -5,7 +5,7 @@
 #include "app/ui/fields.h"
 #include "app/ui/paint.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr double growth_per_point = 0.005;
@@ -180,4 +180,4 @@ void BodyDrag::set_hints(Sandbox& sandbox) const {
         hints = {{"Click", "select"}};
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

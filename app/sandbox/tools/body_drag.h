@@ -3,7 +3,7 @@
 #include "app/sandbox/core/editing.h"
 #include "app/sandbox/tools/leeway.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// Selects with clicks and boxes, and pulls, moves and resizes bodies with drags.
 class BodyDrag {
@@ -34,4 +34,4 @@ private:
     bool owns_press_ = false, boxing_ = false;
 };
 
-} // namespace carom
+} // namespace carom::inline sandbox

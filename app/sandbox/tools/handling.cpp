@@ -5,7 +5,7 @@
 #include "app/shell/handles.h"
 #include "app/ui/fields.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 /// What the four tools share.
@@ -109,4 +109,4 @@ void add_handling_tools(Sandbox& sandbox) {
     tools.push_back(handling_tool(handling, "Scale", ui::icon::scale, "S", HandleKind::scale));
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

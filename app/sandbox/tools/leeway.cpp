@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 
 Leeway::Leeway(const Frame& frame, std::span<const SceneBody> bodies) {
     for (std::size_t i = 0; i < frame.states.size(); ++i) {
@@ -33,4 +33,4 @@ Vec3 Leeway::allowed(Vec3 move, const Vec3& retreat) const {
     return move;
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

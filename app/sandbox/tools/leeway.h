@@ -4,7 +4,7 @@
 
 #include <span>
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// The moves that a group of bodies can make without sinking into a floor or an endless wall, where they would be lost
 /// from sight. What is already sunk can go no deeper.
@@ -28,4 +28,4 @@ private:
     std::vector<Gap> gaps_;
 };
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -3,7 +3,7 @@
 #include "app/ui/fields.h"
 #include "app/ui/widgets.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr ImU32 ruler_colour = IM_COL32(150, 40, 200, 255);
@@ -114,4 +114,4 @@ void add_ruler(Sandbox& sandbox) {
                                          .draw_flat = [=](Sandbox& s) { ruler->draw(s); }});
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

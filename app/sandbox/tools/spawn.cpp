@@ -13,7 +13,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr std::size_t most_previewed = 3000;
@@ -238,4 +238,4 @@ void add_spawn_tools(Sandbox& sandbox) {
     tools.push_back(spawn_tool(spawner, custom_spawn_tool, ui::icon::ring, "", std::nullopt));
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -4,7 +4,7 @@
 #include "app/ui/fields.h"
 #include "app/ui/marks.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr double knob_range = 9; ///< Points.
@@ -82,4 +82,4 @@ void VelocityDrag::drag(Sandbox& sandbox, std::size_t index) const {
     sandbox.shell.hints = {{"Drag", "set the velocity; on the body's centre it is zero"}};
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

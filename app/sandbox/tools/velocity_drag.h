@@ -2,7 +2,7 @@
 
 #include "app/sandbox/core/sandbox.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// While paused, lets the tips of the velocity arrows be dragged. A selected body with no arrow to speak of gets a
 /// knob beside it, from which one can be drawn out.
@@ -17,4 +17,4 @@ private:
     Vec3 tip_{0};      ///< Where its arrow ended when the drag began.
 };
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <string>
 
-namespace carom {
+namespace carom::inline parts {
 
 /// The number stored at `bytes`, which need not be aligned.
 template <class Number>
@@ -25,4 +25,4 @@ void store_number(std::string& bytes, Number number) {
         std::reverse(bytes.end() - sizeof number, bytes.end());
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -9,7 +9,7 @@
 #include <system_error>
 #include <unistd.h>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 template <class Result>
@@ -70,4 +70,4 @@ bool ChildProcess::read(void* bytes, std::size_t size, const std::function<void(
     return true;
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace carom {
+namespace carom::inline parts {
 
 /// A program that is given its input and whose output is read. It is killed if it outlives this object.
 class ChildProcess {
@@ -28,4 +28,4 @@ private:
     int id_ = 0;
 };
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -6,7 +6,7 @@
 
 #include <numeric>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 constexpr double millimetres_per_metre = 1000;
@@ -189,4 +189,4 @@ PartModel read_gltf(PartInput& input) {
     return GltfReader{input}.read();
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 /// The parser recurses, and so would overflow its stack on JSON nested without end.
@@ -203,4 +203,4 @@ std::vector<double> GltfDocument::read(const Layout& layout) const {
     return values;
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -6,7 +6,7 @@
 #define TINYGLTF_NO_STB_IMAGE_WRITE
 #include <tiny_gltf.h>
 
-namespace carom {
+namespace carom::inline parts {
 
 /// A glTF or GLB file with its buffers. The parser checks no index or extent, so all access goes through here.
 class GltfDocument {
@@ -39,4 +39,4 @@ private:
     std::vector<std::string> buffers_;
 };
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -10,7 +10,7 @@
 #include <map>
 #include <utility>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 /// Further material libraries are passed over.
@@ -207,4 +207,4 @@ PartModel read_obj(PartInput& input) {
     return ObjReader{input}.read();
 }
 
-} // namespace carom
+} // namespace carom::inline parts

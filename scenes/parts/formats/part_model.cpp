@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <charconv>
 
-namespace carom {
+namespace carom::inline parts {
 
 void PartInput::fail(std::string_view cause) const {
     throw Error{fmt::format("{}: {}", name, cause)};
@@ -59,4 +59,4 @@ Vec3 encode_srgb(const Vec3& linear) {
     return colour;
 }
 
-} // namespace carom
+} // namespace carom::inline parts

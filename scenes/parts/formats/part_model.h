@@ -5,7 +5,7 @@
 #include <functional>
 #include <string_view>
 
-namespace carom {
+namespace carom::inline parts {
 
 /// A placement that may also scale, shear or mirror.
 struct AffineMap {
@@ -73,4 +73,4 @@ PartModel read_xyz(PartInput& input);
 PartModel read_3mf(PartInput& input);
 PartModel read_gltf(PartInput& input);
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 struct NumberType {
@@ -258,4 +258,4 @@ PartModel read_ply(PartInput& input) {
     return PlyReader{input}.read();
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -3,7 +3,7 @@
 #include "scenes/io/text.h"
 #include "scenes/parts/formats/xml_entry.h"
 
-namespace carom {
+namespace carom::inline parts {
 
 SlicerHelpers::SlicerHelpers(ZipArchive& archive, const PartInput& input) {
     // PrusaSlicer's volumes are ranges of an object's triangles. Those of Bambu Studio and OrcaSlicer are components.
@@ -47,4 +47,4 @@ void SlicerHelpers::remove_from(TriangleMesh& mesh, const std::string& object) c
         mesh = {};
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-namespace carom {
+namespace carom::inline parts {
 
 /// The volumes in a slicer's 3MF project that are no material: modifiers, and enforcers and blockers of supports.
 /// The model holds them as ordinary triangles, and only the slicer's own settings tell them apart.
@@ -24,4 +24,4 @@ private:
     std::multimap<std::string, std::pair<std::size_t, std::size_t>> ranges_; ///< The first and last triangles.
 };
 
-} // namespace carom
+} // namespace carom::inline parts

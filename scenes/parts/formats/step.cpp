@@ -11,7 +11,7 @@
 #include <algorithm>
 #include <map>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 /// Triangles are a picture of an exact body if their areas, and their boxes along each axis, agree to this share.
@@ -170,4 +170,4 @@ PartModel read_step(PartInput& input, double tolerance, const std::function<void
     return Flattener{structure, input}.flatten();
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -2,7 +2,7 @@
 
 #include "scenes/parts/formats/part_model.h"
 
-namespace carom {
+namespace carom::inline parts {
 
 inline constexpr std::string_view step_extensions[] = {".step", ".stp", ".stpz", ".p21"};
 
@@ -13,4 +13,4 @@ bool is_step_file(const std::string& path);
 /// `report` is called often with the share that is done, and may throw to stop the work.
 PartModel read_step(PartInput& input, double tolerance, const std::function<void(double)>& report);
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <charconv>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 constexpr std::string_view digits = "0123456789";
@@ -228,4 +228,4 @@ void StepFile::add(Record record) {
     records_.push_back(record);
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace carom {
+namespace carom::inline parts {
 
 class StepFile;
 using StepId = std::int64_t;
@@ -82,4 +82,4 @@ private:
     std::unordered_map<StepId, std::size_t> by_id_;
 };
 
-} // namespace carom
+} // namespace carom::inline parts

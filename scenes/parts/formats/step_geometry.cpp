@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 /// Unit vectors that are parallel to within this angle give no second axis.
@@ -214,4 +214,4 @@ const std::vector<Vec3>& StepTriangles::coordinates(const StepValue& list) {
     return entry->second;
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -7,7 +7,7 @@
 #include <set>
 #include <span>
 
-namespace carom {
+namespace carom::inline parts {
 
 /// What an item of a representation is to a reader of parts.
 enum class StepItemKind { solid, surface, loose_face, triangles, loose_triangles, mapped, other };
@@ -54,4 +54,4 @@ private:
     std::size_t triangles_ = 0;
 };
 
-} // namespace carom
+} // namespace carom::inline parts

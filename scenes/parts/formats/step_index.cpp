@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 /// From an assignment of styles to the colour of a surface's fill.
@@ -141,4 +141,4 @@ void StepIndex::add_style(const StepValue& styled) {
         colours[subjects[0].id()] = *colour;
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -9,7 +9,7 @@
 #include <set>
 #include <span>
 
-namespace carom {
+namespace carom::inline parts {
 
 /// Lists of entities, by the entity that they concern.
 class StepLinks {
@@ -49,4 +49,4 @@ private:
     void add_style(const StepValue& styled);
 };
 
-} // namespace carom
+} // namespace carom::inline parts

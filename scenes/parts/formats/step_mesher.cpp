@@ -11,7 +11,7 @@
 #include <filesystem>
 #include <sys/auxv.h>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 /// Below the installation's prefix, or below the build folder.
@@ -92,4 +92,4 @@ void mesh_exact_bodies(StepStructure& structure, const PartInput& input, double 
     }
 }
 
-} // namespace carom
+} // namespace carom::inline parts

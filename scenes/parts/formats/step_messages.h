@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace carom {
+namespace carom::inline parts {
 
 // Exact STEP geometry is meshed by a program of its own, carom-step. Open CASCADE's many libraries then cost nothing
 // at start-up, its work can be cancelled at any moment, and a file that crashes it does not take the user's scene too.
@@ -23,4 +23,4 @@ struct StepMessage {
     std::uint64_t size;
 };
 
-} // namespace carom
+} // namespace carom::inline parts

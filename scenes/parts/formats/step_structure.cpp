@@ -14,7 +14,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 std::string name_in(const StepValue& value) {
@@ -297,4 +297,4 @@ StepStructure read_step_structure(PartInput& input) {
     return std::move(reading.structure);
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -2,7 +2,7 @@
 
 #include "scenes/parts/formats/part_model.h"
 
-namespace carom {
+namespace carom::inline parts {
 
 /// A solid, a surface, or the loose faces of one representation.
 struct StepBody {
@@ -38,4 +38,4 @@ struct StepStructure {
 /// Takes over the input's bytes. Throws Error if any geometry would go missing.
 StepStructure read_step_structure(PartInput& input);
 
-} // namespace carom
+} // namespace carom::inline parts

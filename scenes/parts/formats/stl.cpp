@@ -8,7 +8,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 constexpr std::size_t title_size = 80, header_size = 84, record_size = 50;
@@ -186,4 +186,4 @@ std::string to_stl(const TriangleMesh& mesh) {
     return bytes;
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -4,9 +4,9 @@
 
 #include <string>
 
-namespace carom {
+namespace carom::inline parts {
 
 /// The content of a binary STL file, for write_file.
 std::string to_stl(const TriangleMesh& mesh);
 
-} // namespace carom
+} // namespace carom::inline parts

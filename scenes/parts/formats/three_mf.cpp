@@ -10,7 +10,7 @@
 #include <charconv>
 #include <map>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 using Node = pugi::xml_node;
@@ -257,4 +257,4 @@ PartModel read_3mf(PartInput& input) {
     return ThreeMfReader{input}.read();
 }
 
-} // namespace carom
+} // namespace carom::inline parts

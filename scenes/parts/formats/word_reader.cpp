@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 bool is_blank(char c) {
@@ -138,4 +138,4 @@ void WordReader::unexpected(std::string_view found, std::string_view expected) c
     fail(fmt::format("expected {}, but found {}", expected, found.empty() ? "the end of the line" : cited(found)));
 }
 
-} // namespace carom
+} // namespace carom::inline parts

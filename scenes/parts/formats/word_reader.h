@@ -2,7 +2,7 @@
 
 #include "scenes/parts/formats/part_model.h"
 
-namespace carom {
+namespace carom::inline parts {
 
 /// A coordinate, with a decimal point or, as exporters write under some locales, a decimal comma.
 std::optional<double> parse_coordinate(std::string_view word);
@@ -57,4 +57,4 @@ private:
     Mark comma_, point_;
 };
 
-} // namespace carom
+} // namespace carom::inline parts

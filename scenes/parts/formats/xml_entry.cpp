@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-namespace carom {
+namespace carom::inline parts {
 
 XmlEntry::XmlEntry(ZipArchive& archive, const std::string& name, const PartInput& input)
     : name_{name}, text_{archive.read(name)}, input_{input} {
@@ -50,4 +50,4 @@ pugi::xml_node first_child(pugi::xml_node parent, std::string_view name) {
     return first;
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -4,7 +4,7 @@
 
 #include <pugixml.hpp>
 
-namespace carom {
+namespace carom::inline parts {
 
 /// One XML entry of an archive. Failures name the archive, the entry and the place.
 class XmlEntry {
@@ -47,4 +47,4 @@ void for_each_child(pugi::xml_node parent, std::string_view name, const Visit& v
 
 pugi::xml_node first_child(pugi::xml_node parent, std::string_view name);
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 using Fields = std::vector<std::string_view>;
@@ -145,4 +145,4 @@ PartModel read_xyz(PartInput& input) {
     return model;
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -8,7 +8,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 void check_unpacked_size(std::size_t size, const PartInput& input) {
@@ -89,4 +89,4 @@ std::string gunzip(const PartInput& input) {
     }
 }
 
-} // namespace carom
+} // namespace carom::inline parts

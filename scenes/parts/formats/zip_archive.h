@@ -6,7 +6,7 @@
 
 struct zip;
 
-namespace carom {
+namespace carom::inline parts {
 
 /// The bytes of an input, read as a ZIP archive. Failures are those of the input.
 class ZipArchive {
@@ -28,4 +28,4 @@ private:
 /// The bytes of an input, unpacked from gzip within the same limits.
 std::string gunzip(const PartInput& input);
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -16,7 +16,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 /// Two facing surfaces then err by half the tolerance at most.
@@ -82,7 +82,7 @@ void serve(Parent& parent, double tolerance) {
 }
 
 } // namespace
-} // namespace carom
+} // namespace carom::inline parts
 
 int main(int argc, char** argv) {
     using carom::StepMessageKind;

@@ -11,7 +11,7 @@
 #include <TopExp_Explorer.hxx>
 #include <TopoDS.hxx>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 /// The most that a curve may turn along one edge of a triangle, in radians, so that small holes stay round.
@@ -80,4 +80,4 @@ MeshedSolid mesh_step_solid(const TopoDS_Shape& solid, double deflection) {
     return best;
 }
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -12,7 +12,7 @@
 
 #include <sstream>
 
-namespace carom {
+namespace carom::inline parts {
 namespace {
 
 /// The solids of a shape, then any shells outside them, then any faces outside those.
@@ -65,4 +65,4 @@ std::vector<TopoDS_Shape> read_step_solids(const std::string& text) {
     return solids;
 }
 
-} // namespace carom
+} // namespace carom::inline parts

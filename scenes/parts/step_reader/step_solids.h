@@ -6,7 +6,7 @@
 
 #include <string>
 
-namespace carom {
+namespace carom::inline parts {
 
 /// The solids of the representation that starts a STEP file, in millimetres. A shell or loose faces count as one too.
 /// Throws Error.
@@ -20,4 +20,4 @@ struct MeshedSolid {
 };
 MeshedSolid mesh_step_solid(const TopoDS_Shape& solid, double deflection);
 
-} // namespace carom
+} // namespace carom::inline parts

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 
 std::string for_any_device(std::string_view control) {
     const std::size_t dot = std::min(control.find('.'), control.size());
@@ -23,4 +23,4 @@ bool is_claimed(const SceneSetup& setup, std::string_view control) {
     return is_used(control) || is_used(for_any_device(control));
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -2,7 +2,7 @@
 
 #include "scenes/document/scene.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// "pad2.a" without its number: "pad.a".
 std::string for_any_device(std::string_view control);
@@ -11,4 +11,4 @@ std::string for_any_device(std::string_view control);
 /// Such a control loses its standard meaning.
 bool is_claimed(const SceneSetup& setup, std::string_view control);
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -1,6 +1,6 @@
 #include "app/sandbox/control/devices/control_listener.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 std::optional<std::string> ControlListener::hear(const DeviceInput& input) {
     constexpr double clear_move = 0.55;
@@ -14,4 +14,4 @@ std::optional<std::string> ControlListener::hear(const DeviceInput& input) {
     return std::nullopt;
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// Finds the control that the user presses when asked to. It goes by change, since a throttle may rest at one end.
 class ControlListener {
@@ -18,4 +18,4 @@ private:
     DeviceInput resting_;
 };
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -10,7 +10,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr std::size_t most_listed_bodies = 200;
@@ -283,4 +283,4 @@ bool ControlsPanel::listen(Sandbox& sandbox, const DeviceInput& input) {
     return true;
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -4,7 +4,7 @@
 #include "app/sandbox/control/devices/devices.h"
 #include "app/sandbox/core/sandbox.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// Shows what the devices read, and edits the scene's bindings.
 class ControlsPanel {
@@ -33,4 +33,4 @@ private:
     int scene_ = 0;
 };
 
-} // namespace carom
+} // namespace carom::inline sandbox

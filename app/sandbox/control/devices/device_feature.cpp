@@ -5,7 +5,7 @@
 
 #include <SDL_events.h>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 /// Carries the devices' readings to the scene, the standard gamepad controls and the panel.
@@ -79,4 +79,4 @@ void add_devices(Sandbox& sandbox) {
         features.controls.push_back(std::move(control));
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

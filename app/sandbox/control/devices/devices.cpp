@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <array>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr Uint32 rumble_milliseconds = 90;
@@ -201,4 +201,4 @@ void Devices::rumble(double strength) const {
         SDL_JoystickRumble(device->joystick, level, level, rumble_milliseconds);
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

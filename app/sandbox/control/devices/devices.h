@@ -6,7 +6,7 @@
 
 union SDL_Event;
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// The gamepads, joysticks and keyboard, as plain data. Devices may come and go at any time.
 class Devices {
@@ -53,4 +53,4 @@ private:
 /// The control that a key is, such as "key.left_shift", from SDL's scancode. Empty if it has no name.
 std::string key_control(int scancode);
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr double stick_dead_zone = 0.18;
@@ -140,4 +140,4 @@ std::vector<Mode::Control> standard_gamepad_controls() {
             {"Gamepad", "Hold Back", "These, not the scene's own"}};
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr double same_time = 1e-6; ///< s.
@@ -77,4 +77,4 @@ std::size_t add_range(Track& track, double time) {
     return track.ranges.size() - 1;
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -3,7 +3,7 @@
 #include "scenes/document/scene_body.h"
 #include "scenes/document/track.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// What the user is working on in the track editor.
 struct TrackFocus {
@@ -25,4 +25,4 @@ std::size_t move_key(Track& track, std::size_t index, double time);
 /// Adds a range with a free name, from `time` to the next key. Returns its index.
 std::size_t add_range(Track& track, double time);
 
-} // namespace carom
+} // namespace carom::inline sandbox

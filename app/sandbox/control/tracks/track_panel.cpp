@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr const char* panel_name = "Tracks";
@@ -270,4 +270,4 @@ void add_track_panel(Sandbox& sandbox) {
                                          .draw = [panel](Sandbox& s, DrawList& list) { panel->draw_path(s, list); }});
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace carom {
+namespace carom::inline sandbox {
 namespace {
 
 constexpr double names_width = 62, ruler_height = 20, grip_reach = 7, key_radius = 5.5;
@@ -162,4 +162,4 @@ void TrackSheet::paint_ranges(ImDrawList& list, const Track& track, const TrackF
     }
 }
 
-} // namespace carom
+} // namespace carom::inline sandbox

@@ -3,7 +3,7 @@
 #include "app/sandbox/control/tracks/track_editing.h"
 #include "app/ui/geometry.h"
 
-namespace carom {
+namespace carom::inline sandbox {
 
 /// A track laid out along time: a ruler to scrub, keys to drag, and ranges whose ends can be dragged.
 class TrackSheet {
@@ -39,4 +39,4 @@ private:
     std::optional<Track> dragged_;
 };
 
-} // namespace carom
+} // namespace carom::inline sandbox
