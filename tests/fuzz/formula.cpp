@@ -11,8 +11,8 @@ void check_within(const Tape& tape, const Aabb& box) {
     const Tape shorter = specialised(tape, box);
     for (const Vec3& point : {box.min, box.centre(), box.max}) {
         const bool inside = evaluate(tape, point) <= 0;
-        require(inside ? !bounds.all_outside() : !bounds.all_inside(), "an interval agrees with the points in it");
-        require(inside == (evaluate(shorter, point) <= 0), "a specialised tape gives the same solid");
+        must_hold(inside ? !bounds.all_outside() : !bounds.all_inside(), "an interval agrees with the points in it");
+        must_hold(inside == (evaluate(shorter, point) <= 0), "a specialised tape gives the same solid");
         evaluate_jet(tape, point);
     }
 }

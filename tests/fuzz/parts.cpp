@@ -10,13 +10,13 @@ namespace carom {
 namespace {
 
 void check(const Part& part, const PartSource& source) {
-    require(!part.mesh.vertices.empty(), "a part has points");
+    must_hold(!part.mesh.vertices.empty(), "a part has points");
     for (const Vec3& vertex : part.mesh.vertices)
-        require(is_usable_point(vertex), "points are finite");
+        must_hold(is_usable_point(vertex), "points are finite");
     for (const auto& [a, b, c] : part.mesh.triangles)
-        require(std::max({a, b, c}) < part.mesh.vertices.size() && a != b && b != c && c != a,
-                "a triangle has three of the part's vertices");
-    require(source.closed == is_closed(part.mesh), "closed parts are told as such");
+        must_hold(std::max({a, b, c}) < part.mesh.vertices.size() && a != b && b != c && c != a,
+                  "a triangle has three of the part's vertices");
+    must_hold(source.closed == is_closed(part.mesh), "closed parts are told as such");
 }
 
 bool load(PartModel (*read)(PartInput&), std::string_view bytes) {
@@ -31,7 +31,7 @@ bool load(PartModel (*read)(PartInput&), std::string_view bytes) {
             check(loaded.parts[i], loaded.sources[i]);
         return true;
     } catch (const Error& error) {
-        require(std::string_view{error.what()}.starts_with("input:"), "a refusal names the file");
+        must_hold(std::string_view{error.what()}.starts_with("input:"), "a refusal names the file");
         return false;
     }
 }

@@ -20,11 +20,11 @@ bool round_trip(std::string_view bytes, Document (*parse)(std::string_view, cons
     try {
         document = parse(decode_text(std::string{bytes}), name, options);
     } catch (const Error& error) {
-        require(std::string_view{error.what()}.starts_with(name + ":"), "a refusal names the file");
+        must_hold(std::string_view{error.what()}.starts_with(name + ":"), "a refusal names the file");
         return false;
     }
     const std::string text = write(*document, "");
-    require(write(parse(text, name, options), "") == text, "a saved file reads back the same");
+    must_hold(write(parse(text, name, options), "") == text, "a saved file reads back the same");
     return true;
 }
 

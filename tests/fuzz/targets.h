@@ -20,7 +20,7 @@ bool fuzz_scene(std::string_view bytes);
 bool fuzz_recording(std::string_view bytes);
 
 /// States what must hold of anything that a parser accepts.
-inline void require(bool holds, const char* what) {
+inline void must_hold(bool holds, const char* what) {
     if (!holds)
         throw std::logic_error{what};
 }
