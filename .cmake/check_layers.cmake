@@ -7,6 +7,33 @@ set(scenes_may_use scenes physics collision)
 set(render_may_use render collision OpenGL)
 set(app_may_use app scenes render physics collision SDL ImGui)
 
+# Each folder's subfolders, lowest first. One may include only those before it, and those joined by + not each other.
+# A name is a single folder, without those below it, and "." is the files at the top.
+set(collision_order include/carom base mesh formula shapes solid/meshing solid solid/contact pipeline interference+fit)
+set(physics_order include/carom state motion constraints contacts solvers/wide solvers solvers/direct impacts step world)
+set(scenes_order io parts/formats parts parts/step_reader document format assembly fit live control script simulation)
+set(render_order picture view gl draw interference .)
+set(app_order ui graphics shell report cli
+    sandbox/core+assembly/core
+    sandbox/control+sandbox/formula+sandbox/overlays+sandbox/panels+sandbox/tools+assembly/fit+assembly/parts
+    sandbox/control/devices+sandbox/control/tracks+sandbox/files
+    sandbox+assembly
+    window .)
+# Subjects that know nothing of each other at any level: no file that matches the first may include the second.
+set(kept_apart "^physics/ ^collision/(interference|fit)/" "^app/sandbox/ ^app/assembly/" "^app/assembly/ ^app/sandbox/")
+
+foreach(layer collision physics scenes render app)
+    set(level 0)
+    foreach(row IN LISTS ${layer}_order)
+        math(EXPR level "${level} + 1")
+        string(REPLACE "+" ";" row ${row})
+        foreach(subfolder IN LISTS row)
+            string(REGEX REPLACE "/\\.$" "" folder ${layer}/${subfolder})
+            set(level_of_${folder} ${level})
+        endforeach()
+    endforeach()
+endforeach()
+
 # What an include of `header` reaches into; empty for the libraries that any layer may use.
 function(owner_of header result)
     set(owner "")
@@ -30,17 +57,33 @@ set(faults "")
 foreach(layer collision physics scenes render app)
     file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/${layer}/*.cpp ${ROOT}/${layer}/*.h)
     foreach(file IN LISTS files)
+        cmake_path(GET file PARENT_PATH folder)
+        if(NOT level_of_${folder})
+            string(APPEND faults "  ${file}: give ${folder} its place in .cmake/check_layers.cmake\n")
+            continue()
+        endif()
         file(STRINGS ${ROOT}/${file} lines REGEX "^[ \t]*#[ \t]*include[ \t]*[<\"]")
         foreach(line IN LISTS lines)
             string(REGEX REPLACE "^[^<\"]*[<\"]([^>\"]*).*" "\\1" header "${line}")
             owner_of("${header}" owner)
-            if(header MATCHES "\\.\\./")
+            cmake_path(GET header PARENT_PATH used)
+            if(header MATCHES "\\./" OR (NOT used STREQUAL "" AND EXISTS ${ROOT}/${folder}/${header}))
                 string(APPEND faults "  ${file}: name ${header} from the top of the project\n")
             elseif(owner AND NOT owner IN_LIST ${layer}_may_use)
                 string(APPEND faults "  ${file}: ${layer} may not use ${owner} (${header})\n")
             elseif(file MATCHES "^[a-z]+/include/" AND NOT header MATCHES "^(carom/.*|glm/.*|[a-z_]+)$")
                 string(APPEND faults "  ${file}: a public header may not use ${header}\n")
+            elseif(header MATCHES "^${layer}/" AND NOT used STREQUAL folder
+                   AND NOT level_of_${used} LESS level_of_${folder})
+                string(APPEND faults "  ${file}: ${used} is not below ${folder} (${header})\n")
             endif()
+            foreach(pair IN LISTS kept_apart)
+                separate_arguments(pair)
+                list(POP_FRONT pair user)
+                if(file MATCHES "${user}" AND header MATCHES "${pair}")
+                    string(APPEND faults "  ${file}: ${folder} may not use ${used} (${header})\n")
+                endif()
+            endforeach()
         endforeach()
     endforeach()
 endforeach()
