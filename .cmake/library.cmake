@@ -14,7 +14,10 @@ set_target_properties(carom_library PROPERTIES
     LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,carom_physics,carom_collision")
 target_link_libraries(carom_library PRIVATE carom_physics carom_collision PUBLIC glm::glm)
 # Calls within the library stay direct, and cannot be taken over by a function of the same name in the user's program.
-target_link_options(carom_library PRIVATE LINKER:-Bsymbolic-functions LINKER:--as-needed)
+set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
+target_link_options(carom_library PRIVATE
+    LINKER:-Bsymbolic-functions LINKER:--as-needed LINKER:--version-script=${exports})
+set_target_properties(carom_library PROPERTIES LINK_DEPENDS ${exports})
 target_compile_features(carom_library PUBLIC cxx_std_20)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/carom)

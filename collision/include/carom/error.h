@@ -1,11 +1,13 @@
 #pragma once
 
+#include <carom/api.h>
+
 #include <stdexcept>
 
 namespace carom {
 
 /// Bad input. The message is meant for the user as it stands: "file:line:column: cause", with the parts that apply.
-class Error : public std::runtime_error {
+class CAROM_API Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };

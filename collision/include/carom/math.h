@@ -1,5 +1,7 @@
 #pragma once
 
+#include <carom/api.h>
+
 #include <glm/common.hpp>
 #include <glm/ext/quaternion_common.hpp>
 #include <glm/ext/quaternion_double.hpp>
@@ -79,13 +81,13 @@ inline Vec3 perpendicular(const Vec3& n) {
 }
 
 /// The rotation about `v` by its length, in radians.
-Quat from_rotation_vector(const Vec3& v);
+CAROM_API Quat from_rotation_vector(const Vec3& v);
 
 /// The shortest rotation vector that gives `q`.
-Vec3 to_rotation_vector(const Quat& q);
+CAROM_API Vec3 to_rotation_vector(const Quat& q);
 
 /// The smallest box that holds `box` after it is placed at `pose`.
-Aabb transformed(const Aabb& box, const Pose& pose);
+CAROM_API Aabb transformed(const Aabb& box, const Pose& pose);
 
 /// A symmetric matrix as R diag(values) R^T, where R is `axes`.
 struct PrincipalAxes {
@@ -94,6 +96,6 @@ struct PrincipalAxes {
 };
 
 /// Diagonalises a symmetric matrix. One that is already diagonal keeps its axes and their order.
-PrincipalAxes principal_axes(const Mat3& symmetric);
+CAROM_API PrincipalAxes principal_axes(const Mat3& symmetric);
 
 } // namespace carom

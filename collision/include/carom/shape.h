@@ -18,7 +18,7 @@ struct VolumeProperties {
 };
 
 /// Immutable geometry in a frame of its own. Bodies share shapes, and any thread may read one.
-class Shape {
+class CAROM_API Shape {
 public:
     virtual ~Shape() = default;
 
@@ -40,7 +40,7 @@ private:
 
 using ShapePtr = std::shared_ptr<const Shape>;
 
-class Sphere final : public Shape {
+class CAROM_API Sphere final : public Shape {
 public:
     /// Throws Error unless the radius is positive and finite.
     explicit Sphere(double radius);
@@ -55,7 +55,7 @@ private:
     double radius_;
 };
 
-class Box final : public Shape {
+class CAROM_API Box final : public Shape {
 public:
     /// `size` holds the full edges. Throws Error unless they are positive and finite.
     explicit Box(const Vec3& size);
@@ -71,7 +71,7 @@ private:
 };
 
 /// The half-space behind a plane through the frame's origin.
-class Plane final : public Shape {
+class CAROM_API Plane final : public Shape {
 public:
     /// `normal` points out of the solid side. Throws Error if it has no direction.
     explicit Plane(const Vec3& normal);

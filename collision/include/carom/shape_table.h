@@ -43,7 +43,7 @@ using RayTest = std::optional<RayHit> (*)(const Shape& shape, const Ray& ray, do
 
 /// The exact phase of the collision pipeline: picks a test by the kinds of the shapes.
 /// Shapes whose pair has no entry never touch.
-class ShapeTable {
+class CAROM_API ShapeTable {
 public:
     /// A table with the tests of every shape that the library defines.
     static ShapeTable standard();

@@ -85,7 +85,7 @@ struct BodyHit {
 using BodyFilter = std::function<bool(BodyId)>;
 
 /// Everything a world needs to go on exactly as it would have. Copies share one immutable state.
-class Snapshot {
+class CAROM_API Snapshot {
 public:
     /// The memory it holds, without the shapes, which are shared.
     std::size_t bytes() const;
@@ -97,7 +97,7 @@ private:
 
 /// Rigid bodies in motion. The same calls give the same results, bit for bit, on any number of threads.
 /// A bad value or a stale id throws Error and changes nothing. One thread at a time may use a world.
-class World {
+class CAROM_API World {
 public:
     explicit World(const WorldSettings& settings = {}, const ShapeTable& shapes = ShapeTable::standard());
     World(World&&) noexcept;
@@ -166,7 +166,7 @@ public:
     void restore(const Snapshot& snapshot);
 
 private:
-    struct Parts;
+    struct __attribute__((visibility("hidden"))) Parts;
     std::unique_ptr<Parts> parts_;
 };
 
