@@ -4,6 +4,8 @@ project(carom VERSION 0.1.0 DESCRIPTION "An exact physics sandbox and assembly c
 option(CAROM_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
 option(CAROM_STEP "Read STEP files, if Open CASCADE is installed" ON)
 option(CAROM_TESTS "Build the tests and benchmarks" ON)
+option(CAROM_ASSERTIONS "Keep Carom's and the standard library's assertions in an optimised build" OFF)
+option(CAROM_UNITY "Compile each subfolder as one unit" ON)
 set(CAROM_SANITIZERS "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 include(.cmake/compiler.cmake)

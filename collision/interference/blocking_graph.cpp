@@ -5,13 +5,13 @@
 namespace carom::inline interference {
 namespace {
 
-constexpr int outside = -2, unplaced = -1;
+constexpr int not_in_graph = -2, unplaced = -1;
 
 /// Tarjan's algorithm, with a stack of its own because a chain of parts can be thousands long.
 class Components {
 public:
     Components(const BlockingGraph& graph, std::span<const int> group)
-        : graph_(graph), component_(graph.size(), outside), number_(graph.size()), lowest_(graph.size()) {
+        : graph_(graph), component_(graph.size(), not_in_graph), number_(graph.size()), lowest_(graph.size()) {
         for (const int unit : group)
             component_[unit] = unplaced;
         for (const int unit : group)
@@ -24,7 +24,7 @@ public:
     bool is_sink(const std::vector<int>& set) const {
         return std::all_of(set.begin(), set.end(), [&](int unit) {
             return std::all_of(graph_[unit].begin(), graph_[unit].end(), [&](int blocker) {
-                return component_[blocker] == outside || component_[blocker] == component_[unit];
+                return component_[blocker] == not_in_graph || component_[blocker] == component_[unit];
             });
         });
     }

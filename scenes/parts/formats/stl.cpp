@@ -1,6 +1,7 @@
 #include "scenes/parts/formats/stl.h"
 
 #include "collision/mesh/polygon.h"
+#include "collision/mesh/topology.h"
 #include "scenes/io/text.h"
 #include "scenes/parts/formats/bytes.h"
 #include "scenes/parts/formats/limits.h"
