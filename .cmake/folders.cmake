@@ -17,7 +17,11 @@ function(carom_add_folder target)
         cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE subfolder)
         cmake_path(GET subfolder PARENT_PATH subfolder)
         string(MAKE_C_IDENTIFIER ${subfolder} group)
-        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+        # Highway includes a file of kernels once for each instruction set.
+        file(STRINGS ${source} kernels REGEX HWY_TARGET_INCLUDE)
+        if(NOT kernels)
+            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+        endif()
     endforeach()
     set_source_files_properties(${folder_ALONE} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     # GCC takes a source that is included for a header, where a member of a file-local type would be a fault.

@@ -4,8 +4,7 @@ find_package(TBB REQUIRED)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(qhull REQUIRED IMPORTED_TARGET qhull_r)
 
-# Highway includes a file of kernels once for each instruction set.
-carom_add_folder(carom_collision ALONE fit/ball_columns.cpp pipeline/packed_tree.cpp)
+carom_add_folder(carom_collision)
 set_target_properties(carom_collision PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(carom_collision PRIVATE -fno-semantic-interposition)
 target_include_directories(carom_collision PUBLIC include)
