@@ -63,6 +63,16 @@ TEST_CASE("a spring joins two bodies, and is tuned and removed in the inspector"
     CHECK(user.frame().setup->joints.empty());
 }
 
+TEST_CASE("a rope's restitution is set in the inspector") {
+    Driver user;
+    user.load(floating_pair);
+    user.key("J");
+    user.choose("Kind", "Rope");
+    user.drag(user.place_of("ball"), user.place_of("box"));
+    user.enter("Restitution", "0.75");
+    CHECK(only_joint(user).restitution == 0.75);
+}
+
 TEST_CASE("a click pins a hinge through the face, and its motor turns the body") {
     Driver user;
     user.load(floating_pair);

@@ -19,6 +19,10 @@ bool draw_length(SceneJoint& joint, double present) {
     return true;
 }
 
+bool draw_restitution(SceneJoint& joint) {
+    return ui::slider_field("Restitution", joint.restitution, 0, 1);
+}
+
 bool draw_limits(SceneJoint& joint, bool turns) {
     bool limited = std::isfinite(joint.lower) || std::isfinite(joint.upper);
     bool changed = ui::switch_field("Limits", limited);
@@ -31,6 +35,8 @@ bool draw_limits(SceneJoint& joint, bool turns) {
         changed |= ui::number_field("Lower", joint.lower, {unit, turns ? 0.5 : 0.005, -infinity, joint.upper});
     if (std::isfinite(joint.upper))
         changed |= ui::number_field("Upper", joint.upper, {unit, turns ? 0.5 : 0.005, joint.lower});
+    if (limited)
+        changed |= draw_restitution(joint);
     return changed;
 }
 
@@ -52,6 +58,8 @@ bool draw_joint(SceneJoint& joint, const JointView& now, const LiveBody& body) {
     bool changed = false;
     if (joint.kind <= JointKind::spring)
         changed |= draw_length(joint, now.position);
+    if (joint.kind == JointKind::rope)
+        changed |= draw_restitution(joint);
     if (joint.kind == JointKind::spring) {
         changed |= ui::number_field("Stiffness", joint.stiffness, {"N/m", drag_step_for(joint.stiffness), 0});
         changed |= ui::number_field("Damping", joint.damping, {"N s/m", drag_step_for(joint.damping), 0});
