@@ -21,11 +21,13 @@ namespace {
 /// How long a frame waits for the commands that it has sent, so that a dragged body keeps up with the pointer.
 constexpr double patience = 0.006; ///< s.
 
-void draw_slowness(const Sandbox& sandbox) {
-    const Rect& rect = sandbox.view.rect();
-    const std::string text = fmt::format("Running at {:.2g} × real time", sandbox.real_time_factor());
-    ui::draw_key(sandbox.view.canvas(), rect.max - Vec2{ui::text_size(text, ui::Font::small).x + 20, 19}, text);
-    ui::mark(text, rect);
+void draw_notices(const View& view, const std::vector<std::string>& notices) {
+    Vec2 corner = view.rect().max;
+    for (const std::string& text : notices) {
+        ui::draw_key(view.canvas(), corner - Vec2{ui::text_size(text, ui::Font::small).x + 20, 19}, text);
+        ui::mark(text, view.rect());
+        corner.y -= 22;
+    }
 }
 
 /// Raises the bodies together until they are above all that stands in their way.
@@ -99,8 +101,10 @@ void SandboxMode::frame(Rect area) {
     if (sandbox_.take_redraw() || shell.stirred || view.stale())
         view.show(shell.drawing ? sandbox_picture(sandbox_) : DrawList{});
     draw_flat_overlays(sandbox_);
+    std::vector<std::string> notices = solver_notices(sandbox_);
     if (falling_behind(sandbox_) && !pictures_.recording())
-        draw_slowness(sandbox_);
+        notices.insert(notices.begin(), fmt::format("Running at {:.2g} × real time", sandbox_.real_time_factor()));
+    draw_notices(view, notices);
     set_status();
     gallery_.draw();
 }

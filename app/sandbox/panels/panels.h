@@ -21,5 +21,7 @@ void draw_timeline(Sandbox& sandbox, const Rect& rect);
 
 /// Whether the simulation is running more slowly than its time scale asks.
 bool falling_behind(const Sandbox& sandbox);
+/// What the latest steps could not do as they should.
+std::vector<std::string> solver_notices(const Sandbox& sandbox);
 
 } // namespace carom::inline sandbox

@@ -14,6 +14,7 @@ namespace {
 
 constexpr const char* phase_names[] = {"Broad phase", "Narrow phase", "Impacts", "Solver", "The rest", "Whole step"};
 constexpr double smoothing = 0.1; ///< The share of each new step in the figures shown.
+constexpr double notice_time = 1; ///< Simulated seconds for which a step's trouble stays on show.
 
 class TimingPanel {
 public:
@@ -51,6 +52,8 @@ void draw_counts(const Frame& frame, const StepStatistics& step) {
     ui::value_row("Near pairs", std::to_string(step.pairs));
     ui::value_row("Resting contacts", std::to_string(step.contacts));
     ui::value_row("Impacts in the step", std::to_string(step.impacts));
+    ui::value_row("Solves repeated", std::to_string(step.retries));
+    ui::value_row("Unresolved, stalled", fmt::format("{}, {}", step.unresolved, step.stalls));
     if (step.event_budget_hit)
         ui::text("Too many impacts to take one by one: the solver finished this step.", ui::colour::warning,
                  ui::Font::small);
@@ -98,6 +101,22 @@ bool falling_behind(const Sandbox& sandbox) {
     const SceneWorld& world = sandbox.frame().setup->world;
     // In slow motion a measurement spans few ticks, and one more or less would look like a shortfall.
     return sandbox.running() && sandbox.real_time_factor() + 2 * world.physics.step < 0.9 * world.time_scale;
+}
+
+std::vector<std::string> solver_notices(const Sandbox& sandbox) {
+    const double now = sandbox.frame().time;
+    const auto [first, past] = sandbox.trace().between(now - notice_time, now);
+    bool unresolved = false, stalled = false;
+    for (std::size_t i = first; i < past; ++i) {
+        unresolved |= sandbox.trace().samples()[i].statistics.unresolved > 0;
+        stalled |= sandbox.trace().samples()[i].statistics.stalls > 0;
+    }
+    std::vector<std::string> notices;
+    if (unresolved)
+        notices.emplace_back("Some contacts or joints are beyond their error bounds");
+    if (stalled)
+        notices.emplace_back("A driven body is waiting, so as not to crush another");
+    return notices;
 }
 
 void add_timing_panel(Sandbox& sandbox) {
