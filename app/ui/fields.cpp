@@ -23,7 +23,7 @@ constexpr float drag_threshold = 3;
 /// Reads "0.25", "0,25", "1/60" or "0.25 m", whatever the locale.
 std::optional<double> read_typed_number(std::string text, std::string_view unit) {
     if (!unit.empty() && text.ends_with(unit))
-        text.resize(text.size() - unit.size());
+        text.erase(text.size() - unit.size());
     std::erase(text, ' ');
     std::replace(text.begin(), text.end(), ',', '.');
     const std::size_t slash = text.find('/');
