@@ -69,6 +69,7 @@ TEST_CASE("a rope's restitution is set in the inspector") {
     user.key("J");
     user.choose("Kind", "Rope");
     user.drag(user.place_of("ball"), user.place_of("box"));
+    user.click("Material"); // Folds away the body's own restitution.
     user.enter("Restitution", "0.75");
     CHECK(only_joint(user).restitution == 0.75);
 }
