@@ -34,6 +34,26 @@ expect("" ${CMAKE_COMMAND} --build outside)
 expect("^impact at 0.638551 s and 6.264184 m/s\nrefused: " ${scratch}/outside/bounce)
 
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${scratch}/outside/bounce RESOLVED_DEPENDENCIES_VAR libraries)
+
+# Whatever the library exports is named in a public header.
+set(library ${libraries})
+list(FILTER library INCLUDE REGEX libcarom)
+execute_process(COMMAND nm --dynamic --defined-only --demangle ${library}
+    OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+file(GLOB headers ${prefix}/include/carom/*.h)
+foreach(header IN LISTS headers)
+    file(READ ${header} text)
+    string(REGEX MATCHALL "class CAROM_API [A-Za-z]+|CAROM_API [A-Za-z0-9]+ [a-z_]+\\(" names "${text}")
+    list(TRANSFORM names REPLACE ".* ([A-Za-z_]+).?$" "\\1")
+    foreach(name IN LISTS names)
+        string(REGEX REPLACE "[0-9a-f]+ . ([a-z ]+ for carom::${name}|carom::${name}(::[~A-Za-z_=]+)?\\([^\n]*)\n" ""
+            symbols "${symbols}")
+    endforeach()
+endforeach()
+if(symbols AND NOT SANITIZERS)
+    message(FATAL_ERROR "The library exports more than its interface:\n${symbols}")
+endif()
+
 list(TRANSFORM libraries REPLACE ".*/" "")
 if(NOT libraries MATCHES "libcarom" OR libraries MATCHES "lib(SDL|GL|EGL|OpenGL|epoxy|X11)")
     message(FATAL_ERROR "The outside program must use libcarom and nothing graphical, but loads: ${libraries}")
