@@ -2,6 +2,8 @@
 
 #include "scenes/parts/formats/part_model.h"
 
+#include <fmt/core.h>
+
 #define TINYGLTF_NO_STB_IMAGE
 #define TINYGLTF_NO_STB_IMAGE_WRITE
 #include <tiny_gltf.h>
@@ -18,7 +20,7 @@ public:
     template <class Item>
     const Item& at(const std::vector<Item>& items, int index, std::string_view kind) const {
         if (index < 0 || static_cast<std::size_t>(index) >= items.size())
-            input_.fail("there is no " + std::string{kind} + " " + std::to_string(index));
+            input_.fail(fmt::format("there is no {} {}", kind, index));
         return items[index];
     }
 
