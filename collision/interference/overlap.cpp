@@ -2,6 +2,7 @@
 
 #include "collision/interference/convex_polygon.h"
 #include "collision/interference/margins.h"
+#include "collision/interference/shared_wall.h"
 
 #include <algorithm>
 
@@ -213,7 +214,7 @@ std::optional<DeepestPoint> find_crossing(const PreparedPart& a, const PreparedP
     std::optional<DeepestPoint> deepest;
     while (const auto deeper = first_crossing(a, b, deepest ? margin::slack * deepest->depth : least))
         deepest = deeper;
-    return deepest;
+    return deepest ? deepest : find_shared_wall(a, b, least);
 }
 
 std::optional<DeepestPoint> find_overlap(const PreparedPart& a, const PreparedPart& b, double least) {

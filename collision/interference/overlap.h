@@ -16,8 +16,8 @@ double depth_in(const PreparedPart& part, const Vec3& point);
 /// False if the surfaces stay `gap` apart and neither part holds the other. It costs far less than find_overlap.
 bool may_overlap(const PreparedPart& a, const PreparedPart& b, double gap);
 
-/// Two triangles that cut more than `least` through each other, and the shortest shift that would part them. This finds
-/// sheets that are too thin to hold a deep point.
+/// Two triangles that cut more than `least` through each other, and the shortest shift that would part them. Failing
+/// that, a wall that the parts share. This finds sheets that are too thin to hold a deep point.
 std::optional<DeepestPoint> find_crossing(const PreparedPart& a, const PreparedPart& b, double least);
 
 /// A point of either part that lies deeper than `least` in the other, or failing that a crossing. No point of either

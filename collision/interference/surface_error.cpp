@@ -2,6 +2,7 @@
 
 #include "collision/base/disjoint_sets.h"
 #include "collision/mesh/edge_table.h"
+#include "collision/mesh/rounding.h"
 #include "collision/mesh/signed_surface.h"
 
 #include <algorithm>
@@ -16,8 +17,8 @@ constexpr double flat_bend = 0.05 * degree;
 constexpr double gentle_bend = 31 * degree, coarsest_bend = 46 * degree;
 /// So many edges make a curve or a groove, and so many long numbers show how a file was rounded.
 constexpr std::size_t fewest_edges = 12, fewest_numbers = 8;
-/// Single precision, or seven digits, after one placement.
-constexpr double least_rounding = 5e-7;
+/// The searches resolve no smaller share of the distance from the origin.
+constexpr double least_rounding = 1e-9;
 
 double ranked(std::vector<double>& values, std::size_t rank) {
     std::nth_element(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(rank), values.end());
@@ -175,7 +176,8 @@ double decimal_step(const TriangleMesh& mesh) {
 
 } // namespace
 
-SurfaceError surface_error(const TriangleMesh& mesh) {
+SurfaceError surface_error(const Part& part) {
+    const TriangleMesh& mesh = part.mesh;
     if (mesh.triangles.empty())
         return {};
     std::vector<std::pair<Vec3, double>> planes; // The unit normal, and twice the area.
@@ -218,11 +220,12 @@ SurfaceError surface_error(const TriangleMesh& mesh) {
     errors.add(valleys, true);
     const std::vector<float> in_hollows = errors.of_triangles();
     errors.add(ridges, false);
-    const Aabb box = mesh.bounds();
+    const double reach = farthest_corner(mesh.bounds());
     return {.facets = errors.of_triangles(),
             .hollow = {in_hollows.begin(), in_hollows.end()},
             .sagitta = sagittas.size() < fewest_edges ? 0 : ranked(sagittas, 9 * (sagittas.size() - 1) / 10),
-            .rounding = std::max(least_rounding * length(glm::max(-box.min, box.max)), decimal_step(mesh) / 2),
+            .rounding = std::max(
+                {part.rounding.value_or(single_arithmetic * reach), least_rounding * reach, decimal_step(mesh) / 2}),
             .groove_radius = radii.size() < fewest_edges ? infinity : ranked(radii, fewest_edges - 1)};
 }
 

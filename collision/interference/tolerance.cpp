@@ -22,7 +22,7 @@ double rounded_up(double value) {
 
 std::vector<SurfaceError> surface_errors(std::span<const Part> parts) {
     std::vector<SurfaceError> errors(parts.size());
-    parallel_for(parts.size(), [&](std::size_t part) { errors[part] = surface_error(parts[part].mesh); });
+    parallel_for(parts.size(), [&](std::size_t part) { errors[part] = surface_error(parts[part]); });
     return errors;
 }
 

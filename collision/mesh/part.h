@@ -13,6 +13,8 @@ struct Part {
     TriangleMesh mesh;
     std::optional<Vec3> colour;       ///< sRGB from 0 to 1, where the file gives one.
     std::vector<std::string> aliases; ///< Other names that find it: as numbered among its kind, and as an instance.
+    /// How far its vertices may be off, by the numbers in its file. If unknown, single precision is assumed.
+    std::optional<double> rounding;
 };
 
 } // namespace carom::inline meshes

@@ -1,6 +1,7 @@
 #include "scenes/parts/placement.h"
 
 #include "collision/base/parallel.h"
+#include "collision/mesh/rounding.h"
 #include "scenes/io/text.h"
 #include "scenes/parts/formats/limits.h"
 
@@ -18,6 +19,17 @@ void place(TriangleMesh& mesh, const AffineMap& placement) {
     if (determinant(placement.linear) < 0)
         for (auto& corners : mesh.triangles)
             std::swap(corners[1], corners[2]);
+}
+
+/// However many digits a file has, the part may have been made in single precision near the origin, and then moved.
+double placed_rounding(const Part& part, const AffineMap& placement, const PartModel& model) {
+    constexpr double near_in_sizes = 4, near_in_millimetres = 500;
+    const Aabb box = part.mesh.bounds();
+    const Mat3& linear = placement.linear;
+    const double scale = std::max({length(linear[0]), length(linear[1]), length(linear[2])});
+    const double near = std::max(near_in_sizes * length(box.size()), model.in_millimetres ? near_in_millimetres : 0);
+    return std::max({scale * part.rounding.value_or(0), single_arithmetic * std::min(farthest_corner(box), near),
+                     model.single_precision ? single_rounding * farthest_corner(box) : 0});
 }
 
 } // namespace
@@ -39,6 +51,7 @@ LoadedParts place_parts(PartModel model, const PartInput& input) {
         TriangleMesh& mesh = model.shapes[i].mesh;
         sources[i].in_millimetres = model.in_millimetres;
         sources[i].defects = repair(mesh);
+        model.shapes[i].rounding = rounding_of(mesh, model.last_place);
         sources[i].closed = sources[i].defects.open_edges == 0 && is_closed(mesh);
     });
     std::vector<std::size_t> uses_left(sources.size());
@@ -63,6 +76,7 @@ LoadedParts place_parts(PartModel model, const PartInput& input) {
         if (!std::all_of(part.mesh.vertices.begin(), part.mesh.vertices.end(), is_usable_point))
             input.fail(
                 fmt::format("{} is not placed within {:g} of the origin", cited(part.name), part_limits::coordinate));
+        part.rounding = placed_rounding(part, instance.placement, model);
         loaded.parts.push_back(std::move(part));
         PartSource& source = loaded.sources.emplace_back(sources[instance.shape]);
         source.full_name = instance.full_name;

@@ -45,7 +45,7 @@ public:
             place(node, to_millimetres, {}, 0);
         for (std::size_t mesh = 0; mesh < gltf_.meshes.size() && gltf_.nodes.empty(); ++mesh)
             model_.instances.push_back({shape_of(static_cast<int>(mesh)), to_millimetres});
-        model_.in_millimetres = true;
+        model_.in_millimetres = model_.single_precision = true;
         return std::move(model_);
     }
 

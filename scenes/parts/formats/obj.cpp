@@ -41,7 +41,7 @@ public:
             text_.seek(highest_index_offset_);
             text_.fail(fmt::format("a face uses vertex {}, but there are only {}", highest_index_, vertices_.size()));
         }
-        PartModel model;
+        PartModel model{.last_place = text_.last_place()};
         std::vector<std::uint32_t> renumbered(vertices_.size());
         for (const FaceSet& set : sets_) {
             model.add(to_part(set, renumbered));

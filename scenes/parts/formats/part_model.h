@@ -31,6 +31,8 @@ struct PartModel {
     std::vector<Part> shapes;
     std::vector<PartInstance> instances;
     bool in_millimetres = false;
+    bool single_precision = false; ///< The format promises no more, of vertices or of placements.
+    double last_place = infinity;  ///< As rounding_of takes it.
     std::vector<std::string> warnings;
 
     /// Adds a shape that is used once, where it stands.

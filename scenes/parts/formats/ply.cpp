@@ -70,7 +70,7 @@ public:
             add_polygon(mesh_, {next, size});
             next += size;
         }
-        PartModel model;
+        PartModel model{.last_place = text_.last_place()};
         model.add({.mesh = std::move(mesh_)});
         drop_unseen_points(model);
         return model;

@@ -148,9 +148,9 @@ private:
 
     StepStructure& structure_;
     const PartInput& input_;
-    PartModel model_{.in_millimetres = true};
-    std::vector<std::size_t> first_shapes_;         ///< Of each body.
-    std::vector<std::array<std::string, 3>> names_; ///< Of each instance, shortest first.
+    PartModel model_{.in_millimetres = true, .last_place = 0}; ///< Its short numbers are exact.
+    std::vector<std::size_t> first_shapes_;                    ///< Of each body.
+    std::vector<std::array<std::string, 3>> names_;            ///< Of each instance, shortest first.
     std::size_t nodes_ = 0;
 };
 

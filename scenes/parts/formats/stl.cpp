@@ -162,6 +162,7 @@ PartModel read_ascii(PartInput& input) {
         model.add(read_solid(text, model.warnings));
         input.check_limit(model.shapes.size(), part_limits::parts, "parts");
     }
+    model.last_place = text.last_place();
     return model;
 }
 

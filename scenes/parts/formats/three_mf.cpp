@@ -154,7 +154,7 @@ public:
             place(item, {}, {}, 0);
         if (model_.instances.empty() && left_out_)
             input_.fail("it holds only supports or other aids to printing, and no part");
-        model_.in_millimetres = true;
+        model_.in_millimetres = model_.single_precision = true;
         return std::move(model_);
     }
 

@@ -22,6 +22,13 @@ bool may_group(std::string_view word, std::size_t mark) {
            word.find_first_of("eE") == word.npos;
 }
 
+/// The digits after the decimal mark, which the number must have.
+std::string_view decimals_of(std::string_view number) {
+    const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+    const auto first = std::ranges::find_if(number, [](char c) { return c == '.' || c == ','; }) + 1;
+    return {first, std::find_if_not(first, number.end(), is_digit)};
+}
+
 } // namespace
 
 bool is_gap(std::string_view word) {
@@ -91,6 +98,11 @@ double WordReader::number(std::string_view word) {
     const auto place = std::ranges::find_if(word, [](char c) { return c == '.' || c == ','; });
     if (place == word.end())
         return *value;
+    if (std::abs(*value) > largest_) {
+        largest_ = std::abs(*value);
+        largest_word_ = word;
+    }
+    keeps_zeros_ = keeps_zeros_ || decimals_of(word).ends_with("00");
     Mark &mark = *place == ',' ? comma_ : point_, &other = *place == ',' ? point_ : comma_;
     if (mark.first.empty())
         mark.first = word;
@@ -103,6 +115,15 @@ double WordReader::number(std::string_view word) {
             if (!doubtful.first_doubtful.empty())
                 fail_ambiguous(doubtful.first_doubtful, cited(witness.first) + " has another decimal mark");
     return *value;
+}
+
+double WordReader::last_place() const {
+    if (!keeps_zeros_ || largest_ == 0)
+        return infinity;
+    const std::string_view decimals = decimals_of(largest_word_);
+    const std::string_view mantissa{largest_word_.data(), decimals.data() + decimals.size()};
+    const double power_of_exponent = largest_ / std::abs(parse_coordinate(mantissa).value_or(0));
+    return power_of_exponent * std::pow(10.0, -static_cast<double>(decimals.size()));
 }
 
 double WordReader::number_or_gap(std::string_view word) {

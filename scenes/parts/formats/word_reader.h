@@ -36,6 +36,9 @@ public:
     /// Fails if every comma so far may group thousands. For files that leave it open what the commas are.
     void require_clear_commas();
 
+    /// The place value of the last digit of the largest number so far. Infinite unless trailing zeros are written.
+    double last_place() const;
+
     std::size_t offset() const { return at_; }
     void seek(std::size_t offset) { at_ = offset; }
 
@@ -55,6 +58,9 @@ private:
     const std::string& file_;
     std::size_t at_ = 0;
     Mark comma_, point_;
+    double largest_ = 0; ///< Of the numbers with a decimal mark.
+    std::string_view largest_word_;
+    bool keeps_zeros_ = false;
 };
 
 } // namespace carom::inline parts

@@ -1,6 +1,8 @@
+#include "collision/mesh/rounding.h"
 #include "tests/support/test_parts.h"
 
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
 using namespace carom;
 using namespace carom::build;
@@ -15,6 +17,18 @@ Overlap only_overlap(std::vector<TriangleMesh> meshes) {
 
 doctest::Approx within_slack(double depth) {
     return doctest::Approx(depth).epsilon(0.03).scale(0);
+}
+
+/// As they would be read from text in this format, whose trailing zeros show `last_place`.
+template <class Number>
+std::vector<Part> written_as(std::vector<Part> parts, const char* format, double last_place = infinity) {
+    for (Part& part : parts) {
+        for (Vec3& vertex : part.mesh.vertices)
+            for (int axis = 0; axis < 3; ++axis)
+                vertex[axis] = std::stod(fmt::format(fmt::runtime(format), static_cast<Number>(vertex[axis])));
+        part.rounding = rounding_of(part.mesh, last_place);
+    }
+    return parts;
 }
 
 } // namespace
@@ -108,6 +122,63 @@ TEST_CASE("sheets that cross overlap, even if they are thinner than the toleranc
         upright{{{1, 1, 0}, {4, 2, 0}, {2, 2, 5}}, {{0, 1, 2}}};
     CHECK(analysed(as_parts({level, upright}), {}).overlaps.empty());
     CHECK(analysed(as_parts({level, moved(upright, {0, 0, -1})}), {}).overlaps.size() == 1);
+}
+
+TEST_CASE("far from the origin, parts overlap by what their digits resolve, and floats in text make no overlap") {
+    Random random{23};
+    for (int trial = 0; trial < 16; ++trial) {
+        const Pose pose = trial == 0 ? Pose{{5e4, 0, 0}}
+                                     : Pose{Vec3{5e4, 0, 0} + random.in_cube(1e4),
+                                            trial % 3 == 0 ? Quat{1, 0, 0, 0} : random.orientation()};
+        CAPTURE(trial);
+        const auto sheets = [&](double depth) {
+            return as_parts({box(Vec3{0}, {1, 100, 100}), box({1 - depth, 10, 10}, {2, 90, 90})}, pose);
+        };
+        const auto count = [](const std::vector<Part>& parts) {
+            return analysed(parts, {.find_directions = false}).overlaps.size();
+        };
+        CHECK(count(written_as<double>(sheets(0.002), "{:.9e}", 1e-5)) == 1);
+        CHECK(count(written_as<double>(sheets(0), "{:.9e}", 1e-5)) == 0);
+        CHECK(count(written_as<double>(sheets(0), "{:.6e}", 1e-2)) == 0);
+        CHECK(count(written_as<double>(written_as<double>(sheets(0), "{:.6e}"), "{:.9e}", 1e-5)) == 0);
+        for (const auto& [format, last_place] :
+             {std::pair{"{:.9e}", 1e-5}, {"{:.6f}", 1e-6}, {"{:.6e}", 1e-2}, {"{:.17g}", infinity}, {"{}", infinity}}) {
+            const std::string name = format;
+            CAPTURE(name);
+            CHECK(count(written_as<float>(sheets(0), format, last_place)) == 0);
+            CHECK(count(written_as<float>(sheets(0.08), format, last_place)) == 1);
+        }
+    }
+}
+
+TEST_CASE("parts with flush faces overlap where they run into each other, with or without a tolerance") {
+    Random random{24};
+    for (int trial = 0; trial < 12; ++trial) {
+        const Pose pose = trial < 6 ? Pose{} : Pose{random.in_cube(100), random.orientation()};
+        const double thick = std::array{0.02, 0.15, 3.0}.at(trial % 3), wide = trial % 2 == 0 ? 100 : thick;
+        CAPTURE(trial);
+        const TriangleMesh first = box(Vec3{0}, {100, wide, thick}), pipe = tube(5, 5 + thick, 0, 20, 24);
+        const auto overlaps = [&](const TriangleMesh& a, const Vec3& shift, std::optional<double> tolerance) {
+            return analysed(in_single_precision(as_parts({a, moved(a, shift)}, pose)),
+                            {.tolerance = tolerance, .find_directions = false})
+                .overlaps;
+        };
+        for (const std::optional<double> tolerance : {std::optional{0.1}, std::optional<double>{}}) {
+            CAPTURE(tolerance.has_value());
+            for (const Vec3& shift : {Vec3{0}, Vec3{50, 0, 0}, Vec3{99.5, 0, 0}, Vec3{0.0003}})
+                CHECK(overlaps(first, shift, tolerance).size() == 1);
+            for (const Vec3& shift : {Vec3{100, 0, 0}, Vec3{50, wide, 0}, Vec3{0, 0, thick}})
+                CHECK(overlaps(first, shift, tolerance).empty());
+            CHECK(overlaps(pipe, Vec3{0}, tolerance).size() == 1);
+            CHECK(overlaps(pipe, {0, 0, 10}, tolerance).size() == 1);
+            CHECK(overlaps(pipe, {0, 0, 20}, tolerance).empty());
+        }
+        CHECK(overlaps(first, {99.91, 0, 0}, 0.1).empty());
+        CHECK(overlaps(first, {0, 0, thick - std::min(0.09, thick / 2)}, 0.1).empty());
+        CHECK(overlaps(pipe, {0, 0, 19.91}, 0.1).empty());
+    }
+    const TriangleMesh sheet = box(Vec3{0}, {100, 100, 0.15});
+    CHECK(only_overlap({sheet, box({50, 10, 0}, {200, 90, 0.15})}).depth == within_slack(0.15));
 }
 
 TEST_CASE("a press fit is suggested, and once declared it slides along its axis only") {
