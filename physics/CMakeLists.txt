@@ -8,5 +8,5 @@ target_compile_definitions(carom_physics PRIVATE GLM_FORCE_XYZW_ONLY $<$<CONFIG:
 target_include_directories(carom_physics PUBLIC include)
 target_link_libraries(carom_physics PUBLIC carom_collision PRIVATE PkgConfig::highway)
 # Blocks of six are the one place where the compiler's own vectors help. They work entry by entry, so no bit changes.
-set_source_files_properties(constraints/block_cholesky.cpp constraints/direct_solve.cpp PROPERTIES
+set_source_files_properties(constraints/block_cholesky.cpp constraints/body_matrix.cpp constraints/direct_solve.cpp PROPERTIES
     COMPILE_OPTIONS -ftree-vectorize)

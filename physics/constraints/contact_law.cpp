@@ -44,12 +44,11 @@ bool solver_holds(const WorldState& state, Index a, Index b, const Contact& cont
 }
 
 bool idle_contact(const WorldState& state, const IndexPair& pair, const Kinetics& at_a, const Kinetics& at_b,
-                  const Contact& contact) {
-
+                  const Contact& contact, double restitution) {
     const auto [a, b] = pair;
     const Traits &first = state.traits[a], &second = state.traits[b];
     const double size = pair_size(first, second);
-    if (!first.dynamic() || !second.dynamic() || may_interlock(first, second) ||
+    if (restitution == 0 || !first.dynamic() || !second.dynamic() || may_interlock(first, second) ||
         contact.separation < -tolerance::touch * size || is_jointed(first) || is_jointed(second) ||
         (length(at_a.velocity) + length(at_b.velocity)) * state.settings.step > tolerance::shut * size)
         return false;

@@ -54,10 +54,10 @@ double pressing(const WorldState& state, Index a, Index b, const Vec3& normal);
 bool solver_holds(const WorldState& state, Index a, Index b, const Contact& contact, double opening, double restitution,
                   bool loaded);
 
-/// Whether nothing is seen to press together two dynamic bodies that touch, lie still and bear no force, as in a rack
+/// Whether nothing is seen to press together two bouncy bodies that touch, lie still and bear no force, as in a rack
 /// of billiard balls. Such a contact makes no island of them. If it is pressed after all, the impacts find it at once.
 bool idle_contact(const WorldState& state, const IndexPair& pair, const Kinetics& at_a, const Kinetics& at_b,
-                  const Contact& contact);
+                  const Contact& contact, double restitution);
 
 /// Whether a body is anything but a ball, a box or a plane.
 inline bool is_freeform(const Traits& body) {

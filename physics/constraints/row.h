@@ -72,6 +72,16 @@ struct RowSystem {
         a.spin -= row.turn_a * change;
         b.spin += row.turn_b * change;
     }
+    /// Whether the row or the block that begins here is clear of its bounds.
+    bool inside(std::size_t first) const {
+        const Row& row = rows[first];
+        if (row.width == 1)
+            return row.impulse > row.lower && row.impulse < row.upper;
+        double square = 0;
+        for (std::size_t k = first; k < first + row.width; ++k)
+            square += rows[k].impulse * rows[k].impulse;
+        return std::sqrt(square) < (1 - 1e-9) * block_bound(row);
+    }
     double block_bound(const Row& first) const {
         return first.bounded_by < 0 ? first.upper : first.coefficient * rows[first.bounded_by].impulse;
     }

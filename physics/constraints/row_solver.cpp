@@ -6,25 +6,22 @@
 namespace carom::physics {
 namespace {
 
-constexpr int sweeps_per_round = 3, most_rounds = 10, hasty_sweeps = 6;
-/// Where the bounds have been guessed rightly, a round or two meets any tolerance. Friction that hovers between
-/// sticking and slipping gains a digit only now and then, so each further round settles for this many times as much,
-/// unless the rows are so few that rounds cost nothing.
-constexpr int exact_rounds = 1;
-constexpr double relenting = 6;
+constexpr int sweeps_per_round = 3, most_rounds = 8, hasty_rounds = 2;
+/// Where the bounds have been guessed rightly, a round or two meets any tolerance. Contacts that hover at their bounds
+/// cost far more for each digit, so then this many tolerances will do, unless the rows are so few that it is no matter.
+constexpr int exact_rounds = 2;
+constexpr double adequate = 300;
 constexpr std::size_t few_rows = 32;
 constexpr double row_effort = 30;
-/// What one solve may spend on factorising: this many multiplications, about half a millisecond, and so many for each
-/// row, which is some twenty factorisations of a tower of any height.
-constexpr double direct_allowance = 1.5e6, allowance_per_row = 4000;
+constexpr int most_interior_solves = 2;
 constexpr int most_refinements = 6;
 
 } // namespace
 
 void RowSolver::reset() {
     clear();
-    direct_.forget_pattern();
-    effort = wasted = 0;
+    matrix_.forget_pattern();
+    effort = wasted = hard_solves = 0;
     thorough = true;
 }
 
@@ -134,55 +131,43 @@ std::optional<double> RowSolver::linear_error() const {
 bool RowSolver::solve(double tolerance) {
     const double before = effort;
     // Sweeps would do nothing for a chain of joints but take time.
-    const bool jointed = thorough && rows.size() > 1 && rows[0].kind == Row::Kind::equality;
+    const bool jointed = rows.size() > 1 && rows[0].kind == Row::Kind::equality;
     for (int refinement = 0; jointed && refinement < most_refinements; ++refinement) {
         const std::optional<double> error = linear_error();
         if (!error)
             break;
         if ((shortfall = *error) <= tolerance)
             return true;
-        effort += direct_.solve(*this, infinity);
+        if (!direct_.solve(*this, matrix_, effort))
+            break;
     }
     const bool converged = solve_bounded(tolerance);
-    wasted += converged ? 0 : effort - before;
+    wasted += shortfall <= 10 * adequate * tolerance ? 0 : effort - before;
     return converged;
 }
 
 bool RowSolver::solve_bounded(double tolerance) {
-    for (int pass = 1; !thorough; ++pass)
-        if ((shortfall = sweep()) <= tolerance || pass == hasty_sweeps)
-            return shortfall <= tolerance;
-    double allowance = direct_allowance + allowance_per_row * static_cast<double>(rows.size()), least = infinity;
-    const auto restore_best = [&] {
-        for (std::size_t k = 0; k < best_.size(); ++k)
-            set_impulse(rows[k], best_[k]);
-        shortfall = least;
-    };
-    const bool many = rows.size() > few_rows;
-    const bool cold = many && std::ranges::all_of(rows, [](const Row& row) { return row.impulse == 0; });
-    const int fresh_round = cold ? 0 : (many ? exact_rounds + 1 : most_rounds);
-    for (int round = 0; round < most_rounds; ++round) {
-        tolerance *= round > exact_rounds && many ? relenting : 1;
+    if (consistent && rows.size() > few_rows &&
+        std::ranges::all_of(rows, [](const Row& row) { return row.impulse == 0; }) &&
+        std::ranges::any_of(rows, [&](const Row& row) { return row.upper > 0 && residual(row) < -tolerance; }))
+        direct_.solve_cold(*this, matrix_, tolerance, effort);
+    const int rounds = thorough ? most_rounds : hasty_rounds;
+    const double relaxed = rows.size() > few_rows ? adequate * tolerance : tolerance;
+    for (int round = 0, interior_solves = 0; round < rounds; ++round) {
         for (int pass = 0; pass < sweeps_per_round; ++pass)
-            if ((shortfall = sweep()) <= tolerance)
+            if ((shortfall = sweep()) <= (round < exact_rounds && interior_solves == 0 ? tolerance : relaxed))
                 return true;
-        if (shortfall < least) {
-            least = shortfall;
-            best_.clear();
-            for (const Row& row : rows)
-                best_.push_back(row.impulse);
-        } else if (round == fresh_round + 1 && !cold) {
-            restore_best();
-        }
-        if (allowance > 0 && round + 2 < most_rounds) {
-            const double spent = round == fresh_round ? direct_.solve_afresh(*this, allowance, shortfall)
-                                                      : direct_.solve(*this, allowance);
-            allowance -= spent;
-            effort += spent;
-        } else if (shortfall > least) {
-            // The direct solves guessed the bounds wrongly; the sweeps go on from the best state seen.
-            restore_best();
-            least = infinity;
+        // Sliding friction is held fixed by the direct solve, which may so go on succeeding and get nowhere.
+        const bool slow = round > exact_rounds && interior_solves == 0;
+        if (round + 1 == rounds || (!slow && direct_.solve(*this, matrix_, effort)))
+            continue;
+        if (shortfall <= relaxed)
+            return true;
+        if (consistent && interior_solves < most_interior_solves) {
+            direct_.forget_factor();
+            hard_solves += interior_solves == 0 ? 1 : 0;
+            interior_solves =
+                interior_.solve(*this, matrix_, shortfall, effort) ? interior_solves + 1 : most_interior_solves;
         }
     }
     return false;

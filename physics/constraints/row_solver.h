@@ -1,17 +1,23 @@
 #pragma once
 
 #include "physics/constraints/direct_solve.h"
+#include "physics/constraints/interior_solve.h"
 
 namespace carom::physics {
 
-/// Solves a set of rows in double precision, to convergence: Gauss-Seidel sweeps find which rows are at their bounds,
-/// and a direct solve settles the others, which sweeps alone cannot do along a chain or across large mass ratios.
+/// Solves a set of rows in double precision, to convergence. Gauss-Seidel sweeps guess which rows are at their bounds,
+/// and a direct solve settles the others, which sweeps alone cannot do along a chain or across large mass ratios. Where
+/// the guess was wrong, an interior-point solve makes a better one.
 class RowSolver : public RowSystem {
 public:
     double effort = 0;    ///< A running estimate of the multiplications spent.
-    double wasted = 0;    ///< The part of that which went on solves that did not converge.
+    double wasted = 0;    ///< The part of that which went on solves that fell far short of their tolerance.
     double shortfall = 0; ///< The error in speed that the last solve left.
-    bool thorough = true; ///< Otherwise solve() makes a few sweeps and no direct solve.
+    int hard_solves = 0;  ///< Those in which the first guess at the bounds was wrong.
+    bool thorough = true; ///< Otherwise solve() guesses the bounds only once.
+    /// Whether the rows can be expected to have a solution. If they have none, sweeps only fail to converge, but the
+    /// cold and interior-point solves answer with enormous impulses.
+    bool consistent = true;
 
     /// Starts on other bodies.
     void reset();
@@ -34,8 +40,9 @@ private:
     double coupling(const Row& p, const Row& q) const;
 
     std::size_t block_ = 0; ///< Where the block of the last row added begins.
+    BodyMatrix matrix_;
     DirectSolve direct_;
-    std::vector<double> best_;
+    InteriorSolve interior_;
 };
 
 } // namespace carom::physics

@@ -309,7 +309,8 @@ private:
     bool idle(std::span<const Manifold> manifolds) const {
         for (const Manifold& manifold : manifolds)
             for (const CachedPoint& point : fresh_.points_of(manifold))
-                if (!idle_contact(state_, pair_, at_a(), at_b(), {Vec3{0}, manifold.normal, point.separation}))
+                if (!idle_contact(state_, pair_, at_a(), at_b(), {Vec3{0}, manifold.normal, point.separation},
+                                  material_.restitution))
                     return false;
         return true;
     }

@@ -147,12 +147,19 @@ void ImpactQueue::look_around(Index body) {
          neighbours(body, context_->trajectories[body].bounds(state.traits[body], state.kinetics[body], now_))) {
         const IndexPair pair = ordered(body, other);
         const auto material = pair_material(state, pair.a, pair.b);
-        if (!material || forced_hold(pair) || !find_touching(pair))
+        const auto forced = forced_hold(pair);
+        if (!material || forced == ContactPair::Hold::locked || !find_touching(pair))
             continue;
         std::size_t point = 0;
         const double approach = fastest_approach(point);
-        if (approach > rest_speed(state, pair.a, pair.b, touching_[point].normal, material->restitution))
+        const double rest = rest_speed(state, pair.a, pair.b, touching_[point].normal, material->restitution);
+        if (approach <= rest)
+            continue;
+        // Pair by pair, a dead column of n would take some n^3 impacts to stop. The solver does it in one go.
+        if (material->restitution * approach > rest || (!forced && context_->roles[other] == Role::bulk))
             schedule(now_, pair);
+        else
+            tallies_[pair_key(pair.a, pair.b)].landed = now_;
     }
 }
 

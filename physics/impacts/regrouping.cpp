@@ -18,7 +18,7 @@ void ImpactQueue::solve(Island& island, double from, double until) {
     solve_island(*context_, island, from, until);
     context_->statistics.retries += island.retries;
     context_->statistics.unresolved += island.unresolved ? 1 : 0;
-    const auto cost = static_cast<float>(solve_cost + (island.treelike() ? 0 : island.effort / effort_per_cost));
+    const auto cost = static_cast<float>(solve_cost + island.effort / (effort_per_cost * island.leniency));
     const Index body = island.bodies[0];
     budget_.charge(body, body, elastic_ ? EventBudget::Cost{.elastic = cost} : EventBudget::Cost{.solving = cost});
 }
@@ -98,7 +98,9 @@ std::optional<ContactPair> ImpactQueue::resting_pair(const IndexPair& pair) {
     if (std::ranges::none_of(touching_, holds))
         return std::nullopt;
     const ContactChunk& cache = state.contacts[pair.a / chunk_size];
-    const auto idle = [&](const Contact& contact) { return idle_contact(state, pair, at_a_, at_b_, contact); };
+    const auto idle = [&](const Contact& contact) {
+        return idle_contact(state, pair, at_a_, at_b_, contact, material->restitution);
+    };
     const auto loaded = [&](const Manifold& manifold) { return cache.force_of(manifold) > 0; };
     const bool optional = std::ranges::all_of(touching_, idle) && !tallies_.contains(pair_key(pair.a, pair.b)) &&
                           std::ranges::none_of(run_of(cache.manifolds, pair, &Manifold::pair), loaded);
@@ -182,7 +184,7 @@ void ImpactQueue::regroup() {
             solve(island, now_, context.duration);
             solved_->push_back(std::move(island));
             follow(solved_->size() - 1);
-            spent_ = solved_->back().treelike() ? 0 : spent_;
+            spent_ /= solved_->back().leniency;
         } else if (whole && !alone) {
             budget_.exhaust(first); // A heap has formed, and the wide solver is to have it from this instant.
         } else {

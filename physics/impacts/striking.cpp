@@ -90,8 +90,8 @@ double ImpactQueue::strike_through_joints(const IndexPair& pair, double restitut
     jointed_.gather(*context_, pair.a, pair.b, now_, [&](std::uint32_t slot, double approach) {
         const JointDef& joint = state.joints[slot].definition;
         const double rest = joint_rest_speed(state, joint);
-        if (approach <= rest)
-            return 0.0;
+        if (approach <= rest) // It may yet be pulled on by the others.
+            return joint_wear_.contains(slot) && joint_wear_[slot] >= 1 ? 0 : joint.restitution;
         const bool stays = joint.restitution * approach <= rest;
         double& wear = joint_wear_[slot];
         wear += (stays ? 1 : 1 - joint.restitution) / lossy_repeats + 1 / driven_repeats;
@@ -146,7 +146,9 @@ void ImpactQueue::strike(const IndexPair& pair) {
     const bool jointed = is_jointed(traits_a) || is_jointed(traits_b);
     if (!lossless || driven || (jointed && on_bulk)) {
         PairTally& count = tallies_[pair_key(a, b)];
-        count.wear += lossless ? 1 / driven_repeats : (lands ? 1 : 1 - material.restitution) / lossy_repeats;
+        count.wear += material.restitution == 1 && (lossless || !on_bulk)
+                          ? 1 / driven_repeats
+                          : (lands ? 1 : 1 - material.restitution) / lossy_repeats;
         lands = lands || count.wear >= 1;
         count.landed = lands ? now_ : count.landed;
         // Nothing locks a pair of the bulk, and a dead column of n takes some n^3 impacts to stop. A tall one will

@@ -11,9 +11,18 @@ namespace {
 constexpr int most_refinement = 5, most_for_springs = 10; ///< Halvings of the substep.
 constexpr double most_turn = 0.15;                        ///< rad of a spring's oscillation in a substep.
 
+constexpr double most_buckling = 0.25; ///< See brace_towers().
+
 /// How deep a contact may be: a share of its size, and one of how far the heap's fastest body goes in an interval,
-/// since the shock of a landing passes in a few steps.
-constexpr float of_size = 0.008F, of_travel = 0.4F;
+/// since the shock of a landing passes in a few steps. One fast body among still ones excuses no more than
+/// `of_size_if_struck`.
+constexpr float of_size = 0.008F, of_travel = 0.4F, of_size_if_struck = 0.05F, of_mean_travel = 1.5F;
+
+float bound_on_depth(const Heap& heap, float size) {
+    const float mean_travel = heap.summed_travel / static_cast<float>(heap.bodies);
+    return of_size * size + std::min(of_travel * heap.travel, of_size_if_struck * size + of_mean_travel * mean_travel);
+}
+
 /// How far a joint may open: a share of its bodies' size, and one of the heap's greatest shock.
 constexpr float joint_bound = 0.01F, of_shock = 0.1F;
 /// More substeps cannot undo an error that was there before. So one counts only while it grows, by this share of its
@@ -22,7 +31,7 @@ constexpr float least_growth = 0.1F;
 /// A shock this many times the travel of the fastest body, and its size, is the solver's own doing.
 constexpr float bursting = 4;
 /// A kinematic body that is this share of the size into a heap may go no deeper, but for noise.
-constexpr float crushing_depth = 0.02F, crushing_growth = 1e-4F;
+constexpr float crushing_depth = 0.01F, crushing_growth = 1e-4F;
 /// Halving the substep should quarter the error. If it leaves more than this share, the substep is not to blame.
 constexpr float least_gain = 0.8F;
 /// The substep is doubled after this many steps with an error under `roomy`.
@@ -35,9 +44,34 @@ constexpr std::uint32_t least_weighed = 32;
 
 } // namespace
 
+/// To the wide solver a contact is a spring that gives about 4 g h^2 under each body above it, in a substep h. So a
+/// tower buckles once the strain at its foot, times the square of its height over its width, nears one. No error shows
+/// until it is falling, and so this is foreseen.
+void HeapSolver::brace_towers(const StepContext& context, const Islands& islands) {
+    const Vec3 pull = abs(context.state.settings.gravity);
+    const int up = pull.y >= pull.x && pull.y >= pull.z ? 1 : (pull.x >= pull.z ? 0 : 2);
+    std::vector<Aabb> boxes(progress_.size());
+    for (Index i = 0; i < context.state.count(); ++i)
+        if (const std::uint32_t heap = islands.heap_of[i]; heap != no_index)
+            boxes[heap].include(context.balls[i].centre);
+    for (std::size_t k = 0; k < boxes.size(); ++k) {
+        const Heap& heap = islands.heaps[k];
+        const Vec3 extent = boxes[k].size();
+        const double layer = 2 * heap.size, substep = context.interval(heap.intervals) / WideSolver::least_substeps;
+        const double slenderness = extent[up] / (std::max(extent[(up + 1) % 3], extent[(up + 2) % 3]) + layer);
+        const double strain = 4 * pull[up] * substep * substep * extent[up] / (layer * layer);
+        int& least = progress_[k].least_refinement;
+        while (heap.touching && slenderness > 2 && least < most_refinement &&
+               strain * slenderness * slenderness > std::ldexp(most_buckling, 2 * least))
+            ++least;
+    }
+}
+
 void HeapSolver::prepare(const StepContext& context, const Islands& islands) {
     const WorldState& state = context.state;
     progress_.assign(islands.heaps.size(), {});
+    if (!progress_.empty())
+        brace_towers(context, islands);
     for (const JointEdge& edge : context.joint_edges) {
         const std::uint32_t heap = islands.heap_of[edge.body];
         if (heap == no_index)
@@ -72,7 +106,7 @@ void HeapSolver::try_group(StepContext& context, const Islands& islands) {
     for (const std::uint32_t k : group_) {
         in_group_[k] = 1;
         const Heap& heap = islands.heaps[k];
-        const float bound = least_growth * (of_size * heap.size + of_travel * heap.travel);
+        const float bound = least_growth * bound_on_depth(heap, heap.size);
         threshold =
             std::min(threshold, progress_[k].refinement > progress_[k].least_refinement ? roomy * bound : bound);
     }
@@ -105,8 +139,7 @@ void HeapSolver::measure(const StepContext& context, const Islands& islands) {
         float depth = growth;
         for (const CachedPoint& point : state.contacts[manifold.pair.a / chunk_size].points_of(manifold))
             depth = std::max(depth, growth - point.separation);
-        float error =
-            std::min(depth, growth / least_growth) / (of_size * manifold.size + of_travel * islands.heaps[heap].travel);
+        float error = std::min(depth, growth / least_growth) / bound_on_depth(islands.heaps[heap], manifold.size);
         if (manifold.driven && state.kinetics[other].moving() && growth > crushing_growth * manifold.size &&
             depth > crushing_depth * manifold.size &&
             state.contacts[manifold.pair.a / chunk_size].force_of(manifold) > 0) {

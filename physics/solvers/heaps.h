@@ -24,6 +24,7 @@ private:
     };
 
     void prepare(const StepContext& context, const Islands& islands);
+    void brace_towers(const StepContext& context, const Islands& islands);
     void try_group(StepContext& context, const Islands& islands);
     void measure(const StepContext& context, const Islands& islands);
     bool refine(StepContext& context, const Islands& islands, std::uint32_t heap, std::vector<Index>& stalled);

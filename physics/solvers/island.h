@@ -4,6 +4,9 @@
 
 namespace carom::physics {
 
+/// An island of no more bodies than this is cheap whatever it is made of.
+inline constexpr std::uint32_t few_bodies = 6;
+
 /// Two bodies whose contact the direct solver looks after.
 struct ContactPair {
     enum class Hold : std::uint8_t {
@@ -49,12 +52,9 @@ struct Island {
     int retries = 0;
     bool unresolved = false; ///< Its error is over the bounds.
 
-    /// Whether it is a chain, a tower or a tree of some length, whose forces leave little doubt. The wide solver is at
-    /// its worst on those, so they stay with the direct one whatever they cost.
-    bool treelike() const {
-        const auto held = static_cast<std::size_t>(std::ranges::count_if(pairs, &ContactPair::held));
-        return bodies.size() > 6 && 4 * (held + joints.size()) <= 5 * bodies.size();
-    }
+    /// How much more than others it may cost before it is left to the wide solver. That is at its worst on a chain, a
+    /// tree, a tower or a great weight, and would let linked solids slip.
+    double leniency = 1;
 
     /// The order of `pairs` after a solve. It goes by slots, so that bodies elsewhere have no say in it.
     static IndexPair key(const WorldState& state, const IndexPair& pair) {

@@ -26,6 +26,7 @@ void Heap::add(const Heap& other) {
 
     size = std::min(size, other.size);
     travel = std::max(travel, other.travel);
+    summed_travel += other.summed_travel;
 }
 
 void Islands::Tally::add(const Tally& other) {
@@ -71,7 +72,7 @@ void Islands::join_within(const StepContext& context, std::size_t chunk) {
         const bool caught = context.later_round || body.intervals > 1;
         tallies_[i] = {Structure::of(body.inverse_mass, body.bulk),
                        {1, demand.fresh ? 1U : 0U, demand.for_size, demand.for_speed, body.intervals, 1,
-                        demand.refinement, demand.calm, demand.size, body.travel},
+                        demand.refinement, demand.calm, demand.size, body.travel, body.travel},
                        caught,
                        caught};
     }

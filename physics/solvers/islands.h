@@ -13,8 +13,9 @@ struct Heap {
     std::uint8_t refinement = 0, calm = 255;
 
     float size = Proxy::far, travel = 0; ///< m; the least, and the greatest in an interval.
-    bool touching = false;               ///< It has contacts, and not only joints.
-    bool uneven = false;                 ///< Its masses are very unequal.
+    float summed_travel = 0;
+    bool touching = false; ///< It has contacts, and not only joints.
+    bool uneven = false;   ///< Its masses are very unequal.
 
     void add(const Heap& other);
 };

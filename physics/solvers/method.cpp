@@ -9,15 +9,13 @@ namespace {
 
 /// The cost of factorising, as Elimination counts it, that an island may have for each body and besides. A chain costs
 /// 4 a body, a tower of crossed planks 12 and a wall of bricks five wide 25.
-constexpr double cost_per_body = 30, spare_cost = 600, spare_cost_if_stiff = 12000;
+constexpr double cost_per_body = 30, spare_cost = 15000;
 /// The same for each unit of weight over a plain pair's. The direct solver tests shapes some ten times as often.
-constexpr double cost_per_weight = 4;
-/// An island of no more bodies than this is cheap whatever it is made of.
-constexpr std::uint32_t few = 6;
+constexpr double cost_per_weight = 40;
 
 /// A tree, with one loop at most, or next to nothing.
 bool surely_direct(const Structure& island) {
-    return island.bodies <= few || island.edges <= island.bodies;
+    return island.bodies <= few_bodies || island.edges <= island.bodies;
 }
 
 bool slender(const Structure& island) {
@@ -25,8 +23,7 @@ bool slender(const Structure& island) {
 }
 
 double allowed_cost(const Structure& island) {
-    return cost_per_body * island.bodies + (island.stiff() ? spare_cost_if_stiff : spare_cost) -
-           (slender(island) ? 0 : cost_per_weight * island.weight);
+    return cost_per_body * island.bodies + spare_cost - (slender(island) ? 0 : cost_per_weight * island.weight);
 }
 
 } // namespace
@@ -46,7 +43,8 @@ bool surely_wide(const Structure& island, bool due) {
     // A heap that is being pelted would otherwise go back and forth, and sink into itself a little further each time.
     // So would chains that lie about, whose friction leaves the direct solver no single answer.
     const bool lies = island.jointed && 2 * island.contacts > island.bodies;
-    if (island.were_bulk > few && (lies || !(surely_direct(island) || (due && (island.stiff() || slender(island))))))
+    if (island.were_bulk > few_bodies &&
+        (lies || !(surely_direct(island) || (due && (island.stiff() || slender(island))))))
         return true;
     if (surely_direct(island))
         return false;
@@ -63,7 +61,7 @@ Method choose_method(const Structure& island, bool due, std::span<const IndexPai
 
 Method choose_method(StepContext& context, const Island& island) {
     const WorldState& state = context.state;
-    if (island.bodies.size() <= few)
+    if (island.bodies.size() <= few_bodies)
         return Method::direct;
     Structure structure{.contacts = static_cast<std::uint32_t>(island.pairs.size()), .jointed = !island.joints.empty()};
     for (const Index body : island.bodies) {

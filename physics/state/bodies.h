@@ -76,6 +76,10 @@ struct Traits {
     }
 };
 
+/// Steps for which a body stays with the wide solver, once its impacts or its friction have been too much for the
+/// direct one.
+inline constexpr std::uint8_t crowded_steps = 30;
+
 /// What one step remembers of a body for the next.
 struct Status {
     Vec3f moved{0}, turned{0}; ///< m and rad, over the last step.
@@ -86,7 +90,7 @@ struct Status {
     bool supported = false;   ///< It rested on something or hung on a joint.
     bool bulk = false;        ///< It belonged to an island too dense or too busy for the direct solver.
     bool edited = true;       ///< It was added, moved or changed from outside since.
-    std::uint8_t crowded = 0; ///< Steps for which it stays with the wide solver after running over the event budget.
+    std::uint8_t crowded = 0; ///< What is left of `crowded_steps`.
     bool drowsy = false;      ///< It would sleep if its whole island would.
     /// The direct solver last had it just before or after an impact. Its contacts' forces may then be jolts, taken at
     /// different instants, and are no start for the wide solver.
@@ -96,6 +100,7 @@ struct Status {
     std::uint8_t intervals = 1;  ///< In how many parts the wide solver wants to take its step.
     std::uint8_t refinement = 0; ///< How often the wide solver has had to halve its substeps.
     std::uint8_t calm = 0;       ///< Steps for which its substeps have been shorter than they need be.
+    std::uint8_t restless = 0;   ///< Recent steps in which its island's contacts kept changing, in the direct solver.
     float substep_rate = 0;      ///< 1/s, that its joints have needed of the direct solver.
     std::uint32_t island = 0;    ///< Shared by the sleepers that wake together.
     Vec3f wander{0}, twist{0};   ///< Its recent displacement and rotation, fading with time.

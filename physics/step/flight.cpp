@@ -8,8 +8,6 @@
 namespace carom::physics {
 namespace {
 
-constexpr std::uint8_t crowded_steps = 30;
-
 /// Fills in a body's Ball and Demand, and returns the box that it sweeps in its interval.
 [[gnu::always_inline]] inline Aabb describe(StepContext& context, Index i, bool awake, bool bulk) {
     const WorldState& state = context.state;
@@ -132,7 +130,7 @@ void land(StepContext& context, std::size_t chunk, std::span<const std::uint32_t
 
         const bool taken_over = context.is_taken_over(i);
         if (taken_over && changes[i] > 1)
-            status.crowded = crowded_steps;
+            status.crowded = std::max(status.crowded, crowded_steps);
         else if (status.crowded > 0)
             --status.crowded;
         // Where a pile is forming, what will not bounce is about to join it, and may as well be caught at once.

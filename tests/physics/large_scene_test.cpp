@@ -50,6 +50,34 @@ TEST_CASE("a tower of 240 crossed planks stands, however far apart they lie") {
     }
 }
 
+TEST_CASE("a dead weight lands on a pyramid of 136 bricks, and nothing moves") {
+    std::vector<BodyDef> bodies = pyramid(16);
+    bodies.push_back(ball(0.5, {0, 16.8, 0}).weighing(20000).rough(0.6));
+    Rig rig(bodies);
+    rig.run(0.35);
+    bodies.back().state.position.y = 16.5;
+    for (std::size_t k = 0; k < bodies.size(); ++k)
+        CHECK(length(rig[k].position - bodies[k].state.position) < 1e-5);
+}
+
+TEST_CASE("a stack of 60 plates slides as one, just past the friction angle") {
+    std::vector<BodyDef> bodies{ground().rough(0.19)};
+    for (int k = 0; k < 60; ++k)
+        bodies.push_back(block({1, 0.02, 1}, {0, 0.01 + 0.02 * k, 0}).rough(k == 0 ? 0.19 : 1));
+    Rig rig(bodies, {.gravity = {0.2 * g, -g, 0}});
+    CHECK(length(rig.run(1)[60].position - Vec3{0.005 * g, 1.19, 0}) < 1e-5);
+}
+
+TEST_CASE("a weightless rack keeps its energy") {
+    std::vector<BodyDef> rack{ball(0.5, {-2, 0, 0}).bouncy(1).moving({10, 0, 0})};
+    for (int i = 0; i < 12; ++i)
+        for (int j = 0; j <= i; ++j)
+            rack.push_back(ball(0.5, 0.5 * Vec3{std::sqrt(3) * i, 0, 2 * j - i}).bouncy(1));
+    Rig rig(rack, weightless);
+    const double energy = rig.energy();
+    CHECK(std::abs(rig.run(0.3).energy() / energy - 1) < 1e-9);
+}
+
 TEST_CASE("an impact runs through a row of 200, and a rack of 210 keeps its energy") {
     std::vector<BodyDef> row{ground(), ball(0.125, {-0.3, 0.125, 0}).bouncy(1).moving({1, 0, 0})}, rack{ground()};
     for (int k = 0; k < 200; ++k)

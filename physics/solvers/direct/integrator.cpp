@@ -26,7 +26,7 @@ constexpr double acceptable_miss = 100, most_joint_work = 2e-3;
 constexpr double convergence = 1e-8; ///< Of the speeds in the island.
 /// Failures in one solve after which a linkage is taken to be pulled straight. Passing a dead centre takes fewer.
 constexpr int most_failures = 6;
-/// Multiplications that a solve may waste on each constraint, plus a few, before it makes do with sweeps. A heap with
+/// Multiplications that a solve may waste on each constraint, plus a few, before it makes do with less. A heap with
 /// friction has no single right answer to converge on. A stiff island gets more, as sweeps alone would fail it.
 constexpr double patience_per_constraint = 1e4, spare_constraints = 60, stiff_factor = 10;
 /// What following curved surfaces may multiply the kinetic energy by in a kick, before it counts as a fault.
@@ -35,6 +35,20 @@ constexpr double most_gain = 1.2;
 constexpr std::size_t most_rough_bodies = 50;
 constexpr double load_effort = 150;      ///< Multiplications, to set up a row or a body for a kick.
 constexpr double correction_share = 0.5; ///< Of a large overlap, that one step removes.
+
+/// See Island::leniency. It goes to an island with about as many constraints as bodies, or with very unequal masses.
+double leniency_of(const WorldState& state, const Island& island, bool uneven) {
+    constexpr double for_tree = 10;
+    const auto held = static_cast<std::size_t>(std::ranges::count_if(island.pairs, &ContactPair::held));
+    if (island.bodies.size() <= few_bodies)
+        return 1;
+    if (4 * (held + island.joints.size()) > 5 * island.bodies.size())
+        return uneven ? for_tree : 1;
+    const auto linked = [&](const ContactPair& each) {
+        return may_interlock(state.traits[each.pair.a], state.traits[each.pair.b]);
+    };
+    return std::ranges::any_of(island.pairs, linked) ? infinity : for_tree;
+}
 
 } // namespace
 
@@ -75,8 +89,7 @@ void Integrator::reset(StepContext& context, Island& island, double from) {
     supply_ = 0.5 * mass_ * (most_leverage * fastest) * (most_leverage * fastest);
     const auto constraints = static_cast<double>(island.pairs.size() + island.joints.size());
     patience_ = patience_per_constraint * (constraints + spare_constraints) * (structure.stiff() ? stiff_factor : 1);
-    if (island.treelike())
-        patience_ = infinity;
+    patience_ *= island.leniency = leniency_of(state, island, structure.uneven());
     tolerance_ = convergence * (speed + pull_ * state.settings.step) + 1e-14 * size_;
     now_ = first_;
     joints_.begin(now_, size_);
@@ -155,6 +168,7 @@ void Integrator::kick(double duration, double substep, bool cautious) {
         joints_.add_rows(solver_, now_, duration, substep);
     contacts_.add_rows(solver_, duration, substep);
     solver_.thorough = solver_.wasted < patience_;
+    solver_.consistent = supply_ == 0; // A moving obstacle may be crushing the island.
     solver_.noise = rough_ ? 2 * tolerance::shut * size_ / nominal_ : 0;
     solve(cautious);
 }
@@ -448,7 +462,8 @@ void Integrator::correct_positions() {
         row.target = -row.error * (open || std::abs(row.error) < tolerance::slop * size_ ? 1 : share);
         solver_.add(row);
     }
-    // Deep overlaps may contradict each other, and a direct solve would answer that with a leap.
+    // Overlaps may contradict each other. If they are deep, even a direct solve would answer that with a leap.
+    solver_.consistent = false;
     if (worst > tolerance::deep * size_ && joints_.empty())
         for (int pass = 0; pass < 12; ++pass)
             solver_.sweep();

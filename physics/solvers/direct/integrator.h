@@ -36,6 +36,8 @@ public:
     const Balance& balance() const { return balance_; }
     /// Whether friction has left the island no single answer to converge on.
     bool indeterminate() const { return !solver_.thorough; }
+    /// Whether contacts kept changing between sticking, slipping and lifting.
+    bool restless() const { return solver_.hard_solves > 2; }
     double time() const { return time_; }
 
     /// Corrects the positions, and gives the bodies trajectories that lead to where the run ended.

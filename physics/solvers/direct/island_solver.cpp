@@ -101,7 +101,8 @@ void solve_jointed(Integrator& integrator, WorldState& state, Island& island, do
         }
     }
     const Integrator::Balance& balance = integrator.balance();
-    island.unresolved = island.unresolved || required.excess(balance) > 1;
+    // A damper that has brought everything to rest leaves only rounding errors to compare.
+    island.unresolved = island.unresolved || (required.excess(balance) > 1 && !integrator.still());
 
     // Where energy is being lost anyway, a change of the substep does not show.
     const bool lossy = balance.exchanged > required.of_scale * balance.scale;
@@ -114,6 +115,24 @@ void solve_jointed(Integrator& integrator, WorldState& state, Island& island, do
     for (const Index body : island.bodies) {
         state.status[body].substep_rate = static_cast<float>(rate);
         state.status[body].calm = static_cast<std::uint8_t>(calm);
+    }
+}
+
+/// Hands a heap over to the wide solver if the direct one finds no answer for it, or a new one at every substep for
+/// long.
+void note_heap(const Integrator& integrator, WorldState& state, const Island& island, double from) {
+    constexpr int patience = 6, respite = 4 * crowded_steps; ///< Steps.
+    int restless = 0;
+    for (const Index body : island.bodies)
+        restless = std::max<int>(restless, state.status[body].restless);
+    if (from == 0)
+        restless = integrator.restless() && island.leniency == 1 && island.joints.empty() ? restless + 1
+                                                                                          : std::max(restless - 1, 0);
+    for (const Index body : island.bodies) {
+        Status& status = state.status[body];
+        status.restless = static_cast<std::uint8_t>(std::min(restless, patience - 1));
+        if (restless >= patience || integrator.indeterminate())
+            status.crowded = restless >= patience ? respite : crowded_steps;
     }
 }
 
@@ -134,9 +153,8 @@ void solve_island(StepContext& context, Island& island, double from, double unti
             solve_jointed(integrator, state, island, from, until);
     }
     integrator.keep();
-    if (integrator.indeterminate())
-        for (const Index body : island.bodies)
-            context.lasting_bulk[body] = 1;
+    if (island.bodies.size() > few_bodies)
+        note_heap(integrator, state, island, from);
 }
 
 } // namespace carom::physics

@@ -34,7 +34,7 @@ class Filler {
 public:
     explicit Filler(const Region::Workspace& workspace)
         : context_(workspace.context), state_(workspace.context.state), bodies_(workspace.bodies),
-          stand_in_(workspace.stand_in), times_{workspace.substep, workspace.duration},
+          stand_in_(workspace.stand_in), times_{workspace.substep, workspace.duration, workspace.slop},
           least_impact_(least_impact(workspace.context)) {}
 
     void fill(BallBatch& batch, const LaneSet& set, BallRolling* rolling) const {

@@ -43,6 +43,7 @@ public:
         Index stand_in; ///< For obstacles and empty lanes. The region's other spare bodies follow it.
         float substep, duration;
         float share; ///< Of a whole interval, that the duration is.
+        float slop;  ///< The share of the size.
     };
 
     void clear();

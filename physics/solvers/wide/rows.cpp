@@ -37,7 +37,7 @@ HWY_INLINE V3 choose(Mask mask, const V3& yes, const V3& no) {
 HWY_INLINE void store_contact(NormalState& contact, int at, const ContactSource& source, const RowTimes& times, V size,
                               V mass, V bias) {
     const V separation = load(source.separation, at), force = load(source.force, at);
-    const V slop = all(static_cast<float>(tolerance::slop)) * size, clearance = separation + slop;
+    const V slop = all(times.slop) * size, clearance = separation + slop;
     store(contact.mass, at, mass);
     store(contact.impulse, at, force * all(times.substep));
     store(contact.separation, at, separation - hn::IfThenElseZero(force > all(0), all(play) * slop));

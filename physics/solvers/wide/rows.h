@@ -6,9 +6,9 @@
 // zeros for the lanes and points that are not there.
 namespace carom::physics {
 
-/// s.
 struct RowTimes {
-    float substep, duration;
+    float substep, duration; ///< s.
+    float slop;              ///< The share of the size; see tolerance::slop.
 };
 
 struct ContactSource {

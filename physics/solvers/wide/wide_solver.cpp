@@ -70,7 +70,8 @@ Region::Workspace WideSolver::workspace(StepContext& context, std::size_t node) 
             context.state.count() + Region::spare_bodies * static_cast<Index>(node),
             substep_,
             static_cast<float>(duration_),
-            share_};
+            share_,
+            slop_};
 }
 
 void WideSolver::load_bodies(const StepContext& context, Index chunk, bool at_rest) {
@@ -236,6 +237,7 @@ void WideSolver::find_weights(StepContext& context, int passes) {
 void WideSolver::solve(StepContext& context, const Plan& plan) {
     chosen_ = plan.chosen;
     const int substeps = least_substeps << plan.refinement;
+    slop_ = static_cast<float>(std::ldexp(tolerance::slop, -2 * plan.refinement));
     duration_ = context.interval(plan.intervals);
     share_ = static_cast<float>(std::min(1.0, duration_ * plan.intervals / context.duration));
     substep_ = static_cast<float>(duration_ / substeps);

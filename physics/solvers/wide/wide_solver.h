@@ -17,7 +17,7 @@ public:
         std::span<const std::uint8_t> chosen; ///< For each body, whether it is to be moved.
         std::span<const JointEdge> joints;    ///< Theirs.
         int intervals = 1;
-        int refinement = 0;      ///< Each doubles the substeps, and the passes that correct positions.
+        int refinement = 0;      ///< Each doubles the substeps and the position passes, and quarters the slop.
         int weighing_passes = 0; ///< For structures that have just been created, and have no forces to start from.
         float threshold = 0;     ///< m; a contact that goes less deep than this is not listed as strained.
     };
@@ -70,7 +70,7 @@ private:
     std::vector<Node> nodes_;
     unsigned depth_ = 0;
     double duration_ = 0;
-    float substep_ = 0, share_ = 1;
+    float substep_ = 0, share_ = 1, slop_ = 0;
     WideBodies bodies_;
     WideJoints joints_;
 };
