@@ -8,7 +8,7 @@ namespace {
 constexpr double most_intervals = 16;
 /// An interval's share of sqrt(size / gravity) for a heap's typical body. A pile of small bodies would be soft
 /// otherwise.
-constexpr double longest_fall = 0.5;
+constexpr double longest_fall = 0.4;
 /// How many of its half thicknesses any part of a solid may cover in an interval. A thin solid could otherwise swing
 /// through its neighbour, between the contacts.
 constexpr double longest_solid_travel = 1.2;
