@@ -17,10 +17,13 @@ constexpr double most_buckling = 0.25; ///< See brace_towers().
 /// since the shock of a landing passes in a few steps. One fast body among still ones excuses no more than
 /// `of_size_if_struck`.
 constexpr float of_size = 0.008F, of_travel = 0.4F, of_size_if_struck = 0.05F, of_mean_travel = 1.5F;
+/// A great weight presses every layer under it as deep, and so sinks by their sum.
+constexpr float of_size_if_uneven = 0.002F;
 
 float bound_on_depth(const Heap& heap, float size) {
     const float mean_travel = heap.summed_travel / static_cast<float>(heap.bodies);
-    return of_size * size + std::min(of_travel * heap.travel, of_size_if_struck * size + of_mean_travel * mean_travel);
+    return (heap.uneven ? of_size_if_uneven : of_size) * size +
+           std::min(of_travel * heap.travel, of_size_if_struck * size + of_mean_travel * mean_travel);
 }
 
 /// How far a joint may open: a share of its bodies' size, and one of the heap's greatest shock.

@@ -158,3 +158,14 @@ TEST_CASE("a bed of balls bears a block ten thousand times as heavy as each") {
     rig.add_body(Body(slab, {0, 0.55 - landing->distance, 0}).weighing(40000).rough(0.5));
     CHECK(deepest_overlap(rig.run(2)) < 0.002);
 }
+
+TEST_CASE("a great weight that is set on a lattice of balls does not ring") {
+    std::vector<BodyDef> bodies = room(1, 0.5, 0);
+    for (int k = 0; k < 400; ++k)
+        bodies.push_back(ball(0.1, 0.2 * Vec3{k % 10 - 4.5, k / 100 - 4.5, k / 10 % 10 - 4.5}).rough(0.5));
+    bodies.push_back(block({1.98, 0.5, 1.98}, {0, 0.05, 0}).weighing(42000).rough(0.5));
+    Rig rig(bodies, sleepless);
+    double lowest = 0;
+    rig.run(1, [&] { lowest = std::min(lowest, rig[406].position.y - 0.05); });
+    CHECK(lowest > -0.001);
+}
