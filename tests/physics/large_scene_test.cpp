@@ -101,9 +101,10 @@ TEST_CASE("a stack and an elastic pair do not notice a heap that lands far away"
     std::vector<BodyDef> crowded = near;
     Random random;
     for (int k = 0; k < 1000; ++k)
-        crowded.push_back(ball(0.1, 0.22 * Vec3{500 + k % 10, 1.5 + k / 100, k / 10 % 10} + random.in_cube(0.005))
-                              .rough(0.5)
-                              .bouncy(0.3));
+        crowded.push_back(
+            ball(0.1, 0.22 * (Vec3{k % 10, k / 100, k / 10 % 10} + Vec3{500, 1.5, 0}) + random.in_cube(0.005))
+                .rough(0.5)
+                .bouncy(0.3));
     Rig alone(near, sleepless), rig(crowded, sleepless);
     bool busy = false;
     rig.run(0.8, [&] { busy = busy || rig.statistics().event_budget_hit; });
@@ -162,7 +163,7 @@ TEST_CASE("a bed of balls bears a block ten thousand times as heavy as each") {
 TEST_CASE("a great weight that is set on a lattice of balls does not ring") {
     std::vector<BodyDef> bodies = room(1, 0.5, 0);
     for (int k = 0; k < 400; ++k)
-        bodies.push_back(ball(0.1, 0.2 * Vec3{k % 10 - 4.5, k / 100 - 4.5, k / 10 % 10 - 4.5}).rough(0.5));
+        bodies.push_back(ball(0.1, 0.2 * (Vec3{k % 10, k / 100, k / 10 % 10} - 4.5)).rough(0.5));
     bodies.push_back(block({1.98, 0.5, 1.98}, {0, 0.05, 0}).weighing(42000).rough(0.5));
     Rig rig(bodies, sleepless);
     double lowest = 0;

@@ -163,7 +163,8 @@ TEST_CASE("a press stops on a heap") {
     Random random;
     for (int k = 0; k < 144; ++k)
         bodies.push_back(
-            ball(0.1, 0.22 * Vec3{k % 6 - 2.5, k / 36 - 2.6, k / 6 % 6 - 2.5} + random.in_cube(0.009)).rough(0.5));
+            ball(0.1, 0.22 * (Vec3{k % 6, k / 36, k / 6 % 6} - Vec3{2.5, 2.6, 2.5}) + random.in_cube(0.009))
+                .rough(0.5));
     bodies.push_back(block({1.39, 0.2, 1.39}, {0, 0.5, 0}).kinematic().rough(0.5).moving({0, -0.5, 0}));
     Rig rig(bodies);
     rig.run(2.5);
