@@ -68,7 +68,7 @@ std::size_t fill_exact_matrix(InterferenceMatrix& matrix, std::span<const Prepar
             matrix.at(moving, fixed) = Interference::collision;
             ++settled_by_images;
         } else {
-            matrix.at(moving, fixed) = interference(swept[moving], swept[fixed], tolerance);
+            matrix.at(moving, fixed) = interference_of(swept[moving], swept[fixed], tolerance);
         }
         progress.report(static_cast<double>(++done) / static_cast<double>(pairs.size()));
     });

@@ -173,7 +173,7 @@ CellDetail AssemblyProbe::cell(int moving, int fixed, const Vec3& direction) con
     const Mat3 frame = frame_along(direction), mirror = mirrored(frame);
     const PreparedPart &moving_part = state_->prepared(moving), &fixed_part = state_->prepared(fixed);
     const SweptPart a{moving_part, frame, tolerance}, b{fixed_part, frame, tolerance};
-    CellDetail detail{interference(a, b, tolerance)};
+    CellDetail detail{interference_of(a, b, tolerance)};
     if (detail.entry == Interference::free)
         return detail;
 

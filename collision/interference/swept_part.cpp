@@ -61,7 +61,7 @@ bool collides(const SweptPart& moving, const SweptPart& fixed, double depth, con
     return fixed_is_hit() || moving_is_hit();
 }
 
-Interference interference(const SweptPart& moving, const SweptPart& fixed, double tolerance) {
+Interference interference_of(const SweptPart& moving, const SweptPart& fixed, double tolerance) {
     if (collides(moving, fixed, collision_depth(moving, fixed)))
         return Interference::collision;
     const Mirror under_way{{0, 0, -margin::free_travel * tolerance}};

@@ -31,6 +31,6 @@ double collision_depth(const SweptPart& a, const SweptPart& b);
 /// moving part starts, relative to where it stands.
 bool collides(const SweptPart& moving, const SweptPart& fixed, double depth, const Vec3& shift = Vec3{0});
 
-Interference interference(const SweptPart& moving, const SweptPart& fixed, double tolerance);
+Interference interference_of(const SweptPart& moving, const SweptPart& fixed, double tolerance);
 
 } // namespace carom::inline interference
