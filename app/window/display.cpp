@@ -3,6 +3,7 @@
 #include "scenes/io/text.h"
 
 #include <carom/error.h>
+#include <glm/vec2.hpp>
 
 #include <SDL.h>
 
