@@ -274,7 +274,7 @@ private:
 } // namespace
 
 AssemblyAnalysis analyse_assembly(std::span<const Part> parts, const AssemblyOptions& options,
-                                  InterferenceCamera* camera, Progress& progress) {
+                                  InterferenceCamera* camera, Progress& progress, PathFinder* /*paths*/) {
     check_options(parts, options);
     return Analyser{parts, options, camera, progress}.run();
 }

@@ -2,6 +2,7 @@
 
 #include "collision/base/progress.h"
 #include "collision/interference/options.h"
+#include "collision/interference/path_leg.h"
 #include "collision/mesh/part.h"
 
 #include <cstdint>
@@ -11,6 +12,7 @@
 namespace carom::inline interference {
 
 class InterferenceCamera;
+class PathFinder;
 
 /// What happens to one part as it slides past another for ever, given a tolerance t.
 enum class Interference : std::uint8_t {
@@ -52,7 +54,8 @@ struct DisassemblyStep {
     std::vector<int> move;
     std::vector<int> from;
     Vec3 direction{0};
-    int matrix = 0; ///< The index of that direction in AssemblyAnalysis::matrices.
+    int matrix = 0; ///< The index of that direction in AssemblyAnalysis::matrices, or -1 if it has no matrix.
+    std::vector<PathLeg> path; ///< Made before the pull. Its parts need not be those that leave.
 };
 
 /// What keeps one part of a stuck group from leaving along one direction.
@@ -62,10 +65,18 @@ struct Blockage {
     std::vector<int> blockers; ///< Parts of the same group.
 };
 
-/// Parts that no straight movement along any of the directions separates.
+enum class StuckReason {
+    not_searched,   ///< Only straight pulls were tried.
+    locked,         ///< Proven: no movement of rigid parts separates them.
+    clash,          ///< They overlap too deeply to move, so there was nothing to search.
+    search_ran_out, ///< There may be a way that was not found.
+};
+
+/// Parts that were not separated.
 struct StuckGroup {
     std::vector<int> parts;
     std::vector<Blockage> blockages; ///< For each part, the direction in which the fewest others block it.
+    StuckReason reason = StuckReason::not_searched;
 };
 
 struct AssemblyAnalysis {
@@ -86,8 +97,8 @@ struct AssemblyAnalysis {
 
 /// Works out the matrices, the overlaps and a disassembly order. The result does not depend on the thread count.
 /// `camera` is used on the calling thread only. Without one, `refined` falls back to `geometric` and says so in a
-/// note, and `paper` throws Error, as do options that make no sense.
+/// note, and `paper` throws Error, as do options that make no sense. Without `paths`, only straight pulls are tried.
 AssemblyAnalysis analyse_assembly(std::span<const Part> parts, const AssemblyOptions& options,
-                                  InterferenceCamera* camera, Progress& progress);
+                                  InterferenceCamera* camera, Progress& progress, PathFinder* paths = nullptr);
 
 } // namespace carom::inline interference
