@@ -9,7 +9,8 @@ set(app_may_use app scenes render physics collision SDL ImGui)
 
 # Each folder's subfolders, lowest first. One may include only those before it, and those joined by + not each other.
 # A name is a single folder, without those below it, and "." is the files at the top.
-set(collision_order include/carom base mesh formula shapes solid/meshing solid solid/contact pipeline interference+fit)
+set(collision_order include/carom base mesh formula shapes solid/meshing solid solid/contact pipeline interference+fit
+    planning disassembly)
 set(physics_order include/carom state motion constraints contacts solvers/wide solvers solvers/direct impacts step world)
 set(scenes_order io parts/formats parts parts/step_reader document format assembly fit live control script simulation)
 set(render_order picture view gl draw interference .)
@@ -20,7 +21,7 @@ set(app_order ui graphics shell report cli
     sandbox+assembly
     window .)
 # Subjects that know nothing of each other at any level: no file that matches the first may include the second.
-set(kept_apart "^physics/ ^collision/(interference|fit)/" "^app/sandbox/ ^app/assembly/" "^app/assembly/ ^app/sandbox/")
+set(kept_apart "^physics/ ^collision/(interference|planning|disassembly|fit)/" "^app/sandbox/ ^app/assembly/" "^app/assembly/ ^app/sandbox/")
 
 foreach(layer collision physics scenes render app)
     set(level 0)

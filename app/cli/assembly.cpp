@@ -2,6 +2,7 @@
 #include "app/graphics/gl_context.h"
 #include "app/report/assembly_html.h"
 #include "collision/base/parallel.h"
+#include "collision/disassembly/analyse.h"
 #include "render/interference/gl_interference_camera.h"
 #include "scenes/assembly/assembly_document.h"
 #include "scenes/io/output_file.h"

@@ -5,14 +5,12 @@
 #include "collision/interference/path_leg.h"
 #include "collision/mesh/part.h"
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
 
 namespace carom::inline interference {
-
-class InterferenceCamera;
-class PathFinder;
 
 /// What happens to one part as it slides past another for ever, given a tolerance t.
 enum class Interference : std::uint8_t {
@@ -47,7 +45,29 @@ struct Overlap {
     Vec3 point{0};    ///< That point.
     /// A declared thread or press fit explains all of it. If one explains only some, the depth is that of the rest.
     bool fastened = false;
+    bool squeezed = false; ///< One of them is flexible, and gives way by this much.
+    bool accepted = false; ///< By the user, to at least this depth.
+    double volume = 0;     ///< Of all the material that they share.
+
+    bool excused() const { return fastened || squeezed || accepted; }
 };
+
+/// Two parts that are nearer than was asked for. Those that touch or overlap have a distance of zero.
+struct Clearance {
+    int first = 0;
+    int second = 0;
+    double distance = 0;
+    std::array<Vec3, 2> points{}; ///< The nearest of each.
+};
+
+/// Parts of equal shape.
+struct Item {
+    std::string name;
+    std::vector<int> parts;
+};
+
+/// How a step's parts are held in their place.
+enum class Fixing { loose, screwed, pressed, sprung };
 
 /// Splits the group `move` + `from` in two. Reversed and read backwards, the steps put the assembly together.
 struct DisassemblyStep {
@@ -56,6 +76,17 @@ struct DisassemblyStep {
     Vec3 direction{0};
     int matrix = 0; ///< The index of that direction in AssemblyAnalysis::matrices, or -1 if it has no matrix.
     std::vector<PathLeg> path; ///< Made before the pull. Its parts need not be those that leave.
+    Fixing fixing = Fixing::loose;
+    bool turn_over = false; ///< The assembly is turned upside down first.
+    std::vector<int> hold;  ///< Parts that lose their support by this step, or by that turn.
+    bool repeats = false;   ///< It is the step before over again, for a part of equal shape.
+};
+
+/// A hexagon head or a nut that neither a socket nor a spanner can turn when its step comes.
+struct CrampedHead {
+    int part = 0;
+    double across_flats = 0;
+    std::vector<int> blockers; ///< Those in the way of a socket.
 };
 
 /// What keeps one part of a stuck group from leaving along one direction.
@@ -89,16 +120,16 @@ struct AssemblyAnalysis {
     std::vector<Fastening> suggested_fastenings; ///< Pairs that look like threads or press fits, with their axes.
     std::vector<DisassemblyStep> sequence;
     std::vector<StuckGroup> stuck;
-    std::vector<std::string> notes; ///< Sentences for the user.
-    double seconds = 0;             ///< From the loaded meshes to the finished matrices of the six axes.
+    std::optional<int> base; ///< As it was given or chosen.
+    std::vector<CrampedHead> cramped;
+    std::vector<int> suggested_flexible;      ///< Stuck parts that would come off if they could spring.
+    std::vector<std::string> suggested_units; ///< Kinds of subassembly that are stuck or clash inside.
+    std::vector<Clearance> clearances;        ///< The nearest first.
+    std::vector<Item> items;                  ///< In the order of their first parts.
+    std::vector<std::string> notes;           ///< Sentences for the user.
+    double seconds = 0;                       ///< From the loaded meshes to the finished matrices of the six axes.
     double total_seconds = 0;
     std::size_t settled_by_images = 0; ///< Of the entries that `refined` worked out, those found in depth images.
 };
-
-/// Works out the matrices, the overlaps and a disassembly order. The result does not depend on the thread count.
-/// `camera` is used on the calling thread only. Without one, `refined` falls back to `geometric` and says so in a
-/// note, and `paper` throws Error, as do options that make no sense. Without `paths`, only straight pulls are tried.
-AssemblyAnalysis analyse_assembly(std::span<const Part> parts, const AssemblyOptions& options,
-                                  InterferenceCamera* camera, Progress& progress, PathFinder* paths = nullptr);
 
 } // namespace carom::inline interference

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "collision/interference/blocking_graph.h"
+#include "collision/interference/camera.h"
 #include "collision/interference/prepared_part.h"
 
 namespace carom::inline interference {

@@ -3,6 +3,7 @@
 #include <carom/math.h>
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,10 +22,22 @@ struct Fastening {
     int first = 0; ///< Parts are known everywhere by their index in the list that is analysed.
     int second = 0;
     FasteningKind kind = FasteningKind::thread;
-    std::optional<Vec3> axis; ///< Either way along it. Found from the parts where it is not given.
+    std::optional<Vec3> axis;    ///< Either way along it. Found from the parts where it is not given.
+    std::optional<double> pitch; ///< Of a thread that is deeper than the standard one of its size.
 
     bool joins(int a, int b) const { return (first == a && second == b) || (first == b && second == a); }
     bool operator==(const Fastening&) const = default;
+};
+
+/// An overlap that the user has looked at, and lets pass while it is no deeper than this.
+struct Acceptance {
+    int first = 0;
+    int second = 0;
+    double depth = 0;
+    std::string note;
+
+    bool joins(int a, int b) const { return (first == a && second == b) || (first == b && second == a); }
+    bool operator==(const Acceptance&) const = default;
 };
 
 /// The user's choices for the analysis of an assembly. Lengths are in the parts' own unit.
@@ -34,9 +47,16 @@ struct AssemblyOptions {
     std::vector<Vec3> directions;    ///< Tried both ways, as well as the axes. They need not be of unit length.
     bool find_directions = true;     ///< Where a group is stuck, try the directions of its bores and flat faces.
     std::vector<Fastening> fastenings;
-    std::optional<int> base;              ///< The part that never moves.
+    std::optional<int> base;              ///< The part that never moves. Chosen where it is not given.
     std::vector<std::vector<int>> groups; ///< Parts that stay together.
     std::vector<int> left_out;            ///< These keep their index, block nothing and appear in no step.
+    /// Kinds of subassembly. Each use of one stays together, and what happens inside it is not looked at.
+    std::vector<std::string> units;
+    std::vector<int> flexible; ///< These spring over the parts that they touch.
+    std::vector<Acceptance> accepted;
+    std::optional<int> extract;      ///< The order is then the fewest steps that get this part out.
+    std::optional<double> clearance; ///< Pairs that are nearer than this are listed.
+    Vec3 up{0, 0, 1};                ///< As the assembly first stands on the bench: an axis, or its opposite.
 
     bool operator==(const AssemblyOptions&) const = default;
 };

@@ -4,7 +4,7 @@
 //     assembly [--tolerance T] [FOLDER | FILE | PRESET | generated]...
 
 #include "app/graphics/gl_context.h"
-#include "collision/interference/analysis.h"
+#include "collision/disassembly/analyse.h"
 #include "collision/interference/tolerance.h"
 #include "collision/mesh/builders.h"
 #include "render/interference/gl_interference_camera.h"

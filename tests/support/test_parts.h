@@ -1,7 +1,7 @@
 #pragma once
 
 #include "collision/base/random.h"
-#include "collision/interference/analysis.h"
+#include "collision/disassembly/analyse.h"
 #include "collision/mesh/builders.h"
 
 #include <algorithm>

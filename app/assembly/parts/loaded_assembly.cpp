@@ -3,6 +3,7 @@
 #include "app/assembly/core/worker_gl.h"
 #include "app/report/assembly_html.h"
 #include "collision/base/parallel.h"
+#include "collision/disassembly/analyse.h"
 #include "collision/interference/explosion.h"
 #include "render/interference/gl_interference_camera.h"
 #include "scenes/io/output_file.h"

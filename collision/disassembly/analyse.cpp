@@ -1,10 +1,10 @@
-#include "collision/interference/analysis.h"
+#include "collision/disassembly/analyse.h"
 
 #include "collision/base/parallel.h"
+#include "collision/disassembly/order.h"
 #include "collision/interference/camera.h"
 #include "collision/interference/choices.h"
 #include "collision/interference/directions.h"
-#include "collision/interference/disassembly.h"
 #include "collision/interference/exact_matrix.h"
 #include "collision/interference/paper_method.h"
 #include "collision/interference/resting_pairs.h"

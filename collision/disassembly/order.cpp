@@ -1,4 +1,4 @@
-#include "collision/interference/disassembly.h"
+#include "collision/disassembly/order.h"
 
 #include <algorithm>
 #include <deque>
