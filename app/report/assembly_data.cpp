@@ -1,4 +1,5 @@
 #include "app/report/assembly_report.h"
+#include "app/report/path_wording.h"
 #include "scenes/io/output_file.h"
 #include "scenes/io/text.h"
 #include "scenes/parts/parts_json.h"
@@ -31,15 +32,34 @@ void write_matrices(JsonWriter& json, std::span<const InterferenceMatrix> matric
     json.end_object();
 }
 
+void write_path(JsonWriter& json, std::span<const PathLeg> path) {
+    json.key("path").begin_array();
+    for (const PathLeg& leg : path) {
+        json.new_line().begin_object().key("parts").array(leg.parts).field("shift", leg.shift);
+        if (leg.turn != 0)
+            json.field("turn", leg.turn * 180 / pi).field("axis", leg.axis).field("through", leg.through);
+        json.end_object();
+    }
+    json.end_array();
+}
+
 void write_order(JsonWriter& json, const AssemblyAnalysis& analysis) {
     json.new_line().key("sequence").begin_array();
     for (const DisassemblyStep& step : analysis.sequence) {
         json.new_line().begin_object().key("move").array(step.move).key("from").array(step.from);
-        json.field("direction", step.direction).field("along", analysis.matrices[step.matrix].name).end_object();
+        json.field("direction", step.direction);
+        if (step.matrix >= 0)
+            json.field("along", analysis.matrices[step.matrix].name);
+        if (!step.path.empty())
+            write_path(json, step.path);
+        json.end_object();
     }
     json.end_array().new_line().key("stuck").begin_array();
     for (const StuckGroup& group : analysis.stuck)
         json.array(group.parts);
+    json.end_array().key("stuck_reasons").begin_array();
+    for (const StuckGroup& group : analysis.stuck)
+        json.value(reason_name(group.reason));
     json.end_array().new_line().key("blockages").begin_array();
     for (const StuckGroup& group : analysis.stuck) {
         for (const Blockage& blockage : group.blockages) {

@@ -22,22 +22,25 @@ public:
             meshes_.emplace_back(owner, &part.mesh);
     }
 
-    std::string overview(std::span<const int> members, std::span<const Vec3> offsets = {}) {
+    std::string overview(std::span<const int> members, std::span<const Pose> poses = {}) {
         for (const int part : members)
-            add(part, own_colour(part), offsets.empty() ? Vec3{0} : offsets[part]);
+            add(part, own_colour(part), poses.empty() ? Pose{} : poses[part]);
         return take(overview_width, usual_eye);
     }
 
     /// The moving parts are shown clear of the rest, with an arrow from where they stood.
     std::string step(const DisassemblyStep& step) {
-        const Vec3 travel = step_travels(parts_, {&step, 1})[0];
+        const Explosion explosion{parts_, {&step, 1}};
+        const std::vector<Pose> poses = explosion.poses(1);
+        const Vec3& travel = explosion.travel(0);
         Aabb start;
         for (const int part : step.from)
-            add(part, muted);
+            add(part, muted, poses[part]);
         for (const int part : step.move) {
-            add(part, accent, travel);
+            add(part, accent, poses[part]);
             add(part, with_opacity(accent, 0.25));
-            start.include(parts_[part].mesh.bounds());
+            start.include(
+                transformed(parts_[part].mesh.bounds(), {poses[part].position - travel, poses[part].orientation}));
         }
         const double past = 0.5 * dot(start.size(), abs(step.direction)) + 0.12 * length(bounds_.size());
         const Vec3 tip = start.centre() + travel + past * step.direction;
@@ -64,9 +67,9 @@ private:
         return parts_[part].colour ? rgb(*parts_[part].colour) : palette_colour(static_cast<std::size_t>(part));
     }
 
-    void add(int part, Rgba colour, const Vec3& offset = Vec3{0}) {
-        list_.meshes.push_back({.mesh = meshes_[part], .pose = {offset}, .colour = colour});
-        bounds_.include(transformed(parts_[part].mesh.bounds(), {offset}));
+    void add(int part, Rgba colour, const Pose& pose = {}) {
+        list_.meshes.push_back({.mesh = meshes_[part], .pose = pose, .colour = colour});
+        bounds_.include(transformed(parts_[part].mesh.bounds(), pose));
     }
 
     /// Parts strung out along a few lines fill little of the box round them all.
@@ -75,7 +78,7 @@ private:
         const auto see = [&](const Vec3& point) { seen.include(Vec3{camera.project(point).value_or(Pixel{0}), 0}); };
         for (const DrawMesh& item : list_.meshes)
             for (const Vec3& vertex : item.mesh->vertices)
-                see(vertex + item.pose.position);
+                see(item.pose.to_world(vertex));
         for (const DrawLine& arrow : list_.arrows)
             see(arrow.to);
         if (seen.empty())
@@ -111,12 +114,10 @@ AssemblyPictures draw_assembly_pictures(std::span<const Part> parts, const Assem
     Illustrator illustrator{parts};
     const std::vector<int> members = parts_in(units_of(parts.size(), options));
     const std::span<const DisassemblyStep> sequence = analysis.sequence;
-    const auto all_steps = static_cast<double>(sequence.size());
 
     AssemblyPictures pictures{illustrator.overview(members)};
     if (!sequence.empty())
-        pictures.exploded = illustrator.overview(
-            members, exploded_offsets(parts.size(), sequence, step_travels(parts, sequence), all_steps));
+        pictures.exploded = illustrator.overview(members, Explosion{parts, sequence}.exploded(1));
     const std::size_t count = std::min(sequence.size(), AssemblyPictures::max_steps);
     for (const DisassemblyStep& step : sequence.first(count)) {
         progress.report(static_cast<double>(pictures.steps.size()) / static_cast<double>(count));

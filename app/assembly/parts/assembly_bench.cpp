@@ -180,7 +180,9 @@ private:
         // A long order plays faster, so that it never takes much over half a minute.
         const double pace =
             std::abs(left) > 1 ? std::max(steps_per_second, state_.part_count() / 30.0) : steps_per_second;
-        const double stride = pace * shell_.frame_time;
+        const double step = left > 0 ? std::floor(state_.steps_done) : std::ceil(state_.steps_done) - 1;
+        const double stride =
+            pace * shell_.frame_time / state_.analysed->explosion.duration(static_cast<std::size_t>(step));
         state_.steps_done =
             std::abs(left) <= stride ? state_.steps_goal : state_.steps_done + std::copysign(stride, left);
         shell_.animate();

@@ -39,6 +39,24 @@ void point_along(const View& view, const Aabb& box, const Vec3& direction, std::
     view.label(tip, text);
 }
 
+/// Draws the axis of a turn, and an arrow three quarters of the way round it.
+void point_round(const View& view, const Aabb& box, const PathLeg& leg, double way, std::string_view text) {
+    constexpr int chords = 24, head_chords = 2;
+    const double pixel = view.camera.pixel_size(box.centre());
+    const Vec3 middle = leg.through + dot(box.centre() - leg.through, leg.axis) * leg.axis;
+    const Vec3 outwards = way * dot(leg.shift, leg.axis) < 0 ? -leg.axis : leg.axis;
+    const Vec3 end = middle + (0.5 * dot(box.size(), abs(leg.axis)) + 24 * pixel) * outwards;
+    const Vec3 step = std::copysign(1.5 * pi / chords, way * leg.turn) * leg.axis;
+    const auto on_arc = [&](double k) {
+        return end + from_rotation_vector(k * step) * (32 * pixel * perpendicular(leg.axis));
+    };
+    view.line(middle, end, ui::colour::bar);
+    for (int k = 0; k < chords - head_chords; ++k)
+        view.line(on_arc(k), on_arc(k + 1), ui::colour::bar, 2.5);
+    view.arrow(on_arc(chords - head_chords), on_arc(chords), ui::colour::bar, 2.5);
+    view.label(end + 36 * pixel * outwards, text);
+}
+
 } // namespace
 
 std::optional<SectionPlane> section_plane(const AssemblyState& state) {
@@ -54,15 +72,15 @@ std::optional<SectionPlane> section_plane(const AssemblyState& state) {
 DrawList draw_list_of(const AssemblyState& state, const View& view, const std::shared_ptr<const CellDetail>& detail,
                       int blocker) {
     DrawList list{.section = section_plane(state), .grid = false, .shadows = false, .studio = true};
-    const std::vector<Vec3> offsets = state.offsets();
-    const DisassemblyStep* const step = state.current_step();
+    const std::vector<Pose> poses = state.poses();
+    const PathLeg* const leg = state.current_movement();
     for (int part = 0; part < state.part_count(); ++part) {
         if (!state.is_shown(part))
             continue;
-        const bool chosen = state.is_selected(part) || (step && std::ranges::count(step->move, part) > 0);
+        const bool chosen = state.is_selected(part) || (leg && std::ranges::count(leg->parts, part) > 0);
         const bool hovered = part == state.hovered && !state.cell && !state.overlap;
         list.meshes.push_back({.mesh = {state.loaded, &state.loaded->document.parts[part].mesh},
-                               .pose = {offsets[part]},
+                               .pose = poses[part],
                                .colour = colour_in_view(state, part, blocker),
                                .outline = chosen    ? Outline::selected
                                           : hovered ? Outline::hovered
@@ -75,11 +93,12 @@ DrawList draw_list_of(const AssemblyState& state, const View& view, const std::s
 
 Aabb framing_box(const AssemblyState& state, const Camera& camera) {
     const Quat to_camera = conjugate(camera.orientation);
-    const std::vector<Vec3> offsets = state.offsets();
+    const std::vector<Pose> poses = state.poses();
     Aabb seen;
     for (int part = 0; part < state.part_count(); ++part)
         if (state.is_shown(part))
-            seen.include(transformed(state.loaded->trees[part].bounds(), {to_camera * offsets[part], to_camera}));
+            seen.include(transformed(state.loaded->trees[part].bounds(),
+                                     {to_camera * poses[part].position, to_camera * poses[part].orientation}));
     if (seen.empty())
         return seen;
     const auto height_needed = [&](const Vec3& size) {
@@ -102,10 +121,13 @@ void annotate(const AssemblyState& state, const View& view) {
         view.dot(overlap->point, IM_COL32_WHITE, 7);
         view.dot(overlap->point, imgui_colour(collision_region_colour), 5);
         view.label(overlap->point, report.length(overlap->depth) + " deep");
-    } else if (const DisassemblyStep* step = state.current_step()) {
-        const bool backwards = state.steps_goal < state.steps_done;
-        point_along(view, state.bounds_of(step->move), backwards ? -step->direction : step->direction,
-                    report.names(step->move, 3));
+    } else if (const PathLeg* leg = state.current_movement()) {
+        const Aabb box = state.bounds_of(leg->parts);
+        const double way = state.steps_goal < state.steps_done ? -1 : 1;
+        if (leg->turn != 0 && !box.empty())
+            point_round(view, box, *leg, way, report.names(leg->parts, 3));
+        else
+            point_along(view, box, way * normalize(leg->shift), report.names(leg->parts, 3));
     }
 }
 

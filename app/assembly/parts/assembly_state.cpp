@@ -1,7 +1,5 @@
 #include "app/assembly/parts/assembly_state.h"
 
-#include "collision/interference/explosion.h"
-
 #include <algorithm>
 #include <numeric>
 
@@ -34,22 +32,22 @@ bool AssemblyState::is_shown(int part) const {
     return !hidden[part] && !is_left_out(part);
 }
 
-std::vector<Vec3> AssemblyState::offsets() const {
+std::vector<Pose> AssemblyState::poses() const {
     if (!analysed || cell || overlap)
-        return std::vector(slid.size(), Vec3{0});
-    std::vector<Vec3> result =
-        exploded_offsets(slid.size(), analysed->report.analysis.sequence, analysed->travels, steps_done);
+        return std::vector<Pose>(slid.size());
+    std::vector<Pose> result =
+        explosion > 0 ? analysed->explosion.exploded(explosion) : analysed->explosion.poses(steps_done);
     for (std::size_t part = 0; part < result.size(); ++part)
-        result[part] += slid[part] + explosion * analysed->exploded[part];
+        result[part].position += slid[part] + explosion * analysed->spread[part];
     return result;
 }
 
 Aabb AssemblyState::bounds_of(std::span<const int> parts) const {
-    const std::vector<Vec3> shifts = offsets();
+    const std::vector<Pose> shown = poses();
     Aabb box;
     for (const int part : parts)
         if (is_shown(part))
-            box.include(transformed(loaded->trees[part].bounds(), {shifts[part]}));
+            box.include(transformed(loaded->trees[part].bounds(), shown[part]));
     return box;
 }
 
@@ -59,10 +57,10 @@ Aabb AssemblyState::shown_bounds() const {
     return bounds_of(all);
 }
 
-const DisassemblyStep* AssemblyState::current_step() const {
+const PathLeg* AssemblyState::current_movement() const {
     if (!analysed || steps_done == std::floor(steps_done))
         return nullptr;
-    return &analysed->report.analysis.sequence[static_cast<std::size_t>(steps_done)];
+    return &analysed->explosion.movement(static_cast<std::size_t>(steps_done), steps_done - std::floor(steps_done));
 }
 
 void AssemblyState::select(int part, bool add) {
@@ -120,7 +118,7 @@ void AssemblyState::go_to_step(double goal) {
     const double done = steps_done;
     reassemble();
     steps_done = done;
-    steps_goal = std::clamp(goal, 0.0, analysed ? static_cast<double>(analysed->travels.size()) : 0);
+    steps_goal = std::clamp(goal, 0.0, analysed ? static_cast<double>(analysed->explosion.steps()) : 0);
 }
 
 void AssemblyState::set_explosion(double share) {

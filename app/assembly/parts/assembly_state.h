@@ -38,7 +38,7 @@ struct AssemblyState {
     SectionCut section;
     Vec3 up{0, 1, 0}; ///< The y or the z axis.
 
-    double explosion = 0;       ///< From 0 to 1: every step at once.
+    double explosion = 0;       ///< From 0 to 1.
     double steps_done = 0;      ///< Of the order; a fraction is a step under way.
     double steps_goal = 0;      ///< What the animation is heading for.
     std::vector<Vec3> slid;     ///< How far each part has been dragged.
@@ -50,12 +50,12 @@ struct AssemblyState {
     bool is_left_out(int part) const;
     bool is_shown(int part) const;
     /// Where each part is drawn, from where it belongs.
-    std::vector<Vec3> offsets() const;
+    std::vector<Pose> poses() const;
     /// Of those of `parts` that are shown, or of all that are.
     Aabb bounds_of(std::span<const int> parts) const;
     Aabb shown_bounds() const;
-    /// The step of the order that is under way, if one is.
-    const DisassemblyStep* current_step() const;
+    /// The leg or pull of the order that is under way, if one is.
+    const PathLeg* current_movement() const;
 
     /// With `add`, toggles the part and keeps the rest of the selection. -1 is no part.
     void select(int part, bool add = false);

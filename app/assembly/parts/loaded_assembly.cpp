@@ -4,7 +4,6 @@
 #include "app/report/assembly_html.h"
 #include "collision/base/parallel.h"
 #include "collision/disassembly/analyse.h"
-#include "collision/interference/explosion.h"
 #include "render/interference/gl_interference_camera.h"
 #include "scenes/io/output_file.h"
 #include "scenes/io/paths.h"
@@ -25,7 +24,7 @@ AssemblyReport analyse(const LoadedAssembly& loaded, const AssemblyOptions& opti
 }
 
 /// No order parts a stuck group, so the exploded view just spreads it about its centre.
-void spread(const LoadedAssembly& loaded, const StuckGroup& group, std::vector<Vec3>& offsets) {
+void spread_out(const LoadedAssembly& loaded, const StuckGroup& group, std::vector<Vec3>& offsets) {
     Aabb whole;
     for (const int part : group.parts)
         whole.include(loaded.trees[part].bounds());
@@ -67,12 +66,10 @@ std::shared_ptr<const LoadedAssembly> load_assembly(AssemblyDocument document, P
 AnalysedAssembly::AnalysedAssembly(std::shared_ptr<const LoadedAssembly> assembly, const AssemblyOptions& options,
                                    WorkerGl& gl, Progress& progress)
     : loaded(std::move(assembly)), report(analyse(*loaded, options, gl, progress)),
-      probe(loaded->document.parts, report.analysis),
-      travels(step_travels(loaded->document.parts, report.analysis.sequence)),
-      exploded(exploded_offsets(loaded->trees.size(), report.analysis.sequence, travels,
-                                static_cast<double>(travels.size()))) {
+      probe(loaded->document.parts, report.analysis), explosion(loaded->document.parts, report.analysis.sequence),
+      spread(loaded->trees.size(), Vec3{0}) {
     for (const StuckGroup& group : report.analysis.stuck)
-        spread(*loaded, group, exploded);
+        spread_out(*loaded, group, spread);
 }
 
 void AnalysedAssembly::write_report(const std::string& path, WorkerGl& gl, Progress& progress) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/report/assembly_report.h"
+#include "collision/interference/explosion.h"
 #include "collision/interference/probe.h"
 #include "collision/mesh/triangle_tree.h"
 #include "scenes/assembly/assembly_document.h"
@@ -34,8 +35,8 @@ struct AnalysedAssembly {
     std::shared_ptr<const LoadedAssembly> loaded;
     AssemblyReport report; ///< Its parts have names but no triangles.
     AssemblyProbe probe;
-    std::vector<Vec3> travels;  ///< For each step of the order.
-    std::vector<Vec3> exploded; ///< For each part, where the exploded view takes it.
+    Explosion explosion;
+    std::vector<Vec3> spread; ///< For each part, how the exploded view draws it out of its stuck group.
 };
 
 } // namespace carom::inline assembly

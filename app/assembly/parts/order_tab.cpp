@@ -52,7 +52,7 @@ void draw_step(AssemblyState& state, int index) {
 } // namespace
 
 void toggle_playing(AssemblyState& state) {
-    const double steps = state.analysed ? static_cast<double>(state.analysed->travels.size()) : 0;
+    const double steps = state.analysed ? static_cast<double>(state.analysed->explosion.steps()) : 0;
     state.go_to_step(state.steps_goal != state.steps_done ? state.steps_done : state.steps_done < steps ? steps : 0);
 }
 

@@ -16,7 +16,7 @@ constexpr double sandbox_size = 2;  ///< m, across the assembled parts.
 constexpr double drop_height = 0.5; ///< m.
 
 /// `whole` is the box of all that is dropped, and `turn` stands it upright.
-SceneBody body_of(const LoadedAssembly& loaded, int index, const Vec3& offset, const Aabb& whole, const Quat& turn) {
+SceneBody body_of(const LoadedAssembly& loaded, int index, const Pose& pose, const Aabb& whole, const Quat& turn) {
     const Part& part = loaded.document.parts[index];
     const double scale = sandbox_size / length(loaded.bounds.size());
     const Vec3 centre = loaded.trees[index].bounds().centre();
@@ -27,8 +27,8 @@ SceneBody body_of(const LoadedAssembly& loaded, int index, const Vec3& offset, c
     SceneBody body{
         .name = part.name, .shape = mesh_shape(std::move(mesh)), .colour = Vec3(colour.r, colour.g, colour.b) / 255.0};
     const double lift = drop_height + 0.5 * scale * std::abs((turn * whole.size()).y);
-    body.state.position = turn * (scale * (centre + offset - whole.centre())) + Vec3{0, lift, 0};
-    body.state.orientation = turn;
+    body.state.position = turn * (scale * (pose.to_world(centre) - whole.centre())) + Vec3{0, lift, 0};
+    body.state.orientation = turn * pose.orientation;
     return body;
 }
 
@@ -46,12 +46,12 @@ void drop_into_sandbox(Shell& shell, const AssemblyState& state) {
         throw Error("None of the parts that are shown is a closed solid, so there is nothing to drop.");
     const Quat turn = from_rotation_vector({state.up.z > 0.5 ? -pi / 2 : 0, 0, 0});
     shell.jobs.start("Making bodies of the parts",
-                     [&shell, loaded = state.loaded, offsets = state.offsets(), whole = state.bounds_of(parts), parts,
-                      open, turn](Progress& progress) -> Jobs::Finish {
+                     [&shell, loaded = state.loaded, poses = state.poses(), whole = state.bounds_of(parts), parts, open,
+                      turn](Progress& progress) -> Jobs::Finish {
                          std::vector<SceneBody> bodies;
                          for (const int part : parts) {
                              progress.report(static_cast<double>(bodies.size()) / static_cast<double>(parts.size()));
-                             bodies.push_back(body_of(*loaded, part, offsets[part], whole, turn));
+                             bodies.push_back(body_of(*loaded, part, poses[part], whole, turn));
                          }
                          return [&shell, bodies, open] {
                              shell.send_to_sandbox(bodies);

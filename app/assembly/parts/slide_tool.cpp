@@ -31,10 +31,11 @@ Picked pick(const AssemblyState& state, Ray ray) {
         else if (slope > 0)
             nearest = -height / slope;
     }
-    const std::vector<Vec3> offsets = state.offsets();
+    const std::vector<Pose> poses = state.poses();
     Picked found;
     for (int part = 0; part < state.part_count(); ++part)
-        if (const auto hit = state.loaded->trees[part].cast_ray({ray.origin - offsets[part], ray.direction}, nearest);
+        if (const auto hit = state.loaded->trees[part].cast_ray(
+                {poses[part].to_local(ray.origin), conjugate(poses[part].orientation) * ray.direction}, nearest);
             hit && state.is_shown(part)) {
             nearest = hit->distance;
             found = {part, ray.at(nearest)};
@@ -52,6 +53,12 @@ std::vector<int> moving_with(const AssemblyState& state, int part) {
     parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
     std::erase_if(parts, [&](int member) { return state.is_left_out(member); });
     return parts;
+}
+
+/// The probe that finds where a drag is blocked knows the parts only as they were modelled, and shifted.
+bool any_is_turned(const AssemblyState& state) {
+    return std::ranges::any_of(state.poses(),
+                               [](const Pose& pose) { return std::abs(pose.orientation.w) < 1 - 1e-12; });
 }
 
 /// How a short move from `point` along `direction` looks, with one as the length of a move across the view.
@@ -93,9 +100,12 @@ void SlideTool::find_limits(const AssemblyState& state) {
     for (int part = 0; part < state.part_count(); ++part)
         if (!state.is_left_out(part) && !std::ranges::binary_search(drag_->parts, part))
             obstacles.push_back(part);
+    std::vector<Vec3> offsets;
+    for (const Pose& pose : state.poses())
+        offsets.push_back(pose.position);
     shell_.jobs.start(limits_job,
                       [this, analysed = state.analysed, parts = drag_->parts, direction = drag_->direction, obstacles,
-                       offsets = state.offsets()](Progress& progress) -> Jobs::Finish {
+                       offsets](Progress& progress) -> Jobs::Finish {
                           const SlideLimit backwards =
                               analysed->probe.slide_limit(parts, obstacles, -direction, offsets);
                           progress.report(0.5);
@@ -136,7 +146,7 @@ bool SlideTool::follow(const View& view, AssemblyState& state) {
 
 bool SlideTool::update(View& view, AssemblyState& state) {
     const Pointer& pointer = view.pointer();
-    const bool can_slide = state.analysed && !state.cell && !state.overlap;
+    const bool can_slide = state.analysed && !state.cell && !state.overlap && !any_is_turned(state);
     const bool pointing = pointer.over && (pointer.held == Button::none || pointer.pressed != Button::none);
     const Picked hit = pointing ? pick(state, view.ray()) : Picked{};
     if (hit.part >= 0 && !drag_) {

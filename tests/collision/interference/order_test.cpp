@@ -139,13 +139,13 @@ TEST_CASE("bolts that each lean their own way all come out") {
 TEST_CASE("an exploded assembly has every part clear of the others") {
     const std::vector<Part> parts = as_parts(pinned_bars_in_sleeve());
     const AssemblyAnalysis analysis = analysed(parts, {.tolerance = 0.1, .base = 3});
-    const std::vector<Vec3> travels = step_travels(parts, analysis.sequence);
-    CHECK(exploded_offsets(4, analysis.sequence, travels, 0) == std::vector(4, Vec3{0}));
-    CHECK(exploded_offsets(4, analysis.sequence, travels, 0.5)[2] == 0.5 * travels[0]);
-    const std::vector<Vec3> offsets = exploded_offsets(4, analysis.sequence, travels, 3);
+    const Explosion explosion{parts, analysis.sequence};
+    CHECK(explosion.poses(0) == std::vector<Pose>(4));
+    CHECK(explosion.poses(0.5)[2].position == 0.5 * explosion.travel(0));
+    const std::vector<Pose> poses = explosion.exploded(1);
     for (std::size_t i = 0; i < 4; ++i)
         for (std::size_t j = 0; j < i; ++j)
-            CHECK_FALSE(moved(parts[i].mesh, offsets[i]).bounds().overlaps(moved(parts[j].mesh, offsets[j]).bounds()));
+            CHECK_FALSE(placed(parts[i].mesh, poses[i]).bounds().overlaps(placed(parts[j].mesh, poses[j]).bounds()));
 }
 
 TEST_CASE("senseless options are refused, and so is the paper method without a camera") {
