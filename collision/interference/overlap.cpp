@@ -19,19 +19,6 @@ int winding(const TriangleTree& tree, const Ray& ray) {
     return sum;
 }
 
-bool contains(const PreparedPart& part, const Vec3& point) {
-    if (!part.tree.bounds().contains(point))
-        return false;
-    if (part.solid)
-        return winding(part.tree, {point, ray_directions[0]}) != 0;
-    // A ray can leave by a hole in the mesh, or meet a loose sheet: most of six must agree.
-    int votes = 0;
-    for (const Vec3& direction : ray_directions)
-        for (const double way : {1, -1})
-            votes += winding(part.tree, {point, way * direction}) % 2 != 0 ? 1 : 0;
-    return votes > 3;
-}
-
 bool crosses(const ConvexPolygon& polygon, const Triangle& triangle) {
     const Vec3 normal = area_normal(triangle);
     const auto straddles = [&](const ConvexPolygon& part) {
@@ -197,6 +184,19 @@ std::optional<DeepestPoint> first_crossing(const PreparedPart& a, const Prepared
 }
 
 } // namespace
+
+bool contains(const PreparedPart& part, const Vec3& point) {
+    if (!part.tree.bounds().contains(point))
+        return false;
+    if (part.solid)
+        return winding(part.tree, {point, ray_directions[0]}) != 0;
+    // A ray can leave by a hole in the mesh, or meet a loose sheet: most of six must agree.
+    int votes = 0;
+    for (const Vec3& direction : ray_directions)
+        for (const double way : {1, -1})
+            votes += winding(part.tree, {point, way * direction}) % 2 != 0 ? 1 : 0;
+    return votes > 3;
+}
 
 double depth_in(const PreparedPart& part, const Vec3& point) {
     return (contains(part, point) ? 1 : -1) * part.tree.nearest(point)->distance;

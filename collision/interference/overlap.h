@@ -10,6 +10,9 @@ struct DeepestPoint {
     Vec3 point{0};
 };
 
+/// Whether a point is in the part's material, even if the mesh has holes.
+bool contains(const PreparedPart& part, const Vec3& point);
+
 /// How far a point lies below the part's surface; negative outside it. The part has triangles.
 double depth_in(const PreparedPart& part, const Vec3& point);
 
