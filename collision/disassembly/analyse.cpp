@@ -175,6 +175,11 @@ private:
         for (const RestingPair& pair : pairs) {
             if (pair.overlap)
                 result_.overlaps.push_back(*pair.overlap);
+            if (pair.coarse_hole)
+                result_.notes.push_back(fmt::format("'{}' overlaps '{}' in a hole of fewer than eight sides. If that "
+                                                    "hole is meant to be round, mesh it finer.",
+                                                    parts_[pair.first + pair.second - *pair.coarse_hole].name,
+                                                    parts_[*pair.coarse_hole].name));
             const auto declares = [&](const Fastening& fastening) { return fastening.joins(pair.first, pair.second); };
             if (const std::optional<Engagement>& found = pair.engagement;
                 found && found->all_round && found->opens() && std::ranges::none_of(options_.fastenings, declares))

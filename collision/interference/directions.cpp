@@ -15,19 +15,10 @@ void sort_by_weight(std::vector<CandidateAxis>& candidates) {
                      [](const CandidateAxis& a, const CandidateAxis& b) { return a.weight > b.weight; });
 }
 
-/// The way along the line in which its largest component is positive, with the dust of rounding swept off.
-Vec3 tidied(Vec3 direction) {
-    for (int axis = 0; axis < 3; ++axis)
-        direction[axis] = std::abs(direction[axis]) < 1e-7 ? 0 : direction[axis];
-    const Vec3 size = abs(direction);
-    const double largest = direction[size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2];
-    return normalize(largest < 0 ? -direction : direction) + 0.0;
-}
-
 class Histogram {
 public:
     void add(const Vec3& vector, double weight) {
-        const Vec3 direction = tidied(normalize(vector));
+        const Vec3 direction = tidied_line(normalize(vector));
         const auto cell = [](double component) {
             return static_cast<std::uint64_t>(std::lround(4096 * (component + 1)));
         };
@@ -54,6 +45,14 @@ private:
 
 } // namespace
 
+Vec3 tidied_line(Vec3 direction) {
+    for (int axis = 0; axis < 3; ++axis)
+        direction[axis] = std::abs(direction[axis]) < 1e-7 ? 0 : direction[axis];
+    const Vec3 size = abs(direction);
+    const double largest = direction[size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2];
+    return normalize(largest < 0 ? -direction : direction) + 0.0;
+}
+
 bool same_line(const Vec3& a, const Vec3& b) {
     constexpr double angle = 0.01 * pi / 180;
     return length_squared(cross(a, b)) < angle * angle;
@@ -66,10 +65,10 @@ std::vector<CandidateAxis> merged(std::span<const CandidateAxis> candidates) {
             return same_line(other.direction, candidate.direction);
         });
         if (twin == result.end()) {
-            result.push_back({tidied(candidate.direction), candidate.weight});
+            result.push_back({tidied_line(candidate.direction), candidate.weight});
         } else {
             const double share = std::copysign(candidate.weight, dot(twin->direction, candidate.direction));
-            *twin = {tidied(normalize(twin->weight * twin->direction + share * candidate.direction)),
+            *twin = {tidied_line(normalize(twin->weight * twin->direction + share * candidate.direction)),
                      twin->weight + candidate.weight};
         }
     }

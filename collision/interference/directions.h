@@ -12,6 +12,9 @@ struct CandidateAxis {
     double weight = 0;
 };
 
+/// The way along the line in which its largest component is positive, with the dust of rounding swept off.
+Vec3 tidied_line(Vec3 direction);
+
 /// Whether two unit vectors lie along one line, within a hundredth of a degree.
 bool same_line(const Vec3& a, const Vec3& b);
 

@@ -1,7 +1,9 @@
 #include "collision/interference/fastenings.h"
 
 #include "collision/interference/bore_profile.h"
+#include "collision/interference/directions.h"
 #include "collision/interference/swept_part.h"
+#include "collision/interference/thread_sizes.h"
 
 #include <algorithm>
 
@@ -9,7 +11,7 @@ namespace carom::inline interference {
 namespace {
 
 // Radial depths, as shares of the shaft's radius.
-/// The coarsest standard threads, such as M1 and #6-32, reach 28% at the root. M8 in a hole for M6 is 37%.
+/// No screw is driven into a hole that leaves more than this.
 constexpr double deepest_thread = 0.28;
 /// Metal fits are under 1%, but rubber bushes and inserts in plastic are not.
 constexpr double deepest_press = 0.125;
@@ -58,12 +60,15 @@ struct Ring {
     Ray axis;
     double inner = infinity, outer = 0;
     double depth = 0;
+    double crest = 0; ///< The shaft's radius.
     bool ridged = false;
     bool core_clears = false; ///< Only the shaft's ridges reach into the wall.
 
-    bool is_plausible(FasteningKind kind) const {
-        return kind == FasteningKind::press ? depth <= deepest_press * outer
-                                            : depth <= deepest_thread * outer || (ridged && core_clears);
+    bool is_plausible(FasteningKind kind, std::optional<double> pitch) const {
+        const double height =
+            pitch ? thread_height(*pitch) : std::min(standard_thread_height(2 * crest), deepest_thread * crest);
+        return depth <= deepest_press * outer ||
+               (kind == FasteningKind::thread && (depth <= 1.03 * height || (ridged && core_clears)));
     }
     bool is_thread() const { return ridged || depth > shallowest_thread * outer; }
     /// A stepped shaft may be pressed into two bores, but what overlaps next to a fit or round a thread is a clash.
@@ -104,7 +109,7 @@ std::optional<Ring> find_ring(const BoreProfile& profile, double groove) {
         return std::nullopt;
     const double shaft = median(engaged_shafts), hole = median(engaged_holes);
 
-    Ring ring{.axis = profile.axis, .depth = shaft - hole, .ridged = profile.ridged};
+    Ring ring{.axis = profile.axis, .depth = shaft - hole, .crest = shaft, .ridged = profile.ridged};
     SectionCounts counts;
     BoreProfile::Section extremes;
     extremes.hole.fill(infinity);
@@ -198,6 +203,20 @@ public:
         return std::nullopt;
     }
 
+    Engagement by_radii(std::span<const std::pair<std::size_t, TightBore>> fits) && {
+        for (const auto& [inner, fit] : fits)
+            if (same_line(fit.bore->axis.direction, axis_))
+                cut_.at(inner) = Ring{fit.bore->axis, fit.bore->radius - 2 * fit.bore->sagitta() - fit.place.depth,
+                                      fit.shaft->radius + fit.place.depth}
+                                     .cut_from(part(inner));
+        const TightBore& first = fits[0].second;
+        const auto other =
+            std::ranges::find(query_.tight, nullptr, [](const auto& entry) { return entry.second.shaft; });
+        return result(FasteningKind::press, first.place.depth, first.shaft->radius, true,
+                      other != query_.tight.end() ? other->second.place
+                                                  : find_overlap(part(0), part(1), query_.least_overlap));
+    }
+
 private:
     const PreparedPart& part(std::size_t k) const {
         return cut_.at(k) ? *cut_.at(k) : k == 0 ? query_.first : query_.second;
@@ -214,7 +233,7 @@ private:
         const std::optional<Ring> ring = profile ? find_ring(*profile, groove) : std::nullopt;
         // Where nothing overlaps, a ring that is far shallower than the groove is wide is only the faceting.
         if (!ring || (!query_.overlap && ring->depth < 0.1 * place.depth) ||
-            !ring->is_plausible(query_.declared.value_or(FasteningKind::thread)) ||
+            !ring->is_plausible(query_.declared.value_or(FasteningKind::thread), query_.pitch) ||
             std::ranges::any_of(rings_, [&](const Ring& other) { return other.excludes(*ring); }))
             return false;
         cut_.at(inner) = ring->cut_from(part(inner));
@@ -247,6 +266,15 @@ std::optional<Engagement> find_engagement(const FasteningQuery& query) {
             best = found;
         return opens;
     };
+    // A fit that is no deeper than the facets are coarse shows only in the radii.
+    std::vector<std::pair<std::size_t, TightBore>> fits = query.tight;
+    std::erase_if(fits, [](const auto& entry) {
+        const TightBore& fit = entry.second;
+        return fit.shaft == nullptr || fit.shaft->radius - fit.bore->radius >
+                                           std::min(shallowest_thread * fit.shaft->radius, 4 * fit.bore->sagitta());
+    });
+    if (!fits.empty() && settles(Disengagement{query, tidied_line(fits[0].second.bore->axis.direction)}.by_radii(fits)))
+        return best;
     for (const Vec3& axis : query.axes)
         if (settles(Disengagement{query, axis}.by_rings()))
             return best;

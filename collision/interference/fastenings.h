@@ -1,7 +1,7 @@
 #pragma once
 
 #include "collision/interference/options.h"
-#include "collision/interference/overlap.h"
+#include "collision/interference/tight_bores.h"
 
 namespace carom::inline interference {
 
@@ -28,6 +28,9 @@ struct FasteningQuery {
     double tolerance = 0;     ///< For collisions on the way out.
     std::optional<FasteningKind> declared;
     std::vector<Vec3> axes; ///< To try, the likeliest first.
+    std::optional<double> pitch;
+    /// Each with the part that is in it: 0 for the first, and 1 for the second.
+    std::vector<std::pair<std::size_t, TightBore>> tight;
 };
 
 /// Finds where one part is screwed or pressed into a hole of the other, to a depth that such a fastening can have.

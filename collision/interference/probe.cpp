@@ -1,5 +1,6 @@
 #include "collision/interference/probe.h"
 
+#include "collision/interference/crossing_walls.h"
 #include "collision/interference/deep_point.h"
 #include "collision/interference/directions.h"
 #include "collision/interference/margins.h"
@@ -77,6 +78,9 @@ double travel_to_collision(const SweptPart& moving, const SweptPart& fixed, cons
         for (const auto& [skin, mirror, shadow] : sides)
             if (const std::optional<Vec3> point = find_deep_point(*skin, mirror, shadow, depth))
                 return std::clamp(travel - (point->z - shadow.floor_below(*point)), 0.0, travel);
+        // Thin walls have met if they would cross on the way back.
+        if (walls_will_cross(fixed, moving, depth, -ahead) && !walls_will_cross(fixed, moving, depth, -shift))
+            return std::max(travel - margin::slack * depth, 0.0);
         return std::nullopt;
     };
     double low = 0, high = fixed.box.max.z - moving.box.min.z - shift.z + 2 * depth;
@@ -180,10 +184,10 @@ CellDetail AssemblyProbe::cell(int moving, int fixed, const Vec3& direction) con
     const Skin whole_moving{moving_part, frame, tolerance, true}, whole_fixed{fixed_part, mirror, tolerance, true};
     for (const Marker& marker : {Marker{whole_moving, b.leading, mirror, detail.moving_triangles, detail.moving_region},
                                  Marker{whole_fixed, a.trailing, frame, detail.fixed_triangles, detail.fixed_region}}) {
-        if (detail.entry == Interference::collision) {
+        if (detail.entry == Interference::collision)
             marker.mark_collisions(collision_depth(a, b));
+        if (detail.entry == Interference::collision && !walls_will_cross(a, b, collision_depth(a, b), Vec3{0}))
             continue;
-        }
         for (const double inset : {5 * tolerance, 0.0})
             if (marker.triangles.empty())
                 marker.mark_contacts(tolerance, inset);

@@ -1,6 +1,7 @@
 #include "collision/interference/resting_pairs.h"
 
 #include "collision/base/parallel.h"
+#include "collision/interference/crossing_walls.h"
 #include "collision/interference/directions.h"
 #include "collision/interference/margins.h"
 
@@ -24,41 +25,103 @@ public:
         const int first = pair.first, second = pair.second;
         const Fastening* declared = declaration(first, second);
         const bool locked = assembly_.collide_every_way(first, second);
-        const PreparedPart &a = material(first), &b = material(second);
         const double least =
             by_errors() ? error(first).rounding + error(second).rounding : margin::rounding * assembly_.tolerance;
+        const std::optional<DeepestPoint> deep = deep_overlap(first, second, least, locked);
+        const auto tight = tight_bores(first, second);
+        std::optional<DeepestPoint> overlap = deep;
+        if (deep)
+            overlap->depth += erosion(first, deep->point) + erosion(second, deep->point);
+        for (const auto& [inner, bore] : tight)
+            if (!overlap || (bore.place.depth + 2 * bore.bore->sagitta() > overlap->depth &&
+                             (deep || bore.place.depth > overlap->depth)))
+                overlap = bore.place;
+        if (!overlap && !locked && declared == nullptr && !(has_fine_grooves(first) && has_fine_grooves(second)))
+            return list_shared_sheet(pair, least);
+
+        // Erosion can take all of a fine thread that is coarsely meshed.
+        FasteningQuery query{overlap ? material(first) : assembly_.parts[first],
+                             overlap ? material(second) : assembly_.parts[second], deep, least, assembly_.tolerance};
+        query.tight = tight;
+        if (declared != nullptr) {
+            query.declared = declared->kind;
+            query.pitch = declared->pitch;
+        }
+        query.axes = declared != nullptr && declared->axis ? std::vector{normalize(*declared->axis)}
+                                                           : likely_axes(first, second, overlap);
+        pair.engagement = find_engagement(query);
+        if (pair.engagement || declared != nullptr)
+            pair.axis = pair.engagement ? pair.engagement->axis : find_free_axis(query);
+        if (!overlap)
+            return list_shared_sheet(pair, least);
+        const bool engaged = declared != nullptr && pair.engagement;
+        if (engaged && pair.engagement->unexplained) {
+            overlap = pair.engagement->unexplained;
+            overlap->depth += erosion(first, overlap->point) + erosion(second, overlap->point);
+        }
+        pair.overlap = {first, second, overlap->depth, overlap->point, engaged && !pair.engagement->unexplained};
+        for (const int part : {first, second})
+            if (by_errors() && tight.empty() && may_be_facets(part, *overlap))
+                pair.coarse_hole = part;
+    }
+
+private:
+    struct Slot {
+        std::once_flag has_material, has_candidates, has_round_faces;
+        PreparedPart material;
+        std::vector<CandidateAxis> candidates;
+        RoundFaces round_faces;
+    };
+
+    std::optional<DeepestPoint> deep_overlap(int first, int second, double least, bool locked) {
+        const PreparedPart &a = material(first), &b = material(second);
         std::optional<DeepestPoint> overlap;
         if (by_errors() ? may_overlap(a, b, least / 4) : locked)
             overlap = find_overlap(a, b, least);
         else if (!by_errors())
             overlap = find_crossing(a, b, least);
-        if (!overlap && !locked && declared == nullptr && !(has_fine_grooves(first) && has_fine_grooves(second)))
-            return;
-
-        // Erosion can take all of a fine thread that is coarsely meshed.
-        FasteningQuery query{overlap ? a : assembly_.parts[first], overlap ? b : assembly_.parts[second], overlap,
-                             least, assembly_.tolerance};
-        if (declared != nullptr)
-            query.declared = declared->kind;
-        query.axes = declared != nullptr && declared->axis ? std::vector{normalize(*declared->axis)}
-                                                           : likely_axes(first, second, query.overlap);
-        pair.engagement = find_engagement(query);
-        if (pair.engagement || declared != nullptr)
-            pair.axis = pair.engagement ? pair.engagement->axis : find_free_axis(query);
-        if (!query.overlap)
-            return;
-        const bool engaged = declared != nullptr && pair.engagement;
-        const DeepestPoint deepest = engaged ? pair.engagement->unexplained.value_or(*query.overlap) : *query.overlap;
-        pair.overlap = {first, second, deepest.depth + erosion(first, deepest.point) + erosion(second, deepest.point),
-                        deepest.point, engaged && !pair.engagement->unexplained};
+        return overlap || !locked ? overlap : find_crossed_walls(a, b, assembly_.tolerance);
     }
 
-private:
-    struct Slot {
-        std::once_flag has_material, has_candidates;
-        PreparedPart material;
-        std::vector<CandidateAxis> candidates;
-    };
+    std::vector<std::pair<std::size_t, TightBore>> tight_bores(int first, int second) {
+        std::vector<std::pair<std::size_t, TightBore>> found;
+        if (!by_errors() || !may_overlap(assembly_.parts[first], assembly_.parts[second], 0))
+            return found;
+        const std::array both{measured(first), measured(second)};
+        for (const std::size_t inner : {0, 1})
+            for (const TightBore& bore : find_tight_bores(both.at(inner), both.at(1 - inner)))
+                found.emplace_back(inner, bore);
+        return found;
+    }
+
+    void list_shared_sheet(RestingPair& pair, double least) const {
+        const double gap = by_errors() ? 2 * least + error(pair.first).sagitta + error(pair.second).sagitta
+                                       : margin::crack * assembly_.tolerance;
+        if (const auto sheet = find_shared_sheet(assembly_.parts[pair.first], assembly_.parts[pair.second], gap,
+                                                 std::max(assembly_.tolerance, 4 * gap)))
+            pair.overlap = {pair.first, pair.second, 0, sheet->point};
+    }
+
+    /// Whether the overlap is within a hole of the part that has too few facets to tell if it is meant to be round.
+    bool may_be_facets(int part, const DeepestPoint& overlap) {
+        const double reach = 1.1 * overlap.depth;
+        return std::ranges::any_of(measured(part).round.faces, [&](const RoundFace& face) {
+            const auto is_near = [&](std::uint32_t triangle) {
+                return distance(closest_on_triangle(assembly_.parts[part].tree.corners(triangle), overlap.point).point,
+                                overlap.point) < reach;
+            };
+            return face.hollow && face.step > 2 * pi / 7.5 && overlap.depth < 1.05 * face.sagitta() &&
+                   std::ranges::any_of(face.triangles, is_near);
+        });
+    }
+
+    MeasuredPart measured(int part) {
+        Slot& slot = slots_[part];
+        std::call_once(slot.has_round_faces, [&] {
+            slot.round_faces = RoundFaces{*assembly_.parts[part].mesh, error(part).rounding};
+        });
+        return {assembly_.parts[part], error(part), slot.round_faces};
+    }
 
     bool by_errors() const { return !assembly_.errors.empty(); }
     const SurfaceError& error(int part) const { return assembly_.errors[part]; }

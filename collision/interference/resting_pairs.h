@@ -14,6 +14,8 @@ struct RestingPair {
     std::optional<Overlap> overlap;
     std::optional<Engagement> engagement;
     Vec3 axis{0}; ///< Of the engagement, or of a declared fastening that has none.
+    /// A part with a hole of five to seven sides. The overlap would not be there if that hole were round.
+    std::optional<int> coarse_hole;
 };
 
 struct RestingAssembly {

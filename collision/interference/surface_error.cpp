@@ -230,13 +230,14 @@ SurfaceError surface_error(const Part& part) {
 }
 
 PreparedPart eroded(const PreparedPart& part, const SurfaceError& error) {
-    // Erosion leaves some of a thin wall, and takes most from its hollow side. Only a coarse facet can go through one.
+    // Erosion leaves some of a thin wall. Only a coarse facet can go through one.
     const double coarse = 2e-4 * length(part.tree.bounds().size());
     return part.inset([&](std::size_t index, const Vec3& normal) {
-        double depth = error.facets[index];
+        // The facets of a convex curve lie within the material already.
+        double depth = error.hollow[index] ? error.facets[index] : 0;
         if (depth > coarse) {
             const Triangle t = part.mesh->corners(index);
-            const double share = error.hollow[index] ? 0.75 : 0.1;
+            constexpr double share = 0.75;
             if (const auto hit =
                     part.tree.cast_ray({(t[0] + t[1] + t[2]) / 3.0 - 0.01 * depth * normal, -normal}, depth / share))
                 depth = share * hit->distance;

@@ -1,5 +1,6 @@
 #include "collision/interference/swept_part.h"
 
+#include "collision/interference/crossing_walls.h"
 #include "collision/interference/deep_point.h"
 #include "collision/interference/margins.h"
 #include "collision/interference/rubbing.h"
@@ -56,9 +57,9 @@ bool collides(const SweptPart& moving, const SweptPart& fixed, double depth, con
     };
     // A point of the smaller part is the likelier to lie deep in the shadow of the other.
     const Vec3 moving_size = moving.box.size(), fixed_size = fixed.box.size();
-    if (moving_size.x * moving_size.y < fixed_size.x * fixed_size.y)
-        return moving_is_hit() || fixed_is_hit();
-    return fixed_is_hit() || moving_is_hit();
+    const bool hit = moving_size.x * moving_size.y < fixed_size.x * fixed_size.y ? moving_is_hit() || fixed_is_hit()
+                                                                                 : fixed_is_hit() || moving_is_hit();
+    return hit || walls_will_cross(moving, fixed, depth, shift);
 }
 
 Interference interference_of(const SweptPart& moving, const SweptPart& fixed, double tolerance) {

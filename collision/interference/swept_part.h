@@ -27,8 +27,8 @@ bool may_interfere(const Aabb& moving, const Aabb& fixed, double tolerance);
 /// The depth at which the pair collides: the tolerance, or less if both are thinner than that.
 double collision_depth(const SweptPart& a, const SweptPart& b);
 
-/// Whether a point of either lies deeper than `depth` in what the other sweeps. `shift` is the place from which the
-/// moving part starts, relative to where it stands.
+/// Whether a point of either lies deeper than `depth` in what the other sweeps, or thin walls of theirs cross.
+/// `shift` is the place from which the moving part starts, relative to where it stands.
 bool collides(const SweptPart& moving, const SweptPart& fixed, double depth, const Vec3& shift = Vec3{0});
 
 Interference interference_of(const SweptPart& moving, const SweptPart& fixed, double tolerance);
