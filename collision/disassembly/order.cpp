@@ -1,142 +1,147 @@
 #include "collision/disassembly/order.h"
 
+#include "collision/disassembly/dismantling.h"
+
 #include <algorithm>
 #include <deque>
 #include <numeric>
-#include <tuple>
 
 namespace carom::inline interference {
 namespace {
 
-/// Indices of units, in rising order, which is from the smallest to the largest.
-using Group = std::vector<int>;
-
-struct Move {
-    Group units;
-    int matrix = 0;
-};
-
-class Planner {
+class Orderer {
 public:
-    Planner(AssemblyAnalysis& analysis, std::span<const Part> parts, std::vector<Unit> units, std::optional<int> base)
-        : analysis_(analysis), units_(std::move(units)) {
-        for (const Part& part : parts)
-            boxes_.push_back(part.mesh.bounds());
-        const auto size = [&](const Unit& unit) { return length(bounds(unit).size()); };
-        std::stable_sort(units_.begin(), units_.end(), [&](const Unit& a, const Unit& b) { return size(a) < size(b); });
-        for (std::size_t unit = 0; unit < units_.size(); ++unit)
-            if (base && std::count(units_[unit].begin(), units_[unit].end(), *base) > 0)
-                base_ = static_cast<int>(unit);
+    Orderer(AssemblyAnalysis& analysis, const OrderFacts& facts, const DirectionFinder& find_direction,
+            Progress& progress)
+        : analysis_(analysis), facts_(facts), context_(facts), find_direction_(find_direction), progress_(progress),
+          all_(facts.units.size()) {
+        std::iota(all_.begin(), all_.end(), 0);
+        const AssemblyOptions& options = facts.options;
+        // To get the base out, something else must stay.
+        const bool given =
+            options.base && (!options.extract || context_.unit_of[*options.base] != context_.unit_of[*options.extract]);
+        base_ = given ? context_.unit_of[*options.base] : Dismantling{context_, all_, std::nullopt}.base();
+        analysis.base =
+            given ? *options.base
+                  : std::ranges::max(facts.units[base_], {}, [&](int part) { return facts.forms[part].moments.area; });
     }
 
-    void run(const DirectionFinder& find_direction, Progress& progress) {
-        std::deque<Group> groups(1, Group(units_.size()));
-        std::iota(groups[0].begin(), groups[0].end(), 0);
-        while (!groups.empty()) {
-            progress.report(static_cast<double>(analysis_.sequence.size()) / static_cast<double>(units_.size() + 1));
-            Group& group = groups.front();
-            if (group.size() < 2) {
-                groups.pop_front();
-            } else if (const std::optional<Move> move = best_move(group)) {
-                std::erase_if(
-                    group, [&](int unit) { return std::binary_search(move->units.begin(), move->units.end(), unit); });
-                analysis_.sequence.push_back(
-                    {parts_of(move->units), parts_of(group), analysis_.matrices[move->matrix].direction, move->matrix});
-                groups.push_back(move->units);
-            } else if (!find_direction(units_of(group))) {
-                stuck_.push_back(std::move(group));
-                groups.pop_front();
-            }
+    /// With a part that is wanted, only the groups that hold it are taken apart, and only until it is out.
+    void take_apart(PathFinder* paths, std::optional<int> wanted = {}) {
+        restart();
+        context_.paths = paths;
+        for (std::deque<std::vector<int>> groups{all_}; !groups.empty(); groups.pop_front()) {
+            const auto matters = [&](const std::vector<int>& group) {
+                return group.size() > 1 && (!wanted || std::ranges::binary_search(group, context_.unit_of[*wanted]));
+            };
+            if (!matters(groups.front()))
+                continue;
+            Dismantling work = start_on(groups.front());
+            while (matters(work.group()) && make_step(work))
+                groups.push_back(context_.units_holding(analysis_.sequence.back().move));
         }
-        for (const Group& group : stuck_)
-            analysis_.stuck.push_back(explained(group));
+    }
+
+    void extract(int part, PathFinder* paths) {
+        take_apart(nullptr);
+        Dismantling whole = start_on(all_);
+        const std::span<const BlockingGraph> graphs = whole.sprung_graphs();
+        std::set<std::vector<int>> sets;
+        for (const DisassemblyStep& step : analysis_.sequence)
+            sets.insert(context_.units_holding(step.move));
+        for (const BlockingGraph& graph : graphs)
+            for (std::vector<int>& set : movable_sets(graph, all_))
+                sets.insert(context_.units_holding(context_.parts_of(set)));
+        std::erase_if(sets, [](const std::vector<int>& set) { return set.size() < 2; });
+        const std::vector<std::vector<int>> subassemblies(sets.begin(), sets.end());
+        std::vector<std::vector<int>> tool_needs;
+        for (const int unit : all_)
+            tool_needs.push_back(whole.tool_needs(unit));
+        const ExtractionQuery query{graphs,
+                                    tool_needs,
+                                    subassemblies,
+                                    [&](const Move& move) { return whole.awkwardness(move); },
+                                    context_.unit_of[part],
+                                    base_};
+        std::optional<Extraction> found = find_extraction(query, progress_);
+        if (!found) {
+            tool_needs.assign(all_.size(), {});
+            found = find_extraction(query, progress_);
+        }
+        if (found)
+            replay(found->moves, query.target);
+        else
+            take_apart(paths, part);
+        if (found ? !found->fewest : analysis_.stuck.empty() && analysis_.sequence.size() > 1)
+            analysis_.notes.emplace_back("These steps get the part out, but there may be a shorter way.");
     }
 
 private:
-    Aabb bounds(std::span<const int> parts) const {
-        Aabb box;
-        for (const int part : parts)
-            box.include(boxes_[part]);
-        return box;
+    void restart() {
+        analysis_.sequence.clear();
+        analysis_.stuck.clear();
+        analysis_.cramped.clear();
     }
 
-    std::vector<Unit> units_of(const Group& group) const {
+    Dismantling start_on(const std::vector<int>& group) const {
+        return {context_, group, std::ranges::binary_search(group, base_) ? std::optional{base_} : std::nullopt};
+    }
+
+    void replay(std::span<const Move> moves, int target) {
+        restart();
+        std::optional<Dismantling> work{start_on(all_)};
+        for (const Move& move : moves) {
+            if (work->group().size() <= move.units.size())
+                break;
+            analysis_.sequence.push_back(work->take(move, analysis_.cramped));
+            if (std::ranges::binary_search(move.units, target))
+                work.emplace(context_, move.units, base_for_rest(moves.subspan(&move + 1 - moves.data()), move.units));
+        }
+    }
+
+    /// Within a subassembly, one that none of these moves takes from it stays.
+    static int base_for_rest(std::span<const Move> moves, const std::vector<int>& group) {
+        const auto stays = [&](int unit) {
+            return std::ranges::none_of(moves,
+                                        [&](const Move& move) { return std::ranges::binary_search(move.units, unit); });
+        };
+        const auto found = std::ranges::find_if(group, stays);
+        return found != group.end() ? *found : group[0];
+    }
+
+    /// Returns false once the group has been listed as stuck.
+    bool make_step(Dismantling& work) {
+        progress_.report(static_cast<double>(analysis_.sequence.size()) / static_cast<double>(all_.size()));
+        std::optional<Move> move = work.best_move();
         std::vector<Unit> units;
-        for (const int unit : group)
-            units.push_back(units_[unit]);
-        return units;
-    }
-
-    std::vector<int> parts_of(const Group& group) const {
-        std::vector<int> parts;
-        for (const int unit : group)
-            parts.insert(parts.end(), units_[unit].begin(), units_[unit].end());
-        std::sort(parts.begin(), parts.end());
-        return parts;
-    }
-
-    std::vector<Move> moves_of_smallest_free_unit(const Group& group) const {
-        std::vector<bool> present(units_.size());
-        for (const int unit : group)
-            present[unit] = true;
-        std::vector<Move> moves;
-        for (auto unit = group.begin(); unit != group.end() && moves.empty(); ++unit) {
-            for (std::size_t matrix = 0; matrix < graphs_.size() && *unit != base_; ++matrix) {
-                const std::vector<int>& blockers = graphs_[matrix][*unit];
-                if (std::none_of(blockers.rbegin(), blockers.rend(), [&](int other) { return present[other]; }))
-                    moves.push_back({{*unit}, static_cast<int>(matrix)});
-            }
+        for (const int unit : move ? std::vector<int>{} : work.group())
+            units.push_back(facts_.units[unit]);
+        while (!move && work.is_in_place() && find_direction_(units))
+            move = work.best_move();
+        if (move) {
+            analysis_.sequence.push_back(work.take(*move, analysis_.cramped));
+            return true;
         }
-        return moves;
-    }
-
-    std::vector<Move> moves_of_subassemblies(const Group& group) const {
-        std::vector<Move> moves;
-        for (std::size_t matrix = 0; matrix < graphs_.size(); ++matrix) {
-            for (Group& set : movable_sets(graphs_[matrix], group)) {
-                std::sort(set.begin(), set.end());
-                if (!std::binary_search(set.begin(), set.end(), base_))
-                    moves.push_back({std::move(set), static_cast<int>(matrix)});
-            }
+        PathAnswer answer{.reason = StuckReason::not_searched};
+        if (context_.paths != nullptr)
+            answer = context_.paths->split({analysis_, units, context_.poses, facts_.units[work.base()][0]}, progress_);
+        if (!answer.step) {
+            analysis_.stuck.push_back(explained(work.group(), answer.reason));
+            return false;
         }
-        return moves;
+        follow(answer.step->path, context_.poses);
+        work.take(*answer.step);
+        analysis_.sequence.push_back(std::move(*answer.step));
+        return true;
     }
 
-    /// Lower is better.
-    auto cost(const Move& move, const std::vector<int>& all_parts) const {
-        const InterferenceMatrix& matrix = analysis_.matrices[move.matrix];
-        const std::vector<int> moving = parts_of(move.units);
-        int contacts = 0;
-        for (const int other : all_parts)
-            if (!std::binary_search(moving.begin(), moving.end(), other))
-                for (const int part : moving)
-                    contacts += matrix.at(part, other) == Interference::contact ? 1 : 0;
-        const Aabb own = bounds(moving), whole = bounds(all_parts);
-        const double way_out = dot(whole.centre() - own.centre(), matrix.direction) +
-                               0.5 * dot(whole.size() + own.size(), abs(matrix.direction));
-        return std::tuple{move.units.size(), move.units.back(), contacts, way_out};
-    }
-
-    std::optional<Move> best_move(const Group& group) {
-        while (graphs_.size() < analysis_.matrices.size())
-            graphs_.push_back(blocking_graph(analysis_.matrices[graphs_.size()], units_));
-        std::vector<Move> moves = moves_of_smallest_free_unit(group);
-        if (moves.empty())
-            moves = moves_of_subassemblies(group);
-        if (moves.empty())
-            return std::nullopt;
-        const std::vector<int> parts = parts_of(group);
-        return *std::min_element(moves.begin(), moves.end(),
-                                 [&](const Move& a, const Move& b) { return cost(a, parts) < cost(b, parts); });
-    }
-
-    Blockage least_blockage(int part, const Unit& unit, const std::vector<int>& group_parts) const {
+    Blockage least_blockage(int part, const std::vector<int>& group_parts) const {
         Blockage least{part};
         for (std::size_t matrix = 0; matrix < analysis_.matrices.size(); ++matrix) {
             Blockage blockage{part, static_cast<int>(matrix)};
             for (const int other : group_parts)
                 if (analysis_.matrices[matrix].at(part, other) == Interference::collision &&
-                    std::count(unit.begin(), unit.end(), other) == 0)
+                    context_.unit_of[other] != context_.unit_of[part])
                     blockage.blockers.push_back(other);
             if (!blockage.blockers.empty() &&
                 (least.blockers.empty() || blockage.blockers.size() < least.blockers.size()))
@@ -145,30 +150,34 @@ private:
         return least;
     }
 
-    StuckGroup explained(const Group& group) const {
-        StuckGroup stuck{parts_of(group)};
-        for (const int unit : group)
-            for (const int part : units_[unit])
-                if (Blockage blockage = least_blockage(part, units_[unit], stuck.parts); !blockage.blockers.empty())
-                    stuck.blockages.push_back(std::move(blockage));
-        std::sort(stuck.blockages.begin(), stuck.blockages.end(),
-                  [](const Blockage& a, const Blockage& b) { return a.part < b.part; });
+    StuckGroup explained(const std::vector<int>& group, StuckReason reason) const {
+        StuckGroup stuck{.parts = context_.parts_of(group), .reason = reason};
+        for (const int part : stuck.parts)
+            if (Blockage blockage = least_blockage(part, stuck.parts); !blockage.blockers.empty())
+                stuck.blockages.push_back(std::move(blockage));
         return stuck;
     }
 
     AssemblyAnalysis& analysis_;
-    std::vector<Unit> units_;
-    std::vector<Aabb> boxes_;
-    std::vector<BlockingGraph> graphs_;
-    std::vector<Group> stuck_;
-    int base_ = -1;
+    const OrderFacts& facts_;
+    OrderContext context_;
+    const DirectionFinder& find_direction_;
+    Progress& progress_;
+    std::vector<int> all_;
+    int base_ = 0;
 };
 
 } // namespace
 
-void plan_disassembly(AssemblyAnalysis& analysis, std::span<const Part> parts, std::vector<Unit> units,
-                      std::optional<int> base, const DirectionFinder& find_direction, Progress& progress) {
-    Planner{analysis, parts, std::move(units), base}.run(find_direction, progress);
+void plan_disassembly(AssemblyAnalysis& analysis, const OrderFacts& facts, const DirectionFinder& find_direction,
+                      PathFinder* paths, Progress& progress) {
+    if (facts.units.empty())
+        return;
+    Orderer orderer{analysis, facts, find_direction, progress};
+    if (!facts.options.extract)
+        orderer.take_apart(paths);
+    else if (facts.units.size() > 1)
+        orderer.extract(*facts.options.extract, paths);
 }
 
 } // namespace carom::inline interference

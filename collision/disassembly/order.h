@@ -1,6 +1,7 @@
 #pragma once
 
-#include "collision/interference/blocking_graph.h"
+#include "collision/disassembly/workpiece.h"
+#include "collision/interference/path_finder.h"
 
 #include <functional>
 
@@ -9,9 +10,9 @@ namespace carom::inline interference {
 /// Asked when some units are stuck. Returns whether it added matrices to the analysis along which they can be split.
 using DirectionFinder = std::function<bool(std::span<const Unit>)>;
 
-/// Fills the sequence and the stuck groups from the matrices. Single parts go before subassemblies and small before
-/// large, each the way that rubs on the fewest others and leads most directly outwards.
-void plan_disassembly(AssemblyAnalysis& analysis, std::span<const Part> parts, std::vector<Unit> units,
-                      std::optional<int> base, const DirectionFinder& find_direction, Progress& progress);
+/// Fills in the base, the sequence, the stuck groups and the cramped heads. `analysis` is the one that the facts have.
+/// `paths` may be null.
+void plan_disassembly(AssemblyAnalysis& analysis, const OrderFacts& facts, const DirectionFinder& find_direction,
+                      PathFinder* paths, Progress& progress);
 
 } // namespace carom::inline interference

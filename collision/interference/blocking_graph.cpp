@@ -72,22 +72,6 @@ private:
 
 } // namespace
 
-BlockingGraph blocking_graph(const InterferenceMatrix& matrix, std::span<const Unit> units) {
-    const auto blocks = [&](const Unit& moving, const Unit& fixed) {
-        for (const int part : moving)
-            for (const int other : fixed)
-                if (matrix.at(part, other) == Interference::collision)
-                    return true;
-        return false;
-    };
-    BlockingGraph graph(units.size());
-    for (std::size_t unit = 0; unit < units.size(); ++unit)
-        for (std::size_t other = 0; other < units.size(); ++other)
-            if (other != unit && blocks(units[unit], units[other]))
-                graph[unit].push_back(static_cast<int>(other));
-    return graph;
-}
-
 std::vector<std::vector<int>> movable_sets(const BlockingGraph& graph, std::span<const int> group) {
     const Components components(graph, group);
     std::vector<std::vector<int>> sinks;

@@ -45,8 +45,8 @@ public:
 
     virtual DepthImage depth_pass(int mesh, const SweepView& view) = 0;
 
-    /// Whether a graphics processor does the drawing, which makes triangles cheap.
-    virtual bool accelerated() const = 0;
+    /// Whether drawing a mesh costs less than searching this many of its pairs for a collision would.
+    virtual bool depth_pass_pays(std::size_t triangles, std::size_t pairs) const = 0;
 };
 
 } // namespace carom::inline interference

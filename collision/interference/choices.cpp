@@ -37,6 +37,15 @@ void check_options(std::span<const Part> parts, const AssemblyOptions& options) 
     std::for_each(options.left_out.begin(), options.left_out.end(), check_part);
     for (const std::vector<int>& group : options.groups)
         std::for_each(group.begin(), group.end(), check_part);
+    std::for_each(options.flexible.begin(), options.flexible.end(), check_part);
+    for (const Acceptance& accepted : options.accepted) {
+        check_part(accepted.first);
+        check_part(accepted.second);
+    }
+    if (options.clearance && !(*options.clearance > 0 && std::isfinite(*options.clearance)))
+        throw Error{fmt::format("the clearance must be greater than zero, not {}", *options.clearance)};
+    if (const Vec3 size = abs(options.up); size.x + size.y + size.z != 1 || length_squared(size) != 1)
+        throw Error{"up must be one of the axes, or its opposite"};
     for (const Fastening& fastening : options.fastenings) {
         check_part(fastening.first);
         check_part(fastening.second);
@@ -45,10 +54,11 @@ void check_options(std::span<const Part> parts, const AssemblyOptions& options) 
         if (fastening.axis)
             check_direction(*fastening.axis);
     }
-    if (options.base) {
-        check_part(*options.base);
-        if (is_left_out(*options.base, options))
-            throw Error{fmt::format("'{}' cannot be the base and also be left out", parts[*options.base].name)};
+    for (const auto& [part, role] : {std::pair{options.base, "the base"}, {options.extract, "extracted"}}) {
+        if (part)
+            check_part(*part);
+        if (part && is_left_out(*part, options))
+            throw Error{fmt::format("'{}' cannot be {} and also be left out", parts[*part].name, role)};
     }
 }
 

@@ -22,6 +22,14 @@ Aabb ConvexPolygon::bounds() const {
     return box;
 }
 
+void ConvexPolygon::add_to(TriangleMesh& mesh, const Mat3& frame) const {
+    const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+    for (const Vec3& corner : corners())
+        mesh.vertices.push_back(frame * corner);
+    for (std::uint32_t k = first + 2; k < mesh.vertices.size(); ++k)
+        mesh.triangles.push_back({first, k - 1, k});
+}
+
 ConvexPolygon ConvexPolygon::moved(const Vec3& offset) const {
     ConvexPolygon result;
     for (const Vec3& corner : corners())

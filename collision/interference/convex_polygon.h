@@ -1,6 +1,7 @@
 #pragma once
 
 #include "collision/mesh/triangle.h"
+#include "collision/mesh/triangle_mesh.h"
 
 #include <span>
 
@@ -18,6 +19,9 @@ public:
     Vec3 centre() const;
     Aabb bounds() const;
     ConvexPolygon moved(const Vec3& offset) const;
+
+    /// Adds it as triangles, with its corners multiplied by `frame`.
+    void add_to(TriangleMesh& mesh, const Mat3& frame = Mat3{1}) const;
 
     /// Keeps the points p for which dot(normal, p - origin) >= 0, and returns whether there are any.
     bool clip(const Vec3& normal, const Vec3& origin);

@@ -30,13 +30,6 @@ DepthImage eroded(const DepthImage& image) {
 
 } // namespace
 
-bool DepthMap::pays(std::size_t triangles, std::size_t pairs, const InterferenceCamera& camera) {
-    // In triangles drawn: the cost of a pass with nothing in it, and of finding a collision without a map.
-    const std::size_t empty_pass = camera.accelerated() ? 100'000 : 1'000;
-    const std::size_t search = camera.accelerated() ? 10'000 : 150;
-    return triangles + empty_pass < pairs * search;
-}
-
 DepthMap::DepthMap(InterferenceCamera& camera, int mesh, const Mat3& frame, const Aabb& box)
     : box_(box.grown(1e-3 * length(box.size()))),
       image_(eroded(camera.depth_pass(mesh, {frame, box_, map_size, map_size}))) {}

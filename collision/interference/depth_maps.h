@@ -8,9 +8,6 @@ namespace carom::inline interference {
 /// A part's near and far depth along one direction, drawn once and used against every other part.
 class DepthMap {
 public:
-    /// Whether drawing the part costs no more than searching its pairs for a collision would.
-    static bool pays(std::size_t triangles, std::size_t pairs, const InterferenceCamera& camera);
-
     DepthMap(InterferenceCamera& camera, int mesh, const Mat3& frame, const Aabb& box);
 
     /// Where the part begins and ends along the direction, at the x and y of `point`. An empty range where the pixel,

@@ -44,7 +44,7 @@ std::vector<std::optional<DepthMap>> draw_maps(InterferenceCamera* camera, std::
     std::vector<std::optional<DepthMap>> maps(parts.size());
     for (std::size_t part = 0; camera != nullptr && part < parts.size(); ++part) {
         progress.report(0);
-        if (uses[part] > 0 && DepthMap::pays(parts[part].mesh->triangles.size(), uses[part], *camera))
+        if (uses[part] > 0 && camera->depth_pass_pays(parts[part].mesh->triangles.size(), uses[part]))
             maps[part].emplace(*camera, static_cast<int>(part), frame, swept[part].box);
     }
     return maps;
@@ -75,15 +75,17 @@ std::size_t fill_exact_matrix(InterferenceMatrix& matrix, std::span<const Prepar
     return settled_by_images;
 }
 
-bool can_split(std::span<const Unit> units, std::span<const std::pair<int, int>> held,
+bool can_split(std::span<const Unit> units, const std::function<std::optional<bool>(int, int)>& exception,
                std::span<const PreparedPart> parts, const Vec3& direction, double tolerance, Progress& progress) {
     const std::vector<SweptPart> swept = sweep(parts, parts_in(units), frame_along(direction), tolerance, progress);
+    const auto pair_collides = [&](int a, int b) {
+        const std::optional<bool> known = exception(a, b);
+        return known ? *known : collides(swept[a], swept[b], collision_depth(swept[a], swept[b]));
+    };
     const auto blocks = [&](const Unit& moving, const Unit& fixed) {
         for (const int a : moving)
             for (const int b : fixed)
-                if (may_interfere(swept[a].box, swept[b].box, tolerance) &&
-                    (std::ranges::count(held, std::pair{std::min(a, b), std::max(a, b)}) > 0 ||
-                     collides(swept[a], swept[b], collision_depth(swept[a], swept[b]))))
+                if (may_interfere(swept[a].box, swept[b].box, tolerance) && pair_collides(a, b))
                     return true;
         return false;
     };

@@ -12,9 +12,9 @@ std::size_t fill_exact_matrix(InterferenceMatrix& matrix, std::span<const Prepar
                               std::span<const int> members, double tolerance, InterferenceCamera* camera,
                               Progress& progress);
 
-/// Whether some of the units can leave the rest, one way or the other along `direction`. It tests only the pairs that
-/// it must, and so costs far less than a matrix. The `held` pairs, each in rising order, block each other.
-bool can_split(std::span<const Unit> units, std::span<const std::pair<int, int>> held,
+/// Whether any of the units can leave the rest along this line. It tests no more pairs than it must.
+/// exception(moving, fixed) says whether a pair collides, where that is not for the rigid test to say.
+bool can_split(std::span<const Unit> units, const std::function<std::optional<bool>(int, int)>& exception,
                std::span<const PreparedPart> parts, const Vec3& direction, double tolerance, Progress& progress);
 
 } // namespace carom::inline interference

@@ -5,6 +5,7 @@
 #include "collision/interference/directions.h"
 #include "collision/interference/margins.h"
 #include "collision/interference/rubbing.h"
+#include "collision/interference/shared_material.h"
 #include "collision/interference/swept_part.h"
 
 #include <algorithm>
@@ -13,14 +14,6 @@
 
 namespace carom::inline interference {
 namespace {
-
-void add_polygon(TriangleMesh& region, const ConvexPolygon& polygon, const Mat3& to_world) {
-    const auto first = static_cast<std::uint32_t>(region.vertices.size());
-    for (const Vec3& corner : polygon.corners())
-        region.vertices.push_back(to_world * corner);
-    for (std::uint32_t k = first + 2; k < region.vertices.size(); ++k)
-        region.triangles.push_back({first, k - 1, k});
-}
 
 /// Marks the facets of `skin` that interfere with the shadow of `caster`, which was made with `caster_frame`.
 struct Marker {
@@ -44,7 +37,7 @@ struct Marker {
             if (std::max(size.x, size.y) < 4 * depth)
                 patches = {polygon};
             for (const ConvexPolygon& patch : patches)
-                add_polygon(region, patch, transpose(caster_frame));
+                patch.add_to(region, transpose(caster_frame));
         }
     }
 
@@ -58,7 +51,7 @@ struct Marker {
                 corner = mix(corner, centre, inset / std::max(distance(corner, centre), inset + tolerance));
             if (near_shadow(core, caster, margin::rounding * tolerance)) {
                 triangles.push_back(skin.facets[facet].triangle);
-                add_polygon(region, ConvexPolygon{Mirror{}(skin.corners(facet))}, transpose(caster_frame));
+                ConvexPolygon{Mirror{}(skin.corners(facet))}.add_to(region, transpose(caster_frame));
             }
         }
     }
@@ -193,6 +186,11 @@ CellDetail AssemblyProbe::cell(int moving, int fixed, const Vec3& direction) con
                 marker.mark_contacts(tolerance, inset);
     }
     return detail;
+}
+
+TriangleMesh AssemblyProbe::overlap_region(const Overlap& overlap) const {
+    return shared_surface(state_->prepared(overlap.first), state_->prepared(overlap.second),
+                          {overlap.depth, overlap.point});
 }
 
 SlideLimit AssemblyProbe::slide_limit(std::span<const int> moving, std::span<const int> obstacles,

@@ -44,6 +44,9 @@ public:
     /// `direction` is any unit vector. Takes milliseconds for ordinary parts, and longer for finely meshed ones.
     CellDetail cell(int moving, int fixed, const Vec3& direction) const;
 
+    /// The surface of the material that the two share.
+    TriangleMesh overlap_region(const Overlap& overlap) const;
+
     /// How far the parts `moving` can slide together before one meets a part of `obstacles` that it collides with.
     /// Contacts and declared fastenings stop nothing. `offsets` is empty, or says how far each part of the assembly
     /// has already been shifted.

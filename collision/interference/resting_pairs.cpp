@@ -4,6 +4,7 @@
 #include "collision/interference/crossing_walls.h"
 #include "collision/interference/directions.h"
 #include "collision/interference/margins.h"
+#include "collision/interference/shared_material.h"
 
 #include <algorithm>
 #include <mutex>
@@ -60,6 +61,12 @@ public:
             overlap->depth += erosion(first, overlap->point) + erosion(second, overlap->point);
         }
         pair.overlap = {first, second, overlap->depth, overlap->point, engaged && !pair.engagement->unexplained};
+        pair.overlap->volume = shared_volume(assembly_.parts[first], assembly_.parts[second], *overlap);
+        // The facets of a light fit share more, or less, than its true surfaces do.
+        if (const auto fit =
+                std::ranges::find(tight, overlap->depth, [](const auto& entry) { return entry.second.place.depth; });
+            fit != tight.end() && fit->second.shaft != nullptr)
+            pair.overlap->volume = fit->second.ring_volume();
         for (const int part : {first, second})
             if (by_errors() && tight.empty() && may_be_facets(part, *overlap))
                 pair.coarse_hole = part;
@@ -178,7 +185,8 @@ std::vector<RestingPair> find_resting_pairs(const RestingAssembly& assembly, Pro
     std::vector<RestingPair> pairs;
     for (const int first : assembly.members)
         for (const int second : assembly.members)
-            if (first < second && assembly.parts[first].tree.bounds().overlaps(assembly.parts[second].tree.bounds()))
+            if (first < second && assembly.parts[first].tree.bounds().overlaps(assembly.parts[second].tree.bounds()) &&
+                !assembly.ignored(first, second))
                 pairs.push_back({first, second});
     for (const Fastening& fastening : assembly.declared) {
         const auto joined = [&](const RestingPair& pair) { return fastening.joins(pair.first, pair.second); };

@@ -27,6 +27,7 @@ struct RestingAssembly {
     double tolerance = 0;
     std::span<const Fastening> declared;
     std::function<bool(int, int)> collide_every_way;
+    std::function<bool(int, int)> ignored;
 };
 
 std::vector<RestingPair> find_resting_pairs(const RestingAssembly& assembly, Progress& progress);

@@ -124,8 +124,11 @@ private:
     }
 
     void keep(RoundFace face) {
-        for (const Vec3& point : points_)
+        for (const Vec3& point : points_) {
             face.error = std::max(face.error, std::abs(face.distance_from_axis(point) - face.radius));
+            face.low = std::min(face.low, dot(point - face.axis.origin, face.axis.direction));
+            face.high = std::max(face.high, dot(point - face.axis.origin, face.axis.direction));
+        }
         face.error += rounding_;
         for (const std::uint32_t triangle : face.triangles)
             result_.face_of[triangle] = static_cast<int>(result_.faces.size());

@@ -8,8 +8,9 @@ namespace carom::inline interference {
 struct RoundFace {
     Ray axis;
     double radius = 0;
-    double step = 0;  ///< The greatest angle that a facet spans.
-    double error = 0; ///< Of the radius and of the axis's place.
+    double low = infinity, high = -infinity; ///< Its ends, along the axis.
+    double step = 0;                         ///< The greatest angle that a facet spans.
+    double error = 0;                        ///< Of the radius and of the axis's place.
     bool hollow = false;
     std::vector<std::uint32_t> triangles;
 

@@ -72,6 +72,15 @@ private:
 
 } // namespace
 
+double TightBore::ring_volume() const {
+    const auto along_bore = [&](double distance) {
+        return dot(shaft->axis.at(distance) - bore->axis.origin, bore->axis.direction);
+    };
+    const auto [low, high] = std::minmax({along_bore(shaft->low), along_bore(shaft->high)});
+    return pi * (shaft->radius * shaft->radius - bore->radius * bore->radius) *
+           (std::min(high, bore->high) - std::max(low, bore->low));
+}
+
 std::vector<TightBore> find_tight_bores(const MeasuredPart& inner, const MeasuredPart& outer) {
     std::vector<TightBore> found;
     for (const RoundFace& bore : outer.round.faces) {

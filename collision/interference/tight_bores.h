@@ -17,6 +17,9 @@ struct TightBore {
     const RoundFace* bore = nullptr;
     const RoundFace* shaft = nullptr; ///< If it is a round shaft on the same axis that does so.
     DeepestPoint place;
+
+    /// Of the material that the bore shares with that shaft.
+    double ring_volume() const;
 };
 
 /// Finds the overlaps that are too shallow to stand out from a bore's facets, by measuring from its axis.

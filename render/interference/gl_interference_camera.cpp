@@ -117,7 +117,7 @@ private:
 class GlInterferenceCamera final : public InterferenceCamera {
 public:
     /// Drivers compile shaders when they are first used. Drawing once here leaves the camera ready.
-    GlInterferenceCamera() {
+    explicit GlInterferenceCamera(bool always_draws) : always_draws_(always_draws) {
         const TriangleMesh triangle{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 2}}};
         const SweepView view{Mat3{1}, {Vec3{-1}, Vec3{1}}, 8, 8};
         StencilImage image;
@@ -189,7 +189,12 @@ public:
         return image;
     }
 
-    bool accelerated() const override { return accelerated_; }
+    // Drawing in software never does. The costs are in triangles drawn: of a pass with nothing in it, and of finding a
+    // collision without one.
+    bool depth_pass_pays(std::size_t triangles, std::size_t pairs) const override {
+        constexpr std::size_t empty_pass = 100'000, search = 10'000;
+        return always_draws_ || (accelerated_ && triangles + empty_pass < pairs * search);
+    }
 
 private:
     void draw(int mesh, const SweepView& view) {
@@ -204,6 +209,7 @@ private:
     Target stencil_target_{GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL_ATTACHMENT};
     Target depth_target_{GL_RG32F, GL_COLOR_ATTACHMENT0};
     GlQuery query_;
+    bool always_draws_;
     bool accelerated_ = !gl_is_software();
     /// Subtracting it keeps single precision enough far from the origin. It is the same for all the meshes, so that
     /// faces that coincide are rounded alike.
@@ -214,8 +220,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<InterferenceCamera> make_gl_interference_camera() {
-    return std::make_unique<GlInterferenceCamera>();
+std::unique_ptr<InterferenceCamera> make_gl_interference_camera(bool always_draws) {
+    return std::make_unique<GlInterferenceCamera>(always_draws);
 }
 
 } // namespace carom::inline render

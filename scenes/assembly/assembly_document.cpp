@@ -33,6 +33,7 @@ AssemblyDocument open_preset(const AssemblyPreset& preset) {
     AssemblyDocument document{
         .title = preset.title, .sources = {preset.name}, .parts = preset.make_parts(), .unit = "mm"};
     document.options.base = preset.base;
+    document.options.up = usual_up_axis(preset.name);
     document.origins.assign(document.parts.size(), {.file = preset.name, .in_millimetres = true, .closed = true});
     return document;
 }
@@ -55,6 +56,7 @@ AssemblyDocument open_files(const std::vector<std::string>& sources, std::option
                               .sources = sources,
                               .unit = std::string{loaded.unit()},
                               .warnings = std::move(loaded.warnings)};
+    document.options.up = usual_up_axis(loaded.sources[0].file);
     std::vector<std::size_t> new_index;
     for (std::size_t index = 0; index < loaded.parts.size(); ++index) {
         PartSource& origin = loaded.sources[index];
@@ -214,6 +216,7 @@ AssemblyDocument parse_assembly(const std::string& bytes, const std::string& pat
     AssemblyDocument document = open_named_parts(table.at("parts"), parent_folder(path),
                                                  tolerance ? tolerance : options.tolerance, opened, progress);
     file.root().read("title", document.title);
+    options.up = document.options.up;
     ChoiceReader{document.parts}.read(table, options);
     document.options = std::move(options);
     opened.fields = scene_fields(document, parent_folder(path), &opened);

@@ -13,7 +13,7 @@ namespace {
 
 struct Studio {
     OffscreenContext context;
-    std::unique_ptr<InterferenceCamera> camera = make_gl_interference_camera();
+    std::unique_ptr<InterferenceCamera> camera = make_gl_interference_camera(true);
 
     std::string paper_entries(std::vector<TriangleMesh> meshes) const {
         return entries(analysed(as_parts(std::move(meshes)), {.method = InterferenceMethod::paper}, camera.get()));
@@ -44,6 +44,11 @@ TEST_CASE_FIXTURE(Studio, "refined agrees with geometric on random assemblies") 
         settled_by_images += refined.settled_by_images;
     }
     CHECK(settled_by_images > 100);
+}
+
+TEST_CASE_FIXTURE(Studio, "refined draws nothing for a few parts, where images cannot pay") {
+    Random random{1};
+    CHECK(analysed(random_parts(random, 6), {}, make_gl_interference_camera().get()).settled_by_images == 0);
 }
 
 TEST_CASE_FIXTURE(Studio, "refined is not misled by holes that are smaller than its pixels") {

@@ -27,7 +27,6 @@ inline std::vector<Part> in_single_precision(std::vector<Part> parts) {
     return parts;
 }
 
-/// With no camera, this is the geometric method.
 inline AssemblyAnalysis analysed(std::span<const Part> parts, const AssemblyOptions& options,
                                  InterferenceCamera* camera = nullptr) {
     Progress progress;

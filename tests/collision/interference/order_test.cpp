@@ -157,13 +157,12 @@ TEST_CASE("senseless options are refused, and so is the paper method without a c
                                                                        {.directions = {Vec3{0}}},
                                                                        {.fastenings = {{1, 1}}},
                                                                        {.base = 2},
+                                                                       {.left_out = {1}, .extract = 1},
+                                                                       {.clearance = -1},
+                                                                       {.up = {1, 1, 0}},
                                                                        {.base = 1, .left_out = {1}},
                                                                        {.groups = {{0, -1}}}})
         CHECK_THROWS_AS(analysed(parts, options), Error);
-
-    const AssemblyAnalysis fallen_back = analysed(parts, {});
-    CHECK(fallen_back.method == InterferenceMethod::geometric);
-    CHECK(fallen_back.notes.size() == 1);
 
     Progress progress;
     progress.cancel();

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "collision/interference/blocking_graph.h"
+
+#include <functional>
+
+namespace carom::inline interference {
+
+/// Units that leave together along the direction of one matrix.
+struct Move {
+    std::vector<int> units; ///< In rising order.
+    int matrix = 0;
+};
+
+struct ExtractionQuery {
+    std::span<const BlockingGraph> graphs;           ///< For each matrix.
+    std::span<const std::vector<int>> tool_needs;    ///< For each unit, those that must be gone for a tool to reach it.
+    std::span<const std::vector<int>> subassemblies; ///< Sets of units that may leave as one, each in rising order.
+    std::function<double(const Move&)> awkwardness;  ///< Chooses among moves that need equally few others.
+    int target = 0;
+    int base = 0;
+};
+
+struct Extraction {
+    /// A move of several units that holds the target leaves the rest behind: the later moves are within it.
+    std::vector<Move> moves;
+    bool fewest = true; ///< False if the search ran out before it had ruled out a shorter way.
+};
+
+/// The fewest moves that leave the target on its own. Nothing if straight pulls cannot.
+std::optional<Extraction> find_extraction(const ExtractionQuery& query, Progress& progress);
+
+} // namespace carom::inline interference

@@ -1,0 +1,181 @@
+#include "collision/disassembly/form.h"
+
+#include "collision/interference/directions.h"
+#include "collision/mesh/signed_surface.h"
+
+#include <glm/matrix.hpp>
+
+#include <algorithm>
+
+namespace carom::inline interference {
+namespace {
+
+/// The share of the walls round an axis that face straight at it or away from it, as far as a hexagon's do.
+double round_share(const TriangleMesh& mesh, const Ray& axis) {
+    double walls = 0, round = 0;
+    for (std::size_t index = 0; index < mesh.triangles.size(); ++index) {
+        const Triangle t = mesh.corners(index);
+        const Vec3 normal = area_normal(t), sideways = normal - axis.direction * dot(normal, axis.direction);
+        const double area = length(sideways);
+        walls += area;
+        const auto faces_axis = [&](const Vec3& corner) {
+            const Vec3 tangent = cross(axis.direction, corner - axis.origin);
+            return dot(tangent, sideways) * dot(tangent, sideways) <= 0.3 * area * area * length_squared(tangent);
+        };
+        round += std::ranges::all_of(t, faces_axis) ? area : 0;
+    }
+    return walls > 0 ? round / walls : 0;
+}
+
+/// A slot or a thread tilts the moments a little. An end face gives the axis exactly.
+Vec3 squared_to_end_face(const TriangleMesh& mesh, const Vec3& rough) {
+    std::pair<double, Vec3> largest{0, rough};
+    for (std::size_t index = 0; index < mesh.triangles.size(); ++index)
+        if (const Vec3 normal = area_normal(mesh.corners(index));
+            length_squared(normal) > largest.first &&
+            length_squared(cross(normal, rough)) < 4e-4 * length_squared(normal))
+            largest = {length_squared(normal), normalize(normal)};
+    return tidied_line(largest.second);
+}
+
+std::optional<Vec3> turning_axis(const TriangleMesh& mesh, const SurfaceMoments& moments) {
+    const int odd = moments.odd_axis();
+    if (moments.spreads[2 - odd] > 1.4 * moments.spreads[1] || moments.spreads[1] > 1.4 * moments.spreads[2 - odd])
+        return std::nullopt;
+    const Vec3 axis = squared_to_end_face(mesh, moments.axes[odd]);
+    return round_share(mesh, {moments.centre, axis}) > 0.7 ? std::optional{axis} : std::nullopt;
+}
+
+/// The outside of a turned part, as rays find it at even steps along its axis.
+class Outline {
+public:
+    Outline(const PreparedPart& part, const Ray& axis)
+        : tree_(part.tree), axis_(axis), reach_(length(part.tree.bounds().size())) {
+        double low = infinity, high = -infinity;
+        for (const Vec3& vertex : part.mesh->vertices) {
+            low = std::min(low, dot(vertex - axis.origin, axis.direction));
+            high = std::max(high, dot(vertex - axis.origin, axis.direction));
+        }
+        axis_.origin = axis.at(low);
+        spacing_ = (high - low) / stations;
+        for (int station = 0; station < stations; ++station)
+            radii_.push_back(side(station, 0).first);
+    }
+
+    void recognise(Form& form) const {
+        const auto widest = static_cast<int>(std::ranges::max_element(radii_) - radii_.begin());
+        const bool head_first = widest < stations / 2,
+                   solid = tree_.cast_ray({axis_.at(-reach_), axis_.direction}).has_value();
+        std::vector<double> far_half(radii_.begin() + (head_first ? stations / 2 : 0),
+                                     radii_.end() - (head_first ? 0 : stations / 2));
+        std::ranges::sort(far_half);
+        const double shank = far_half[3 * far_half.size() / 4], whole_length = stations * spacing_;
+        std::vector<int> head;
+        for (int station = 0; station < stations; ++station)
+            if (radii_[station] > 1.25 * shank)
+                head.push_back(station);
+        if (!solid) {
+            form.hexagon = hexagon(0, stations - 1);
+            if (form.hexagon && whole_length > 2 * form.hexagon->across_flats)
+                form.hexagon.reset();
+            form.fastener = form.hexagon ? FastenerKind::nut : FastenerKind::none;
+        } else if (far_half[far_half.size() / 4] < 0.7 * shank || whole_length < 2 * shank) {
+            return;
+        } else if (head.empty()) {
+            form.fastener = FastenerKind::pin;
+        } else if (const int depth = head_first ? head.back() + 1 : stations - head.front();
+                   radii_[widest] < 3 * shank && depth * spacing_ < 3 * shank) {
+            form.fastener = FastenerKind::screw;
+            form.hexagon = hexagon(head.front(), head.back());
+            if (form.hexagon)
+                form.hexagon->outward = head_first ? -axis_.direction : axis_.direction;
+        }
+    }
+
+private:
+    static constexpr int stations = 96;
+
+    Vec3 centre(double station) const { return axis_.at((station + 0.5) * spacing_); }
+
+    /// How far out the surface is at an angle, and its normal there.
+    std::pair<double, Vec3> side(int station, double angle) const {
+        const Vec3 across = perpendicular(axis_.direction);
+        const Vec3 out = std::cos(angle + 0.1) * across + std::sin(angle + 0.1) * cross(axis_.direction, across);
+        const auto hit = tree_.cast_ray({centre(station) + reach_ * out, -out}, reach_);
+        return hit ? std::pair{reach_ - hit->distance, unit_or_zero(area_normal(tree_.corners(hit->triangle)))}
+                   : std::pair{0.0, Vec3{0}};
+    }
+
+    /// The width across the flats, if this section is a regular hexagon, whose corners may be turned off.
+    std::optional<double> flats_at(int station) const {
+        const Vec3 first = side(station, 0).second, across = perpendicular(axis_.direction);
+        const double facing = std::atan2(dot(first, cross(axis_.direction, across)), dot(first, across)) - 0.1;
+        const double half = side(station, facing).first;
+        for (int flat = 0; flat < 6; ++flat)
+            for (const double off : {-0.35, 0.35})
+                if (std::abs(side(station, facing + flat * pi / 3 + off).first * std::cos(off) - half) >= 0.015 * half)
+                    return std::nullopt;
+        return 2 * half;
+    }
+
+    std::optional<Hexagon> hexagon(int first, int last) const {
+        for (const double share : {0.5, 0.25, 0.75}) {
+            const int station = first + static_cast<int>(share * (last - first));
+            const std::optional<double> flats = flats_at(station);
+            if (!flats)
+                continue;
+            const auto continues = [&](int k) {
+                return k >= first && k <= last && std::abs(radii_[k] / radii_[station] - 1) < 0.02;
+            };
+            int low = station, high = station;
+            while (continues(low - 1))
+                --low;
+            while (continues(high + 1))
+                ++high;
+            return Hexagon{*flats, centre(0.5 * (low + high)), (high - low + 1) * spacing_};
+        }
+        return std::nullopt;
+    }
+
+    const TriangleTree& tree_;
+    Ray axis_; ///< From one end.
+    double reach_, spacing_ = 0;
+    std::vector<double> radii_;
+};
+
+} // namespace
+
+SurfaceMoments::SurfaceMoments(const TriangleMesh& mesh) {
+    const Vec3 origin = mesh.triangles.empty() ? Vec3{0} : mesh.corners(0)[0];
+    Mat3 second{0};
+    for (std::size_t index = 0; index < mesh.triangles.size(); ++index) {
+        const Triangle t = mesh.corners(index);
+        const Vec3 a = t[0] - origin, b = t[1] - origin, c = t[2] - origin, sum = a + b + c;
+        const double weight = length(area_normal(t)) / 2;
+        area += weight;
+        volume += dot(a, cross(b, c)) / 6;
+        centre += weight / 3 * sum;
+        second += weight / 12 * (outerProduct(a, a) + outerProduct(b, b) + outerProduct(c, c) + outerProduct(sum, sum));
+    }
+    if (area == 0)
+        return;
+    centre /= area;
+    const PrincipalAxes principal = principal_axes(second / area - outerProduct(centre, centre));
+    centre += origin;
+    std::array order{0, 1, 2};
+    std::ranges::stable_sort(order, {}, [&](int k) { return principal.values[k]; });
+    for (int k = 0; k < 3; ++k) {
+        spreads[k] = std::sqrt(std::max(principal.values[order.at(k)], 0.0));
+        axes[k] = principal.axes * Mat3{1}[order.at(k)];
+    }
+}
+
+Form::Form(const PreparedPart& part) : moments(*part.mesh) {
+    if (moments.spreads.x == 0)
+        return;
+    axis = turning_axis(*part.mesh, moments);
+    if (axis)
+        Outline{part, {moments.centre, *axis}}.recognise(*this);
+}
+
+} // namespace carom::inline interference

@@ -1,0 +1,211 @@
+#include "tests/support/test_parts.h"
+
+#include <doctest/doctest.h>
+
+#include <bit>
+
+using namespace carom;
+using namespace carom::build;
+
+namespace {
+
+using Numbers = std::vector<int>;
+
+/// The first part that each step moves.
+Numbers moved_parts(const AssemblyAnalysis& analysis) {
+    Numbers parts;
+    for (const DisassemblyStep& step : analysis.sequence)
+        parts.push_back(step.move[0]);
+    return parts;
+}
+
+TriangleMesh drilled_plate(double half_width, const Outline& places, double hole, double bottom, double top) {
+    std::vector<Outline> holes;
+    for (const Point& place : places)
+        holes.push_back(circle(hole, 24, place));
+    return extrude(rectangle(Point{-half_width}, Point{half_width}), holes, bottom, top);
+}
+
+/// M6, ten across the flats, with its head standing on z = 0.
+TriangleMesh hex_bolt(double length) {
+    return joined({extrude(circle(10 / std::sqrt(3.0), 6), 0, 4), cylinder(3, -length, 0, 24)});
+}
+
+TriangleMesh upside_down(TriangleMesh mesh) {
+    return placed(std::move(mesh), {.orientation = {0, 1, 0, 0}});
+}
+
+} // namespace
+
+TEST_CASE("a stack comes apart from the top, whichever way is up, and its bottom is the base") {
+    const std::vector<Part> parts =
+        as_parts({box({45, 45, 10}, {55, 55, 50}), box({0, 0, 0}, {100, 100, 10}), box({-5, -5, 50}, {105, 105, 55})});
+    const AssemblyAnalysis upright = analysed(parts, {});
+    CHECK(upright.base == 1);
+    CHECK(moved_parts(upright) == Numbers{2, 0});
+    for (const DisassemblyStep& step : upright.sequence) {
+        CHECK(step.direction == Vec3{0, 0, 1});
+        CHECK(step.hold.empty());
+        CHECK_FALSE(step.turn_over);
+    }
+    CHECK(moved_parts(analysed(parts, {.up = {0, 0, -1}})) == Numbers{1, 0});
+}
+
+TEST_CASE("screws go first along their axes, then the lid, and nothing slides out from between closed plates") {
+    const Outline corners = rectangle(Point{-30}, Point{30}), middles = circle(15, 3);
+    std::vector meshes{drilled_plate(45, corners, 3, -10, 0), drilled_plate(40, corners, 3.2, 10, 14)};
+    for (std::size_t k = 0; k < 4; ++k) {
+        meshes.push_back(moved(hex_bolt(22), {corners[k], 14}));
+        meshes.push_back(moved(tube(3.2, 5, 0, 10, 24), {corners[k], 0}));
+        if (k < 3)
+            meshes.push_back(moved(tube(2, 4, 0, 10, 24), {middles[k], 0}));
+    }
+    const AssemblyAnalysis analysis = analysed(as_parts(meshes), {});
+    const Numbers order = moved_parts(analysis);
+    REQUIRE(order.size() == 12);
+    CHECK(Numbers(order.begin(), order.begin() + 5) == Numbers{2, 5, 8, 11, 1});
+    CHECK(std::ranges::count(analysis.sequence, false, &DisassemblyStep::repeats) == 4);
+    CHECK(std::ranges::count(analysis.sequence, Vec3{0, 0, 1}, &DisassemblyStep::direction) == 12);
+    CHECK(analysis.sequence[0].fixing == Fixing::screwed);
+    CHECK(analysis.cramped.empty());
+}
+
+TEST_CASE("a step says when the assembly is turned over, and what must then be held") {
+    // A bolt from below holds a block down, and a loose weight stands beside it.
+    const std::vector<Part> parts = as_parts({drilled_plate(50, {{0, 0}}, 3.2, 0, 10), upside_down(hex_bolt(18)),
+                                              tube(2.5, 9, 10, 20, 24), box({20, 20, 10}, {30, 30, 20})});
+    const AssemblyAnalysis analysis = analysed(parts, {.fastenings = {{1, 2}}});
+    CHECK(analysis.base == 0);
+    REQUIRE(moved_parts(analysis) == Numbers{3, 1, 2});
+    CHECK_FALSE(analysis.sequence[0].turn_over);
+    CHECK(analysis.sequence[1].turn_over);
+    CHECK(analysis.sequence[1].hold == Numbers{2});
+}
+
+TEST_CASE("a hexagon head needs room for a socket or a spanner, unless a pocket holds it") {
+    Random random{51};
+    for (int trial = 0; trial < 3; ++trial) {
+        const Pose pose{random.in_cube(50), trial == 0 ? Quat{1, 0, 0, 0} : random.orientation()};
+        CAPTURE(trial);
+        const auto cramped = [&](const TriangleMesh& surround) {
+            return analysed(
+                       as_parts({hex_bolt(16), joined({drilled_plate(40, {{0, 0}}, 3.2, -20, 0), surround})}, pose), {})
+                .cramped;
+        };
+        const std::vector<CrampedHead> narrow = cramped(tube(6.3, 20, 0, 25, 32));
+        REQUIRE(narrow.size() == 1);
+        CHECK(narrow[0].part == 0);
+        CHECK(narrow[0].across_flats == doctest::Approx(10));
+        CHECK(narrow[0].blockers == Numbers{1});
+        CHECK(cramped(tube(8, 20, 0, 25, 32)).empty());
+        CHECK(cramped(box({6.3, -30, 0}, {12, 30, 25})).empty());
+        CHECK(cramped(extrude(circle(20, 24), {{circle(5.9, 6)}}, 0, 25)).empty());
+    }
+}
+
+TEST_CASE("what is in a tool's way goes before the screw") {
+    const std::vector<Part> parts =
+        as_parts({drilled_plate(40, {{0, 0}}, 3.2, -20, 0), hex_bolt(16), tube(6.6, 20, 0, 25, 32)});
+    const AssemblyAnalysis analysis = analysed(parts, {.tolerance = 0.02});
+    CHECK(moved_parts(analysis) == Numbers{2, 1});
+    CHECK(analysis.cramped.empty());
+    CHECK(moved_parts(analysed(parts, {.tolerance = 0.02, .extract = 1})) == Numbers{2, 1});
+}
+
+TEST_CASE("a circlip is suggested as flexible, and then springs off its shaft but not through the bearing") {
+    const TriangleMesh shaft = revolve(
+        {{0, 0}, {30, 0}, {30, 5}, {10, 5}, {10, 15}, {9.5, 15}, {9.5, 16.2}, {10, 16.2}, {10, 20}, {0, 20}}, 64);
+    const std::vector<Part> parts = as_parts({shaft, tube(10, 21, 5, 15, 64), tube(9.5, 12.5, 15, 16.2, 64)});
+    const AssemblyAnalysis rigid = analysed(parts, {});
+    CHECK(rigid.stuck.size() == 1);
+    CHECK(rigid.suggested_flexible == Numbers{2});
+    const AssemblyAnalysis sprung = analysed(parts, {.flexible = {2}});
+    CHECK(moved_parts(sprung) == Numbers{2, 1});
+    CHECK(sprung.sequence.at(0).fixing == Fixing::sprung);
+    CHECK(entries(sprung, 2, 1).substr(4) == "02");
+    CHECK(entries(sprung, 2, 0) == "222212");
+}
+
+TEST_CASE("a squeezed seal leaves with its piston before it is sprung off") {
+    const TriangleMesh piston =
+        revolve({{0, 2}, {15, 2}, {15, 10}, {13.5, 10}, {13.5, 12.2}, {15, 12.2}, {15, 30}, {0, 30}}, 64);
+    const TriangleMesh barrel = revolve({{0, -5}, {25, -5}, {25, 25}, {15, 25}, {15, 2}, {0, 2}}, 64);
+    const std::vector<Part> parts = as_parts({barrel, piston, revolve(circle(1, 16, {14.5, 11.1}), 64)});
+    CHECK(analysed(parts, {}).suggested_flexible == Numbers{2});
+    const AssemblyAnalysis analysis = analysed(parts, {.flexible = {2}});
+    CHECK(analysis.overlaps.at(0).squeezed);
+    REQUIRE(analysis.sequence.size() == 2);
+    CHECK(analysis.sequence[0].move == Numbers{1, 2});
+    CHECK(analysis.sequence[1].move == Numbers{2});
+}
+
+TEST_CASE("a snap-on lid is suggested as flexible") {
+    const TriangleMesh pot =
+        revolve({{0, 0}, {20, 0}, {20, 26}, {20.6, 27}, {20, 28}, {20, 30}, {17, 30}, {17, 3}, {0, 3}}, 48);
+    const TriangleMesh lid =
+        revolve({{0, 30}, {20.7, 30}, {20.7, 26}, {20, 25}, {20, 24}, {22, 24}, {22, 31.5}, {0, 31.5}}, 48);
+    const std::vector<Part> parts = as_parts({pot, lid});
+    CHECK(analysed(parts, {}).suggested_flexible == Numbers{1});
+    CHECK(entries(analysed(parts, {.flexible = {1}}), 1, 0) == "222212");
+}
+
+TEST_CASE("extraction takes as few steps as a search of every order of single parts") {
+    for (std::uint64_t seed = 1; seed <= 12; ++seed) {
+        CAPTURE(seed);
+        Random random{seed};
+        // Cubes on a small grid, packed so that they stand in each other's way.
+        std::vector<TriangleMesh> meshes{
+            joined({box({-1, -1, -1}, {6, 6, 0}), box({-1, -1, 0}, {0, 6, 12}), box({0, -1, 0}, {6, 0, 12})})};
+        while (meshes.size() < 13) {
+            const Vec3 corner{random.below(3), random.below(3), random.below(4)};
+            const Aabb cube{corner, corner + Vec3{1 + random.below(3), 1 + random.below(3), 1}};
+            if (std::none_of(meshes.begin() + 1, meshes.end(),
+                             [&](const TriangleMesh& m) { return m.bounds().grown(-0.1).overlaps(cube); }))
+                meshes.push_back(box(cube.min, cube.max));
+        }
+        const int target =
+            1 + static_cast<int>(std::min_element(meshes.begin() + 1, meshes.end(),
+                                                  [](const auto& a, const auto& b) {
+                                                      return length(a.bounds().min) < length(b.bounds().min);
+                                                  }) -
+                                 meshes.begin() - 1);
+        const AssemblyAnalysis analysis = analysed(as_parts(meshes), {.tolerance = 0.01, .base = 0, .extract = target});
+        const auto is_free = [&](int part, unsigned gone, const InterferenceMatrix& matrix) {
+            for (int other = 0; other < 13; ++other)
+                if ((gone >> other & 1U) == 0 && other != part && matrix.at(part, other) == Interference::collision)
+                    return false;
+            return true;
+        };
+        std::vector<bool> reached(1U << 13U);
+        reached[0] = true;
+        int fewest = 99;
+        for (unsigned gone = 0; gone < reached.size(); ++gone) {
+            for (int part = 1; part < 13 && reached[gone]; ++part)
+                if (std::ranges::any_of(analysis.matrices,
+                                        [&](const auto& matrix) { return is_free(part, gone, matrix); }))
+                    reached[gone | 1U << part] = true;
+            if (reached[gone] && (gone >> target & 1U) != 0)
+                fewest = std::min(fewest, std::popcount(gone));
+        }
+        CHECK(std::ssize(analysis.sequence) == fewest);
+        CHECK(moved_parts(analysis).back() == target);
+        unsigned gone = 0;
+        for (const DisassemblyStep& step : analysis.sequence) {
+            CHECK(is_free(step.move.at(0), gone, analysis.matrices[step.matrix]));
+            gone |= 1U << step.move[0];
+        }
+    }
+}
+
+TEST_CASE("a part is extracted with the subassembly that it is locked in, and then from it") {
+    const TriangleMesh sleeve = extrude(rectangle({-9, -9}, {9, 9}), {{rectangle({-4, -4}, {4, 4})}}, -12, 12);
+    const std::vector<Part> parts =
+        as_parts({extrude(rectangle({-10, -4}, {10, 4}), {{circle(2, 24)}}, -4, 4), cylinder(2, -4, 4, 24),
+                  placed(sleeve, {.orientation = from_rotation_vector({0, pi / 2, 0})}), box({0, 0, 9}, {3, 3, 12})});
+    const AssemblyAnalysis analysis = analysed(parts, {.extract = 1});
+    REQUIRE(analysis.sequence.size() == 2);
+    CHECK(analysis.sequence[0].move == Numbers{0, 1});
+    CHECK(analysis.sequence[0].from == Numbers{2, 3});
+    CHECK(analysis.sequence[1].move == Numbers{1});
+    CHECK(analysis.stuck.empty());
+}
