@@ -2,7 +2,7 @@
 
 #include "app/graphics/container_walls.h"
 #include "app/graphics/joint_drawing.h"
-#include "collision/solid/solid.h"
+#include "collision/shapes/compound.h"
 
 #include <algorithm>
 
@@ -99,24 +99,19 @@ Aabb action_bounds(const Frame& frame) {
     return action;
 }
 
-} // namespace
-
-void add_shape(DrawList& list, const ShapePtr& shape, const Pose& pose, Rgba colour, Outline outline,
-               bool exact_formula) {
-    if (shape->kind() == ShapeKind::sphere) {
-        list.spheres.push_back({pose, static_cast<const Sphere&>(*shape).radius(), colour, outline});
-    } else if (shape->kind() == ShapeKind::box) {
-        list.boxes.push_back({pose, static_cast<const Box&>(*shape).half_size(), colour, outline});
-    } else if (shape->kind() == ShapeKind::plane) {
-        const Vec3 normal = pose.orientation * static_cast<const Plane&>(*shape).normal();
-        list.planes.push_back({pose.position, normal, colour, outline});
-    } else if (shape->kind() == ShapeKind::solid) {
-        const auto& solid = static_cast<const Solid&>(*shape);
-        list.meshes.push_back({{solid.bake(), &solid.mesh()}, pose, colour, outline, Vec3{solid.scale()}});
-        if (exact_formula && solid.tape() != nullptr)
-            list.meshes.back().formula = {{solid.bake(), solid.tape()}, solid.clip()};
-    }
+/// A compound's pieces may have colours of their own.
+void add_body_shape(DrawList& list, const LiveBody& body, const Pose& pose, double opacity, Outline outline,
+                    bool exact_formula) {
+    if (body.shape->kind() != ShapeKind::compound)
+        return add_shape(list, body.shape, pose, rgb(body.colour, opacity), outline, exact_formula);
+    const std::vector<Compound::Piece>& pieces = static_cast<const Compound&>(*body.shape).pieces();
+    for (std::size_t k = 0; k < pieces.size(); ++k)
+        add_shape(list, pieces[k].shape, placed_piece(pieces[k], pose).pose,
+                  rgb((*body.description.shape.pieces)[k].colour.value_or(body.colour), opacity), outline,
+                  exact_formula);
 }
+
+} // namespace
 
 DrawList draw_list_of(const Frame& frame, const Camera& camera, const SceneStyle& style) {
     DrawList list;
@@ -128,8 +123,7 @@ DrawList draw_list_of(const Frame& frame, const Camera& camera, const SceneStyle
         const double usual = description.sensor ? sensor_opacity : in_the_way[i] ? near_wall_opacity : 1;
         const double opacity = description.opacity < 1 ? description.opacity : usual;
         if (opacity > 0 || outline != Outline::none) {
-            add_shape(list, body.shape, frame.states[i].pose(), rgb(body.colour, opacity), outline,
-                      style.exact_formulas);
+            add_body_shape(list, body, frame.states[i].pose(), opacity, outline, style.exact_formulas);
             if (body.shape->kind() == ShapeKind::plane && !description.colour && description.material_name.empty())
                 list.planes.back().colour.reset();
             if (body.shape->kind() == ShapeKind::sphere && description.motion == Motion::fixed)

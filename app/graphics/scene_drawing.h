@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/graphics/shape_drawing.h"
 #include "render/view/camera.h"
 #include "render/view/draw_list.h"
 #include "scenes/simulation/frame.h"
@@ -18,9 +19,6 @@ struct SceneStyle {
 /// What a frame looks like: its bodies, their labels, the joints and the valid area. The camera decides which walls
 /// of a container are see-through.
 DrawList draw_list_of(const Frame& frame, const Camera& camera, const SceneStyle& style = {});
-
-void add_shape(DrawList& list, const ShapePtr& shape, const Pose& pose, Rgba colour, Outline outline = Outline::none,
-               bool exact_formula = false);
 
 /// The bounds of all bodies but planes.
 Aabb body_bounds(const Frame& frame);

@@ -25,6 +25,7 @@ inline constexpr Icon rotate{"A12 12 8 20 320 L20 9 M20 4 L20 9 L15 9"};
 inline constexpr Icon scale{"M4 13 L11 13 L11 20 L4 20 Z M13 11 L20 4 M14 4 L20 4 L20 10"};
 inline constexpr Icon ball{"O12 12 8.5 A12 12 5 190 260"};
 inline constexpr Icon box{"M12 3 L20 7.5 L20 16.5 L12 21 L4 16.5 L4 7.5 Z M4 7.5 L12 12 L20 7.5 M12 12 L12 21"};
+inline constexpr Icon cylinder{"E12 6.5 7 3 M5 6.5 L5 17.5 L7 19.6 L12 20.5 L17 19.6 L19 17.5 L19 6.5"};
 inline constexpr Icon ramp{"M3 8 L21 19 L3 19 Z O15 9.5 3"};
 inline constexpr Icon plane{"M7 8 L22 8 L17 17 L2 17 Z"};
 inline constexpr Icon wall{"M6 7 L18 3 L18 17 L6 21 Z M6 14 L18 10 M12 5 L12 12"};

@@ -1,5 +1,5 @@
+#include "collision/pipeline/convex_pairs.h"
 #include "collision/shapes/primitive_pairs.h"
-#include "collision/solid/contact/solid_pairs.h"
 
 #include <carom/shape_table.h>
 
@@ -8,7 +8,7 @@ namespace carom {
 ShapeTable ShapeTable::standard() {
     ShapeTable table;
     add_primitive_pairs(table);
-    add_solid_pairs(table);
+    add_convex_and_solid_pairs(table);
     return table;
 }
 

@@ -83,6 +83,15 @@ void box_plane_contacts(const Placed& box, const Placed& plane, double margin, s
             out.push_back(*contact);
 }
 
+/// Half-spaces that do not face each other overlap without end, and their point is then only a stand-in.
+std::optional<Contact> plane_plane(const Placed& a, const Placed& b, double limit) {
+    const Vec3 up = normal_of(a);
+    if (length(up + normal_of(b)) > 1e-12)
+        return Contact{a.pose.position, up, -infinity};
+    const double gap = dot(b.pose.position - a.pose.position, up);
+    return within({a.pose.position + 0.5 * gap * up, up, gap}, limit);
+}
+
 template <auto nearest>
 void single_contact(const Placed& a, const Placed& b, double margin, std::vector<Contact>& out) {
     if (const auto contact = nearest(a, b, margin))
@@ -136,6 +145,7 @@ void add_primitive_pairs(ShapeTable& table) {
     table.add(sphere, plane, {single_contact<sphere_plane>, sphere_plane, true});
     table.add(box, box, {box_box_contacts, box_box_nearest, true});
     table.add(box, plane, {box_plane_contacts, box_plane_nearest, true});
+    table.add(plane, plane, {single_contact<plane_plane>, plane_plane, true});
     table.add(sphere, ray_sphere);
     table.add(box, ray_box);
     table.add(plane, ray_plane);

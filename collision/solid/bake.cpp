@@ -83,6 +83,10 @@ Bake::Bake(const Tape& tape, const Aabb& clip, Progress& progress) {
     if (features.sheets.empty())
         tolerance = 0;
     measure(std::move(hulls), features.sheets.empty() ? 0 : 2 * drawn.distance);
+    if (warning.empty() && !features.sheets.empty())
+        form = turned_form(*implicit, full, volume);
+    else if (warning.empty() && convex)
+        form = faceted_form(*implicit, full.mesh, outline, volume);
 }
 
 Bake::Bake(TriangleMesh mesh) {
@@ -100,6 +104,8 @@ Bake::Bake(TriangleMesh mesh) {
         outline = mesh.vertices;
     surface = SignedSurface(std::move(mesh));
     measure(std::move(hulls), 0);
+    if (convex)
+        form = faceted_form(surface.mesh(), volume);
 }
 
 void Bake::measure(FeatureHulls hulls, double pad) {

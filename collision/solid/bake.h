@@ -2,6 +2,7 @@
 
 #include "collision/mesh/signed_surface.h"
 #include "collision/solid/model.h"
+#include "collision/solid/recognition.h"
 
 #include <string>
 
@@ -23,6 +24,7 @@ struct Bake final : solids::Model {
     Aabb bounds;
     VolumeProperties volume;
     std::string warning;
+    std::optional<solids::Form> form; ///< The simpler shape that it is, if any.
 
 private:
     void measure(solids::FeatureHulls hulls, double pad);

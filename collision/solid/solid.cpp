@@ -50,6 +50,11 @@ Solid::Solid(std::shared_ptr<const Bake> bake, double scale)
     : Shape(ShapeKind::solid), bake_(std::move(bake)), scale_(scale) {
     if (!(scale > 0 && scale < infinity))
         throw Error("a solid's scale must be positive and finite");
+    if (bake_->form && !bake_->form->ring)
+        convex_ = std::make_shared<const convex::Convex>(bake_->form->convex.scaled(scale));
+    // An open mesh has no centre of mass, and turns about its origin.
+    reach_ = convex_ ? convex_->reach() : scale * (bake_->reach + (closed() ? 0 : length(bake_->centre)));
+    half_thickness_ = convex_ ? convex_->half_thickness() : scale * bake_->half_thickness;
 }
 
 SolidPtr Solid::scaled(double factor) const {
@@ -92,24 +97,19 @@ std::vector<Solid::BoundingSphere> Solid::spheres(int level) const {
 }
 
 Aabb Solid::bounds(const Pose& pose) const {
+    if (convex_)
+        return convex::Core(*convex_, pose, Vec3{0}).bounds();
     const Aabb box = transformed({scale_ * bake_->bounds.min, scale_ * bake_->bounds.max}, pose);
     const Vec3 centre = pose.to_world(scale_ * bake_->centre);
     return {glm::max(box.min, centre - reach()), glm::min(box.max, centre + reach())};
 }
 
 VolumeProperties Solid::volume_properties() const {
-    const auto& [volume, centre, inertia] = bake_->volume;
+    if (convex_)
+        return convex_->volume_properties();
+    const VolumeProperties& own = bake_->volume;
     const double cube = scale_ * scale_ * scale_;
-    return {cube * volume, scale_ * centre, cube * scale_ * scale_ * inertia};
-}
-
-double Solid::reach() const {
-    // An open mesh has no centre of mass, and turns about its origin.
-    return scale_ * (bake_->reach + (closed() ? 0 : length(bake_->centre)));
-}
-
-double Solid::half_thickness() const {
-    return scale_ * bake_->half_thickness;
+    return {cube * own.volume, scale_ * own.centre, cube * scale_ * scale_ * own.inertia};
 }
 
 SolidPtr SolidCache::formula(std::string_view text, const Aabb& bounds, const ParameterValues& values,

@@ -9,6 +9,10 @@
 
 namespace carom {
 
+namespace convex {
+struct Convex;
+}
+
 class Progress;
 class Solid;
 struct Bake;
@@ -49,6 +53,9 @@ public:
     /// What the user should know of the bake, such as that some part was too thin to resolve. Usually empty.
     const std::string& warning() const;
 
+    /// The ball, capsule, cylinder, cone or hull that it is, at its scale; else null.
+    const convex::Convex* convex() const { return convex_.get(); }
+
     /// The depth of the sphere tree.
     int sphere_levels() const;
     /// The spheres that cover the surface at one level of the tree. Level 0 is the root.
@@ -56,12 +63,14 @@ public:
 
     Aabb bounds(const Pose& pose) const override;
     VolumeProperties volume_properties() const override;
-    double reach() const override;
-    double half_thickness() const override;
+    double reach() const override { return reach_; }
+    double half_thickness() const override { return half_thickness_; }
 
 private:
     std::shared_ptr<const Bake> bake_;
     double scale_;
+    std::shared_ptr<const convex::Convex> convex_;
+    double reach_ = 0, half_thickness_ = 0;
 };
 
 /// Lets equal formulas share one bake, however they are spelt. Any thread may use it.

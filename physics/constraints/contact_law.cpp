@@ -60,13 +60,13 @@ bool idle_contact(const WorldState& state, const IndexPair& pair, const Kinetics
 }
 
 void find_contacts(const ShapeTable& shapes, const Traits& a, const Kinetics& at_a, const Traits& b,
-                   const Kinetics& at_b, double margin, std::vector<Contact>& out) {
+                   const Kinetics& at_b, double margin, std::vector<Contact>& out, const Vec3& hint) {
     if (!a.round() || !b.round()) {
         // Ties go to the first shape, so that is chosen by slot: indices depend on where all the other bodies are.
         if (a.slot < b.slot)
-            return shapes.contacts(a.placed(at_a), b.placed(at_b), margin, out);
+            return shapes.contacts(a.placed(at_a), b.placed(at_b), margin, hint, out);
         const std::size_t first = out.size();
-        shapes.contacts(b.placed(at_b), a.placed(at_a), margin, out);
+        shapes.contacts(b.placed(at_b), a.placed(at_a), margin, -hint, out);
         for (Contact& contact : std::span{out}.subspan(first))
             contact.normal = -contact.normal;
         return;

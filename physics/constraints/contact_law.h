@@ -59,9 +59,14 @@ bool solver_holds(const WorldState& state, Index a, Index b, const Contact& cont
 bool idle_contact(const WorldState& state, const IndexPair& pair, const Kinetics& at_a, const Kinetics& at_b,
                   const Contact& contact, double restitution);
 
-/// Whether a body is anything but a ball, a box or a plane.
+/// Whether a body may be concave.
 inline bool is_freeform(const Traits& body) {
-    return body.shape->kind() > ShapeKind::plane;
+    return body.tests > TestClass::convex;
+}
+
+/// Whether two bodies are both known to be convex.
+inline bool both_convex(const Traits& a, const Traits& b) {
+    return !is_freeform(a) && !is_freeform(b);
 }
 
 inline bool is_jointed(const Traits& body) {
@@ -70,7 +75,7 @@ inline bool is_jointed(const Traits& body) {
 
 /// Solids can hook into each other, and an overlap between them may be all that keeps a loaded link from slipping.
 inline bool may_interlock(const Traits& a, const Traits& b) {
-    return is_freeform(a) && is_freeform(b);
+    return std::min(a.tests, b.tests) != TestClass::primitive && !both_convex(a, b);
 }
 
 /// Whether two bodies were put into each other, and so pass no impacts.
@@ -87,10 +92,17 @@ inline bool parting_unaided(const Traits& a, const Traits& b, double separation,
 
 /// Roughly what an exact test of the pair costs, in tests of two boxes.
 inline double test_cost(const Traits& a, const Traits& b) {
-    const bool simple_a = !is_freeform(a), simple_b = !is_freeform(b);
-    if (a.round() || b.round())
-        return simple_a && simple_b ? 0.1 : 3;
-    return simple_a && simple_b ? 1 : (simple_a || simple_b ? 30 : 150);
+    const bool ball = a.round() || b.round();
+    switch (std::max(a.tests, b.tests)) {
+    case TestClass::primitive:
+        return ball ? 0.1 : 1;
+    case TestClass::convex:
+        return ball ? 1 : 2;
+    case TestClass::compound:
+        return ball ? 2 : 6;
+    default:
+        return ball ? 3 : (may_interlock(a, b) ? 150 : 30);
+    }
 }
 
 /// What a held pair's shape tests add to an island's cost; nothing for balls and boxes.
@@ -100,7 +112,7 @@ inline std::uint32_t constraint_weight(const Traits& a, const Traits& b) {
 
 /// The table's contacts, except that concentric spheres part along their relative velocity or a direction of their own.
 void find_contacts(const ShapeTable& shapes, const Traits& a, const Kinetics& at_a, const Traits& b,
-                   const Kinetics& at_b, double margin, std::vector<Contact>& out);
+                   const Kinetics& at_b, double margin, std::vector<Contact>& out, const Vec3& hint = Vec3{0});
 
 inline double opening_speed(const Kinetics& a, const Kinetics& b, const Contact& contact) {
     return dot(b.velocity_at(contact.point) - a.velocity_at(contact.point), contact.normal);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "collision/pipeline/broad_phase.h"
+#include "collision/pipeline/convex_pairs.h"
 
 #include <carom/body.h>
 #include <carom/shape_table.h>
@@ -34,6 +35,7 @@ struct Traits {
     Material material;
     std::uint32_t slot = 0;
     Motion motion = Motion::fixed;
+    TestClass tests = TestClass::primitive;
     bool solid = false;    ///< Neither a sensor nor removed.
     bool isotropic = true; ///< Its three moments are equal, so its spin is constant in flight.
     /// Bit (slot % 32) is set for each body with which it may appear in WorldState::pair_rules.

@@ -51,12 +51,13 @@ std::pair<Traits, BodyRecord> digest(const BodyDef& definition) {
                 .reach = shape.reach(),
                 .material = definition.material,
                 .motion = definition.motion,
+                .tests = test_class(shape),
                 .solid = !definition.sensor,
                 .shape = &shape,
                 .centre = volume.centre};
     if (volume.volume > 0) {
         const PrincipalAxes principal = principal_axes(volume.inertia);
-        record.mass = definition.mass.value_or(definition.density * volume.volume);
+        record.mass = definition.mass.value_or(definition.density * volume.density * volume.volume);
         record.inertia = principal.values * (record.mass / volume.volume);
         body.axes = principal.axes;
     }

@@ -43,10 +43,20 @@ void check(const MaterialOverride& material) {
     check_not_negative("rolling_friction", material.rolling_friction.value_or(0), 1e6);
 }
 
+void check_pieces(const ShapePieces& pieces) {
+    require(pieces && !pieces->empty(), "shape", "a compound needs at least one [[body.piece]]");
+    for (const ShapePiece& piece : *pieces)
+        check(piece);
+}
+
 void check(const ShapeSpec& shape) {
     check_size("scale", shape.scale);
-    if (shape.form == ShapeForm::sphere)
+    if (has_height(shape.form))
+        check_size("height", shape.height);
+    if (has_radius(shape.form))
         check_size("radius", shape.radius);
+    else if (shape.form == ShapeForm::compound)
+        check_pieces(shape.pieces);
     else if (shape.form == ShapeForm::box)
         for (int k = 0; k < 3; ++k)
             check_size("size", shape.size[k]);
@@ -100,6 +110,15 @@ void check(const BodyState& state) {
     check_vector("spin", state.spin);
 }
 
+void check(const ShapePiece& piece) {
+    require(piece.shape.form != ShapeForm::plane && piece.shape.form != ShapeForm::compound, "shape",
+            "a piece can be any shape but a plane or a compound");
+    check(piece.shape);
+    check(BodyState{piece.pose.position, piece.pose.orientation});
+    check_positive("density", piece.density.value_or(1), 1e-9, 1e18);
+    check_colour("colour", piece.colour);
+}
+
 void check(const SceneBody& body) {
     check(body.shape);
     check(body.state);
@@ -116,8 +135,8 @@ void check(const SceneBody& body) {
     if (body.motion != Motion::dynamic)
         return;
     require(body.shape.form != ShapeForm::plane, "motion", "a plane cannot be dynamic");
-    if (body.shape.form == ShapeForm::mesh)
-        require(body.shape.solid->shape->volume_properties().volume > 0, "motion",
+    for (const SolidSourcePtr& solid : solids_in(body.shape))
+        require(solid->shape->volume_properties().volume > 0, "motion",
                 "the mesh is open, so it has no volume and can only be static: write motion = \"static\"");
 }
 

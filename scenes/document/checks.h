@@ -33,6 +33,7 @@ Quat checked_orientation(const Quat& orientation);
 
 void check(const BodyState& state);
 /// All but the name, which may yet be given.
+void check(const ShapePiece& piece);
 void check(const SceneBody& body);
 void check(const SceneWorld& world);
 void check(const ScenePair& pair);

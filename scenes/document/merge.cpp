@@ -31,7 +31,7 @@ SceneBody merged(SceneBody own, const SceneBody& was, const SceneBody& now) {
     merge_members(own, was, now, &B::name, &B::motion, &B::material_name, &B::density, &B::mass, &B::sensor,
                   &B::stoppable, &B::rumble, &B::colour, &B::opacity);
     merge_members(own.shape, was.shape, now.shape, &ShapeSpec::form, &ShapeSpec::radius, &ShapeSpec::size,
-                  &ShapeSpec::normal, &ShapeSpec::solid, &ShapeSpec::scale);
+                  &ShapeSpec::normal, &ShapeSpec::solid, &ShapeSpec::height, &ShapeSpec::pieces, &ShapeSpec::scale);
     merge_coefficients(own.material, was.material, now.material);
     merge_members(own.label, was.label, now.label, &Label::text, &Label::face, &Label::height, &Label::colour);
     return own;

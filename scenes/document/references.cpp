@@ -67,8 +67,9 @@ std::vector<SolidSourcePtr> solids_of(const Scene& scene) {
     std::unordered_set<const SolidSource*> seen;
     std::vector<SolidSourcePtr> solids;
     for (const SceneBody& body : scene.bodies)
-        if (body.shape.solid && seen.insert(body.shape.solid.get()).second)
-            solids.push_back(body.shape.solid);
+        for (const SolidSourcePtr& solid : solids_in(body.shape))
+            if (seen.insert(solid.get()).second)
+                solids.push_back(solid);
     return solids;
 }
 

@@ -5,6 +5,8 @@
 
 #include <carom/error.h>
 
+#include <algorithm>
+
 namespace carom::inline scenes {
 namespace {
 
@@ -16,6 +18,30 @@ bool same_source(const SolidSource& a, const SolidSource& b) {
     return a.formula == b.formula && a.parameters == b.parameters && a.bounds == b.bounds && a.file == b.file &&
            a.part == b.part && a.true_size == b.true_size && a.mesh.vertices == b.mesh.vertices &&
            a.mesh.triangles == b.mesh.triangles;
+}
+
+ShapePtr make_compound(const ShapeSpec& spec, double density) {
+    if (!spec.pieces)
+        throw Error{"a compound needs at least one piece"};
+    std::vector<Compound::Piece> pieces;
+    for (ShapePiece piece : *spec.pieces) {
+        const double own = piece.density.value_or(density);
+        piece.shape.scale *= spec.scale;
+        piece.pose.position *= spec.scale;
+        pieces.push_back({make_shape(piece.shape, own), piece.pose, own / density});
+    }
+    return std::make_shared<Compound>(std::move(pieces));
+}
+
+ShapePtr scaled_solid(const ShapeSpec& spec) {
+    if (!spec.solid || !spec.solid->shape)
+        throw Error{"the shape has no formula or mesh"};
+    const ShapePtr& shape = spec.solid->shape;
+    if (spec.scale == 1)
+        return shape;
+    if (spec.form == ShapeForm::hull)
+        return std::make_shared<Hull>(static_cast<const Hull&>(*shape), spec.scale);
+    return static_cast<const Solid&>(*shape).scaled(spec.scale);
 }
 
 } // namespace
@@ -30,9 +56,29 @@ bool ShapeSpec::operator==(const ShapeSpec& other) const {
         return size == other.size;
     case ShapeForm::plane:
         return normal == other.normal;
+    case ShapeForm::cylinder:
+    case ShapeForm::cone:
+    case ShapeForm::capsule:
+        return radius == other.radius && height == other.height;
+    case ShapeForm::compound:
+        return pieces == other.pieces || (pieces && other.pieces && *pieces == *other.pieces);
     default:
         return solid == other.solid || (solid && other.solid && same_source(*solid, *other.solid));
     }
+}
+
+std::vector<SolidSourcePtr> solids_in(const ShapeSpec& shape) {
+    std::vector<SolidSourcePtr> solids;
+    if (shape.solid)
+        solids.push_back(shape.solid);
+    if (shape.pieces)
+        for (const ShapePiece& piece : *shape.pieces)
+            std::ranges::copy(solids_in(piece.shape), std::back_inserter(solids));
+    return solids;
+}
+
+ShapeSpec compound_shape(std::vector<ShapePiece> pieces) {
+    return {.form = ShapeForm::compound, .pieces = std::make_shared<const std::vector<ShapePiece>>(std::move(pieces))};
 }
 
 ShapeSpec sphere_shape(double radius) {
@@ -65,7 +111,12 @@ ShapeSpec mesh_shape(TriangleMesh mesh) {
     return solid_shape(ShapeForm::mesh, {.mesh = std::move(mesh), .shape = std::move(shape)});
 }
 
-ShapePtr make_shape(const ShapeSpec& spec) {
+ShapeSpec hull_shape(std::vector<Vec3> vertices) {
+    ShapePtr shape = std::make_shared<Hull>(vertices);
+    return solid_shape(ShapeForm::hull, {.mesh = {std::move(vertices)}, .shape = std::move(shape)});
+}
+
+ShapePtr make_shape(const ShapeSpec& spec, double density) {
     switch (spec.form) {
     case ShapeForm::sphere:
         return std::make_shared<Sphere>(spec.radius * spec.scale);
@@ -73,10 +124,16 @@ ShapePtr make_shape(const ShapeSpec& spec) {
         return std::make_shared<Box>(spec.size * spec.scale);
     case ShapeForm::plane:
         return std::make_shared<Plane>(spec.normal);
+    case ShapeForm::cylinder:
+        return std::make_shared<Cylinder>(spec.radius * spec.scale, spec.height * spec.scale);
+    case ShapeForm::cone:
+        return std::make_shared<Cone>(spec.radius * spec.scale, spec.height * spec.scale);
+    case ShapeForm::capsule:
+        return std::make_shared<Capsule>(spec.radius * spec.scale, spec.height * spec.scale);
+    case ShapeForm::compound:
+        return make_compound(spec, density);
     default:
-        if (!spec.solid || !spec.solid->shape)
-            throw Error{"the shape has no formula or mesh"};
-        return spec.scale == 1 ? spec.solid->shape : static_cast<const Solid&>(*spec.solid->shape).scaled(spec.scale);
+        return scaled_solid(spec);
     }
 }
 

@@ -7,7 +7,8 @@
 namespace carom::inline scenes {
 
 Words words_for(ShapeForm) {
-    static constexpr std::string_view words[]{"sphere", "box", "plane", "function", "mesh"};
+    static constexpr std::string_view words[]{"sphere",   "box",  "plane",   "function", "mesh",
+                                              "cylinder", "cone", "capsule", "hull",     "compound"};
     return words;
 }
 

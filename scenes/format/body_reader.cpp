@@ -22,6 +22,7 @@ constexpr std::string_view body_keys[]{"number",      "name",
                                        "rumble",      "colour",
                                        "color",       "opacity",
                                        "label",       "true_size",
+                                       "height",      "piece",
                                        "grid",        "stack",
                                        "burst",       "copy"};
 
@@ -156,6 +157,15 @@ SceneBody read_description(const TomlTable& table, ReadContext& context, const S
 }
 
 } // namespace
+
+ShapePiece read_piece(const TomlTable& table, ReadContext& context) {
+    table.allow({"shape", "radius", "height", "size", "formula", "bounds", "parameters", "file", "part", "vertices",
+                 "triangles", "true_size", "scale", "position", "rotation", "orientation", "density", "colour",
+                 "color"});
+    ShapePiece piece{read_shape(table, context), read_state(table, {}).pose(), {}, read_colour_key(table)};
+    table.read("density", piece.density);
+    return checked(table, std::move(piece));
+}
 
 std::string read_name(const TomlTable& table) {
     const auto name = table.find("name");

@@ -15,7 +15,7 @@ struct Survivor {
 bool can_change_into(const SceneBody& base, const SceneBody& body) {
     ShapeSpec solid = base.shape;
     solid.scale = body.shape.scale;
-    return base.shape.form == body.shape.form && (!solid.solid || solid == body.shape) &&
+    return base.shape.form == body.shape.form && ((!solid.solid && !solid.pieces) || solid == body.shape) &&
            base.material_name == body.material_name && (body.mass || !base.mass) && (body.colour || !base.colour);
 }
 
@@ -82,7 +82,7 @@ private:
     bool is_untouched(const Survivor& survivor) const {
         const SceneBody& body = new_[survivor.now];
         return body == old_[survivor.was] && old_driven_.contains(body.name) == new_driven_.contains(body.name) &&
-               !(revision_.moved && body.shape.solid);
+               !(revision_.moved && !solids_in(body.shape).empty());
     }
 
     Origins match() const {
@@ -141,7 +141,7 @@ private:
         pattern_after.add("first", generator.first, 1).add("omit", omitted(generator, numbers_of(survivors)), {});
         if (model.name != was.name ||
             !std::ranges::all_of(survivors, [&](const Survivor& one) { return is_untouched(one); }) ||
-            (revision_.moved && was.shape.solid)) {
+            (revision_.moved && !solids_in(was.shape).empty())) {
             model = best_model(table, model, generator, survivors);
             before = body_fields(was, revision_.context);
             after = body_fields(model, revision_.context);

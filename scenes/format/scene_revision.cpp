@@ -212,6 +212,9 @@ void Revision::follow_move(const TomlTable& table, TomlFields& was) const {
         was.erase("file");
         was.add("file", "");
     }
+    for (TomlFields::Entry& entry : was.entries())
+        for (std::size_t k = 0; entry.key == "piece" && k < entry.tables.size(); ++k)
+            follow_move(table.tables("piece")[k], entry.tables[k]);
 }
 
 bool AutomaticNames::holds(const std::vector<std::pair<std::string_view, std::string>>& items) {

@@ -6,15 +6,50 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace carom::inline scenes {
 namespace {
 
-/// The keys that belong to one form alone.
-constexpr std::pair<std::string_view, ShapeForm> form_keys[]{
-    {"radius", ShapeForm::sphere},    {"size", ShapeForm::box},        {"normal", ShapeForm::plane},
-    {"formula", ShapeForm::function}, {"bounds", ShapeForm::function}, {"parameters", ShapeForm::function},
-    {"file", ShapeForm::mesh},        {"part", ShapeForm::mesh},       {"vertices", ShapeForm::mesh},
-    {"triangles", ShapeForm::mesh},   {"true_size", ShapeForm::mesh}};
+/// A key that only some forms have.
+struct FormKey {
+    std::string_view key;
+    std::vector<ShapeForm> forms;
+    bool resizes = false; ///< A copy may give it alone.
+};
+
+std::span<const FormKey> form_keys() {
+    using enum ShapeForm;
+    static const FormKey keys[]{{"radius", {sphere, cylinder, cone, capsule}, true},
+                                {"height", {cylinder, cone, capsule}, true},
+                                {"size", {box}, true},
+                                {"normal", {plane}},
+                                {"formula", {function}},
+                                {"bounds", {function}},
+                                {"parameters", {function}},
+                                {"file", {mesh}},
+                                {"part", {mesh}},
+                                {"vertices", {mesh, hull}},
+                                {"triangles", {mesh}},
+                                {"true_size", {mesh}},
+                                {"piece", {compound}}};
+    return keys;
+}
+
+void check_keys(const TomlTable& table, ShapeForm form, bool whole) {
+    for (const auto& [key, forms, resizes] : form_keys()) {
+        if (!table.find(key))
+            continue;
+        if (std::ranges::find(forms, form) == forms.end()) {
+            std::string owners{word_for(forms[0])};
+            for (std::size_t k = 1; k < forms.size(); ++k)
+                owners += fmt::format("{} {}", k + 1 < forms.size() ? "," : " or", word_for(forms[k]));
+            table.fail(key, fmt::format("a {} has none; it is for a {}", word_for(form), owners));
+        }
+        if (!whole && !resizes)
+            table.fail(key, "a copy with one of its own needs `shape`, and all its other keys");
+    }
+}
 
 std::string key_of(const SolidSource& source) {
     return solid_fields(source, {}).text();
@@ -31,9 +66,8 @@ SolidSourcePtr shared_solid(const std::string& key, const TomlValue& value, Read
     } catch (const Error& error) {
         value.fail(error.what());
     }
-    const std::string& warning = static_cast<const Solid&>(*solid->shape).warning();
-    if (!warning.empty())
-        context.warn(value, warning);
+    if (const auto* baked = dynamic_cast<const Solid*>(solid->shape.get()); baked && !baked->warning().empty())
+        context.warn(value, baked->warning());
     return context.solids[key] = solid;
 }
 
@@ -50,12 +84,30 @@ SolidSourcePtr read_function(const TomlTable& table, ReadContext& context) {
     });
 }
 
-SolidSourcePtr read_written_mesh(const TomlTable& table, ReadContext& context) {
-    SolidSource source;
+std::vector<Vec3> read_vertices(const TomlTable& table) {
+    std::vector<Vec3> vertices;
     for (const TomlValue& vertex : table.at("vertices").list()) {
-        source.mesh.vertices.push_back(vertex.vector());
-        with_place(table, [&] { check_vector("vertices", source.mesh.vertices.back()); });
+        vertices.push_back(vertex.vector());
+        with_place(table, [&] { check_vector("vertices", vertices.back()); });
     }
+    return vertices;
+}
+
+SolidSourcePtr read_hull(const TomlTable& table, ReadContext& context) {
+    const SolidSource source{.mesh = {read_vertices(table)}};
+    return shared_solid(key_of(source), table.at("vertices"), context,
+                        [&] { return hull_shape(source.mesh.vertices); });
+}
+
+ShapePieces read_pieces(const TomlTable& table, ReadContext& context) {
+    std::vector<ShapePiece> pieces;
+    for (const TomlTable& piece : table.tables("piece"))
+        pieces.push_back(read_piece(piece, context));
+    return compound_shape(std::move(pieces)).pieces;
+}
+
+SolidSourcePtr read_written_mesh(const TomlTable& table, ReadContext& context) {
+    SolidSource source{.mesh = {read_vertices(table)}};
     for (const TomlValue& triangle : table.at("triangles").list()) {
         const std::vector<TomlValue> corners = triangle.list(3, 3);
         const auto corner = [&](std::size_t k) {
@@ -63,6 +115,8 @@ SolidSourcePtr read_written_mesh(const TomlTable& table, ReadContext& context) {
         };
         source.mesh.triangles.push_back({corner(0), corner(1), corner(2)});
     }
+    if (source.mesh.triangles.empty())
+        table.fail("triangles", "the mesh has no triangle with an area");
     return shared_solid(key_of(source), table.at("triangles"), context, [&] { return mesh_shape(source.mesh); });
 }
 
@@ -120,19 +174,20 @@ ShapeSpec read_shape(const TomlTable& table, ReadContext& context, const ShapeSp
     const bool whole = !base || table.find("shape");
     ShapeSpec shape =
         whole ? ShapeSpec{.form = static_cast<ShapeForm>(table.at("shape").choice(words_for(ShapeForm{})))} : *base;
-    for (const auto& [key, form] : form_keys)
-        if (form != shape.form && table.find(key))
-            table.fail(key, fmt::format("a {} has none; it is for a {}", word_for(shape.form), word_for(form)));
+    check_keys(table, shape.form, whole);
     table.read("scale", shape.scale);
     if (!whole) {
-        for (const auto& [key, form] : form_keys)
-            if (key != "radius" && key != "size" && table.find(key))
-                table.fail(key, "a copy with one of its own needs `shape`, and all its other keys");
+        table.read("height", shape.height);
         table.read("radius", shape.radius);
         table.read("size", shape.size);
         return shape;
     }
     switch (shape.form) {
+    case ShapeForm::cylinder:
+    case ShapeForm::cone:
+    case ShapeForm::capsule:
+        shape.height = table.at("height").number();
+        [[fallthrough]];
     case ShapeForm::sphere:
         shape.radius = table.at("radius").number();
         break;
@@ -147,6 +202,12 @@ ShapeSpec read_shape(const TomlTable& table, ReadContext& context, const ShapeSp
         break;
     case ShapeForm::mesh:
         shape.solid = read_mesh(table, context);
+        break;
+    case ShapeForm::hull:
+        shape.solid = read_hull(table, context);
+        break;
+    case ShapeForm::compound:
+        shape.pieces = read_pieces(table, context);
         break;
     }
     return shape;

@@ -76,6 +76,8 @@ std::uint64_t read_seed(const TomlTable& table);
 
 /// With a `base`, a table that has no `shape` key gives only the sizes that differ from it.
 ShapeSpec read_shape(const TomlTable& table, ReadContext& context, const ShapeSpec* base = nullptr);
+/// A [[body.piece]].
+ShapePiece read_piece(const TomlTable& table, ReadContext& context);
 /// Its name may be empty. A generator is left to read_generator.
 SceneBody read_body(const TomlTable& table, ReadContext& context);
 /// The grid, stack or burst of a [[body]] table.

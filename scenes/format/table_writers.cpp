@@ -38,14 +38,16 @@ void add_colour(TomlFields& fields, const std::optional<Vec3>& colour) {
 
 void add_shape(TomlFields& fields, const ShapeSpec& shape, const WriteContext& context) {
     fields.add("shape", word_for(shape.form));
-    if (shape.form == ShapeForm::sphere)
+    if (has_radius(shape.form))
         fields.add("radius", shape.radius);
     else if (shape.form == ShapeForm::box)
         fields.add("size", shape.size);
     else if (shape.form == ShapeForm::plane)
         fields.add("normal", shape.normal);
-    else
+    else if (shape.solid)
         fields.append(solid_fields(*shape.solid, context));
+    if (has_height(shape.form))
+        fields.add("height", shape.height);
     fields.add("scale", shape.scale, 1.0);
 }
 
@@ -57,6 +59,20 @@ void add_state(TomlFields& fields, const BodyState& state) {
     else
         fields.add("orientation", state.orientation);
     fields.add("velocity", state.velocity, Vec3{0}).add("spin", state.spin, Vec3{0});
+}
+
+void add_pieces(TomlFields& fields, const ShapePieces& pieces, const WriteContext& context) {
+    if (!pieces)
+        return;
+    std::vector<TomlFields> tables;
+    for (const ShapePiece& piece : *pieces) {
+        TomlFields& table = tables.emplace_back();
+        add_shape(table, piece.shape, context);
+        add_state(table, {piece.pose.position, piece.pose.orientation});
+        table.add("density", piece.density);
+        add_colour(table, piece.colour);
+    }
+    fields.add_sections("piece", std::move(tables));
 }
 
 void add_matter(TomlFields& fields, const SceneBody& body) {
@@ -143,6 +159,8 @@ TomlFields solid_fields(const SolidSource& source, const WriteContext& context) 
         for (const auto& [a, b, c] : source.mesh.triangles)
             triangles.push_back(fmt::format("[{}, {}, {}]", a, b, c));
         fields.add("vertices", source.mesh.vertices).add_text("triangles", toml_list(triangles));
+    } else if (!source.mesh.vertices.empty()) {
+        fields.add("vertices", source.mesh.vertices);
     } else {
         fields.add("formula", source.formula).add("bounds", source.bounds);
         TomlFields parameters;
@@ -165,6 +183,7 @@ TomlFields body_fields(const SceneBody& body, const WriteContext& context, bool 
     add_colour(fields, body.colour);
     fields.add("opacity", body.opacity, 1.0);
     add_label(fields, body.label);
+    add_pieces(fields, body.shape.pieces, context);
     return fields;
 }
 

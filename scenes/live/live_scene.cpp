@@ -80,8 +80,8 @@ void LiveScene::add_bodies(const std::vector<SceneBody>& bodies, Origin origin) 
         if (state.bodies.find(body.name))
             throw Error{"two bodies are named " + cited(body.name)};
         // Like bodies come in runs, and share one shape.
-        if (!made_from || *made_from != body.shape) {
-            shape = make_shape(body.shape);
+        if (!made_from || *made_from != body.shape || body.shape.pieces) {
+            shape = make_shape(body.shape, body.density);
             made_from = &body.shape;
         }
         add_body(body, shape, origin);
@@ -104,8 +104,8 @@ void LiveScene::redescribe(BodyId id, SceneBody description, Origin origin) {
     if (description == body.description)
         return;
     if (!same_to_engine(description, body.description)) {
-        if (description.shape != body.description.shape)
-            body.shape = make_shape(description.shape);
+        if (description.shape != body.description.shape || description.shape.pieces)
+            body.shape = make_shape(description.shape, description.density);
         world.set_body(id, definition_of(description, body.shape, world.state(id)));
         body.mass = world.mass_properties(id);
     }

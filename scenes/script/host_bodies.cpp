@@ -10,10 +10,11 @@ constexpr std::size_t most_bodies = 200'000;
 constexpr std::int64_t cost_of_a_change = 100, cost_of_a_body = 500;
 
 constexpr std::string_view fields[]{
-    "name",       "exists",   "position",    "rotation",     "orientation",  "velocity",         "spin",   "scale",
-    "scale_rate", "mass",     "density",     "restitution",  "friction",     "rolling_friction", "motion", "colour",
-    "opacity",    "label",    "radius",      "size",         "shape",        "asleep",           "remove", "clone",
-    "touching",   "to_world", "apply_force", "apply_torque", "apply_impulse"};
+    "name",          "exists",     "position", "rotation", "orientation", "velocity",    "spin",
+    "scale",         "scale_rate", "mass",     "density",  "restitution", "friction",    "rolling_friction",
+    "motion",        "colour",     "opacity",  "label",    "radius",      "size",        "shape",
+    "asleep",        "remove",     "clone",    "touching", "to_world",    "apply_force", "apply_torque",
+    "apply_impulse", "height"};
 
 BodyId to_id(lua_State* lua, int index) {
     const auto packed = static_cast<std::uint64_t>(luaL_checkinteger(lua, index));
@@ -80,7 +81,9 @@ int get_description(lua_State* lua, const LiveBody& live, std::string_view field
     if (field == "colour" || field == "color")
         return push(lua, live.colour);
     if (field == "radius")
-        return push(lua, shape.form == ShapeForm::sphere ? std::optional{shape.radius} : std::nullopt);
+        return push(lua, has_radius(shape.form) ? std::optional{shape.radius} : std::nullopt);
+    if (field == "height")
+        return push(lua, has_height(shape.form) ? std::optional{shape.height} : std::nullopt);
     if (field == "size")
         return push(lua, shape.form == ShapeForm::box ? std::optional{shape.size} : std::nullopt);
     refuse_field("a body", field, fields);
@@ -128,8 +131,10 @@ void read_edit(lua_State* lua, std::string_view field, SceneBody& body) {
         body.colour = lua_istable(lua, 3) ? to_vector(lua, 3) : parse_colour(to_text(lua, 3));
     else if (field == "label")
         body.label.text = valid_utf8(to_optional(lua, 3, to_text).value_or("").substr(0, max_label_bytes + 1));
-    else if (field == "radius" && body.shape.form == ShapeForm::sphere)
+    else if (field == "radius" && has_radius(body.shape.form))
         body.shape.radius = to_number(lua, 3);
+    else if (field == "height" && has_height(body.shape.form))
+        body.shape.height = to_number(lua, 3);
     else if (field == "size" && body.shape.form == ShapeForm::box)
         body.shape.size = to_vector(lua, 3);
     else

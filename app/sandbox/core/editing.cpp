@@ -63,15 +63,25 @@ void edit_selection(Sandbox& sandbox, const std::function<void(SceneBody&)>& cha
 SceneBody resized(SceneBody body, const Vec3& factor) {
     const double even = std::max({factor.x, factor.y, factor.z},
                                  [](double a, double b) { return std::abs(std::log(a)) < std::abs(std::log(b)); });
-    const Vec3 applied = body.shape.form == ShapeForm::box ? factor : Vec3{even};
-    if (body.shape.form == ShapeForm::box)
-        body.shape.size *= factor;
-    else if (body.shape.form == ShapeForm::sphere)
-        body.shape.radius *= even;
-    else if (body.shape.form != ShapeForm::plane)
-        body.shape.scale *= even;
+    // A round shape stays round, and takes whichever of its widths has changed more.
+    const double across = std::abs(std::log(factor.x)) > std::abs(std::log(factor.z)) ? factor.x : factor.z;
+    ShapeSpec& shape = body.shape;
+    const double before = shape.form == ShapeForm::capsule ? make_shape(shape)->volume_properties().volume : 1;
+    Vec3 applied{even};
+    if (shape.form == ShapeForm::box) {
+        shape.size *= applied = factor;
+    } else if (has_height(shape.form)) {
+        applied = {across, factor.y, across};
+        shape.radius *= across;
+        shape.height *= factor.y;
+    } else if (shape.form == ShapeForm::sphere) {
+        shape.radius *= even;
+    } else if (shape.form != ShapeForm::plane) {
+        shape.scale *= even;
+    }
     if (body.mass)
-        *body.mass *= applied.x * applied.y * applied.z;
+        *body.mass *= shape.form == ShapeForm::capsule ? make_shape(shape)->volume_properties().volume / before
+                                                       : applied.x * applied.y * applied.z;
     return body;
 }
 

@@ -69,7 +69,7 @@ std::vector<std::string> SceneFiles::inputs() const {
     const Frame& frame = sandbox_.frame();
     std::set<std::string> files{sandbox_.source, frame.setup->script.file};
     for (std::size_t i = 0; i < frame.bodies->size(); ++i)
-        if (const SolidSourcePtr& solid = (*frame.bodies)[i].description.shape.solid)
+        for (const SolidSourcePtr& solid : solids_in((*frame.bodies)[i].description.shape))
             files.insert(solid->file);
     return {files.begin(), files.end()};
 }

@@ -83,20 +83,21 @@ void Inspector::shape() {
     ShapeSpec& shape = body_.shape;
     const ui::NumberFormat length{"m", length_step_ / 2, least_length, greatest_length};
     const ShapeSpec& shown = live_.description.shape;
-    const bool changed = shape.form == ShapeForm::sphere ? ui::number_field("Radius", shape.radius, length)
-                         : shape.form == ShapeForm::box
-                             ? ui::vector_field("Size", shape.size, length)
-                             : shape.form == ShapeForm::plane && ui::vector_field("Normal", shape.normal);
+    bool changed = has_radius(shape.form) && ui::number_field("Radius", shape.radius, length);
+    changed |= has_height(shape.form) && ui::number_field("Height", shape.height, length);
+    changed |= shape.form == ShapeForm::box && ui::vector_field("Size", shape.size, length);
+    changed |= shape.form == ShapeForm::plane && ui::vector_field("Normal", shape.normal);
     if (changed) {
         edit_selection(sandbox_, [&](SceneBody& body) {
             if (body.shape.form != shape.form)
                 return;
-            body.shape.radius = shape.radius;
+            body.shape.radius = shape.radius != shown.radius ? shape.radius : body.shape.radius;
+            body.shape.height = shape.height != shown.height ? shape.height : body.shape.height;
             body.shape.size = glm::mix(body.shape.size, shape.size, glm::notEqual(shape.size, shown.size));
             body.shape.normal = glm::mix(body.shape.normal, shape.normal, glm::notEqual(shape.normal, shown.normal));
         });
     }
-    if (shape.solid || live_.description.shape.scale != 1)
+    if (shape.solid || shape.pieces || live_.description.shape.scale != 1)
         spread(ui::number_field("Scale##shape", shape.scale, {"×", shape.scale / 200, 1e-9, 1e9}), &SceneBody::shape,
                &ShapeSpec::scale);
     if (shape.form == ShapeForm::mesh && !shape.solid->file.empty())
@@ -154,8 +155,8 @@ void Inspector::choose_material() {
 
 void Inspector::material() {
     choose_material();
-    if (const double volume = live_.shape->volume_properties().volume; volume > 0) {
-        double mass = live_.mass.mass, density = body_.mass ? mass / volume : body_.density;
+    if (const VolumeProperties own = live_.shape->volume_properties(); own.volume > 0) {
+        double mass = live_.mass.mass, density = body_.mass ? mass / (own.volume * own.density) : body_.density;
         if (ui::number_field("Mass", mass, {"kg", mass / 200, 1e-15, 1e18}))
             edit_selection(sandbox_, [&](SceneBody& body) { body.mass = mass; });
         if (ui::number_field("Density", density, {"kg/m³", 5, 1e-6, 1e18})) {

@@ -30,7 +30,8 @@ void Handling::use_handles(Sandbox& sandbox) {
     Pose pose;
     for (const std::size_t index : selected)
         pose.position += frame.states[index].position / static_cast<double>(selected.size());
-    handles.stretch = selected.size() == 1 && (*frame.bodies)[selected[0]].description.shape.form == ShapeForm::box;
+    const ShapeForm form = (*frame.bodies)[selected[0]].description.shape.form;
+    handles.stretch = selected.size() == 1 && (form == ShapeForm::box || has_height(form));
     if (own_axes || handles.kind == HandleKind::scale)
         pose.orientation = frame.states[selected.back()].orientation;
 

@@ -196,6 +196,25 @@ SceneBody ramp() {
             .colour = Vec3{204, 160, 108} / 255.0};
 }
 
+/// Each is about a metre across.
+std::vector<SceneBody> other_shapes() {
+    const auto turned = [](ShapeForm form, double radius, double height) {
+        return ShapeSpec{.form = form, .radius = radius, .height = height};
+    };
+    const std::vector<Vec3> rock{{0.3, -0.3, 0.25},  {-0.35, -0.3, 0.2},  {0.05, -0.3, -0.35}, {0.5, 0, 0.05},
+                                 {0.1, -0.05, 0.45}, {-0.35, 0.05, 0.35}, {-0.5, 0, -0.1},     {-0.15, 0.05, -0.45},
+                                 {0.35, 0, -0.35},   {0.25, 0.3, 0.15},   {-0.2, 0.35, 0.05},  {0.05, 0.3, -0.2}};
+    const ShapeSpec dumbbell =
+        compound_shape({{sphere_shape(0.2), {{-0.4, 0, 0}}},
+                        {sphere_shape(0.2), {{0.4, 0, 0}}},
+                        {turned(ShapeForm::cylinder, 0.06, 0.44), {Vec3{0}, from_degrees({0, 0, 90})}}});
+    return {{"cylinder", turned(ShapeForm::cylinder, 0.5, 1)},
+            {"cone", turned(ShapeForm::cone, 0.5, 1)},
+            {"capsule", turned(ShapeForm::capsule, 0.25, 0.5), {.orientation = from_degrees({0, 0, 90})}},
+            {"rock", hull_shape(rock)},
+            {"dumbbell", dumbbell}};
+}
+
 /// With no prototype, the tool places the one that the sandbox has been offered.
 ToolFeature spawn_tool(const std::shared_ptr<Spawner>& spawner, std::string name, ui::Icon icon, std::string shortcut,
                        const std::optional<SceneBody>& prototype) {
@@ -207,6 +226,21 @@ ToolFeature spawn_tool(const std::shared_ptr<Spawner>& spawner, std::string name
     };
     tool.leave = [=](Sandbox&) { spawner->leave(); };
     tool.in_strip = prototype.has_value();
+    return tool;
+}
+
+ToolFeature other_shapes_tool(const std::shared_ptr<Spawner>& spawner) {
+    const std::vector<SceneBody> shapes = other_shapes();
+    const auto chosen = std::make_shared<int>(0);
+    ToolFeature tool = spawn_tool(spawner, "Add another shape", ui::icon::cylinder, "Y", shapes.front());
+    tool.use = [=](Sandbox& sandbox) { spawner->use(sandbox, shapes[*chosen]); };
+    tool.options = [=](Sandbox&) {
+        std::vector<std::string> names;
+        for (const SceneBody& shape : shapes)
+            names.push_back(shape.name);
+        ui::choice_field("Shape##spawn", *chosen, names);
+        spawner->options(true);
+    };
     return tool;
 }
 
@@ -232,6 +266,7 @@ void add_spawn_tools(Sandbox& sandbox) {
     tools.push_back(spawn_tool(spawner, "Add a ball", ui::icon::ball, "B", SceneBody{"ball", sphere_shape(0.5)}));
     tools.back().starts_group = true;
     tools.push_back(spawn_tool(spawner, "Add a box", ui::icon::box, "C", SceneBody{"box", box_shape(Vec3{1})}));
+    tools.push_back(other_shapes_tool(spawner));
     tools.push_back(spawn_tool(spawner, "Add a ramp", ui::icon::ramp, "V", ramp()));
     tools.push_back(spawn_tool(spawner, "Add an endless wall", ui::icon::wall, "N",
                                SceneBody{.name = "wall", .shape = plane_shape({1, 0, 0}), .motion = Motion::fixed}));

@@ -4,17 +4,35 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
+#include <vector>
 
 namespace carom {
 
-/// The key of the table of exact tests. Shapes defined outside the library take `first_custom` and those after it.
-enum class ShapeKind : std::uint8_t { sphere, box, plane, solid, obb_model, first_custom = 8, count = 16 };
+/// The key of the table of exact tests. The order of the library's own kinds means nothing. Shapes defined outside it
+/// take `first_custom` and those after it.
+enum class ShapeKind : std::uint8_t {
+    sphere,
+    box,
+    plane,
+    solid,
+    cylinder,
+    cone,
+    capsule,
+    hull,
+    compound,
+    first_custom = 16,
+    count = 24
+};
 
 /// Of a shape at unit density, in its own frame.
 struct VolumeProperties {
     double volume = 0; ///< m^3; zero for a shape that encloses nothing, which cannot be dynamic.
     Vec3 centre{0};    ///< The centre of mass.
     Mat3 inertia{0};   ///< m^5, about the centre of mass.
+    /// The mean density, as a multiple of the body's. It is 1 but for a compound whose pieces have their own. The mass
+    /// and the inertia are both multiplied by it.
+    double density = 1;
 };
 
 /// Immutable geometry in a frame of its own. Bodies share shapes, and any thread may read one.
@@ -84,6 +102,94 @@ public:
 
 private:
     Vec3 normal_;
+};
+
+/// What cylinders, cones, capsules and hulls have in common: one set of exact tests serves them all.
+class CAROM_API ConvexShape : public Shape {
+public:
+    struct Geometry; ///< Internal.
+
+    const Geometry& geometry() const { return *geometry_; }
+    Aabb bounds(const Pose& pose) const override;
+    VolumeProperties volume_properties() const override;
+    double reach() const override { return reach_; }
+    double half_thickness() const override { return half_thickness_; }
+
+protected:
+    ConvexShape(ShapeKind kind, std::shared_ptr<const Geometry> geometry);
+
+private:
+    std::shared_ptr<const Geometry> geometry_;
+    double reach_, half_thickness_;
+};
+
+/// About the y axis, from -height / 2 to height / 2.
+class CAROM_API Cylinder final : public ConvexShape {
+public:
+    /// Throws Error unless both are positive and finite.
+    Cylinder(double radius, double height);
+
+    double radius() const;
+    double height() const;
+};
+
+/// About the y axis, with its base at -height / 2 and its tip at height / 2.
+class CAROM_API Cone final : public ConvexShape {
+public:
+    /// Throws Error unless both are positive and finite.
+    Cone(double radius, double height);
+
+    double radius() const;
+    double height() const;
+};
+
+/// A cylinder of that height about the y axis, with a half ball on each end.
+class CAROM_API Capsule final : public ConvexShape {
+public:
+    /// Throws Error unless both are positive and finite.
+    Capsule(double radius, double height);
+
+    double radius() const;
+    double height() const;
+};
+
+/// The smallest convex solid that holds some points.
+class CAROM_API Hull final : public ConvexShape {
+public:
+    /// Throws Error if a point is not finite, or if they all lie in one plane.
+    explicit Hull(std::span<const Vec3> points);
+    /// A copy that is `factor` times as large. Throws Error unless that is positive and finite.
+    Hull(const Hull& other, double factor);
+
+    /// Those of the points that are corners.
+    std::vector<Vec3> vertices() const;
+};
+
+/// Several shapes as one rigid body. Its mass is the sum of theirs, so where pieces overlap each counts.
+class CAROM_API Compound final : public Shape {
+public:
+    struct Piece {
+        ShapePtr shape;
+        Pose pose;
+        double density = 1; ///< As a multiple of the body's.
+    };
+    struct Tree; ///< Internal.
+
+    /// Throws Error if there are no pieces, or for one that is endless or has no shape, pose or density.
+    explicit Compound(std::vector<Piece> pieces);
+
+    const std::vector<Piece>& pieces() const { return pieces_; }
+    const Tree& tree() const { return *tree_; }
+    Aabb bounds(const Pose& pose) const override;
+    VolumeProperties volume_properties() const override { return volume_; }
+    double reach() const override { return reach_; }
+    double half_thickness() const override { return half_thickness_; }
+
+private:
+    std::vector<Piece> pieces_;
+    std::shared_ptr<const Tree> tree_;
+    VolumeProperties volume_;
+    double reach_ = 0, half_thickness_ = infinity;
 };
 
 } // namespace carom

@@ -36,13 +36,17 @@ struct PairTests {
     std::optional<Contact> (*nearest)(const Placed& a, const Placed& b, double limit) = nullptr;
     /// Whether both shapes are convex, so that the plane through their nearest point parts them.
     bool convex = false;
+    /// Does what `contacts` does, given zero or a unit vector that may be near the normal. When null, `contacts` stands
+    /// in.
+    void (*hinted_contacts)(const Placed& a, const Placed& b, double margin, const Vec3& hint,
+                            std::vector<Contact>& out) = nullptr;
 };
 
 /// Where a ray, given in the shape's own frame, first enters the shape within `limit`.
 using RayTest = std::optional<RayHit> (*)(const Shape& shape, const Ray& ray, double limit);
 
 /// The exact phase of the collision pipeline: picks a test by the kinds of the shapes.
-/// Shapes whose pair has no entry never touch.
+/// Asking about a pair that has no entry throws Error. A compound needs none: its pieces are tested one by one.
 class CAROM_API ShapeTable {
 public:
     /// A table with the tests of every shape that the library defines.
@@ -53,6 +57,8 @@ public:
     void add(ShapeKind kind, RayTest test);
 
     void contacts(const Placed& a, const Placed& b, double margin, std::vector<Contact>& out) const;
+    /// The same, but sooner if `hint` is near the normal, as that of a moment ago is.
+    void contacts(const Placed& a, const Placed& b, double margin, const Vec3& hint, std::vector<Contact>& out) const;
     std::optional<Contact> nearest(const Placed& a, const Placed& b, double limit = infinity) const;
     bool convex(ShapeKind a, ShapeKind b) const { return entry(a, b).tests.convex; }
     /// The ray and the hit are in world coordinates.
@@ -68,6 +74,7 @@ private:
     const Entry& entry(ShapeKind a, ShapeKind b) const {
         return pairs_[static_cast<std::size_t>(a)][static_cast<std::size_t>(b)];
     }
+    const Entry& required(ShapeKind a, ShapeKind b) const;
 
     std::array<std::array<Entry, kinds>, kinds> pairs_{};
     std::array<RayTest, kinds> rays_{};

@@ -149,8 +149,11 @@ std::optional<RayHit> cast_ray(const Shape& shape, const Ray& ray, double limit)
 } // namespace
 
 bool is_convex(const Shape& shape) {
-    return shape.kind() == ShapeKind::solid ? static_cast<const Solid&>(shape).bake()->convex
-                                            : shape.kind() <= ShapeKind::plane;
+    const ShapeKind kind = shape.kind();
+    if (kind == ShapeKind::solid)
+        return static_cast<const Solid&>(shape).convex() || static_cast<const Solid&>(shape).bake()->convex;
+    return kind == ShapeKind::sphere || kind == ShapeKind::box || kind == ShapeKind::plane ||
+           dynamic_cast<const ConvexShape*>(&shape);
 }
 
 void add_solid_pairs(ShapeTable& table) {

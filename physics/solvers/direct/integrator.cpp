@@ -94,9 +94,10 @@ void Integrator::reset(StepContext& context, Island& island, double from) {
     now_ = first_;
     joints_.begin(now_, size_);
 
-    rough_ = members_.dynamic <= most_rough_bodies && std::ranges::any_of(island.pairs, [&](const ContactPair& each) {
-                 return is_freeform(state.traits[each.pair.a]) || is_freeform(state.traits[each.pair.b]);
-             });
+    rough_ =
+        members_.dynamic <= most_rough_bodies && std::ranges::any_of(island.pairs, [&](const ContactPair& each) {
+            return std::max(state.traits[each.pair.a].tests, state.traits[each.pair.b].tests) != TestClass::primitive;
+        });
     loose_ = island.pairs.empty();
     for (const std::uint32_t slot : island.joints) {
         const JointDef& joint = state.joints[slot].definition;

@@ -7,8 +7,9 @@
 namespace carom::physics {
 namespace {
 
-constexpr double like_normal = 0.8;   ///< The cosine above which a point may be the continuation of another.
-constexpr double steady_force = 0.05; ///< The share by which a force may change from one substep to the next.
+constexpr double like_normal = 0.8;     ///< The cosine above which a point may be the continuation of another.
+constexpr double steady_force = 0.05;   ///< The share by which a force may change from one substep to the next.
+constexpr double most_rim_travel = 0.4; ///< The share of its arm by which a point may go round a rim in a substep.
 
 } // namespace
 
@@ -33,7 +34,7 @@ double IslandContacts::least_rate(Poses poses) const {
             continue;
         const Kinetics &at_a = poses[ends_[k].a], &at_b = poses[ends_[k].b];
         const double turning = a.turning_speed(length(at_a.spin)) + b.turning_speed(length(at_b.spin));
-        const bool convex = context_->shapes.convex(a.shape->kind(), b.shape->kind());
+        const bool convex = both_convex(a, b) || context_->shapes.convex(a.shape->kind(), b.shape->kind());
         rate = std::max(rate, 2 * ((convex ? 0 : length(at_b.velocity - at_a.velocity)) + turning) / (a.size + b.size));
         if (!may_interlock(a, b))
             continue;
@@ -191,12 +192,13 @@ void IslandContacts::add_rows(RowSolver& solver, double kick, double substep) {
 
 // This is the position half of RATTLE: the force acts along the normal at the start, and is whatever puts the point on
 // the surface at the end. A ball in a bowl then keeps its energy, where merely cancelling its approach would drain it.
-bool IslandContacts::follow_curvature(RowSolver& solver, const Point& end, double substep) const {
+bool IslandContacts::follow_curvature(RowSolver& solver, const Point& end, const Vec3& end_velocity,
+                                      double substep) const {
     const Point& start = points_[end.match];
     Row& row = solver.rows[start.row];
     const double speed = solver.speed(row), floor = std::min(start.contact.separation, 0.0);
     // Curvature can explain only so much of a change in separation. The rest is a wrong match or a rough surface.
-    const double plausible = substep * std::abs(solver.speed(normal_row(end)) - speed);
+    const double plausible = substep * std::abs(dot(end_velocity, end.contact.normal) - speed);
     const double straight = start.contact.separation + substep * speed;
     const double miss = straight + std::clamp(end.contact.separation - straight, -plausible, plausible) - floor;
     const double allowed = 2 * tolerance::shut * size_of(pairs_[end.link]);
@@ -208,7 +210,8 @@ bool IslandContacts::follow_curvature(RowSolver& solver, const Point& end, doubl
 
 // A substep's velocities are those of its middle, so it is there that the slip must vanish. Taken at the start, as the
 // rows are, it would send a ball on a turntable into a spiral.
-bool IslandContacts::follow_slip(RowSolver& solver, const Point& end, double kick, double substep) const {
+bool IslandContacts::follow_slip(RowSolver& solver, const Point& end, const Vec3& end_velocity, double kick,
+                                 double substep) const {
     const Point& start = points_[end.match];
     const ContactPair& link = pairs_[end.link];
     if (link.material.friction == 0 || solver.rows[start.row].impulse == 0)
@@ -223,13 +226,15 @@ bool IslandContacts::follow_slip(RowSolver& solver, const Point& end, double kic
                  shift = std::min(length(end.arm_a - start.arm_a), length(end.arm_b - start.arm_b));
     const double pace = length(body_b.velocity - body_a.velocity) +
                         (length(body_a.spin) + length(body_b.spin)) * std::min(length(end.arm_a), length(end.arm_b));
-    if (shift > 2 * substep * pace)
+    // On a rim that lies nearly flat, though, it runs round much faster than anything moves.
+    const bool rimless = std::max(traits(link.pair.a).tests, traits(link.pair.b).tests) == TestClass::primitive;
+    const double round_a_rim = rimless ? 0 : most_rim_travel * std::min(length(end.arm_a), length(end.arm_b));
+    if (shift > std::max(2 * substep * pace, round_a_rim))
         return false;
     bool changed = false;
     for (Row& row : std::span{solver.rows}.subspan(start.row + 1, 2)) {
         const Vec3 tangent = row.linear - end.contact.normal * dot(row.linear, end.contact.normal);
-        const double target =
-            0.5 * (solver.speed(row) - solver.speed(Row::at_point(a, end.arm_a, b, end.arm_b, tangent)));
+        const double target = 0.5 * (solver.speed(row) - dot(end_velocity, tangent));
         if (std::abs(target - row.target) * substep > 2 * tolerance::shut * size) {
             row.target = target;
             changed = true;
@@ -280,7 +285,11 @@ IslandContacts::Outlook IslandContacts::look_ahead(RowSolver& solver, Poses ends
         if (end.match < 0) {
             meet(solver, end, kick, substep, may_adjust, outlook);
         } else if (may_adjust) {
-            const bool curved = follow_curvature(solver, end, substep), slips = follow_slip(solver, end, kick, substep);
+            // The spin of a body that is no ball changes as it turns, so this is not the solver's.
+            const Vec3 velocity = ends[ends_[end.link].b].velocity_at(end.contact.point) -
+                                  ends[ends_[end.link].a].velocity_at(end.contact.point);
+            const bool curved = follow_curvature(solver, end, velocity, substep),
+                       slips = follow_slip(solver, end, velocity, kick, substep);
             outlook.changed = outlook.changed || curved || slips;
         }
     }

@@ -69,8 +69,8 @@ private:
     void find(Poses poses, double substep);
     void match();
     bool starts_active(const Point& point, Poses poses, double substep) const;
-    bool follow_curvature(RowSolver& solver, const Point& end, double substep) const;
-    bool follow_slip(RowSolver& solver, const Point& end, double kick, double substep) const;
+    bool follow_curvature(RowSolver& solver, const Point& end, const Vec3& end_velocity, double substep) const;
+    bool follow_slip(RowSolver& solver, const Point& end, const Vec3& end_velocity, double kick, double substep) const;
     void meet(RowSolver& solver, const Point& end, double kick, double substep, bool may_adjust, Outlook& outlook);
     std::span<Manifold> cached(const ContactPair& link) const;
     std::pair<Manifold*, CachedPoint*> nearest_cached(const Point& point) const;

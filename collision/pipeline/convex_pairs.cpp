@@ -1,0 +1,143 @@
+#include "collision/pipeline/convex_pairs.h"
+
+#include "collision/shapes/manifold.h"
+#include "collision/solid/contact/solid_pairs.h"
+#include "collision/solid/solid.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+using convex::Convex;
+using convex::Core;
+
+/// Null for a ball, box or plane, and for a solid that has no such form.
+const Convex* form_of(const Shape& shape) {
+    switch (shape.kind()) {
+    case ShapeKind::solid:
+        return static_cast<const Solid&>(shape).convex();
+    case ShapeKind::cylinder:
+    case ShapeKind::cone:
+    case ShapeKind::capsule:
+    case ShapeKind::hull:
+        return &static_cast<const ConvexShape&>(shape).geometry().convex;
+    default:
+        return nullptr;
+    }
+}
+
+bool is_formless(const Shape& shape) {
+    return shape.kind() == ShapeKind::solid && !form_of(shape);
+}
+
+Core core_of(const Placed& placed, const Vec3& origin) {
+    if (const Convex* form = form_of(placed.shape))
+        return {*form, placed.pose, origin};
+    if (placed.shape.kind() == ShapeKind::box)
+        return {static_cast<const Box&>(placed.shape), placed.pose, origin};
+    return {static_cast<const Sphere&>(placed.shape), placed.pose, origin};
+}
+
+convex::HalfSpace half_space_of(const Placed& plane, const Vec3& origin) {
+    return {plane.pose.position - origin, plane.pose.orientation * static_cast<const Plane&>(plane.shape).normal()};
+}
+
+/// Round shapes are baked from their formulas, and so stay round. Those of equal proportions share a bake.
+ShapePtr baked(const ConvexShape& shape) {
+    static SolidCache bakes;
+    const Convex& form = shape.geometry().convex;
+    if (form.polytope)
+        return Solid::from_mesh(form.mesh());
+    const double radius = form.frustum.radii[0] + form.rounding, half = form.frustum.half_height / radius;
+    const ShapeKind kind = shape.kind();
+    const char* name = kind == ShapeKind::cylinder ? "cylinder" : (kind == ShapeKind::cone ? "cone" : "capsule");
+    const Vec3 extent{1.125, static_cast<float>(1.125 * (half + form.rounding / radius)), 1.125};
+    return bakes.formula(fmt::format("{}(1, {:.12g})", name, 2 * half), {-extent, extent})->scaled(radius);
+}
+
+/// The shape as the tests of solids know it.
+Placed for_solids(const Placed& placed) {
+    if (placed.shape.kind() == ShapeKind::solid || !form_of(placed.shape))
+        return placed;
+    const auto& shape = static_cast<const ConvexShape&>(placed.shape);
+    const ConvexShape::Geometry& geometry = shape.geometry();
+    std::call_once(geometry.baked, [&] { geometry.solid = baked(shape); });
+    return {*geometry.solid, placed.pose};
+}
+
+const ShapeTable& solid_tests() {
+    static const ShapeTable tests = [] {
+        ShapeTable table;
+        add_solid_pairs(table);
+        return table;
+    }();
+    return tests;
+}
+
+// In these only the second shape may be a plane. They work from the first one's position, to keep the numbers small.
+
+void hinted_contacts(const Placed& a, const Placed& b, double margin, const Vec3& hint, std::vector<Contact>& out) {
+    if (is_formless(a.shape) || is_formless(b.shape))
+        return solid_tests().contacts(for_solids(a), for_solids(b), margin, out);
+    const Vec3& origin = a.pose.position;
+    const double size = std::min(a.shape.half_thickness(), b.shape.half_thickness());
+    const std::size_t first = out.size();
+    if (b.shape.kind() == ShapeKind::plane)
+        contacts_between(core_of(a, origin), half_space_of(b, origin), margin, size, out);
+    else
+        contacts_between(core_of(a, origin), core_of(b, origin), margin, size, hint, out);
+    for (Contact& contact : std::span{out}.subspan(first))
+        contact.point += origin;
+}
+
+void unhinted_contacts(const Placed& a, const Placed& b, double margin, std::vector<Contact>& out) {
+    hinted_contacts(a, b, margin, Vec3{0}, out);
+}
+
+std::optional<Contact> nearest_contact(const Placed& a, const Placed& b, double limit) {
+    if (is_formless(a.shape) || is_formless(b.shape))
+        return solid_tests().nearest(for_solids(a), for_solids(b), limit);
+    const Vec3& origin = a.pose.position;
+    const double size = std::min(a.shape.half_thickness(), b.shape.half_thickness());
+    auto contact = b.shape.kind() == ShapeKind::plane
+                       ? nearest_between(core_of(a, origin), half_space_of(b, origin), limit)
+                       : nearest_between(core_of(a, origin), core_of(b, origin), limit, size);
+    if (contact)
+        contact->point += origin;
+    return contact;
+}
+
+std::optional<RayHit> ray_into(const Shape& shape, const Ray& ray, double limit) {
+    const Convex* form = form_of(shape);
+    return form ? form->cast_ray(ray, limit) : solid_tests().cast_ray({shape, {}}, ray, limit);
+}
+
+} // namespace
+
+void add_convex_and_solid_pairs(ShapeTable& table) {
+    using enum ShapeKind;
+    for (const ShapeKind first : {cylinder, cone, capsule, hull, solid}) {
+        table.add(first, ray_into);
+        for (const ShapeKind second : {sphere, box, plane, cylinder, cone, capsule, hull, solid})
+            table.add(first, second,
+                      {unhinted_contacts, nearest_contact, first != solid && second != solid, hinted_contacts});
+    }
+}
+
+TestClass test_class(const Shape& shape) {
+    const ShapeKind kind = shape.kind();
+    if (kind == ShapeKind::sphere || kind == ShapeKind::box || kind == ShapeKind::plane)
+        return TestClass::primitive;
+    if (kind != ShapeKind::compound)
+        return form_of(shape) ? TestClass::convex : TestClass::freeform;
+    const auto is_freeform = [](const Compound::Piece& piece) {
+        return test_class(*piece.shape) == TestClass::freeform;
+    };
+    return std::ranges::any_of(static_cast<const Compound&>(shape).pieces(), is_freeform) ? TestClass::freeform
+                                                                                          : TestClass::compound;
+}
+
+} // namespace carom
