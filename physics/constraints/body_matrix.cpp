@@ -21,14 +21,40 @@ void BodyMatrix::plan(std::span<const RowBody> bodies) {
     ranks_.clear();
     for (const RowBody& body : bodies)
         ranks_.push_back(body.inverse_mass > 0 ? nodes++ : no_index);
-    for (const Term& term : terms) {
-        const IndexPair edge{ranks_[term.a], ranks_[term.b]};
-        if (edge.a != no_index && edge.b != no_index && (edges_.empty() || edges_.back() != edge))
+    const auto join = [&](std::uint32_t a, std::uint32_t b) {
+        const IndexPair edge{ranks_[a], ranks_[b]};
+        if (edge.a != no_index && edge.b != no_index && a != b && (edges_.empty() || edges_.back() != edge))
             edges_.push_back(edge);
+    };
+    for (const Term& term : terms) {
+        join(term.a, term.b);
+        if (!term.second)
+            continue;
+        join(term.second->a, term.second->b);
+        for (const std::uint32_t body : {term.a, term.b})
+            for (const std::uint32_t other : {term.second->a, term.second->b})
+                join(body, other);
     }
     matrix_.pattern.plan(nodes, edges_);
     for (std::uint32_t& rank : ranks_)
         rank = rank == no_index ? rank : matrix_.pattern.rank(rank);
+}
+
+/// Adds a term of two parts. Returns false if it lies outside the pattern.
+bool BodyMatrix::add_parts(const Term& term) {
+    const std::array<Side, 2> first = sides(term), second = sides(*term.second);
+    const std::array all{first[0], first[1], second[0], second[1]};
+    for (const Side& high : all)
+        for (const Side& low : all) {
+            if (high.rank == no_index || low.rank > high.rank)
+                continue;
+            const std::uint32_t entry = low.rank == high.rank ? 0 : matrix_.pattern.find(high.rank, low.rank);
+            if (low.rank != high.rank && entry == matrix_.pattern.entries())
+                return false;
+            add_outer_product(low.rank == high.rank ? matrix_.diagonal(high.rank) : matrix_.below(entry), high.entries,
+                              low.entries, term.weight);
+        }
+    return true;
 }
 
 /// Returns false if a term lies outside the pattern.
@@ -46,6 +72,11 @@ bool BodyMatrix::assemble(std::span<const RowBody> bodies) {
         }
     }
     for (const Term& term : terms) {
+        if (term.second) {
+            if (!add_parts(term))
+                return false;
+            continue;
+        }
         const std::array<Side, 2> both = sides(term);
         for (const auto& [rank, entries] : both)
             if (rank != no_index)

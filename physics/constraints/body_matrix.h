@@ -14,9 +14,10 @@ public:
         std::uint32_t a, b;
         Vec3 linear, angular_a, angular_b;
         double weight;
+        const Row* second = nullptr;
 
         static Term of(const Row& row, double weight) {
-            return {row.a, row.b, row.linear, row.angular_a, row.angular_b, weight};
+            return {row.a, row.b, row.linear, row.angular_a, row.angular_b, weight, row.second};
         }
     };
     std::vector<Term> terms;
@@ -37,13 +38,15 @@ public:
         for (const auto& [rank, entries] : sides(row))
             if (rank != no_index)
                 add_scaled(x[rank], entries, amount);
+        if (row.second)
+            push(x, *row.second, amount);
     }
     /// J x, for one row.
     double speed(const std::vector<Six>& x, const Row& row) const {
         double sum = 0;
         for (const auto& [rank, entries] : sides(row))
             sum += rank == no_index ? 0 : dot(entries, x[rank]);
-        return sum;
+        return row.second ? sum + speed(x, *row.second) : sum;
     }
 
 private:
@@ -59,6 +62,7 @@ private:
                 Side{ranks_[row.b], {line.x, line.y, line.z, b.x, b.y, b.z}}};
     }
     void plan(std::span<const RowBody> bodies);
+    bool add_parts(const Term& term);
     bool assemble(std::span<const RowBody> bodies);
 
     BlockCholesky matrix_;

@@ -5,14 +5,40 @@
 
 namespace carom::physics {
 
-std::optional<Material> ruled_material(const WorldState& state, const Traits& a, const Traits& b, Material material) {
+namespace {
+
+void find_in_space(const ShapeTable& shapes, const Traits& a, const Kinetics& at_a, const Traits& b,
+                   const Kinetics& at_b, double margin, std::vector<Contact>& out, const Vec3& hint) {
+    if (!a.round() || !b.round()) {
+        // Ties go to the first shape, so that is chosen by slot: indices depend on where all the other bodies are.
+        if (a.slot < b.slot)
+            return shapes.contacts(a.placed(at_a), b.placed(at_b), margin, hint, out);
+        const std::size_t first = out.size();
+        shapes.contacts(b.placed(at_b), a.placed(at_a), margin, -hint, out);
+        for (Contact& contact : std::span{out}.subspan(first))
+            contact.normal = -contact.normal;
+        return;
+    }
+    Contact contact = sphere_contact(at_a.centre, a.radius, at_b.centre, b.radius);
+    if (contact.separation > margin)
+        return;
+    if (at_a.centre == at_b.centre) {
+        const auto own = [](const Traits& body) { return Random{body.slot}.direction(); };
+        const Vec3 parting = at_b.velocity - at_a.velocity;
+        contact.normal = normalize(length_squared(parting) > 0 ? parting : own(b) - own(a));
+        contact.point = at_a.centre;
+    }
+    out.push_back(contact);
+}
+
+} // namespace
+
+bool apply_rule(const WorldState& state, const Traits& a, const Traits& b, Material& material) {
     const auto found = state.pair_rules.find(pair_key(a.slot, b.slot));
     if (found == state.pair_rules.end())
-        return material;
-    const PairRule& rule = found->second;
-    if (rule.parting_joints > 0)
-        return std::nullopt;
-    return overridden(material, rule.material);
+        return true;
+    material = overridden(material, found->second.material);
+    return found->second.parting_joints == 0;
 }
 
 double pressing(const WorldState& state, Index a, Index b, const Vec3& normal) {
@@ -61,26 +87,19 @@ bool idle_contact(const WorldState& state, const IndexPair& pair, const Kinetics
 
 void find_contacts(const ShapeTable& shapes, const Traits& a, const Kinetics& at_a, const Traits& b,
                    const Kinetics& at_b, double margin, std::vector<Contact>& out, const Vec3& hint) {
-    if (!a.round() || !b.round()) {
-        // Ties go to the first shape, so that is chosen by slot: indices depend on where all the other bodies are.
-        if (a.slot < b.slot)
-            return shapes.contacts(a.placed(at_a), b.placed(at_b), margin, hint, out);
-        const std::size_t first = out.size();
-        shapes.contacts(b.placed(at_b), a.placed(at_a), margin, -hint, out);
-        for (Contact& contact : std::span{out}.subspan(first))
-            contact.normal = -contact.normal;
+    const std::size_t first = out.size();
+    find_in_space(shapes, a, at_a, b, at_b, margin, out, hint);
+    if (a.flat == Flat::no)
         return;
+    // Faces that lie against each other in depth can never be pressed together.
+    constexpr double least_slant = 1e-3;
+    std::size_t kept = first;
+    for (const Contact& contact : std::span{out}.subspan(first)) {
+        const Vec3 normal = along_plane(contact.normal, a.flat);
+        if (const double slant = length(normal); slant > least_slant)
+            out[kept++] = {contact.point, normal / slant, contact.separation / slant};
     }
-    Contact contact = sphere_contact(at_a.centre, a.radius, at_b.centre, b.radius);
-    if (contact.separation > margin)
-        return;
-    if (at_a.centre == at_b.centre) {
-        const auto own = [](const Traits& body) { return Random{body.slot}.direction(); };
-        const Vec3 parting = at_b.velocity - at_a.velocity;
-        contact.normal = normalize(length_squared(parting) > 0 ? parting : own(b) - own(a));
-        contact.point = at_a.centre;
-    }
-    out.push_back(contact);
+    out.resize(kept);
 }
 
 } // namespace carom::physics

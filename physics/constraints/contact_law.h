@@ -7,7 +7,12 @@ namespace carom::physics {
 
 inline Material overridden(const Material& material, const MaterialOverride& by) {
     return {by.restitution.value_or(material.restitution), by.friction.value_or(material.friction),
-            by.rolling_friction.value_or(material.rolling_friction)};
+            by.rolling_friction.value_or(material.rolling_friction),
+            by.static_friction.value_or(by.friction ? 0 : material.static_friction)};
+}
+
+inline bool sticks(const Material& material) {
+    return material.static_friction > material.friction;
 }
 
 template <class Number>
@@ -15,8 +20,8 @@ Number mean_friction(Number a, Number b) {
     return a == b ? a : std::sqrt(a * b);
 }
 
-/// `material` after the pair's own rule, or nothing if a joint keeps the pair from colliding.
-std::optional<Material> ruled_material(const WorldState& state, const Traits& a, const Traits& b, Material material);
+/// Changes `material` by the pair's own rule. Returns false if a joint keeps the pair from colliding.
+bool apply_rule(const WorldState& state, const Traits& a, const Traits& b, Material& material);
 
 /// The coefficients of a pair, or nothing if it does not collide.
 inline std::optional<Material> pair_material(const WorldState& state, Index index_a, Index index_b) {
@@ -24,11 +29,17 @@ inline std::optional<Material> pair_material(const WorldState& state, Index inde
     if (!a.dynamic() && !b.dynamic())
         return std::nullopt;
     const Material &p = a.material, &q = b.material;
-    const Material material = overridden({std::max(p.restitution, q.restitution), mean_friction(p.friction, q.friction),
-                                          std::max(p.rolling_friction, q.rolling_friction)},
-                                         state.settings.material);
-    return (a.ruled >> b.slot % 32 & b.ruled >> a.slot % 32 & 1U) != 0 ? ruled_material(state, a, b, material)
-                                                                       : material;
+    Material material{std::max(p.restitution, q.restitution), mean_friction(p.friction, q.friction),
+                      std::max(p.rolling_friction, q.rolling_friction)};
+    if (sticks(p) || sticks(q))
+        material.static_friction =
+            mean_friction(std::max(p.friction, p.static_friction), std::max(q.friction, q.static_friction));
+    material = overridden(material, state.settings.material);
+    if ((a.ruled >> b.slot % 32 & b.ruled >> a.slot % 32 & 1U) != 0 && !apply_rule(state, a, b, material))
+        return std::nullopt;
+    // Static friction acts through the rows of kinetic friction, so there must be some.
+    material.friction = std::max(material.friction, 1e-9 * material.static_friction);
+    return material;
 }
 
 /// The length that a pair's tolerances are shares of.
@@ -111,6 +122,7 @@ inline std::uint32_t constraint_weight(const Traits& a, const Traits& b) {
 }
 
 /// The table's contacts, except that concentric spheres part along their relative velocity or a direction of their own.
+/// In a flat world they are as seen within the plane.
 void find_contacts(const ShapeTable& shapes, const Traits& a, const Kinetics& at_a, const Traits& b,
                    const Kinetics& at_b, double margin, std::vector<Contact>& out, const Vec3& hint = Vec3{0});
 

@@ -96,6 +96,10 @@ double InteriorSolve::linearise(const RowSystem& system, BodyMatrix& matrix, boo
             cone.misfit[k] += system.residual(rows[k]);
         worst = std::max(worst, std::abs(cone.misfit.x) * cone.coefficient + cone::aside(cone.misfit));
         cone.scaling = cone::scaling(cone.x, cone.s);
+        if (rows->second) {
+            matrix.terms.push_back(BodyMatrix::Term::of(*rows, cone.scaling[0][0] * cone.scaling[0][0]));
+            continue;
+        }
         for (int column = 0; column < cone.rows; ++column) {
             BodyMatrix::Term term{rows->a, rows->b, Vec3{0}, Vec3{0}, Vec3{0}, 1};
             for (int k = 0; k < cone.rows; ++k) {

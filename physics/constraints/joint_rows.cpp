@@ -1,38 +1,59 @@
 #include "physics/constraints/joint_rows.h"
 
-#include "collision/pipeline/tolerances.h"
-
 #include <algorithm>
 
 namespace carom::physics {
 namespace {
 
-constexpr double grab_frequency = 25;    // rad/s, critically damped
 constexpr double grab_spin_damping = 25; // 1/s
+constexpr double seeking_time = 0.02;    // s, in which a motor closes the last of the way to its target
 
-/// 1/kg, a bound on how freely the anchors move apart.
-double joint_mobility(const JointDef& joint, const JointEnd& a, const JointEnd& b) {
-    return a.inverse_mass + a.inverse_inertia * length_squared(a.arm(joint.anchor_a)) + b.inverse_mass +
-           b.inverse_inertia * length_squared(b.arm(joint.anchor_b));
+Row scaled(const Row& row, double factor) {
+    return {row.a, row.b, row.linear * factor, row.angular_a * factor, row.angular_b * factor};
 }
+
+/// Two ends with a point on each.
+struct Span {
+    const JointEnd &a, &b;
+    Vec3 arm_a, arm_b, offset; ///< The last is from a's point to b's.
+
+    Span(const JointEnd& end_a, const Vec3& anchor_a, const JointEnd& end_b, const Vec3& anchor_b)
+        : a(end_a), b(end_b), arm_a(a.arm(anchor_a)), arm_b(b.arm(anchor_b)),
+          offset((b.kinetics.centre - a.kinetics.centre) + (arm_b - arm_a)) {}
+
+    double distance() const { return length(offset); }
+    Row along(const Vec3& direction) const {
+        return Row::at_point(a.solver_index, arm_a, b.solver_index, arm_b, direction);
+    }
+    Row lengthwise() const { return along(distance() > 0 ? offset / distance() : Vec3{0, 1, 0}); }
+    Row about(const Vec3& axis) const { return Row::about(a.solver_index, b.solver_index, axis); }
+    /// A slider's line is fixed in b, so b is pushed where a's anchor is.
+    Row at_anchor(const Vec3& direction) const {
+        return Row::at_point(a.solver_index, arm_a, b.solver_index, arm_b - offset, direction);
+    }
+    /// Measures how fast a hinge's or a slider's coordinate grows.
+    Row axial(const JointDef& joint) const {
+        return joint.kind == JointKind::hinge ? about(-(a.pose.orientation * joint.axis))
+                                              : at_anchor(-(b.pose.orientation * *joint.rest_orientation * joint.axis));
+    }
+};
 
 /// Hands each row to `Sink`. One that wants only the errors costs no more than those, once this is inlined.
 template <class Sink>
 class RowWriter {
 public:
-    RowWriter(const JointRecord& joint, const JointEnd& a, const JointEnd& b, double kick, double substep, Sink sink)
-        : record_(joint), joint_(joint.definition), a_(a), b_(b), kick_(kick), substep_(substep), sink_(sink),
-          arm_a_(a.arm(joint_.anchor_a)), arm_b_(b.arm(joint_.anchor_b)),
-          offset_((b.kinetics.centre - a.kinetics.centre) + (arm_b_ - arm_a_)) {}
+    RowWriter(const JointRecord& joint, JointEnds ends, double kick, double substep, Sink sink)
+        : record_(joint), joint_(joint.definition), ends_(ends), a_(ends[0]), b_(ends[1]), kick_(kick),
+          substep_(substep), sink_(sink), span_(a_, joint_.anchor_a, b_, joint_.anchor_b) {}
 
     void write() {
         switch (joint_.kind) {
         case JointKind::rod:
-            return equal(lengthwise(), distance() - *joint_.length);
+            return equal(span_.lengthwise(), span_.distance() - *joint_.length);
         case JointKind::rope:
-            return at_least_zero(reversed(lengthwise()), *joint_.length - distance());
+            return at_least_zero(scaled(span_.lengthwise(), -1), *joint_.length - span_.distance());
         case JointKind::spring:
-            return spring();
+            return spring(span_.lengthwise(), span_.distance() - *joint_.length, joint_.stiffness, joint_.damping);
         case JointKind::ball:
             return pin();
         case JointKind::hinge:
@@ -44,18 +65,14 @@ public:
             return lock_rotation();
         case JointKind::grab:
             return grab();
+        case JointKind::pulley:
+            return pulley();
+        case JointKind::gear:
+            return gear();
         }
     }
 
 private:
-    double distance() const { return length(offset_); }
-    Row along(const Vec3& direction) const {
-        return Row::at_point(a_.solver_index, arm_a_, b_.solver_index, arm_b_, direction);
-    }
-    Row lengthwise() const { return along(distance() > 0 ? offset_ / distance() : Vec3{0, 1, 0}); }
-    Row about(const Vec3& axis) const { return Row::about(a_.solver_index, b_.solver_index, axis); }
-    static Row reversed(const Row& row) { return {row.a, row.b, -row.linear, -row.angular_a, -row.angular_b}; }
-
     void equal(Row row, double error) {
         row.kind = Row::Kind::equality;
         row.error = error;
@@ -73,6 +90,7 @@ private:
 
     /// The impulse -kick (stiffness x stretch + damping x speed), with the speed taken after it.
     Row elastic(Row row, double stretch, double stiffness, double damping) const {
+        row.account = joint_.kind == JointKind::grab ? Row::Account::hand : Row::Account::damper;
         if (damping * kick_ > 0) {
             row.softness = 1 / (kick_ * damping);
             row.target = -stiffness * stretch / damping;
@@ -82,54 +100,82 @@ private:
         return row;
     }
 
-    void spring() {
-        Row row = lengthwise(), pull = row;
+    void spring(Row row, double stretch, double stiffness, double damping) {
+        Row pull = row;
         pull.kind = Row::Kind::elastic;
-        pull.error = distance() - *joint_.length;
+        pull.error = stretch;
         // The explicit force keeps the energy. Only a spring too stiff for the substep is made implicit, and so damped.
         if (joint_frequency(joint_, a_, b_) * substep_ > 1) {
             pull.disable();
             sink_(pull);
-            return sink_(elastic(row, pull.error, joint_.stiffness, joint_.damping + joint_.stiffness * substep_));
+            return sink_(elastic(row, stretch, stiffness, damping + stiffness * substep_));
         }
-        pull.lower = pull.upper = -kick_ * joint_.stiffness * pull.error;
+        pull.lower = pull.upper = -kick_ * stiffness * stretch;
         sink_(pull);
-        if (joint_.damping * kick_ == 0)
+        if (damping * kick_ == 0)
             return sink_(elastic(row, 0, 0, 0));
         // The damper feels the mean of the speeds before and after, or more of the latter if that would overshoot.
         const double before = dot(row.linear, b_.kinetics.velocity - a_.kinetics.velocity) +
                               dot(row.angular_b, b_.kinetics.spin) - dot(row.angular_a, a_.kinetics.spin);
-        const double after = std::max(0.5, 1 - 1 / (kick_ * joint_.damping * joint_mobility(joint_, a_, b_)));
-        row.softness = 1 / (kick_ * joint_.damping * after);
+        const double after = std::max(0.5, 1 - 1 / (kick_ * damping * joint_mobility(joint_, a_, b_)));
+        row.account = Row::Account::damper;
+        row.softness = 1 / (kick_ * damping * after);
         row.target = before * (1 - 1 / after);
         sink_(row);
     }
 
     void pin() {
         for (int axis = 0; axis < 3; ++axis)
-            equal(along(Mat3{1}[axis]), offset_[axis]);
+            equal(span_.along(Mat3{1}[axis]), span_.offset[axis]);
     }
 
     void lock_rotation() {
         const Vec3 error = to_rotation_vector(rest() * conjugate(a_.pose.orientation));
         for (int axis = 0; axis < 3; ++axis)
-            equal(about(Mat3{1}[axis]), error[axis]);
+            equal(span_.about(Mat3{1}[axis]), error[axis]);
     }
 
-    /// `row` measures how fast the joint's coordinate grows.
-    void limits_and_motor(const Row& row) {
-        if (joint_.max_force > 0) {
-            Row motor = row;
-            motor.target = joint_.motor_speed;
-            motor.upper = kick_ > 0 ? joint_.max_force * kick_ : 0;
-            motor.lower = -motor.upper;
-            sink_(motor);
+    void effort(Row row, Row::Account account, double speed, double most_force) {
+        row.account = account;
+        row.target = speed;
+        row.upper = kick_ > 0 ? most_force * kick_ : 0;
+        row.lower = -row.upper;
+        sink_(row);
+    }
+
+    /// No faster than half the motor's force could stop in time.
+    double seeking_speed(double way) const {
+        const double inertia = 1 / joint_mobility(joint_, a_, b_) + hinged_inertia();
+        double speed = std::abs(way) / std::max(substep_, seeking_time);
+        if (speed > 0)
+            speed = std::min(speed, std::sqrt(joint_.max_force / inertia * std::abs(way)));
+        return std::copysign(joint_.motor_speed != 0 ? std::min(speed, std::abs(joint_.motor_speed)) : speed, way);
+    }
+
+    /// kg m^2 that the more mobile body has from being off the hinge's axis.
+    double hinged_inertia() const {
+        const bool first = a_.inverse_inertia >= b_.inverse_inertia;
+        const Vec3 arm = cross(first ? span_.arm_a : span_.arm_b, a_.pose.orientation * joint_.axis);
+        return joint_.kind == JointKind::hinge ? length_squared(arm) / (first ? a_ : b_).inverse_mass : 0;
+    }
+
+    /// All that acts along the axis of a hinge or a slider.
+    void axial() {
+        const bool limited = joint_.lower > -infinity || joint_.upper < infinity, sprung = has_axis_spring(joint_);
+        const Row row = span_.axial(joint_);
+        const double coordinate = limited || sprung || joint_.motor_target ? joint_coordinate(record_, ends_) : 0;
+        if (joint_.max_force > 0)
+            effort(row, Row::Account::motor,
+                   joint_.motor_target ? seeking_speed(*joint_.motor_target - coordinate) : joint_.motor_speed,
+                   joint_.max_force);
+        if (limited) {
+            at_least_zero(row, coordinate - joint_.lower);
+            at_least_zero(scaled(row, -1), joint_.upper - coordinate);
         }
-        if (joint_.lower == -infinity && joint_.upper == infinity)
-            return;
-        const double coordinate = joint_coordinate(record_, a_.pose, b_.pose);
-        at_least_zero(row, coordinate - joint_.lower);
-        at_least_zero(reversed(row), joint_.upper - coordinate);
+        if (joint_.friction > 0)
+            effort(row, Row::Account::friction, 0, joint_.friction);
+        if (sprung)
+            spring(row, coordinate - joint_.axis_rest, joint_.axis_stiffness, joint_.axis_damping);
     }
 
     /// The orientation that a would have at zero angle.
@@ -144,19 +190,36 @@ private:
         pin();
         const Vec3 axis = a_.pose.orientation * joint_.axis;
         for (const Vec3& across : across_axis())
-            equal(about(cross(across, axis)), dot(across, axis));
-        limits_and_motor(about(-axis));
+            equal(span_.about(cross(across, axis)), dot(across, axis));
+        axial();
     }
 
     void slider() {
-        // The line is fixed in b, so b is pushed where a's anchor is.
-        const auto at_anchor = [&](const Vec3& direction) {
-            return Row::at_point(a_.solver_index, arm_a_, b_.solver_index, arm_b_ - offset_, direction);
-        };
         for (const Vec3& across : across_axis())
-            equal(at_anchor(across), dot(across, offset_));
+            equal(span_.at_anchor(across), dot(across, span_.offset));
         lock_rotation();
-        limits_and_motor(at_anchor(-(rest() * joint_.axis)));
+        axial();
+    }
+
+    /// The rope, and a stop for each end short of its wheel.
+    void pulley() {
+        const Span first{a_, joint_.anchor_a, ends_[1], joint_.over[0]},
+            second{ends_[2], joint_.anchor_b, ends_[3], joint_.over[1]};
+        const Row far_side = scaled(second.lengthwise(), -joint_.ratio);
+        Row rope = scaled(first.lengthwise(), -1);
+        rope.second = &far_side;
+        at_least_zero(rope, *joint_.length - first.distance() - joint_.ratio * second.distance());
+        at_least_zero(first.lengthwise(), first.distance() - record_.keep_off);
+        at_least_zero(second.lengthwise(), joint_.b ? second.distance() - record_.keep_off : infinity);
+    }
+
+    void gear() {
+        const auto& [first, second] = *record_.geared;
+        const Row driving = scaled(Span{a_, first.anchor_a, b_, first.anchor_b}.axial(first), -joint_.ratio);
+        Row row = Span{ends_[2], second.anchor_a, ends_[3], second.anchor_b}.axial(second);
+        row.second = &driving;
+        equal(row, axis_coordinate(second, ends_[2].pose, ends_[3].pose, record_.angles[1]) -
+                       joint_.ratio * joint_coordinate(record_, ends_) - record_.phase);
     }
 
     void grab() {
@@ -164,76 +227,71 @@ private:
         const double stiffness = grab_frequency * grab_frequency / inverse_mass;
         const double damping = 2 * grab_frequency / inverse_mass + stiffness * substep_;
         for (int axis = 0; axis < 3; ++axis) {
-            Row row = elastic(along(Mat3{1}[axis]), offset_[axis], stiffness, damping);
+            Row row = elastic(span_.along(Mat3{1}[axis]), span_.offset[axis], stiffness, damping);
             row.width = axis == 0 ? 3 : 1;
             row.upper = kick_ > 0 ? joint_.max_force * kick_ : 0;
             sink_(row);
         }
         for (int axis = 0; axis < 3; ++axis)
-            sink_(elastic(about(Mat3{1}[axis]), 0, 0, grab_spin_damping / (a_.inverse_inertia + b_.inverse_inertia)));
+            sink_(elastic(span_.about(Mat3{1}[axis]), 0, 0,
+                          grab_spin_damping / (a_.inverse_inertia + b_.inverse_inertia)));
     }
 
     const JointRecord& record_;
     const JointDef& joint_;
+    JointEnds ends_;
     const JointEnd &a_, &b_;
     double kick_, substep_;
     Sink sink_;
-    Vec3 arm_a_, arm_b_, offset_; ///< The last is from a's anchor to b's.
+    Span span_;
 };
 
 } // namespace
 
-[[gnu::flatten]] void append_joint_rows(const JointRecord& joint, const JointEnd& a, const JointEnd& b, double kick,
-                                        double substep, std::vector<Row>& out) {
-    RowWriter(joint, a, b, kick, substep, [&](const Row& row) { out.push_back(row); }).write();
+void JointRows::clear() {
+    rows.clear();
+    starts.resize(1);
+    second_parts_.clear();
 }
 
-[[gnu::flatten]] void write_joint_errors(const JointRecord& joint, const JointEnd& a, const JointEnd& b, double* out) {
-    RowWriter(joint, a, b, 0, 1, [&](const Row& row) { *out++ = row.error; }).write();
+[[gnu::noinline]] void JointRows::finish_last(Flat flat) {
+    Row& row = rows.back();
+    if (row.second)
+        row.second = &second_parts_.emplace_back(*row.second);
+    if (flat == Flat::no)
+        return;
+    row.flatten(flat);
+    if (row.second)
+        second_parts_.back().flatten(flat);
 }
 
-double joint_coordinate(const JointRecord& record, const Pose& a, const Pose& b) {
-    const JointDef& joint = record.definition;
-    const Quat rest = b.orientation * *joint.rest_orientation;
-    const Vec3 offset = a.to_world(joint.anchor_a) - b.to_world(joint.anchor_b);
-    if (joint.kind == JointKind::slider)
-        return dot(offset, rest * joint.axis);
-    if (joint.kind != JointKind::hinge)
-        return length(offset);
-    // Of the angles that give this pose, the one nearest the last, or the middle of limits that leave no doubt.
-    const Quat turn = conjugate(rest) * a.orientation;
-    const double angle = 2 * std::atan2(dot(Vec3{turn.x, turn.y, turn.z}, joint.axis), turn.w);
-    const double middle = std::isfinite(joint.lower + joint.upper) ? 0.5 * (joint.lower + joint.upper) : 0;
-    const double near = counts_turns(joint) ? record.angle : middle;
-    return near + std::remainder(angle - near, 2 * pi);
+[[gnu::flatten]] void JointRows::append(const JointRecord& joint, JointEnds ends, double kick, double substep) {
+    RowWriter(joint, ends, kick, substep, [&](const Row& row) {
+        rows.push_back(row);
+        if (row.second || ends[0].flat != Flat::no)
+            finish_last(ends[0].flat);
+    }).write();
+    starts.push_back(rows.size());
 }
 
-double joint_frequency(const JointDef& joint, const JointEnd& a, const JointEnd& b) {
-    if (joint.kind != JointKind::spring)
-        return joint.kind == JointKind::grab ? grab_frequency : 0;
-    return std::sqrt(joint.stiffness * joint_mobility(joint, a, b));
+[[gnu::flatten]] void write_joint_errors(const JointRecord& joint, JointEnds ends, double* out) {
+    RowWriter(joint, ends, 0, 1, [&](const Row& row) { *out++ = row.error; }).write();
 }
 
-double joint_size(const WorldState& state, const JointDef& joint) {
-    double size = infinity;
-    for (const BodyId id : {joint.a, joint.b})
-        if (const Index body = state.index_of(id); id && state.traits[body].dynamic())
-            size = std::min(size, state.traits[body].size);
-    return size;
+Load load_on(const JointEnd& end, std::span<const Row> rows, const double* forces) {
+    Load load;
+    for (std::size_t n = 0; n < rows.size(); ++n)
+        rows[n].for_each_side([&](std::uint32_t body, const Vec3& linear, const Vec3& angular) {
+            if (body == end.solver_index)
+                load += {linear * forces[n], angular * forces[n]};
+        });
+    return load;
 }
 
-double joint_rest_speed(const WorldState& state, const JointDef& joint) {
-    const double size = joint_size(state, joint);
-    double pull = 0, reach = 0;
-    for (const BodyId id : {joint.a, joint.b})
-        if (const Index body = state.index_of(id); id && state.traits[body].dynamic()) {
-            pull = std::max(pull, length(state.free_acceleration(body)));
-            reach = std::max(reach, state.traits[body].reach);
-        }
-    const double step = state.settings.step, brief = pull * step * std::max(0.5 * (1 - joint.restitution), 0.0025);
-    const double speed =
-        std::min(brief, std::sqrt(2 * pull * tolerance::rebound * size)) + tolerance::noise * size / step;
-    return joint.kind == JointKind::hinge ? speed / reach : speed;
+Load joint_load(const JointRecord& joint, JointEnds ends, std::span<const Row> rows, const double* forces) {
+    const JointEnd& end = ends[body_at_end(joint, 0) == joint.definition.a ? 0 : 1];
+    const Load load = load_on(end, rows, forces);
+    return {load.force, about_normal(load.torque - cross(end.arm(joint.definition.anchor_a), load.force), end.flat)};
 }
 
 } // namespace carom::physics

@@ -45,7 +45,7 @@ void Redundancy::prepare(std::span<const RowBody> bodies, std::span<const Row> r
     const auto movable = [&](std::uint32_t body) { return bodies[body].inverse_mass > 0 ? body : no_index; };
     for (std::size_t k = 0; k + 1 < starts.size(); ++k) {
         std::size_t last = starts[k];
-        while (last < starts[k + 1] && rows[last].kind == Row::Kind::equality)
+        while (last < starts[k + 1] && rows[last].kind == Row::Kind::equality && !rows[last].second)
             ++last;
         if (last > starts[k])
             nodes_.push_back({starts[k],

@@ -15,9 +15,13 @@ struct Row {
         elastic     ///< A spring, whose impulse is given and whose `error` is its stretch.
     };
 
+    /// Where the work of an effort is entered.
+    enum class Account : std::uint8_t { none, friction, damper, motor, hand };
+
     std::uint32_t a = 0, b = 0;
     Vec3 linear{0}, angular_a{0}, angular_b{0};
     Kind kind = Kind::effort;
+    Account account = Account::none;
     double error = 0;
     double target = 0, softness = 0;
     double lower = -infinity, upper = infinity;
@@ -27,6 +31,8 @@ struct Row {
     int width = 1;
     int bounded_by = -1;
     double coefficient = 0;
+    /// A pulley's or a gear's row has a second part, between two more bodies, whose speed adds to the first's.
+    const Row* second = nullptr;
 
     Vec3 turn_a{0}, turn_b{0}; ///< Set by the solver: the change in spin for a unit impulse.
     double compliance = 0;     ///< Set by the solver: the change in speed for a unit impulse.
@@ -35,6 +41,24 @@ struct Row {
     /// Along `direction` at a point that is `arm_a` and `arm_b` from the two centres of mass.
     static Row at_point(std::uint32_t a, const Vec3& arm_a, std::uint32_t b, const Vec3& arm_b, const Vec3& direction) {
         return {a, b, direction, cross(arm_a, direction), cross(arm_b, direction)};
+    }
+    /// Leaves what acts within a flat world's plane.
+    void flatten(Flat flat) {
+        constexpr double rounding = 1e-9;
+        const auto kept = [](const Vec3& part, const Vec3& whole) {
+            return length(part) > rounding * length(whole) ? part : Vec3{0};
+        };
+        linear = kept(along_plane(linear, flat), linear);
+        angular_a = kept(about_normal(angular_a, flat), angular_a);
+        angular_b = kept(about_normal(angular_b, flat), angular_b);
+    }
+    /// Calls visit(body, linear, angular) for each of its bodies, with what a unit impulse gives that one.
+    template <class Visit>
+    void for_each_side(const Visit& visit) const {
+        for (const Row* part = this; part; part = part->second) {
+            visit(part->a, -part->linear, -part->angular_a);
+            visit(part->b, part->linear, part->angular_b);
+        }
     }
     /// Takes it out of a solve.
     void disable() { lower = upper = impulse = 0; }
@@ -45,11 +69,21 @@ struct RowBody {
     Vec3 velocity{0}, spin{0};
     double inverse_mass = 0;
     Mat3 inverse_inertia{0};
+    Flat flat = Flat::no;
 
     static RowBody of(const Traits& body, const Kinetics& k) {
-        return {k.velocity, k.spin, body.inverse_mass, body.world_inverse_inertia(k.orientation)};
+        return {k.velocity, k.spin, body.inverse_mass, body.world_inverse_inertia(k.orientation), body.flat};
     }
 };
+
+/// A row's speed among bodies with these kinetics. Those beyond them stand still.
+inline double speed_at(const Row& row, std::span<const Kinetics> poses) {
+    double speed = 0;
+    row.for_each_side([&](std::uint32_t body, const Vec3& linear, const Vec3& angular) {
+        speed += body < poses.size() ? dot(linear, poses[body].velocity) + dot(angular, poses[body].spin) : 0;
+    });
+    return speed;
+}
 
 /// The bodies and rows of one solve.
 struct RowSystem {
@@ -58,7 +92,8 @@ struct RowSystem {
     /// The speed by which rows may be off, since they come from geometry that is known only so well.
     double noise = 0;
 
-    double speed(const Row& row) const {
+    double speed(const Row& row) const { return row.second ? speed_of(row) + speed_of(*row.second) : speed_of(row); }
+    double speed_of(const Row& row) const {
         const RowBody &a = bodies[row.a], &b = bodies[row.b];
         return dot(row.linear, b.velocity - a.velocity) + dot(row.angular_b, b.spin) - dot(row.angular_a, a.spin);
     }
@@ -71,6 +106,11 @@ struct RowSystem {
         b.velocity += row.linear * (change * b.inverse_mass);
         a.spin -= row.turn_a * change;
         b.spin += row.turn_b * change;
+        if (row.second)
+            row.second->for_each_side([&](std::uint32_t index, const Vec3& linear, const Vec3& angular) {
+                bodies[index].velocity += linear * (change * bodies[index].inverse_mass);
+                bodies[index].spin += bodies[index].inverse_inertia * angular * change;
+            });
     }
     /// Whether the row or the block that begins here is clear of its bounds.
     bool inside(std::size_t first) const {

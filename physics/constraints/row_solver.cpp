@@ -35,9 +35,11 @@ void RowSolver::clear() {
 void RowSolver::add(const Row& fresh) {
     Row& row = rows.emplace_back(fresh);
     const std::size_t place = rows.size() - 1;
+    if (const Flat flat = std::max(bodies[row.a].flat, bodies[row.b].flat); flat != Flat::no)
+        row.flatten(flat);
     row.turn_a = bodies[row.a].inverse_inertia * row.angular_a;
     row.turn_b = bodies[row.b].inverse_inertia * row.angular_b;
-    row.compliance = coupling(row, row);
+    row.compliance = row.second ? compliance_of_parts(row) : coupling(row, row);
     row.crosstalk = 0;
     if (place <= block_ || place >= block_ + rows[block_].width)
         block_ = place;
@@ -69,6 +71,19 @@ void RowSolver::add_friction(int normal_row, const Vec3& arm_a, const Vec3& arm_
 double RowSolver::coupling(const Row& p, const Row& q) const {
     return dot(p.linear, q.linear) * (bodies[p.a].inverse_mass + bodies[p.b].inverse_mass) +
            dot(p.angular_a, q.turn_a) + dot(p.angular_b, q.turn_b);
+}
+
+/// The two parts may have a body in common.
+double RowSolver::compliance_of_parts(const Row& row) const {
+    double sum = 0;
+    row.for_each_side([&](std::uint32_t body, const Vec3& linear, const Vec3& angular) {
+        row.for_each_side([&](std::uint32_t other, const Vec3& other_linear, const Vec3& other_angular) {
+            if (other == body)
+                sum += dot(linear, other_linear) * bodies[body].inverse_mass +
+                       dot(angular, bodies[body].inverse_inertia * other_angular);
+        });
+    });
+    return sum;
 }
 
 // The step is the same along every row of the block, so at the bound the impulse comes to oppose the slip exactly:

@@ -38,6 +38,7 @@ private:
     bool solve_bounded(double tolerance);
     double sweep_block(Row* block);
     double coupling(const Row& p, const Row& q) const;
+    double compliance_of_parts(const Row& row) const;
 
     std::size_t block_ = 0; ///< Where the block of the last row added begins.
     BodyMatrix matrix_;

@@ -23,7 +23,7 @@ class NarrowPhase {
 public:
     NarrowPhase(StepContext& context, const ContactChunk& old, ContactChunk& fresh, ChunkWork& work)
         : context_(context), state_(context.state), old_(old), fresh_(fresh), work_(work),
-          gravity_(length(state_.settings.gravity)) {
+          pull_(length(state_.gravity)) {
         set_intervals(1);
         longest_fall_ = static_cast<float>(fall_);
     }
@@ -34,8 +34,10 @@ public:
             deep_partners_ = 0;
         pair_ = pair;
         skip_to(pair);
+        if (!state_.loads.empty())
+            pull_ = state_.pull(pair);
         if (const int intervals = std::max(context_.balls[pair.a].intervals, context_.balls[pair.b].intervals);
-            intervals != intervals_)
+            intervals != intervals_ || !state_.loads.empty())
             set_intervals(intervals);
         if (hold_balls())
             return;
@@ -105,7 +107,7 @@ private:
     void set_intervals(int intervals) {
         intervals_ = intervals;
         duration_ = context_.interval(intervals);
-        fall_ = 0.5 * gravity_ * duration_ * duration_;
+        fall_ = 0.5 * pull_ * duration_ * duration_;
     }
 
     /// The commonest case by far, two slow balls within the bulk, decided as hold() would. Returns false for any other.
@@ -297,6 +299,17 @@ private:
         return dot(velocity, Vec3{manifold.normal});
     }
 
+    /// For the wide solver, which has one coefficient for the whole interval.
+    bool slips(const Manifold& manifold) const {
+        const double least = std::max(0.25 * (material_.static_friction - material_.friction) * pull_ * duration_,
+                                      tolerance::slop * pair_size(traits_a(), traits_b()) / duration_);
+        return std::ranges::all_of(fresh_.points_of(manifold), [&](const CachedPoint& point) {
+            const Vec3 velocity = at_b().velocity + cross(at_b().spin, Vec3{point.arm_b}) - at_a().velocity -
+                                  cross(at_a().spin, Vec3{point.arm_a});
+            return length(cross(velocity, Vec3{manifold.normal})) > least;
+        });
+    }
+
     bool rests(std::span<const Manifold> manifolds) const {
         for (const Manifold& manifold : manifolds)
             for (const CachedPoint& point : fresh_.points_of(manifold))
@@ -320,7 +333,8 @@ private:
         double approach = 0, parting = 0;
         for (Manifold& manifold : manifolds) {
             manifold.restitution = static_cast<float>(material_.restitution);
-            manifold.sliding = static_cast<float>(material_.friction);
+            manifold.sliding = static_cast<float>(sticks(material_) && !slips(manifold) ? material_.static_friction
+                                                                                        : material_.friction);
             manifold.rolling = static_cast<float>(material_.rolling_friction);
             manifold.size = static_cast<float>(pair_size(traits_a(), traits_b()));
             manifold.driven = traits_a().motion == Motion::kinematic || traits_b().motion == Motion::kinematic;
@@ -370,9 +384,9 @@ private:
     const ContactChunk& old_;
     ContactChunk& fresh_;
     ChunkWork& work_;
-    double gravity_;
+    double pull_; ///< m/s^2, on the present pair.
     int intervals_ = 1;
-    double duration_ = 0, fall_ = 0; ///< s and m under gravity, of the present pair's interval.
+    double duration_ = 0, fall_ = 0; ///< s and m under that pull, of the present pair's interval.
     float longest_fall_ = 0;
 
     std::size_t next_ = 0;

@@ -55,6 +55,9 @@ void EventBudget::find_neighbourhoods() {
     for (const auto [body, slot] : context_->joint_ends)
         if (const Index other = state.index_of(state.joints[slot].definition.b); other != no_index && other != body)
             edges_.push_back({body, other});
+    for (const Coupling& coupling : context_->forcing.couplings)
+        if (coupling.body < coupling.other)
+            edges_.push_back({coupling.body, coupling.other});
     std::erase_if(edges_, [&](const IndexPair& edge) {
         return context_->roles[edge.a] == Role::obstacle || context_->roles[edge.b] == Role::obstacle;
     });

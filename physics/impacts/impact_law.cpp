@@ -4,8 +4,8 @@ namespace carom::physics {
 namespace {
 
 /// When every dynamic body is a ball the normal and the friction impulse do not affect each other's speed.
-double ball_impact(const Traits& a, Kinetics& at_a, const Traits& b, Kinetics& at_b, const Contact& contact,
-                   double restitution, double friction) {
+Blow ball_impact(const Traits& a, Kinetics& at_a, const Traits& b, Kinetics& at_b, const Contact& contact,
+                 double restitution, double friction) {
     const Vec3& normal = contact.normal;
     const Vec3 arm_a = a.dynamic() ? normal * a.radius : contact.point - at_a.centre;
     const Vec3 arm_b = b.dynamic() ? normal * -b.radius : contact.point - at_b.centre;
@@ -13,6 +13,7 @@ double ball_impact(const Traits& a, Kinetics& at_a, const Traits& b, Kinetics& a
     const double opening = dot(relative, normal), mobility = a.inverse_mass + b.inverse_mass;
     const double pressure = (1 + restitution) * std::max(-opening, 0.0) / mobility;
     Vec3 impulse = normal * pressure;
+    double loss = -pressure * (opening + 0.5 * pressure * mobility);
 
     const Vec3 slip = relative - normal * opening;
     if (const double speed = friction > 0 ? length(slip) : 0; speed > 0) {
@@ -21,16 +22,17 @@ double ball_impact(const Traits& a, Kinetics& at_a, const Traits& b, Kinetics& a
         at_a.spin -= cross(arm_a, grip) * a.inverse_inertia.x;
         at_b.spin += cross(arm_b, grip) * b.inverse_inertia.x;
         impulse += grip;
+        loss -= dot(grip, slip + grip * (0.5 * (mobility + turning)));
     }
     at_a.velocity -= impulse * a.inverse_mass;
     at_b.velocity += impulse * b.inverse_mass;
-    return pressure;
+    return {pressure, loss};
 }
 
 } // namespace
 
-double apply_impact(const Traits& a, Kinetics& at_a, const Traits& b, Kinetics& at_b, std::span<const Contact> points,
-                    double restitution, double friction) {
+Blow apply_impact(const Traits& a, Kinetics& at_a, const Traits& b, Kinetics& at_b, std::span<const Contact> points,
+                  double restitution, double friction) {
     if (points.size() == 1 && (a.round() || !a.dynamic()) && (b.round() || !b.dynamic()))
         return ball_impact(a, at_a, b, at_b, points[0], restitution, friction);
 
@@ -38,14 +40,14 @@ double apply_impact(const Traits& a, Kinetics& at_a, const Traits& b, Kinetics& 
     solver.reset();
     solver.bodies = {RowBody::of(a, at_a), RowBody::of(b, at_b)};
     std::array both{at_a, at_b};
-    const double impulse = solve_impact(solver, {}, both, points, restitution, friction);
+    const Blow blow = solve_impact(solver, {}, both, points, restitution, friction);
     at_a = both[0];
     at_b = both[1];
-    return impulse;
+    return blow;
 }
 
-double solve_impact(RowSolver& solver, std::span<const double> restitutions, std::span<Kinetics> kinetics,
-                    std::span<const Contact> points, double restitution, double friction) {
+Blow solve_impact(RowSolver& solver, std::span<const double> restitutions, std::span<Kinetics> kinetics,
+                  std::span<const Contact> points, double restitution, double friction) {
     for (const Contact& contact : points) {
         const Vec3 arm_a = contact.point - kinetics[0].centre, arm_b = contact.point - kinetics[1].centre;
         Row row = Row::at_point(0, arm_a, 1, arm_b, contact.normal);
@@ -90,7 +92,7 @@ double solve_impact(RowSolver& solver, std::span<const double> restitutions, std
         kinetics[m].velocity += (solver.bodies[m].velocity - kinetics[m].velocity) * share;
         kinetics[m].spin += (solver.bodies[m].spin - kinetics[m].spin) * share;
     }
-    return pressure * share;
+    return {pressure * share, -share * (work + 0.5 * share * stiffness)};
 }
 
 } // namespace carom::physics

@@ -24,6 +24,8 @@ public:
     void resume(std::span<const Index> stalled);
     /// Instead of a later round for which no time is left.
     void abandon(std::span<const Index> bodies);
+    /// At the end of the step: enters the work of the solves that have lasted until then.
+    void enter_solves();
     double now() const { return now_; }
 
     /// How often an impact has changed each body's trajectory.
@@ -59,8 +61,9 @@ private:
     void strike(const IndexPair& pair);
     bool left_to_solvers(const IndexPair& pair, const Contact& contact, double approach, double rest,
                          double restitution);
-    double strike_through_joints(const IndexPair& pair, double restitution, double friction, bool lands);
+    Blow strike_through_joints(const IndexPair& pair, double restitution, double friction, bool lands);
     bool deflect(Index body, const Kinetics& after, Index other, bool lands);
+    void enter_loss(const Blow& blow);
     void look_ahead(Index body, Index except);
     void interrupt(Index body);
     void halt(Index driver, bool stalled_already);

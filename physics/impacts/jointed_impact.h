@@ -1,5 +1,6 @@
 #pragma once
 
+#include "physics/constraints/joint_rows.h"
 #include "physics/constraints/redundancy.h"
 #include "physics/impacts/impact_law.h"
 #include "physics/motion/step_context.h"
@@ -17,8 +18,10 @@ public:
 
     /// Takes up two bodies, which may be the same, and those that they are rigidly joined to, as they are at `time`.
     void gather(StepContext& context, Index a, Index b, double time, const Rebound& rebound);
-    /// With `points` between the two bodies, or none. Returns the normal impulse at those.
-    double apply(std::span<const Contact> points, double restitution, double friction);
+    /// With `points` between the two bodies, or none.
+    Blow apply(std::span<const Contact> points, double restitution, double friction);
+    /// The slot of the joint that this has overloaded most, if any.
+    std::optional<std::uint32_t> overloaded(const StepContext& context);
 
     std::span<const Index> bodies() const { return bodies_; }
     const Kinetics& after(std::size_t member) const { return kinetics_[member]; }
@@ -27,12 +30,15 @@ public:
 
 private:
     std::uint32_t include(StepContext& context, Index body, double time);
+    bool include_ends(StepContext& context, std::uint32_t slot, double time);
+    template <class Visit>
+    auto with_member_ends(const StepContext& context, const JointRecord& joint, const Visit& visit) const;
 
     std::vector<Index> bodies_;
     std::vector<Kinetics> kinetics_;
     std::vector<std::uint32_t> slots_;
-    std::vector<Row> rows_;
-    std::vector<std::size_t> starts_;
+    JointRows written_;
+    std::vector<std::size_t> sources_; ///< For each of the solver's rows of joints, its place in `written_`.
     std::vector<double> restitutions_;
     Redundancy redundancy_;
     RowSolver solver_;

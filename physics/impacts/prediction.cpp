@@ -46,7 +46,7 @@ std::optional<double> bulk_threshold(const StepContext& context, const IndexPair
     const WorldSettings& settings = context.state.settings;
     const double shallow =
         tolerance::deep * pair_size(context.state.traits[pair.a], context.state.traits[pair.b]) / settings.step;
-    const double dull = restitution == 1 ? 0 : length(settings.gravity) * settings.step / restitution;
+    const double dull = restitution == 1 ? 0 : context.state.pull(pair) * settings.step / restitution;
     return restitution == 0 ? shallow : std::min(shallow, dull);
 }
 

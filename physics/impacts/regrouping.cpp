@@ -28,6 +28,8 @@ void ImpactQueue::solve(Island& island, double from, double until) {
 void ImpactQueue::retrace(Island& island) {
     const double from = context_->trajectories[island.bodies[0]].start,
                  end = island.interruption ? island.interruption->time : context_->duration;
+    if (now_ - from < end - now_)
+        island.accounts = {};
     if (std::min(now_ - from, end - now_) < 1e-4 * context_->duration)
         return;
     for (ContactPair& held : island.pairs)
@@ -61,9 +63,16 @@ void ImpactQueue::release(Index body) {
         // Its lists are of no more use afterwards.
         Island island = std::move((*solved_)[island_of_[body]]);
         retrace(island);
+        context.accounts += island.accounts;
         for (const Index member : island.bodies)
             make_pending(member);
     }
+}
+
+void ImpactQueue::enter_solves() {
+    for (const Island& island : *solved_)
+        if (!island.bodies.empty())
+            context_->accounts += island.accounts;
 }
 
 void ImpactQueue::join_bulk(Index body) {
@@ -75,6 +84,8 @@ void ImpactQueue::join_bulk(Index body) {
 /// over a microsecond, and must not go on for the rest of the step.
 void ImpactQueue::stop_solving(Index body) {
     context_->trajectories[body] = {now_};
+    if (std::vector<double>& until = context_->forcing.attracted_until; !until.empty() && until[body] < 0)
+        until[body] = now_;
     join_bulk(body);
 }
 
@@ -107,8 +118,8 @@ std::optional<ContactPair> ImpactQueue::resting_pair(const IndexPair& pair) {
     return ContactPair{pair, *material, optional ? ContactPair::Hold::optional : ContactPair::Hold::resting};
 }
 
-/// Grows an island from its first body along resting contacts and joints. Returns false, and stops, if it meets the
-/// bulk.
+/// Grows an island from its first body along resting contacts, joints and couplings. Returns false, and stops, if it
+/// meets the bulk.
 bool ImpactQueue::gather(Island& island) {
     StepContext& context = *context_;
     const WorldState& state = context.state;
@@ -145,6 +156,9 @@ bool ImpactQueue::gather(Island& island) {
                 return false;
             island.joints.push_back(end.b);
         }
+        for (const Coupling& coupling : context.forcing.couplings_of(body))
+            if (!include(coupling.other))
+                return false;
     }
     sort_unique(island.joints);
     for (const std::uint32_t slot : island.joints)
@@ -164,7 +178,8 @@ void ImpactQueue::regroup() {
         if (context.roles[first] != Role::pending)
             continue;
         Island island{{first}};
-        const bool whole = gather(island), alone = whole && island.pairs.empty() && island.joints.empty();
+        const bool whole = gather(island),
+                   alone = whole && island.pairs.empty() && island.joints.empty() && !context.forcing.varies(first);
         const bool direct = whole && !alone && choose_method(context, island) == Method::direct;
         for (const Index body : island.bodies) {
             context.bring_to(body, now_);

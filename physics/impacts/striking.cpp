@@ -1,5 +1,6 @@
 // What happens at an event.
 
+#include "physics/constraints/breaking.h"
 #include "physics/constraints/contact_law.h"
 #include "physics/constraints/joint_rows.h"
 #include "physics/impacts/impact_queue.h"
@@ -28,6 +29,8 @@ bool ImpactQueue::deflect(Index body, const Kinetics& after, Index other, bool l
     const Traits &traits = context.state.traits[body], &striker = context.state.traits[other];
     if (!traits.dynamic())
         return false;
+    if (context.state.settings.keep_accounts)
+        context.accounts.drivers += traits.kinetic_energy(after) - traits.kinetic_energy(context.at(body, now_));
     context.restart(body, now_, after);
     // A grain does not move a boulder enough to be worth looking at all the other grains on it again.
     if (context.roles[body] == Role::bulk && traits.inverse_mass < tolerance::touch * striker.inverse_mass)
@@ -40,6 +43,12 @@ bool ImpactQueue::deflect(Index body, const Kinetics& after, Index other, bool l
     if (lands && context.roles[body] == Role::flying)
         make_pending(body);
     return true;
+}
+
+/// Follows deflect(), which has entered every change of the kinetic energy as the work of kinematic bodies.
+void ImpactQueue::enter_loss(const Blow& blow) {
+    context_->accounts.impacts += blow.loss;
+    context_->accounts.drivers += blow.loss;
 }
 
 void ImpactQueue::look_ahead(Index body, Index except) {
@@ -84,12 +93,12 @@ bool ImpactQueue::left_to_solvers(const IndexPair& pair, const Contact& contact,
                          (!obstacle && deeply_overlapped(traits_a, traits_b, contact.separation)));
 }
 
-/// With the points of `touching_`, or with none if the pair is one body twice. Returns the normal impulse.
-double ImpactQueue::strike_through_joints(const IndexPair& pair, double restitution, double friction, bool lands) {
+/// With the points of `touching_`, or with none if the pair is one body twice.
+Blow ImpactQueue::strike_through_joints(const IndexPair& pair, double restitution, double friction, bool lands) {
     const WorldState& state = context_->state;
-    jointed_.gather(*context_, pair.a, pair.b, now_, [&](std::uint32_t slot, double approach) {
+    const JointedImpact::Rebound rebound = [&](std::uint32_t slot, double approach) {
         const JointDef& joint = state.joints[slot].definition;
-        const double rest = joint_rest_speed(state, joint);
+        const double rest = joint_rest_speed(state, joint, joint.restitution);
         if (approach <= rest) // It may yet be pulled on by the others.
             return joint_wear_.contains(slot) && joint_wear_[slot] >= 1 ? 0 : joint.restitution;
         const bool stays = joint.restitution * approach <= rest;
@@ -97,10 +106,18 @@ double ImpactQueue::strike_through_joints(const IndexPair& pair, double restitut
         wear += (stays ? 1 : 1 - joint.restitution) / lossy_repeats + 1 / driven_repeats;
         elastic_ = elastic_ && !stays && joint.restitution == 1;
         return stays || wear >= 1 ? 0 : joint.restitution;
-    });
-    const double impulse =
-        jointed_.apply(std::span{touching_}.first(pair.a == pair.b ? 0 : touching_.size()), restitution, friction);
-    spent_ += jointed_.effort() / effort_per_impact;
+    };
+    Blow blow;
+    for (;;) {
+        jointed_.gather(*context_, pair.a, pair.b, now_, rebound);
+        blow =
+            jointed_.apply(std::span{touching_}.first(pair.a == pair.b ? 0 : touching_.size()), restitution, friction);
+        spent_ += jointed_.effort() / effort_per_impact;
+        const auto overloaded = jointed_.overloaded(*context_);
+        if (!overloaded)
+            break;
+        break_joint(*context_, *overloaded, now_);
+    }
 
     std::vector<Index> changed;
     for (std::size_t m = 0; m < jointed_.bodies().size(); ++m)
@@ -109,7 +126,7 @@ double ImpactQueue::strike_through_joints(const IndexPair& pair, double restitut
             changed.push_back(body);
     for (const Index body : changed)
         look_ahead(body, no_index);
-    return impulse;
+    return blow;
 }
 
 void ImpactQueue::strike(const IndexPair& pair) {
@@ -158,20 +175,21 @@ void ImpactQueue::strike(const IndexPair& pair) {
     const double weight = touching_.size() == 1 && (traits_a.round() || traits_b.round()) ? 1 : cornered_cost;
 
     const double restitution = lands ? 0 : material.restitution;
-    double impulse = 0;
+    Blow blow;
     if (jointed) {
-        impulse = strike_through_joints(pair, restitution, material.friction, lands);
+        blow = strike_through_joints(pair, restitution, material.friction, lands);
     } else {
-        impulse = apply_impact(traits_a, at_a_, traits_b, at_b_, touching_, restitution, material.friction);
+        blow = apply_impact(traits_a, at_a_, traits_b, at_b_, touching_, restitution, material.friction);
         const std::array changed{deflect(a, at_a_, b, lands), deflect(b, at_b_, a, lands)};
         if (changed[0])
             look_ahead(a, no_index);
         if (changed[1])
             look_ahead(b, changed[0] && context.roles[a] != Role::pending ? a : no_index);
     }
+    enter_loss(blow);
     if (approach > rest) // Last, so that the ids have had time to reach the cache.
-        context.impacts.push_back(
-            {context.clock + now_, state.id_of(a), state.id_of(b), contact.point, contact.normal, approach, impulse});
+        context.impacts.push_back({context.clock + now_, state.id_of(a), state.id_of(b), contact.point, contact.normal,
+                                   approach, blow.impulse});
     // What has been taken over meets obstacles for nothing: there is no cheaper way left to stop it.
     const auto exempt = [&](Index body) {
         return context.roles[body] == Role::obstacle || context.is_taken_over(body);
@@ -208,12 +226,14 @@ void ImpactQueue::interrupt(Index body) {
     release(body);
     if (interruption.kind == Interruption::Kind::jam) {
         halt(interruption.which, false);
+    } else if (interruption.kind == Interruption::Kind::snap) {
+        break_joint(*context_, interruption.which, now_);
     } else if (interruption.kind == Interruption::Kind::joint) {
         const WorldState& state = context_->state;
         const JointDef& joint = state.joints[interruption.which].definition;
         const Index end = state.index_of(state.traits[state.index_of(joint.a)].dynamic() ? joint.a : joint.b);
         joint_wear_[interruption.which] += 1 / driven_repeats;
-        strike_through_joints({end, end}, 0, 0, false);
+        enter_loss(strike_through_joints({end, end}, 0, 0, false));
         charge({end, end}, 1);
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "collision/base/prefetch.h"
+#include "physics/motion/forcing.h"
 #include "physics/motion/trajectory.h"
 #include "physics/state/lists.h"
 #include "physics/state/world_state.h"
@@ -21,7 +22,7 @@ enum class Role : std::uint8_t {
 struct alignas(64) Ball {
     Vec3 centre{0};
     Vec3f velocity{0};
-    float radius = 0; ///< Zero if the body is anything else, or has pair rules.
+    float radius = 0; ///< Zero if the body is anything else, or has pair rules, static friction or a load.
     float travel = 0; ///< m, in its interval.
     float restitution = 0, friction = 0, rolling = 0;
     float inverse_mass = 0;
@@ -36,6 +37,7 @@ struct Demand {
     std::uint8_t calm = 0;
     bool fresh = false;
     float size = 0; ///< m.
+    std::uint8_t for_forces = 1;
 };
 
 /// A pair that a solver holds.
@@ -57,7 +59,7 @@ struct alignas(64) ChunkWork {
     /// Every body in it sleeps or stands still, and did in the last step too, so its data here needs no renewing.
     bool idle = false;
 
-    int pairs = 0, points = 0, awake = 0, sleepers = 0, active = 0, drowsy = 0, sensors = 0;
+    int pairs = 0, points = 0, awake = 0, sleepers = 0, active = 0, drowsy = 0, sensors = 0, bulk = 0;
     int deferred = 0;        ///< Overlaps that are left for a later step.
     Index broken = no_index; ///< A body whose state is not finite.
 
@@ -74,6 +76,7 @@ struct JointEdge {
     Index body;     ///< One that is dynamic.
     std::uint32_t slot;
     JointKind kind;
+    bool springy; ///< See has_spring.
 };
 
 /// A stretch of a body's path that has been replaced by another.
@@ -117,8 +120,12 @@ struct StepContext {
     std::vector<Impact> impacts; ///< Of the whole step.
     /// (body, joint slot) for each dynamic end of each joint, sorted.
     std::vector<IndexPair> joint_ends;
-    std::vector<JointEdge> joint_edges; ///< Of the joints that have a dynamic end, in the order of those.
-    bool sensing = false;               ///< There are sensors, so `legs` are kept.
+    std::vector<JointEdge> joint_edges;   ///< Of the joints that have a dynamic end, in the order of those.
+    std::vector<std::uint32_t> breakable; ///< The slots of those that can break.
+    std::vector<JointBreak> breaks;       ///< Of the whole step.
+    Forcing forcing;
+    Accounts accounts;    ///< Of the whole step, if the settings ask for them.
+    bool sensing = false; ///< There are sensors, so `legs` are kept.
     std::vector<Leg> legs;
     std::vector<std::pair<Index, Kinetics>> stalled; ///< Kinematic bodies that wait, with the motion they were given.
 

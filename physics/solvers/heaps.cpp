@@ -51,15 +51,21 @@ constexpr std::uint32_t least_weighed = 32;
 /// tower buckles once the strain at its foot, times the square of its height over its width, nears one. No error shows
 /// until it is falling, and so this is foreseen.
 void HeapSolver::brace_towers(const StepContext& context, const Islands& islands) {
-    const Vec3 pull = abs(context.state.settings.gravity);
-    const int up = pull.y >= pull.x && pull.y >= pull.z ? 1 : (pull.x >= pull.z ? 0 : 2);
+    const WorldState& state = context.state;
     std::vector<Aabb> boxes(progress_.size());
-    for (Index i = 0; i < context.state.count(); ++i)
-        if (const std::uint32_t heap = islands.heap_of[i]; heap != no_index)
+    for (Progress& progress : progress_)
+        progress.pull = state.loads.empty() ? abs(state.gravity) : Vec3{0};
+    for (Index i = 0; i < state.count(); ++i)
+        if (const std::uint32_t heap = islands.heap_of[i]; heap != no_index) {
             boxes[heap].include(context.balls[i].centre);
+            if (!state.loads.empty())
+                progress_[heap].pull +=
+                    abs(state.free_acceleration(i)) / static_cast<double>(islands.heaps[heap].bodies);
+        }
     for (std::size_t k = 0; k < boxes.size(); ++k) {
         const Heap& heap = islands.heaps[k];
-        const Vec3 extent = boxes[k].size();
+        const Vec3 extent = boxes[k].size(), pull = progress_[k].pull;
+        const int up = pull.y >= pull.x && pull.y >= pull.z ? 1 : (pull.x >= pull.z ? 0 : 2);
         const double layer = 2 * heap.size, substep = context.interval(heap.intervals) / WideSolver::least_substeps;
         const double slenderness = extent[up] / (std::max(extent[(up + 1) % 3], extent[(up + 2) % 3]) + layer);
         const double strain = 4 * pull[up] * substep * substep * extent[up] / (layer * layer);
@@ -81,7 +87,7 @@ void HeapSolver::prepare(const StepContext& context, const Islands& islands) {
             continue;
         if (state.status[edge.body].jolted)
             context.state.joints[edge.slot].forces = {};
-        if (is_rigid(edge.kind))
+        if (!edge.springy)
             continue;
         const JointDef& joint = state.joints[edge.slot].definition;
         const auto end = [&](BodyId id) {
@@ -97,7 +103,7 @@ void HeapSolver::prepare(const StepContext& context, const Islands& islands) {
     for (std::size_t k = 0; k < progress_.size(); ++k) {
         const Heap& heap = islands.heaps[k];
         progress_[k].refinement = std::max<int>(heap.refinement, progress_[k].least_refinement);
-        if (2 * heap.fresh >= heap.bodies && heap.fresh >= least_weighed && state.settings.gravity != Vec3{0})
+        if (2 * heap.fresh >= heap.bodies && heap.fresh >= least_weighed && progress_[k].pull != Vec3{0})
             progress_[k].weighing_passes = static_cast<int>(
                 std::min(weighing_passes * std::sqrt(std::bit_ceil(heap.fresh)), most_weighing_passes));
     }

@@ -16,6 +16,7 @@ private:
     /// What the solves of this round have shown of a heap. Errors are multiples of their bounds.
     struct Progress {
         int refinement = 0, least_refinement = 0, weighing_passes = 0;
+        Vec3 pull{0}; ///< m/s^2; the mean size, along each axis, of its bodies' free accelerations.
         float error = 0, last_error = 0;
         bool crushed = false; ///< A kinematic body goes on into it, where it is too deep already.
         bool burst = false;   ///< Its joints flung it apart.

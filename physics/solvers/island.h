@@ -30,6 +30,7 @@ struct Interruption {
         contact, ///< The held `pair` strikes.
         joint,   ///< The rope in slot `which` goes taut, or that joint reaches a limit.
         jam,     ///< The kinematic body `which` can go no further without crushing the island.
+        snap,    ///< The joint in slot `which` breaks.
         bend     ///< The island has swung as far as one trajectory for each body can follow.
     };
 
@@ -43,14 +44,16 @@ struct Interruption {
 struct Island {
     std::vector<Index> bodies;
     std::vector<ContactPair> pairs;
-    std::vector<std::uint32_t> joints;        ///< Slots.
-    std::vector<std::uint32_t> locked_joints; ///< Those whose rope or limits no longer rebound, sorted.
+    std::vector<std::uint32_t> joints; ///< Slots.
+    std::vector<std::uint32_t>
+        locked_joints; ///< Those whose rope or limits no longer rebound, and which do not snap; sorted.
 
     // The outcome of the last solve.
     std::optional<Interruption> interruption;
     double effort = 0; ///< Roughly how many multiplications it took.
     int retries = 0;
     bool unresolved = false; ///< Its error is over the bounds.
+    Accounts accounts;       ///< Of the solve, if the settings ask for them.
 
     /// How much more than others it may cost before it is left to the wide solver. That is at its worst on a chain, a
     /// tree, a tower or a great weight, and would let linked solids slip.

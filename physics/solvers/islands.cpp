@@ -20,6 +20,7 @@ void Heap::add(const Heap& other) {
     fresh += other.fresh;
     for_size += other.for_size;
     for_speed = std::max(for_speed, other.for_speed);
+    for_forces = std::max(for_forces, other.for_forces);
     intervals = std::max(intervals, other.intervals);
     refinement = std::max(refinement, other.refinement);
     calm = std::min(calm, other.calm);
@@ -68,12 +69,13 @@ void Islands::join_within(const StepContext& context, std::size_t chunk) {
         parent_[i] = i;
         const Ball& body = context.balls[i];
         const Demand& demand = context.demands[i];
+        // One whose forces vary is an island even by itself.
         // A body whose proxy does not reach to the end of the step must not be left to fly.
         const bool caught = context.later_round || body.intervals > 1;
         tallies_[i] = {Structure::of(body.inverse_mass, body.bulk),
                        {1, demand.fresh ? 1U : 0U, demand.for_size, demand.for_speed, body.intervals, 1,
-                        demand.refinement, demand.calm, demand.size, body.travel, body.travel},
-                       caught,
+                        demand.refinement, demand.calm, demand.size, body.travel, body.travel, demand.for_forces},
+                       caught || (context.forcing.varies(i) && context.roles[i] != Role::asleep),
                        caught};
     }
     crossing_[chunk].clear();
@@ -141,6 +143,12 @@ void Islands::join_joints(const StepContext& context) {
                                      false, true, true});
             tallies_[parent_[joint.body]].structure.jointed = true;
         }
+    const auto takes_part = [&](Index body) {
+        return context.roles[body] != Role::asleep && context.roles[body] != Role::obstacle && context.in_round(body);
+    };
+    for (const Coupling& coupling : context.forcing.couplings)
+        if (coupling.body < coupling.other && takes_part(coupling.body) && takes_part(coupling.other))
+            join_fragments(context, {{coupling.body, coupling.other}, 0, 0, false, true, true});
 }
 
 void Islands::sum_fragments() {
@@ -240,7 +248,8 @@ void Islands::form_heaps(const StepContext& context) {
     }
     for (Heap& heap : heaps) {
         const auto for_size = static_cast<std::uint8_t>((heap.for_size + heap.bodies / 2) / heap.bodies);
-        heap.next_intervals = heap.touching ? std::max(for_size, heap.for_speed) : 1;
+        heap.next_intervals =
+            std::max(heap.for_forces, heap.touching ? std::max(for_size, heap.for_speed) : heap.for_forces);
         heap.intervals = std::max(heap.intervals, heap.next_intervals);
     }
 }

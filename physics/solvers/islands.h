@@ -14,8 +14,9 @@ struct Heap {
 
     float size = Proxy::far, travel = 0; ///< m; the least, and the greatest in an interval.
     float summed_travel = 0;
-    bool touching = false; ///< It has contacts, and not only joints.
-    bool uneven = false;   ///< Its masses are very unequal.
+    std::uint8_t for_forces = 1; ///< Intervals, the most.
+    bool touching = false;       ///< It has contacts, and not only joints.
+    bool uneven = false;         ///< Its masses are very unequal.
 
     void add(const Heap& other);
 };

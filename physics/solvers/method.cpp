@@ -84,4 +84,35 @@ Method choose_method(StepContext& context, const Island& island) {
     return choose_method(structure, is_due(state), edges);
 }
 
+double leniency_of(const WorldState& state, const Island& island, bool uneven) {
+    constexpr double for_tree = 10;
+    const auto held = static_cast<std::size_t>(std::ranges::count_if(island.pairs, &ContactPair::held));
+    if (island.bodies.size() <= few_bodies)
+        return 1;
+    if (4 * (held + island.joints.size()) > 5 * island.bodies.size())
+        return uneven ? for_tree : 1;
+    const auto linked = [&](const ContactPair& each) {
+        return may_interlock(state.traits[each.pair.a], state.traits[each.pair.b]);
+    };
+    return std::ranges::any_of(island.pairs, linked) ? infinity : for_tree;
+}
+
+void note_difficulty(WorldState& state, const Island& island, const Difficulty& difficulty, bool first) {
+    if (island.bodies.size() <= few_bodies)
+        return;
+    constexpr int patience = 6, respite = 4 * crowded_steps; ///< Steps.
+    int restless = 0;
+    for (const Index body : island.bodies)
+        restless = std::max<int>(restless, state.status[body].restless);
+    if (first)
+        restless = difficulty.restless && island.leniency == 1 && island.joints.empty() ? restless + 1
+                                                                                        : std::max(restless - 1, 0);
+    for (const Index body : island.bodies) {
+        Status& status = state.status[body];
+        status.restless = static_cast<std::uint8_t>(std::min(restless, patience - 1));
+        if (restless >= patience || difficulty.indeterminate)
+            status.crowded = restless >= patience ? respite : crowded_steps;
+    }
+}
+
 } // namespace carom::physics

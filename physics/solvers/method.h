@@ -44,4 +44,17 @@ bool surely_wide(const Structure& island, bool due);
 /// Of an island that has been listed. Changes the `places` of its bodies.
 Method choose_method(StepContext& context, const Island& island);
 
+/// See Island::leniency. It goes to an island with about as many constraints as bodies, or with very unequal masses.
+double leniency_of(const WorldState& state, const Island& island, bool uneven);
+
+/// What the direct solver met in an island.
+struct Difficulty {
+    bool restless;      ///< Contacts kept changing between sticking, slipping and lifting.
+    bool indeterminate; ///< Friction left no single answer to converge on.
+};
+
+/// Counts a heap as bulk in the next choices, if the direct solver finds no answer for it, or a new one at every
+/// substep for long. `first` is whether this is the step's first solve.
+void note_difficulty(WorldState& state, const Island& island, const Difficulty& difficulty, bool first);
+
 } // namespace carom::physics

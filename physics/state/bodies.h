@@ -2,6 +2,7 @@
 
 #include "collision/pipeline/broad_phase.h"
 #include "collision/pipeline/convex_pairs.h"
+#include "physics/state/flat.h"
 
 #include <carom/body.h>
 #include <carom/shape_table.h>
@@ -38,6 +39,7 @@ struct Traits {
     TestClass tests = TestClass::primitive;
     bool solid = false;    ///< Neither a sensor nor removed.
     bool isotropic = true; ///< Its three moments are equal, so its spin is constant in flight.
+    Flat flat = Flat::no;  ///< The world's. A flat body counts as isotropic, with its moment about the normal.
     /// Bit (slot % 32) is set for each body with which it may appear in WorldState::pair_rules.
     std::uint32_t ruled = 0;
     std::uint32_t joints = 0;     ///< How many it has.
@@ -69,6 +71,9 @@ struct Traits {
             return spin / inverse_inertia.x;
         const Quat frame = orientation * axes;
         return frame * ((conjugate(frame) * spin) / inverse_inertia);
+    }
+    double kinetic_energy(const Kinetics& k) const {
+        return 0.5 * (length_squared(k.velocity) / inverse_mass + dot(k.spin, momentum_of(k.spin, k.orientation)));
     }
     Mat3 world_inverse_inertia(const Quat& orientation) const {
         if (isotropic)

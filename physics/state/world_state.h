@@ -40,6 +40,7 @@ public:
     bool used(std::uint32_t slot) const { return slots_[slot].used; }
     Key id(std::uint32_t slot) const { return {slot, slots_[slot].generation}; }
     void prefetch_id(std::uint32_t slot) const { prefetch(slots_[slot].generation); }
+    bool empty() const { return vacant_.size() == slots_.size(); }
     std::uint32_t size() const { return static_cast<std::uint32_t>(slots_.size()); }
     Record& operator[](std::uint32_t slot) { return slots_[slot].record; }
     const Record& operator[](std::uint32_t slot) const { return slots_[slot].record; }
@@ -49,7 +50,9 @@ private:
     std::vector<std::uint32_t> vacant_;
 };
 
-/// The part of a body that steps do not read.
+class WettedShape;
+
+/// The part of a body that only forces read in a step.
 struct BodyRecord {
     Index index = no_index;
     ShapePtr shape;
@@ -57,13 +60,22 @@ struct BodyRecord {
     std::optional<double> given_mass;
     double mass = 0;
     Vec3 inertia{0};
+    double linear_drag = 0, charge = 0;
+    std::optional<double> drag_coefficient;
+    std::shared_ptr<const WettedShape> wetted; ///< Of a dynamic body, while the world has fluids.
+
+    bool sensitive() const { return linear_drag != 0 || charge != 0; }
 };
 
 struct JointRecord {
-    static constexpr std::size_t most_rows = 8;
-    JointDef definition;
+    static constexpr std::size_t most_rows = 11;
     std::array<double, most_rows> forces{}; ///< Of its rows, at the end of the last step.
-    double angle = 0;                       ///< rad; a recent one, if it is a hinge that counts whole turns.
+    JointDef definition;
+    /// rad; recent ones, of a hinge that counts whole turns or of the two joints of a gear.
+    std::array<double, 2> angles{};
+    double phase = 0;                                      ///< Gear: the second position less `ratio` times the first.
+    double keep_off = 0;                                   ///< m; how near a pulley's anchors may come to its wheels.
+    std::shared_ptr<const std::array<JointDef, 2>> geared; ///< A gear's copy of its joints.
 };
 
 struct PairRule {
@@ -71,13 +83,25 @@ struct PairRule {
     int parting_joints = 0; ///< How many joints keep the pair from colliding.
 };
 
-struct Load {
-    Vec3 force{0}, torque{0};
-};
+inline Load& operator+=(Load& sum, const Load& load) {
+    sum.force += load.force;
+    sum.torque += load.torque;
+    return sum;
+}
+
+inline Accounts& operator+=(Accounts& sum, const Accounts& more) {
+    for (const auto entry : {&Accounts::motors, &Accounts::applied, &Accounts::drivers, &Accounts::edits,
+                             &Accounts::friction, &Accounts::drag, &Accounts::impacts, &Accounts::error})
+        sum.*entry += more.*entry;
+    return sum;
+}
 
 /// Everything that decides a world's future. A snapshot is a copy of it.
 struct WorldState {
     WorldSettings settings;
+    Vec3 gravity{0};           ///< As far as bodies are free to follow it.
+    Vec3 up{0, 1, 0};          ///< Along which the fluids' levels are measured.
+    std::vector<Fluid> layers; ///< The fluids, from the top down.
     double time = 0;
     double time_error = 0; ///< What the sum of the steps has lost to rounding.
     std::uint64_t steps = 0;
@@ -86,9 +110,15 @@ struct WorldState {
     std::vector<Kinetics> kinetics;
     std::vector<Traits> traits;
     std::vector<Status> status;
-    std::vector<Load> loads; ///< By slot, for the next step; only as long as needed.
+    /// These three are by slot, and only as long as needed.
+    std::vector<Load> applied;      ///< From outside, for the next step.
+    std::vector<Load> loads;        ///< During a step, all but gravity, as it is expected halfway.
+    std::vector<Load> waking_loads; ///< What does not depend on speed, when the body was last awake.
+    Slots<ForceId, ForceDef> forces;
+    Index sensitive = 0; ///< How many bodies are.
     std::vector<ContactChunk> contacts;
     Slots<JointId, JointRecord> joints;
+    int gears = 0;                                          ///< How many of them are.
     std::unordered_map<std::uint64_t, PairRule> pair_rules; ///< By pair_key() of the slots.
     std::vector<IndexPair> sensed; ///< The slots of each sensor and of a body that touches it, sorted.
 
@@ -99,14 +129,28 @@ struct WorldState {
     bool dormant = false;     ///< Nothing was awake or moving in the last step.
     std::uint32_t last_island = 0;
 
+    Accounts accounts;
+    std::optional<double> counted_energy; ///< J, when the accounts were last brought up to date.
+
     Index count() const { return static_cast<Index>(traits.size()); }
     Index index_of(BodyId id) const { return id ? records[id.slot].index : no_index; }
     BodyId id_of(Index index) const { return records.id(traits[index].slot); }
     Load load_of(Index index) const { return traits[index].slot < loads.size() ? loads[traits[index].slot] : Load{}; }
     /// The acceleration of a dynamic body that nothing holds.
     Vec3 free_acceleration(Index index) const {
-        return loads.empty() ? settings.gravity : settings.gravity + load_of(index).force * traits[index].inverse_mass;
+        return loads.empty() ? gravity : gravity + load_of(index).force * traits[index].inverse_mass;
     }
+    /// m/s^2, the greater of a pair's free accelerations.
+    double pull(const IndexPair& pair) const {
+        const auto of = [&](Index i) { return traits[i].dynamic() ? length_squared(free_acceleration(i)) : 0; };
+        return std::sqrt(std::max(of(pair.a), of(pair.b)));
+    }
+    /// Whether anything but gravity and `applied` may act.
+    bool forced() const {
+        return sensitive > 0 || !layers.empty() || !forces.empty() || settings.gravitational_constant != 0;
+    }
+    /// Whether a slot has a joint that is not broken.
+    bool holds(std::uint32_t joint) const { return joints.used(joint) && !joints[joint].definition.broken; }
 };
 
 inline IndexPair ordered(std::uint32_t a, std::uint32_t b) {

@@ -1,6 +1,7 @@
 #include "physics/step/flight.h"
 
 #include "physics/constraints/contact_law.h"
+#include "physics/forces/preparation.h"
 #include "physics/motion/tumbling.h"
 #include "physics/step/intervals.h"
 #include "physics/step/sleep.h"
@@ -16,11 +17,12 @@ namespace {
     Ball& ball = context.balls[i];
     ball.intervals = awake && bulk ? state.status[i].intervals : 1;
     if (awake)
-        context.demands[i] = demand_of(state, i, context.duration);
+        context.demands[i] = demand_of(context, i);
     const double duration = context.interval(ball.intervals);
 
     const Material material = overridden(body.material, state.settings.material);
-    const bool plain = awake && body.ruled == 0 && !context.is_taken_over(i);
+    const bool plain = awake && body.ruled == 0 && !context.is_taken_over(i) && !sticks(material) &&
+                       body.flat == Flat::no && (state.loads.empty() || state.load_of(i).force == Vec3{0});
     ball.centre = k.centre;
     ball.velocity = k.velocity;
     ball.radius = plain ? static_cast<float>(body.radius) : 0;
@@ -39,6 +41,16 @@ namespace {
     return Aabb{box.min - max(fall, 0.0), box.max - min(fall, 0.0)}.grown(tolerance::slack * body.size);
 }
 
+/// The solvers keep to the plane but for rounding, and this takes that away.
+void keep_flat(const Kinetics& start, Kinetics& end, Flat flat) {
+    end.centre = along_plane(end.centre, flat) + about_normal(start.centre, flat);
+    end.velocity = along_plane(end.velocity, flat);
+    end.spin = about_normal(end.spin, flat);
+    const Quat turn = end.orientation * conjugate(start.orientation);
+    if (const Vec3 axis{turn.x, turn.y, turn.z}; along_plane(axis, flat) != Vec3{0})
+        end.orientation = normalize(Quat{turn.w, about_normal(axis, flat)} * start.orientation);
+}
+
 } // namespace
 
 void launch(StepContext& context, std::size_t chunk, bool reusable) {
@@ -46,7 +58,7 @@ void launch(StepContext& context, std::size_t chunk, bool reusable) {
     ChunkWork& work = context.work[chunk];
     work.clear_lists();
     work.touching.clear();
-    work.pairs = work.points = work.drowsy = work.deferred = 0;
+    work.pairs = work.points = work.drowsy = work.deferred = work.bulk = 0;
     const auto quiet = [&](Index i) {
         return !state.status[i].edited &&
                (context.roles[i] == Role::asleep ? state.status[i].asleep : context.roles[i] == Role::obstacle);
@@ -71,6 +83,8 @@ void launch(StepContext& context, std::size_t chunk, bool reusable) {
         const bool awake = body.dynamic() && !status.asleep;
         context.lasting_bulk[i] = 0;
         if (awake) {
+            if (status.bulk && status.intervals > 1)
+                renew_load(context, i, context.interval(status.intervals));
             context.set_flying(i, 0);
         } else {
             context.roles[i] = body.dynamic() ? Role::asleep : Role::obstacle;
@@ -87,6 +101,8 @@ void launch(StepContext& context, std::size_t chunk, bool reusable) {
 }
 
 Proxy relaunch(StepContext& context, Index i) {
+    catch_up_attraction(context, i, context.round_start);
+    renew_load(context, i, context.interval(context.state.status[i].intervals));
     context.set_flying(i, context.round_start);
     context.roles[i] = Role::bulk;
     const Aabb box = describe(context, i, true, true);
@@ -114,6 +130,10 @@ void land(StepContext& context, std::size_t chunk, std::span<const std::uint32_t
         prefetch(context.starts[ahead]);
         Kinetics& end = state.kinetics[i];
         context.trajectories[i].advance(body, end, time);
+        if (role == Role::bulk)
+            catch_up_attraction(context, i, time);
+        if (body.flat != Flat::no)
+            keep_flat(start, end, body.flat);
         // Whatever is not finite makes the sum so.
         const Vec3 sum = end.centre + end.velocity + end.spin;
         if (!std::isfinite(sum.x + sum.y + sum.z + end.orientation.w))
@@ -134,10 +154,12 @@ void land(StepContext& context, std::size_t chunk, std::span<const std::uint32_t
         else if (status.crowded > 0)
             --status.crowded;
         // Where a pile is forming, what will not bounce is about to join it, and may as well be caught at once.
-        const bool joining =
-            taken_over && 2 * body.material.restitution * length(end.velocity) < length(state.settings.gravity) * time;
+        const bool joining = taken_over && 2 * body.material.restitution * length(end.velocity) <
+                                               length(state.free_acceleration(i)) * time;
         status.bulk = context.lasting_bulk[i] != 0 || status.crowded > 0 || joining;
-        status.supported = role != Role::flying;
+        if (role != Role::grouped) // The direct solver knows whether anything holds its bodies.
+            status.supported = role != Role::flying;
+        context.work[chunk].bulk += role == Role::bulk ? 1 : 0;
         if (state.settings.sleep) {
             watch_stillness(status, body, start, end, time);
             // An impact may have changed who rests on whom since the islands were found.

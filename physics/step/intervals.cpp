@@ -14,6 +14,8 @@ constexpr double longest_fall = 0.4;
 constexpr double longest_solid_travel = 1.2;
 /// The same for a body on a joint, so that the solver can catch what it meets.
 constexpr double longest_jointed_travel = 2.5;
+/// rad of what force_rate() gives, for which the wide solver may hold a force steady.
+constexpr double longest_force_turn = 0.5;
 /// How many of its own widths the typical body of a crowd may cover in one part of a step.
 constexpr double longest_travel = 3;
 
@@ -23,7 +25,9 @@ std::uint8_t whole(double count) {
 
 } // namespace
 
-Demand demand_of(const WorldState& state, Index i, double duration) {
+Demand demand_of(const StepContext& context, Index i) {
+    const WorldState& state = context.state;
+    const double duration = context.duration;
     const Traits& body = state.traits[i];
     const Status& status = state.status[i];
     Demand demand{1,
@@ -33,7 +37,7 @@ Demand demand_of(const WorldState& state, Index i, double duration) {
                   status.fresh,
                   static_cast<float>(body.size)};
     const double time = duration / longest_fall, fall = time * time / body.size;
-    if (const double square = length_squared(state.settings.gravity) * fall * fall; square > 1)
+    if (const double square = length_squared(state.free_acceleration(i)) * fall * fall; square > 1)
         demand.for_size = whole(std::sqrt(std::sqrt(square)));
     if (const bool solid = !body.round() && status.supported && is_freeform(body); solid || is_jointed(body)) {
         const Kinetics& k = state.kinetics[i];
@@ -41,6 +45,8 @@ Demand demand_of(const WorldState& state, Index i, double duration) {
         demand.for_speed =
             whole(speed * duration / ((solid ? longest_solid_travel : longest_jointed_travel) * body.size));
     }
+    if (context.forcing.varies(i))
+        demand.for_forces = whole(context.forcing.rates[i] * duration / longest_force_turn);
     return demand;
 }
 

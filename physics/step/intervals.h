@@ -6,8 +6,8 @@
 // intervals, and has its contacts found anew for each.
 namespace carom::physics {
 
-/// What an awake body asks of the wide solver for a step of `duration`.
-Demand demand_of(const WorldState& state, Index body, double duration);
+/// What an awake body asks of the wide solver.
+Demand demand_of(const StepContext& context, Index body);
 
 /// Into how many parts the whole step is cut, so that the swept boxes of a fast crowd do not all overlap. That is done
 /// only while everything flies, when it changes nothing but the rounding.

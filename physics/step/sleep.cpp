@@ -29,7 +29,7 @@ void note_sleeper(const WorldState& state, Index a, Index b, const Stirs& stirs,
 template <class Stirs>
 void note_joined(const WorldState& state, const Stirs& stirs, std::vector<std::uint32_t>& islands) {
     for (std::uint32_t slot = 0; slot < state.joints.size(); ++slot)
-        if (const JointDef& joint = state.joints[slot].definition; state.joints.used(slot) && joint.b)
+        if (const JointDef& joint = state.joints[slot].definition; state.holds(slot) && joint.b)
             note_sleeper(state, state.index_of(joint.a), state.index_of(joint.b), stirs, islands);
 }
 
@@ -88,17 +88,22 @@ bool wake_touched(StepContext& context) {
     std::vector<std::uint32_t> islands;
     for (const std::vector<std::uint32_t>& some : found)
         islands.insert(islands.end(), some.begin(), some.end());
-    note_joined(
-        state, [&](Index body) { return context.proxies[body].active; }, islands);
+    const auto active = [&](Index body) { return context.proxies[body].active; };
+    note_joined(state, active, islands);
+    for (const Coupling& coupling : context.forcing.couplings)
+        note_sleeper(state, coupling.body, coupling.other, active, islands);
     sort_unique(islands);
     return !wake_islands(context.state, islands).empty();
 }
 
 void watch_stillness(Status& status, const Traits& body, const Kinetics& start, const Kinetics& end, double duration) {
-    // A ball that spins steadily on the spot may sleep, and spins on in its sleep.
+    // A ball that spins steadily on the spot may sleep, and spins on in its sleep. But a joint may count its turns.
+    const Vec3f turned =
+        body.round() ? Vec3f{is_jointed(body) ? end.spin * duration : (end.spin - start.spin) * double{patience}}
+                     : status.turned;
     const float fading = std::max(0.0F, 1 - static_cast<float>(duration) / patience);
     status.wander = status.wander * fading + status.moved;
-    status.twist = status.twist * fading + (body.round() ? Vec3f{end.spin - start.spin} * patience : status.turned);
+    status.twist = status.twist * fading + turned;
     status.drowsy = false;
     const double limit = stillness(status, body);
     if (length(status.wander) + body.reach * length(status.twist) > limit) {

@@ -1,12 +1,16 @@
 #include "physics/step/stepper.h"
 
 #include "collision/base/parallel.h"
+#include "physics/constraints/breaking.h"
 #include "physics/contacts/narrow_phase.h"
+#include "physics/forces/preparation.h"
 #include "physics/motion/tumbling.h"
 #include "physics/solvers/direct/island_solver.h"
 #include "physics/state/spatial_order.h"
+#include "physics/step/energy.h"
 #include "physics/step/flight.h"
 #include "physics/step/intervals.h"
+#include "physics/step/readings.h"
 #include "physics/step/sensors.h"
 #include "physics/step/sleep.h"
 
@@ -41,8 +45,9 @@ void Stepper::list_joints() {
     const WorldState& state = context_.state;
     context_.joint_ends.clear();
     context_.joint_edges.clear();
+    context_.breakable.clear();
     for (std::uint32_t slot = 0; slot < state.joints.size(); ++slot) {
-        if (!state.joints.used(slot))
+        if (!state.holds(slot))
             continue;
         const JointDef& joint = state.joints[slot].definition;
         const Index a = state.index_of(joint.a), b = joint.b ? state.index_of(joint.b) : a;
@@ -52,7 +57,9 @@ void Stepper::list_joints() {
         if (second)
             context_.joint_ends.push_back({b, slot});
         if (first || second)
-            context_.joint_edges.push_back({{a, b}, first ? a : b, slot, joint.kind});
+            context_.joint_edges.push_back({{a, b}, first ? a : b, slot, joint.kind, has_spring(joint)});
+        if (can_break(joint))
+            context_.breakable.push_back(slot);
     }
     std::ranges::sort(context_.joint_ends);
     std::ranges::stable_sort(context_.joint_edges, {}, &JointEdge::body);
@@ -103,13 +110,17 @@ bool Stepper::find_pairs() {
     }
 }
 
-/// Finds the round's contacts and islands, and gives their bodies trajectories.
-void Stepper::solve_round(Stopwatch& watch) {
-    StepStatistics& statistics = context_.statistics;
+void Stepper::find_islands() {
     parallel_for(context_.chunks(), [&](std::size_t chunk) {
         narrow_phase(context_, chunk);
         islands_.join_within(context_, chunk);
     });
+}
+
+/// Finds the round's contacts and islands, and gives their bodies trajectories.
+void Stepper::solve_round(Stopwatch& watch) {
+    StepStatistics& statistics = context_.statistics;
+    find_islands();
     statistics.narrow_phase_time += watch.lap();
 
     islands_.assign(context_);
@@ -211,6 +222,13 @@ void Stepper::finish() {
         state.status[body].stalled = true;
     }
     context_.statistics.stalls += static_cast<int>(context_.stalled.size());
+    context_.statistics.bulk_bodies = 0;
+    for (const ChunkWork& work : context_.work)
+        context_.statistics.bulk_bodies += work.bulk;
+    if (state.settings.keep_accounts) {
+        queue_.enter_solves();
+        enter_remaining_work(context_);
+    }
     if (std::ranges::any_of(context_.work, &ChunkWork::drowsy))
         put_to_sleep(context_, islands_);
     for (ChunkWork& work : context_.work) {
@@ -218,6 +236,8 @@ void Stepper::finish() {
         if (std::exchange(work.broken, no_index) != no_index)
             broken_ = true;
     }
+    if (!context_.breakable.empty())
+        finish_breaking(context_);
 }
 
 void Stepper::advance(double duration) {
@@ -226,6 +246,7 @@ void Stepper::advance(double duration) {
     context_.duration = duration;
     reusable_ = !keep_spatial_order(state) && reusable_;
     size_context();
+    prepare_forces(context_, 0.5 * duration);
     state.dormant = !find_pairs();
     context_.statistics.broad_phase_time += watch.lap();
     if (state.dormant)
@@ -246,27 +267,67 @@ void Stepper::forget() {
 void Stepper::clear() {
     clear_and_trim(context_.impacts);
     sensor_events_.clear();
+    context_.breaks.clear();
     context_.statistics = {};
+    context_.accounts = {};
+    context_.clock = context_.state.time;
+}
+
+Readings Stepper::read() {
+    WorldState& state = context_.state;
+    clear();
+    wake_edited(state);
+    context_.duration = state.settings.step;
+    keep_spatial_order(state);
+    size_context();
+    prepare_forces(context_, 0);
+    Readings readings;
+    read_free_forces(context_, readings);
+    if (find_pairs()) {
+        find_islands();
+        islands_.assign(context_);
+        // The bulk keeps the forces that its last step left, if it has had one.
+        if (std::ranges::any_of(islands_.heaps, &Heap::fresh))
+            heap_solver_.solve(context_, islands_);
+        parallel_for(islands_.direct.size(), [&](std::size_t k) { weigh_island(context_, islands_.direct[k]); });
+        state.kinetics = context_.starts;
+    }
+    read_constraints(context_, readings);
+    return readings;
+}
+
+void Stepper::check_outcome() {
+    const WorldState& state = context_.state;
+    const bool broken = std::exchange(broken_, false);
+    if (const std::uint32_t slot = std::exchange(context_.forcing.failed, no_index); slot != no_index)
+        throw Error((state.forces[slot].name.empty() ? "a force" : state.forces[slot].name) +
+                    " is not a finite number in the step after " + std::to_string(state.time) + " s");
+    if (broken)
+        throw Error("the simulation has broken down at " + std::to_string(state.time) +
+                    " s: a body's position or velocity is no longer a finite number");
 }
 
 void Stepper::step(double duration) {
     WorldState& state = context_.state;
     Stopwatch watch;
     clear();
-    context_.clock = state.time;
+    if (state.settings.keep_accounts)
+        open_accounts(state);
     joints_listed_ = joints_listed_ && !state.edited;
     wake_edited(state);
+    state.dormant = state.dormant && state.forces.empty(); // They may depend on the time.
     int left = state.dormant ? 1 : flight_parts(state, duration);
     const double part = duration / left;
     for (; left > 0 && !state.dormant && !broken_; left -= state.dormant ? 0 : 1)
         advance(part);
-    if (std::exchange(broken_, false))
-        throw Error("the simulation has broken down at " + std::to_string(state.time) +
-                    " s: a body's position or velocity is no longer a finite number");
+    state.applied.clear();
+    state.loads.clear();
+    check_outcome();
     for (Index i = 0; i < state.count() && left > 0; ++i)
         if (state.kinetics[i].spin != Vec3{0})
             coast(state.traits[i], state.kinetics[i], left * part);
-    state.loads.clear();
+    if (state.settings.keep_accounts && !state.dormant)
+        close_accounts(context_);
 
     // Compensated summation: a million steps of 1/60 s still add up to the last bit.
     const double increment = duration - state.time_error, sum = state.time + increment;
@@ -276,6 +337,7 @@ void Stepper::step(double duration) {
 
     if (!std::ranges::is_sorted(context_.impacts, {}, &Impact::time))
         std::ranges::stable_sort(context_.impacts, {}, &Impact::time);
+    std::ranges::stable_sort(context_.breaks, {}, &JointBreak::time);
     context_.statistics.impacts = static_cast<int>(context_.impacts.size());
     context_.statistics.total_time = watch.lap();
 }

@@ -10,11 +10,15 @@ class Stepper {
 public:
     Stepper(WorldState& state, const ShapeTable& shapes) : context_{state, shapes} {}
 
-    /// Throws Error if it leaves a body's state not finite.
+    /// Throws Error if a force is not finite, or it leaves a body's state so.
     void step(double duration);
     /// Forgets everything about the last step, after the state has been replaced.
     void forget();
 
+    /// The forces of the present instant. It spoils the state, which is therefore to be a copy.
+    Readings read();
+
+    std::span<const JointBreak> joint_breaks() const { return context_.breaks; }
     std::span<const Impact> impacts() const { return context_.impacts; }
     std::span<const SensorEvent> sensor_events() const { return sensor_events_; }
     const StepStatistics& statistics() const { return context_.statistics; }
@@ -26,11 +30,13 @@ private:
     void list_joints();
     void size_context();
     bool find_pairs();
+    void find_islands();
     void solve_round(Stopwatch& watch);
     void begin_later_round(std::span<const Index> bodies, double time);
     std::vector<Index> due_at(double time);
     void take_impacts(Stopwatch& watch);
     void finish();
+    void check_outcome();
     void advance(double duration);
 
     StepContext context_;

@@ -1,4 +1,7 @@
+#include "physics/forces/wetted_shape.h"
 #include "physics/world/world_parts.h"
+
+#include <utility>
 
 namespace carom {
 namespace {
@@ -10,12 +13,37 @@ bool is_coefficient(double value) {
 void check(const Material& material) {
     require(material.restitution >= 0 && material.restitution <= 1, "restitution must be from 0 to 1");
     require(is_coefficient(material.friction), "friction must be finite and not negative");
+    require(is_coefficient(material.static_friction), "static friction must be finite and not negative");
     require(is_coefficient(material.rolling_friction), "rolling friction must be finite and not negative");
 }
 
 void check(const MaterialOverride& material) {
     check(Material{material.restitution.value_or(0), material.friction.value_or(0),
-                   material.rolling_friction.value_or(0)});
+                   material.rolling_friction.value_or(0), material.static_friction.value_or(0)});
+}
+
+void check(const WorldSettings& settings) {
+    require(is_finite(settings.gravity), "gravity must be finite");
+    require(settings.step > 0 && settings.step < infinity, "the step must be positive and finite");
+    check(settings.material);
+    make_broad_phase(settings.broad_phase);
+    require(is_coefficient(settings.gravitational_constant),
+            "the gravitational constant must be finite and not negative");
+    require(is_finite(settings.electric_field) && is_finite(settings.magnetic_field), "a field must be finite");
+    for (const Fluid& fluid : settings.fluids) {
+        require(is_coefficient(fluid.density), "a fluid's density must be finite and not negative");
+        require(fluid.level > -infinity && is_finite(fluid.velocity), "a fluid's level and velocity must be finite");
+        require(std::ranges::count(settings.fluids, fluid.level, &Fluid::level) == 1,
+                "two fluids cannot have the same level");
+    }
+}
+
+/// Whether bodies that rest under one set of settings do so under the other.
+bool same_rest(WorldSettings a, const WorldSettings& b) {
+    a.step = b.step;
+    a.broad_phase = b.broad_phase;
+    a.keep_accounts = b.keep_accounts;
+    return a == b;
 }
 
 void check(const BodyState& state) {
@@ -43,9 +71,19 @@ std::pair<Traits, BodyRecord> digest(const BodyDef& definition) {
     const double weight = definition.mass.value_or(definition.density);
     require(weight > 0 && weight < infinity, "a body's mass or density must be positive and finite");
 
+    require(is_coefficient(definition.linear_drag) && is_coefficient(definition.drag_coefficient.value_or(0)),
+            "a body's drag must be finite and not negative");
+    require(std::isfinite(definition.charge), "a body's charge must be finite");
+
     const Shape& shape = *definition.shape;
+    require(definition.charge == 0 || shape.reach() < infinity, "a plane has no centre, and so cannot have a charge");
     const VolumeProperties volume = shape.volume_properties();
-    BodyRecord record{no_index, definition.shape, definition.density, definition.mass};
+    BodyRecord record{.shape = definition.shape,
+                      .density = definition.density,
+                      .given_mass = definition.mass,
+                      .linear_drag = definition.linear_drag,
+                      .charge = definition.charge,
+                      .drag_coefficient = definition.drag_coefficient};
     Traits body{.radius = shape.kind() == ShapeKind::sphere ? static_cast<const Sphere&>(shape).radius() : 0,
                 .size = shape.half_thickness(),
                 .reach = shape.reach(),
@@ -64,16 +102,44 @@ std::pair<Traits, BodyRecord> digest(const BodyDef& definition) {
     if (body.dynamic()) {
         require(volume.volume > 0, "a shape that encloses nothing, such as a plane or an open mesh, cannot be dynamic");
         body.inverse_mass = 1 / record.mass;
-        body.inverse_inertia = 1.0 / record.inertia;
-        require(is_finite(record.inertia) && is_finite(body.inverse_inertia),
+        require(is_finite(record.inertia) && is_finite(1.0 / record.inertia),
                 "a body's mass and size are out of range");
-        const auto [least, most] = std::minmax({record.inertia.x, record.inertia.y, record.inertia.z});
-        body.isotropic = most - least <= 1e-12 * most;
     }
     return {body, record};
 }
 
 } // namespace
+
+std::shared_ptr<const WettedShape> World::Parts::wetted_shape(const ShapePtr& shape) {
+    if (wetted.size() > 2 * std::size_t{state.count()} + 16)
+        std::erase_if(wetted, [](const auto& entry) { return entry.second.second.expired(); });
+    auto& [owner, known] = wetted[shape.get()];
+    auto found = owner.expired() ? nullptr : known.lock();
+    if (!found)
+        known = found = std::make_shared<const WettedShape>(*shape, shapes.convex(shape->kind(), shape->kind()));
+    owner = shape;
+    return found;
+}
+
+void World::Parts::adapt(Index index) {
+    Traits& body = state.traits[index];
+    Kinetics& k = state.kinetics[index];
+    body.flat = state.settings.flat;
+    k.velocity = along_plane(k.velocity, body.flat);
+    k.spin = about_normal(k.spin, body.flat);
+    if (!body.dynamic())
+        return;
+    BodyRecord& record = state.records[body.slot];
+    if (state.layers.empty() != !record.wetted)
+        record.wetted = state.layers.empty() ? nullptr : wetted_shape(record.shape);
+    const auto [least, most] = std::minmax({record.inertia.x, record.inertia.y, record.inertia.z});
+    body.isotropic = most - least <= 1e-12 * most || body.flat != Flat::no;
+    body.inverse_inertia = 1.0 / record.inertia;
+    if (body.flat != Flat::no) {
+        const Vec3 normal = conjugate(k.orientation * body.axes) * about_normal(Vec3{1}, body.flat);
+        body.inverse_inertia = Vec3{1 / dot(normal, record.inertia * normal)};
+    }
+}
 
 World::World(const WorldSettings& settings, const ShapeTable& shapes) : parts_(std::make_unique<Parts>()) {
     parts_->shapes = shapes;
@@ -90,17 +156,22 @@ const WorldSettings& World::settings() const {
 }
 
 void World::set_settings(const WorldSettings& settings) {
-    require(is_finite(settings.gravity), "gravity must be finite");
-    require(settings.step > 0 && settings.step < infinity, "the step must be positive and finite");
-    check(settings.material);
-    make_broad_phase(settings.broad_phase);
+    check(settings);
     WorldState& state = parts_->state;
-    if (settings.gravity != state.settings.gravity || settings.material != state.settings.material ||
-        settings.sleep != state.settings.sleep)
-        for (Index body = 0; body < state.count(); ++body)
-            if (state.status[body].asleep || state.status[body].still_time > 0)
-                parts_->touch(body);
+    const bool disturbing = !same_rest(state.settings, settings), flattening = settings.flat != state.settings.flat;
     state.settings = settings;
+    state.gravity = along_plane(settings.gravity, settings.flat);
+    state.up = settings.gravity == Vec3{0} ? Vec3{0, 1, 0} : -normalize(settings.gravity);
+    state.layers = settings.fluids;
+    std::ranges::sort(state.layers, std::greater{}, &Fluid::level);
+    if (!settings.keep_accounts)
+        state.counted_energy.reset();
+    state.edited = state.edited || disturbing;
+    for (Index body = 0; body < state.count() && disturbing; ++body) {
+        parts_->adapt(body);
+        if (flattening || state.status[body].asleep || state.status[body].still_time > 0)
+            parts_->touch(body);
+    }
 }
 
 void World::set_threads(int count) {
@@ -118,6 +189,8 @@ BodyId World::add_body(const BodyDef& definition) {
     state.traits.push_back(body);
     state.kinetics.push_back(kinetics_of(body, definition.state));
     state.status.emplace_back();
+    state.sensitive += record.sensitive() ? 1 : 0;
+    parts_->adapt(record.index);
     parts_->touch(record.index);
     return id;
 }
@@ -133,8 +206,12 @@ void World::remove_body(BodyId id) {
             return rule.first >> 32U == id.slot || static_cast<std::uint32_t>(rule.first) == id.slot;
         });
     std::erase_if(state.sensed, [&](const IndexPair& pair) { return pair.a == id.slot || pair.b == id.slot; });
-    if (id.slot < state.loads.size())
-        state.loads[id.slot] = {};
+    for (std::uint32_t slot = 0; slot < state.forces.size(); ++slot)
+        if (const ForceDef& force = state.forces[slot]; force.body == id || std::ranges::count(force.reads, id) > 0)
+            remove_force(state.forces.id(slot));
+    if (id.slot < state.applied.size())
+        state.applied[id.slot] = {};
+    state.sensitive -= state.records[id.slot].sensitive() ? 1 : 0;
     parts_->touch(body);
     state.traits[body] = {};
     state.records.remove(id.slot);
@@ -157,7 +234,8 @@ std::vector<BodyId> World::bodies() const {
 BodyDef World::body(BodyId id) const {
     const Traits& body = parts_->state.traits[parts_->index(id)];
     const BodyRecord& record = parts_->state.records[id.slot];
-    return {record.shape, state(id), body.motion, body.material, record.density, record.given_mass, !body.solid};
+    return {record.shape,      state(id),   body.motion,        body.material,           record.density,
+            record.given_mass, !body.solid, record.linear_drag, record.drag_coefficient, record.charge};
 }
 
 void World::set_body(BodyId id, const BodyDef& definition) {
@@ -168,9 +246,13 @@ void World::set_body(BodyId id, const BodyDef& definition) {
     body.ruled = world.traits[index].ruled;
     body.joints = world.traits[index].joints;
     record.index = index;
-    world.traits[index] = body;
-    world.records[id.slot] = record;
+    const BodyRecord old = std::exchange(world.records[id.slot], record); // It keeps the wetted shape alive.
+    const bool same_motion = std::exchange(world.traits[index], body).motion == body.motion;
+    world.sensitive += (record.sensitive() ? 1 : 0) - (old.sensitive() ? 1 : 0);
     world.kinetics[index] = kinetics_of(body, definition.state);
+    parts_->adapt(index);
+    if (!same_motion && body.joints > 0)
+        parts_->renew_gears({});
     Status& status = world.status[index];
     status.turned = status.acceleration = Vec3f{0};
     status.bulk = status.bulk && body.dynamic();
@@ -189,6 +271,8 @@ void World::set_state(BodyId id, const BodyState& wanted) {
     if (wanted == state(id))
         return;
     parts_->state.kinetics[body] = kinetics_of(parts_->state.traits[body], wanted);
+    if (settings().flat != Flat::no)
+        parts_->adapt(body);
     parts_->touch(body);
 }
 
@@ -201,30 +285,6 @@ MassProperties World::mass_properties(BodyId id) const {
 bool World::asleep(BodyId id) const {
     const Status& status = parts_->state.status[parts_->index(id)];
     return status.asleep && !status.edited;
-}
-
-void World::apply_force(BodyId id, const Vec3& force, const Vec3& torque) {
-    const Index body = parts_->index(id);
-    require(is_finite(force) && is_finite(torque), "a force and a torque must be finite");
-    WorldState& state = parts_->state;
-    if (!state.traits[body].dynamic() || (force == Vec3{0} && torque == Vec3{0}))
-        return;
-    state.loads.resize(std::max<std::size_t>(state.loads.size(), id.slot + 1));
-    state.loads[id.slot].force += force;
-    state.loads[id.slot].torque += torque;
-    parts_->touch(body);
-}
-
-void World::apply_impulse(BodyId id, const Vec3& impulse, const Vec3& point) {
-    const Index index = parts_->index(id);
-    require(is_finite(impulse) && is_finite(point), "an impulse and its point must be finite");
-    const Traits& body = parts_->state.traits[index];
-    if (!body.dynamic() || impulse == Vec3{0})
-        return;
-    Kinetics& k = parts_->state.kinetics[index];
-    k.velocity += impulse * body.inverse_mass;
-    k.spin += body.spin_of(cross(point - k.centre, impulse), k.orientation);
-    parts_->touch(index);
 }
 
 void World::set_pair(BodyId a, BodyId b, const MaterialOverride& material) {
@@ -259,6 +319,10 @@ std::span<const Impact> World::impacts() const {
 
 std::span<const SensorEvent> World::sensor_events() const {
     return parts_->stepper.sensor_events();
+}
+
+std::span<const JointBreak> World::joint_breaks() const {
+    return parts_->stepper.joint_breaks();
 }
 
 const StepStatistics& World::statistics() const {

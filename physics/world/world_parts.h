@@ -17,6 +17,9 @@ struct World::Parts {
     std::unique_ptr<Crew> crew;
     QueryTree query_tree; ///< Const queries change it, which is safe as one thread at a time uses a world.
 
+    /// Bodies of one shape share what fluids need of it. An entry holds only while its shape is alive.
+    std::unordered_map<const Shape*, std::pair<std::weak_ptr<const Shape>, std::weak_ptr<const WettedShape>>> wetted;
+
     /// Throws Error if the world has no such body.
     Index index(BodyId id) const {
         if (!state.records.contains(id))
@@ -38,6 +41,13 @@ struct World::Parts {
 
     /// Enters a joint (+1) or takes it out (-1) of the pair rules, and wakes its bodies.
     void count_joint(const JointDef& joint, int change);
+
+    /// Has the gears on a joint, or all of them for the null id, take up their joints and bodies as they are now.
+    void renew_gears(JointId changed);
+
+    std::shared_ptr<const WettedShape> wetted_shape(const ShapePtr& shape);
+    /// Works out again what of a body depends on the world's plane and fluids, and on its own orientation.
+    void adapt(Index body);
 
     PairRule& rule(BodyId a, BodyId b) {
         state.traits[index(a)].ruled |= 1U << b.slot % 32;

@@ -1,5 +1,4 @@
 #include "collision/pipeline/advancement.h"
-#include "physics/constraints/joint_rows.h"
 #include "physics/world/world_parts.h"
 
 namespace carom {
@@ -95,28 +94,6 @@ std::vector<RestingContact> World::resting_contacts() const {
                          Vec3{manifold.normal}, point.force});
         }
     return contacts;
-}
-
-Totals World::totals() const {
-    const WorldState& state = parts_->state;
-    Totals sum;
-    for (Index i = 0; i < state.count(); ++i) {
-        const Traits& body = state.traits[i];
-        const Kinetics& k = state.kinetics[i];
-        if (!body.dynamic())
-            continue;
-        const Vec3 momentum = k.velocity / body.inverse_mass, spin_momentum = body.momentum_of(k.spin, k.orientation);
-        sum.kinetic_energy += 0.5 * (dot(momentum, k.velocity) + dot(spin_momentum, k.spin));
-        sum.potential_energy -= dot(state.settings.gravity, k.centre) / body.inverse_mass;
-        sum.momentum += momentum;
-        sum.angular_momentum += spin_momentum + cross(k.centre, momentum);
-    }
-    for (std::uint32_t slot = 0; slot < state.joints.size(); ++slot)
-        if (const JointDef& joint = state.joints[slot].definition; joint.kind == JointKind::spring) {
-            const double stretch = joint_position(state.joints.id(slot)) - *joint.length;
-            sum.potential_energy += 0.5 * joint.stiffness * stretch * stretch;
-        }
-    return sum;
 }
 
 } // namespace carom

@@ -21,6 +21,11 @@ struct Body : BodyDef {
     Body& rough(double friction) { return material.friction = friction, *this; }
     Body& rolling(double friction) { return material.rolling_friction = friction, *this; }
     Body& weighing(double kilograms) { return mass = kilograms, *this; }
+    Body& sticking(double friction) { return material.static_friction = friction, *this; }
+    Body& dense(double kilograms_per_cubic_metre) { return density = kilograms_per_cubic_metre, *this; }
+    Body& dragged(double coefficient) { return drag_coefficient = coefficient, *this; }
+    Body& damped(double drag) { return linear_drag = drag, *this; }
+    Body& charged(double coulombs) { return charge = coulombs, *this; }
     Body& fixed() { return motion = Motion::fixed, *this; }
     Body& kinematic() { return motion = Motion::kinematic, *this; }
 };
@@ -55,6 +60,11 @@ inline std::vector<BodyDef> room(double half, double thickness, double restituti
 
 inline const WorldSettings weightless{.gravity = Vec3{0}};
 inline const WorldSettings sleepless{.sleep = false};
+
+/// Gravity as it is on a slope of this many degrees that falls towards +x.
+inline Vec3 tilted(double degrees) {
+    return Vec3{std::sin(degrees * pi / 180), -std::cos(degrees * pi / 180), 0} * g;
+}
 
 /// A joint between the bodies with these numbers, at a point of the world. The world itself is -1.
 struct Pin {

@@ -26,20 +26,22 @@ enum class Motion : std::uint8_t {
     kinematic ///< Keeps the velocity and spin it is given. It waits only where it would crush a body.
 };
 
-/// Two bodies meet with the larger restitution, the geometric mean of their frictions and the larger rolling friction.
+/// Two bodies meet with the larger restitution, the geometric means of their frictions and the larger rolling friction.
 struct Material {
     double restitution = 0.3;    ///< From 0 to 1.
-    double friction = 0.5;       ///< Coulomb's coefficient.
+    double friction = 0.5;       ///< Coulomb's coefficient, while the surfaces slip.
     double rolling_friction = 0; ///< Resisting torque = this x normal force x radius.
+    double static_friction = 0;  ///< Holds until they begin to. Where it is less than `friction`, that serves.
 
     bool operator==(const Material&) const = default;
 };
 
-/// Replaces the coefficients that it holds.
+/// Replaces the coefficients that it holds. A `friction` given alone is the static one too.
 struct MaterialOverride {
     std::optional<double> restitution;
     std::optional<double> friction;
     std::optional<double> rolling_friction;
+    std::optional<double> static_friction;
 
     bool operator==(const MaterialOverride&) const = default;
 };
@@ -62,6 +64,10 @@ struct BodyDef {
     double density = 1000;      ///< kg/m^3.
     std::optional<double> mass; ///< kg; when given, the density is ignored.
     bool sensor = false;        ///< A sensor collides with nothing; World::sensor_events tells what passes.
+    double linear_drag = 0;     ///< N s/m, against the velocity through whatever fluid the centre is in.
+    /// In a fluid the drag is density x this x frontal area x speed^2 / 2. Absent: the shape's own.
+    std::optional<double> drag_coefficient;
+    double charge = 0; ///< C, at the centre of mass.
 };
 
 /// What a body weighs, whatever its motion. All zero for a shape that encloses nothing.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <carom/body.h>
+#include <carom/force.h>
 #include <carom/joint.h>
 #include <carom/shape_table.h>
 
@@ -13,6 +14,9 @@ namespace physics {
 struct WorldState;
 }
 
+/// The plane that the bodies of a flat world move along, each at its own depth. They turn only about its normal.
+enum class Flat : std::uint8_t { no, yz, xz, xy };
+
 struct WorldSettings {
     Vec3 gravity{0, -9.81, 0}; ///< m/s^2.
     double step = 1.0 / 60;    ///< s.
@@ -21,6 +25,12 @@ struct WorldSettings {
     std::string broad_phase = "tree";
     /// Coefficients for every pair of bodies. Those given to World::set_pair still come first.
     MaterialOverride material;
+    Flat flat = Flat::no;
+    double gravitational_constant = 0; ///< N m^2/kg^2. Bodies attract as points at their centres of mass.
+    Vec3 electric_field{0};            ///< V/m.
+    Vec3 magnetic_field{0};            ///< T.
+    std::vector<Fluid> fluids;         ///< No two at one level.
+    bool keep_accounts = false;        ///< See World::accounts. It takes some time, and changes no motion.
 
     bool operator==(const WorldSettings&) const = default;
 };
@@ -60,17 +70,19 @@ struct StepStatistics {
     int retries = 0; ///< Solves that were repeated with shorter substeps, to meet their bounds on error.
     /// Islands whose error stayed over those bounds even so, and overlaps that had to wait for a later step.
     int unresolved = 0;
-    int stalls = 0; ///< Kinematic bodies that stopped short, because they would have crushed something.
+    int stalls = 0;      ///< Kinematic bodies that stopped short, because they would have crushed something.
+    int bulk_bodies = 0; ///< In heaps and nets, which the wide solver moves within its bounds and not exactly.
     /// Wall time, in seconds.
     double broad_phase_time = 0, narrow_phase_time = 0, solver_time = 0, impact_time = 0, total_time = 0;
 };
 
-/// Sums over the dynamic bodies. Potential energy is gravity's, zero at the origin, and the springs'.
+/// Sums over the dynamic bodies. Potential energy is that of gravity, the springs and the fields.
 struct Totals {
     double kinetic_energy = 0;   ///< J.
     double potential_energy = 0; ///< J.
     Vec3 momentum{0};            ///< kg m/s.
     Vec3 angular_momentum{0};    ///< kg m^2/s, about the origin.
+    Energy energy;
 };
 
 /// Where a ray or a swept shape first meets a body.
@@ -110,7 +122,7 @@ public:
     void set_threads(int count);
 
     BodyId add_body(const BodyDef& definition);
-    /// Its joints and pair coefficients go with it.
+    /// Its joints, forces and pair coefficients go with it.
     void remove_body(BodyId id);
     bool contains(BodyId id) const;
     /// In order of their slots.
@@ -130,14 +142,21 @@ public:
     /// Coefficients for one pair of bodies. An empty override gives the pair its own again.
     void set_pair(BodyId a, BodyId b, const MaterialOverride& material);
 
+    ForceId add_force(const ForceDef& definition);
+    void remove_force(ForceId id);
+    bool contains(ForceId id) const;
+    ForceDef force(ForceId id) const;
+    void set_force(ForceId id, const ForceDef& definition);
+
     JointId add_joint(const JointDef& definition);
     void remove_joint(JointId id);
     bool contains(JointId id) const;
     /// The definition, with what was absent filled in.
     JointDef joint(JointId id) const;
     void set_joint(JointId id, const JointDef& definition);
-    /// A hinge's angle (rad), a slider's travel (m), or else the distance between the anchors (m).
-    /// A hinge that has a limit counts whole turns; any other's angle is from -pi to pi.
+    /// A hinge's angle (rad), a slider's travel (m), a gear's first joint's, the rope that a pulley takes (m), or else
+    /// the distance between the anchors (m). A hinge with a limit, a spring or a motor's target counts whole turns; any
+    /// other's angle is from -pi to pi.
     double joint_position(JointId id) const;
 
     /// Advances by the settings' step. Throws Error if that leaves some body's state not finite.
@@ -150,9 +169,17 @@ public:
     /// Those of the last step, in time order.
     std::span<const Impact> impacts() const;
     std::span<const SensorEvent> sensor_events() const;
+    std::span<const JointBreak> joint_breaks() const;
     std::vector<RestingContact> resting_contacts() const;
     const StepStatistics& statistics() const;
     Totals totals() const;
+    Accounts accounts() const;
+    /// The forces of this instant, on sleeping bodies too. It costs about as much as a step.
+    Readings readings() const;
+    /// The coefficients with which two bodies meet, or nothing if they do not collide.
+    std::optional<Material> pair_material(BodyId a, BodyId b) const;
+    /// A body's own drag coefficient, or its shape's.
+    double drag_coefficient(BodyId id) const;
 
     std::optional<BodyHit> cast_ray(const Ray& ray, double limit = infinity, const BodyFilter& filter = {}) const;
     /// Slides a shape along `travel`. Bodies that it already touches stop it only if it moves further into them.

@@ -3,7 +3,8 @@
 #include "physics/constraints/contact_law.h"
 #include "physics/constraints/jam.h"
 #include "physics/motion/tumbling.h"
-#include "physics/solvers/method.h"
+#include "physics/solvers/direct/position_correction.h"
+#include "physics/solvers/direct/work.h"
 
 namespace carom::physics {
 namespace {
@@ -33,22 +34,13 @@ constexpr double patience_per_constraint = 1e4, spare_constraints = 60, stiff_fa
 constexpr double most_gain = 1.2;
 /// The slowest sway of a tower any taller could not be told from noise in its surfaces, and must not be let go as such.
 constexpr std::size_t most_rough_bodies = 50;
-constexpr double load_effort = 150;      ///< Multiplications, to set up a row or a body for a kick.
-constexpr double correction_share = 0.5; ///< Of a large overlap, that one step removes.
-
-/// See Island::leniency. It goes to an island with about as many constraints as bodies, or with very unequal masses.
-double leniency_of(const WorldState& state, const Island& island, bool uneven) {
-    constexpr double for_tree = 10;
-    const auto held = static_cast<std::size_t>(std::ranges::count_if(island.pairs, &ContactPair::held));
-    if (island.bodies.size() <= few_bodies)
-        return 1;
-    if (4 * (held + island.joints.size()) > 5 * island.bodies.size())
-        return uneven ? for_tree : 1;
-    const auto linked = [&](const ContactPair& each) {
-        return may_interlock(state.traits[each.pair.a], state.traits[each.pair.b]);
-    };
-    return std::ranges::any_of(island.pairs, linked) ? infinity : for_tree;
-}
+/// Times that a kick is solved again for forces that depend on the speeds it leads to.
+constexpr int most_force_passes = 3;
+/// A slip counts from this many times the solver's tolerance.
+constexpr double least_slip = 1000;
+/// Over this share of a joint's breaking load the substeps are `breaking_refinement` times as short, to time the break.
+constexpr double near_breaking = 0.7, breaking_refinement = 8;
+constexpr double wanted_force_turn = 0.005; ///< As `wanted_turn`, for force_rate().
 
 } // namespace
 
@@ -61,6 +53,8 @@ void Integrator::reset(StepContext& context, Island& island, double from) {
     members_.reset(context, island.bodies);
     contacts_.reset(island, members_);
     joints_.reset(island, members_);
+    forces_.reset(members_);
+    friction_.reset(island, members_);
     solver_.reset();
 
     first_.clear();
@@ -75,7 +69,8 @@ void Integrator::reset(StepContext& context, Island& island, double from) {
         speed = std::max(speed, length(k.velocity) + length(k.spin) * std::min(body.reach, 1.0));
         if (body.dynamic()) {
             size_ = std::min(size_, body.size);
-            pull_ = std::max(pull_, length(state.free_acceleration(index)));
+            pull_ = std::max({pull_, length(state.free_acceleration(index)),
+                              length(forces_.steady_acceleration(first_.size() - 1))});
             mass_ += 1 / body.inverse_mass;
             structure.add(Structure::of(static_cast<float>(body.inverse_mass), false));
             box.include({k.centre - body.reach, k.centre + body.reach});
@@ -91,6 +86,7 @@ void Integrator::reset(StepContext& context, Island& island, double from) {
     patience_ = patience_per_constraint * (constraints + spare_constraints) * (structure.stiff() ? stiff_factor : 1);
     patience_ *= island.leniency = leniency_of(state, island, structure.uneven());
     tolerance_ = convergence * (speed + pull_ * state.settings.step) + 1e-14 * size_;
+    least_slip_ = least_slip * tolerance_;
     now_ = first_;
     joints_.begin(now_, size_);
 
@@ -117,11 +113,15 @@ Integrator::Rates Integrator::rates() {
         if (!members_.traits(m).round() || !joints_.empty())
             rate = std::max(rate, length(first_[m].spin) / most_turn);
     rate = std::min(std::max(rate, contacts_.least_rate(first_)), most_substeps / step);
+    const double forcing = forces_.vary() ? forces_.rate(first_, from_) : 0;
+    rate = std::max(rate, std::min(forcing / most_turn, most_for_joints / step));
+    const double wanted = std::max(rate, forcing / wanted_force_turn);
     if (joints_.empty())
-        return {rate, rate};
+        return {rate, wanted};
     const IslandJoints::Rates of = joints_.rates(first_);
     rate = std::min(std::max({rate, std::max(of.swing, of.spring) / most_turn, of.sway}), most_for_joints / step);
-    return {rate, std::max({rate, of.swing / wanted_turn, 2 * of.rock})};
+    const double care = joints_.worst_strain(first_).share > near_breaking ? breaking_refinement : 1;
+    return {rate, std::max({rate, wanted, care * of.swing / wanted_turn, care * of.spring / most_turn, 2 * of.rock})};
 }
 
 double Integrator::substep_cost() const {
@@ -129,6 +129,8 @@ double Integrator::substep_cost() const {
 }
 
 bool Integrator::still() const {
+    if (loose_ && forces_.vary())
+        return false;
     const double step = context_->state.settings.step;
     const Vec3 shift = loose_ ? now_[0].centre - first_[0].centre : Vec3{0},
                velocity = loose_ ? now_[0].velocity : Vec3{0};
@@ -143,26 +145,56 @@ bool Integrator::still() const {
     return true;
 }
 
-void Integrator::load_bodies() {
-    solver_.effort += load_effort * static_cast<double>(solver_.rows.size() + now_.size());
-    solver_.clear();
-    for (std::size_t m = 0; m < now_.size(); ++m)
-        solver_.bodies.push_back(RowBody::of(members_.traits(m), now_[m]));
-    solver_.bodies.emplace_back(); // The world, for joints.
+/// Changes the varying forces of the present kick to these.
+void Integrator::push(std::span<const Forces> forces, double duration) {
+    for (std::size_t m = 0; m < forces.size(); ++m) {
+        RowBody& body = solver_.bodies[m];
+        body.velocity += (forces[m].total.force - pushed_[m].total.force) * (duration * body.inverse_mass);
+        body.spin += body.inverse_inertia * (forces[m].total.torque - pushed_[m].total.torque) * duration;
+        pushed_[m] = forces[m];
+    }
+}
+
+/// A kick's instant lies between the velocities before and after it. Drag and the like are taken there, by iteration.
+void Integrator::follow_speeds(double duration, double substep, bool cautious) {
+    const double share = 1 - 0.5 * substep / duration;
+    midway_ = now_;
+    for (int pass = 0; pass < most_force_passes && share > 1e-9; ++pass) {
+        for (std::size_t m = 0; m < members_.dynamic; ++m) {
+            midway_[m].velocity = mix(now_[m].velocity, solver_.bodies[m].velocity, share);
+            midway_[m].spin = mix(now_[m].spin, solver_.bodies[m].spin, share);
+        }
+        const std::span<const Forces> forces = forces_.evaluate(midway_, time_);
+        double change = 0;
+        for (std::size_t m = 0; m < forces.size(); ++m)
+            change = std::max(change, (length(forces[m].total.force - pushed_[m].total.force) +
+                                       length(forces[m].total.torque - pushed_[m].total.torque) / size_) *
+                                          solver_.bodies[m].inverse_mass);
+        const double before = solver_energy();
+        push(forces, duration);
+        energy_before_contacts_ += std::abs(solver_energy() - before);
+        if (change * duration <= 0.01 * tolerance_)
+            return;
+        solve(cautious);
+    }
 }
 
 /// Finds the velocities after `duration` seconds of force, for a substep to follow.
 void Integrator::kick(double duration, double substep, bool cautious) {
     const WorldState& state = context_->state;
-    load_bodies();
+    members_.load(solver_, now_);
     if (stiffened_ && duration > 0)
         joints_.stiffen(solver_.bodies, std::max(duration, substep > 0 ? substep : 2 * duration));
     for (std::size_t m = 0; m < members_.dynamic; ++m) {
         RowBody& body = solver_.bodies[m];
-        body.velocity += duration * state.free_acceleration(members_.index[m]);
+        body.velocity += duration * forces_.steady_acceleration(m);
         if (!state.loads.empty())
-            body.spin += duration * (body.inverse_inertia * state.load_of(members_.index[m]).torque);
+            body.spin += duration * (body.inverse_inertia * forces_.steady_torque(m));
     }
+    const bool forced = forces_.vary() && duration > 0;
+    pushed_.assign(forced ? members_.dynamic : 0, {});
+    if (forced)
+        push(forces_.evaluate(now_, time_), duration);
     if (joints_.empty())
         energy_before_contacts_ = solver_energy();
     else
@@ -171,7 +203,9 @@ void Integrator::kick(double duration, double substep, bool cautious) {
     solver_.thorough = solver_.wasted < patience_;
     solver_.consistent = supply_ == 0; // A moving obstacle may be crushing the island.
     solver_.noise = rough_ ? 2 * tolerance::shut * size_ / nominal_ : 0;
-    solve(cautious);
+    friction_.begin_kick();
+    if (solve(cautious) && forced)
+        follow_speeds(duration, substep, cautious);
 }
 
 double Integrator::solver_energy() const {
@@ -189,7 +223,11 @@ double Integrator::solver_energy() const {
 /// contradict each other, and their solution flings it out. Then this returns false or, when it is the last resort,
 /// uses plain sweeps from nothing, which only stop the approach.
 bool Integrator::solve(bool cautious) {
-    converged_ = solver_.solve(tolerance_);
+    const double slip = least_slip * tolerance_ + solver_.noise;
+    do {
+        friction_.apply(solver_, now_, least_slip_ + solver_.noise);
+        converged_ = solver_.solve(tolerance_);
+    } while (friction_.revise(solver_, now_, slip + 10 * solver_.shortfall));
     flung_ = joints_.empty() && solver_energy() > most_gain * energy_before_contacts_ + supply_ +
                                                       mass_ * tolerance_ * tolerance_ / convergence;
     if (!flung_ || !cautious)
@@ -239,16 +277,9 @@ void Integrator::move_ends(double substep) {
 /// What the joints, which should do none, have done in the present kick.
 double Integrator::joint_work() const {
     double work = 0;
-    const auto mean = [&](std::uint32_t m, const Vec3& linear, const Vec3& angular) {
-        const RowBody& after = solver_.bodies[m];
-        return m < members_.dynamic
-                   ? dot(linear, now_[m].velocity + after.velocity) + dot(angular, now_[m].spin + after.spin)
-                   : 0;
-    };
     for (const Row& row : std::span{solver_.rows}.first(joints_.rows()))
         if (row.kind <= Row::Kind::inequality)
-            work +=
-                0.5 * row.impulse * (mean(row.b, row.linear, row.angular_b) - mean(row.a, row.linear, row.angular_a));
+            work += work_of(row, solver_, now_, members_.dynamic).inside;
     return work;
 }
 
@@ -302,19 +333,24 @@ void Integrator::accept_kick(double duration, double substep) {
         const bool conservative = joints_.conservative(solver_, k);
         if (row.impulse == 0 || (conservative && supply_ == 0))
             continue;
-        // An impulse works at the mean of the speeds before and after, of the bodies that it can move.
-        const auto speed = [&](std::uint32_t m, const Vec3& angular) {
-            if (m >= now_.size() || (conservative && m < members_.dynamic) || (!conservative && m >= members_.dynamic))
-                return 0.0;
-            const RowBody& after = solver_.bodies[m];
-            return 0.5 * (dot(row.linear, now_[m].velocity + after.velocity) + dot(angular, now_[m].spin + after.spin));
-        };
-        const double work = row.impulse * (speed(row.b, row.angular_b) - speed(row.a, row.angular_a));
-        balance_.error -= conservative ? -work : work;
-        balance_.exchanged += std::abs(work);
+        const RowWork work = work_of(row, solver_, now_, members_.dynamic);
+        const double given = conservative ? -work.outside : work.inside;
+        balance_.error -= given;
+        balance_.exchanged += std::abs(given);
     }
     for (std::size_t m = 0; m < members_.dynamic && !context_->state.loads.empty(); ++m)
-        balance_.error -= substep * dot(context_->state.load_of(members_.index[m]).torque, solver_.bodies[m].spin);
+        balance_.error -= substep * dot(forces_.steady_torque(m), solver_.bodies[m].spin);
+    for (std::size_t m = 0; m < pushed_.size(); ++m) {
+        const Vec3 shift = (now_[m].velocity + solver_.bodies[m].velocity) * (0.5 * duration),
+                   turn = (now_[m].spin + solver_.bodies[m].spin) * (0.5 * duration);
+        balance_.error -= power(pushed_[m].total, shift, turn);
+        balance_.exchanged += std::abs(power(pushed_[m].total, shift, turn));
+        island_->accounts.drag -= power(pushed_[m].drag, shift, turn);
+        island_->accounts.applied += power(pushed_[m].applied, shift, turn);
+    }
+    if (context_->state.settings.keep_accounts)
+        enter_work(solver_, now_, members_.dynamic, island_->accounts);
+    friction_.commit();
     // An error that would pile up to a visible overlap within a step. The rows then contradict each other, and their
     // impulses, which may be of any size, are no start for the next kick.
     const bool astray = solver_.shortfall * context_->state.settings.step > tolerance::slack * size_;
@@ -325,6 +361,21 @@ void Integrator::accept_kick(double duration, double substep) {
         solver_.rows[k].impulse = solver_.rows[k].target = 0;
     contacts_.read_forces(solver_, duration);
     joints_.read_forces(solver_, duration, substep);
+    // A kick's force is that of a third of the way towards the side on which it has more of its duration.
+    if (may_snap_)
+        watch_strain(time_ + (2 * substep - 2 * duration) / 3);
+}
+
+/// Makes it the island's interruption if a joint's load has passed its limit, at the time when it did.
+void Integrator::watch_strain(double time) {
+    const auto [share, slot] = joints_.worst_strain(now_);
+    if (share > 1) {
+        const double passed = strain_ < 0 ? from_ : glm::mix(strain_time_, time, (1 - strain_) / (share - strain_));
+        island_->interruption = {Interruption::Kind::snap, {}, slot, std::clamp(passed, from_, until_)};
+        may_snap_ = false;
+    }
+    strain_ = share;
+    strain_time_ = time;
 }
 
 /// Takes one substep, or a part of it if it fails or something strikes, and returns its length.
@@ -369,7 +420,7 @@ double Integrator::energy() {
     for (std::size_t m = 0; m < members_.dynamic; ++m) {
         const Traits& body = members_.traits(m);
         const Kinetics& k = now_[m];
-        const double fall = dot(context_->state.free_acceleration(members_.index[m]), k.centre - first_[m].centre);
+        const double fall = dot(forces_.steady_acceleration(m), k.centre - first_[m].centre);
         sum += (0.5 * length_squared(k.velocity) - fall) / body.inverse_mass +
                0.5 * dot(k.spin, body.momentum_of(k.spin, k.orientation));
     }
@@ -377,6 +428,17 @@ double Integrator::energy() {
 }
 
 void Integrator::run(double until, double rate) {
+    may_snap_ = joints_.may_break();
+    integrate(until, rate);
+    const std::optional<Interruption> snap = island_->interruption;
+    if (!snap || snap->kind != Interruption::Kind::snap)
+        return;
+    integrate(snap->time, rate);
+    if (!island_->interruption)
+        island_->interruption = snap;
+}
+
+void Integrator::integrate(double until, double rate) {
     Island& island = *island_;
     const double step = context_->state.settings.step;
     if (time_ = from_; nominal_ != 0) {
@@ -388,13 +450,19 @@ void Integrator::run(double until, double rate) {
     nominal_ = 1 / rate;
     island.interruption.reset();
     island.unresolved = stiffened_ = false;
+    island.accounts = {};
+    strain_ = -1;
     contacts_.begin(now_, nominal_);
+    friction_.forget();
     if (const auto slot = joints_.striking(now_, 0)) {
         island.interruption = {Interruption::Kind::joint, {}, *slot, time_};
     } else {
         kick(0, 0, true); // Whatever already approaches stops at once, so that the trajectories begin after that jump.
-        if (!jammed())
+        if (!jammed()) {
+            if (context_->state.settings.keep_accounts)
+                enter_work(solver_, now_, members_.dynamic, island.accounts);
             take_velocities(now_);
+        }
     }
     start_ = now_;
     const double before = joints_.empty() ? 0 : energy();
@@ -438,49 +506,6 @@ void Integrator::run(double until, double rate) {
         island.unresolved = false;
 }
 
-/// Removes overlap and joint error by moving the bodies, which leaves their velocities as they are.
-void Integrator::correct_positions() {
-    std::vector<Row>& rows = position_rows_;
-    rows.clear();
-    const bool overlapping = contacts_.overlapping();
-    if (overlapping)
-        contacts_.add_overlap_rows(rows);
-    const std::size_t of_contacts = rows.size();
-    if (!joints_.add_position_rows(now_, solver_.bodies, rows) && !overlapping)
-        return;
-    std::rotate(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(of_contacts), rows.end());
-    if (!overlapping)
-        contacts_.add_overlap_rows(rows);
-
-    load_bodies();
-    for (RowBody& body : solver_.bodies)
-        body.velocity = body.spin = Vec3{0};
-    const double share = correction_share * std::min(1.0, (time_ - from_) / context_->state.settings.step);
-    double worst = 0;
-    for (Row& row : rows) {
-        const bool open = row.kind == Row::Kind::inequality && row.error > 0;
-        worst = std::max(worst, open ? 0 : std::abs(row.error));
-        row.target = -row.error * (open || std::abs(row.error) < tolerance::slop * size_ ? 1 : share);
-        solver_.add(row);
-    }
-    // Overlaps may contradict each other. If they are deep, even a direct solve would answer that with a leap.
-    solver_.consistent = false;
-    if (worst > tolerance::deep * size_ && joints_.empty())
-        for (int pass = 0; pass < 12; ++pass)
-            solver_.sweep();
-    else
-        solver_.solve(0.01 * tolerance::shut * size_);
-
-    double excess = 1;
-    for (std::size_t m = 0; m < members_.dynamic; ++m)
-        excess = std::max({excess, length(solver_.bodies[m].velocity) / std::max(worst, size_),
-                           length(solver_.bodies[m].spin) / most_turn});
-    for (std::size_t m = 0; m < members_.dynamic; ++m) {
-        now_[m].centre += solver_.bodies[m].velocity / excess;
-        now_[m].orientation = normalize(from_rotation_vector(solver_.bodies[m].spin / excess) * now_[m].orientation);
-    }
-}
-
 void Integrator::keep() {
     WorldState& state = context_->state;
     Island& island = *island_;
@@ -488,19 +513,38 @@ void Integrator::keep() {
     joints_.store_forces();
     const bool struck = island.interruption && island.interruption->kind != Interruption::Kind::bend;
     if (!struck)
-        correct_positions();
+        correct_positions(members_, contacts_, joints_, solver_, now_, size_, (time_ - from_) / state.settings.step);
     island.unresolved = island.unresolved || joints_.contradictory() || joints_.soft();
     island.effort = solver_.effort + contacts_.effort();
 
-    const bool instant = time_ - from_ < 1e-7 * state.settings.step;
-    for (std::size_t m = 0; m < members_.dynamic; ++m) {
-        const Index body = members_.index[m];
+    for (const Index body : island.bodies)
         state.status[body].jolted = from_ > 0 || struck;
-        state.kinetics[body] = instant ? now_[m] : start_[m];
-        context_->trajectories[body] =
-            instant ? Trajectory{time_}
-                    : Trajectory::joining(members_.traits(m), start_[m], now_[m], from_, time_ - from_);
+    members_.set_trajectories(start_, now_, from_, time_);
+}
+
+// The bodies coast for a moment, and the impulses that then put them right are that moment's forces. The first time
+// round also takes up whatever error the velocities had.
+bool Integrator::weigh() {
+    const double step = context_->state.settings.step, moment = 5e-5 * step;
+    tolerance_ = 1e-8 * pull_ * moment + 1e-7 * tolerance_;
+    nominal_ = moment;
+    time_ = from_;
+    friction_.forget();
+    for (const double duration : {0.0, moment, moment}) {
+        for (std::size_t m = 0; m < now_.size(); ++m)
+            coast(members_.traits(m), now_[m], duration);
+        time_ += duration;
+        contacts_.begin(now_, step / least_substeps);
+        kick(duration, 0, true);
+        take_velocities(now_);
     }
+    if (rough_ || solver_.shortfall > 1e-3 * pull_ * moment + 100 * tolerance_)
+        return false;
+    contacts_.read_forces(solver_, moment);
+    joints_.read_forces(solver_, moment, 0);
+    contacts_.store_forces();
+    joints_.store_forces();
+    return true;
 }
 
 } // namespace carom::physics

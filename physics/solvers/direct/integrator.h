@@ -1,7 +1,10 @@
 #pragma once
 
 #include "physics/solvers/direct/island_contacts.h"
+#include "physics/solvers/direct/island_forces.h"
 #include "physics/solvers/direct/island_joints.h"
+#include "physics/solvers/direct/static_friction.h"
+#include "physics/solvers/method.h"
 
 namespace carom::physics {
 
@@ -34,14 +37,13 @@ public:
         double error = 0, exchanged = 0, scale = 0;
     };
     const Balance& balance() const { return balance_; }
-    /// Whether friction has left the island no single answer to converge on.
-    bool indeterminate() const { return !solver_.thorough; }
-    /// Whether contacts kept changing between sticking, slipping and lifting.
-    bool restless() const { return solver_.hard_solves > 2; }
+    Difficulty difficulty() const { return {solver_.hard_solves > 2, !solver_.thorough}; }
     double time() const { return time_; }
 
     /// Corrects the positions, and gives the bodies trajectories that lead to where the run ended.
     void keep();
+    /// Instead of a run: finds the forces of the first instant, and keeps them. Returns false if they did not converge.
+    bool weigh();
 
 private:
     /// What came of trying one substep.
@@ -51,7 +53,10 @@ private:
         bool failed = false; ///< The joints did not close, or the contacts flung a body.
     };
 
-    void load_bodies();
+    void integrate(double until, double rate);
+    void push(std::span<const Forces> forces, double duration);
+    void follow_speeds(double duration, double substep, bool cautious);
+    void watch_strain(double time);
     void kick(double duration, double substep, bool cautious);
     bool solve(bool cautious);
     bool jammed();
@@ -64,17 +69,19 @@ private:
     void take_velocities(std::vector<Kinetics>& poses) const;
     double solver_energy() const;
     double energy();
-    void correct_positions();
 
     StepContext* context_ = nullptr;
     Island* island_ = nullptr;
     Members members_;
     IslandContacts contacts_;
     IslandJoints joints_;
+    IslandForces forces_;
+    StaticFriction friction_;
     RowSolver solver_;
 
     double from_ = 0, until_ = 0, time_ = 0, nominal_ = 0;
     double size_ = 0, pull_ = 0, mass_ = 0, tolerance_ = 0;
+    double least_slip_ = 0;             ///< m/s, of a pair that is taken to be sliding as a run begins.
     double patience_ = 0;               ///< The effort that may be wasted on solves that do not converge.
     double supply_ = 0;                 ///< The most energy that moving obstacles may give the island in a kick.
     double energy_before_contacts_ = 0; ///< Kinetic, in the present kick.
@@ -84,7 +91,12 @@ private:
     bool stiffened_ = false, flung_ = false, converged_ = true;
     Balance balance_;
     std::vector<Kinetics> first_, start_, now_, ends_; ///< `start_` is `first_` after the impulses of that instant.
-    std::vector<Row> position_rows_;
+    std::vector<Forces> pushed_;                       ///< The varying forces in the present kick.
+    std::vector<Kinetics> midway_;
+
+    /// The greatest share of its breaking load that a joint had in the last kick, and when. Negative before the first.
+    double strain_ = -1, strain_time_ = 0;
+    bool may_snap_ = false;
 };
 
 } // namespace carom::physics

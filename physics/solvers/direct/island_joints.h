@@ -37,6 +37,12 @@ public:
     bool soft() const { return soft_; }
     /// Notes the forces that a kick found.
     void read_forces(const RowSolver& solver, double kick, double substep);
+    struct Strain {
+        double share = 0; ///< Of the load that breaks it.
+        std::uint32_t slot = 0;
+    };
+    /// The joint that those forces bring nearest to breaking. Follows add_rows() at the same poses.
+    Strain worst_strain(Poses poses);
     /// Adds the rows that say something of position. Returns whether any is off by too much.
     bool add_position_rows(Poses poses, std::span<const RowBody> bodies, std::vector<Row>& rows);
     /// Also notes in the bodies whether the joints are to stay soft.
@@ -57,6 +63,7 @@ public:
     /// and it leaves a swing, in which the links hardly turn against each other, as it is. Follows rates().
     void stiffen(std::span<RowBody> bodies, double substep) const;
 
+    bool may_break() const { return any_breaks_; }
     std::size_t rows() const { return forces_.size(); }
     bool empty() const { return joints_.empty(); }
     /// Whether a redundant row was left with an error, so that the joints contradict each other.
@@ -66,27 +73,29 @@ private:
     struct Joint {
         JointRecord* record;
         std::uint32_t slot;
-        IndexPair members; ///< no_index is the world.
-        bool strikes;      ///< It has a rope or limits, and reaching them is an impact.
+        std::array<std::uint32_t, 4> members; ///< For each end; no_index is the world.
+        bool strikes;                         ///< It has a rope or limits, and reaching them is an impact.
+        bool breaks;
     };
 
     template <class Visit>
     void for_each_joint(Poses poses, const Visit& visit) const;
     void write_rows(Poses poses, double kick, double substep);
+    void add_tension(const JointEnd& a, const Vec3& anchor_a, const JointEnd& b, const Vec3& anchor_b, JointKind kind,
+                     double force, Rates& rates);
     double gentle_speed(const Joint& joint, double substep) const;
     double shut(const Row& row) const;
 
     const Members* members_ = nullptr;
     std::vector<Joint> joints_;
-    std::vector<std::size_t> starts_; ///< Where each joint's rows begin, and then their count.
-    std::vector<Row> rows_;
+    JointRows written_;
     std::vector<double> forces_, errors_;
     std::vector<double> curvatures_; ///< What each row's target was for each second of the last substep.
     std::vector<Mat3> stiffnesses_;  ///< N m/rad, that tension gives each body.
     std::vector<double> sways_;
     Redundancy redundancy_;
     double size_ = 0;
-    bool prepared_ = false, any_strikes_ = false, contradictory_ = false, soft_ = false;
+    bool prepared_ = false, any_strikes_ = false, any_breaks_ = false, contradictory_ = false, soft_ = false;
 };
 
 } // namespace carom::physics

@@ -3,6 +3,7 @@
 #include "physics/solvers/direct/island_solver.h"
 
 #include "physics/constraints/contact_law.h"
+#include "physics/solvers/direct/free_flight.h"
 #include "physics/solvers/direct/integrator.h"
 
 namespace carom::physics {
@@ -59,7 +60,7 @@ void add_obstacles(const StepContext& context, Island& island) {
 /// case.
 bool stay_still(Integrator& integrator, const WorldState& state, const Island& island, double from, double until) {
     const auto edited = [&](Index body) { return state.status[body].edited; };
-    const auto rigid = [&](std::uint32_t slot) { return is_rigid(state.joints[slot].definition.kind); };
+    const auto rigid = [&](std::uint32_t slot) { return !has_spring(state.joints[slot].definition); };
     if (from > 0 || !integrator.still() || std::ranges::any_of(island.bodies, edited) ||
         !std::ranges::all_of(island.joints, rigid))
         return false;
@@ -118,43 +119,52 @@ void solve_jointed(Integrator& integrator, WorldState& state, Island& island, do
     }
 }
 
-/// Hands a heap over to the wide solver if the direct one finds no answer for it, or a new one at every substep for
-/// long.
-void note_heap(const Integrator& integrator, WorldState& state, const Island& island, double from) {
-    constexpr int patience = 6, respite = 4 * crowded_steps; ///< Steps.
-    int restless = 0;
-    for (const Index body : island.bodies)
-        restless = std::max<int>(restless, state.status[body].restless);
-    if (from == 0)
-        restless = integrator.restless() && island.leniency == 1 && island.joints.empty() ? restless + 1
-                                                                                          : std::max(restless - 1, 0);
-    for (const Index body : island.bodies) {
-        Status& status = state.status[body];
-        status.restless = static_cast<std::uint8_t>(std::min(restless, patience - 1));
-        if (restless >= patience || integrator.indeterminate())
-            status.crowded = restless >= patience ? respite : crowded_steps;
-    }
+/// An island with no joints has no measure of its error but the rates of what moves it.
+void solve_unjointed(Integrator& integrator, const WorldState& state, double until) {
+    const Integrator::Rates rates = integrator.rates();
+    const double cheap =
+        rates.wanted > rates.least ? affordable / (integrator.substep_cost() * state.settings.step) : 0;
+    integrator.run(until, std::max(rates.least, std::min(rates.wanted, cheap)));
+}
+
+/// Puts the island's lists in an order that no other body has a say in.
+void prepare(const StepContext& context, Island& island) {
+    std::ranges::sort(island.bodies, {}, [&](Index body) { return context.state.traits[body].slot; });
+    std::ranges::sort(island.joints);
+    island.retries = 0;
 }
 
 } // namespace
 
 void solve_island(StepContext& context, Island& island, double from, double until) {
-    thread_local Integrator integrator; // For its memory: most islands are a body or two, and thousands are solved.
+    // These are kept for their memory: most islands are a body or two, and thousands are solved.
+    thread_local Integrator integrator;
+    thread_local FreeFlight flight;
     WorldState& state = context.state;
-    std::ranges::sort(island.bodies, {}, [&](Index body) { return state.traits[body].slot; });
-    std::ranges::sort(island.joints);
+    prepare(context, island);
+    if (island.pairs.empty() && island.joints.empty())
+        return flight.run(context, island, from, until);
     add_obstacles(context, island);
-    island.retries = 0;
     integrator.reset(context, island, from);
     if (!stay_still(integrator, state, island, from, until)) {
         if (island.joints.empty())
-            integrator.run(until, integrator.rates().least);
+            solve_unjointed(integrator, state, until);
         else
             solve_jointed(integrator, state, island, from, until);
     }
     integrator.keep();
-    if (island.bodies.size() > few_bodies)
-        note_heap(integrator, state, island, from);
+    note_difficulty(state, island, integrator.difficulty(), from == 0);
+}
+
+void weigh_island(StepContext& context, Island& island) {
+    if (island.pairs.empty() && island.joints.empty())
+        return;
+    prepare(context, island);
+    Integrator integrator;
+    integrator.reset(context, island, 0);
+    const auto edited = [&](Index body) { return context.state.status[body].edited; };
+    if (!integrator.weigh() && std::ranges::any_of(island.bodies, edited))
+        solve_island(context, island, 0, context.duration);
 }
 
 } // namespace carom::physics

@@ -9,4 +9,7 @@ namespace carom::physics {
 /// and gives the bodies trajectories that lead there. Different islands may be solved at once.
 void solve_island(StepContext& context, Island& island, double from, double until);
 
+/// Leaves the forces of the step's first instant in the island's manifolds and joints. It may move the bodies.
+void weigh_island(StepContext& context, Island& island);
+
 } // namespace carom::physics

@@ -35,7 +35,7 @@ public:
     explicit Filler(const Region::Workspace& workspace)
         : context_(workspace.context), state_(workspace.context.state), bodies_(workspace.bodies),
           stand_in_(workspace.stand_in), times_{workspace.substep, workspace.duration, workspace.slop},
-          least_impact_(least_impact(workspace.context)) {}
+          least_impact_(state_) {}
 
     void fill(BallBatch& batch, const LaneSet& set, BallRolling* rolling) const {
         BallSources sources;
@@ -80,8 +80,8 @@ public:
             sources.torque.set(lane, manifold.torque);
             const CachedPoint* points = points_of(context_, manifold);
             for (int k = 0; k < manifold.count; ++k) {
-                sources.points[k].arm_a.set(lane, points[k].arm_a);
-                sources.points[k].arm_b.set(lane, points[k].arm_b);
+                sources.points[k].arm_a.set(lane, along_plane(points[k].arm_a, state_.settings.flat));
+                sources.points[k].arm_b.set(lane, along_plane(points[k].arm_b, state_.settings.flat));
                 lay_out(sources.points[k].contact, lane, points[k]);
             }
             batch.count = std::max<int>(batch.count, manifold.count);
@@ -102,7 +102,7 @@ private:
     }
 
     bool bounces(const Manifold& manifold) const {
-        return manifold.restitution * manifold.approach > 0.5F * least_impact_;
+        return manifold.restitution * manifold.approach > 0.5F * least_impact_(manifold);
     }
 
     /// What both kinds of batch have.
@@ -172,7 +172,7 @@ private:
     const WideBodies& bodies_;
     Index stand_in_;
     RowTimes times_;
-    float least_impact_;
+    LeastImpact least_impact_;
 };
 
 /// Calls fill(k) for each batch, and returns whether any is bouncy. A thread that has run out of regions joins in.

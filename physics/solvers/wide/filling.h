@@ -17,9 +17,19 @@ inline CachedPoint* points_of(StepContext& context, const Manifold& manifold) {
 }
 
 /// Impacts slower than this get no rebound and are not listed: they are what a pile's own settling looks like.
-inline float least_impact(const StepContext& context) {
-    return static_cast<float>(length(context.state.settings.gravity) * context.state.settings.step);
-}
+class LeastImpact {
+public:
+    explicit LeastImpact(const WorldState& state)
+        : state_(state), usual_(static_cast<float>(length(state.gravity) * state.settings.step)) {}
+
+    float operator()(const Manifold& manifold) const {
+        return state_.loads.empty() ? usual_ : static_cast<float>(state_.pull(manifold.pair) * state_.settings.step);
+    }
+
+private:
+    const WorldState& state_;
+    float usual_;
+};
 
 /// For a loop that has reached set `k`. The manifolds come first, since they tell where their points are.
 /// A ManifoldBatch is long enough for the processor to fetch unaided.

@@ -11,12 +11,15 @@ constexpr double most_misalignment = 0.5;
 
 template <class Visit>
 void RowJoints::for_each_joint(std::span<const Kinetics> poses, const Visit& visit) {
-    const auto end = [&](std::uint32_t member) {
-        const Index body = members_[member];
-        return body == no_index ? JointEnd{member} : JointEnd::of(member, context_->state.traits[body], poses[member]);
-    };
-    for (std::size_t k = 0; k < joints_.size(); ++k)
-        visit(k, end(joints_[k].members.a), end(joints_[k].members.b));
+    for (std::size_t k = 0; k < joints_.size(); ++k) {
+        const auto end = [&](std::size_t which) {
+            const std::uint32_t member = joints_[k].members[which];
+            const Index body = members_[member];
+            return body == no_index ? JointEnd{member}
+                                    : JointEnd::of(member, context_->state.traits[body], poses[member]);
+        };
+        with_ends(joints_[k].record.definition.kind, end, [&](JointEnds ends) { visit(k, ends); });
+    }
 }
 
 /// Where the bodies are, and how they moved before the present kick.
@@ -36,16 +39,11 @@ void RowJoints::find_poses(double time) {
 }
 
 void RowJoints::write_rows(double kick) {
-    rows_.clear();
-    starts_.clear();
-    for_each_joint(poses_, [&](std::size_t k, const JointEnd& a, const JointEnd& b) {
-        JointRecord& record = joints_[k].record;
-        if (counts_turns(record.definition))
-            record.angle = joint_coordinate(record, a.pose, b.pose);
-        starts_.push_back(rows_.size());
-        append_joint_rows(record, a, b, kick, substep_, rows_);
+    written_.clear();
+    for_each_joint(poses_, [&](std::size_t k, JointEnds ends) {
+        follow_turns(joints_[k].record, ends);
+        written_.append(joints_[k].record, ends, kick, substep_);
     });
-    starts_.push_back(rows_.size());
 }
 
 void RowJoints::exchange(std::vector<WideBody>& values, bool reading) {
@@ -71,8 +69,8 @@ void RowJoints::exchange(std::vector<WideBody>& values, bool reading) {
 void RowJoints::replace_rows() {
     solver_.rows.clear();
     for (std::size_t k = 0; k < joints_.size(); ++k)
-        for (std::size_t n = starts_[k]; n < starts_[k + 1]; ++n) {
-            Row& row = rows_[n];
+        for (std::size_t n = written_.starts[k]; n < written_.starts[k + 1]; ++n) {
+            Row& row = written_.rows[n];
             if (row.kind <= Row::Kind::inequality) {
                 const RowBody &a = solver_.bodies[row.a], &b = solver_.bodies[row.b];
                 const double mobility =
@@ -89,8 +87,8 @@ void RowJoints::replace_rows() {
 
 float RowJoints::error_of(std::size_t joint) const {
     double worst = 0;
-    for (std::size_t n = starts_[joint]; n < starts_[joint + 1]; ++n)
-        if (const Row& row = rows_[n]; row.kind <= Row::Kind::inequality)
+    for (std::size_t n = written_.starts[joint]; n < written_.starts[joint + 1]; ++n)
+        if (const Row& row = written_.rows[n]; row.kind <= Row::Kind::inequality)
             worst = std::max(worst, (row.kind == Row::Kind::equality ? std::abs(row.error) : -row.error) /
                                         row_tolerance(row, 1, joints_[joint].size));
     return static_cast<float>(worst);
@@ -109,8 +107,8 @@ void RowJoints::begin(StepContext& context, WideBodies& bodies, std::span<const 
     if (slots.empty())
         return;
     for (const std::uint32_t slot : slots)
-        for (const BodyId id : {state.joints[slot].definition.a, state.joints[slot].definition.b})
-            members_.push_back(state.index_of(id));
+        for (std::size_t end = 0; end < count_ends(state.joints[slot].definition.kind); ++end)
+            members_.push_back(state.index_of(body_at_end(state.joints[slot], end)));
     sort_unique(members_);
     solver_.reset();
     for (const Index body : members_)
@@ -120,7 +118,9 @@ void RowJoints::begin(StepContext& context, WideBodies& bodies, std::span<const 
     };
     for (const std::uint32_t slot : slots) {
         const JointDef& joint = state.joints[slot].definition;
-        joints_.push_back({state.joints[slot], slot, {member(joint.a), member(joint.b)}, joint_size(state, joint)});
+        joints_.push_back({state.joints[slot], slot, {}, joint_size(state, joint)});
+        for (std::size_t end = 0; end < count_ends(joint.kind); ++end)
+            joints_.back().members[end] = member(body_at_end(state.joints[slot], end));
     }
 
     poses_.assign(members_.size(), {});
@@ -129,10 +129,10 @@ void RowJoints::begin(StepContext& context, WideBodies& bodies, std::span<const 
     histories_.clear();
     for (std::size_t k = 0; k < joints_.size(); ++k) {
         joints_[k].first_error = error_of(k);
-        for (std::size_t n = starts_[k]; n < starts_[k + 1]; ++n)
-            histories_.push_back({joints_[k].record.forces[n - starts_[k]], -solver_.speed(rows_[n])});
+        for (std::size_t n = written_.starts[k]; n < written_.starts[k + 1]; ++n)
+            histories_.push_back({joints_[k].record.forces[n - written_.starts[k]], -solver_.speed(written_.rows[n])});
     }
-    errors_.resize(rows_.size());
+    errors_.resize(written_.rows.size());
     exchange(bodies.velocities, true);
     replace_rows();
     exchange(bodies.velocities, false);
@@ -145,10 +145,10 @@ void RowJoints::follow_arcs() {
         ends_[m].centre += solver_.bodies[m].velocity * substep_;
         ends_[m].orientation = from_rotation_vector(solver_.bodies[m].spin * substep_) * ends_[m].orientation;
     }
-    for_each_joint(ends_, [&](std::size_t k, const JointEnd& a, const JointEnd& b) {
-        write_joint_errors(joints_[k].record, a, b, &errors_[starts_[k]]);
+    for_each_joint(ends_, [&](std::size_t k, JointEnds ends) {
+        write_joint_errors(joints_[k].record, ends, &errors_[written_.starts[k]]);
     });
-    for (std::size_t n = 0; n < rows_.size(); ++n)
+    for (std::size_t n = 0; n < written_.rows.size(); ++n)
         if (Row& row = solver_.rows[n];
             row.kind == Row::Kind::inequality ||
             (row.kind == Row::Kind::equality && (row.linear != Vec3{0} || std::abs(row.error) < most_misalignment)))
@@ -169,10 +169,10 @@ void RowJoints::kick(const Pass& pass) {
         follow_arcs();
     for (int sweep = 0; sweep < sweeps_per_pass; ++sweep)
         solver_.sweep();
-    for (std::size_t n = 0; n < rows_.size(); ++n) {
+    for (std::size_t n = 0; n < written_.rows.size(); ++n) {
         // As with contacts, a half kick corrects the force as a whole one would, and so the speed by half.
         Row& row = solver_.rows[n];
-        if (const double start = rows_[n].impulse; row.kind <= Row::Kind::inequality && share_ < 1)
+        if (const double start = written_.rows[n].impulse; row.kind <= Row::Kind::inequality && share_ < 1)
             solver_.set_impulse(row, start + share_ * (row.impulse - start));
         histories_[n].force = row.impulse / (share_ * substep_);
         histories_[n].acted = histories_[n].acted || row.impulse > 0;
@@ -184,12 +184,12 @@ void RowJoints::rebound() {
     solver_.rows.clear();
     for (std::size_t k = 0; k < joints_.size(); ++k) {
         const JointDef& joint = joints_[k].record.definition;
-        for (std::size_t n = starts_[k]; n < starts_[k + 1] && joint.restitution > 0; ++n) {
-            Row row = rows_[n];
+        for (std::size_t n = written_.starts[k]; n < written_.starts[k + 1] && joint.restitution > 0; ++n) {
+            Row row = written_.rows[n];
             row.impulse = 0;
             row.target = joint.restitution * histories_[n].approach;
             if (row.kind == Row::Kind::inequality && histories_[n].acted &&
-                row.target > joint_rest_speed(context_->state, joint))
+                row.target > joint_rest_speed(context_->state, joint, joint.restitution))
                 solver_.add(row);
         }
     }
@@ -206,7 +206,8 @@ void RowJoints::correct() {
     for (RowBody& body : solver_.bodies)
         body.velocity = body.spin = Vec3{0};
     for (std::size_t k = 0; k < joints_.size(); ++k)
-        for (Row row : std::span{rows_}.subspan(starts_[k], starts_[k + 1] - starts_[k]))
+        for (Row row :
+             std::span{written_.rows}.subspan(written_.starts[k], written_.starts[k + 1] - written_.starts[k]))
             if (row.kind <= Row::Kind::inequality) {
                 const double most = row_tolerance(row, most_joint_correction, joints_[k].size);
                 const bool open = row.kind == Row::Kind::inequality && row.error > 0;
@@ -238,17 +239,18 @@ void RowJoints::run(const Pass& pass, double time) {
 
 void RowJoints::add_strains(std::vector<JointStrain>& out) const {
     for (std::size_t k = 0; k < joints_.size(); ++k) {
-        const auto [a, b] = joints_[k].members;
-        out.push_back({members_[solver_.bodies[a].inverse_mass > 0 ? a : b], joints_[k].first_error, error_of(k)});
+        const auto movable = [&](std::uint32_t member) { return solver_.bodies[member].inverse_mass > 0; };
+        out.push_back(
+            {members_[*std::ranges::find_if(joints_[k].members, movable)], joints_[k].first_error, error_of(k)});
     }
 }
 
 void RowJoints::store_forces(double share) const {
     for (std::size_t k = 0; k < joints_.size(); ++k) {
         JointRecord& record = context_->state.joints[joints_[k].slot];
-        record.angle = joints_[k].record.angle;
-        for (std::size_t n = starts_[k]; n < starts_[k + 1]; ++n) {
-            double& force = record.forces[n - starts_[k]];
+        record.angles = joints_[k].record.angles;
+        for (std::size_t n = written_.starts[k]; n < written_.starts[k + 1]; ++n) {
+            double& force = record.forces[n - written_.starts[k]];
             force += share * (histories_[n].force - force);
         }
     }

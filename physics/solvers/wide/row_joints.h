@@ -27,7 +27,7 @@ private:
     struct Joint {
         JointRecord record; ///< A copy, whose angle goes on with the solve.
         std::uint32_t slot;
-        IndexPair members;
+        std::array<std::uint32_t, 4> members; ///< For each end.
         double size;
         float first_error = 0;
     };
@@ -58,8 +58,7 @@ private:
     std::vector<Index> members_; ///< Sorted, so that the world comes last.
     std::vector<Joint> joints_;
     std::vector<Kinetics> poses_, ends_;
-    std::vector<Row> rows_;
-    std::vector<std::size_t> starts_;
+    JointRows written_;
     std::vector<History> histories_;
     std::vector<double> errors_;
     RowSolver solver_;

@@ -79,13 +79,13 @@ void unpack_each(const Region::Workspace& workspace, std::span<LaneSet> sets, co
     // A thread that has run out of regions joins in, so the impacts are only marked here, and listed in order below.
     parallel_ranges(sets.size(), grain, [&](std::size_t begin, std::size_t end) {
         const ForceKeeper keeper(workspace);
-        const float least = least_impact(context);
+        const LeastImpact least(context.state);
         for (std::size_t k = begin; k < end; ++k) {
             prefetch_ahead(context, sets, batches, k);
             for (int lane = 0; lane < sets[k].count; ++lane) {
                 Manifold& manifold = *sets[k].items[lane];
                 keeper.store(batches[k], lane, manifold, points_of(context, manifold));
-                if (manifold.approach > least && total_impulse(batches[k], lane) > 0)
+                if (manifold.approach > least(manifold) && total_impulse(batches[k], lane) > 0)
                     sets[k].struck |= 1U << lane;
             }
         }

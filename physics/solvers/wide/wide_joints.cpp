@@ -23,7 +23,8 @@ void WideJoints::choose(const StepContext& context, std::span<const JointEdge> j
         return context.roles[body] == Role::obstacle && context.state.kinetics[body].moving();
     };
     for (const JointEdge& joint : joints) {
-        if (joint.kind == JointKind::ball && !drives(joint.pair.a) && !drives(joint.pair.b))
+        if (joint.kind == JointKind::ball && context.state.settings.flat == Flat::no && !drives(joint.pair.a) &&
+            !drives(joint.pair.b))
             balls_.push_back(&joint);
         else
             other_slots_.push_back(joint.slot);

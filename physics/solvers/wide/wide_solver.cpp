@@ -184,6 +184,8 @@ void WideSolver::set_trajectories(StepContext& context, Index chunk) const {
             jointed ? to_rotation_vector(bodies_.rotation_of(i) * from_rotation_vector(-duration * spin)) * rate
                     : turn * rate - spin;
         context.trajectories[i] = {context.round_start, Vec3{0}, shift * rate - velocity, Vec3{0}, misfit};
+        if (!context.forcing.attracted_until.empty())
+            context.forcing.attracted_until[i] = context.round_start + duration;
         k.velocity = velocity;
         k.spin = spin;
     }

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "physics/forces/mutual.h"
+
+namespace carom::physics {
+
+/// As sum_field(), in time n log n. The forces are right to about a thousandth; see docs/forces.md.
+FieldSum sum_by_tree(std::span<const Source> sources, double rate);
+
+} // namespace carom::physics

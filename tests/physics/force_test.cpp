@@ -1,0 +1,233 @@
+#include "collision/base/random.h"
+#include "tests/support/bodies.h"
+
+#include <carom/error.h>
+#include <doctest/doctest.h>
+
+using namespace carom;
+using namespace carom::test;
+
+namespace {
+
+constexpr double coulomb = 8.9875517862e9;
+
+WorldSettings attracting(double constant) {
+    return {.gravity = Vec3{0}, .gravitational_constant = constant};
+}
+
+/// A ball of `count` bodies, of mass and radius one in all.
+std::vector<BodyDef> cluster(int count, double radius, double restitution) {
+    Random random;
+    std::vector<BodyDef> bodies;
+    while (std::ssize(bodies) < count) {
+        const Vec3 at = random.in_cube(1);
+        const auto near = [&](const BodyDef& other) { return length(other.state.position - at) < 2.2 * radius; };
+        if (length(at) < 1 && std::ranges::none_of(bodies, near))
+            bodies.push_back(ball(radius, at)
+                                 .weighing(random.uniform(0.5, 1.5) / count)
+                                 .moving(random.in_cube(0.6))
+                                 .bouncy(restitution));
+    }
+    return bodies;
+}
+
+ForceFunction towards_origin(double stiffness) {
+    return [=](double, std::span<const BodyState> states) { return Load{-stiffness * states[0].position}; };
+}
+
+} // namespace
+
+TEST_CASE("a planet is back at its start after twenty eccentric orbits, whatever else is in the sky") {
+    for (const int specks : {0, 100}) {
+        const double constant = pi * pi / 4, speed = std::sqrt(constant * (2 / 1.6 - 1));
+        std::vector<BodyDef> bodies{ball(0.05, {-0.16, 0, 0}).weighing(0.9).moving({0, 0, 0.1 * speed}),
+                                    ball(0.02, {1.44, 0, 0}).weighing(0.1).moving({0, 0, -0.9 * speed})};
+        for (int k = 0; k < specks; ++k)
+            bodies.push_back(ball(0.01, {0, 500.0 + k, 0}).weighing(1e-12));
+        Rig rig(bodies, attracting(constant));
+        CHECK(length(rig.run(80)[1].position - Vec3{1.44, 0, 0}) < 1e-5);
+    }
+}
+
+TEST_CASE("attracting bodies that collide keep their momentum, and their energy if they are elastic") {
+    for (const int count : {2, 20, 100, 520})
+        for (const double restitution : {1.0, 0.3}) {
+            CAPTURE(count);
+            CAPTURE(restitution);
+            Rig rig(cluster(count, count == 2 ? 0.4 : 0.25 / std::sqrt(count), restitution), attracting(1));
+            const Totals before = rig.totals();
+            const double energy = rig.energy();
+            int impacts = 0;
+            rig.run(count == 2 ? 20 : 2, [&] { impacts += rig.statistics().impacts; });
+            CHECK(impacts > 0);
+            // Heaps are solved in floats.
+            CHECK(length(rig.totals().momentum - before.momentum) < (restitution == 1 ? 1e-12 : 1e-6));
+            if (restitution == 1)
+                CHECK(std::abs(rig.energy() - energy) <
+                      (count <= 20 ? 1e-7 : 1e-3) * std::abs(before.potential_energy));
+        }
+}
+
+TEST_CASE("the tree gives the forces of masses and of mixed charges to a few thousandths") {
+    for (const bool charges : {false, true}) {
+        std::vector<BodyDef> bodies = cluster(2000, 0.002, 0);
+        for (std::size_t k = 0; k < bodies.size() && charges; ++k)
+            bodies[k].charge = k % 2 == 0 ? 1e-6 : -2e-6;
+        const Rig rig(bodies, attracting(charges ? 0 : 1));
+        const Readings readings = rig.readings();
+        REQUIRE(readings.forces.size() == bodies.size());
+        double error = 0, size = 0, energy = 0;
+        for (std::size_t k = 0; k < bodies.size(); ++k) {
+            Vec3 exact{0};
+            for (const BodyDef& other : bodies)
+                if (const Vec3 offset = other.state.position - bodies[k].state.position; offset != Vec3{0}) {
+                    const double strength =
+                        charges ? -coulomb * other.charge * bodies[k].charge : *other.mass * *bodies[k].mass;
+                    exact += offset * (strength / std::pow(length(offset), 3));
+                    energy -= 0.5 * strength / length(offset);
+                }
+            error += length_squared(readings.forces[k].force - exact);
+            size += length_squared(exact);
+        }
+        CHECK(std::sqrt(error / size) < 3e-3);
+        CHECK(std::abs(rig.totals().energy.fields / energy - 1) < 1e-3);
+    }
+}
+
+TEST_CASE("a charge in crossed fields drifts at E / B while it circles") {
+    const double rate = 5, drift = 0.5;
+    Rig rig({ball(0.01, Vec3{0}).weighing(2).charged(2)},
+            {.gravity = Vec3{0}, .electric_field = {0, drift * rate, 0}, .magnetic_field = {0, 0, rate}});
+    const Vec3 expected = Vec3{10 - std::sin(10 * rate) / rate, (1 - std::cos(10 * rate)) / rate, 0} * drift;
+    CHECK(length(rig.run(10)[0].position - expected) < 1e-7);
+}
+
+TEST_CASE("a charge that circles into a wall strikes it at the true instant, and keeps its speed") {
+    Rig rig({wall({0, 1, 0}, {0, -0.51, 0}), ball(0.01, Vec3{0}).weighing(1).charged(1).moving({10, 0, 0}).bouncy(1)},
+            {.gravity = Vec3{0}, .magnetic_field = {0, 0, 20}});
+    std::vector<double> times;
+    rig.run(5, [&] {
+        for (const Impact& impact : rig.impacts())
+            times.push_back(impact.time);
+    });
+    REQUIRE(times.size() == 32);
+    CHECK(std::abs(times[0] - pi / 40) < 1e-6);
+    CHECK(std::abs(length(rig[1].velocity) - 10) < 1e-6);
+}
+
+TEST_CASE("two charged balls on strings stand apart where the forces balance") {
+    const double angle = 0.3, apart = 2 * std::sin(angle),
+                 charge = apart * std::sqrt(0.1 * g * std::tan(angle) / coulomb);
+    const auto bob = [&](double side) {
+        return ball(0.02, {side * 0.1, -std::sqrt(0.99), 0}).weighing(0.1).charged(charge).damped(0.4);
+    };
+    Rig rig({bob(-1), bob(1)});
+    for (const BodyId id : rig.ids)
+        rig.add_joint({.kind = JointKind::rope, .a = id});
+    CHECK(std::abs(rig.run(15)[1].position.x - apart / 2) < 1e-5);
+    CHECK(rig.asleep(rig.ids[0]));
+}
+
+TEST_CASE("linear drag follows its exponential, however quick") {
+    for (const double tau : {1.0, 1e-2, 1e-4}) {
+        Rig rig({ball(0.1, Vec3{0}).weighing(2).damped(2 / tau).moving({10, 10, 0})});
+        const double fade = tau * (1 - std::exp(-1 / tau));
+        CHECK(length(rig.run(1)[0].position - Vec3{10 * fade, (10 + g * tau) * fade - g * tau, 0}) < 1e-8);
+    }
+}
+
+TEST_CASE("a force from a function follows the body within the step, in flight and on a floor") {
+    for (const bool on_floor : {false, true}) {
+        Rig rig({ball(0.02, {1, 0, 0}).weighing(1).moving({0, 0, 0.7}), wall({0, 1, 0}, {0, on_floor ? -0.02 : -9, 0})},
+                on_floor ? WorldSettings{} : weightless);
+        rig.add_force({.body = rig.ids[0], .function = towards_origin(pi * pi / 4)});
+        CHECK(length(rig.run(40)[0].position - Vec3{1, 0, 0}) < (on_floor ? 1e-4 : 1e-7));
+    }
+}
+
+TEST_CASE("functions that read each other's bodies act together") {
+    Rig rig({ball(0.02, {-1, 0, 0}).weighing(1), ball(0.02, {1, 0, 0}).weighing(1).moving({0, 1, 0})}, weightless);
+    const auto pull = [](double, std::span<const BodyState> states) {
+        return Load{2.0 * (states[1].position - states[0].position)};
+    };
+    rig.add_force({.body = rig.ids[0], .function = pull, .reads = {rig.ids[1]}});
+    rig.add_force({.body = rig.ids[1], .function = pull, .reads = {rig.ids[0]}});
+    CHECK(length(rig.run(5)[1].position - Vec3{std::cos(10), 2.5 + 0.25 * std::sin(10), 0}) < 1e-8);
+    rig.remove_body(rig.ids[0]);
+    const Vec3 velocity = rig[1].velocity;
+    CHECK(rig.run(1)[1].velocity == velocity);
+}
+
+TEST_CASE("a thruster turns with its body") {
+    Rig rig({ball(0.5, Vec3{0}).weighing(1).spinning({0, 0, 3})}, weightless);
+    rig.add_force({.body = rig.ids[0], .load = {{3, 0, 0}}, .local = true});
+    CHECK(length(rig.run(2)[0].velocity - Vec3{std::sin(6), 1 - std::cos(6), 0}) < 1e-8);
+
+    Rig offset({ball(0.5, Vec3{0}).weighing(1)}, weightless);
+    offset.add_force({.body = offset.ids[0], .load = {{0, 0.2, 0}}, .local = true, .point = Vec3{0.5, 0, 0}});
+    CHECK(std::abs(offset.run(2)[0].spin.z - 2) < 1e-9);
+}
+
+TEST_CASE("a driven, damped spring settles to its resonance") {
+    Rig rig({ball(0.1, Vec3{0}).weighing(1)}, weightless);
+    rig.add_joint({.kind = JointKind::spring, .a = rig.ids[0], .anchor_b = {-5, 0, 0}, .stiffness = 36, .damping = 1});
+    rig.add_force({.body = rig.ids[0], .function = [](double t, auto) { return Load{{2 * std::sin(6 * t), 0, 0}}; }});
+    CHECK(std::abs(rig.run(30)[0].position.x * 3 + std::cos(180)) < 2e-4);
+}
+
+TEST_CASE("a body sleeps against what a steady force presses it to, and wakes when that changes") {
+    Rig rig({wall({-1, 0, 0}, {1, 0, 0}), block(Vec3{0.2}, Vec3{0}).weighing(1).bouncy(0.5)}, weightless);
+    rig.add_force({.body = rig.ids[1], .function = [](double t, auto) { return Load{{t < 6.012 ? 5 : -5, 0, 0}}; }});
+    CHECK(rig.run(5).asleep(rig.ids[1]));
+    CHECK(std::abs(rig.run(2)[1].velocity.x + 5 * 0.988) < 5 * 0.003);
+}
+
+TEST_CASE("a heap that a field presses down behaves as one under gravity") {
+    std::vector<BodyDef> bodies = room(0.55, 0.2, 0);
+    Random random;
+    for (int k = 0; k < 300; ++k)
+        bodies.push_back(ball(0.05, Vec3{k % 8, k / 64, k / 8 % 8} * 0.12 - 0.42 + random.in_cube(0.005))
+                             .weighing(1)
+                             .rough(0.5)
+                             .rolling(0.05)
+                             .bouncy(0.3));
+    Rig rig(bodies, weightless);
+    for (std::size_t k = 6; k < bodies.size(); ++k)
+        rig.add_force({.body = rig.ids[k], .load = {{g, 0, 0}}});
+    rig.run(12);
+    for (std::size_t k = 6; k < bodies.size(); ++k) {
+        CHECK(rig[k].position.x > 0.1);
+        CHECK(rig[k].position.x < 0.501);
+        CHECK(rig.asleep(rig.ids[k]));
+    }
+}
+
+TEST_CASE("a function that is not finite stops the step with its name") {
+    Rig rig({ball(0.1, Vec3{0})});
+    rig.add_force({.body = rig.ids[0],
+                   .function =
+                       [](double t, auto) {
+                           return Load{{std::sqrt(0.5 - t), 0, 0}};
+                       },
+                   .name = "the thrust"});
+    CHECK_THROWS_WITH_AS(rig.run(1), doctest::Contains("the thrust is not a finite number"), Error);
+}
+
+TEST_CASE("forces give the same bits on any number of threads, and after a restore") {
+    std::vector<BodyDef> bodies = cluster(600, 0.03, 0.5);
+    for (std::size_t k = 0; k < bodies.size(); k += 20) {
+        bodies[k].charge = 1e-9;
+        bodies[k + 1].shape = std::make_shared<Box>(Vec3{0.03});
+    }
+    const WorldSettings settings{.gravity = {0, -1, 0},
+                                 .gravitational_constant = 1,
+                                 .magnetic_field = {0, 1e6, 0},
+                                 .fluids = {{20, -0.5, {0.1, 0, 0}}}};
+    Rig one(bodies, settings), two(bodies, settings);
+    two.set_threads(2);
+    const Snapshot middle = one.run(0.25).snapshot();
+    CHECK(one.run(0.25).states() == two.run(0.5).states());
+    one.restore(middle);
+    one.readings();
+    CHECK(one.run(0.25).states() == two.states());
+}
