@@ -1,0 +1,324 @@
+#include "collision/planning/free_search.h"
+
+#include "collision/base/parallel.h"
+#include "collision/base/random.h"
+#include "collision/planning/free_path.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace carom::planning {
+namespace {
+
+/// Pushes are made this many at a time, from the same tree, so that the threads do not matter.
+constexpr std::size_t pushes_at_once = 32;
+/// In strides.
+constexpr int longest_slide = 40, longest_flight = 400;
+/// Widths in the space of poses, as shares of the piece's gyration.
+constexpr double region_size = 1.2, open_cell = 0.35, pinched_cell = 0.14;
+/// Shares of the tolerance: how deep a push presses the piece in, and how deep it may be left.
+constexpr double pressed_depth = 0.15, accepted_depth = 0.45;
+
+/// The middles of a piece's narrowest gaps, such as the mouth of a hook, or with `way` -1 of its thinnest walls.
+std::vector<Vec3> narrows_of(const Piece& piece, double way) {
+    std::vector<std::pair<double, Vec3>> gaps;
+    for (const SurfacePoint& at : piece.scatter(4000)) {
+        const Ray outwards{at.point + 1e-6 * way * piece.radius * at.normal, way * at.normal};
+        if (const auto hit = piece.tree().cast_ray(outwards); hit && dot(piece.normal(hit->triangle), at.normal) < -0.8)
+            gaps.emplace_back(hit->distance, outwards.at(hit->distance / 2));
+    }
+    std::ranges::stable_sort(gaps, {}, &std::pair<double, Vec3>::first);
+    std::vector<Vec3> mouths;
+    for (const auto& gap : gaps)
+        if (mouths.size() < 24 && std::ranges::none_of(mouths, [&](const Vec3& mouth) {
+                return glm::distance(mouth, gap.second) < std::max(gap.first, 0.1 * piece.gyration);
+            }))
+            mouths.push_back(gap.second);
+    return mouths;
+}
+
+/// A steady force at a point of the piece, or one that draws that point towards a goal, and a steady torque.
+struct Shove {
+    Vec3 grip{0}; ///< In the piece's frame.
+    Vec3 force{0};
+    std::optional<Vec3> goal;
+    Vec3 torque{0};
+    bool about_grip = false; ///< The torque turns the piece about the grip, not about its middle.
+
+    Vector6 twist(const Pose& pose, double gyration) const {
+        const Vec3 arm = pose.orientation * grip / gyration;
+        Vec3 pull = force;
+        if (goal) {
+            const Vec3 way = *goal - pose.to_world(grip);
+            pull = way / std::max(length(way), 0.1 * gyration);
+        }
+        return about_grip ? twist_of(pull + cross(arm, torque), torque) : twist_of(pull, cross(arm, pull) + torque);
+    }
+};
+
+class FreeSearch {
+public:
+    FreeSearch(const Tangle& tangle, int mover, PairBook& book, Effort& effort)
+        : tangle_(tangle), mover_(mover), book_(book), effort_(effort), slider_(tangle, mover, book, effort),
+          gyration_(slider_.piece().gyration), own_{narrows_of(slider_.piece(), 1), narrows_of(slider_.piece(), -1)} {
+        for (int other = 0; other < tangle.size(); ++other) {
+            if (other == mover)
+                continue;
+            const Vec3 centre = tangle.poses[tangle.anchor].position;
+            clear_radius_ = std::max(clear_radius_, glm::distance(tangle.poses[other].position, centre) +
+                                                        tangle.pieces[other]->radius + slider_.piece().radius);
+            for (const Vec3& mouth : narrows_of(*tangle.pieces[other], 1))
+                others_.mouths.push_back(tangle.poses[other].to_world(mouth));
+            for (const Vec3& waist : narrows_of(*tangle.pieces[other], -1))
+                others_.waists.push_back(tangle.poses[other].to_world(waist));
+        }
+        nodes_.push_back({tangle.poses[mover]});
+        add_cell({tangle.poses[mover], 0, false}, 0);
+    }
+
+    std::optional<WayOut> run() {
+        std::size_t last_gain = 0;
+        for (std::size_t made = 0; !effort_.exhausted(); made += pushes_at_once) {
+            if (made - last_gain > 300 + last_gain / 2)
+                break;
+            std::array<Run, pushes_at_once> runs;
+            for (Run& run : runs)
+                run = {choose_node(), {random_.bits()}};
+            parallel_for(runs.size(), [&](std::size_t k) { push(runs[k]); });
+            for (const Run& run : runs) {
+                effort_.spend(run.work);
+                if (record(run))
+                    last_gain = made;
+            }
+            if (std::optional<WayOut> way = finish())
+                return way;
+        }
+        return std::nullopt;
+    }
+
+private:
+    struct Node {
+        Pose pose;
+        std::size_t parent = 0;
+        bool dead = false; ///< The way to it could not be proven.
+    };
+    /// A small region of poses, and the first node that reached it.
+    struct Cell {
+        std::size_t node = 0;
+        std::uint64_t key = 0;
+        int tries = 0;
+    };
+    /// A large region of poses, with its open cells and those in which the piece is pinched.
+    struct Region {
+        std::array<std::vector<Cell>, 2> cells;
+        int tries = 0;
+    };
+    struct Narrows {
+        std::vector<Vec3> mouths, waists;
+    };
+    struct Footprint {
+        Pose pose;
+        std::uint64_t key; ///< Of its cell; zero in free flight.
+        bool pinched;
+    };
+    struct Run {
+        std::size_t from = 0;
+        Random random;
+        std::vector<Footprint> steps;
+        bool escaped = false;
+        double work = 0;
+    };
+
+    template <class Item>
+    Item& seldom_tried(std::vector<Item>& items, int draws) {
+        Item* best = &items[random_.bits() % items.size()];
+        for (int draw = 1; draw < draws; ++draw)
+            if (Item& item = items[random_.bits() % items.size()]; item.tries < best->tries)
+                best = &item;
+        ++best->tries;
+        return *best;
+    }
+
+    /// A new region is pushed from until it has caught up with the old ones. Narrow passages are where the piece is
+    /// pinched, so those cells get their share however few they are.
+    std::size_t choose_node() {
+        auto& [open, pinched] = seldom_tried(regions_, 8).cells;
+        std::vector<Cell>& cells = open.empty() || (!pinched.empty() && random_.below(2) == 0) ? pinched : open;
+        return cells.empty() ? 0 : seldom_tried(cells, 4).node;
+    }
+
+    /// Brings a mouth of either side to a mouth or a waist of the other, preferring those that are near.
+    std::optional<Shove> threading_shove(const Pose& pose, Random& random) const {
+        const int kind = random.below(4);
+        const std::vector<Vec3>& grips = kind == 0 ? own_.waists : own_.mouths;
+        const std::vector<Vec3>& goals = kind == 1 ? others_.waists : others_.mouths;
+        if (grips.empty() || goals.empty())
+            return std::nullopt;
+        // The narrowest come first.
+        const auto one_of = [&](const std::vector<Vec3>& places) {
+            return places[random.bits() % (1 + random.bits() % places.size())];
+        };
+        const Vec3 grip = one_of(grips), here = pose.to_world(grip), goal = one_of(goals),
+                   other = goals[random.bits() % goals.size()];
+        return Shove{grip,
+                     {},
+                     glm::distance(goal, here) < glm::distance(other, here) ? goal : other,
+                     random.uniform() * random.direction(),
+                     random.below(2) == 0};
+    }
+
+    Shove choose_shove(const Stance& stance, Random& random) const {
+        if (random.below(3) == 0)
+            if (const std::optional<Shove> shove = threading_shove(stance.pose, random))
+                return *shove;
+        const Vec3 touch = stance.touches.empty()
+                               ? Vec3{0}
+                               : stance.pose.to_local(stance.touches[random.bits() % stance.touches.size()].point);
+        switch (random.below(4)) {
+        case 0:
+            return {touch, random.direction(), {}, {}, true};
+        case 1:
+            return {touch, random.uniform(0, 0.5) * random.direction(), {}, random.direction(), true};
+        case 2:
+            return {random.uniform(0, 1.5) * gyration_ * random.direction(), random.direction()};
+        default:
+            return {{}, random.uniform() * random.direction(), {}, random.direction()};
+        }
+    }
+
+    static bool is_pinched(const Stance& stance) {
+        return std::ranges::any_of(stance.touches, [&](const Touch& a) {
+            return std::ranges::any_of(stance.touches, [&](const Touch& b) {
+                const Vec3 between = b.point - a.point;
+                return dot(a.normal, b.normal) < -0.7 && std::abs(dot(between, a.normal)) > 0.6 * length(between);
+            });
+        });
+    }
+
+    Footprint footprint(const Stance& stance) const {
+        const bool pinched = is_pinched(stance);
+        const double cell = gyration_ * (pinched ? pinched_cell : open_cell);
+        return {stance.pose, stance.touches.empty() ? 0 : keyed(pinched ? 1 : 2, stance.pose, gyration_, cell),
+                pinched};
+    }
+
+    /// One step along the touches. `gain` makes up for the share of the push that they take.
+    bool advance(Stance& stance, const Vector6& direction, double& gain, double& work) const {
+        const double tolerance = slider_.tolerance();
+        for (double stride = slider_.stride(); stride > slider_.stride() / 10; stride /= 3) {
+            Vector6 twist = slider_.allowed(stance, scaled(direction, gain * stride), -pressed_depth * tolerance, work);
+            const double share = norm(twist) / stride;
+            if (share < 0.03 * gain)
+                return false;
+            Stance next = slider_.stand(slider_.twisted(stance.pose, scaled(twist, std::min(1.0, 1 / share))), work);
+            if (slider_.settle(next, -pressed_depth * tolerance, -accepted_depth * tolerance, work)) {
+                gain = std::clamp(gain / share, 1.0, 3.0);
+                stance = std::move(next);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void push(Run& run) const {
+        constexpr std::size_t stall_steps = 4;
+        Stance stance = slider_.stand(nodes_[run.from].pose, run.work);
+        const Shove shove = choose_shove(stance, run.random);
+        const bool flies = !shove.goal && length(shove.force) > 0.5;
+        double gain = 1;
+        for (int sliding = 0; sliding < longest_slide && run.steps.size() < longest_flight && !run.escaped;) {
+            const Vector6 wanted = shove.twist(stance.pose, gyration_);
+            if (!(norm(wanted) > 0) || !advance(stance, scaled(wanted, 1 / norm(wanted)), gain, run.work))
+                break;
+            run.steps.push_back(footprint(stance));
+            run.work += 1;
+            sliding += flies && stance.touches.empty() ? 0 : 1;
+            run.escaped = glm::distance(stance.pose.position, tangle_.poses[tangle_.anchor].position) > clear_radius_;
+            if (run.steps.size() > stall_steps &&
+                norm(slider_.twist_between(run.steps[run.steps.size() - 1 - stall_steps].pose, stance.pose)) <
+                    0.4 * slider_.stride())
+                break;
+        }
+    }
+
+    void add_cell(const Footprint& step, std::size_t node) {
+        const auto [entry, is_new] =
+            region_at_.try_emplace(keyed(0, step.pose, gyration_, region_size * gyration_), regions_.size());
+        if (is_new)
+            regions_.emplace_back();
+        regions_[entry->second].cells[step.pinched ? 1 : 0].push_back({node, step.key});
+    }
+
+    /// Keeps a run as far as its last new cell. Returns whether it had one.
+    bool record(const Run& run) {
+        std::size_t kept = 0;
+        for (std::size_t k = 0; k < run.steps.size(); ++k) {
+            if (const Footprint& step = run.steps[k]; step.key != 0 && reached_.insert(step.key).second) {
+                add_cell(step, nodes_.size() + k);
+                kept = k + 1;
+            }
+        }
+        for (std::size_t k = 0; k < (run.escaped ? run.steps.size() : kept); ++k)
+            nodes_.push_back({run.steps[k].pose, k == 0 ? run.from : nodes_.size() - 1});
+        if (run.escaped)
+            escapes_.push_back(nodes_.size() - 1);
+        return kept > 0;
+    }
+
+    /// Cuts off all that lies beyond a node, so that its cells can be reached another way.
+    void abandon(std::size_t node) {
+        nodes_[node].dead = true;
+        for (std::size_t later = node + 1; later < nodes_.size(); ++later)
+            nodes_[later].dead = nodes_[later].dead || nodes_[nodes_[later].parent].dead;
+        for (Region& region : regions_)
+            for (std::vector<Cell>& pool : region.cells)
+                std::erase_if(pool,
+                              [&](const Cell& cell) { return nodes_[cell.node].dead && reached_.erase(cell.key) > 0; });
+    }
+
+    std::optional<WayOut> finish() {
+        for (const std::size_t escape : std::exchange(escapes_, {})) {
+            if (nodes_[escape].dead)
+                continue;
+            std::vector<std::size_t> trail{escape};
+            while (trail.back() != 0)
+                trail.push_back(nodes_[trail.back()].parent);
+            std::vector<Pose> poses;
+            for (auto node = trail.rbegin(); node != trail.rend(); ++node)
+                poses.push_back(nodes_[*node].pose);
+            const auto result = finish_free_path(std::move(poses), {tangle_, mover_, slider_, book_, effort_});
+            if (const WayOut* way = std::get_if<WayOut>(&result))
+                return *way;
+            trail.pop_back();
+            abandon(std::ranges::min(trail, {}, [&](std::size_t node) {
+                return norm(slider_.twist_between(nodes_[node].pose, std::get<Pose>(result)));
+            }));
+            if (effort_.exhausted())
+                break;
+        }
+        return std::nullopt;
+    }
+
+    const Tangle& tangle_;
+    int mover_;
+    PairBook& book_;
+    Effort& effort_;
+    Slider slider_;
+    double gyration_;
+    Narrows own_, others_;    ///< In the piece's frame, and in the assembly's.
+    double clear_radius_ = 0; ///< This far from the anchor, the piece is clear of all the others.
+    Random random_;
+    std::vector<Node> nodes_;
+    std::vector<Region> regions_;
+    std::unordered_map<std::uint64_t, std::size_t> region_at_;
+    std::unordered_set<std::uint64_t> reached_;
+    std::vector<std::size_t> escapes_;
+};
+
+} // namespace
+
+std::optional<WayOut> search_freely(const Tangle& tangle, int mover, PairBook& book, Effort& effort) {
+    return FreeSearch{tangle, mover, book, effort}.run();
+}
+
+} // namespace carom::planning

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "collision/interference/path_finder.h"
+
+#include <memory>
+
+namespace carom::planning {
+
+class PairBook;
+
+/// Finds paths for the groups of one analysis. Every leg and pull that it gives has been proven on the triangles, and
+/// its answers depend neither on the clock nor on the threads.
+class Planner final : public PathFinder {
+public:
+    /// `effort` multiplies the work that it may do. It does none for the paper method, or where the options forbid
+    /// looking for directions. The parts must outlive it.
+    Planner(std::span<const Part> parts, const AssemblyOptions& options, double effort = 1);
+    ~Planner() override;
+
+    bool searches() const { return effort_ > 0; }
+
+    PathAnswer split(const PathQuery& query, Progress& progress) override;
+    bool collides(int moving, int fixed, std::span<const Pose> poses, const Vec3& direction) override;
+
+private:
+    std::span<const Part> parts_;
+    double effort_;
+    double wasted_ = 0; ///< The work of searches that found nothing.
+    std::unique_ptr<PairBook> book_;
+};
+
+} // namespace carom::planning
