@@ -2,10 +2,12 @@
 
 #include "collision/base/progress.h"
 #include "collision/mesh/topology.h"
+#include "collision/solid/holes.h"
 #include "collision/solid/meshing/simplifier.h"
 #include "collision/solid/volume.h"
 
 #include <carom/error.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -46,6 +48,21 @@ bool is_convex(const Model& model) {
             doubt_left -= length(area_normal(faces[k].corners));
     }
     return faces.size() <= most_faces && doubt_left >= 0;
+}
+
+/// How far a ray goes before it has left all the shells that it starts in or passes into.
+std::optional<double> way_out(const TriangleTree& tree, const Ray& ray) {
+    std::vector<std::pair<double, int>> hits;
+    int winding = 0;
+    tree.for_each_hit(ray, [&](const TriangleTree::Hit& hit, int way) {
+        hits.emplace_back(hit.distance, way);
+        winding += way;
+    });
+    std::ranges::sort(hits);
+    for (const auto& [distance, way] : hits)
+        if ((winding -= way) <= 0)
+            return distance;
+    return std::nullopt;
 }
 
 } // namespace
@@ -108,6 +125,22 @@ Bake::Bake(TriangleMesh mesh) {
         form = faceted_form(surface.mesh(), volume);
 }
 
+const std::shared_ptr<const Bake>& Bake::filled() const {
+    std::call_once(filling_, [&] {
+        TriangleMesh mesh = volume.volume > 0 ? TriangleMesh{} : surface.mesh();
+        const std::size_t holes = fill_small_holes(mesh);
+        if (holes == 0)
+            return;
+        const auto bake = std::make_shared<Bake>(std::move(mesh));
+        bake->warning = holes == 1
+                            ? "the mesh has a small hole, which is filled to give it a mass"
+                            : fmt::format("the mesh has {} small holes, which are filled to give it a mass", holes);
+        if (bake->volume.volume > 0)
+            filled_ = bake;
+    });
+    return filled_;
+}
+
 void Bake::measure(FeatureHulls hulls, double pad) {
     tree = build_sphere_tree(std::move(hulls));
     bounds = surface.mesh().bounds().grown(pad);
@@ -134,11 +167,11 @@ void Bake::measure_thickness() {
         const Vec3 inward = -surface.face_normal(k);
         const Ray ray{(t[0] + t[1] + t[2]) / 3.0 + 1e-7 * reach * inward, inward};
         for (due -= length(area_normal(t)); due < 0; due += area / soundings) {
-            const auto hit = surface.tree().cast_ray(ray);
-            if (!hit)
+            const std::optional<double> width = way_out(surface.tree(), ray);
+            if (!width || (!implicit && contains(ray.at(-2e-7 * reach)))) // Another shell may bury the face.
                 continue;
-            widths.push_back(hit->distance + 1e-7 * reach);
-            const Vec3 middle = ray.at(0.5 * hit->distance);
+            widths.push_back(*width + 1e-7 * reach);
+            const Vec3 middle = ray.at(0.5 * *width);
             // The middle of a ball is far from all its triangles, which makes the nearest slow to find.
             if (widths.size() % 8 != 1 || !contains(middle))
                 continue;
@@ -158,10 +191,11 @@ bool Bake::contains(const Vec3& point) const {
         return implicit->inside(point);
     if (volume.volume == 0 || !bounds.contains(point))
         return false;
-    // The first triangle in any direction tells, and is found much sooner than the nearest.
-    const Vec3 direction = normalize(Vec3{0.5773, 0.6931, 0.4316});
-    const auto hit = surface.tree().cast_ray({point, direction});
-    return hit && dot(surface.face_normal(hit->triangle), direction) > 0;
+    // Shells may overlap, so the first triangle that a ray meets does not tell.
+    int winding = 0;
+    surface.tree().for_each_hit({point, normalize(Vec3{0.5773, 0.6931, 0.4316})},
+                                [&](const TriangleTree::Hit&, int way) { winding += way; });
+    return winding > 0;
 }
 
 Model::Depth Bake::depth(const Vec3& point) const {

@@ -4,6 +4,7 @@
 #include "collision/solid/model.h"
 #include "collision/solid/recognition.h"
 
+#include <mutex>
 #include <string>
 
 namespace carom {
@@ -20,6 +21,9 @@ struct Bake final : solids::Model {
     /// Where a ray first enters.
     std::optional<RayHit> cast_ray(const Ray& ray, double limit) const;
 
+    /// Of an open mesh whose holes are small, the bake with those covered; else null. It is made on first use.
+    const std::shared_ptr<const Bake>& filled() const;
+
     SignedSurface surface; ///< For a formula, a finer mesh than that of its features.
     Aabb bounds;
     VolumeProperties volume;
@@ -29,6 +33,9 @@ struct Bake final : solids::Model {
 private:
     void measure(solids::FeatureHulls hulls, double pad);
     void measure_thickness();
+
+    mutable std::once_flag filling_;
+    mutable std::shared_ptr<const Bake> filled_;
 };
 
 } // namespace carom

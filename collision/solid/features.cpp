@@ -46,15 +46,30 @@ std::array<Vec3, 3> Crease::wings(double t) const {
     return {first, second, on_left + on_right - first - second};
 }
 
-void FeatureHulls::add(FeatureId id, std::span<const Vec3> corners, double pad, std::span<const Vec3> normals,
+void FeatureHulls::add(FeatureId id, std::span<const Vec3> corners, double pad, std::span<const Vec3> extremes,
                        double slack) {
-    const Vec3 axis = unit_or_zero(sum_of(normals));
-    const double spread = farthest(normals, axis);
+    FeatureHull hull{.id = id,
+                     .first = static_cast<std::uint32_t>(points.size()),
+                     .count = static_cast<std::uint32_t>(corners.size()),
+                     .first_normal = static_cast<std::uint32_t>(normals.size()),
+                     .normal_count = static_cast<std::uint32_t>(extremes.size()),
+                     .pad = pad,
+                     .slack = slack,
+                     .middle = sum_of(corners) / static_cast<double>(corners.size())};
+    hull.length = 2 * farthest(corners, hull.middle);
+    if (id.kind == FeatureId::face)
+        hull.form = extremes.size() == 1 && pad == 0 ? FeatureHull::flat_face : FeatureHull::sheet;
+    else if (corners.size() == 2)
+        hull.form = FeatureHull::straight_crease;
     // A cone wider than a half space does not hold the directions between its extremes.
-    const bool is_cone = axis != Vec3{0} && spread < 1.4;
-    hulls.push_back({id, static_cast<std::uint32_t>(points.size()), static_cast<std::uint32_t>(corners.size()), pad,
-                     is_cone ? axis : Vec3{0, 1, 0}, is_cone ? spread + slack : 2});
+    const Vec3 axis = unit_or_zero(sum_of(extremes));
+    if (const double spread = farthest(extremes, axis); axis != Vec3{0} && spread < 1.4) {
+        hull.axis = axis;
+        hull.bulge = 1 / (1 - 0.5 * spread * spread);
+    }
+    hulls.push_back(hull);
     points.insert(points.end(), corners.begin(), corners.end());
+    normals.insert(normals.end(), extremes.begin(), extremes.end());
 }
 
 bool FeatureBuilder::is_convex(const Crease& crease) {
@@ -79,11 +94,12 @@ void FeatureBuilder::add_sheet(Face face, const SurfacePoint& anchor, std::span<
 
 void FeatureBuilder::add_crease(const Crease& crease) {
     const Vec3 outward = unit_or_zero(crease.wings(0.5)[2]);
-    const std::array normals{crease.left[0], crease.left[1], crease.right[0], crease.right[1], outward};
+    const std::array normals{crease.left[0], crease.right[0], outward, crease.left[1], crease.right[1]};
+    const bool even = crease.left[0] == crease.left[1] && crease.right[0] == crease.right[1];
     const std::array ends{crease.controls[0], crease.controls[3]};
     hulls_.add(next_id(FeatureId::crease, features.creases),
-               crease.curved ? std::span<const Vec3>{crease.controls} : std::span<const Vec3>{ends}, 0, normals,
-               2 * crease.slack);
+               crease.curved ? std::span<const Vec3>{crease.controls} : std::span<const Vec3>{ends}, 0,
+               std::span{normals}.first(even ? 3 : 5), 2 * crease.slack);
     features.creases.push_back(crease);
 }
 

@@ -62,21 +62,31 @@ struct Tip {
 
 /// Where a feature lies and which ways it faces, for building the tree.
 struct FeatureHull {
+    /// A flat face can touch no flat face or straight crease but at their ends, which other features stand for.
+    enum Form : std::uint32_t { flat_face = 1, straight_crease = 2, sheet = 4, other_wire = 8 };
+
     FeatureId id;
-    std::uint32_t first = 0, count = 0; ///< Its points.
-    double pad = 0;                     ///< It is within this of their convex hull.
-    Vec3 axis{0};
-    double spread = 0; ///< Its normals are within this distance of the axis.
+    Form form = other_wire;
+    std::uint32_t first = 0, count = 0;               ///< Its points.
+    std::uint32_t first_normal = 0, normal_count = 0; ///< The extremes of its normals.
+    double pad = 0;                                   ///< It is within this of its points' convex hull.
+    /// A normal is within `slack` of a mean of the extremes, made up to `bulge` times as long. Infinite allows any.
+    double bulge = infinity, slack = 0;
+    Vec3 middle{0}, axis{0, 1, 0}; ///< Of its points, and of its normals.
+    double length = 0;             ///< Roughly.
 };
 
 struct FeatureHulls {
     std::vector<FeatureHull> hulls;
-    std::vector<Vec3> points;
+    std::vector<Vec3> points, normals;
 
-    /// `normals` are the extremes of the feature's normals, give or take `slack`.
-    void add(FeatureId id, std::span<const Vec3> corners, double pad, std::span<const Vec3> normals, double slack);
+    /// `extremes` are those of the feature's normals, give or take `slack`.
+    void add(FeatureId id, std::span<const Vec3> corners, double pad, std::span<const Vec3> extremes, double slack);
     std::span<const Vec3> points_of(const FeatureHull& hull) const {
         return std::span{points}.subspan(hull.first, hull.count);
+    }
+    std::span<const Vec3> normals_of(const FeatureHull& hull) const {
+        return std::span{normals}.subspan(hull.first_normal, hull.normal_count);
     }
 };
 

@@ -5,6 +5,7 @@
 #include "collision/solid/bake.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace carom {
 
@@ -110,6 +111,22 @@ VolumeProperties Solid::volume_properties() const {
     const VolumeProperties& own = bake_->volume;
     const double cube = scale_ * scale_ * scale_;
     return {cube * own.volume, scale_ * own.centre, cube * scale_ * scale_ * own.inertia};
+}
+
+ShapePtr with_holes_filled(const ShapePtr& shape) {
+    if (shape->kind() == ShapeKind::compound) {
+        std::vector<Compound::Piece> pieces = static_cast<const Compound&>(*shape).pieces();
+        bool any = false;
+        for (Compound::Piece& piece : pieces) {
+            const ShapePtr before = std::exchange(piece.shape, with_holes_filled(piece.shape));
+            any = any || piece.shape != before;
+        }
+        return any ? std::make_shared<Compound>(std::move(pieces)) : shape;
+    }
+    const auto* solid = shape->kind() == ShapeKind::solid ? static_cast<const Solid*>(shape.get()) : nullptr;
+    if (!solid || solid->closed() || !solid->bake()->filled())
+        return shape;
+    return std::make_shared<Solid>(solid->bake()->filled(), solid->scale());
 }
 
 SolidPtr SolidCache::formula(std::string_view text, const Aabb& bounds, const ParameterValues& values,

@@ -44,7 +44,7 @@ public:
 
     /// Welded. A formula's mesh is closed, and has edges along the sharp edges: shade it with a crease angle.
     const TriangleMesh& mesh() const;
-    /// Whether it encloses a volume. If not, it cannot be dynamic.
+    /// Whether it encloses a volume. If not, it cannot be dynamic; but see with_holes_filled().
     bool closed() const;
     /// The formula, without the clipping; null for a mesh.
     const Tape* tape() const;
@@ -72,6 +72,10 @@ private:
     std::shared_ptr<const convex::Convex> convex_;
     double reach_ = 0, half_thickness_ = 0;
 };
+
+/// The shape that a dynamic body gets: for a mesh with a few small holes, a copy that has them filled and whose
+/// warning says so, and otherwise the shape itself. Each piece of a compound is treated so.
+ShapePtr with_holes_filled(const ShapePtr& shape);
 
 /// Lets equal formulas share one bake, however they are spelt. Any thread may use it.
 /// It holds the solids that are in use elsewhere, and a few of the latest that are not.

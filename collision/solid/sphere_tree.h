@@ -2,18 +2,20 @@
 
 #include "collision/solid/features.h"
 
+#include <glm/ext/matrix_float3x3.hpp>
 #include <glm/ext/vector_float3.hpp>
 
 namespace carom::solids {
 
-/// A sphere that holds some features. It is cut down to a slab about its axis, which fits a nearly flat piece far
-/// better, and it knows the cone of their normals, which rules out most pairs of pieces that are merely near.
+/// A sphere that holds some features. It is cut down to a box, which fits a flat or slender piece far better. A second
+/// box on the same axes holds the features' normals, which rules out most pairs of pieces that are merely near.
 struct Bound {
     glm::vec3 centre{0}; ///< From the tree's origin.
-    glm::vec3 axis{0, 1, 0};
+    glm::mat3 axes{1};
+    glm::vec3 half{0};
+    glm::vec3 normal{0}, spread{1}; ///< The middle and the half size of the normals' box, along the axes.
     float radius = 0;
-    float half_height = 0; ///< Of the slab.
-    float spread = 2;      ///< The normals are within this distance of the axis; 2 allows them all.
+    std::uint32_t forms = 0; ///< Those of its features; see FeatureHull::Form.
     FeatureId id{};
 };
 
@@ -21,27 +23,28 @@ struct Bound {
 /// are chosen at run time and cannot be inlined into a search: with them a solid's test against a ball or a plane took
 /// 3 to 8% longer, and against another solid the same.
 using Lanes [[gnu::vector_size(16)]] = float;
+using LaneBits [[gnu::vector_size(16)]] = int;
+using LaneVector = std::array<Lanes, 3>;
 
 /// Up to four children, laid out to be tested at once.
 struct SphereNode {
-    std::array<Lanes, 3> centre{}, axis{};
-    Lanes radius{}, half_height{}, spread{};
+    LaneVector centre{};
+    std::array<LaneVector, 3> axes{};
+    LaneVector half{}, normal{}, spread{};
+    Lanes radius{};
+    LaneBits forms{}; ///< Zero where there is no child.
     std::array<FeatureId, 4> ids{};
     unsigned count = 0;
 
     Bound child(unsigned k) const {
-        return {{centre[0][k], centre[1][k], centre[2][k]},
-                {axis[0][k], axis[1][k], axis[2][k]},
-                radius[k],
-                half_height[k],
-                spread[k],
-                ids[k]};
+        const auto lane = [k](const LaneVector& v) { return glm::vec3{v[0][k], v[1][k], v[2][k]}; };
+        return {lane(centre), {lane(axes[0]), lane(axes[1]), lane(axes[2])}, lane(half), lane(normal), lane(spread),
+                radius[k],    static_cast<std::uint32_t>(forms[k]),          ids[k]};
     }
     void add(const Bound& bound);
 };
 
-/// A tree of spheres over a surface, with one feature in each leaf. A tree of boxes cannot serve, as it knows nothing
-/// of normals: without their cones, the contacts of two twisted bars take 2.6 to 2.8 times as long to find.
+/// A tree of bounds over a surface, with one feature in each leaf.
 struct SphereTree {
     Vec3 origin{0};
     std::vector<Bound> roots;

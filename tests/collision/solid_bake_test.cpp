@@ -115,3 +115,30 @@ TEST_CASE("a mesh is a solid with a volume only if it is closed") {
     CHECK(!Solid::from_mesh(mesh)->closed());
     CHECK(Solid::from_mesh(mesh)->volume_properties().volume == 0);
 }
+
+TEST_CASE("shells that overlap are as thick as what they make together") {
+    const SolidPtr solid = Solid::from_mesh(
+        build::joined({build::box({0, 0, 0}, {4, 4, 1}), build::box({0.1, 0.1, 0.99}, {3.9, 3.9, 2})}));
+    CHECK(solid->half_thickness() == Approx(1));
+}
+
+TEST_CASE("a mesh's small holes are filled for a dynamic body, and a mouth is not") {
+    const TriangleMesh whole = build::tube(0.3, 0.5, 0, 1, 32);
+    Random random{7};
+    for (int trial = 0; trial < 20; ++trial) {
+        TriangleMesh mesh = whole;
+        for (int k = 0; k <= trial / 2; ++k)
+            mesh.triangles.erase(mesh.triangles.begin() + random.below(static_cast<int>(mesh.triangles.size())));
+        const SolidPtr open = Solid::from_mesh(mesh)->scaled(2);
+        const auto filled = std::static_pointer_cast<const Solid>(with_holes_filled(open));
+        CHECK((!open->closed() && open->warning().empty()));
+        CHECK(filled->volume_properties().volume == Approx(8 * signed_volume(whole)).epsilon(0.01));
+        CHECK(filled->warning().starts_with("the mesh has"));
+        CHECK(with_holes_filled(filled) == filled);
+    }
+    TriangleMesh tray = build::box({0, 0, 0}, {1, 1, 1});
+    std::erase_if(tray.triangles, [&](const auto& t) {
+        return tray.vertices[t[0]].y * tray.vertices[t[1]].y * tray.vertices[t[2]].y == 1;
+    });
+    CHECK(with_holes_filled(Solid::from_mesh(tray))->volume_properties().volume == 0);
+}

@@ -1,5 +1,6 @@
 #include "collision/base/random.h"
 #include "collision/mesh/builders.h"
+#include "collision/mesh/triangle.h"
 #include "collision/solid/solid.h"
 
 #include <carom/shape_table.h>
@@ -140,6 +141,34 @@ TEST_CASE("the distance between solids changes no faster than they move") {
             }
         }
     CHECK(jumps == 0);
+}
+
+TEST_CASE("concave meshes are as far apart as their nearest triangles, and overlap if those cross") {
+    using namespace build;
+    Outline star;
+    for (int k = 0; k < 14; ++k)
+        star.push_back((k % 2 == 0 ? 0.5 : 0.3) * Point{std::cos(k * pi / 7), std::sin(k * pi / 7)});
+    const SolidPtr shapes[] = {Solid::from_mesh(extrude(star, -0.4, 0.4)),
+                               Solid::from_mesh(tube(0.3, 0.4, -0.1, 0.1, 12)),
+                               Solid::from_mesh(revolve({{0, 0}, {0.4, 0}, {0.5, 0.5}, {0.3, 0.1}, {0, 0.1}}, 9))};
+    Random random{6};
+    int apart = 0, wrong = 0;
+    for (int trial = 0; trial < 270; ++trial) {
+        const Solid &a = *shapes[trial % 3], &b = *shapes[trial / 3 % 3];
+        const Pose pose{random.uniform(0.6, 1.1) * random.direction(), random.orientation()};
+        const TriangleMesh other = placed(b.mesh(), pose);
+        double least = infinity;
+        for (std::size_t i = 0; i < a.mesh().triangles.size(); ++i)
+            for (std::size_t j = 0; j < other.triangles.size(); ++j)
+                least = std::min(least,
+                                 closest_between_triangles(a.mesh().corners(i), other.corners(j)).distance_squared());
+        const double found = gap({a, {}}, {b, pose}), expected = std::sqrt(least);
+        apart += expected > 1e-9;
+        wrong += expected > 1e-9 ? !(std::abs(found - expected) < 1e-7) : found >= 0;
+        wrong += contacts({a, {}}, {b, pose}, expected + 1e-6).empty();
+    }
+    CHECK((apart > 80 && apart < 220));
+    CHECK(wrong == 0);
 }
 
 TEST_CASE("a solid cylinder lies on the lowest points of its rims, and stands on a ring of points") {

@@ -33,31 +33,37 @@ BoxModel::BoxModel(const Vec3& half_size, const Vec3& near, double range) : half
     }
 }
 
-void BoxModel::add_root(FeatureId::Kind kind, std::size_t index, const Vec3& signs, double spread) {
+void BoxModel::add_root(FeatureId::Kind kind, std::size_t index, const Vec3& signs) {
+    const bool is_face = kind == FeatureId::face;
+    const Vec3 half = (1.0 - abs(signs)) * half_size_;
     tree.roots.push_back({signs * half_size_,
-                          normalize(signs),
-                          static_cast<float>(length((1.0 - abs(signs)) * half_size_)),
-                          0,
-                          static_cast<float>(spread),
+                          glm::mat3{1},
+                          half,
+                          is_face ? signs : 0.5 * signs,
+                          (is_face ? 0 : 0.5) * abs(signs) + 1e-5,
+                          static_cast<float>(length(half)),
+                          is_face                     ? FeatureHull::flat_face
+                          : kind == FeatureId::crease ? FeatureHull::straight_crease
+                                                      : FeatureHull::other_wire,
                           {kind, static_cast<std::uint32_t>(index)}});
 }
 
 void BoxModel::add_face(const Vec3& normal, const Vec3& across) {
     const Vec3 middle = normal * half_size_, u = across * half_size_, v = cross(normal, across) * half_size_;
     for (const double side : {1.0, -1.0}) {
-        add_root(FeatureId::face, features.faces.size(), normal, 0);
+        add_root(FeatureId::face, features.faces.size(), normal);
         features.faces.push_back({{middle - side * (u + v), middle + side * (u - v), middle + side * (u + v)}, normal});
     }
 }
 
 void BoxModel::add_edge(const Vec3& left, const Vec3& right) {
     const Vec3 middle = (left + right) * half_size_, along = cross(left, right) * half_size_;
-    add_root(FeatureId::crease, features.creases.size(), left + right, 0.766); // 45 degrees.
+    add_root(FeatureId::crease, features.creases.size(), left + right);
     features.creases.push_back(Crease::straight(middle - along, middle + along, left, right));
 }
 
 void BoxModel::add_corner(const Vec3& signs) {
-    add_root(FeatureId::tip, features.tips.size(), signs, 0.92); // 54.7 degrees.
+    add_root(FeatureId::tip, features.tips.size(), signs);
     features.tips.push_back(
         {signs * half_size_, normalize(signs), static_cast<std::uint32_t>(features.spokes.size()), 3});
     features.spokes.insert(features.spokes.end(), {{-signs.x, 0, 0}, {0, -signs.y, 0}, {0, 0, -signs.z}});

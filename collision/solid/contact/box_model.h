@@ -16,7 +16,7 @@ private:
     void add_face(const Vec3& normal, const Vec3& across);
     void add_edge(const Vec3& left, const Vec3& right);
     void add_corner(const Vec3& signs);
-    void add_root(FeatureId::Kind kind, std::size_t index, const Vec3& signs, double spread);
+    void add_root(FeatureId::Kind kind, std::size_t index, const Vec3& signs);
 
     Vec3 half_size_;
 };

@@ -9,7 +9,8 @@ constexpr int most_gjk_iterations = 12;
 
 /// Going through larger outlines costs more than it saves.
 bool are_small(const PlacedModel& a, const PlacedModel& b) {
-    return a.model.outline.size() + b.model.outline.size() <= 3000;
+    const bool flat = a.tolerance() + b.tolerance() == 0; // The trees then fit closely, and need no descents.
+    return a.model.outline.size() + b.model.outline.size() <= (flat ? 200 : 3000);
 }
 
 } // namespace

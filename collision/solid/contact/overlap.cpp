@@ -30,7 +30,7 @@ public:
         // Looking for crossings costs more than all the rest, so it is left out where a plane parts the shapes.
         if (gap == 0 && !parted(contacts, query)) {
             const bool engulfed = holds_core(a_, b_) || holds_core(b_, a_);
-            if (engulfed || is_deep(contacts, search_crossings(a_, b_)))
+            if (engulfed || is_deep(contacts, crossings()))
                 deepen(contacts, engulfed);
         }
         drop_overruled(contacts);
@@ -56,6 +56,12 @@ private:
             return contact.separation < -0.25 * query_.depth && !is_real(contact);
         });
         return contacts;
+    }
+
+    /// The first search finds every shallow overlap of flat faces, so those that merely fit need not be seen to cross.
+    std::vector<Crossing> crossings() const {
+        const bool flat = a_.tolerance() + b_.tolerance() == 0 && a_.model.core && b_.model.core;
+        return flat && !crosses_deeper(a_, b_, 0.9 * query_.depth) ? std::vector<Crossing>{} : search_crossings(a_, b_);
     }
 
     static bool holds_core(const PlacedModel& outer, const PlacedModel& inner) {
@@ -196,21 +202,24 @@ private:
     /// A box sunk a little into the top of another, near its side, could also leave through that side. Drops such a
     /// deeper way out of an overlap: one that lies wholly in the layer that a shallower one clears.
     void drop_overruled(std::vector<ContactPoint>& contacts) const {
-        std::vector<ContactPoint> overlaps;
-        if (contacts.size() > 1)
-            std::ranges::copy_if(contacts, std::back_inserter(overlaps),
-                                 [&](const ContactPoint& contact) { return contact.separation <= noise_; });
-        const auto overrules = [&](const ContactPoint& shallow, const ContactPoint& deep) {
-            const auto in_layer = [&](const Vec3& point) {
-                const double height = dot(point - shallow.point, shallow.normal);
-                return height <= noise_ && height >= shallow.separation - noise_;
-            };
-            return deep.separation < shallow.separation - noise_ && dot(deep.normal, shallow.normal) < 0.7 &&
-                   in_layer(deep.point) && in_layer(deep.other_point());
+        struct Layer {
+            Vec3 normal;
+            double middle, half, separation;
+
+            bool holds(const Vec3& point) const { return std::abs(dot(point, normal) - middle) <= half; }
         };
-        std::erase_if(contacts, [&](const ContactPoint& contact) {
-            return !contact.extended &&
-                   std::ranges::any_of(overlaps, [&](const ContactPoint& other) { return overrules(other, contact); });
+        if (contacts.size() < 2)
+            return;
+        std::vector<Layer> layers;
+        for (const ContactPoint& contact : contacts)
+            if (contact.separation <= noise_)
+                layers.push_back({contact.normal, dot(contact.point, contact.normal) + 0.5 * contact.separation,
+                                  noise_ - 0.5 * contact.separation, contact.separation});
+        std::erase_if(contacts, [&](const ContactPoint& deep) {
+            return !deep.extended && deep.separation < -noise_ && std::ranges::any_of(layers, [&](const Layer& layer) {
+                return layer.holds(deep.point) && deep.separation < layer.separation - noise_ &&
+                       dot(deep.normal, layer.normal) < 0.7 && layer.holds(deep.other_point());
+            });
         });
     }
 

@@ -10,7 +10,7 @@ namespace carom::solids {
 namespace {
 
 Range range_in(const PlacedModel& body, const Query& query, double magnitude) {
-    const auto narrowed = [&](double value) { return static_cast<float>(std::min(value / body.frame.scale, 1e30)); };
+    const auto narrowed = [&](double value) { return static_cast<float>(std::min(value / body.frame.scale, 1e18)); };
     return {narrowed(query.margin), narrowed(query.depth), static_cast<float>(query.lean), narrowed(1e-6 * magnitude)};
 }
 
@@ -20,10 +20,10 @@ SphereNode root_node(const SphereTree& tree) {
     return node;
 }
 
-bool straddles(const Triangle& t, const Vec3& point, const Vec3& normal) {
+bool straddles(const Triangle& t, const Vec3& point, const Vec3& normal, double noise) {
     const double first = dot(t[0] - point, normal), second = dot(t[1] - point, normal),
                  third = dot(t[2] - point, normal);
-    return std::min({first, second, third}) * std::max({first, second, third}) < 0;
+    return std::min({first, second, third}) < -noise && std::max({first, second, third}) > noise;
 }
 
 /// Where an edge of `piercing` passes through `pierced`.
@@ -45,92 +45,119 @@ std::optional<Vec3> piercing_point(const Triangle& piercing, const Triangle& pie
     return std::nullopt;
 }
 
-enum class Sought { contacts, nearest, crossings };
+/// How large a bound is, for choosing which of two to open. Slender ones that lie side by side are all as long.
+float girth(const glm::vec3& half, float radius) {
+    return half.x * half.y + half.y * half.z + half.z * half.x + 0.05F * radius * radius;
+}
 
-class PairSearch {
+/// Descends two trees together. A `Search` has judge(side, bound, node), which gives the verdict on a node of that
+/// side's tree, wants(side, node, k, gap), which may think again about a child, and meet(on_a, on_b) for two leaves.
+template <class Search>
+class PairDescent {
 public:
-    PairSearch(const PlacedModel& a, const PlacedModel& b, const Query& query, Sought sought)
-        : collector(query, sought == Sought::nearest),
-          sought_(sought), bodies_{&a, &b}, carriers_{Carrier(b.frame, b.model.tree, a.frame, a.model.tree),
-                                                      Carrier(a.frame, a.model.tree, b.frame, b.model.tree)} {
-        update_ranges();
-        for (const Bound& root : a.model.tree.roots)
-            visit_children<1>(root, carriers_[1](root), root_node(b.model.tree));
-    }
+    PairDescent(const PlacedModel& a, const PlacedModel& b, Search& search)
+        : search_(search), trees_{&a.model.tree, &b.model.tree}, carriers_{Carrier(b.frame, b.model.tree, a.frame,
+                                                                                   a.model.tree),
+                                                                           Carrier(a.frame, a.model.tree, b.frame,
+                                                                                   b.model.tree)} {}
 
-    ContactCollector collector;
-    std::vector<Crossing> crossings;
+    void run() {
+        const SphereNode top = root_node(*trees_[1]);
+        for (const Bound& root : trees_[0]->roots)
+            visit_children(1, carriers_[1](root), top);
+    }
 
 private:
-    void update_ranges() {
-        const double magnitude = bodies_[0]->reach() + bodies_[1]->reach();
-        ranges_ = {range_in(*bodies_[0], collector.query(), magnitude),
-                   range_in(*bodies_[1], collector.query(), magnitude)};
-    }
-
-    /// A contact whose plane parts the models is the nearest. Convex ones have no others but those that face its way.
-    void find_focus(const ContactPoint& contact) {
-        const PlacedModel &a = *bodies_[0], &b = *bodies_[1];
-        if ((sought_ == Sought::nearest || (a.model.convex && b.model.convex)) &&
-            contact.separation > -3e-5 * collector.query().size && parts_hulls(a, b, contact))
-            focus_ = {a.frame.own_direction(contact.normal), -contact.normal};
-    }
-
-    unsigned facing_focus(const SphereNode& node, std::size_t side) const {
-        if (!focus_)
-            return ~0U;
-        const Lanes spread = node.spread + 2 * ranges_[side].lean;
-        return lanes::bits(1.999998F - 2 * lanes::dot(node.axis, (*focus_)[side]) <= spread * spread);
-    }
-
-    /// Tests a bound of one tree against a node of the tree `side`, into whose frame it has been `carried`.
-    template <std::size_t side>
-    void visit_children(const Bound& own, const Bound& carried, const SphereNode& node) {
-        const Verdict verdict = cull(carried, node, ranges_[side]);
-        // Crossings only show that an overlap is deep, and a few of them are enough for that.
-        const bool has_area = own.id.kind == FeatureId::node || own.id.kind == FeatureId::face;
-        const unsigned chosen = sought_ != Sought::crossings        ? verdict.facing & facing_focus(node, side)
-                                : has_area && crossings.size() < 64 ? verdict.overlapping
-                                                                    : 0;
-        nearest_first(chosen, verdict.gaps, [&](unsigned k) {
-            if (verdict.gaps[k] > std::max(ranges_[side].margin, ranges_[side].depth) ||
-                (facing_focus(node, side) >> k & 1U) == 0)
+    /// Tests a bound of one tree against a node of the tree `side`, into whose frame it has been carried.
+    void visit_children(std::size_t side, const Bound& bound, const SphereNode& node) {
+        const Verdict verdict = search_.judge(side, bound, node);
+        const bool is_leaf = bound.id.kind != FeatureId::node;
+        nearest_first(verdict.chosen, verdict.gaps, [&](unsigned k) {
+            if (!search_.wants(side, node, k, verdict.gaps[k]))
                 return;
             const FeatureId id = node.ids[k];
-            if (id.kind == FeatureId::node && (own.id.kind != FeatureId::node || node.radius[k] >= carried.radius)) {
-                visit_children<side>(own, carried, bodies_[side]->model.tree.nodes[id.index]);
-            } else if (own.id.kind == FeatureId::node) {
-                const Bound child = node.child(k);
-                visit_children<1 - side>(child, carriers_[1 - side](child),
-                                         bodies_[1 - side]->model.tree.nodes[own.id.index]);
-            } else if (sought_ == Sought::crossings) {
-                cross_leaves(side == 0 ? id : own.id, side == 0 ? own.id : id);
-            } else {
-                test_leaves(side == 0 ? id : own.id, side == 0 ? own.id : id);
-            }
+            if (id.kind == FeatureId::node && (is_leaf || girth({node.half[0][k], node.half[1][k], node.half[2][k]},
+                                                                node.radius[k]) >= girth(bound.half, bound.radius)))
+                visit_children(side, bound, trees_[side]->nodes[id.index]);
+            else if (!is_leaf)
+                visit_children(1 - side, carriers_[1 - side](node.child(k)), trees_[1 - side]->nodes[bound.id.index]);
+            else
+                search_.meet(side == 0 ? id : bound.id, side == 0 ? bound.id : id);
         });
     }
 
-    void test_leaves(FeatureId on_a, FeatureId on_b) {
+    Search& search_;
+    std::array<const SphereTree*, 2> trees_;
+    std::array<Carrier, 2> carriers_; ///< Into each tree.
+};
+
+std::array<Range, 2> ranges_in(const PlacedModel& a, const PlacedModel& b, const Query& query) {
+    const double magnitude = 2 * (a.reach() + b.reach()) + length(b.centre() - a.centre());
+    return {range_in(a, query, magnitude), range_in(b, query, magnitude)};
+}
+
+class ContactSearch {
+public:
+    ContactSearch(const PlacedModel& a, const PlacedModel& b, const Query& query, bool nearest_only)
+        : collector(query, nearest_only), a_(a), b_(b), nearest_only_(nearest_only), ranges_(ranges_in(a, b, query)) {}
+
+    Verdict judge(std::size_t side, const Bound& bound, const SphereNode& node) const {
+        return cull(bound, node, ranges_[side]);
+    }
+    bool wants(std::size_t side, const SphereNode& node, unsigned k, float gap) const {
+        return gap <= std::max(ranges_[side].margin, ranges_[side].depth) &&
+               (!focus_ ||
+                (facing(node, lanes::along_axes(node, (*focus_)[side]), 2 * ranges_[side].lean) >> k & 1U) != 0);
+    }
+    void meet(FeatureId on_a, FeatureId on_b) {
         const std::size_t known = collector.found.size();
-        collector.add(*bodies_[0], on_a, *bodies_[1], on_b);
+        collector.add(a_, on_a, b_, on_b);
         if (collector.found.size() == known)
             return;
-        update_ranges();
+        if (nearest_only_)
+            ranges_ = ranges_in(a_, b_, collector.query());
         if (!focus_)
             find_focus(collector.found.back());
     }
 
-    void cross_leaves(FeatureId on_a, FeatureId on_b) {
-        const PlacedModel &a = *bodies_[0], &b = *bodies_[1];
-        if (on_a.kind != FeatureId::face || on_b.kind != FeatureId::face)
+    ContactCollector collector;
+
+private:
+    /// A contact whose plane parts the models is the nearest. Convex ones have no others but those that face its way.
+    void find_focus(const ContactPoint& contact) {
+        if ((nearest_only_ || (a_.model.convex && b_.model.convex)) &&
+            contact.separation > -3e-5 * collector.query().size && parts_hulls(a_, b_, contact))
+            focus_ = {a_.frame.own_direction(contact.normal), -contact.normal};
+    }
+
+    const PlacedModel &a_, &b_;
+    bool nearest_only_;
+    std::array<Range, 2> ranges_;
+    std::optional<std::array<glm::vec3, 2>> focus_; ///< In each tree.
+};
+
+class CrossingSearch {
+public:
+    CrossingSearch(const PlacedModel& a, const PlacedModel& b, double inset, std::size_t enough)
+        : a_(a), b_(b), inset_(inset), enough_(enough), ranges_(ranges_in(a, b, {.depth = inset})) {}
+
+    Verdict judge(std::size_t side, const Bound& bound, const SphereNode& node) const {
+        return (bound.forms & (FeatureHull::flat_face | FeatureHull::sheet)) != 0
+                   ? cull_crossings(bound, node, ranges_[side], side == 0)
+                   : Verdict{};
+    }
+    bool wants(std::size_t, const SphereNode&, unsigned, float) const { return crossings.size() < enough_; }
+    void meet(FeatureId on_a, FeatureId on_b) {
+        const Face &first = a_.model.features.faces[on_a.index], &second = b_.model.features.faces[on_b.index];
+        const Vec3 normal = a_.frame.direction(first.normal);
+        const double noise = 1e-3 * inset_;
+        if (!straddles(second.corners, a_.frame.point(first.corners[0]) - inset_ * normal, normal, noise))
             return;
-        const Face &first = a.model.features.faces[on_a.index], &second = b.model.features.faces[on_b.index];
-        const Vec3 normal = a.frame.direction(first.normal);
-        if (!straddles(first.corners, a.frame.own_point(second.corners[0]), a.frame.own_direction(second.normal)) ||
-            !straddles(second.corners, a.frame.point(first.corners[0]), normal))
+        Triangle corners = a_.corners(first);
+        for (Vec3& corner : corners)
+            corner -= inset_ * normal;
+        if (!straddles(corners, second.corners[0], second.normal, noise))
             return;
-        const Triangle corners = a.corners(first);
         auto point = piercing_point(corners, second.corners, second.normal);
         if (!point)
             point = piercing_point(second.corners, corners, normal);
@@ -138,11 +165,13 @@ private:
             crossings.push_back({*point, {normal, second.normal}});
     }
 
-    Sought sought_;
-    std::array<const PlacedModel*, 2> bodies_;
-    std::array<Carrier, 2> carriers_; ///< Into each tree.
-    std::array<Range, 2> ranges_{};
-    std::optional<std::array<glm::vec3, 2>> focus_; ///< In each tree.
+    std::vector<Crossing> crossings;
+
+private:
+    const PlacedModel &a_, &b_;
+    double inset_;
+    std::size_t enough_;
+    std::array<Range, 2> ranges_;
 };
 
 /// Descends one tree. judge(node, range) gives a verdict, and add(id) tries a feature.
@@ -150,7 +179,7 @@ template <class Judge, class Add>
 void search_tree(const PlacedModel& body, const SphereNode& node, const ContactCollector& collector, double magnitude,
                  const Judge& judge, const Add& add) {
     const Verdict verdict = judge(node, range_in(body, collector.query(), magnitude));
-    nearest_first(verdict.facing, verdict.gaps, [&](unsigned k) {
+    nearest_first(verdict.chosen, verdict.gaps, [&](unsigned k) {
         if (verdict.gaps[k] > collector.query().margin)
             return;
         if (const FeatureId id = node.ids[k]; id.kind == FeatureId::node)
@@ -164,11 +193,22 @@ void search_tree(const PlacedModel& body, const SphereNode& node, const ContactC
 
 std::vector<ContactPoint> search_pair(const PlacedModel& a, const PlacedModel& b, const Query& query,
                                       bool nearest_only) {
-    return std::move(PairSearch(a, b, query, nearest_only ? Sought::nearest : Sought::contacts).collector.found);
+    ContactSearch search(a, b, query, nearest_only);
+    PairDescent(a, b, search).run();
+    return std::move(search.collector.found);
 }
 
 std::vector<Crossing> search_crossings(const PlacedModel& a, const PlacedModel& b) {
-    return std::move(PairSearch(a, b, {}, Sought::crossings).crossings);
+    constexpr std::size_t enough = 64; // Crossings only show that an overlap is deep.
+    CrossingSearch search(a, b, 0, enough);
+    PairDescent(a, b, search).run();
+    return std::move(search.crossings);
+}
+
+bool crosses_deeper(const PlacedModel& a, const PlacedModel& b, double inset) {
+    CrossingSearch search(a, b, inset, 1);
+    PairDescent(a, b, search).run();
+    return !search.crossings.empty();
 }
 
 std::vector<ContactPoint> search_point(const Vec3& point, const PlacedModel& body, const Query& query,

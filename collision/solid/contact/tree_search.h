@@ -20,6 +20,9 @@ std::vector<ContactPoint> search_pair(const PlacedModel& a, const PlacedModel& b
 /// Some of the places where the triangles of the two cross.
 std::vector<Crossing> search_crossings(const PlacedModel& a, const PlacedModel& b);
 
+/// Whether any cross once those of `a` are moved into it by `inset`. Beside a sharp edge they may then stick out.
+bool crosses_deeper(const PlacedModel& a, const PlacedModel& b, double inset);
+
 /// From a point outside the model to it.
 std::vector<ContactPoint> search_point(const Vec3& point, const PlacedModel& body, const Query& query,
                                        bool nearest_only);

@@ -45,7 +45,7 @@ bool find_crossing(const Wire& a, const Wire& b, Approach& approach) {
         const double ds = (bb * pull_a + ab * pull_b) / determinant, dt = (ab * pull_a + aa * pull_b) / determinant;
         approach.s += ds;
         approach.t += dt;
-        if ((!a.is_curved() && !b.is_curved()) || std::abs(ds) + std::abs(dt) < 1e-7)
+        if (std::abs(ds) + std::abs(dt) < 1e-7)
             return true;
         if (std::abs(approach.s - 0.5) > 2 || std::abs(approach.t - 0.5) > 2)
             break;
@@ -72,6 +72,16 @@ std::optional<ContactPoint> crossing_contact(const Wire& a, const Wire& b, const
             best = ContactPoint{p.position, normal, separation, lean};
     }
     return best;
+}
+
+/// Where two lines are nearest, unless they are too nearly parallel.
+std::optional<Approach> straight_crossing(const Crease::Point& p, const Crease::Point& q) {
+    const Vec3 offset = q.position - p.position;
+    const double aa = length_squared(p.first), ab = dot(p.first, q.first), bb = length_squared(q.first);
+    const double determinant = aa * bb - ab * ab, pull_a = dot(offset, p.first), pull_b = -dot(offset, q.first);
+    if (determinant <= 1e-10 * aa * bb)
+        return std::nullopt;
+    return Approach{(bb * pull_a + ab * pull_b) / determinant, (ab * pull_a + aa * pull_b) / determinant};
 }
 
 /// The contact of the point of `a` at the approach on `b`, which has no normal but the line between them.
@@ -123,6 +133,9 @@ std::optional<ContactPoint> contact_between(const Wire& a, const Wire& b, const 
         const auto contact = point_contact(b, a, {0.5, 0.5}, query);
         return contact ? std::optional(contact->reversed()) : std::nullopt;
     }
+    if (!a.is_curved() && !b.is_curved())
+        if (const auto approach = straight_crossing(a.at(0), b.at(0)))
+            return crossing_contact(a, b, *approach, query);
     const Vec3 a0 = a.at(0).position, a1 = a.at(1).position, b0 = b.at(0).position, b1 = b.at(1).position;
     const ClosestPair chords = closest_between_segments(a0, a1, b0, b1);
     const Approach start{closest_on_segment(a0, a1, chords.first), closest_on_segment(b0, b1, chords.second)};
