@@ -23,6 +23,9 @@ struct Mover {
     double spin_change = 0; ///< rad/s^2, a bound on how fast torques change the spin.
 };
 
+/// The farthest that a shape reaches from the axis of its spin, which passes through its centre of mass, or some more.
+double turning_radius(const Placed& placed, const Vec3& centre, const Vec3& spin);
+
 /// The first time in [from, to] at which two shapes of any kinds run into each other, by conservative advancement.
 /// Shapes that overlap at `from` strike when they go deeper. Sliding past at no depth is no impact.
 std::optional<double> time_of_impact(const ShapeTable& table, const Mover& a, const Mover& b, double from, double to);

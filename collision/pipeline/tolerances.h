@@ -14,6 +14,8 @@ inline constexpr double touch = 1e-4;
 inline constexpr double skin = 2e-4;
 /// An approach slower than this share of the sliding speed is a graze. It is a slope, and no share of the size.
 inline constexpr double graze = 0.05;
+/// Likewise the slope by which one facet of a tooth or a thread may differ from the next.
+inline constexpr double facet = 0.15;
 /// The overlap that the wide solver leaves alone, so that contacts in a pile do not open and shut.
 inline constexpr double slop = 1e-3;
 /// A rebound lower than this is not followed any further.

@@ -1,6 +1,9 @@
 #include "collision/base/random.h"
+#include "collision/mesh/builders.h"
 #include "collision/pipeline/advancement.h"
 #include "collision/pipeline/sphere_sweep.h"
+#include "collision/pipeline/tolerances.h"
+#include "collision/solid/solid.h"
 
 #include <doctest/doctest.h>
 
@@ -66,4 +69,41 @@ TEST_CASE("conservative advancement finds the first touch of spinning boxes") {
         hits += agrees_with_sampling(time_of_impact(table, first, second, 0, 1), separation, 1e-8, 1e-3);
     }
     CHECK(hits > 15);
+}
+
+TEST_CASE("advancement misses no graze that is deeper than the skin") {
+    const ShapeTable table = ShapeTable::standard();
+    const build::Outline bracket{{-0.5, -0.5}, {0.5, -0.5}, {0.5, 0}, {0, 0}, {0, 0.5}, {-0.5, 0.5}};
+    const ShapePtr shapes[] = {std::make_shared<Box>(Vec3{1, 0.6, 0.8}), std::make_shared<Cylinder>(0.4, 0.9),
+                               std::make_shared<Sphere>(0.4), Solid::from_mesh(build::extrude(bracket, -0.3, 0.3))};
+    Random random{5};
+    int grazes = 0, missed = 0;
+    for (int trial = 0; trial < 320; ++trial) {
+        const Shape &a = *shapes[trial % 4], &b = *shapes[trial / 4 % 4];
+        const double skin = tolerance::skin * std::min(a.half_thickness(), b.half_thickness());
+        // Half way through they overlap by a little more than that, and just then neither close nor part.
+        const Pose first{Vec3{0}, random.orientation()};
+        Pose second{2.0 * random.direction(), random.orientation()};
+        const Contact nearest = *table.nearest({a, first}, {b, second});
+        second.position -= (nearest.separation + 1.2 * skin) * nearest.normal;
+        const Vec3 point = nearest.point - 0.5 * nearest.separation * nearest.normal;
+        const Vec3 spin = trial % 3 == 0 ? Vec3{0} : random.in_cube(2);
+        const Vec3 velocity =
+            3.0 * normalize(cross(nearest.normal, random.direction())) - cross(spin, point - second.position);
+        const Mover still{a, [&](double) { return MovingPose{first}; }};
+        const Mover passing{b, [&](double t) {
+                                const Vec3 centre = second.position + (t - 0.5) * velocity;
+                                return MovingPose{{centre, from_rotation_vector((t - 0.5) * spin) * second.orientation},
+                                                  centre,
+                                                  velocity,
+                                                  spin};
+                            }};
+        if (table.nearest({a, first}, {b, passing.at(0).pose}, 0) ||
+            !table.nearest({a, first}, {b, second}, -1.05 * skin))
+            continue;
+        ++grazes;
+        missed += time_of_impact(table, still, passing, 0, 1).value_or(1) < 0.5 ? 0 : 1;
+    }
+    CHECK(grazes > 200);
+    CHECK(missed == 0);
 }
