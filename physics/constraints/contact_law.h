@@ -89,6 +89,20 @@ inline bool may_interlock(const Traits& a, const Traits& b) {
     return std::min(a.tests, b.tests) != TestClass::primitive && !both_convex(a, b);
 }
 
+/// Whether two solids slide or roll at a point so much faster than they close or part there that they are in mesh, as
+/// teeth and threads are. They then go from one facet or tooth to the next without impacts. The motion is b's less a's.
+inline bool in_mesh(const Traits& a, const Traits& b, const Vec3& velocity, const Vec3& spin, double arm,
+                    const Vec3& normal) {
+    return may_interlock(a, b) &&
+           std::abs(dot(velocity, normal)) < tolerance::facet * std::max(length(velocity), length(spin) * arm);
+}
+
+inline bool in_mesh(const Traits& a, const Kinetics& at_a, const Traits& b, const Kinetics& at_b,
+                    const Contact& contact) {
+    return in_mesh(a, b, at_b.velocity_at(contact.point) - at_a.velocity_at(contact.point), at_b.spin - at_a.spin,
+                   std::min(length(contact.point - at_a.centre), length(contact.point - at_b.centre)), contact.normal);
+}
+
 /// Whether two bodies were put into each other, and so pass no impacts.
 inline bool deeply_overlapped(const Traits& a, const Traits& b, double separation) {
     return separation < -tolerance::deep * pair_size(a, b) &&

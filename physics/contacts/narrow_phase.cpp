@@ -1,7 +1,7 @@
 #include "physics/contacts/narrow_phase.h"
 
 #include "collision/base/prefetch.h"
-#include "physics/constraints/contact_law.h"
+#include "physics/constraints/kept_contacts.h"
 
 namespace carom::physics {
 namespace {
@@ -229,7 +229,13 @@ private:
         const bool keep = catchable && costly() && !context_.later_round;
         margin += keep ? 1.5 * tolerance::reuse * size : 0;
         found_.clear();
-        find_contacts(context_.shapes, traits_a(), at_a(), traits_b(), at_b(), margin, found_);
+        if (keeps_contacts(traits_a(), traits_b()))
+            recall_contacts(context_, pair_, at_a(), at_b(),
+                            catchable ? ContactRequest{margin, 0.1 * margin, tolerance::reuse * size}
+                                      : ContactRequest{margin, 0, tolerance::shut * size},
+                            found_);
+        else
+            find_contacts(context_.shapes, traits_a(), at_a(), traits_b(), at_b(), margin, found_);
         if (!found_.empty() && deeply_overlapped(traits_a(), traits_b(), found_[0].separation) &&
             traits_a().dynamic() && traits_b().dynamic()) {
             if (parting_unaided(traits_a(), traits_b(), found_[0].separation, opening_speed(at_a(), at_b(), found_[0])))
@@ -314,7 +320,9 @@ private:
         for (const Manifold& manifold : manifolds)
             for (const CachedPoint& point : fresh_.points_of(manifold))
                 if (solver_holds(state_, pair_.a, pair_.b, {Vec3{0}, manifold.normal, point.separation},
-                                 opening(manifold, point), material_.restitution, point.force > 0))
+                                 opening(manifold, point), material_.restitution, point.force > 0) ||
+                    in_mesh(traits_a(), at_a(), traits_b(), at_b(),
+                            {at_a().centre + Vec3{point.arm_a}, manifold.normal, point.separation}))
                     return true;
         return false;
     }

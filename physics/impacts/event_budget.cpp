@@ -16,6 +16,9 @@ constexpr double base_elastic_budget = 4e5, elastic_budget_per_body = 3000;
 /// `lenient_bodies` over the square of their number. A tower or a chain of any length gets the most for its impacts.
 constexpr double most_leniency = 30, lenient_bodies = 100 * 100;
 
+/// A heap of at least so many solids may look at two of them so often.
+constexpr int least_heaped_solids = few_bodies + 1, most_solid_tests = 40;
+
 double leniency_for(double bodies) {
     return std::clamp(lenient_bodies / (bodies * bodies), 1.0, most_leniency);
 }
@@ -42,7 +45,10 @@ void EventBudget::join(Index a, Index b) {
         accounts_[low].elastic += gone.mapped().elastic;
         accounts_[low].solving += gone.mapped().solving;
         accounts_[low].solves += gone.mapped().solves;
+        accounts_[low].solid_tests += gone.mapped().solid_tests;
     }
+    if (const auto account = accounts_.find(low); account != accounts_.end())
+        account->second.solid_heap.reset();
 }
 
 /// From the proxies as they were at the start of the step, so that it does not matter when this is called.
@@ -95,6 +101,29 @@ double EventBudget::leniency_of(Index root) {
     return leniency_for(structure.bodies);
 }
 
+/// Whether a neighbourhood has many solids, and is neither a machine nor a chain of them. In a chain, most of those
+/// that touch are hooked into each other: they press towards each other's centres.
+bool EventBudget::is_solid_heap(Index root) {
+    const WorldState& state = context_->state;
+    int solids = 0, touching = 0, hooked = 0;
+    for (Index i = root; i < state.count(); ++i)
+        if (sets_->find(i) == root && is_freeform(state.traits[i])) {
+            if (is_jointed(state.traits[i]))
+                return false;
+            ++solids;
+        }
+    if (solids < least_heaped_solids)
+        return false;
+    for (const auto& [key, kept] : state.memory.pairs) {
+        const Index a = state.records[key >> 32U].index, b = state.records[key & ~Index{0}].index;
+        if (kept.contacts.empty() || a == no_index || b == no_index || sets_->find(a) != root || sets_->find(b) != root)
+            continue;
+        ++touching;
+        hooked += dot(kept.contacts[0].normal, kept.second.position - kept.first.position) < 0 ? 1 : 0;
+    }
+    return 2 * hooked <= touching || 4 * touching > 5 * solids;
+}
+
 void EventBudget::enter(const Charge& charge) {
     join(charge.pair.a, charge.pair.b);
     const Index root = sets_->find(charge.pair.a);
@@ -106,7 +135,9 @@ void EventBudget::enter(const Charge& charge) {
     const double budget = base_budget + budget_per_body * sizes_[root];
     if (account.lossy > budget && account.leniency == 0)
         account.leniency = leniency_of(root);
-    if (account.lossy > budget * std::max(1.0, account.leniency) ||
+    if ((account.solid_tests += charge.cost.solid_tests) > most_solid_tests && !account.solid_heap)
+        account.solid_heap = is_solid_heap(root);
+    if (account.lossy > budget * std::max(1.0, account.leniency) || account.solid_heap == true ||
         account.solving > solving_budget * leniency_for(sizes_[root]) ||
         account.elastic > base_elastic_budget + elastic_budget_per_body * sizes_[root])
         overdrawn_.push_back(root);
@@ -117,7 +148,8 @@ void EventBudget::charge(Index a, Index b, const Cost& cost) {
         return enter({{a, b}, cost});
     noted_.push_back({{a, b}, cost});
     if ((total_.lossy += cost.lossy) > base_budget || (total_.elastic += cost.elastic) > base_elastic_budget ||
-        (total_.solving += cost.solving) > solving_budget)
+        (total_.solving += cost.solving) > solving_budget ||
+        (total_.solid_tests += cost.solid_tests) > most_solid_tests)
         find_neighbourhoods();
 }
 

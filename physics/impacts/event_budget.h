@@ -19,7 +19,8 @@ public:
     /// crushed, and nothing but taking them one by one gives the right answer.
     struct Cost {
         float lossy = 0, elastic = 0;
-        float solving = 0; ///< Of solving one island again, after an impact that lost energy.
+        float solving = 0;   ///< Of solving one island again, after an impact that lost energy.
+        int solid_tests = 0; ///< Looks at two solids, likewise. These are counted, as each takes so long.
     };
     /// Charges the neighbourhood of two dynamic bodies, which may be the same.
     void charge(Index a, Index b, const Cost& cost);
@@ -37,13 +38,15 @@ private:
     };
     struct Account {
         double lossy = 0, elastic = 0, solving = 0;
-        int solves = 0;
-        double leniency = 0; ///< Zero until it is needed.
+        int solves = 0, solid_tests = 0;
+        std::optional<bool> solid_heap; ///< Nothing until it is needed.
+        double leniency = 0;            ///< Zero until it is needed.
     };
 
     void find_neighbourhoods();
     void join(Index a, Index b);
     void enter(const Charge& charge);
+    bool is_solid_heap(Index root);
     double leniency_of(Index root);
 
     const StepContext* context_ = nullptr;

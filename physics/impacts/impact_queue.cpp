@@ -2,7 +2,7 @@
 
 #include "collision/base/parallel.h"
 #include "collision/base/prefetch.h"
-#include "physics/constraints/contact_law.h"
+#include "physics/constraints/kept_contacts.h"
 
 #include "physics/impacts/prediction.h"
 
@@ -52,6 +52,7 @@ void ImpactQueue::predict_for(Index body, double until, const Island* island, In
         if (!material || (island && island->holds(state, pair)))
             continue;
         spent_ += prediction_cost * test_cost(state.traits[body], state.traits[other]);
+        solid_tests_ += may_interlock(state.traits[body], state.traits[other]) ? 1 : 0;
         if (const auto time = predict_impact(*context_, pair, now_, until))
             schedule(*time, pair);
     }
@@ -119,7 +120,9 @@ bool ImpactQueue::find_touching(const IndexPair& pair) {
     at_a_ = context_->at(pair.a, now_);
     at_b_ = context_->at(pair.b, now_);
     touching_.clear();
-    find_contacts(context_->shapes, a, at_a_, b, at_b_, tolerance::touch * pair_size(a, b), touching_);
+    const double size = pair_size(a, b);
+    recall_contacts(*context_, pair, at_a_, at_b_, {tolerance::touch * size, 0, tolerance::shut * size}, touching_);
+    solid_tests_ += may_interlock(a, b) ? 1 : 0;
     return !touching_.empty();
 }
 
@@ -165,9 +168,10 @@ void ImpactQueue::look_around(Index body) {
 
 void ImpactQueue::charge(const IndexPair& pair, double cost) {
     const auto amount = static_cast<float>(cost + std::exchange(spent_, 0));
+    const int tests = std::exchange(solid_tests_, 0);
     const bool first = context_->roles[pair.a] != Role::obstacle, second = context_->roles[pair.b] != Role::obstacle;
     budget_.charge(first ? pair.a : pair.b, second ? pair.b : pair.a,
-                   elastic_ ? EventBudget::Cost{0, amount} : EventBudget::Cost{amount, 0});
+                   elastic_ ? EventBudget::Cost{0, amount} : EventBudget::Cost{.lossy = amount, .solid_tests = tests});
 }
 
 void ImpactQueue::begin(StepContext& context, std::vector<Island>& solved) {
@@ -188,7 +192,7 @@ void ImpactQueue::begin(StepContext& context, std::vector<Island>& solved) {
         context.statistics.unresolved += solved[island].unresolved ? 1 : 0;
         follow(island);
     }
-    spent_ = 0;
+    spent_ = solid_tests_ = 0;
 }
 
 void ImpactQueue::resume(std::span<const Index> stalled) {
@@ -204,7 +208,7 @@ void ImpactQueue::resume(std::span<const Index> stalled) {
             length(context.state.kinetics[body].velocity) * (context.duration - now_) >
                 tolerance::deep * context.state.traits[body].size)
             predict_for(body, context.duration);
-    spent_ = 0;
+    spent_ = solid_tests_ = 0;
 }
 
 void ImpactQueue::abandon(std::span<const Index> bodies) {

@@ -86,6 +86,7 @@ private:
     double now_ = 0;
     EventBudget budget_;
     double spent_ = 0;     ///< On predictions, and not yet charged.
+    int solid_tests_ = 0;  ///< Likewise.
     bool elastic_ = false; ///< The work at hand follows from an impact that lost no energy.
     JointedImpact jointed_;
     std::vector<Event> heap_;

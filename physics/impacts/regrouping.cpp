@@ -20,7 +20,9 @@ void ImpactQueue::solve(Island& island, double from, double until) {
     context_->statistics.unresolved += island.unresolved ? 1 : 0;
     const auto cost = static_cast<float>(solve_cost + island.effort / (effort_per_cost * island.leniency));
     const Index body = island.bodies[0];
-    budget_.charge(body, body, elastic_ ? EventBudget::Cost{.elastic = cost} : EventBudget::Cost{.solving = cost});
+    budget_.charge(body, body,
+                   elastic_ ? EventBudget::Cost{.elastic = cost}
+                            : EventBudget::Cost{.solving = cost, .solid_tests = island.solid_tests});
 }
 
 /// A trajectory only approximates the way from where a solve began to where it ended. So that an impact finds the
@@ -96,7 +98,8 @@ std::optional<ContactPair> ImpactQueue::resting_pair(const IndexPair& pair) {
     if (!material)
         return std::nullopt;
     const auto forced = forced_hold(pair);
-    if (forced == ContactPair::Hold::landing)
+    // An impact that was timed on approximate trajectories may have left a gap.
+    if (forced && tallies_.at(pair_key(pair.a, pair.b)).landed == now_)
         return ContactPair{pair, *material, *forced};
     if (!find_touching(pair))
         return std::nullopt;
@@ -104,7 +107,8 @@ std::optional<ContactPair> ImpactQueue::resting_pair(const IndexPair& pair) {
         return ContactPair{pair, *material, *forced};
     const auto holds = [&](const Contact& contact) {
         return solver_holds(state, pair.a, pair.b, contact, opening_speed(at_a_, at_b_, contact), material->restitution,
-                            false);
+                            false) ||
+               in_mesh(state.traits[pair.a], at_a_, state.traits[pair.b], at_b_, contact);
     };
     if (std::ranges::none_of(touching_, holds))
         return std::nullopt;

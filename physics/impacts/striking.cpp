@@ -196,7 +196,7 @@ void ImpactQueue::strike(const IndexPair& pair) {
     };
     spent_ *= std::min(cost, 1.0);
     if (exempt(a) && exempt(b))
-        spent_ = 0;
+        spent_ = solid_tests_ = 0;
     else
         charge(pair, cost * weight);
 }

@@ -50,7 +50,8 @@ struct Island {
 
     // The outcome of the last solve.
     std::optional<Interruption> interruption;
-    double effort = 0; ///< Roughly how many multiplications it took.
+    double effort = 0;   ///< Roughly how many multiplications it took.
+    int solid_tests = 0; ///< Exact tests of two solids.
     int retries = 0;
     bool unresolved = false; ///< Its error is over the bounds.
     Accounts accounts;       ///< Of the solve, if the settings ask for them.

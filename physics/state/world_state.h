@@ -2,6 +2,7 @@
 
 #include "collision/base/prefetch.h"
 #include "physics/state/contact_cache.h"
+#include "physics/state/contact_memory.h"
 
 #include <carom/world.h>
 
@@ -117,6 +118,7 @@ struct WorldState {
     Slots<ForceId, ForceDef> forces;
     Index sensitive = 0; ///< How many bodies are.
     std::vector<ContactChunk> contacts;
+    ContactMemory memory;
     Slots<JointId, JointRecord> joints;
     int gears = 0;                                          ///< How many of them are.
     std::unordered_map<std::uint64_t, PairRule> pair_rules; ///< By pair_key() of the slots.

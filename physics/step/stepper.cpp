@@ -328,6 +328,7 @@ void Stepper::step(double duration) {
             coast(state.traits[i], state.kinetics[i], left * part);
     if (state.settings.keep_accounts && !state.dormant)
         close_accounts(context_);
+    state.memory.forget_before(state.steps);
 
     // Compensated summation: a million steps of 1/60 s still add up to the last bit.
     const double increment = duration - state.time_error, sum = state.time + increment;

@@ -1,3 +1,4 @@
+#include "collision/solid/solid.h"
 #include "physics/forces/wetted_shape.h"
 #include "physics/world/world_parts.h"
 
@@ -75,10 +76,12 @@ std::pair<Traits, BodyRecord> digest(const BodyDef& definition) {
             "a body's drag must be finite and not negative");
     require(std::isfinite(definition.charge), "a body's charge must be finite");
 
-    const Shape& shape = *definition.shape;
+    const ShapePtr whole =
+        definition.motion == Motion::dynamic ? with_holes_filled(definition.shape) : definition.shape;
+    const Shape& shape = *whole;
     require(definition.charge == 0 || shape.reach() < infinity, "a plane has no centre, and so cannot have a charge");
     const VolumeProperties volume = shape.volume_properties();
-    BodyRecord record{.shape = definition.shape,
+    BodyRecord record{.shape = whole,
                       .density = definition.density,
                       .given_mass = definition.mass,
                       .linear_drag = definition.linear_drag,
@@ -351,7 +354,7 @@ std::size_t Snapshot::bytes() const {
                       state_->pair_rules.size() * (sizeof(PairRule) + 6 * sizeof(void*));
     for (const ContactChunk& chunk : state_->contacts)
         sum += sizeof chunk + chunk.manifolds.size() * sizeof(Manifold) + chunk.points.size() * sizeof(CachedPoint);
-    return sum;
+    return sum + state_->memory.bytes();
 }
 
 } // namespace carom

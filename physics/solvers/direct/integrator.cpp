@@ -42,6 +42,12 @@ constexpr double least_slip = 1000;
 constexpr double near_breaking = 0.7, breaking_refinement = 8;
 constexpr double wanted_force_turn = 0.005; ///< As `wanted_turn`, for force_rate().
 
+/// The length of the quickest pendulum that a body's substeps must follow. A tooth or a thread is thin, but it moves
+/// with its whole solid, whose surface is too rough for its swing to be timed as closely as a ball's.
+double swaying_length(const Traits& body) {
+    return is_freeform(body) ? std::min(4 * body.reach, 64 * body.size) : body.size;
+}
+
 } // namespace
 
 void Integrator::reset(StepContext& context, Island& island, double from) {
@@ -108,7 +114,9 @@ void Integrator::reset(StepContext& context, Island& island, double from) {
 Integrator::Rates Integrator::rates() {
     const StepContext& context = *context_;
     const double step = context.state.settings.step;
-    double rate = std::max(least_substeps / step, std::sqrt(pull_ / size_) / most_fall);
+    double rate = least_substeps / step;
+    for (std::size_t m = 0; m < members_.dynamic; ++m)
+        rate = std::max(rate, std::sqrt(pull_ / swaying_length(members_.traits(m))) / most_fall);
     for (std::size_t m = 0; m < first_.size(); ++m)
         if (!members_.traits(m).round() || !joints_.empty())
             rate = std::max(rate, length(first_[m].spin) / most_turn);
@@ -516,6 +524,7 @@ void Integrator::keep() {
         correct_positions(members_, contacts_, joints_, solver_, now_, size_, (time_ - from_) / state.settings.step);
     island.unresolved = island.unresolved || joints_.contradictory() || joints_.soft();
     island.effort = solver_.effort + contacts_.effort();
+    island.solid_tests = contacts_.solid_tests();
 
     for (const Index body : island.bodies)
         state.status[body].jolted = from_ > 0 || struck;

@@ -1,5 +1,6 @@
 #include "physics/solvers/direct/island_contacts.h"
 
+#include "collision/pipeline/advancement.h"
 #include "physics/constraints/contact_law.h"
 
 #include <utility>
@@ -16,7 +17,7 @@ constexpr double most_rim_travel = 0.4; ///< The share of its arm by which a poi
 void IslandContacts::reset(Island& island, Members& members) {
     context_ = members.context;
     pairs_ = island.pairs;
-    effort_ = 0;
+    effort_ = solid_tests_ = 0;
     ends_.clear();
     first_holds_.clear();
     for (const ContactPair& link : pairs_) {
@@ -33,7 +34,11 @@ double IslandContacts::least_rate(Poses poses) const {
         if (!link.held() || a.size + b.size == infinity)
             continue;
         const Kinetics &at_a = poses[ends_[k].a], &at_b = poses[ends_[k].b];
-        const double turning = a.turning_speed(length(at_a.spin)) + b.turning_speed(length(at_b.spin));
+        const auto turning_of = [&](const Traits& body, const Kinetics& at) {
+            return may_interlock(a, b) ? length(at.spin) * turning_radius(body.placed(at), at.centre, at.spin)
+                                       : body.turning_speed(length(at.spin));
+        };
+        const double turning = turning_of(a, at_a) + turning_of(b, at_b);
         const bool convex = both_convex(a, b) || context_->shapes.convex(a.shape->kind(), b.shape->kind());
         rate = std::max(rate, 2 * ((convex ? 0 : length(at_b.velocity - at_a.velocity)) + turning) / (a.size + b.size));
         if (!may_interlock(a, b))
@@ -82,6 +87,20 @@ Row IslandContacts::normal_row(const Point& point) const {
     return row;
 }
 
+/// A costly pair is tested once for each substep in which it moves. Those contacts serve while its end is corrected.
+ContactRequest IslandContacts::request(const ContactPair& link, const Kinetics& a, const Kinetics& b,
+                                       double substep) const {
+    const Traits &first = traits(link.pair.a), &second = traits(link.pair.b);
+    // A loaded point that leaves a curved surface along its tangent must still be found.
+    const double size = size_of(link), travel = link.held() ? substep * length(b.velocity - a.velocity) : 0;
+    const double near = 10 * tolerance::touch * size, margin = near + 0.1 * std::min(travel, size);
+    if (!keeps_contacts(first, second))
+        return {margin};
+    const double sweep = travel + substep * length(b.spin - a.spin) * std::min(first.reach, second.reach);
+    const double correction = std::min(0.1 * sweep, tolerance::reuse * size);
+    return {near, margin - near + correction, adjusting_ ? 3 * (near + correction) : tolerance::shut * size};
+}
+
 void IslandContacts::find(Poses poses, double substep) {
     found_.clear();
     for (std::uint32_t k = 0; k < pairs_.size(); ++k) {
@@ -89,12 +108,11 @@ void IslandContacts::find(Poses poses, double substep) {
         if (link.hold == ContactPair::Hold::ignored)
             continue;
         const Kinetics &a = poses[ends_[k].a], &b = poses[ends_[k].b];
-        // A loaded point that leaves a curved surface along its tangent must still be found.
-        const double size = size_of(link), travel = link.held() ? substep * length(b.velocity - a.velocity) : 0;
-        const double margin = 10 * tolerance::touch * size + 0.1 * std::min(travel, size);
-        effort_ += 600 * test_cost(traits(link.pair.a), traits(link.pair.b));
         scratch_.clear();
-        find_contacts(context_->shapes, traits(link.pair.a), a, traits(link.pair.b), b, margin, scratch_);
+        if (recall_contacts(*context_, link.pair, a, b, request(link, a, b, substep), scratch_)) {
+            effort_ += 600 * test_cost(traits(link.pair.a), traits(link.pair.b));
+            solid_tests_ += may_interlock(traits(link.pair.a), traits(link.pair.b)) ? 1 : 0;
+        }
         for (const Contact& contact : scratch_)
             found_.push_back({k, contact, contact.point - a.centre, contact.point - b.centre});
     }
@@ -137,6 +155,7 @@ bool IslandContacts::starts_active(const Point& point, Poses poses, double subst
 void IslandContacts::begin(Poses poses, double substep) {
     for (std::size_t k = 0; k < pairs_.size(); ++k)
         pairs_[k].hold = first_holds_[k];
+    adjusting_ = false;
     find(poses, substep);
     points_ = found_;
     load_forces();
@@ -243,6 +262,14 @@ bool IslandContacts::follow_slip(RowSolver& solver, const Point& end, const Vec3
     return changed;
 }
 
+bool IslandContacts::meshes(const RowSolver& solver, const Point& end) const {
+    const auto [first, second] = pairs_[end.link].pair;
+    const RowBody &a = solver.bodies[ends_[end.link].a], &b = solver.bodies[ends_[end.link].b];
+    return in_mesh(traits(first), traits(second),
+                   b.velocity + cross(b.spin, end.arm_b) - a.velocity - cross(a.spin, end.arm_a), b.spin - a.spin,
+                   std::min(length(end.arm_a), length(end.arm_b)), end.contact.normal);
+}
+
 void IslandContacts::meet(RowSolver& solver, const Point& end, double kick, double substep, bool may_adjust,
                           Outlook& outlook) {
     ContactPair& link = pairs_[end.link];
@@ -253,7 +280,7 @@ void IslandContacts::meet(RowSolver& solver, const Point& end, double kick, doub
     const double gentle = gentle_speed(link, end.contact.normal, kick + substep);
     if (!link.held() && (approach > gentle || depth > substep * gentle + tolerance::touch * size)) {
         link.hold = ContactPair::Hold::ignored;
-    } else if (approach > gentle && link.hold != ContactPair::Hold::locked &&
+    } else if (approach > gentle && link.hold != ContactPair::Hold::locked && !meshes(solver, end) &&
                !deeply_overlapped(traits(link.pair.a), traits(link.pair.b), substep * approach - depth)) {
         const double excess = depth - 4 * tolerance::shut * size;
         const double share =
@@ -279,6 +306,7 @@ void IslandContacts::meet(RowSolver& solver, const Point& end, double kick, doub
 IslandContacts::Outlook IslandContacts::look_ahead(RowSolver& solver, Poses ends, double kick, double substep,
                                                    bool may_adjust) {
     find(ends, substep);
+    adjusting_ = true;
     match();
     Outlook outlook;
     for (const Point& end : found_) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "physics/constraints/kept_contacts.h"
 #include "physics/constraints/row_solver.h"
 #include "physics/solvers/direct/members.h"
 #include "physics/solvers/island.h"
@@ -34,7 +35,10 @@ public:
     Outlook look_ahead(RowSolver& solver, Poses ends, double kick, double substep, bool may_adjust);
 
     /// Forgets the points that looking ahead added, before the substep is tried again.
-    void retry() { points_.resize(settled_); }
+    void retry() {
+        points_.resize(settled_);
+        adjusting_ = false;
+    }
     /// Notes the forces that a kick found.
     void read_forces(const RowSolver& solver, double kick);
     /// Goes on to the points of the last look ahead.
@@ -49,6 +53,8 @@ public:
     void store_forces();
     /// Roughly how many multiplications the shape tests took.
     double effort() const { return effort_; }
+    /// How many were of two solids.
+    int solid_tests() const { return solid_tests_; }
 
 private:
     struct Point {
@@ -66,11 +72,13 @@ private:
     double gentle_speed(const ContactPair& link, const Vec3& normal, double time) const;
     Row normal_row(const Point& point) const;
     void add_point_rows(RowSolver& solver, Point& point, double kick, double substep) const;
+    ContactRequest request(const ContactPair& link, const Kinetics& a, const Kinetics& b, double substep) const;
     void find(Poses poses, double substep);
     void match();
     bool starts_active(const Point& point, Poses poses, double substep) const;
     bool follow_curvature(RowSolver& solver, const Point& end, const Vec3& end_velocity, double substep) const;
     bool follow_slip(RowSolver& solver, const Point& end, const Vec3& end_velocity, double kick, double substep) const;
+    bool meshes(const RowSolver& solver, const Point& end) const;
     void meet(RowSolver& solver, const Point& end, double kick, double substep, bool may_adjust, Outlook& outlook);
     std::span<Manifold> cached(const ContactPair& link) const;
     std::pair<Manifold*, CachedPoint*> nearest_cached(const Point& point) const;
@@ -81,8 +89,10 @@ private:
     std::vector<ContactPair::Hold> first_holds_; ///< For a solve that starts over.
     std::vector<IndexPair> ends_;                ///< The members of each link.
     std::vector<Point> points_, found_, next_;
+    bool adjusting_ = false; ///< The substep's end has been looked at, and is only being corrected.
     std::size_t settled_ = 0;
     double effort_ = 0;
+    int solid_tests_ = 0;
     std::vector<Contact> scratch_;
 };
 
