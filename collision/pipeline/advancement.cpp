@@ -11,6 +11,7 @@ namespace {
 /// Near each other, shapes go no farther at once than this share of their joint thickness, which is too little to pass
 /// through. An overshoot is traced back.
 constexpr double most_travel = 0.5;
+constexpr double coarse_travel = 0.1; ///< Of that, where grazes do not matter.
 /// The first advances may be as short as they like. Later ones get through in this many.
 constexpr int free_advances = 200, most_advances = 8192;
 /// rad. A tumbling body's spin changes as it turns, so its bound holds for a part of a turn only.
@@ -89,14 +90,15 @@ public:
         return sum;
     }
 
-    /// m/s, at which the surfaces can pass each other just now.
-    double pace() const {
+    /// How long near shapes may go on at once, if their surfaces are to pass each other by no more than `way`.
+    double time_to_go(double way, double most_speed, double spin) const {
         const auto of = [](const Mover& mover, const MovingPose& moment) {
             return turns(mover) && moment.spin != Vec3{0}
                        ? length(moment.spin) * turning_radius({mover.shape, moment.pose}, moment.centre, moment.spin)
                        : 0;
         };
-        return length(velocity()) + of(a_, at_a_) + of(b_, at_b_);
+        const double speed = std::min(most_speed, length(velocity()) + of(a_, at_a_) + of(b_, at_b_));
+        return std::min(time_to_close(way, speed, length(b_.acceleration - a_.acceleration)), most_near_turn / spin);
     }
 
     /// Where the separation falls through `level`: Newton's method from the overlapping side, kept in its bracket.
@@ -196,17 +198,21 @@ std::optional<double> time_of_impact(const ShapeTable& table, const Mover& a, co
         double step = std::min(safe, most_turn / turning.spin);
         if (step >= left)
             return std::nullopt;
-        const double longest = std::min(time_to_close(stride, std::min(speed, approach.pace()), length(acceleration)),
-                                        most_near_turn / turning.spin);
-        near = step < 0.5 * longest;
-        if (near) {
+        // Where no graze is to be caught, the shapes are only looked at often enough to catch them sinking in.
+        const bool coarse = a.rough || b.rough || floor < -tolerance::skin * size;
+        if (coarse)
+            step = std::max(step, std::min(time_to_close(coarse_travel * stride, speed, length(acceleration)),
+                                           most_turn / turning.spin));
+        near = false;
+        if (const double longest = coarse && convex ? 0 : approach.time_to_go(stride, speed, turning.spin);
+            step < 0.5 * longest) {
             if (!surveyed)
                 approach.survey(margin, normal);
             approach.include(*contact);
-            const double level = floor - 1.02 * tolerance::skin * size;
-            step = std::max(step, std::min(longest, approach.time_to_sink(level)));
+            step = std::max(step, std::min(longest, approach.time_to_sink(floor - 1.02 * tolerance::skin * size)));
+            near =
+                !convex; // The manifold of two convex shapes may leave out their nearest point, which is quick to find.
         }
-        near = near && !convex; // Their manifolds may leave out the nearest point, which is quick to find.
         time = std::min(to, time + std::max(step, (to - from) * (count < free_advances ? 1e-9 : 1.0 / most_advances)));
     }
 }

@@ -21,6 +21,7 @@ struct Mover {
     std::function<MovingPose(double)> at;
     Vec3 acceleration{0};   ///< Of the centre.
     double spin_change = 0; ///< rad/s^2, a bound on how fast torques change the spin.
+    bool rough = false;     ///< Its path is only approximate, so that a shallow graze means nothing.
 };
 
 /// The farthest that a shape reaches from the axis of its spin, which passes through its centre of mass, or some more.

@@ -33,7 +33,8 @@ Mover mover(const StepContext& context, Index i) {
                 return MovingPose{context.state.traits[i].pose(k), k.centre, k.velocity + trajectory.drift,
                                   k.spin + trajectory.spin_drift};
             },
-            context.trajectories[i].acceleration, context.trajectories[i].spin_change(body)};
+            context.trajectories[i].acceleration, context.trajectories[i].spin_change(body),
+            context.roles[i] == Role::bulk};
 }
 
 } // namespace
