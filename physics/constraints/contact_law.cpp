@@ -53,7 +53,9 @@ double rest_speed(const WorldState& state, Index a, Index b, const Vec3& normal,
     const double press = pressing(state, a, b, normal), step = state.settings.step;
     const double size = pair_size(state.traits[a], state.traits[b]);
     const double brief = press * step * std::max(0.5 * (1 - restitution), 0.0025);
-    return std::min(brief, std::sqrt(2 * press * tolerance::rebound * size)) + tolerance::noise * size / step;
+    // What cannot rebound loses nothing by resting, so there the solver's own error must not pass for an impact.
+    const double error = restitution == 0 ? tolerance::shut : tolerance::noise;
+    return std::min(brief, std::sqrt(2 * press * tolerance::rebound * size)) + error * size / step;
 }
 
 bool solver_holds(const WorldState& state, Index a, Index b, const Contact& contact, double opening, double restitution,

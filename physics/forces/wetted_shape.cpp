@@ -39,8 +39,8 @@ WettedShape::WettedShape(const Shape& shape, bool convex) : reach_(shape.reach()
     }
     for (Vec3& vertex : surface.vertices)
         vertex -= properties.centre;
-    immersion_ = Immersion(surface);
-    if (const double ratio = properties.volume / immersion_.whole().volume; std::abs(ratio - 1) < faceting)
+    immersion_ = Immersion(surface, convex);
+    if (const double ratio = properties.volume / immersion_.material(); std::abs(ratio - 1) < faceting)
         fullness_ = ratio;
     if (!convex)
         shelter_ = Shelter(surface);

@@ -77,6 +77,46 @@ TEST_CASE("buoyancy is the weight of what a body displaces, at the centre of tha
     }
 }
 
+TEST_CASE("a steel bowl floats until its rim is under, a sealed tin floats, and a ring lets the water through") {
+    const auto upright = [](const build::Outline& profile) {
+        return Solid::from_mesh(
+            build::placed(build::revolve(profile, 64), {Vec3{0}, from_rotation_vector({-pi / 2, 0, 0})}));
+    };
+    const double disc = 32 * std::sin(pi / 32);
+    const auto displaced = [](const ShapePtr& shape, double depth) {
+        return reading(Rig({Body{shape, {0, -depth, 0}}}, water), ForceKind::buoyancy).force.y / (1000 * g);
+    };
+    const ShapePtr bowl = upright({{0, 0}, {1, 0}, {1, 0.5}, {0.98, 0.5}, {0.98, 0.02}, {0, 0.02}});
+    CHECK(displaced(bowl, 0.4) == doctest::Approx(0.4 * disc));
+    CHECK(displaced(bowl, 0.51) == doctest::Approx(bowl->volume_properties().volume));
+    CHECK(displaced(upright({{0.5, 0}, {1, 0}, {1, 0.5}, {0.5, 0.5}}), 0.4) == doctest::Approx(0.3 * disc));
+
+    TriangleMesh inside = build::box(Vec3{0.01}, Vec3{0.99});
+    for (auto& triangle : inside.triangles)
+        std::swap(triangle[0], triangle[1]);
+    const ShapePtr tin = Solid::from_mesh(build::joined({build::box(Vec3{0}, Vec3{1}), inside}));
+    CHECK(displaced(tin, 0.3) == doctest::Approx(0.3));
+    CHECK(displaced(tin, 5) == doctest::Approx(1));
+
+    Rig boat({Body{bowl, {0, -0.25, 0}}.dense(7800).damped(3000).turned(from_rotation_vector({0.15, 0, 0}))}, water);
+    boat.run(8);
+    const double draught = 7.8 * bowl->volume_properties().volume / disc;
+    CHECK(std::abs(boat[0].position.y + draught) < 1e-3);
+    CHECK(length(to_rotation_vector(boat[0].orientation)) < 0.1);
+}
+
+TEST_CASE("round shapes and compounds displace their true volumes") {
+    const auto rod = std::make_shared<Cylinder>(0.2, 1);
+    const std::vector<Compound::Piece> pieces{{std::make_shared<Sphere>(0.2), {{-1, 0, 0}}}, {rod, {{1, 0, 0}}}};
+    for (const ShapePtr& shape :
+         std::vector<ShapePtr>{rod, std::make_shared<Capsule>(0.2, 1), std::make_shared<Compound>(pieces)})
+        for (const double depth : {0, 2}) {
+            const Rig rig({Body{shape, {0, -depth, 0}}.turned(from_rotation_vector({0.7, 0, 0}))}, water);
+            const double volume = shape->volume_properties().volume * (depth == 0 ? 0.5 : 1);
+            CHECK(reading(rig, ForceKind::buoyancy).force.y == doctest::Approx(1000 * g * volume));
+        }
+}
+
 TEST_CASE("a raft without drag bobs for ever, with or without a passenger") {
     for (const bool passenger : {false, true}) {
         std::vector<BodyDef> bodies{block({2, 0.4, 2}, {0, 0.05, 0}).weighing(passenger ? 750 : 800).dragged(0)};

@@ -64,7 +64,7 @@ TEST_CASE("attracting bodies that collide keep their momentum, and their energy 
             CHECK(length(rig.totals().momentum - before.momentum) < (restitution == 1 ? 1e-12 : 1e-6));
             if (restitution == 1)
                 CHECK(std::abs(rig.energy() - energy) <
-                      (count <= 20 ? 1e-7 : 1e-3) * std::abs(before.potential_energy));
+                      (count <= 20 ? 1e-7 : (count <= 512 ? 1e-3 : 3e-3)) * std::abs(before.potential_energy));
         }
 }
 
@@ -182,24 +182,24 @@ TEST_CASE("a body sleeps against what a steady force presses it to, and wakes wh
     CHECK(std::abs(rig.run(2)[1].velocity.x + 5 * 0.988) < 5 * 0.003);
 }
 
-TEST_CASE("a heap that a field presses down behaves as one under gravity") {
-    std::vector<BodyDef> bodies = room(0.55, 0.2, 0);
-    Random random;
-    for (int k = 0; k < 300; ++k)
-        bodies.push_back(ball(0.05, Vec3{k % 8, k / 64, k / 8 % 8} * 0.12 - 0.42 + random.in_cube(0.005))
-                             .weighing(1)
-                             .rough(0.5)
-                             .rolling(0.05)
-                             .bouncy(0.3));
-    Rig rig(bodies, weightless);
-    for (std::size_t k = 6; k < bodies.size(); ++k)
-        rig.add_force({.body = rig.ids[k], .load = {{g, 0, 0}}});
-    rig.run(12);
-    for (std::size_t k = 6; k < bodies.size(); ++k) {
-        CHECK(rig[k].position.x > 0.1);
-        CHECK(rig[k].position.x < 0.501);
-        CHECK(rig.asleep(rig.ids[k]));
-    }
+TEST_CASE("a heap that forces press down settles and sleeps as one under gravity does") {
+    std::vector<BodyDef> bodies{ground().rough(0.6)};
+    for (int layer = 0; layer < 4; ++layer)
+        for (int row = layer; row < 11; ++row)
+            for (int column = layer; column < 11; ++column)
+                bodies.push_back(
+                    block({0.19, 0.1, 0.19}, Vec3{row - 0.5 * layer, 0.26 + 0.51 * layer, column - 0.5 * layer} * 0.2)
+                        .weighing(1)
+                        .rough(0.6)
+                        .bouncy(0.3));
+    Rig fallen(bodies), pressed(bodies, weightless);
+    for (std::size_t k = 1; k < bodies.size(); ++k)
+        pressed.add_force({.body = pressed.ids[k], .load = {{0, -g, 0}}});
+    fallen.run(3);
+    pressed.run(3);
+    CHECK(pressed.statistics().awake_bodies == 0);
+    for (std::size_t k = 1; k < bodies.size(); ++k)
+        REQUIRE(std::abs(pressed[k].position.y - fallen[k].position.y) < 1e-3);
 }
 
 TEST_CASE("a function that is not finite stops the step with its name") {

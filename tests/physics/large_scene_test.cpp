@@ -7,6 +7,19 @@
 using namespace carom;
 using namespace carom::test;
 
+TEST_CASE("a kinematic body pushes a row of any length along a rough floor as one") {
+    for (const int count : {20, 50, 100}) {
+        CAPTURE(count);
+        std::vector<BodyDef> bodies{ground().rough(0.3),
+                                    block({0.2, 0.1, 0.2}, {-0.2, 0.1, 0}).kinematic().moving({0.1, 0, 0})};
+        for (int k = 0; k < count; ++k)
+            bodies.push_back(block(Vec3{0.2}, {0.2 * k, 0.1, 0}).rough(0.3).weighing(1));
+        Rig rig(bodies);
+        rig.run(0.5, [&] { REQUIRE(rig.statistics().stalls + rig.statistics().unresolved == 0); });
+        CHECK(length(rig[count + 1].position - bodies.back().state.position - Vec3{0.05, 0, 0}) < 1e-5);
+    }
+}
+
 TEST_CASE("each of 1,000 pendulums swings as one does alone") {
     const Linkage many = pendulums(1000);
     Rig rig(many), alone(Linkage{{many.bodies[0]}, {many.pins[0]}});

@@ -77,7 +77,8 @@ TEST_CASE("each loss and each gain of energy has its own account") {
     Rig lifted({ball(0.1, Vec3{0}).weighing(2)}, counted);
     lifted.add_joint(
         {.kind = JointKind::slider, .a = lifted.ids[0], .axis = {0, 1, 0}, .motor_speed = 1, .max_force = 30});
-    CHECK(std::abs(lifted.run(2).accounts().motors - lifted.energy()) < 1e-5 * lifted.energy());
+    lifted.run(2);
+    CHECK(std::abs(lifted.accounts().motors - lifted.energy()) < 1e-5 * lifted.energy());
 }
 
 TEST_CASE("the books of random scenes balance with little error, and keeping them changes no motion") {

@@ -227,6 +227,22 @@ double Integrator::solver_energy() const {
     return 0.5 * twice;
 }
 
+/// Beside a moving obstacle, a solve that sweeps cannot finish is either a jam or a push that has far to go. This tries
+/// the stronger methods, which would answer a jam with any speed, and keeps their result only if it is a plain push.
+bool Integrator::insist() {
+    constexpr double plain_share = 4 / (most_leverage * most_leverage); // Of `supply_`: twice the obstacle's speed.
+    const RowSystem swept = solver_;
+    const double most_energy = solver_energy() + plain_share * supply_, shortfall = solver_.shortfall;
+    solver_.consistent = true;
+    const bool plain = solver_.solve(tolerance_) && solver_energy() <= most_energy;
+    solver_.consistent = false;
+    if (!plain) {
+        static_cast<RowSystem&>(solver_) = swept;
+        solver_.shortfall = shortfall;
+    }
+    return plain;
+}
+
 /// Contacts can only take energy, or pass on what moving obstacles supply. But a body that is pinched can get rows that
 /// contradict each other, and their solution flings it out. Then this returns false or, when it is the last resort,
 /// uses plain sweeps from nothing, which only stop the approach.
@@ -234,7 +250,10 @@ bool Integrator::solve(bool cautious) {
     const double slip = least_slip * tolerance_ + solver_.noise;
     do {
         friction_.apply(solver_, now_, least_slip_ + solver_.noise);
+        const double wasted = solver_.wasted;
         converged_ = solver_.solve(tolerance_);
+        if (!converged_ && !solver_.consistent && may_insist_ && (converged_ = may_insist_ = insist()))
+            solver_.wasted = wasted;
     } while (friction_.revise(solver_, now_, slip + 10 * solver_.shortfall));
     flung_ = joints_.empty() && solver_energy() > most_gain * energy_before_contacts_ + supply_ +
                                                       mass_ * tolerance_ * tolerance_ / convergence;
@@ -455,6 +474,7 @@ void Integrator::integrate(double until, double rate) {
     }
     until_ = until;
     failures_ = 0;
+    may_insist_ = members_.dynamic > few_bodies;
     nominal_ = 1 / rate;
     island.interruption.reset();
     island.unresolved = stiffened_ = false;

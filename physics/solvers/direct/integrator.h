@@ -59,6 +59,7 @@ private:
     void watch_strain(double time);
     void kick(double duration, double substep, bool cautious);
     bool solve(bool cautious);
+    bool insist();
     bool jammed();
     void move_ends(double substep);
     double joint_work() const;
@@ -87,6 +88,7 @@ private:
     double energy_before_contacts_ = 0; ///< Kinetic, in the present kick.
     bool loose_ = false;                ///< Nothing from outside bears or holds it.
     bool rough_ = false;                ///< It touches a solid, whose surface is known only to about `tolerance::shut`.
+    bool may_insist_ = false;           ///< Sweeps may be too few for it, and insist() has not failed in this run.
     int failures_ = 0;
     bool stiffened_ = false, flung_ = false, converged_ = true;
     Balance balance_;

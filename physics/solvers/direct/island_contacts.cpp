@@ -161,8 +161,9 @@ void IslandContacts::begin(Poses poses, double substep) {
     load_forces();
     std::erase_if(points_, [&](const Point& point) {
         const double approach = -opening_speed(poses[ends_[point.link].a], poses[ends_[point.link].b], point.contact);
+        const double error = tolerance::shut * size_of(pairs_[point.link]) / context_->state.settings.step;
         const bool loaded =
-            point.force > 0 && approach <= gentle_speed(pairs_[point.link], point.contact.normal, substep);
+            point.force > 0 && approach <= error + gentle_speed(pairs_[point.link], point.contact.normal, substep);
         return !loaded && !starts_active(point, poses, substep);
     });
     for (std::uint32_t k = 0; k < pairs_.size(); ++k) {
