@@ -6,8 +6,6 @@
 #include "collision/base/parallel.h"
 #include "physics/forces/field_kernel.h"
 
-#include <numeric>
-
 namespace carom::physics {
 namespace {
 
@@ -18,15 +16,22 @@ constexpr std::uint32_t least_parallel = 2048; ///< Sources, for two threads to 
 
 class FieldTree {
 public:
-    FieldTree(std::span<const Source> sources, double rate) : sources_(sources), rate_(rate), order_(sources.size()) {
-        std::iota(order_.begin(), order_.end(), 0);
+    FieldTree(std::span<const Source> sources, double rate) : sources_(sources), rate_(rate) {
+        Aabb box;
+        for (const Source& source : sources) {
+            box.include(source.position);
+            weight_ = std::max(weight_, std::abs(source.weight));
+        }
+        length_ = std::max(length(box.size()), sources[0].core);
         const auto count = static_cast<std::uint32_t>(sources.size());
+        points_.reserve(count);
+        for (std::uint32_t k = 0; k < count; ++k)
+            points_.push_back({(sources[k].position - box.centre()) * (1 / length_),
+                               static_cast<float>(sources[k].weight / weight_),
+                               std::max(static_cast<float>(sources[k].core / length_), 1e-10F), k});
         cells_.resize(cells_for(count));
+        poles_.resize(cells_.size());
         build(0, 0, count);
-        for (const std::uint32_t k : order_)
-            sorted_.push_back(sources[k]);
-        length_ = std::max(cells_[0].radius, sources[0].core);
-        weight_ = cells_[0].heaviest;
     }
 
     FieldSum sum() const {
@@ -54,6 +59,12 @@ public:
     }
 
 private:
+    /// Positions and weights are in the tree's own units, in which none is over one.
+    struct Point {
+        Vec3 position;
+        float weight, core;
+        std::uint32_t source;
+    };
     struct Pole {
         Vec3 position{0};
         double weight = 0;
@@ -61,10 +72,9 @@ private:
     /// Cells are stored depth first.
     struct Cell {
         Vec3 centre{0};
-        double radius = 0, heaviest = 0;
+        float radius = 0, heaviest = 0;
         std::uint32_t begin = 0, end = 0;
         std::uint32_t after = 0; ///< The next cell that is not within this one.
-        std::array<Pole, 2> poles;
     };
     struct Findings {
         double energy = 0;
@@ -75,23 +85,25 @@ private:
 
     void build(std::uint32_t index, std::uint32_t begin, std::uint32_t end) {
         Cell& cell = cells_[index] = {.begin = begin, .end = end, .after = index + cells_for(end - begin)};
-        const std::span members{order_.data() + begin, end - begin};
-        Aabb box;
-        for (const std::uint32_t k : members) {
-            const Source& source = sources_[k];
-            Pole& pole = cell.poles[source.weight > 0 ? 0 : 1];
-            pole.position += source.position * source.weight;
-            pole.weight += source.weight;
-            box.include(source.position);
-            cell.heaviest = std::max(cell.heaviest, std::abs(source.weight));
+        const std::span members{points_.data() + begin, end - begin};
+        std::array<Pole, 2>& poles = poles_[index];
+        for (const Point& point : members) {
+            Pole& pole = poles[point.weight > 0 ? 0 : 1];
+            pole.position += point.position * double{point.weight};
+            pole.weight += point.weight;
+            cell.heaviest = std::max(cell.heaviest, std::abs(point.weight));
         }
-        cell.centre = (cell.poles[0].position - cell.poles[1].position) / (cell.poles[0].weight - cell.poles[1].weight);
-        for (Pole& pole : cell.poles)
+        const double weight = poles[0].weight - poles[1].weight;
+        cell.centre = weight > 0 ? (poles[0].position - poles[1].position) / weight : members[0].position;
+        for (Pole& pole : poles)
             pole.position = pole.weight != 0 ? pole.position / pole.weight : cell.centre;
         double square = 0;
-        for (const std::uint32_t k : members)
-            square = std::max(square, length_squared(sources_[k].position - cell.centre));
-        cell.radius = std::sqrt(square);
+        Aabb box;
+        for (const Point& point : members) {
+            square = std::max(square, length_squared(point.position - cell.centre));
+            box.include(point.position);
+        }
+        cell.radius = static_cast<float>(std::sqrt(square));
         if (members.size() <= leaf_size)
             return;
 
@@ -100,9 +112,8 @@ private:
         const std::uint32_t middle = begin + (end - begin + unit - 1) / unit / 2 * unit;
         const Vec3 size = box.size();
         const int axis = size.x >= size.y && size.x >= size.z ? 0 : (size.y >= size.z ? 1 : 2);
-        std::ranges::nth_element(members, members.begin() + (middle - begin), {}, [&](std::uint32_t k) {
-            return std::pair{sources_[k].position[axis], k};
-        });
+        std::ranges::nth_element(members, members.begin() + (middle - begin), {},
+                                 [axis](const Point& point) { return point.position[axis]; });
         const auto half = [&](std::size_t second) {
             second != 0 ? build(index + 1 + cells_for(middle - begin), middle, end) : build(index + 1, begin, middle);
         };
@@ -112,83 +123,93 @@ private:
         half(1);
     }
 
-    /// Floats serve, since everything is measured from the group and in the tree's own units.
-    FieldPoint point(const Vec3& offset, double weight, double core) const {
-        return {Vec3f{offset / length_}, static_cast<float>(weight / weight_),
-                std::max(static_cast<float>(core / length_), 1e-10F)};
-    }
+    /// What acts on a group. Floats serve, since everything is measured from its middle.
+    struct Lists {
+        std::vector<FieldPoint> near, far;
+        std::vector<std::uint32_t> leaves; ///< Those that the near points are from.
+    };
 
-    Findings sum_group(std::uint32_t first, std::vector<Vec3>& forces) const {
-        const std::span targets =
-            std::span{sorted_}.subspan(first).first(std::min<std::size_t>(field_group, sorted_.size() - first));
-        Aabb box;
-        double mobility = 0;
-        for (const Source& target : targets) {
-            box.include(target.position);
-            mobility = std::max(mobility, target.mobility);
-        }
+    /// A cell must be opened, too, if its heaviest source times `urgency` is over the cube of its clearance.
+    void list_points(const Aabb& box, double urgency, Lists& lists) const {
         const Vec3 origin = box.centre();
-        thread_local std::vector<FieldPoint> near, far;
-        thread_local std::vector<std::uint32_t> near_places;
-        near.clear();
-        far.clear();
-        near_places.clear();
+        lists.near.clear();
+        lists.far.clear();
+        lists.leaves.clear();
         for (std::uint32_t index = 0; index < cells_.size();) {
             const Cell& cell = cells_[index];
             const double gap = length(cell.centre - clamp(cell.centre, box.min, box.max)), clear = gap - cell.radius;
-            if (cell.radius < opening * gap && mobility * cell.heaviest <= rate_ * rate_ * clear * clear * clear) {
-                for (const Pole& pole : cell.poles)
+            if (cell.radius < opening * gap && urgency * cell.heaviest <= clear * clear * clear) {
+                for (const Pole& pole : poles_[index])
                     if (pole.weight != 0)
-                        far.push_back(point(pole.position - origin, pole.weight, 0));
+                        lists.far.emplace_back() = {Vec3f{pole.position - origin}, static_cast<float>(pole.weight), 0};
                 index = cell.after;
                 continue;
             }
-            for (std::uint32_t k = cell.begin; k < cell.end && cell.after == index + 1; ++k) {
-                near.push_back(point(sorted_[k].position - origin, sorted_[k].weight, sorted_[k].core));
-                near_places.push_back(k);
+            if (cell.after == index + 1) {
+                lists.leaves.push_back(index);
+                for (const Point& point : std::span{points_}.subspan(cell.begin, cell.end - cell.begin))
+                    lists.near.emplace_back() = {Vec3f{point.position - origin}, point.weight, point.core};
             }
             ++index;
         }
+    }
+
+    Findings sum_group(std::uint32_t first, std::vector<Vec3>& forces) const {
+        const auto targets =
+            std::span{points_}.subspan(first).first(std::min<std::size_t>(field_group, points_.size() - first));
+        const double per_mobility = weight_ / (rate_ * rate_ * length_ * length_ * length_);
+        Aabb box;
+        double mobility = 0;
+        for (const Point& target : targets) {
+            box.include(target.position);
+            mobility = std::max(mobility, sources_[target.source].mobility);
+        }
+        thread_local Lists lists;
+        list_points(box, mobility * per_mobility, lists);
 
         FieldGroup group{};
         for (std::size_t k = 0; k < field_group; ++k) {
-            const Source& target = targets[std::min(k, targets.size() - 1)];
-            const FieldPoint at = point(target.position - origin, 0, target.core);
+            const Point& target = targets[std::min(k, targets.size() - 1)];
             for (int axis = 0; axis < 3; ++axis)
-                group.position[axis][k] = at.position[axis];
-            group.core[k] = at.core;
+                group.position[axis][k] = static_cast<float>(target.position[axis] - box.centre()[axis]);
+            group.core[k] = target.core;
         }
-        sum_points(near, far, group);
+        sum_points(lists.near, lists.far, group);
 
         Findings found;
         for (std::uint32_t k = 0; k < targets.size(); ++k) {
-            const Source& target = targets[k];
+            const Source& target = sources_[targets[k].source];
             const double scale = target.weight * weight_ / length_;
-            forces[order_[first + k]] = Vec3{group.pull[0][k], group.pull[1][k], group.pull[2][k]} * (scale / length_);
+            forces[targets[k].source] = Vec3{group.pull[0][k], group.pull[1][k], group.pull[2][k]} * (scale / length_);
             found.energy -= 0.5 * scale * group.potential[k];
-            if (target.mobility * group.steepest[k] * weight_ > rate_ * rate_ * length_ * length_ * length_)
-                find_strong(first + k, near_places, found.strong);
+            if (target.mobility * per_mobility * group.steepest[k] > 1)
+                find_strong(targets[k], lists.leaves, found.strong);
         }
         return found;
     }
 
-    void find_strong(std::uint32_t place, std::span<const std::uint32_t> others, std::vector<StrongPair>& out) const {
-        const Source& a = sorted_[place];
-        for (const std::uint32_t other : others) {
-            const Source& b = sorted_[other];
-            const double swing =
-                a.mobility * std::abs(b.weight) * inverse_cube(b.position - a.position, a.core + b.core);
-            if (other != place && swing > rate_ * rate_)
-                out.push_back({ordered(order_[place], order_[other]), swing});
+    void find_strong(const Point& target, std::span<const std::uint32_t> leaves, std::vector<StrongPair>& out) const {
+        const double scale = sources_[target.source].mobility * weight_ / (length_ * length_ * length_);
+        for (const std::uint32_t leaf : leaves) {
+            const Cell& cell = cells_[leaf];
+            const double clear = length(cell.centre - target.position) - cell.radius;
+            if (scale * cell.heaviest <= rate_ * rate_ * clear * clear * clear)
+                continue;
+            for (const Point& other : std::span{points_}.subspan(cell.begin, cell.end - cell.begin)) {
+                const double swing = scale * std::abs(other.weight) *
+                                     inverse_cube(other.position - target.position, target.core + other.core);
+                if (&other != &target && swing > rate_ * rate_)
+                    out.push_back({ordered(target.source, other.source), swing});
+            }
         }
     }
 
     std::span<const Source> sources_;
     double rate_;
-    std::vector<std::uint32_t> order_;
-    std::vector<Source> sorted_;
+    double length_ = 0, weight_ = 0; ///< The tree's units.
+    std::vector<Point> points_;
     std::vector<Cell> cells_;
-    double length_ = 1, weight_ = 1;
+    std::vector<std::array<Pole, 2>> poles_; ///< Of each cell.
 };
 
 } // namespace

@@ -30,6 +30,7 @@ FieldSum sum_exactly(std::span<const Source> sources, double rate) {
 std::array<Field, 2> mutual_fields(const WorldState& state, double lead) {
     std::array fields{Field{ForceKind::gravitation, state.settings.gravitational_constant},
                       Field{ForceKind::electric, -coulomb_constant}};
+    fields[0].sources.reserve(fields[0].constant != 0 ? state.count() : 0);
     for (Index i = 0; i < state.count() && (fields[0].constant != 0 || state.sensitive > 0); ++i) {
         const Traits& body = state.traits[i];
         if (!body.shape)
@@ -40,8 +41,9 @@ std::array<Field, 2> mutual_fields(const WorldState& state, double lead) {
                 field.sources.push_back({state.kinetics[i].centre + lead * state.kinetics[i].velocity, weight,
                                          0.5 * body.size, std::abs(field.constant * weight) * body.inverse_mass, i});
         };
-        add(fields[0], body.solid ? record.mass : 0);
-        add(fields[1], record.charge);
+        // Records lie far apart in memory.
+        add(fields[0], body.solid ? (body.dynamic() ? 1 / body.inverse_mass : record.mass) : 0);
+        add(fields[1], state.sensitive > 0 ? record.charge : 0);
     }
     return fields;
 }

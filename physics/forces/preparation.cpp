@@ -5,6 +5,8 @@
 #include "physics/forces/mutual.h"
 #include "physics/state/waking.h"
 
+#include <numeric>
+
 namespace carom::physics {
 namespace {
 
@@ -81,15 +83,34 @@ Kinetics foreseen(Kinetics k, const Traits& body, double lead) {
     return k;
 }
 
+/// Also notes whether they vary, and how fast.
+Forces foresee_forces(StepContext& context, Index body, double lead) {
+    const WorldState& state = context.state;
+    const Status& status = state.status[body];
+    // A sleeper must wake for what comes at any time in the step.
+    const ForceInstant instant{status.asleep ? 2 * lead : lead,
+                               [&state, lead](Index i) { return foreseen(state.kinetics[i], state.traits[i], lead); },
+                               2 * lead, !status.asleep && !status.bulk && lead > 0};
+    const Kinetics k = instant.state(body);
+    if (state.traits[body].dynamic() && forces_vary(context, body)) {
+        context.forcing.varying[body] = 1;
+        if (status.bulk && !status.asleep)
+            context.forcing.rates[body] = static_cast<float>(force_rate(context, body, k, instant));
+    }
+    return sum_forces(context, body, k, instant);
+}
+
 void set_load(StepContext& context, Index body, const Forces& forces) {
-    Load& load = context.state.loads[context.state.traits[body].slot] = context.forcing.held[body];
+    Load& load = context.state.loads[body] = context.forcing.held[body];
     load += forces.total;
 }
 
 /// Returns whether the body sleeps under another load than it fell asleep with.
 bool note_load(WorldState& state, Index index, const Forces& forces) {
     const Traits& body = state.traits[index];
-    const Load& load = state.loads[body.slot];
+    if (state.status[index].still_time == 0 && !state.status[index].asleep)
+        return false;
+    const Load& load = state.loads[index];
     const Load steady{load.force - forces.drag.force, load.torque - forces.drag.torque};
     Load& last = state.waking_loads[body.slot];
     if (!state.status[index].asleep) {
@@ -107,7 +128,9 @@ bool note_load(WorldState& state, Index index, const Forces& forces) {
 void prepare_forces(StepContext& context, double lead) {
     WorldState& state = context.state;
     Forcing& forcing = context.forcing;
-    state.loads = state.applied;
+    state.loads.resize(state.forced() || !state.applied.empty() ? state.count() : 0);
+    for (Index i = 0; i < state.loads.size(); ++i)
+        state.loads[i] = state.applied.empty() ? Load{} : state.applied_to(i);
     forcing.couplings.clear();
     forcing.force_ends.clear();
     const Index count = state.forced() ? state.count() : 0;
@@ -115,40 +138,32 @@ void prepare_forces(StepContext& context, double lead) {
     forcing.rates.assign(count, 0);
     forcing.attraction.assign(count, Vec3{0});
     forcing.attracted_until.assign(count, -1);
-    forcing.held.resize(count);
     forcing.middle.resize(count);
     if (count == 0)
         return;
 
-    state.loads.resize(state.records.size());
     state.waking_loads.resize(state.records.size());
-    for (Index i = 0; i < count; ++i)
-        forcing.held[i] = state.load_of(i);
+    forcing.held = state.loads;
     for (const Field& field : mutual_fields(state, lead))
         add_field(context, field);
     list_applied(context);
     std::sort(forcing.couplings.begin(), forcing.couplings.end());
+    forcing.coupling_starts.assign(count + 1, 0);
+    for (const Coupling& coupling : forcing.couplings)
+        ++forcing.coupling_starts[coupling.body + 1];
+    std::partial_sum(forcing.coupling_starts.begin(), forcing.coupling_starts.end(), forcing.coupling_starts.begin());
+    const bool only_mutual = state.sensitive == 0 && state.layers.empty() && state.forces.empty();
 
     std::vector<std::vector<std::uint32_t>> disturbed(context.chunks());
     parallel_for(context.chunks(), [&](std::size_t chunk) {
-        ForceInstant instant{lead, [&](Index i) { return foreseen(state.kinetics[i], state.traits[i], lead); },
-                             2 * lead};
         for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk); ++i) {
-            const Status& status = state.status[i];
-            // A sleeper must wake for what comes at any time in the step.
-            instant.time = status.asleep ? 2 * lead : lead;
-            instant.trial = !status.asleep && !status.bulk && lead > 0;
-            const Kinetics k = instant.state(i);
             forcing.held[i].force += forcing.attraction[i];
-            set_load(context, i, forcing.middle[i] = sum_forces(context, i, k, instant));
+            forcing.middle[i] =
+                only_mutual && forcing.couplings_of(i).empty() ? Forces{} : foresee_forces(context, i, lead);
+            set_load(context, i, forcing.middle[i]);
             forcing.attraction[i] += forcing.middle[i].attraction;
-            if (!state.traits[i].dynamic())
-                continue;
-            forcing.varying[i] = forces_vary(context, i) ? 1 : 0;
-            if (forcing.varies(i) && status.bulk && !status.asleep)
-                forcing.rates[i] = static_cast<float>(force_rate(context, i, k, instant));
-            if (note_load(state, i, forcing.middle[i]))
-                disturbed[chunk].push_back(status.island);
+            if (state.traits[i].dynamic() && note_load(state, i, forcing.middle[i]))
+                disturbed[chunk].push_back(state.status[i].island);
         }
     });
     std::vector<std::uint32_t> islands;

@@ -32,13 +32,18 @@ struct Forcing {
     /// For each body, the attraction of the others, and the time up to which the wide solver has applied it, or -1.
     std::vector<Vec3> attraction;
     std::vector<double> attracted_until;
-    std::vector<float> rates;          ///< For each varying body of the bulk; see force_rate.
-    std::vector<Coupling> couplings;   ///< Sorted; each pair is there both ways, unless one of the two is static.
-    std::vector<IndexPair> force_ends; ///< (body, slot of a force on it), sorted.
-    std::uint32_t failed = no_index;   ///< The least slot of a force whose function was not finite.
+    std::vector<float> rates;        ///< For each varying body of the bulk; see force_rate.
+    std::vector<Coupling> couplings; ///< Sorted; each pair is there both ways, unless one of the two is static.
+    std::vector<std::uint32_t> coupling_starts; ///< Where each body's begin, and then their count.
+    std::vector<IndexPair> force_ends;          ///< (body, slot of a force on it), sorted.
+    std::uint32_t failed = no_index;            ///< The least slot of a force whose function was not finite.
 
     bool varies(Index body) const { return !varying.empty() && varying[body] != 0; }
-    std::span<const Coupling> couplings_of(Index body) const { return run_of(couplings, body, &Coupling::body); }
+    std::span<const Coupling> couplings_of(Index body) const {
+        if (couplings.empty())
+            return {};
+        return {couplings.data() + coupling_starts[body], couplings.data() + coupling_starts[body + 1]};
+    }
 };
 
 } // namespace carom::physics

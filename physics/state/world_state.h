@@ -111,10 +111,9 @@ struct WorldState {
     std::vector<Kinetics> kinetics;
     std::vector<Traits> traits;
     std::vector<Status> status;
-    /// These three are by slot, and only as long as needed.
-    std::vector<Load> applied;      ///< From outside, for the next step.
-    std::vector<Load> loads;        ///< During a step, all but gravity, as it is expected halfway.
-    std::vector<Load> waking_loads; ///< What does not depend on speed, when the body was last awake.
+    std::vector<Load> applied;      ///< By slot and only as long as needed: from outside, for the next step.
+    std::vector<Load> loads;        ///< During a step, if there are any: all but gravity, as it is expected halfway.
+    std::vector<Load> waking_loads; ///< By slot: what does not depend on speed, when the body was last awake and still.
     Slots<ForceId, ForceDef> forces;
     Index sensitive = 0; ///< How many bodies are.
     std::vector<ContactChunk> contacts;
@@ -137,10 +136,13 @@ struct WorldState {
     Index count() const { return static_cast<Index>(traits.size()); }
     Index index_of(BodyId id) const { return id ? records[id.slot].index : no_index; }
     BodyId id_of(Index index) const { return records.id(traits[index].slot); }
-    Load load_of(Index index) const { return traits[index].slot < loads.size() ? loads[traits[index].slot] : Load{}; }
+    Load load_of(Index index) const { return loads.empty() ? Load{} : loads[index]; }
+    Load applied_to(Index index) const {
+        return traits[index].slot < applied.size() ? applied[traits[index].slot] : Load{};
+    }
     /// The acceleration of a dynamic body that nothing holds.
     Vec3 free_acceleration(Index index) const {
-        return loads.empty() ? gravity : gravity + load_of(index).force * traits[index].inverse_mass;
+        return loads.empty() ? gravity : gravity + loads[index].force * traits[index].inverse_mass;
     }
     /// m/s^2, the greater of a pair's free accelerations.
     double pull(const IndexPair& pair) const {

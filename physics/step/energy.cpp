@@ -21,8 +21,7 @@ void enter_loads(StepContext& context, Index i) {
         accounts.drivers -= power(state.load_of(i), shift, turn);
         return;
     }
-    if (body.slot < state.applied.size())
-        accounts.applied += power(state.applied[body.slot], shift, turn);
+    accounts.applied += power(state.applied_to(i), shift, turn);
     if (!context.forcing.middle.empty() && (!context.forcing.varies(i) || context.roles[i] == Role::bulk)) {
         accounts.applied += power(context.forcing.middle[i].applied, shift, turn);
         accounts.drag -= power(context.forcing.middle[i].drag, shift, turn);

@@ -84,9 +84,8 @@ void read_free_forces(StepContext& context, Readings& readings) {
         terms.clear();
         if (state.settings.gravity != Vec3{0})
             terms.push_back({ForceKind::weight, state.settings.gravity * state.records[body.slot].mass});
-        if (body.slot < state.applied.size() && state.applied[body.slot] != Load{})
-            terms.push_back(
-                {ForceKind::applied, state.applied[body.slot].force, Vec3{0}, state.applied[body.slot].torque});
+        if (const Load applied = state.applied_to(i); applied != Load{})
+            terms.push_back({ForceKind::applied, applied.force, Vec3{0}, applied.torque});
         list_forces(context, i, k, {0, [&](Index other) { return state.kinetics[other]; }}, terms);
         for (const ForceTerm& term : terms) {
             const bool applied = term.kind == ForceKind::applied, sourced = term.source != no_index;
