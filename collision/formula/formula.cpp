@@ -1,5 +1,6 @@
 #include "collision/formula/formula.h"
 
+#include "collision/formula/expression.h"
 #include "collision/formula/graph.h"
 #include "collision/formula/library.h"
 #include "collision/formula/tokens.h"
@@ -27,6 +28,7 @@ std::string quoted(const Token& token) {
 /// What the parsers of a formula and of the functions that it calls have in common.
 struct Compilation {
     const ParameterValues& values;
+    const NameResolver* resolve = nullptr; ///< Of a formula for a number; null for a solid.
     Graph graph;
     std::vector<Parameter> parameters;
     int nesting = 0;
@@ -45,7 +47,7 @@ public:
         while (true) {
             while (accept(";")) {
             }
-            if (next_->text == "param" && next_[1].kind == Token::Kind::name)
+            if (is_solid() && next_->text == "param" && next_[1].kind == Token::Kind::name)
                 parameter();
             else if (next_->kind == Token::Kind::name && next_[1].is("="))
                 variable();
@@ -63,6 +65,8 @@ private:
         std::vector<std::string_view> arguments;
         const Token *body, *end;
     };
+
+    bool is_solid() const { return shared_.resolve == nullptr; }
 
     const Token& take() {
         if (++shared_.tokens_read > max_tokens_read)
@@ -83,7 +87,7 @@ private:
     }
 
     [[noreturn]] void unexpected() const {
-        if (next_->is("="))
+        if (next_->is("=") && is_solid())
             fail(*next_, "unexpected '=': the solid is where the formula is zero or less, so write a - b for a = b");
         const bool is_operand = next_->kind != Token::Kind::symbol || next_->is("(");
         fail(*next_,
@@ -105,7 +109,8 @@ private:
 
     Node result() {
         if (next_->kind == Token::Kind::end)
-            fail(*next_, "the formula must end with an expression for the solid, such as sphere(0.5)");
+            fail(*next_, is_solid() ? "the formula must end with an expression for the solid, such as sphere(0.5)"
+                                    : "expected a number or a formula");
         lines_end_statements_ = false;
         const Node node = sum();
         while (accept(";")) {
@@ -116,7 +121,7 @@ private:
     }
 
     void define(const Token& name, Node value) {
-        if (name.text == "x" || name.text == "y" || name.text == "z")
+        if (is_solid() && (name.text == "x" || name.text == "y" || name.text == "z"))
             fail(name, fmt::format("{} is a coordinate and cannot be defined", quoted(name)));
         if (!variables_.emplace(name.text, value).second)
             fail(name, fmt::format("{} is already defined", quoted(name)));
@@ -264,6 +269,11 @@ private:
         for (const Parser* scope = this; scope; scope = scope->outer_)
             if (const auto found = scope->variables_.find(name.text); found != scope->variables_.end())
                 return found->second;
+        if (!is_solid() && name.text != "pi")
+            return blaming(name, [&] {
+                const NameMeaning meaning = (*shared_.resolve)(split_name(name.text));
+                return meaning.number ? graph_.constant(*meaning.number) : graph_.variable(meaning.variable);
+            });
         if (name.text == "x" || name.text == "y" || name.text == "z")
             return name.text == "x" ? Graph::x : name.text == "y" ? Graph::y : Graph::z;
         if (name.text == "pi")
@@ -284,7 +294,7 @@ private:
         }
         std::string forms;
         for (const LibraryFunction& known : formula_library()) {
-            if (known.name != name.text)
+            if (known.name != name.text || (!is_solid() && known.group != LibraryFunction::Group::maths))
                 continue;
             if (known.takes(arguments.size()))
                 return blaming(name, [&] { return expand(known, arguments); });
@@ -323,6 +333,17 @@ private:
     bool lines_end_statements_ = true;
 };
 
+Tape compile_tape(std::string_view text, Compilation& shared) {
+    if (text.size() > max_formula_bytes)
+        fail({}, fmt::format("the formula is too long: the limit is {} bytes", max_formula_bytes));
+    const std::vector<Token> tokens = tokenise(text, shared.resolve ? Dialect::number : Dialect::solid);
+    Tape tape = shared.graph.tape(Parser(shared, tokens.data()).program());
+    if (tape.code.size() > max_formula_operations)
+        fail({}, fmt::format("the formula is too large: it has {} operations, and the limit is {}", tape.code.size(),
+                             max_formula_operations));
+    return tape;
+}
+
 } // namespace
 
 FormulaError::FormulaError(int at_line, int at_column, const std::string& why)
@@ -330,16 +351,15 @@ FormulaError::FormulaError(int at_line, int at_column, const std::string& why)
                         : fmt::format("column {}: {}", at_column, why)),
       line(at_line), column(at_column), cause(why) {}
 
+Expression compile_expression(std::string_view text, const NameResolver& resolve) {
+    const ParameterValues none;
+    Compilation shared{none, &resolve};
+    return {compile_tape(text, shared)};
+}
+
 Formula compile_formula(std::string_view text, const ParameterValues& values) {
-    if (text.size() > max_formula_bytes)
-        fail({}, fmt::format("the formula is too long: the limit is {} bytes", max_formula_bytes));
-    const std::vector<Token> tokens = tokenise(text);
     Compilation shared{values};
-    const Node result = Parser(shared, tokens.data()).program();
-    Formula formula{shared.graph.tape(result), std::move(shared.parameters)};
-    if (formula.tape.code.size() > max_formula_operations)
-        fail({}, fmt::format("the formula is too large: it has {} operations, and the limit is {}",
-                             formula.tape.code.size(), max_formula_operations));
+    Formula formula{compile_tape(text, shared), std::move(shared.parameters)};
     for (const auto& value : values)
         if (std::ranges::find(formula.parameters, value.first, &Parameter::name) == formula.parameters.end())
             throw Error(fmt::format("the formula has no parameter '{}'", value.first));

@@ -19,6 +19,8 @@ public:
     Graph();
 
     Node constant(double value);
+    /// Of an Expression.
+    Node variable(std::size_t index) { return add({Op::x, 0, 0, static_cast<double>(index)}); }
     Node apply(Op op, Node a, Node b = 0);
     /// `node` with x, y and z replaced.
     Node remap(Node node, const std::array<Node, 3>& coordinates);

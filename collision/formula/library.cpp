@@ -80,6 +80,8 @@ constexpr LibraryFunction functions[] = {
     {maths, "cosh", "a", "Hyperbolic cosine", "(exp(a) + exp(-a)) / 2"},
     {maths, "tanh", "a", "Hyperbolic tangent", "1 - 2 / (exp(clamp(2*a, -80, 80)) + 1)"},
     {maths, "radians", "degrees", "Degrees as radians", "degrees * (pi/180)"},
+    {maths, "degrees", "angle", "Radians as degrees", "angle * (180/pi)"},
+    {maths, "step", "a", "1 from a = 0 on, and 0 before", "clamp(floor(a) + 1, 0, 1)"},
     {maths, "floor", "a", "Rounded down", "", Op::floor},
     {maths, "ceil", "a", "Rounded up", "-floor(-a)"},
     {maths, "round", "a", "The nearest whole number", "floor(a + 0.5)"},

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "collision/formula/expression.h"
+
 #include <string_view>
 #include <vector>
 
@@ -17,7 +19,12 @@ struct Token {
     bool is(std::string_view symbol) const { return kind == Kind::symbol && text == symbol; }
 };
 
+/// A formula gives a solid or a number. In the latter, names may have dots, quotes and letters of any alphabet.
+enum class Dialect { solid, number };
+
 /// Splits a formula, leaving out spaces and comments. The last token is the end. Throws FormulaError.
-std::vector<Token> tokenise(std::string_view text);
+std::vector<Token> tokenise(std::string_view text, Dialect dialect = Dialect::solid);
+
+DottedName split_name(std::string_view token);
 
 } // namespace carom::inline formulas
