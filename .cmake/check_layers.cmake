@@ -16,7 +16,7 @@ set(scenes_order io parts/formats parts parts/step_reader document format assemb
 set(render_order picture view gl draw interference .)
 set(app_order ui graphics shell report cli
     sandbox/core+assembly/core
-    sandbox/control+sandbox/formula+sandbox/overlays+sandbox/panels+sandbox/tools+assembly/fit+assembly/parts
+    sandbox/control+sandbox/formula+sandbox/lab+sandbox/overlays+sandbox/panels+sandbox/tools+assembly/fit+assembly/parts
     sandbox/control/devices+sandbox/control/tracks+sandbox/files
     sandbox+assembly
     window .)

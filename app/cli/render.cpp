@@ -72,7 +72,7 @@ void check(const RenderSettings& settings) {
 
 /// `camera` as the options change it. `bounds` is what a --view frames.
 Camera camera_for(const RenderSettings& settings, Camera camera, const Aabb& bounds) {
-    camera.orthographic = settings.orthographic;
+    camera.orthographic |= settings.orthographic;
     if (settings.field_of_view)
         camera.field_of_view = *settings.field_of_view * pi / 180;
     if (!settings.view.empty()) {
@@ -174,8 +174,8 @@ void render_scene(const RenderSettings& settings, Photographer& photographer, Co
             throw Error(fmt::format("--follow: {} has no body named \"{}\" at that time", scene, follow));
         else if (index == 0 && (!given || !settings.view.empty()))
             camera = camera_at(*frame);
-        DrawList list = draw_list_of(*frame, camera, {.exact_formulas = settings.exact, .valid_area = false});
-        list.grid = !settings.no_grid;
+        const DrawList list = draw_list_of(
+            *frame, camera, {.exact_formulas = settings.exact, .valid_area = false, .grid = !settings.no_grid});
         photographer.take(list, camera, path_of(index), console.progress());
     }
 }

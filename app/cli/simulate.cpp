@@ -20,12 +20,12 @@ constexpr double most_frames = 1e8;
 constexpr int most_threads = 1024;
 /// As a share of the step: a time this near to a tick's is that tick's.
 constexpr double time_tolerance = 1e-7;
-constexpr std::string_view csv_tables[]{"bodies", "events", "risk", "totals"};
+constexpr std::string_view csv_tables[]{"bodies", "events", "risk", "totals", "measures", "forces", "joints", "energy"};
 
 struct SimulateSettings {
     std::string scene;
     std::optional<double> duration, every;
-    bool events = false;
+    bool events = false, forces = false, accounts = false;
     int threads = 0;
     SceneInputOptions input;
     std::string table;
@@ -35,12 +35,12 @@ struct SimulateSettings {
 /// Runs a simulation and reports on it.
 class Runner {
 public:
-    Runner(Simulation& simulation, SimulationReport& report, Progress& progress)
-        : simulation_{simulation}, report_{report}, progress_{progress} {}
+    Runner(Simulation& simulation, SimulationReport& report, Progress& progress, const FrameOptions& options)
+        : simulation_{simulation}, report_{report}, progress_{progress}, options_{options} {}
 
     /// To `duration`, or else for `ticks`.
     void run(std::optional<double> duration, std::int64_t ticks, std::optional<double> every) {
-        report_.add_frame(*simulation_.frame(), 0);
+        report_.add_frame(*simulation_.frame(options_), 0);
         progress_.begin("Simulating");
         const auto left = [&] {
             return duration ? *duration - simulation_.time() : simulation_.ticks() < ticks ? step() : 0;
@@ -54,7 +54,7 @@ public:
             progress_.report(duration ? simulation_.time() / *duration : 1.0 * simulation_.ticks() / ticks);
         }
         if (statistics_.steps > 0)
-            report_.add_frame(*simulation_.frame(), duration.value_or(simulation_.time()));
+            report_.add_frame(*simulation_.frame(options_), duration.value_or(simulation_.time()));
         report_.finish(statistics_);
     }
 
@@ -70,7 +70,9 @@ private:
             const double ahead = time - simulation_.time();
             if (ahead >= stride - time_tolerance * step())
                 return;
-            report_.add_frame(ahead > time_tolerance * step() ? *simulation_.peek(ahead) : *simulation_.frame(), time);
+            report_.add_frame(ahead > time_tolerance * step() ? *simulation_.peek(ahead, options_)
+                                                              : *simulation_.frame(options_),
+                              time);
             progress_.report(progress_.fraction());
         }
     }
@@ -90,6 +92,7 @@ private:
     Simulation& simulation_;
     SimulationReport& report_;
     Progress& progress_;
+    FrameOptions options_;
     RunStatistics statistics_;
     std::int64_t samples_ = 1;
 };
@@ -112,7 +115,10 @@ std::unique_ptr<SimulationReport> make_report(const SimulateSettings& settings, 
         return make_json_report(output, settings.events);
     if (settings.output.format == "text")
         return make_text_report(output);
-    const std::string_view usual = settings.events ? "events" : "bodies";
+    const std::string_view usual = settings.events     ? "events"
+                                   : settings.forces   ? "forces"
+                                   : settings.accounts ? "energy"
+                                                       : "bodies";
     return make_csv_report(
         output, static_cast<CsvTable>(choose_word(csv_tables, settings.table.empty() ? usual : settings.table)));
 }
@@ -125,14 +131,17 @@ ExitStatus simulate(const SimulateSettings& settings, Console& console) {
     const std::int64_t ticks = recording.ticks;
     if (!settings.duration && ticks == 0)
         throw Error{"--duration is required, except for a recording"};
+    const bool forces = settings.forces || settings.table == "forces" || settings.table == "joints";
+    const bool accounts = settings.accounts || settings.forces || settings.table == "energy";
     Simulation simulation{std::move(recording),
                           {.threads = settings.threads,
                            .history_budget = 0,
                            .list_events = settings.events || settings.table == "events",
                            .on_print = [](const std::string& line) { fmt::print(stderr, "{}\n", printable(line)); },
-                           .on_warning = [&](const std::string& text) { console.warn(text); }}};
+                           .on_warning = [&](const std::string& text) { console.warn(text); },
+                           .accounts_up_to = accounts ? max_scene_bodies : 0}};
     const std::unique_ptr<SimulationReport> report = make_report(settings, output);
-    Runner{simulation, *report, console.progress()}.run(settings.duration, ticks, settings.every);
+    Runner{simulation, *report, console.progress(), {.forces = forces}}.run(settings.duration, ticks, settings.every);
     output.commit();
     return ExitStatus::done;
 }
@@ -146,6 +155,7 @@ void RunStatistics::add(const StepStatistics& step) {
     retries += step.retries;
     unresolved += step.unresolved;
     stalls += step.stalls;
+    bulk_bodies = std::max(bulk_bodies, step.bulk_bodies);
     broad_phase_seconds += step.broad_phase_time;
     narrow_phase_seconds += step.narrow_phase_time;
     solver_seconds += step.solver_time;
@@ -154,30 +164,34 @@ void RunStatistics::add(const StepStatistics& step) {
 
 Subcommand simulate_subcommand() {
     auto settings = std::make_shared<SimulateSettings>();
-    return {.name = "simulate",
-            .summary = "Run a scene, a preset or a recording with no window",
-            .example = "carom simulate newtons_cradle --duration 2 --every 0.5 --events\n"
-                       "carom simulate drop.toml --duration 5 --set body.ball.restitution=0.8 -o drop.json",
-            .options = {{.names = "SCENE",
-                         .variable = &settings->scene,
-                         .help = "A scene file, a recording or a preset's name",
-                         .required = true},
-                        {"--duration", &settings->duration,
-                         "How long to simulate. A recording runs to its end without it", "SECONDS"},
-                        {"--every", &settings->every, "Also give a frame at each multiple of this time", "SECONDS"},
-                        {"--events", &settings->events, "List every impact, exit, sensor crossing and risk alarm"},
-                        {"--threads", &settings->threads,
-                         "Threads to use; 0 is one for each core. The result is the same", "N"},
-                        set_option(settings->input),
-                        allow_script_option(settings->input),
-                        format_option(settings->output),
-                        {"--table",
-                         &settings->table,
-                         "What CSV lists: bodies, or events with --events, unless this says otherwise",
-                         "TABLE",
-                         {std::begin(csv_tables), std::end(csv_tables)}},
-                        output_option(settings->output)},
-            .run = [settings](Console& console) { return simulate(*settings, console); }};
+    return {
+        .name = "simulate",
+        .summary = "Run a scene, a preset or a recording with no window",
+        .example = "carom simulate newtons_cradle --duration 2 --every 0.5 --events\n"
+                   "carom simulate drop.toml --duration 5 --set body.ball.restitution=0.8 -o drop.json",
+        .options = {{.names = "SCENE",
+                     .variable = &settings->scene,
+                     .help = "A scene file, a recording or a preset's name",
+                     .required = true},
+                    {"--duration", &settings->duration, "How long to simulate. A recording runs to its end without it",
+                     "SECONDS"},
+                    {"--every", &settings->every, "Also give a frame at each multiple of this time", "SECONDS"},
+                    {"--events", &settings->events,
+                     "List every impact, exit, sensor crossing, broken joint and risk alarm"},
+                    {"--forces", &settings->forces, "Give the forces on each body and in each joint, and the accounts"},
+                    {"--accounts", &settings->accounts, "Give the work that has been done and the energy that is lost"},
+                    {"--threads", &settings->threads, "Threads to use; 0 is one for each core. The result is the same",
+                     "N"},
+                    set_option(settings->input),
+                    allow_script_option(settings->input),
+                    format_option(settings->output),
+                    {"--table",
+                     &settings->table,
+                     "What CSV lists: bodies, or what --events, --forces or --accounts asks for",
+                     "TABLE",
+                     {std::begin(csv_tables), std::end(csv_tables)}},
+                    output_option(settings->output)},
+        .run = [settings](Console& console) { return simulate(*settings, console); }};
 }
 
 } // namespace carom::inline cli

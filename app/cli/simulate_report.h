@@ -16,6 +16,7 @@ struct RunStatistics {
     std::int64_t impacts = 0;
     std::int64_t event_budget_hits = 0;
     std::int64_t retries = 0, unresolved = 0, stalls = 0;
+    int bulk_bodies = 0; ///< The most in any step.
     double broad_phase_seconds = 0, narrow_phase_seconds = 0, solver_seconds = 0, impact_seconds = 0;
 
     void add(const StepStatistics& step);
@@ -33,7 +34,7 @@ public:
 };
 
 /// What a CSV report lists, since it can hold only one table.
-enum class CsvTable : std::uint8_t { bodies, events, risk, totals };
+enum class CsvTable : std::uint8_t { bodies, events, risk, totals, measures, forces, joints, energy };
 
 std::unique_ptr<SimulationReport> make_text_report(OutputFile& output);
 std::unique_ptr<SimulationReport> make_json_report(OutputFile& output, bool with_events);

@@ -1,4 +1,5 @@
 #include "app/cli/simulate_report.h"
+#include "scenes/document/quantities.h"
 #include "scenes/document/words.h"
 #include "scenes/io/output_file.h"
 #include "scenes/io/text.h"
@@ -26,6 +27,12 @@ public:
                                   std::exchange(after_event_, false) ? "\n" : "", time, totals.kinetic_energy,
                                   totals.potential_energy, totals.kinetic_energy + totals.potential_energy));
         write_bodies(frame);
+        write_forces(frame);
+        write_measures(frame);
+        if (frame.accounts) {
+            write_parts("energy (J):", frame.totals.energy, energy_parts());
+            write_parts("accounts (J):", *frame.accounts, account_entries());
+        }
         for (const Encounter& encounter : frame.encounters)
             write_encounter(encounter);
         output_.write("\n");
@@ -35,6 +42,8 @@ public:
         std::string line = fmt::format("{:12.6f} s  {:7} {}", event.time, word_for(event.kind), event.a);
         if (!event.b.empty())
             line += ", " + event.b;
+        if (event.kind == EventKind::joint_break)
+            line += "  at " + event.joint;
         if (event.kind == EventKind::impact)
             line += fmt::format("  at {:.5g} m/s, {:.5g} N s", event.speed, event.impulse);
         output_.write(line + "\n");
@@ -81,6 +90,42 @@ private:
                                           aligned_columns(state.velocity), aligned_columns(state.spin),
                                           body.label.text.empty() ? "" : "  " + cited(body.label.text)));
         }
+    }
+
+    void write_forces(const Frame& frame) {
+        if (!frame.forces)
+            return;
+        output_.write(fmt::format("  {:>30}  {:>30}\n", "force (N)", "torque (N m)"));
+        for (const ForceView& force : *frame.forces)
+            output_.write(fmt::format("  {}  {}  {} on {}{}\n", aligned_columns(force.force),
+                                      aligned_columns(force.torque), word_for(force.kind),
+                                      (*frame.bodies)[force.body].description.name,
+                                      force.from.empty() ? "" : " from " + force.from));
+        for (std::size_t index = 0; index < frame.joints.size(); ++index) {
+            const JointView& joint = frame.joints[index];
+            output_.write(fmt::format("  {}  {}  in {}{}\n", aligned_columns(joint.load.force),
+                                      aligned_columns(joint.load.torque), frame.setup->joints[index].name,
+                                      joint.broken ? ", broken" : ""));
+        }
+    }
+
+    void write_measures(const Frame& frame) {
+        for (std::size_t index = 0; index < frame.measures.size(); ++index) {
+            const SceneMeasure& measure = frame.setup->measures[index];
+            const auto shown = [&](double value) {
+                return std::isnan(value) ? "none"
+                                         : std::string{trim(fmt::format("{:.7g} {}", value, printable(measure.unit)))};
+            };
+            output_.write(
+                fmt::format("  {} = {}{}\n", measure.name, shown(frame.measures[index].value),
+                            measure.theory.empty() ? "" : ", in theory " + shown(frame.measures[index].theory)));
+        }
+    }
+
+    void write_parts(std::string line, const auto& whole, const auto& parts) {
+        for (const auto& [name, part] : parts)
+            line += fmt::format(" {} {:.7g}", name, whole.*part);
+        output_.write("  " + line + "\n");
     }
 
     void write_encounter(const Encounter& e) {

@@ -1,4 +1,5 @@
 #include "app/graphics/joint_drawing.h"
+#include "scenes/document/references.h"
 
 #include <algorithm>
 
@@ -32,6 +33,22 @@ void add_spring(DrawList& list, const Vec3& a, const Vec3& b, double rest_length
     });
 }
 
+void add_pulley(DrawList& list, const SceneJoint& joint, const JointView& ends, const Camera& camera) {
+    const double slack = std::max(0.0, ends.length - ends.position), radius = 9 * camera.pixel_size(joint.over[0]);
+    add_rope(list, joint.over[0], joint.over[1], distance(joint.over[0], joint.over[1]) + slack, -camera.world_up,
+             hemp);
+    list.lines.push_back({ends.anchor_a, joint.over[0], {hemp, 1.6F}});
+    const int falls = std::clamp(static_cast<int>(std::lround(joint.ratio)), 1, 6);
+    for (int k = 0; k < falls; ++k) {
+        const Vec3 aside = (k - (falls - 1) / 2.0) * 0.8 * radius * camera.right();
+        list.lines.push_back({ends.anchor_b + aside, joint.over[1] + aside, {hemp, 1.6F}});
+    }
+    for (const Vec3& wheel : joint.over) {
+        list.add_circle(wheel, camera.forward(), radius, {steel, 2.5F});
+        list.points.push_back({wheel, {steel, 6}});
+    }
+}
+
 } // namespace
 
 void add_joint(DrawList& list, JointKind kind, const JointView& ends, std::optional<double> length,
@@ -45,7 +62,7 @@ void add_joint(DrawList& list, JointKind kind, const JointView& ends, std::optio
         add_spring(list, a, b, own_length > 0 ? own_length : distance(a, b), ink);
     } else if (kind == JointKind::hinge) {
         list.lines.push_back({a - 18 * pixel * ends.axis, a + 18 * pixel * ends.axis, {ink, 3}});
-        list.add_circle(a, ends.axis, 8 * pixel, {ink, 1.5F});
+        list.add_circle(a, ends.axis, 8 * pixel, {ink, 1.5F, true});
     } else if (kind == JointKind::slider) {
         const Vec3 overhang = (dot(a - b, ends.axis) < 0 ? -50 : 50) * pixel * ends.axis;
         list.add_dashed_line(b - overhang, a + overhang, 9, {ink, 2});
@@ -53,19 +70,24 @@ void add_joint(DrawList& list, JointKind kind, const JointView& ends, std::optio
         list.lines.push_back({a, b, {ink, 3}});
     }
     for (const Vec3& end : {a, b})
-        list.points.push_back({end, {ink, kind == JointKind::rope ? 4.5F : 7}});
+        list.points.push_back({end, {ink, kind == JointKind::rope ? 4.5F : 7, kind == JointKind::hinge}});
 }
 
 void add_joints(DrawList& list, const Frame& frame, const Camera& camera) {
-    const auto starting_point = [&](const std::string& name, const Vec3& anchor) {
-        const auto index = frame.bodies->find(name);
-        return index ? (*frame.bodies)[*index].description.state.pose().to_world(anchor) : anchor;
+    const std::vector<SceneJoint>& joints = frame.setup->joints;
+    const auto axle = [&](const std::string& name) {
+        return frame.joints[static_cast<std::size_t>(find_named(joints, name) - joints.data())].anchor_a;
     };
-    for (std::size_t i = 0; i < frame.joints.size(); ++i) {
-        const SceneJoint& joint = frame.setup->joints[i];
-        const double length = joint.length.value_or(
-            distance(starting_point(joint.a, joint.anchor_a), starting_point(joint.b, joint.anchor_b)));
-        add_joint(list, joint.kind, frame.joints[i], length, camera);
+    for (std::size_t i = 0; i < joints.size(); ++i) {
+        const SceneJoint& joint = joints[i];
+        if (frame.joints[i].broken)
+            continue;
+        if (joint.kind == JointKind::pulley)
+            add_pulley(list, joint, frame.joints[i], camera);
+        else if (joint.kind == JointKind::gear)
+            list.add_dashed_line(axle(joint.joints[0]), axle(joint.joints[1]), 12, {steel, 1.2F, true});
+        else
+            add_joint(list, joint.kind, frame.joints[i], frame.joints[i].length, camera);
     }
 }
 

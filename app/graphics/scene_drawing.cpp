@@ -1,6 +1,7 @@
 #include "app/graphics/scene_drawing.h"
 
 #include "app/graphics/container_walls.h"
+#include "app/graphics/flat_drawing.h"
 #include "app/graphics/joint_drawing.h"
 #include "collision/shapes/compound.h"
 
@@ -14,6 +15,7 @@ constexpr double near_wall_opacity = 0.16, sensor_opacity = 0.18;
 constexpr double letter_width = 0.52;
 /// A static body wider than this many times all that moves is scenery, such as a floor, and is not framed.
 constexpr double scenery_ratio = 6;
+constexpr std::size_t most_with_spokes = 300; ///< Bodies in the scene.
 
 /// Turns text that is read from +z onto a face.
 Quat facing(Face face) {
@@ -31,9 +33,26 @@ double height_that_fits(const std::string& text, const Vec3& room) {
     return 0.85 * std::min(room.y / lines, room.x / (letter_width * longest));
 }
 
-void add_label(DrawList& list, const LiveBody& body, const Pose& pose) {
+/// Spokes on both faces of a wheel, which would otherwise look the same however it turned.
+void add_spokes(DrawList& list, const LiveBody& body, const Pose& pose) {
+    const Vec3 half = body.shape->bounds({}).max;
+    const Rgba ink = rgb(0.55 * body.colour);
+    for (const double face : {-1.0, 1.0}) {
+        const Vec3 hub{0, face * (half.y + 0.004 * half.x), 0};
+        for (int k = 0; k < 3; ++k) {
+            const Vec3 spoke = 0.96 * half.x * Vec3{std::cos(2 * pi * k / 3), 0, std::sin(2 * pi * k / 3)};
+            list.lines.push_back({pose.to_world(hub), pose.to_world(hub + spoke), {ink, k == 0 ? 2.5F : 1.2F}});
+        }
+    }
+}
+
+void add_label(DrawList& list, const LiveBody& body, const Pose& pose, const Camera& camera) {
     const Label& label = body.description.label;
-    const Quat turn = facing(label.face);
+    Quat turn = facing(label.face);
+    // Text that lies level has no up of its own, and is turned to be read.
+    if (const Quat placed = pose.orientation * turn; std::abs(dot(placed * Vec3{0, 0, 1}, camera.world_up)) > 0.9 &&
+                                                     dot(placed * Vec3{1, 0, 0}, camera.right()) < -0.1)
+        turn = turn * from_rotation_vector({0, 0, pi});
     Aabb box = body.shape->bounds({});
     if (body.shape->kind() == ShapeKind::plane)
         box = {turn * Vec3{-2, -2, 0}, turn * Vec3{2, 2, 0}};
@@ -128,10 +147,16 @@ DrawList draw_list_of(const Frame& frame, const Camera& camera, const SceneStyle
                 list.planes.back().colour.reset();
             if (body.shape->kind() == ShapeKind::sphere && description.motion == Motion::fixed)
                 list.spheres.back().patterned = false;
+            if (description.shape.form == ShapeForm::cylinder && description.motion != Motion::fixed &&
+                frame.states.size() <= most_with_spokes)
+                add_spokes(list, body, frame.states[i].pose());
         }
         if (!description.label.text.empty())
-            add_label(list, body, frame.states[i].pose());
+            add_label(list, body, frame.states[i].pose(), camera);
     }
+    list.grid = style.grid;
+    draw_planes_in_section(list, frame, camera, style.grid);
+    add_fluids(list, frame, camera);
     if (!list.planes.empty())
         list.stage = starting_bounds(*frame.bodies);
     if (style.joints)
@@ -146,15 +171,18 @@ Aabb body_bounds(const Frame& frame) {
 }
 
 Camera opening_camera(const Frame& frame, const Pixel& viewport) {
-    Camera camera{.viewport = viewport};
+    const auto side = side_of(frame.setup->world.physics.flat);
+    Camera camera{.orthographic = side.has_value(), .viewport = viewport};
     if (const auto& given = frame.setup->presentation.camera) {
         camera.field_of_view = given->field_of_view * pi / 180;
         const auto followed = frame.bodies->find(given->follow);
         const Vec3 shift = followed ? frame.states[*followed].position - given->target : Vec3{0};
         camera.look_at(given->position + shift, given->target + shift);
+        if (side)
+            camera.look_from(*side);
         return camera;
     }
-    camera.look_from(ViewSide::corner);
+    camera.look_from(side.value_or(ViewSide::corner));
     const Aabb action = action_bounds(frame);
     camera.frame(action.grown(0.05 * length(action.size())));
     return camera;

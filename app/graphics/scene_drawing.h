@@ -14,6 +14,7 @@ struct SceneStyle {
     bool exact_formulas = false;
     bool joints = true;
     bool valid_area = true;
+    bool grid = true;
 };
 
 /// What a frame looks like: its bodies, their labels, the joints and the valid area. The camera decides which walls

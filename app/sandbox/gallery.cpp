@@ -33,11 +33,13 @@ Shot shoot_scene(const std::string& name, Progress& progress) {
     const double ticks =
         std::min(telling_moment / scene.world.physics.step, most_work / static_cast<double>(scene.bodies.size()));
     Simulation simulation(scene, {.threads = 1, .history_budget = 0});
-    const Camera camera = opening_camera(*simulation.frame(), thumbnail_size);
+    Camera camera = opening_camera(*simulation.frame(), thumbnail_size);
     for (int tick = 0; tick < ticks; ++tick) {
         progress.report(tick / ticks);
         simulation.tick();
     }
+    if (scene.presentation.camera && !scene.presentation.camera->follow.empty())
+        camera = opening_camera(*simulation.frame(), thumbnail_size);
     return {draw_list_of(*simulation.frame(), camera, {.valid_area = false}), camera};
 }
 
@@ -75,6 +77,7 @@ struct Gallery::Entry {
     std::string name, title, description;
     std::function<Shot(Progress&)> shoot;
     bool for_assembly_mode = false;
+    std::string topic; ///< Of a lesson.
     bool tried = false;
     std::unique_ptr<RenderTarget> thumbnail;
 };
@@ -83,12 +86,15 @@ Gallery::Gallery(Shell& shell) : shell_(shell) {}
 
 Gallery::~Gallery() = default;
 
-void Gallery::open() {
+void Gallery::open(bool lessons) {
     open_ = true;
+    page_ = lessons ? 1 : 0;
     if (!entries_.empty())
         return;
     for (const Preset& preset : presets())
-        entries_.push_back({preset.name, preset.title, preset.description, std::bind_front(shoot_scene, preset.name)});
+        entries_.push_back({preset.name, preset.title, preset.description, std::bind_front(shoot_scene, preset.name),
+                            false, preset.topic});
+    std::ranges::stable_sort(entries_, {}, &Entry::topic);
     for (const AssemblyPreset& preset : assembly_presets())
         entries_.push_back({preset.name, preset.title, preset.description,
                             [&preset](Progress&) { return in_studio(meshes_of(preset.make_parts())); }, true});
@@ -149,16 +155,25 @@ void Gallery::draw() {
     if (!open_)
         return;
     const ui::Dialog dialog("gallery", "Presets", {1130, 660});
-    const ui::Scroller cards("cards");
+    ui::segmented("page", page_, {"Scenes##gallery", "Lessons##gallery"}, 0);
+    const ui::Scroller cards(page_ == 0 ? "cards" : "lessons");
     const int columns = std::max(1, static_cast<int>((ui::room().x + gap) / (0.9 * thumbnail_size.x + gap)));
     const double width = std::floor((ui::room().x + gap) / columns - gap);
     const Entry* chosen = nullptr;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, to_imgui(Vec2{gap}));
-    for (std::size_t i = 0; i < entries_.size(); ++i) {
-        if (i % columns != 0)
+    std::string topic;
+    int column = 0;
+    for (Entry& entry : entries_) {
+        if (entry.topic.empty() != (page_ == 0))
+            continue;
+        if (std::exchange(topic, entry.topic) != entry.topic) {
+            ui::label(topic, ui::colour::text, ui::Font::title);
+            column = 0;
+        }
+        if (column++ % columns != 0)
             ImGui::SameLine();
-        if (draw_card(entries_[i], width))
-            chosen = &entries_[i];
+        if (draw_card(entry, width))
+            chosen = &entry;
     }
     ImGui::PopStyleVar();
     open_ = chosen == nullptr && !dialog.dismissed();

@@ -12,7 +12,7 @@ public:
     explicit Gallery(Shell& shell);
     ~Gallery();
 
-    void open();
+    void open(bool lessons = false);
     bool is_open() const { return open_; }
     void draw();
 
@@ -25,6 +25,7 @@ private:
     Shell& shell_;
     std::vector<Entry> entries_;
     bool open_ = false;
+    int page_ = 0; ///< The scenes, or the lessons.
 };
 
 } // namespace carom::inline sandbox

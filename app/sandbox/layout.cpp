@@ -1,5 +1,6 @@
 #include "app/sandbox/layout.h"
 
+#include "app/sandbox/lab/lab.h"
 #include "app/sandbox/panels/panels.h"
 #include "app/ui/paint.h"
 #include "app/ui/widgets.h"
@@ -10,6 +11,7 @@ namespace carom::inline sandbox {
 namespace {
 
 constexpr double strip_width = 46, tabs_height = 50, timeline_height = 42, grip_width = 4, card_width = 224;
+constexpr double handout_width = 270, folded_width = 30;
 constexpr ImGuiWindowFlags no_scrolling = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 void tool_strip(Sandbox& sandbox, const Rect& rect) {
@@ -69,7 +71,7 @@ Vec2 grip(const char* name, const Rect& rect, ImGuiMouseCursor cursor) {
 
 } // namespace
 
-Rect Layout::draw_panels(Sandbox& sandbox, Rect area) {
+void Layout::draw_editing_panels(Sandbox& sandbox, Rect& area) {
     tool_strip(sandbox, area.take_left(strip_width));
 
     const double width = std::round(std::clamp(side_width_, 280.0, std::max(280.0, area.size().x / 2)));
@@ -79,8 +81,28 @@ Rect Layout::draw_panels(Sandbox& sandbox, Rect area) {
         side_width_ = width - pull;
     side_tabs(sandbox, side.take_top(tabs_height));
     draw_panel(sandbox, sandbox.side_panel, side, {9, 10});
+}
 
+void Layout::draw_handout_panel(Sandbox& sandbox, Rect& area) {
+    // Where it would leave too little of the view, it starts folded.
+    const bool folded = handout_folded_.value_or(area.size().x < 2 * handout_width);
+    const ui::Panel panel("handout", area.take_left(folded ? folded_width : handout_width), {folded ? 3 : 12, 10},
+                          ui::colour::raised);
+    if (!folded)
+        sandbox.shell.guarded([&] { draw_handout(sandbox); });
+    if (folded ? ui::icon_button("Show the handout", ui::icon::flask, {}, false, 24)
+               : ui::button("Fold away", ui::icon::none, ui::Look::quiet, -1))
+        handout_folded_ = !folded;
+}
+
+Rect Layout::draw_panels(Sandbox& sandbox, Rect area) {
+    if (std::exchange(scene_, sandbox.scene_count()) != sandbox.scene_count())
+        handout_folded_.reset();
+    if (!sandbox.hands_off())
+        draw_editing_panels(sandbox, area);
     draw_timeline(sandbox, area.take_bottom(timeline_height));
+    if (has_handout(sandbox))
+        draw_handout_panel(sandbox, area);
     if (!sandbox.bottom_panel.empty()) {
         const double height = std::round(std::clamp(drawer_height_, 120.0, std::max(120.0, 0.7 * area.size().y)));
         Rect drawer = area.take_bottom(height);

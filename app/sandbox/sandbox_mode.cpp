@@ -77,6 +77,9 @@ void SandboxMode::frame(Rect area) {
         shell.guarded([&] { hook(sandbox_); });
     shell.guarded([&] { use_shortcuts(); });
 
+    shell.presenting = sandbox_.presenting;
+    if (sandbox_.hands_off())
+        sandbox_.choose_tool(sandbox_.features.tools.front().name);
     view.begin(layout_.draw_panels(sandbox_, area));
     sandbox_.follow_body();
     sandbox_.find_hovered();
@@ -145,6 +148,7 @@ void SandboxMode::set_status() {
 
 std::vector<SandboxMode::Action> SandboxMode::file_actions() {
     return {{"Presets…", {"P"}, [this] { gallery_.open(); }},
+            {"Lessons…", {"L"}, [this] { gallery_.open(true); }},
             {"New scene", {"Ctrl+N"}, [this] { files_.create(); }},
             {},
             {"Save", {"Ctrl+S"}, [this] { files_.save(); }},
@@ -167,6 +171,7 @@ std::vector<SandboxMode::Action> SandboxMode::selection_actions() {
             {"Copy", {"Ctrl+C"}, [&s] { copy_selection(s); }, any},
             {"Paste", {"Ctrl+V"}, [&s] { paste(s); }},
             {"Duplicate", {"Ctrl+D", "Shift+D"}, [&s] { duplicate_selection(s); }, any},
+            {"Glue into one body", {"Ctrl+G"}, [&s] { glue_selection(s); }, s.selected().size() > 1},
             {"Delete", {"Delete", "X", "Backspace"}, [&s] { delete_selection(s); }, any}};
 }
 
@@ -225,6 +230,19 @@ void SandboxMode::menus() {
     if (ui::button("Presets", ui::icon::grid, ui::Look::quiet))
         gallery_.open();
     ui::tooltip("Ready-made scenes", "P");
+    centre_next();
+    if (ui::button("Lessons", ui::icon::flask, ui::Look::quiet))
+        gallery_.open(true);
+    ui::tooltip("A first course in mechanics", "L");
+    const SceneWorld& world = sandbox_.frame().setup->world;
+    centre_next();
+    if (const bool flat = world.physics.flat != Flat::no;
+        ui::button("2D", ui::icon::none, flat ? ui::Look::primary : ui::Look::quiet)) {
+        SceneWorld changed = world;
+        changed.physics.flat = flat ? Flat::no : Flat::xy;
+        sandbox_.apply(SetWorld{changed, world});
+    }
+    ui::tooltip("Keeps all motion in the upright plane");
     for (const bool back : {true, false}) {
         centre_next();
         ImGui::BeginDisabled((back ? history.undo : history.redo).empty());
@@ -265,6 +283,8 @@ void SandboxMode::use_shortcuts() {
         s.reset();
     if (keys.pressed("Shift+F"))
         toggle_following(s);
+    if (keys.pressed("F5") || (s.presenting && keys.pressed("Escape")))
+        s.presenting = !s.presenting;
     if (keys.pressed("Escape")) {
         if (s.tool() == s.features.tools.front().name)
             s.selection.clear();
@@ -294,6 +314,8 @@ std::vector<Mode::Control> SandboxMode::controls() const {
                              {"Editing", "Delete", "Delete"},
                              {"Editing", "Ctrl+A", "Select all"},
                              {"Window", "P", "Presets"},
+                             {"Window", "L", "Lessons"},
+                             {"Window", "F5", "Present"},
                              {"Window", "Ctrl+N", "New scene"},
                              {"Window", "Ctrl+S", "Save; with Shift, save as"},
                              {"Window", "F12", "Save a picture"}});

@@ -40,6 +40,8 @@ public:
     double scale = 1;
     /// Whether the user has done more lately than move the mouse, or a job has ended.
     bool stirred = true;
+    /// Asks that the window fill the screen, with large text. Set it in every frame for which that holds.
+    bool presenting = false;
     /// False in a frame whose picture nobody will see.
     bool drawing = true;
     /// Where preferences and autosaves are kept; empty keeps none.

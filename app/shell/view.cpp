@@ -52,6 +52,13 @@ void View::begin(const Rect& rect) {
 
     read_pointer();
     glide();
+    if (fixed_side) {
+        camera.look_from(*fixed_side);
+        camera.orthographic = true;
+        if (destination_)
+            destination_->orientation = camera.orientation;
+        return;
+    }
     const CompassInput input = compass(camera, rect_);
     if (input.side)
         look_from(*input.side);
@@ -103,7 +110,7 @@ void View::navigate(const Aabb& focus, const Aabb& everything) {
             camera.zoom_at(pointer_.position - rect_.min, std::pow(zoom_per_notch, wheel.y));
     }
     for (const Shell::Hint& hint :
-         {Shell::Hint{"Left", "orbit"}, {"Middle", "zoom"}, {"Right", "pan"}, {"Wheel", "zoom"}})
+         {Shell::Hint{"Left", fixed_side ? "pan" : "orbit"}, {"Middle", "zoom"}, {"Right", "pan"}, {"Wheel", "zoom"}})
         if (std::none_of(shell_.hints.begin(), shell_.hints.end(),
                          [&](const auto& h) { return h.input == hint.input; }))
             shell_.hints.push_back(hint);
@@ -126,7 +133,7 @@ void View::use_keys(const Aabb& focus, const Aabb& everything) {
         if (digit("Ctrl+", key))
             look_from(opposite);
     }
-    if (digit("", '5'))
+    if (digit("", '5') && !fixed_side)
         camera.orthographic = !camera.orthographic;
     if (shell_.keys.pressed("F") || shell_.keys.pressed("Keypad ."))
         frame(focus.empty() ? everything : focus);
@@ -138,7 +145,7 @@ void View::drag_camera() {
     if (pointer_.held == Button::none || !pointer_.dragged || pointer_.motion == Vec2{0})
         return;
     destination_.reset();
-    if (pointer_.held == Button::left)
+    if (pointer_.held == Button::left && !fixed_side)
         orbit(pointer_.position, pointer_.motion);
     else if (pointer_.held == Button::middle)
         camera.zoom(std::exp(zoom_per_point * pointer_.motion.y));

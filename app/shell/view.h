@@ -47,6 +47,8 @@ public:
     ~View();
 
     Camera camera;
+    /// While it is set, the camera looks straight from this side, and what would orbit pans.
+    std::optional<ViewSide> fixed_side;
 
     void begin(const Rect& rect);
     const Rect& rect() const { return rect_; }

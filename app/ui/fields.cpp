@@ -4,8 +4,10 @@
 #include "app/ui/paint.h"
 #include "app/ui/state.h"
 #include "app/ui/widgets.h"
+#include "scenes/document/parameters.h"
 #include "scenes/io/text.h"
 
+#include <carom/error.h>
 #include <fmt/core.h>
 #include <imgui_stdlib.h>
 
@@ -20,26 +22,44 @@ constexpr double widest_label = 150;
 constexpr double vector_gap = 3;
 constexpr float drag_threshold = 3;
 
-/// Reads "0.25", "0,25", "1/60" or "0.25 m", whatever the locale.
-std::optional<double> read_typed_number(std::string text, std::string_view unit) {
-    if (!unit.empty() && text.ends_with(unit))
-        text.erase(text.size() - unit.size());
-    std::erase(text, ' ');
-    std::replace(text.begin(), text.end(), ',', '.');
-    const std::size_t slash = text.find('/');
-    const auto value = parse_number(text.substr(0, slash));
-    const auto divisor = slash == std::string::npos ? 1.0 : parse_number(text.substr(slash + 1));
-    if (!value || !divisor || !std::isfinite(*value / *divisor))
-        return std::nullopt;
-    return *value / *divisor;
+/// One box of a field.
+struct Box {
+    const char* name;
+    double width;
+    FieldDetails details;
+    std::optional<int> axis;
+
+    bool is_mixed() const { return details.mixed[axis.value_or(0)]; }
+    bool is_linked() const { return state().link && state().link->set && !details.key.empty(); }
+};
+
+FieldDetails take_details() {
+    return std::exchange(state().details, {});
+}
+
+/// What was typed, without the unit, and with points for the commas of a number such as "0,25" or "1/0,5".
+std::string typed_formula(std::string text, std::string_view unit) {
+    std::string digits = text.substr(0, text.size() - (text.ends_with(unit) ? unit.size() : 0));
+    std::erase(digits, ' ');
+    std::replace(digits.begin(), digits.end(), ',', '.');
+    return digits.find_first_not_of("0123456789.+-/eE") == std::string::npos ? digits : std::string{trim(text)};
+}
+
+bool uses_parameters(const std::string& formula) {
+    try {
+        value_of(formula, {});
+        return false;
+    } catch (const Error&) {
+        return true;
+    }
 }
 
 /// As many digits as fit the width.
-std::string fitted_number(double value, double width) {
+std::string fitted_number(double value, double width, double noise = rounding_noise) {
     int digits = 5;
-    while (digits > 1 && text_size(quantity(value, {}, digits)).x > width)
+    while (digits > 1 && text_size(quantity(value, {}, digits, noise)).x > width)
         --digits;
-    return quantity(value, {}, digits);
+    return quantity(value, {}, digits, noise);
 }
 
 double vector_box_width() {
@@ -63,7 +83,15 @@ std::optional<std::string> typing_box(const char* name, double width) {
     ImGui::PopID();
     mark(name);
     ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
-                                        typing.refused ? colour::bad : colour::accent, rounding, 0, 1.5F);
+                                        typing.refusal.empty() ? colour::accent : colour::bad, rounding, 0, 1.5F);
+    if (!typing.refusal.empty()) {
+        const Rect rect = item_rect();
+        const Vec2 size = text_size(typing.refusal, Font::small) + Vec2{12, 6};
+        const Vec2 corner{std::max(rect.max.x - size.x, 0.0), rect.max.y + 2};
+        fill(*ImGui::GetForegroundDrawList(), {corner, corner + size}, colour::bar);
+        draw_text(*ImGui::GetForegroundDrawList(), corner + 0.5 * size, Vec2{0.5}, typing.refusal, colour::bad,
+                  Font::small);
+    }
     // ImGui takes a frame or two to hand the keyboard over.
     if (ImGui::IsItemActive() || (frames_open < 3 && !ImGui::IsItemDeactivated()))
         return std::nullopt;
@@ -71,20 +99,29 @@ std::optional<std::string> typing_box(const char* name, double width) {
     return typing.text == typing.original || escape_pressed() ? std::nullopt : std::optional(typing.text);
 }
 
-bool type_number(const char* name, double& value, const NumberFormat& format, double width) {
-    const auto typed = typing_box(name, width);
+bool type_number(const Box& box, double& value, const NumberFormat& format, bool had_formula) {
+    const auto typed = typing_box(box.name, box.width);
     if (!typed)
         return false;
-    if (const auto number = read_typed_number(*typed, format.unit)) {
-        value = std::clamp(*number, format.min, format.max);
+    const FormulaLink* link = state().link;
+    const std::string formula = typed_formula(*typed, format.unit);
+    try {
+        const double number = std::clamp(value_of(formula, link ? link->parameters : std::span<const SceneParameter>{}),
+                                         format.min, format.max);
+        if (const bool tied = uses_parameters(formula); box.is_linked() && (tied || had_formula)) {
+            link->set(box.details.key, box.axis, tied ? formula : format_number(number));
+            return false;
+        }
+        value = number;
         return true;
+    } catch (const Error& error) {
+        if (enter_pressed()) {
+            begin_typing(ImGui::GetID(box.name), std::string(state().typing.original));
+            state().typing.text = *typed;
+            state().typing.refusal = error.what();
+        }
+        return false;
     }
-    if (enter_pressed()) {
-        begin_typing(ImGui::GetID(name), std::string(state().typing.original));
-        state().typing.text = *typed;
-        state().typing.refused = true;
-    }
-    return false;
 }
 
 bool drag_number(const Area& area, double& value, const NumberFormat& format) {
@@ -105,27 +142,41 @@ bool takes_tab() {
     return std::exchange(state().tab_pending, false);
 }
 
-bool draw_number_box(const char* name, double& value, const NumberFormat& format, double width, ImU32 stripe) {
-    const ImGuiID id = ImGui::GetID(name);
+bool draw_number_box(const Box& box, double& value, const NumberFormat& format) {
+    const ImGuiID id = ImGui::GetID(box.name);
+    const std::string formula = box.is_linked() ? state().link->written(box.details.key, box.axis, value) : "";
     if (state().typing.field == id) {
-        const bool changed = type_number(name, value, format, width);
+        const bool changed = type_number(box, value, format, !formula.empty());
         state().tab_pending = state().tab_pressed;
         return changed;
     }
-    const Area area(name, {width, row_height});
-    const bool changed = drag_number(area, value, format);
+    const Area area(box.name, {box.width, row_height});
+    const bool changed = formula.empty() && drag_number(area, value, format);
     const float travel = ImGui::GetIO().MouseDragMaxDistanceSqr[0];
+    const double noise = std::min(1e-6 * format.drag_step, 1e-8);
     if ((area.clicked && travel < drag_threshold * drag_threshold) || takes_tab())
-        begin_typing(id, fmt::format("{:.10g}", value));
+        begin_typing(id, box.is_mixed()     ? ""
+                         : !formula.empty() ? formula
+                                            : fmt::format("{:.10g}", std::abs(value) < noise ? 0 : value));
     if (area.hovered || area.active)
-        ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+        ImGui::SetMouseCursor(formula.empty() ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_TextInput);
+    if (!formula.empty())
+        tooltip("= " + formula);
 
     fill(area.list, area.rect, area.hovered || area.active ? colour::hovered : colour::field);
-    if (stripe != 0)
-        fill(area.list, {area.rect.min + Vec2{0, 6}, area.rect.min + Vec2{2, row_height - 6}}, stripe, 1);
+    if (box.axis)
+        fill(area.list, {area.rect.min + Vec2{0, 6}, area.rect.min + Vec2{2, row_height - 6}}, colour::axes[*box.axis],
+             1);
     const double y = area.rect.centre().y, unit_width = text_size(format.unit, Font::small).x;
-    draw_text(area.list, {area.rect.min.x + 8, y}, {0, 0.5}, fitted_number(value, width - unit_width - 13));
-    draw_text(area.list, {area.rect.max.x - 7, y}, {1, 0.5}, format.unit, colour::muted, Font::small);
+    if (box.is_mixed())
+        mark(fmt::format("{} differs", box.name), area.rect);
+    draw_text(area.list, {area.rect.min.x + 8, y}, {0, 0.5},
+              box.is_mixed() ? "mixed" : fitted_number(value, box.width - unit_width - 13, noise),
+              box.is_mixed()    ? colour::muted
+              : formula.empty() ? colour::text
+                                : colour::warning);
+    if (!box.is_mixed())
+        draw_text(area.list, {area.rect.max.x - 7, y}, {1, 0.5}, format.unit, colour::muted, Font::small);
     return changed;
 }
 
@@ -139,10 +190,25 @@ void draw_label(const Rect& rect, std::string_view name, std::string_view unit) 
 
 } // namespace
 
-std::string quantity(double value, std::string_view unit, int digits) {
-    constexpr double rounding_noise = 1e-12;
+FormulaLink::FormulaLink() : outer_(std::exchange(state().link, this)) {}
+
+FormulaLink::~FormulaLink() {
+    state().link = outer_;
+}
+
+void describe_next(FieldDetails details) {
+    state().details = std::move(details);
+}
+
+glm::bvec3 edited_axes() {
+    return state().edited_axes;
+}
+
+std::string quantity(double value, std::string_view unit, int digits, double noise) {
+    if (std::isnan(value))
+        return "–";
     const double size = std::abs(value);
-    std::string number = size < rounding_noise                        ? "0"
+    std::string number = size <= noise                                ? "0"
                          : size >= std::pow(10, digits) && size < 1e7 ? fmt::format("{:.0f}", value)
                                                                       : fmt::format("{:.{}g}", value, digits);
     return unit.empty() ? number : fmt::format("{} {}", number, unit);
@@ -160,7 +226,7 @@ void field_label(const char* name, const char* unit) {
 }
 
 bool number_box(const char* name, double& value, const NumberFormat& format, double width) {
-    return draw_number_box(name, value, format, width, 0);
+    return draw_number_box({name, width, take_details()}, value, format);
 }
 
 bool number_field(const char* name, double& value, const NumberFormat& format) {
@@ -182,14 +248,16 @@ bool vector_field(const char* name, Vec3& value, const NumberFormat& format) {
     draw_label(item_rect(), visible(name), format.unit);
     NumberFormat bare = format;
     bare.unit = "";
-    bool changed = false;
+    const FieldDetails details = take_details();
+    glm::bvec3 changed{false};
     for (int axis = 0; axis < 3; ++axis) {
         ImGui::SameLine(0, vector_gap);
         const std::string box_name = fmt::format("{} {}", name, "xyz"[axis]);
-        changed |= draw_number_box(box_name.c_str(), value[axis], bare, box, colour::axes[axis]);
+        changed[axis] = draw_number_box({box_name.c_str(), box, details, axis}, value[axis], bare);
     }
     ImGui::EndGroup();
-    return changed;
+    state().edited_axes = changed;
+    return any(changed);
 }
 
 void vector_note(const char* name, const Vec3& value) {
@@ -206,7 +274,8 @@ void vector_note(const char* name, const Vec3& value) {
 }
 
 bool slider_field(const char* name, double& value, double min, double max, const char* unit) {
-    constexpr double box = 62, knob = 6;
+    constexpr double knob = 6;
+    const double box = 62 + text_size(unit, Font::small).x, step = state().details.step;
     if (!visible(name).empty())
         field_label(name);
     const Area area(fmt::format("{} slider", name).c_str(), {room().x - box - 4, row_height});
@@ -215,19 +284,20 @@ bool slider_field(const char* name, double& value, double min, double max, const
     if (area.active && max > min) {
         const double tidy = std::pow(10, 2 - std::floor(std::log10(max - min)));
         const double slid = min + (max - min) * (ImGui::GetIO().MousePos.x - left) / span;
-        value = std::clamp(std::round(slid * tidy) / tidy, min, max);
+        const double stepped = step > 0 ? min + step * std::round((slid - min) / step) : std::round(slid * tidy) / tidy;
+        value = std::clamp(*parse_number(fmt::format("{:.14g}", stepped)), min, max);
     }
     const double x = left + (max > min ? span * std::clamp((value - min) / (max - min), 0.0, 1.0) : 0);
     fill(area.list, {{left, y - 2}, {left + span, y + 2}}, colour::hovered, 2);
     fill(area.list, {{left, y - 2}, {x, y + 2}}, colour::accent, 2);
     area.list.AddCircleFilled(to_imgui({x, y}), area.hovered ? knob + 1 : knob, ImGui::GetColorU32(colour::text));
     ImGui::SameLine(0, 4);
-    number_box(name, value, {unit, max > min ? (max - min) / 200 : 0.01}, box);
-    return value != before;
+    return number_box(name, value, {unit, max > min ? (max - min) / 200 : 0.01}, box) || value != before;
 }
 
 bool text_field(const char* name, std::string& value) {
-    field_label(name);
+    if (!visible(name).empty())
+        field_label(name);
     const ImGuiID id = ImGui::GetID(name);
     if (state().typing.field == id) {
         const auto typed = typing_box(name, room().x);

@@ -20,7 +20,7 @@ struct NumberFormat {
 /// Starts a row: draws the label, and sizes the next ImGui item to fill the rest.
 void field_label(const char* name, const char* unit = "");
 
-/// Click to type, drag to slide.
+/// Click to type a number or a formula, drag to slide.
 bool number_field(const char* name, double& value, const NumberFormat& format = {});
 bool integer_field(const char* name, int& value, int min, int max);
 /// Its boxes are called "<name> x", "<name> y" and "<name> z".
@@ -43,8 +43,10 @@ bool number_box(const char* name, double& value, const NumberFormat& format, dou
 bool choice_box(const char* name, int& chosen, const std::vector<std::string>& options, double width,
                 const char* otherwise = "");
 
-/// A number to `digits` significant digits, with its unit.
-std::string quantity(double value, std::string_view unit = {}, int digits = 4);
+inline constexpr double rounding_noise = 1e-9;
+
+/// A number to `digits` significant digits, with its unit. One within `noise` of zero is zero, and NaN is a dash.
+std::string quantity(double value, std::string_view unit = {}, int digits = 4, double noise = rounding_noise);
 /// "(0, 3, 0) m".
 std::string triple(const Vec3& value, std::string_view unit);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/ui/formula_link.h"
 #include "app/ui/marks.h"
 
 #include <array>
@@ -16,13 +17,17 @@ struct State {
         ImGuiID field = 0;
         std::string text, original;
         int began = 0, last_drawn = 0; ///< ImGui's frame counts.
-        bool refused = false;          ///< Enter was pressed on text that is no number.
+        std::string refusal;           ///< Enter was pressed on text that is no number, for this cause.
     } typing;
     bool tab_pressed = false; ///< In this frame, while typing in a field.
     bool tab_pending = false; ///< Tab has left a number, and the next one drawn takes the keyboard.
     double drag_start = 0;    ///< The value of the number that is being dragged, when the drag began.
 
     int refocusing = 0; ///< Frames for which input waits, while ImGui gives the keyboard back to a text box.
+
+    const FormulaLink* link = nullptr;
+    FieldDetails details; ///< Of the field that is drawn next.
+    glm::bvec3 edited_axes{false};
 
     Rect hovered; ///< The widget whose tooltip is due.
     double hovered_since = 0;

@@ -94,6 +94,11 @@ void Display::make_room(double scale) const {
     SDL_SetWindowMinimumSize(window(), least.x, least.y);
 }
 
+void Display::fill_screen(bool on) const {
+    if (!offscreen_)
+        SDL_SetWindowFullscreen(window(), on ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
 double Display::refresh_interval() const {
     SDL_DisplayMode mode{};
     SDL_GetCurrentDisplayMode(std::max(SDL_GetWindowDisplayIndex(window()), 0), &mode);

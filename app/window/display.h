@@ -20,6 +20,7 @@ public:
     double natural_scale() const;
     /// Keeps the window large enough for the panels at that many pixels to the point, as far as the screen allows.
     void make_room(double scale) const;
+    void fill_screen(bool on) const;
     /// Seconds between two refreshes of the screen.
     double refresh_interval() const;
 

@@ -147,9 +147,14 @@ void Window::handle(const SDL_Event& event) {
 void Window::frame(double elapsed, bool draw) {
     read_events();
     const double chosen_scale = shell_.preferences.interface_scale;
-    const double scale = chosen_scale > 0 ? chosen_scale : display_.natural_scale();
+    const double usual_scale = chosen_scale > 0 ? chosen_scale : display_.natural_scale();
+    const bool presenting = std::exchange(shell_.presenting, false);
+    if (std::exchange(presenting_, presenting) != presenting)
+        display_.fill_screen(presenting);
+    // In quarter steps, to about 540 points of height.
+    const double scale = std::max(usual_scale, presenting ? std::floor(4 * display_.pixels().y / 540) / 4 : 0);
     if (std::exchange(shell_.scale, scale) != scale || ImGui::GetFrameCount() == 0)
-        display_.make_room(scale);
+        display_.make_room(usual_scale);
     // Time spent at rest does not count, or whatever starts to move would begin with a jump.
     shell_.frame_time = std::min(elapsed, animating_ ? longest_frame_time : 1.0 / 60);
     shell_.drawing = draw;
@@ -200,7 +205,7 @@ void Window::lay_out(double elapsed) {
 void Window::remember() {
     Preferences& preferences = shell_.preferences;
     preferences.folder = shell_.files.folder;
-    if (closed_ && (SDL_GetWindowFlags(display_.window()) & SDL_WINDOW_MAXIMIZED) == 0) {
+    if (closed_ && !presenting_ && (SDL_GetWindowFlags(display_.window()) & SDL_WINDOW_MAXIMIZED) == 0) {
         const Vec2 size = display_.pixels() / display_.natural_scale();
         preferences.window_width = static_cast<int>(size.x);
         preferences.window_height = static_cast<int>(size.y);

@@ -69,7 +69,7 @@ private:
     std::string caption_;
     int frames_owed_ = 0; ///< ImGui takes a few frames to settle after input.
     int frames_stirred_ = 0;
-    bool animating_ = false, help_ = false, closed_ = false;
+    bool animating_ = false, help_ = false, closed_ = false, presenting_ = false;
 };
 
 } // namespace carom::inline app

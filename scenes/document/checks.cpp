@@ -1,5 +1,6 @@
 #include "scenes/document/checks.h"
 
+#include "collision/formula/expression.h"
 #include "scenes/document/device_input.h"
 #include "scenes/io/text.h"
 
@@ -41,6 +42,7 @@ void check(const MaterialOverride& material) {
     check_range("restitution", material.restitution.value_or(0), 0, 1);
     check_not_negative("friction", material.friction.value_or(0), 1e6);
     check_not_negative("rolling_friction", material.rolling_friction.value_or(0), 1e6);
+    check_not_negative("static_friction", material.static_friction.value_or(0), 1e6);
 }
 
 void check_pieces(const ShapePieces& pieces) {
@@ -67,11 +69,7 @@ void check(const ShapeSpec& shape) {
 }
 
 void check_binding_control(std::string_view key, const std::string& control) {
-    try {
-        check_control(control);
-    } catch (const Error& error) {
-        throw BadValue{key, error.what()};
-    }
+    blaming_key(key, [&] { check_control(control); });
 }
 
 } // namespace
@@ -122,7 +120,11 @@ void check(const ShapePiece& piece) {
 void check(const SceneBody& body) {
     check(body.shape);
     check(body.state);
-    check(MaterialOverride{body.material.restitution, body.material.friction, body.material.rolling_friction});
+    check(MaterialOverride{body.material.restitution, body.material.friction, body.material.rolling_friction,
+                           body.material.static_friction});
+    check_not_negative("linear_drag", body.linear_drag, 1e30);
+    check_not_negative("drag_coefficient", body.drag_coefficient.value_or(0), 1e6);
+    check_range("charge", body.charge, -largest, largest);
     check_positive("density", body.density, 1e-9, 1e18);
     check_positive("mass", body.mass.value_or(1), 1e-30, 1e30);
     check_not_negative("rumble", body.rumble);
@@ -140,10 +142,26 @@ void check(const SceneBody& body) {
                 "the mesh is open, so it has no volume and can only be static: write motion = \"static\"");
 }
 
+void check(const Fluid& fluid) {
+    check_not_negative("density", fluid.density, 1e18);
+    check_range("level", fluid.level == infinity ? 0 : fluid.level, -largest, largest);
+    check_vector("velocity", fluid.velocity);
+}
+
 void check(const SceneWorld& world) {
     check_vector("gravity", world.physics.gravity);
     check_positive("step", world.physics.step, 1e-7, 60);
     check(world.physics.material);
+    check_not_negative("gravitational_constant", world.physics.gravitational_constant, 1e30);
+    check_vector("electric_field", world.physics.electric_field);
+    check_vector("magnetic_field", world.physics.magnetic_field);
+    const std::vector<Fluid>& fluids = world.physics.fluids;
+    require(fluids.size() <= max_fluids, "fluid", "there are too many");
+    for (const Fluid& fluid : fluids) {
+        check(fluid);
+        require(std::ranges::count(fluids, fluid.level, &Fluid::level) == 1, "level",
+                fluid.level == infinity ? "only one fluid can be without it" : "two fluids have the same");
+    }
     check_positive("time_scale", world.time_scale, 1e-6, 1e6);
     if (!world.bounds)
         return;
@@ -160,7 +178,23 @@ void check(const ScenePair& pair) {
 
 void check(const SceneJoint& joint) {
     require(joint.kind != JointKind::grab, "kind", "a grab is not a joint of the scene");
-    require(joint.a != joint.b, "bodies", "must be two different bodies");
+    if (joint.kind == JointKind::gear) {
+        require(joint.joints[0] != joint.joints[1], "joints", "must be two different joints");
+        require(joint.ratio != 0, "ratio", "must not be zero");
+        check_range("ratio", joint.ratio, -1e9, 1e9);
+    } else {
+        require(joint.a != joint.b, "bodies", "must be two different bodies");
+        check_positive("ratio", joint.ratio, 1e-6, 1e6);
+    }
+    check_vector("over", joint.over[0]);
+    check_vector("over", joint.over[1]);
+    check_range("motor_target", joint.motor_target.value_or(0), -largest, largest);
+    check_not_negative("stiffness", joint.axis_stiffness);
+    check_not_negative("damping", joint.axis_damping);
+    check_range("rest", joint.axis_rest, -largest, largest);
+    check_not_negative("friction", joint.friction, 1e30);
+    check_positive("break_force", joint.break_force.value_or(1), 1e-30, 1e30);
+    check_positive("break_torque", joint.break_torque.value_or(1), 1e-30, 1e30);
     check_vector("anchors", joint.anchor_a);
     check_vector("anchors", joint.anchor_b);
     check_direction("axis", joint.axis);
@@ -172,6 +206,12 @@ void check(const SceneJoint& joint) {
     check_range("motor_speed", joint.motor_speed, -largest, largest);
     check_not_negative("max_force", joint.max_force, 1e30);
     check_range("restitution", joint.restitution, 0, 1);
+}
+
+void check_geared(const std::string& name, const SceneJoint* joint) {
+    if (!joint || !has_axis(joint->kind))
+        throw BadValue{"joints",
+                       joint ? cited(name) + " is no hinge or slider" : "there is no joint named " + cited(name)};
 }
 
 void check(const TrackKey& key) {
@@ -221,6 +261,24 @@ void check(const Binding& binding) {
 void check(const RiskWatch& watch) {
     check_not_negative("distance", watch.distance);
     check_positive("horizon", watch.horizon, 1e-6, 1e9);
+}
+
+void check(const Meter& meter) {
+    require(meter.pins.size() == pin_count(meter.kind), "points", "a protractor has three, and any other meter two");
+    for (const MeterPin& pin : meter.pins)
+        check_vector("points", pin.point);
+}
+
+void check(const SceneParameter& parameter) {
+    check_name(parameter.name);
+    require(is_plain_name(parameter.name), "name",
+            "must be one word of letters, digits and underscores, which formulas can use");
+    require(parameter.name != "t" && parameter.name != "pi", "name", "t and pi already have a meaning");
+    check_range("value", parameter.value, -1e100, 1e100);
+    if (const auto& range = parameter.range)
+        require(-1e100 <= range->first && range->first < range->second && range->second <= 1e100, "range",
+                "must run from a lower number to a higher one");
+    check_not_negative("step", parameter.step, 1e100);
 }
 
 void check(const SceneCamera& camera) {

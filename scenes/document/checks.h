@@ -8,6 +8,7 @@ namespace carom::inline scenes {
 
 inline constexpr std::size_t max_name_bytes = 200;
 inline constexpr std::size_t max_label_bytes = 1000;
+inline constexpr std::size_t max_parameters = 1000, max_measures = 1000, max_fluids = 100;
 inline constexpr std::size_t max_script_bytes = std::size_t{4} << 20U;
 
 /// A value that makes no sense. The key is the scene file's, so that a reader can find its line.
@@ -18,6 +19,16 @@ public:
 
     std::string key, cause;
 };
+
+/// Runs `work`, and lays any Error of it at the door of a key.
+template <class Work>
+auto blaming_key(std::string_view key, Work work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw BadValue{key, error.what()};
+    }
+}
 
 // Files, commands and scripts all pass through these, which throw BadValue. References by name are not followed.
 
@@ -35,13 +46,18 @@ void check(const BodyState& state);
 /// All but the name, which may yet be given.
 void check(const ShapePiece& piece);
 void check(const SceneBody& body);
+void check(const Fluid& fluid);
 void check(const SceneWorld& world);
 void check(const ScenePair& pair);
 void check(const SceneJoint& joint);
+/// The joint, perhaps null, that a gear calls by this name.
+void check_geared(const std::string& name, const SceneJoint* joint);
 void check(const TrackKey& key);
 void check(const Track& track);
 void check(const Binding& binding);
 void check(const RiskWatch& watch);
 void check(const SceneCamera& camera);
+void check(const SceneParameter& parameter);
+void check(const Meter& meter);
 
 } // namespace carom::inline scenes

@@ -31,12 +31,17 @@ struct Describer {
     std::string operator()(const SetPair&) const { return "Change a pair"; }
     std::string operator()(const SetJoint& command) const { return "Set " + printable(command.joint.name); }
     std::string operator()(const RemoveJoint& command) const { return "Delete " + printable(command.name); }
+    std::string operator()(const SetForce& command) const { return "Set " + printable(command.force.name); }
+    std::string operator()(const RemoveForce& command) const { return "Delete " + printable(command.name); }
     std::string operator()(const SetTrack& command) const { return "Set " + printable(command.track.name); }
     std::string operator()(const RemoveTrack& command) const { return "Delete " + printable(command.name); }
     std::string operator()(const SetBindings&) const { return "Change the bindings"; }
     std::string operator()(const SetWatches&) const { return "Change the risk watches"; }
     std::string operator()(const SetScript&) const { return "Change the script"; }
     std::string operator()(const SetPresentation&) const { return "Change the title or view"; }
+    std::string operator()(const SetParameters&) const { return "Change the parameters"; }
+    std::string operator()(const SetFormula& command) const { return "Set " + printable(command.key); }
+    std::string operator()(const SetMeasures&) const { return "Change the measures"; }
     std::string operator()(const Evaluate&) const { return "Run console code"; }
     std::string operator()(const auto&) const { return "Act on the scene"; }
 };
@@ -63,6 +68,11 @@ BodyState changed(BodyState state, const StateChange& change) {
 
 bool is_edit(const Command& command) {
     return command.index() < Command{ApplyImpulse{}}.index();
+}
+
+bool restarts(const Command& command) {
+    return std::holds_alternative<SetScript>(command) || std::holds_alternative<SetParameters>(command) ||
+           std::holds_alternative<SetFormula>(command);
 }
 
 std::string describe(const Command& command) {

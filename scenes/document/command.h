@@ -11,14 +11,15 @@ namespace carom::inline scenes {
 // Those with a member `was` change only the values that differ from it, so whatever else a run has altered never
 // reaches the start. It is what the user was shown; if it is left out, the running scene's own is filled in.
 
-/// A body with no name, or with one that is taken, gets a free one like it. The joints and pairs follow such changes.
+/// A body with no name, or with one that is taken, gets a free one like it. The rest follow such changes.
 struct AddBodies {
     std::vector<SceneBody> bodies;
     std::vector<SceneJoint> joints;
     std::vector<ScenePair> pairs;
+    std::vector<SceneForce> forces;
 };
 
-/// Their joints, pairs, tracks, bindings and watches go with them. Names that no longer exist are passed over.
+/// All that is attached to them or reads them goes too. Names that no longer exist are passed over.
 struct RemoveBodies {
     std::vector<std::string> names;
 };
@@ -66,6 +67,16 @@ struct SetJoint {
 struct RemoveJoint {
     std::string name;
 };
+/// Replaces the force of that name, or adds it. One with no name gets a free one.
+struct SetForce {
+    SceneForce force;
+    std::optional<SceneForce> was;
+};
+
+struct RemoveForce {
+    std::string name;
+};
+
 /// Replaces the track of that name, whose playhead stays where it is, or adds it. One with no name gets a free one.
 /// The body of a track that plays becomes kinematic.
 struct SetTrack {
@@ -88,6 +99,26 @@ struct SetScript {
 };
 struct SetPresentation {
     Presentation presentation;
+};
+
+/// Starts the scene again, with every number that is a formula worked out afresh.
+/// From a script, it changes only what the forces and measures go on with.
+struct SetParameters {
+    std::vector<SceneParameter> parameters;
+};
+
+/// Makes one number of the scene a formula of the parameters, or a plain number again, and starts the scene again.
+struct SetFormula {
+    std::string table; ///< As in the file: "world", "body", "pair", "joint" or "fluid".
+    std::string name;  ///< Of the item; a pair_name; a fluid's number from 1.
+    std::string key;
+    std::optional<int> axis; ///< In a vector.
+    std::string text;
+};
+
+struct SetMeasures {
+    std::vector<SceneMeasure> measures;
+    std::optional<std::vector<SceneMeasure>> was;
 };
 
 // Actions. They are part of the run, so they are rewound and recorded, but reset forgets them.
@@ -135,10 +166,13 @@ struct Evaluate {
 
 /// Everything that the mouse, a gamepad, a panel or a script can do to a scene.
 using Command = std::variant<AddBodies, RemoveBodies, EditBodies, SetStates, SetWorld, SetPair, SetJoint, RemoveJoint,
-                             SetTrack, RemoveTrack, SetBindings, SetWatches, SetScript, SetPresentation, ApplyImpulse,
-                             ApplyForce, Grab, MoveGrab, Release, ControlTrack, Evaluate>;
+                             SetTrack, RemoveTrack, SetBindings, SetWatches, SetScript, SetPresentation, SetParameters,
+                             SetFormula, SetMeasures, SetForce, RemoveForce, ApplyImpulse, ApplyForce, Grab, MoveGrab,
+                             Release, ControlTrack, Evaluate>;
 
 bool is_edit(const Command& command);
+/// Whether it starts the scene again when the user gives it.
+bool restarts(const Command& command);
 
 /// The document after these edits. Edits of bodies that it lacks, such as those a script made, are passed over.
 Scene edited(Scene scene, const std::vector<const Command*>& edits);

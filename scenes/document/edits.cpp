@@ -1,5 +1,6 @@
 #include "scenes/document/command.h"
 #include "scenes/document/merge.h"
+#include "scenes/document/readings.h"
 #include "scenes/document/references.h"
 
 #include <unordered_map>
@@ -37,6 +38,8 @@ public:
         scene_.joints.insert(scene_.joints.end(), command.joints.begin(), command.joints.end());
         for (const ScenePair& pair : command.pairs)
             (*this)(SetPair{pair});
+        for (const SceneForce& force : command.forces)
+            put_named(scene_.forces, force);
     }
     void operator()(const RemoveBodies& command) {
         for (const std::string& name : command.names) {
@@ -69,8 +72,8 @@ public:
         // Lifting a pendulum's bob must not change its string, so lengths that were left to be measured are noted.
         for (SceneJoint& joint : scene_.joints)
             if (!joint.length && has_length(joint.kind) && (moved.contains(joint.a) || moved.contains(joint.b)))
-                joint.length =
-                    distance(pose_of(joint.a).to_world(joint.anchor_a), pose_of(joint.b).to_world(joint.anchor_b));
+                joint.length = length_between(joint, pose_of(joint.a).to_world(joint.anchor_a),
+                                              pose_of(joint.b).to_world(joint.anchor_b));
         for (const StateChange& change : command.changes)
             if (SceneBody* body = find(change.name))
                 body->state = changed(body->state, change);
@@ -86,6 +89,15 @@ public:
             *joint = merged(*joint, *command.was, command.joint);
     }
     void operator()(const RemoveJoint& command) { erase_named(scene_.joints, command.name); }
+    void operator()(const SetForce& command) {
+        if (!command.was)
+            put_named(scene_.forces, command.force);
+        else if (SceneForce* force = find_named(scene_.forces, command.force.name))
+            *force = merged(*force, *command.was, command.force);
+    }
+
+    void operator()(const RemoveForce& command) { erase_named(scene_.forces, command.name); }
+
     void operator()(const SetTrack& command) {
         put_named(scene_.tracks, command.track);
         if (SceneBody* body = find(command.track.body); body && command.track.playing)
@@ -100,6 +112,9 @@ public:
     }
     void operator()(const SetScript& command) { scene_.script = command.script; }
     void operator()(const SetPresentation& command) { scene_.presentation = command.presentation; }
+    void operator()(const SetMeasures& command) {
+        scene_.measures = with_edit(scene_.measures, command.was, command.measures);
+    }
     void operator()(const auto&) {}
 
     /// Leaves a scene that the reader would take.
@@ -120,6 +135,7 @@ private:
         const NameTest gone = [&](const std::string& name) { return !indices_.contains(name); };
         detach_bodies(scene_, gone);
         forget_bodies(scene_, gone);
+        drop_broken_formulas(scene_, std::not_fn(gone));
     }
 
     /// The world's, for no body.
@@ -129,7 +145,7 @@ private:
     /// So it keeps its place on the first body, and takes hold of the second wherever that place is at the start.
     SceneJoint fitted_to_start(SceneJoint joint) {
         const Vec3 held = pose_of(joint.a).to_world(joint.anchor_a), other = pose_of(joint.b).to_world(joint.anchor_b);
-        if (!has_length(joint.kind) &&
+        if (!has_length(joint.kind) && joint.kind != JointKind::gear &&
             distance(held, other) > anchor_tolerance * (length(held) + length(joint.anchor_a)))
             joint.anchor_b = pose_of(joint.b).to_local(held);
         return joint;

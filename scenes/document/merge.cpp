@@ -21,7 +21,16 @@ void merge_members(Item& own, const Item& was, const Item& now, Members Item::*.
 
 template <class Coefficients>
 void merge_coefficients(Coefficients& own, const Coefficients& was, const Coefficients& now) {
-    merge_members(own, was, now, &Coefficients::restitution, &Coefficients::friction, &Coefficients::rolling_friction);
+    merge_members(own, was, now, &Coefficients::restitution, &Coefficients::friction, &Coefficients::rolling_friction,
+                  &Coefficients::static_friction);
+}
+
+std::vector<Fluid> merged_fluids(std::vector<Fluid> own, const std::vector<Fluid>& was, const std::vector<Fluid>& now) {
+    if (own.size() != was.size() || was.size() != now.size())
+        return merged(std::move(own), was, now);
+    for (std::size_t k = 0; k < own.size(); ++k)
+        merge_members(own[k], was[k], now[k], &Fluid::density, &Fluid::level, &Fluid::velocity);
+    return own;
 }
 
 } // namespace
@@ -29,7 +38,8 @@ void merge_coefficients(Coefficients& own, const Coefficients& was, const Coeffi
 SceneBody merged(SceneBody own, const SceneBody& was, const SceneBody& now) {
     using B = SceneBody;
     merge_members(own, was, now, &B::name, &B::motion, &B::material_name, &B::density, &B::mass, &B::sensor,
-                  &B::stoppable, &B::rumble, &B::colour, &B::opacity);
+                  &B::stoppable, &B::rumble, &B::colour, &B::opacity, &B::linear_drag, &B::drag_coefficient,
+                  &B::charge);
     merge_members(own.shape, was.shape, now.shape, &ShapeSpec::form, &ShapeSpec::radius, &ShapeSpec::size,
                   &ShapeSpec::normal, &ShapeSpec::solid, &ShapeSpec::height, &ShapeSpec::pieces, &ShapeSpec::scale);
     merge_coefficients(own.material, was.material, now.material);
@@ -40,7 +50,10 @@ SceneBody merged(SceneBody own, const SceneBody& was, const SceneBody& now) {
 SceneWorld merged(SceneWorld own, const SceneWorld& was, const SceneWorld& now) {
     merge_members(own, was, now, &SceneWorld::time_scale, &SceneWorld::bounds, &SceneWorld::exit, &SceneWorld::seed);
     merge_members(own.physics, was.physics, now.physics, &WorldSettings::gravity, &WorldSettings::step,
-                  &WorldSettings::sleep, &WorldSettings::broad_phase);
+                  &WorldSettings::sleep, &WorldSettings::broad_phase, &WorldSettings::flat,
+                  &WorldSettings::gravitational_constant, &WorldSettings::electric_field,
+                  &WorldSettings::magnetic_field);
+    own.physics.fluids = merged_fluids(own.physics.fluids, was.physics.fluids, now.physics.fluids);
     merge_coefficients(own.physics.material, was.physics.material, now.physics.material);
     return own;
 }
@@ -54,7 +67,17 @@ SceneJoint merged(SceneJoint own, const SceneJoint& was, const SceneJoint& now) 
     using J = SceneJoint;
     merge_members(own, was, now, &J::kind, &J::a, &J::b, &J::anchor_a, &J::anchor_b, &J::axis, &J::length,
                   &J::stiffness, &J::damping, &J::lower, &J::upper, &J::motor_speed, &J::max_force, &J::collide,
-                  &J::restitution);
+                  &J::restitution, &J::motor_target, &J::axis_stiffness, &J::axis_damping, &J::axis_rest, &J::friction,
+                  &J::over, &J::joints, &J::ratio, &J::break_force, &J::break_torque);
+    return own;
+}
+
+SceneForce merged(SceneForce own, const SceneForce& was, const SceneForce& now) {
+    merge_members(own, was, now, &SceneForce::body, &SceneForce::local, &SceneForce::point);
+    for (std::size_t k = 0; k < 3; ++k) {
+        merge(own.force[k], was.force[k], now.force[k]);
+        merge(own.torque[k], was.torque[k], now.torque[k]);
+    }
     return own;
 }
 

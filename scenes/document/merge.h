@@ -14,6 +14,8 @@ SceneWorld merged(SceneWorld own, const SceneWorld& was, const SceneWorld& now);
 ScenePair merged(ScenePair own, const ScenePair& was, const ScenePair& now);
 SceneJoint merged(SceneJoint own, const SceneJoint& was, const SceneJoint& now);
 
+SceneForce merged(SceneForce own, const SceneForce& was, const SceneForce& now);
+
 /// For lists whose items have no names.
 template <class Item>
 std::vector<Item> merged(std::vector<Item> own, const std::vector<Item>& was, const std::vector<Item>& now) {

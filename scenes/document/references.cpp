@@ -1,5 +1,6 @@
 #include "scenes/document/references.h"
 
+#include "collision/formula/expression.h"
 #include "scenes/document/checks.h"
 
 namespace carom::inline scenes {
@@ -16,7 +17,7 @@ bool lacks_subject(const SceneSetup& setup, const Binding& binding, const NameTe
 }
 
 bool involves(const SceneJoint& joint, const NameTest& test) {
-    return test(joint.a) || (!joint.b.empty() && test(joint.b));
+    return (!joint.a.empty() && test(joint.a)) || (!joint.b.empty() && test(joint.b));
 }
 
 auto find_pair(auto& pairs, const ScenePair& pair) {
@@ -30,6 +31,10 @@ auto find_pair(auto& pairs, const ScenePair& pair) {
 ScenePair pair_like(const std::vector<ScenePair>& pairs, const ScenePair& pair) {
     const auto found = find_pair(pairs, pair);
     return found == pairs.end() ? ScenePair{pair.a, pair.b} : *found;
+}
+
+std::string pair_name(const ScenePair& pair) {
+    return std::min(pair.a, pair.b) + '\n' + std::max(pair.a, pair.b);
 }
 
 void put_pair(std::vector<ScenePair>& pairs, const ScenePair& pair) {
@@ -79,13 +84,35 @@ bool is_attached(const SceneSetup& setup, const NameTest& test) {
     };
     return any(setup.pairs, [&](const ScenePair& pair) { return test(pair.a) || test(pair.b); }) ||
            any(setup.joints, [&](const SceneJoint& joint) { return involves(joint, test); }) ||
+           any(setup.forces, [&](const SceneForce& force) { return test(force.body); }) ||
            any(setup.tracks, [&](const Track& track) { return test(track.body); });
 }
 
 void detach_bodies(SceneSetup& setup, const NameTest& gone) {
     std::erase_if(setup.pairs, [&](const ScenePair& pair) { return gone(pair.a) || gone(pair.b); });
     std::erase_if(setup.joints, [&](const SceneJoint& joint) { return involves(joint, gone); });
+    drop_loose_gears(setup.joints);
+    std::erase_if(setup.forces, [&](const SceneForce& force) { return gone(force.body); });
     std::erase_if(setup.tracks, [&](const Track& track) { return gone(track.body); });
+}
+
+void drop_loose_gears(std::vector<SceneJoint>& joints) {
+    if (std::ranges::count(joints, JointKind::gear, &SceneJoint::kind) == 0)
+        return;
+    std::unordered_set<std::string> axles;
+    for (const SceneJoint& joint : joints)
+        if (has_axis(joint.kind))
+            axles.insert(joint.name);
+    std::erase_if(joints, [&](const SceneJoint& joint) {
+        return joint.kind == JointKind::gear && !(axles.contains(joint.joints[0]) && axles.contains(joint.joints[1]));
+    });
+}
+
+void rename_bodies(SceneForce& force, const std::function<std::string(const std::string&)>& new_name) {
+    force.body = new_name(force.body);
+    for (VectorFormula* vector : {&force.force, &force.torque})
+        for (std::string& text : *vector)
+            text = with_heads_renamed(text, new_name);
 }
 
 void forget_bodies(SceneSetup& setup, const NameTest& gone) {
@@ -97,6 +124,11 @@ void forget_bodies(SceneSetup& setup, const NameTest& gone) {
     std::erase_if(setup.watches, [&](const RiskWatch& watch) { return watch.body.empty() || gone(watch.body); });
     if (auto& camera = setup.presentation.camera; camera && gone(camera->follow))
         camera->follow.clear();
+    std::erase_if(setup.presentation.handout.diagrams, gone);
+    std::erase_if(setup.presentation.meters, [&](const Meter& meter) {
+        return std::ranges::any_of(meter.pins,
+                                   [&](const MeterPin& pin) { return !pin.body.empty() && gone(pin.body); });
+    });
 }
 
 void rename_body(SceneSetup& setup, const std::string& from, const std::string& to) {
@@ -105,6 +137,9 @@ void rename_body(SceneSetup& setup, const std::string& from, const std::string& 
         rename(pair.a, pair.b);
     for (SceneJoint& joint : setup.joints)
         rename(joint.a, joint.b);
+    const auto new_name = [&](const std::string& name) { return name == from ? to : name; };
+    for (SceneForce& force : setup.forces)
+        rename_bodies(force, new_name);
     for (Track& track : setup.tracks)
         rename(track.body);
     for (Binding& binding : setup.bindings)
@@ -116,6 +151,18 @@ void rename_body(SceneSetup& setup, const std::string& from, const std::string& 
     }
     if (setup.presentation.camera)
         rename(setup.presentation.camera->follow);
+    for (std::string& name : setup.presentation.handout.diagrams)
+        rename(name);
+    for (Meter& meter : setup.presentation.meters)
+        for (MeterPin& pin : meter.pins)
+            rename(pin.body);
+    const auto reword = [&](auto&... texts) { ((texts = with_heads_renamed(texts, new_name)), ...); };
+    for (SceneMeasure& measure : setup.measures)
+        reword(measure.value, measure.theory, measure.when);
+    for (ScenePlot& plot : setup.presentation.plots) {
+        reword(plot.x);
+        std::ranges::for_each(plot.y, reword);
+    }
 }
 
 std::string name_stem(std::string_view name) {

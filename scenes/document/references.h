@@ -30,6 +30,8 @@ void erase_named(std::vector<Item>& items, std::string_view name) {
 
 /// The pair of the same two bodies, or else one of them with no coefficients.
 ScenePair pair_like(const std::vector<ScenePair>& pairs, const ScenePair& pair);
+/// The names of its bodies, in order, on a line each.
+std::string pair_name(const ScenePair& pair);
 /// Replaces the pair of the same two bodies, or appends; one with no coefficients is removed.
 void put_pair(std::vector<ScenePair>& pairs, const ScenePair& pair);
 
@@ -47,16 +49,19 @@ std::vector<SolidSourcePtr> solids_of(const Scene& scene);
 
 using NameTest = std::function<bool(const std::string&)>;
 
-/// Whether any pair, joint or track involves a body for which `test` holds.
+/// Whether any pair, joint, force or track involves a body for which `test` holds.
 bool is_attached(const SceneSetup& setup, const NameTest& test);
 
-/// Removes the pairs, joints and tracks of the bodies that are `gone`.
+/// Removes the pairs, joints, forces and tracks of the bodies that are `gone`.
 void detach_bodies(SceneSetup& setup, const NameTest& gone);
 
 /// Removes what only refers to them: bindings, watches and the camera's following. Also removes the bindings of
 /// joints, tracks and ranges that are no more.
 void forget_bodies(SceneSetup& setup, const NameTest& gone);
 
+/// Removes the gears that have lost a hinge or a slider.
+void drop_loose_gears(std::vector<SceneJoint>& joints);
+void rename_bodies(SceneForce& force, const std::function<std::string(const std::string&)>& new_name);
 void rename_body(SceneSetup& setup, const std::string& from, const std::string& to);
 
 /// `name` without its trailing digits, and short enough to take others.

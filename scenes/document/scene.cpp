@@ -12,4 +12,9 @@ SceneJoint joint_between(JointKind kind, const SceneBody& a, const SceneBody* b,
     return joint;
 }
 
+double length_between(const SceneJoint& joint, const Vec3& a, const Vec3& b) {
+    return joint.kind == JointKind::pulley ? distance(a, joint.over[0]) + joint.ratio * distance(b, joint.over[1])
+                                           : distance(a, b);
+}
+
 } // namespace carom::inline scenes

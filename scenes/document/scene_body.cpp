@@ -26,13 +26,13 @@ Vec3 parse_colour(std::string_view text) {
 
 std::span<const NamedMaterial> named_materials() {
     static const std::array<NamedMaterial, 7> materials{{
-        {"steel", {0.6, 0.4, 0.001}, 7850, hex_colour(0xaab3bd)},
-        {"rubber", {0.85, 1, 0.02}, 1100, hex_colour(0xd9534a)},
-        {"ice", {0.1, 0.02, 0}, 917, hex_colour(0xbfe6f5)},
-        {"wood", {0.35, 0.45, 0.005}, 650, hex_colour(0xc8975a)},
-        {"glass", {0.9, 0.3, 0.001}, 2500, hex_colour(0x8fd3c7)},
-        {"stone", {0.15, 0.7, 0.01}, 2600, hex_colour(0x97928a)},
-        {"plastic", {0.5, 0.3, 0.003}, 1050, hex_colour(0xf2c14e)},
+        {"steel", {0.6, 0.4, 0.001, 0.6}, 7850, hex_colour(0xaab3bd)},
+        {"rubber", {0.85, 1, 0.02, 1.15}, 1100, hex_colour(0xd9534a)},
+        {"ice", {0.1, 0.02, 0, 0.08}, 917, hex_colour(0xbfe6f5)},
+        {"wood", {0.35, 0.45, 0.005, 0.55}, 650, hex_colour(0xc8975a)},
+        {"glass", {0.9, 0.3, 0.001, 0.7}, 2500, hex_colour(0x8fd3c7)},
+        {"stone", {0.15, 0.7, 0.01, 0.8}, 2600, hex_colour(0x97928a)},
+        {"plastic", {0.5, 0.3, 0.003, 0.4}, 1050, hex_colour(0xf2c14e)},
     }};
     return materials;
 }
@@ -42,6 +42,14 @@ void set_material(SceneBody& body, const NamedMaterial& material) {
     body.material = material.material;
     body.density = material.density;
     body.mass.reset();
+}
+
+void set_friction(SceneBody& body, double friction) {
+    for (const NamedMaterial& named : named_materials())
+        if (named.name == body.material_name && named.material.static_friction == body.material.static_friction &&
+            named.material.friction != friction)
+            body.material.static_friction = 0;
+    body.material.friction = friction;
 }
 
 Vec3 colour_of(const SceneBody& body) {

@@ -13,7 +13,7 @@ namespace carom::inline scenes {
 enum class Face : std::uint8_t { plus_x, minus_x, plus_y, minus_y, plus_z, minus_z };
 
 /// Text on a body, centred on one face of its bounding box. It stands upright on the four sides, and on the top and
-/// the bottom its head points along -z and +z.
+/// the bottom its head points along -z and +z, or the other way if the viewer would see that upside down.
 struct Label {
     std::string text; ///< UTF-8, perhaps of several lines. Empty: no label.
     Face face = Face::plus_z;
@@ -38,6 +38,9 @@ struct SceneBody {
     std::optional<Vec3> colour; ///< sRGB from 0 to 1. See colour_of.
     double opacity = 1;         ///< Zero is invisible.
     Label label;
+    double linear_drag = 0;                 ///< N s/m.
+    std::optional<double> drag_coefficient; ///< Absent: the shape's own.
+    double charge = 0;                      ///< C.
 
     bool operator==(const SceneBody&) const = default;
 };
@@ -54,6 +57,8 @@ std::span<const NamedMaterial> named_materials();
 
 /// Gives the body the material's name, coefficients and density.
 void set_material(SceneBody& body, const NamedMaterial& material);
+/// A static friction that came with a named material gives way to a friction of the body's own.
+void set_friction(SceneBody& body, double friction);
 
 /// 0xrrggbb as red, green and blue from 0 to 1.
 Vec3 hex_colour(unsigned hex);

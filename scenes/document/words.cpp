@@ -23,7 +23,8 @@ Words words_for(Face) {
 }
 
 Words words_for(JointKind) {
-    static constexpr std::string_view words[]{"rod", "rope", "spring", "ball", "hinge", "slider", "weld"};
+    static constexpr std::string_view words[]{"rod",    "rope", "spring", "ball",   "hinge",
+                                              "slider", "weld", "grab",   "pulley", "gear"};
     return words;
 }
 
@@ -55,6 +56,33 @@ Words words_for(TrackAction) {
 
 Words words_for(Pattern) {
     static constexpr std::string_view words[]{"grid", "stack", "burst"};
+    return words;
+}
+
+Words words_for(Flat) {
+    static constexpr std::string_view words[]{"none", "yz", "xz", "xy"};
+    return words;
+}
+
+Words words_for(ForceKind) {
+    static constexpr std::string_view words[]{"weight",   "normal",      "friction", "joint",    "drag",
+                                              "buoyancy", "gravitation", "electric", "magnetic", "applied"};
+    return words;
+}
+
+Words words_for(MeterKind) {
+    static constexpr std::string_view words[]{"ruler", "protractor", "gate"};
+    return words;
+}
+
+Words words_for(Keep) {
+    static constexpr std::string_view words[]{"last", "first", "change", "max", "min"};
+    return words;
+}
+
+Words scene_joint_words() {
+    static constexpr std::string_view words[]{"rod",    "rope", "spring", "ball", "hinge",
+                                              "slider", "weld", "pulley", "gear"};
     return words;
 }
 

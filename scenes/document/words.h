@@ -11,13 +11,19 @@ using Words = std::span<const std::string_view>;
 Words words_for(ShapeForm);
 Words words_for(Motion);
 Words words_for(Face);
-Words words_for(JointKind); ///< Without the grab, which no file holds.
+Words words_for(JointKind);
 Words words_for(ExitRule);
 Words words_for(Interpolation);
 Words words_for(Loop);
 Words words_for(BindingTarget);
 Words words_for(TrackAction);
 Words words_for(Pattern);
+Words words_for(Keep);
+Words words_for(MeterKind);
+Words words_for(Flat);
+Words words_for(ForceKind);
+/// The kinds of joint without the grab, which no scene holds.
+Words scene_joint_words();
 
 template <class Enum>
 std::string_view word_for(Enum value) {

@@ -5,26 +5,50 @@ namespace carom::inline scenes {
 namespace {
 
 /// The first of these is for a [[body.copy]] alone, and the last four are not.
-constexpr std::string_view body_keys[]{"number",      "name",
-                                       "shape",       "radius",
-                                       "position",    "velocity",
-                                       "restitution", "friction",
-                                       "size",        "normal",
-                                       "formula",     "bounds",
-                                       "parameters",  "file",
-                                       "part",        "vertices",
-                                       "triangles",   "scale",
-                                       "rotation",    "orientation",
-                                       "spin",        "motion",
-                                       "material",    "density",
-                                       "mass",        "rolling_friction",
-                                       "sensor",      "stoppable",
-                                       "rumble",      "colour",
-                                       "color",       "opacity",
-                                       "label",       "true_size",
-                                       "height",      "piece",
-                                       "grid",        "stack",
-                                       "burst",       "copy"};
+constexpr std::string_view body_keys[]{"number",
+                                       "name",
+                                       "shape",
+                                       "radius",
+                                       "position",
+                                       "velocity",
+                                       "restitution",
+                                       "friction",
+                                       "size",
+                                       "normal",
+                                       "formula",
+                                       "bounds",
+                                       "parameters",
+                                       "file",
+                                       "part",
+                                       "vertices",
+                                       "triangles",
+                                       "scale",
+                                       "rotation",
+                                       "orientation",
+                                       "spin",
+                                       "motion",
+                                       "material",
+                                       "density",
+                                       "mass",
+                                       "rolling_friction",
+                                       "sensor",
+                                       "stoppable",
+                                       "rumble",
+                                       "colour",
+                                       "color",
+                                       "opacity",
+                                       "label",
+                                       "true_size",
+                                       "height",
+                                       "piece",
+                                       "static_friction",
+                                       "linear_drag",
+                                       "drag_coefficient",
+                                       "charge",
+                                       "grid",
+                                       "stack",
+                                       "burst",
+                                       "copy"};
 
 Vec3 read_colour(const TomlValue& value) {
     if (value.is_list()) {
@@ -71,16 +95,21 @@ BodyState read_state(const TomlTable& table, BodyState state) {
     return state;
 }
 
-void read_matter(const TomlTable& table, SceneBody& body) {
+void read_matter(const TomlTable& table, const ReadContext& context, SceneBody& body) {
     if (const auto material = table.find("material")) {
         std::vector<std::string_view> names;
         for (const NamedMaterial& known : named_materials())
             names.push_back(known.name);
         set_material(body, named_materials()[material->choice(names)]);
+        if (!context.defaults().static_friction)
+            body.material.static_friction = 0;
+        if (const auto friction = table.find("friction"))
+            set_friction(body, friction->number());
     }
     table.read("restitution", body.material.restitution);
     table.read("friction", body.material.friction);
     table.read("rolling_friction", body.material.rolling_friction);
+    table.read("static_friction", body.material.static_friction);
     table.read("density", body.density);
     table.read("mass", body.mass);
 }
@@ -145,7 +174,10 @@ SceneBody read_description(const TomlTable& table, ReadContext& context, const S
     if (whole)
         body.motion = usual_motion(body, false);
     read_word(table, "motion", body.motion);
-    read_matter(table, body);
+    read_matter(table, context, body);
+    table.read("linear_drag", body.linear_drag);
+    table.read("drag_coefficient", body.drag_coefficient);
+    table.read("charge", body.charge);
     table.read("stoppable", body.stoppable);
     table.read("rumble", body.rumble);
     if (const auto colour = read_colour_key(table))

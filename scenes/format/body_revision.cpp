@@ -16,7 +16,8 @@ bool can_change_into(const SceneBody& base, const SceneBody& body) {
     ShapeSpec solid = base.shape;
     solid.scale = body.shape.scale;
     return base.shape.form == body.shape.form && ((!solid.solid && !solid.pieces) || solid == body.shape) &&
-           base.material_name == body.material_name && (body.mass || !base.mass) && (body.colour || !base.colour);
+           base.material_name == body.material_name && (body.mass || !base.mass) && (body.colour || !base.colour) &&
+           (body.drag_coefficient || !base.drag_coefficient);
 }
 
 /// The description that gives every copy what has been done to one.

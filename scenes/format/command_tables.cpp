@@ -5,16 +5,17 @@ namespace {
 
 /// In the order of Command's alternatives.
 constexpr std::string_view command_words[]{
-    "add_bodies", "remove_bodies",    "edit_bodies",   "set_states",   "set_world",    "set_pair",
-    "set_joint",  "remove_joint",     "set_track",     "remove_track", "set_bindings", "set_watches",
-    "set_script", "set_presentation", "apply_impulse", "apply_force",  "grab",         "move_grab",
-    "release",    "control_track",    "evaluate"};
+    "add_bodies",    "remove_bodies",    "edit_bodies",    "set_states",   "set_world",    "set_pair",
+    "set_joint",     "remove_joint",     "set_track",      "remove_track", "set_bindings", "set_watches",
+    "set_script",    "set_presentation", "set_parameters", "set_formula",  "set_measures", "set_force",
+    "remove_force",  "apply_impulse",    "apply_force",    "grab",         "move_grab",    "release",
+    "control_track", "evaluate"};
 static_assert(std::size(command_words) == std::variant_size_v<Command>);
 
 // Each kind lists its members once, for a Writer or a Reader to visit.
 
 void members(auto& member, AddBodies& c) {
-    member("bodies", c.bodies), member("joints", c.joints), member("pairs", c.pairs);
+    member("bodies", c.bodies), member("joints", c.joints), member("pairs", c.pairs), member("forces", c.forces);
 }
 void members(auto& member, RemoveBodies& c) {
     member("names", c.names);
@@ -44,6 +45,12 @@ void members(auto& member, SetJoint& c) {
 void members(auto& member, RemoveJoint& c) {
     member("name", c.name);
 }
+void members(auto& member, SetForce& c) {
+    member("force", c.force);
+}
+void members(auto& member, RemoveForce& c) {
+    member("name", c.name);
+}
 void members(auto& member, SetTrack& c) {
     member("track", c.track);
 }
@@ -61,6 +68,12 @@ void members(auto& member, SetScript& c) {
 }
 void members(auto& member, SetPresentation& c) {
     member("presentation", c.presentation);
+}
+// These two start a new run, so no recording holds them.
+void members(auto&, SetParameters&) {}
+void members(auto&, SetFormula&) {}
+void members(auto& member, SetMeasures& c) {
+    member("measures", c.measures);
 }
 void members(auto& member, ApplyImpulse& c) {
     member("body", c.body), member("impulse", c.impulse), member("point", c.point);
@@ -114,14 +127,25 @@ struct Writer {
     auto written(const OneOf<std::string, double, bool, Vec3, Quat> auto& value) const { return value; }
     static std::string_view written(Loop loop) { return word_for(loop); }
     TomlFields written(const SceneBody& body) const { return body_fields(body, context); }
-    static TomlFields written(const SceneWorld& world) { return world_fields(world); }
+    static TomlFields written(const SceneWorld& world) {
+        TomlFields table = world_fields(world);
+        return world.physics.fluids.empty() ? table : table.add("fluid", each(world.physics.fluids, fluid_fields));
+    }
+    static TomlFields written(const SceneForce& force) { return force_fields(force); }
     static TomlFields written(const ScenePair& pair) { return pair_fields(pair); }
     static TomlFields written(const SceneJoint& joint) { return joint_fields(joint); }
     static TomlFields written(const Track& track) { return track_fields(track); }
     static TomlFields written(const Binding& binding) { return binding_fields(binding); }
     static TomlFields written(const RiskWatch& watch) { return watch_fields(watch); }
+    static TomlFields written(const SceneMeasure& measure) { return measure_fields(measure); }
     static TomlFields written(const Presentation& presentation) {
         TomlFields table = presentation_fields(presentation);
+        if (presentation.handout != Handout{})
+            table.add("handout", handout_fields(presentation.handout));
+        if (!presentation.plots.empty())
+            table.add("plot", each(presentation.plots, plot_fields));
+        if (!presentation.meters.empty())
+            table.add("meter", each(presentation.meters, meter_fields));
         return presentation.camera ? table.add("camera", camera_fields(*presentation.camera)) : table;
     }
     TomlFields written(OneOf<BodyEdit, StateChange> auto& item) const {
@@ -180,11 +204,13 @@ struct Reader {
     static void read(const TomlValue& from, Track& to) { to = read_track(from.table()); }
     static void read(const TomlValue& from, Binding& to) { to = read_binding(from.table()); }
     static void read(const TomlValue& from, RiskWatch& to) { to = read_watch(from.table()); }
+    static void read(const TomlValue& from, SceneForce& to) { to = read_force(from.table()); }
+    static void read(const TomlValue& from, SceneMeasure& to) { to = read_measure(from.table()); }
     static void read(const TomlValue& from, SceneJoint& to) {
         to = read_joint(from.table(), [](const TomlValue& name) -> SceneBody { name.fail("give local_anchors here"); });
     }
     static void read(const TomlValue& from, Presentation& to) {
-        from.table().allow({"title", "description", "controls", "camera"});
+        from.table().allow({"title", "description", "controls", "camera", "handout", "plot", "meter"});
         to = read_presentation(from.table());
     }
     void read(const TomlValue& from, OneOf<BodyEdit, StateChange> auto& to) const {

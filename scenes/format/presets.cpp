@@ -27,6 +27,8 @@ std::vector<Preset> presets() {
         const TomlFile parsed{text, preset.name};
         parsed.root().read("title", preset.title);
         parsed.root().read("description", preset.description);
+        if (const auto handout = parsed.root().find("handout"))
+            handout->table().read("topic", preset.topic);
         list.insert(preset.name == default_preset ? list.begin() : list.end(), preset);
     }
     return list;

@@ -16,6 +16,7 @@ struct Preset {
     std::string title;
     std::string description; ///< What to watch for.
     std::string_view text;
+    std::string topic; ///< Of a lesson; empty for any other preset.
 };
 
 /// The default first, then by name. No scene is loaded to make the list.

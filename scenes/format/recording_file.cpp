@@ -119,15 +119,19 @@ std::string recording_text(const Recording& recording, const std::string& path) 
     // The script is written out in full: a later change to its file must not change the replay.
     Scene scene = recording.scene;
     scene.script.file.clear();
-    const WriteContext context{folder_for(path)};
+    // Its commands are read with the defaults of the text above them.
+    const std::string text = scene_text(scene, path);
+    const WriteContext context{folder_for(path), scene.wording && scene.wording->has_formulas
+                                                     ? SceneSource{text, path, {}}.context().version.value_or(1)
+                                                     : format_version};
     std::vector<TomlFields> inputs;
     for (const RecordedInput& input : recording.inputs)
         inputs.push_back(input_fields(input, context));
-    return scene_text(scene, path) + TomlFields{}
-                                         .add("ticks", recording.ticks)
-                                         .add("input", inputs)
-                                         .add("checksums", checksum_lines(recording.checksums), {})
-                                         .section("[recording]");
+    return text + TomlFields{}
+                      .add("ticks", recording.ticks)
+                      .add("input", inputs)
+                      .add("checksums", checksum_lines(recording.checksums), {})
+                      .section("[recording]");
 }
 
 void save_recording(const Recording& recording, const std::string& path) {

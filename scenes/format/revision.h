@@ -38,4 +38,8 @@ private:
 
 void revise_bodies(Revision& revision);
 
+/// `was` are the parameters that the file has.
+SceneFile with_parameters_written(SceneFile file, const std::vector<SceneParameter>& was,
+                                  const std::vector<SceneParameter>& now);
+
 } // namespace carom::inline scenes

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "scenes/document/scene.h"
+#include "scenes/document/command.h"
 
 #include <carom/error.h>
+
+#include <map>
 
 namespace carom::inline scenes {
 
@@ -36,7 +38,8 @@ Scene parse_scene(std::string_view text, const std::string& path, const ReadOpti
 /// Reads a scene file or, if there is no such file, the preset of that name.
 Scene load_scene(const std::string& path_or_preset, const ReadOptions& options = {});
 
-/// Text that parse_scene turns into an equal scene. Files are named relative to the folder of `path`, if there is one.
+/// Text that parse_scene turns into an equal scene. A scene that was read with formulas for numbers keeps its own text.
+/// Files are named relative to the folder of `path`, if there is one.
 /// It also suits the clipboard.
 std::string scene_text(const Scene& scene, const std::string& path = "");
 
@@ -47,6 +50,28 @@ struct SceneFile {
     /// Those that it describes, so that saving neither reads nor bakes them again.
     std::vector<SolidSourcePtr> solids;
 };
+
+/// A number that a file gives as a formula.
+struct WrittenFormula {
+    std::string text;
+    double value = 0;
+};
+
+/// See SceneSetup::wording.
+struct Wording {
+    SceneFile file;
+    bool has_formulas = false;
+    bool reworded = false; ///< It has changes that the file which was opened lacks.
+    /// Those that SetFormula can reach, by formula_path.
+    std::map<std::string, WrittenFormula> formulas;
+};
+
+/// Such as "body.ball.velocity.x". The text of `place` is ignored.
+std::string formula_path(const SetFormula& place);
+
+// The scene that its own text gives after such a change. They throw Error, which names no file.
+Scene with_parameters(const Scene& scene, const std::vector<SceneParameter>& parameters);
+Scene with_formula(const Scene& scene, const SetFormula& formula);
 
 /// The file that `scene` makes at `path`, with no more of `original` changed than must be. Nothing is written.
 SceneFile revised(const SceneFile& original, const Scene& scene, const std::string& path);

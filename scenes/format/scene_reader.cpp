@@ -1,3 +1,5 @@
+#include "scenes/document/parameters.h"
+#include "scenes/document/readings.h"
 #include "scenes/document/references.h"
 #include "scenes/format/presets.h"
 #include "scenes/format/scene_source.h"
@@ -48,6 +50,8 @@ public:
         }
     }
 
+    bool has(const std::string& name) const { return indices_.contains(name); }
+
     std::size_t find(const TomlValue& name) const {
         if (const auto found = indices_.find(name.text()); found != indices_.end())
             return found->second;
@@ -88,6 +92,13 @@ public:
         }
         if (const auto& camera = scene_.presentation.camera; camera && !camera->follow.empty())
             bodies_.find(root_.at("camera").table().at("follow"));
+        if (const auto handout = root_.find("handout"))
+            bodies_.find_all(handout->table().find("diagrams"));
+        for (const TomlTable& meter : root_.tables("meter"))
+            for (const TomlValue& name : meter.find("bodies") ? meter.at("bodies").list() : std::vector<TomlValue>{})
+                if (!name.text().empty())
+                    bodies_.find(name);
+        read_readings();
     }
 
 private:
@@ -141,6 +152,11 @@ private:
             joints_.add(scene_.joints.back().name, table);
         }
         joints_.complete(scene_.joints, [](const SceneJoint& joint) { return word_for(joint.kind); });
+        const std::vector<TomlTable> tables = root_.tables("joint");
+        for (const TomlTable& table : tables)
+            if (const auto geared = table.find("joints"))
+                for (const TomlValue& name : geared->list())
+                    with_place(table, [&] { check_geared(name.text(), &scene_.joints[joints_.find(name)]); });
     }
 
     void read_tracks() {
@@ -169,6 +185,25 @@ private:
                     table.fail("range", fmt::format("{} has no range {}", cited(track.name), cited(binding.range)));
             }
         }
+    }
+
+    void read_readings() {
+        const NameTest is_body = [&](const std::string& name) { return bodies_.has(name); };
+        Names forces{"force"};
+        for (const TomlTable& table : root_.tables("force")) {
+            const SceneForce& force = scene_.forces.emplace_back(read_force(table));
+            bodies_.find(table.at("body"));
+            with_place(table, [&] { check(force, {scene_, is_body}); });
+            forces.add(force.name, table);
+        }
+        forces.complete(scene_.forces, [](const SceneForce&) { return "force"; });
+        for (const TomlTable& table : root_.tables("measure")) {
+            const SceneMeasure measure = read_measure(table);
+            with_place(table, [&] { check(measure, {scene_, is_body}); });
+            scene_.measures.push_back(measure);
+        }
+        for (const TomlTable& table : root_.tables("plot"))
+            with_place(table, [&] { check(read_plot(table), {scene_, is_body}); });
     }
 
     /// A body that is told where to be is kinematic, unless the file says otherwise.
@@ -210,9 +245,18 @@ std::string file_or_preset_bytes(const std::string& name) {
 }
 
 SceneSource::SceneSource(std::string_view bytes, const std::string& path, const ReadOptions& options)
-    : file_{scene_file_text(bytes, path), path.empty() ? "scene" : path}, context_{.folder = absolute_path(
-                                                                                       parent_folder(path)),
-                                                                                   .options = options} {
+    : SceneSource{bytes, path, path.empty() ? "scene" : path, options} {}
+
+SceneSource::SceneSource(const SceneFile& file) : SceneSource{file.bytes, file.path, "", {}} {
+    context_.revising = true;
+    for (const SolidSourcePtr& solid : file.solids)
+        context_.remember(solid);
+}
+
+SceneSource::SceneSource(std::string_view bytes, const std::string& path, const std::string& name,
+                         const ReadOptions& options)
+    : original_{path.empty() ? "" : absolute_path(path), std::string{bytes}}, file_{scene_file_text(bytes, path), name},
+      context_{.folder = absolute_path(parent_folder(path)), .options = options} {
     if (root().keys().empty())
         throw Error{file_.name() + ": the file holds no scene"};
     for (const std::string& assignment : options.overrides)
@@ -225,20 +269,80 @@ SceneSource::SceneSource(std::string_view bytes, const std::string& path, const 
 Scene SceneSource::read_scene() {
     if (root().find("assembly"))
         root().fail("assembly", "this file is an assembly, not a scene to simulate: open it with carom assembly");
-    root().allow({"version", "title", "description", "controls", "world", "camera", "body", "pair", "joint", "track",
-                  "binding", "watch", "script", "recording"});
+    root().allow({"version",   "title", "description", "controls", "world",   "camera", "body",
+                  "pair",      "joint", "track",       "binding",  "watch",   "script", "recording",
+                  "parameter", "fluid", "force",       "measure",  "handout", "plot",   "meter"});
+    read_parameters();
     Scene scene;
+    scene.parameters = parameters_;
     scene.presentation = read_presentation(root());
     if (const auto world = root().find("world"))
         scene.world = read_world(world->table());
+    if (!scene.world.physics.fluids.empty())
+        root().at("world").table().fail("fluid", "write [[fluid]], outside the world's table");
+    read_fluids(root(), scene.world);
     ListReader{root(), scene, origins_}.read(context_);
     if (const auto script = root().find("script"))
         scene.script = read_script(script->table());
+    scene.script.version = context_.version.value_or(1);
+    if (const auto version = root().find("script") ? root().at("script").table().find("version") : std::nullopt)
+        scene.script.version = static_cast<int>(version->integer(1, format_version));
+    scene.wording = {std::make_shared<const Wording>(wording_of(scene))};
     return scene;
 }
 
+void SceneSource::read_parameters() {
+    file_.formula_value = [this](const std::string& text) {
+        const auto known = formulas_.find(text);
+        return known != formulas_.end() ? known->second : formulas_[text] = value_of(text, parameters_);
+    };
+    Names names{"parameter"};
+    for (const TomlTable& table : root().tables("parameter")) {
+        if (parameters_.size() == max_parameters)
+            table.value().fail("a scene holds at most " + counted(max_parameters, "parameter"));
+        parameters_.push_back(read_parameter(table));
+        names.add(parameters_.back().name, table);
+    }
+}
+
+Wording SceneSource::wording_of(const Scene& scene) const {
+    Wording wording{original_, !formulas_.empty()};
+    wording.file.solids = solids_of(scene);
+    if (formulas_.empty())
+        return wording;
+    const auto note = [&](const TomlValue& value, const SetFormula& place) {
+        if (const auto known = value.is_text() ? formulas_.find(value.text()) : formulas_.end();
+            known != formulas_.end())
+            wording.formulas[formula_path(place)] = {known->first, known->second};
+    };
+    const auto note_table = [&](const TomlTable& table, const std::string& kind, const std::string& name) {
+        for (const std::string_view key : table.keys()) {
+            const TomlValue value = table.at(key);
+            note(value, {kind, name, std::string{key}});
+            if (value.is_list() && value.list().size() == 3)
+                for (const int axis : {0, 1, 2})
+                    note(value.list()[static_cast<std::size_t>(axis)], {kind, name, std::string{key}, axis});
+        }
+    };
+    if (const auto world = root().find("world"))
+        note_table(world->table(), "world", "");
+    const std::vector<TomlTable> bodies = root().tables("body"), joints = root().tables("joint");
+    for (std::size_t index = 0; index < origins_.size(); ++index)
+        if (origins_[index].number == 0)
+            note_table(bodies[origins_[index].table], "body", scene.bodies[index].name);
+    for (std::size_t index = 0; index < joints.size(); ++index)
+        note_table(joints[index], "joint", scene.joints[index].name);
+    const std::vector<TomlTable> pairs = root().tables("pair");
+    for (std::size_t index = 0; index < pairs.size(); ++index)
+        note_table(pairs[index], "pair", pair_name(scene.pairs[index]));
+    std::size_t number = 0;
+    for (const TomlTable& fluid : root().tables("fluid"))
+        note_table(fluid, "fluid", std::to_string(++number));
+    return wording;
+}
+
 SceneScript SceneSource::read_script(const TomlTable& table) {
-    table.allow({"source", "file"});
+    table.allow({"source", "file", "version"});
     if (const auto file = table.find("file")) {
         if (table.find("source"))
             file->fail("give either it or source");

@@ -13,13 +13,14 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view frame_keys[]{"anchors", "axis", "local_anchors", "local_axis"};
 
-TomlSpellings scene_spellings() {
+TomlSpellings scene_spellings(const SceneSource& source) {
     return {.groups = {{"rotation", "orientation"},
                        {std::begin(frame_keys), std::end(frame_keys)},
                        {"limits", "lower", "upper"},
-                       {"motor_speed", "max_force"},
+                       {"motor_speed", "motor_target", "max_force"},
                        {"source", "file"}},
-            .synonyms = {{"colour", "color"}}};
+            .synonyms = {{"colour", "color"}},
+            .formulas = source.formulas()};
 }
 
 bool is_absolute(const std::string& written) {
@@ -40,8 +41,8 @@ std::map<std::string, std::string> moved_spellings(const ReadContext& context, c
     return spellings;
 }
 
-/// For joints and tracks. `describe` gives the two tables of an item that the file has, from its table, its old self
-/// and its new.
+/// For joints, forces and tracks. `describe` gives the two tables of an item that the file has, from its table, its old
+/// self and its new.
 template <class Item, class Stem, class Write, class Describe>
 void revise_named(Revision& revision, std::string_view key, std::vector<Item> SceneSetup::*list, Stem stem_of,
                   Write write, Describe describe) {
@@ -81,6 +82,8 @@ bool frame_holds(const TomlTable& table, const SceneJoint& was, const SceneJoint
                  const SceneBody* b) {
     if (was.kind != joint.kind || was.b.empty() != joint.b.empty())
         return false;
+    if (joint.kind == JointKind::gear)
+        return true;
     const SceneJoint read = read_joint(table, [&](const TomlValue& name) { return name.text() == was.a ? *a : *b; });
     return read.anchor_a == joint.anchor_a && read.anchor_b == joint.anchor_b &&
            (read.axis == joint.axis || !has_axis(joint.kind));
@@ -123,23 +126,19 @@ void revise_joints(Revision& revision) {
         describe);
 }
 
-void revise_tracks(Revision& revision) {
-    const auto describe = [](const TomlTable&, const Track& was, const Track& track, TomlFields& before,
-                             TomlFields& after) {
-        if (was != track) {
-            before = track_fields(was);
-            after = track_fields(track);
+/// For forces and tracks, whose names all have one stem.
+template <class Item>
+void revise_items(Revision& revision, std::string_view key, std::vector<Item> SceneSetup::*list,
+                  TomlFields (*write)(const Item&)) {
+    const auto describe = [&](const TomlTable&, const Item& was, const Item& item, TomlFields& before,
+                              TomlFields& after) {
+        if (was != item) {
+            before = write(was);
+            after = write(item);
         }
     };
     revise_named(
-        revision, "track", &SceneSetup::tracks, [](const Track&) { return "track"; }, track_fields, describe);
-}
-
-template <class Item>
-std::vector<TomlFields> each(const std::vector<Item>& items, TomlFields (*write)(const Item&)) {
-    std::vector<TomlFields> tables;
-    std::ranges::transform(items, std::back_inserter(tables), write);
-    return tables;
+        revision, key, list, [&](const Item&) { return key; }, write, describe);
 }
 
 void add_opening(TomlFields& fields, const Scene& scene) {
@@ -147,12 +146,17 @@ void add_opening(TomlFields& fields, const Scene& scene) {
     fields.add_section("world", world_fields(scene.world));
     if (scene.presentation.camera)
         fields.add_section("camera", camera_fields(*scene.presentation.camera));
+    fields.add_section("handout", handout_fields(scene.presentation.handout));
 }
 
 void add_ending(TomlFields& fields, const Scene& scene) {
     fields.add_sections("pair", each(scene.pairs, pair_fields));
+    fields.add_sections("fluid", each(scene.world.physics.fluids, fluid_fields));
     fields.add_sections("binding", each(scene.bindings, binding_fields));
     fields.add_sections("watch", each(scene.watches, watch_fields));
+    fields.add_sections("measure", each(scene.measures, measure_fields));
+    fields.add_sections("plot", each(scene.presentation.plots, plot_fields));
+    fields.add_sections("meter", each(scene.presentation.meters, meter_fields));
 }
 
 void revise_script(Revision& revision) {
@@ -164,16 +168,13 @@ void revise_script(Revision& revision) {
         revision.after.add_section("script", script_fields(revision.scene.script, revision.context));
 }
 
-Scene read_again(SceneSource& source, const SceneFile& file) {
-    source.context().revising = true;
-    for (const SolidSourcePtr& solid : file.solids)
-        source.context().remember(solid);
-    return source.read_scene();
-}
-
-std::string revised_bytes(const SceneFile& original, const Scene& scene, const std::string& path) {
-    SceneSource source{original.bytes, original.path, {}};
-    const Scene old = read_again(source, original);
+std::string revised_bytes(const SceneFile& original, const Scene& scene, const std::string& path,
+                          bool parameters_agree = false) {
+    SceneSource source{original};
+    const Scene old = source.read_scene();
+    // The parameters come first, so that a number which has only followed them is no edit.
+    if (!parameters_agree && old.parameters != scene.parameters)
+        return revised_bytes(with_parameters_written(original, old.parameters, scene.parameters), scene, path, true);
     const ReadContext& read = source.context();
     Revision revision{
         source, old, scene, {.folder = folder_for(path), .version = read.version.value_or(1), .revising = true}};
@@ -183,19 +184,19 @@ std::string revised_bytes(const SceneFile& original, const Scene& scene, const s
     add_opening(revision.after, scene);
     revise_bodies(revision);
     revise_joints(revision);
-    revise_tracks(revision);
+    revise_items(revision, "force", &SceneSetup::forces, force_fields);
+    revise_items(revision, "track", &SceneSetup::tracks, track_fields);
     add_ending(revision.before, old);
     add_ending(revision.after, scene);
     revise_script(revision);
     // A recording that is saved as a scene is one no more.
     revision.before.add_section("recording", {});
-    return revised_toml(original.bytes, revision.before, revision.after, scene_spellings());
+    return revised_toml(original.bytes, revision.before, revision.after, scene_spellings(source));
 }
 
 bool holds(const SceneFile& file, const Scene& scene) {
-    SceneSource source{file.bytes, file.path, {}};
-    const Scene read = read_again(source, file);
-    return read == scene || scene_text(read) == scene_text(scene);
+    const Scene read = SceneSource{file}.read_scene();
+    return read == scene || plain_scene_text(read) == plain_scene_text(scene);
 }
 
 std::string as_comments(const std::string& bytes) {
@@ -231,7 +232,17 @@ bool AutomaticNames::holds(const std::vector<std::pair<std::string_view, std::st
     return all;
 }
 
-SceneFile revised(const SceneFile& original, const Scene& scene, const std::string& path) {
+SceneFile with_parameters_written(SceneFile file, const std::vector<SceneParameter>& was,
+                                  const std::vector<SceneParameter>& now) {
+    file.bytes = revised_toml(file.bytes, TomlFields{}.add_sections("parameter", each(was, parameter_fields)),
+                              TomlFields{}.add_sections("parameter", each(now, parameter_fields)));
+    return file;
+}
+
+SceneFile revised(const SceneFile& opened, const Scene& scene, const std::string& path) {
+    const Wording* own = scene.wording.get();
+    const SceneFile& original =
+        own && (own->reworded || (own->has_formulas && opened.bytes.empty())) ? own->file : opened;
     SceneFile file{path.empty() ? "" : absolute_path(path), {}, solids_of(scene)};
     if (!original.bytes.empty()) {
         try {
@@ -242,7 +253,7 @@ SceneFile revised(const SceneFile& original, const Scene& scene, const std::stri
             // Such as a link that leads elsewhere by now. The scene is saved all the same, and so is the old text.
         }
     }
-    file.bytes = scene_text(scene, path) + (original.bytes.empty() ? "" : as_comments(original.bytes));
+    file.bytes = plain_scene_text(scene, path) + (original.bytes.empty() ? "" : as_comments(original.bytes));
     return file;
 }
 

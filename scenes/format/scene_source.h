@@ -19,16 +19,26 @@ struct BodyOrigin {
 class SceneSource {
 public:
     SceneSource(std::string_view bytes, const std::string& path, const ReadOptions& options);
+    /// To read again what has been opened before. No script is read, nothing is baked twice, and errors name no file.
+    explicit SceneSource(const SceneFile& file);
 
     TomlTable root() const { return file_.root(); }
     ReadContext& context() { return context_; }
     Scene read_scene();
     /// One for each body that read_scene gave.
     const std::vector<BodyOrigin>& origins() const { return origins_; }
+    /// The formulas that it has found where numbers belong, with their values.
+    const std::map<std::string, double>& formulas() const { return formulas_; }
 
 private:
+    SceneSource(std::string_view bytes, const std::string& path, const std::string& name, const ReadOptions& options);
     SceneScript read_script(const TomlTable& table);
+    void read_parameters();
+    Wording wording_of(const Scene& scene) const;
 
+    SceneFile original_;
+    std::vector<SceneParameter> parameters_;
+    std::map<std::string, double> formulas_;
     TomlFile file_;
     ReadContext context_;
     std::vector<BodyOrigin> origins_;

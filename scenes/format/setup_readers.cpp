@@ -2,6 +2,7 @@
 #include "scenes/format/table_readers.h"
 #include "scenes/io/text.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace carom::inline scenes {
@@ -12,6 +13,7 @@ MaterialOverride read_coefficients(const TomlTable& table) {
     table.read("restitution", material.restitution);
     table.read("friction", material.friction);
     table.read("rolling_friction", material.rolling_friction);
+    table.read("static_friction", material.static_friction);
     return material;
 }
 
@@ -21,6 +23,26 @@ void refuse_unless(bool applies, const TomlTable& table, std::initializer_list<s
     for (const std::string_view key : keys)
         if (!applies && table.find(key))
             table.fail(key, cause);
+}
+
+void refuse_foreign_keys(const TomlTable& table, JointKind kind) {
+    const bool gear = kind == JointKind::gear, pulley = kind == JointKind::pulley;
+    refuse_unless(has_length(kind), table, {"length"}, "only a rod, rope, spring or pulley has one");
+    refuse_unless(kind == JointKind::spring || has_axis(kind), table, {"stiffness", "damping"},
+                  "only a spring, hinge or slider has it");
+    refuse_unless(has_axis(kind), table,
+                  {"axis", "local_axis", "limits", "lower", "upper", "motor_speed", "motor_target", "max_force", "rest",
+                   "friction"},
+                  "only a hinge or slider has it");
+    refuse_unless(pulley, table, {"over"}, "only a pulley has it");
+    refuse_unless(pulley || gear, table, {"ratio"}, "only a pulley or gear has one");
+    refuse_unless(gear, table, {"joints"}, "only a gear has them");
+    refuse_unless(!gear, table, {"bodies", "anchors", "local_anchors"}, "a gear has `joints` instead");
+}
+
+SceneJoint read_gear(const TomlTable& table) {
+    const std::vector<TomlValue> names = table.at("joints").list(2, 2);
+    return {.kind = JointKind::gear, .joints = {names[0].text(), names[1].text()}, .ratio = table.at("ratio").number()};
 }
 
 SceneJoint read_joint_frame(const TomlTable& table, JointKind kind, const BodyFinder& find_body) {
@@ -70,11 +92,16 @@ SceneCamera read_camera(const TomlTable& table) {
 
 SceneWorld read_world(const TomlTable& table) {
     table.allow({"gravity", "step", "time_scale", "sleep", "bounds", "exit", "seed", "restitution", "friction",
-                 "rolling_friction", "broad_phase"});
+                 "rolling_friction", "static_friction", "broad_phase", "plane", "gravitational_constant",
+                 "electric_field", "magnetic_field", "fluid"});
     SceneWorld world{.seed = read_seed(table)};
     table.read("gravity", world.physics.gravity);
     table.read("step", world.physics.step);
     table.read("sleep", world.physics.sleep);
+    read_word(table, "plane", world.physics.flat);
+    table.read("gravitational_constant", world.physics.gravitational_constant);
+    table.read("electric_field", world.physics.electric_field);
+    table.read("magnetic_field", world.physics.magnetic_field);
     world.physics.material = read_coefficients(table);
     if (const auto broad_phase = table.find("broad_phase")) {
         world.physics.broad_phase = lowercase(broad_phase->text());
@@ -88,28 +115,56 @@ SceneWorld read_world(const TomlTable& table) {
     if (const auto bounds = table.find("bounds"))
         world.bounds = bounds->box();
     read_word(table, "exit", world.exit);
+    read_fluids(table, world);
     return checked(table, world);
 }
 
+void read_fluids(const TomlTable& table, SceneWorld& world) {
+    for (const TomlTable& keys : table.tables("fluid")) {
+        keys.allow({"density", "level", "velocity"});
+        Fluid& fluid = world.physics.fluids.emplace_back(Fluid{.density = keys.at("density").number()});
+        keys.read("level", fluid.level);
+        keys.read("velocity", fluid.velocity);
+        with_place(keys, [&] { check(world); });
+    }
+}
+
+SceneForce read_force(const TomlTable& table) {
+    table.allow({"name", "body", "force", "torque", "local", "point"});
+    SceneForce force{.name = read_name(table), .body = table.at("body").text()};
+    for (const auto& [key, vector] : {std::pair{"force", &force.force}, {"torque", &force.torque}})
+        if (const auto value = table.find(key))
+            std::ranges::transform(value->list(3, 3), vector->begin(), read_formula);
+    table.read("local", force.local);
+    table.read("point", force.point);
+    return force;
+}
+
 ScenePair read_pair(const TomlTable& table) {
-    table.allow({"between", "restitution", "friction", "rolling_friction"});
+    table.allow({"between", "restitution", "friction", "rolling_friction", "static_friction"});
     const std::vector<TomlValue> names = table.at("between").list(2, 2);
     return checked(table, ScenePair{names[0].text(), names[1].text(), read_coefficients(table)});
 }
 
 SceneJoint read_joint(const TomlTable& table, const BodyFinder& find_body) {
-    table.allow({"name", "kind", "bodies", "anchors", "axis", "local_anchors", "local_axis", "length", "stiffness",
-                 "damping", "limits", "lower", "upper", "motor_speed", "max_force", "collide", "restitution"});
-    const auto kind = static_cast<JointKind>(table.at("kind").choice(words_for(JointKind{})));
-    refuse_unless(has_length(kind), table, {"length"}, "only a rod, rope or spring has one");
-    refuse_unless(kind == JointKind::spring, table, {"stiffness", "damping"}, "only a spring has it");
-    refuse_unless(has_axis(kind), table, {"axis", "local_axis", "limits", "lower", "upper", "motor_speed", "max_force"},
-                  "only a hinge or slider has it");
-    SceneJoint joint = read_joint_frame(table, kind, find_body);
+    table.allow({"name",      "kind",      "bodies",      "anchors",      "axis",  "local_anchors", "local_axis",
+                 "length",    "stiffness", "damping",     "limits",       "lower", "upper",         "motor_speed",
+                 "max_force", "collide",   "restitution", "motor_target", "rest",  "friction",      "over",
+                 "joints",    "ratio",     "break_force", "break_torque"});
+    const auto kind = enum_for<JointKind>(scene_joint_words()[table.at("kind").choice(scene_joint_words())]);
+    refuse_foreign_keys(table, kind);
+    SceneJoint joint = kind == JointKind::gear ? read_gear(table) : read_joint_frame(table, kind, find_body);
     joint.name = read_name(table);
     table.read("length", joint.length);
-    table.read("stiffness", joint.stiffness);
-    table.read("damping", joint.damping);
+    table.read("stiffness", has_axis(kind) ? joint.axis_stiffness : joint.stiffness);
+    table.read("damping", has_axis(kind) ? joint.axis_damping : joint.damping);
+    table.read("rest", joint.axis_rest);
+    table.read("friction", joint.friction);
+    if (kind == JointKind::pulley)
+        joint.over = {table.at("over").list(2, 2)[0].vector(), table.at("over").list(2, 2)[1].vector()};
+    table.read("ratio", joint.ratio);
+    table.read("break_force", joint.break_force);
+    table.read("break_torque", joint.break_torque);
     if (const auto limits = table.find("limits")) {
         joint.lower = limits->list(2, 2)[0].number();
         joint.upper = limits->list(2, 2)[1].number();
@@ -117,8 +172,9 @@ SceneJoint read_joint(const TomlTable& table, const BodyFinder& find_body) {
     table.read("lower", joint.lower);
     table.read("upper", joint.upper);
     table.read("motor_speed", joint.motor_speed);
-    if (table.find("motor_speed") && !table.find("max_force"))
-        table.fail("motor_speed", "a motor also needs max_force, the most torque or force that it can give");
+    table.read("motor_target", joint.motor_target);
+    refuse_unless(table.find("max_force").has_value(), table, {"motor_speed", "motor_target"},
+                  "a motor also needs max_force, the most torque or force that it can give");
     table.read("max_force", joint.max_force);
     table.read("restitution", joint.restitution);
     table.read("collide", joint.collide);
@@ -200,6 +256,12 @@ Presentation read_presentation(const TomlTable& table) {
     table.read("controls", presentation.controls);
     if (const auto camera = table.find("camera"))
         presentation.camera = read_camera(camera->table());
+    if (const auto handout = table.find("handout"))
+        presentation.handout = read_handout(handout->table());
+    for (const TomlTable& plot : table.tables("plot"))
+        presentation.plots.push_back(read_plot(plot));
+    for (const TomlTable& meter : table.tables("meter"))
+        presentation.meters.push_back(read_meter(meter));
     return presentation;
 }
 

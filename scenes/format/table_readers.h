@@ -19,10 +19,11 @@ class MeshFile;
 /// own defaults, so that no number in it or in its script changes its meaning.
 struct VersionDefaults {
     bool true_size = true;
+    bool static_friction = true; ///< Of the named materials.
 };
 
 inline VersionDefaults version_defaults(int version) {
-    return {.true_size = version >= 2};
+    return {.true_size = version >= 2, .static_friction = version >= 2};
 }
 
 /// What the tables of one file share.
@@ -99,13 +100,25 @@ std::vector<BodyCopy> read_copies(const TomlTable& table, const SceneBody& body,
 using BodyFinder = std::function<SceneBody(const TomlValue&)>;
 
 SceneWorld read_world(const TomlTable& table);
+/// Adds the [[fluid]] tables of `table` to the world.
+void read_fluids(const TomlTable& table, SceneWorld& world);
+/// What it names is not checked.
+SceneForce read_force(const TomlTable& table);
 ScenePair read_pair(const TomlTable& table);
 /// `find_body` is asked only for anchors and axes that are given in the world.
 SceneJoint read_joint(const TomlTable& table, const BodyFinder& find_body);
 Track read_track(const TomlTable& table);
 Binding read_binding(const TomlTable& table);
 RiskWatch read_watch(const TomlTable& table);
-/// The title, description, controls and camera keys of `table`.
+SceneParameter read_parameter(const TomlTable& table);
+/// A formula that is worked out as the scene runs. A plain number will do.
+std::string read_formula(const TomlValue& value);
+// What their formulas name is not checked.
+SceneMeasure read_measure(const TomlTable& table);
+ScenePlot read_plot(const TomlTable& table);
+Handout read_handout(const TomlTable& table);
+Meter read_meter(const TomlTable& table);
+/// The title, description, controls, camera, handout, plot and meter keys of `table`.
 Presentation read_presentation(const TomlTable& table);
 
 /// The key under which a binding's subject is written; empty for gravity.

@@ -4,6 +4,7 @@
 #include "scenes/document/words.h"
 #include "scenes/format/table_readers.h"
 #include "scenes/io/paths.h"
+#include "scenes/io/text.h"
 
 #include <fmt/core.h>
 
@@ -75,17 +76,23 @@ void add_pieces(TomlFields& fields, const ShapePieces& pieces, const WriteContex
     fields.add_sections("piece", std::move(tables));
 }
 
-void add_matter(TomlFields& fields, const SceneBody& body) {
+void add_matter(TomlFields& fields, const SceneBody& body, const WriteContext& context) {
     SceneBody usual;
     for (const NamedMaterial& material : named_materials())
         if (material.name == body.material_name)
             set_material(usual, material);
+    if (!version_defaults(context.version).static_friction || body.material.friction != usual.material.friction)
+        usual.material.static_friction = 0;
     add_name(fields, "material", usual.material_name);
     fields.add("density", body.density, usual.density)
         .add("mass", body.mass)
         .add("restitution", body.material.restitution, usual.material.restitution)
         .add("friction", body.material.friction, usual.material.friction)
-        .add("rolling_friction", body.material.rolling_friction, usual.material.rolling_friction);
+        .add("static_friction", body.material.static_friction, usual.material.static_friction)
+        .add("rolling_friction", body.material.rolling_friction, usual.material.rolling_friction)
+        .add("linear_drag", body.linear_drag, 0.0)
+        .add("drag_coefficient", body.drag_coefficient)
+        .add("charge", body.charge, 0.0);
 }
 
 void add_label(TomlFields& fields, const Label& label) {
@@ -103,6 +110,7 @@ void add_label(TomlFields& fields, const Label& label) {
 void add_coefficients(TomlFields& fields, const MaterialOverride& material) {
     fields.add("restitution", material.restitution)
         .add("friction", material.friction)
+        .add("static_friction", material.static_friction)
         .add("rolling_friction", material.rolling_friction);
 }
 
@@ -132,8 +140,12 @@ void add_limits_and_motor(TomlFields& fields, const SceneJoint& joint) {
         fields.add("lower", joint.lower);
     else if (std::isfinite(joint.upper))
         fields.add("upper", joint.upper);
-    if (joint.motor_speed != 0 || joint.max_force != 0)
-        fields.add("motor_speed", joint.motor_speed).add("max_force", joint.max_force);
+    if (joint.motor_speed != 0 || joint.max_force != 0 || joint.motor_target)
+        fields.add("motor_target", joint.motor_target)
+            .add("motor_speed", joint.motor_speed)
+            .add("max_force", joint.max_force);
+    fields.add("stiffness", joint.axis_stiffness, 0.0).add("damping", joint.axis_damping, 0.0);
+    fields.add("rest", joint.axis_rest, 0.0).add("friction", joint.friction, 0.0);
 }
 
 } // namespace
@@ -178,7 +190,7 @@ TomlFields body_fields(const SceneBody& body, const WriteContext& context, bool 
     add_shape(fields, body.shape, context);
     add_state(fields, body.state);
     add_word(fields, "motion", body.motion, usual_motion(body, driven));
-    add_matter(fields, body);
+    add_matter(fields, body, context);
     fields.add("sensor", body.sensor, false).add("stoppable", body.stoppable, true).add("rumble", body.rumble, 0.0);
     add_colour(fields, body.colour);
     fields.add("opacity", body.opacity, 1.0);
@@ -196,9 +208,34 @@ TomlFields world_fields(const SceneWorld& world) {
         .add("sleep", world.physics.sleep, usual.physics.sleep)
         .add("bounds", world.bounds);
     add_word(fields, "exit", world.exit, usual.exit);
+    add_word(fields, "plane", world.physics.flat, Flat::no);
+    fields.add("gravitational_constant", world.physics.gravitational_constant, 0.0)
+        .add("electric_field", world.physics.electric_field, Vec3{0})
+        .add("magnetic_field", world.physics.magnetic_field, Vec3{0});
     fields.add("seed", static_cast<std::int64_t>(world.seed), static_cast<std::int64_t>(usual.seed))
         .add("broad_phase", world.physics.broad_phase, usual.physics.broad_phase);
     add_coefficients(fields, world.physics.material);
+    return fields;
+}
+
+TomlFields fluid_fields(const Fluid& fluid) {
+    TomlFields fields;
+    fields.add("density", fluid.density);
+    if (fluid.level != infinity)
+        fields.add("level", fluid.level);
+    fields.add("velocity", fluid.velocity, Vec3{0});
+    return fields;
+}
+
+TomlFields force_fields(const SceneForce& force) {
+    TomlFields fields;
+    add_name(fields, "name", force.name);
+    fields.add("body", force.body);
+    for (const auto& [key, vector] : {std::pair{"force", force.force}, {"torque", force.torque}}) {
+        fields.add_text(key, toml_list({formula_text(vector[0]), formula_text(vector[1]), formula_text(vector[2])}));
+        fields.entries().back().usual = vector == SceneForce{}.force;
+    }
+    fields.add("local", force.local, false).add("point", force.point);
     return fields;
 }
 
@@ -211,9 +248,15 @@ TomlFields pair_fields(const ScenePair& pair) {
 TomlFields joint_fields(const SceneJoint& joint, const SceneBody* a, const SceneBody* b) {
     TomlFields fields;
     add_name(fields, "name", joint.name);
-    fields.add("kind", word_for(joint.kind))
-        .add("bodies", joint.b.empty() ? std::vector{joint.a} : std::vector{joint.a, joint.b});
-    add_joint_frame(fields, joint, a, b);
+    fields.add("kind", word_for(joint.kind));
+    if (joint.kind == JointKind::gear) {
+        fields.add("joints", std::vector{joint.joints[0], joint.joints[1]}).add("ratio", joint.ratio);
+    } else {
+        fields.add("bodies", joint.b.empty() ? std::vector{joint.a} : std::vector{joint.a, joint.b});
+        add_joint_frame(fields, joint, a, b);
+    }
+    if (joint.kind == JointKind::pulley)
+        fields.add("over", std::vector{joint.over[0], joint.over[1]}).add("ratio", joint.ratio, 1.0);
     if (has_length(joint.kind))
         fields.add("length", joint.length);
     if (joint.kind == JointKind::spring)
@@ -221,6 +264,7 @@ TomlFields joint_fields(const SceneJoint& joint, const SceneBody* a, const Scene
     if (has_axis(joint.kind))
         add_limits_and_motor(fields, joint);
     fields.add("restitution", joint.restitution, 0.0).add("collide", joint.collide);
+    fields.add("break_force", joint.break_force).add("break_torque", joint.break_torque);
     return fields;
 }
 
@@ -273,6 +317,64 @@ TomlFields watch_fields(const RiskWatch& watch) {
     return fields;
 }
 
+std::string formula_text(const std::string& formula) {
+    const auto number = parse_number(formula);
+    return number ? toml_text(*number) : toml_text(formula);
+}
+
+TomlFields parameter_fields(const SceneParameter& parameter) {
+    TomlFields fields;
+    fields.add("name", parameter.name);
+    fields.add_text("value", parameter.formula.empty() ? toml_text(parameter.value) : toml_text(parameter.formula));
+    if (parameter.range)
+        fields.add("range", std::vector{parameter.range->first, parameter.range->second});
+    fields.add("step", parameter.step, 0.0);
+    add_unless_empty(fields, "unit", parameter.unit);
+    add_unless_empty(fields, "label", parameter.label);
+    return fields;
+}
+
+TomlFields measure_fields(const SceneMeasure& measure) {
+    TomlFields fields;
+    fields.add("name", measure.name).add_text("value", formula_text(measure.value));
+    add_unless_empty(fields, "unit", measure.unit);
+    add_name(fields, "when", measure.when);
+    add_word(fields, "keep", measure.keep, Keep::last);
+    if (!measure.theory.empty())
+        fields.add_text("theory", formula_text(measure.theory));
+    return fields;
+}
+
+TomlFields plot_fields(const ScenePlot& plot) {
+    TomlFields fields;
+    fields.add("x", plot.x, ScenePlot{}.x).add("y", plot.y);
+    return fields;
+}
+
+TomlFields meter_fields(const Meter& meter) {
+    std::vector<Vec3> points;
+    std::vector<std::string> bodies;
+    for (const MeterPin& pin : meter.pins) {
+        points.push_back(pin.point);
+        bodies.push_back(pin.body);
+    }
+    TomlFields fields;
+    fields.add("kind", word_for(meter.kind))
+        .add("points", points)
+        .add("bodies", bodies, std::vector<std::string>(bodies.size()));
+    add_unless_empty(fields, "label", meter.label);
+    return fields;
+}
+
+TomlFields handout_fields(const Handout& handout) {
+    TomlFields fields;
+    add_unless_empty(fields, "topic", handout.topic);
+    add_unless_empty(fields, "question", handout.question);
+    fields.add("paused", handout.paused, false).add("locked", handout.locked, false);
+    fields.add("overlays", handout.overlays, {}).add("diagrams", handout.diagrams, {});
+    return fields;
+}
+
 TomlFields presentation_fields(const Presentation& presentation) {
     TomlFields fields;
     add_unless_empty(fields, "title", presentation.title);
@@ -295,6 +397,8 @@ TomlFields script_fields(const SceneScript& script, const WriteContext& context)
         add_unless_empty(fields, "source", script.source);
     else
         fields.add("file", context.name_of(script.file));
+    if (script != SceneScript{})
+        fields.add("version", script.version, context.version);
     return fields;
 }
 

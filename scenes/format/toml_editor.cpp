@@ -3,6 +3,7 @@
 #include "scenes/format/toml_reader.h"
 #include "scenes/format/toml_splices.h"
 #include "scenes/io/input_file.h"
+#include "scenes/io/text.h"
 
 #include <algorithm>
 #include <set>
@@ -159,7 +160,7 @@ private:
                  was->tables.size() == written.children.size())
             revise_tables(written, *was, now, place);
         else if (written.is_inline() && now.form == TomlFields::Form::value)
-            revise_value(written, now.text);
+            revise_value(written, now.text, !was || was->text.find('"') == std::string::npos);
         else if (written.is_inline())
             splices_.replace(written, now.value());
         else
@@ -167,7 +168,18 @@ private:
         return true;
     }
 
-    void revise_value(const TomlNode& written, const std::string& text) {
+    bool is_formula_for(const TomlNode& written, const std::string& number) const {
+        const std::string text{splices_.text_of(written)};
+        if (!text.starts_with('"') && !text.starts_with('\''))
+            return false;
+        const auto formula = spellings_.formulas.find(TomlFile{"value = " + text, ""}.root().at("value").text());
+        return formula != spellings_.formulas.end() && parse_number(number) == formula->second;
+    }
+
+    /// If it is `numeric`, the writer has given only numbers for it, whatever the file has.
+    void revise_value(const TomlNode& written, const std::string& text, bool numeric) {
+        if (numeric && is_formula_for(written, text))
+            return;
         const std::string line = text + '\n';
         const TomlNode wanted = value_layout(line);
         if (written.form != Form::list || wanted.form != Form::list)
@@ -190,7 +202,7 @@ private:
             return splices_.replace(written, text);
         for (std::size_t k = 0; k < later.size(); ++k)
             if (origins[k] && earlier[*origins[k]] != later[k])
-                revise_value(written.children[*origins[k]], item(k));
+                revise_value(written.children[*origins[k]], item(k), numeric);
         splices_.rearrange(written, origins, item);
     }
 

@@ -2,6 +2,8 @@
 
 #include "scenes/format/toml_writer.h"
 
+#include <map>
+
 namespace carom::inline scenes {
 
 /// The ways in which a format lets people write one thing.
@@ -10,6 +12,9 @@ struct TomlSpellings {
     std::vector<std::vector<std::string_view>> groups;
     /// The writer's name for a key, and another that a file may use.
     std::vector<std::pair<std::string_view, std::string_view>> synonyms;
+    /// The formulas that the file gives for numbers, with their values. One stays if it gives the number that is
+    /// wanted.
+    std::map<std::string, double> formulas;
 };
 
 /// The bytes of a TOML file with no more changed than an edit requires. `before` is what the format's writer makes

@@ -102,6 +102,13 @@ double TomlValue::number() const {
     const toml::node& node = TomlAccess::node(*this);
     if (const auto* whole = node.as_integer())
         return static_cast<double>(whole->get());
+    if (is_text() && file_->formula_value) {
+        try {
+            return file_->formula_value(text());
+        } catch (const Error& error) {
+            fail(fmt::format("in the formula {}, {}", cited(text()), error.what()));
+        }
+    }
     const auto* real = node.as_floating_point();
     if (!real)
         fail(is_text() ? "expected a number, without quotes" : "expected a number");

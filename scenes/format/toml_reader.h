@@ -4,6 +4,7 @@
 #include <carom/math.h>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -19,7 +20,7 @@ class TomlTable;
 /// One value of a TomlFile, which must outlive it. Asking for the wrong type throws Error with the value's place.
 class TomlValue {
 public:
-    /// Finite. Whole numbers count too.
+    /// Finite. Whole numbers count too, and so do formulas in a file that takes them.
     double number() const;
     /// Also takes a number such as 3.0.
     std::int64_t integer(std::int64_t lowest, std::int64_t highest) const;
@@ -110,6 +111,9 @@ public:
     /// Carries out "path.to.key=value". A step into a list of tables is a `name`, a number from 1, or * for all;
     /// one into a vector is x, y or z. The value is TOML, or else plain text. Throws Error.
     void set(const std::string& assignment);
+
+    /// Gives the value of text that stands where a number belongs, or throws Error. Without it, such text is refused.
+    std::function<double(const std::string&)> formula_value;
 
 private:
     friend struct TomlAccess;

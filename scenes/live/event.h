@@ -10,7 +10,7 @@
 namespace carom::inline scenes {
 
 /// `exit` is from the valid area, `enter` and `leave` concern a sensor, and `risk` is a watch's alarm going off.
-enum class EventKind : std::uint8_t { impact, exit, enter, leave, risk };
+enum class EventKind : std::uint8_t { impact, exit, enter, leave, risk, joint_break };
 
 std::span<const std::string_view> words_for(EventKind);
 
@@ -24,6 +24,7 @@ struct SceneEvent {
     Vec3 normal{0};     ///< From a to b.
     double speed = 0;   ///< m/s, of approach.
     double impulse = 0; ///< N s.
+    std::string joint;  ///< The one that broke, whose bodies are a and b.
 };
 
 struct ConsoleLine {

@@ -10,12 +10,23 @@ constexpr std::size_t console_lines = 200;
 constexpr std::size_t console_line_bytes = 2000;
 
 BodyDef definition_of(const SceneBody& body, ShapePtr shape, const BodyState& state) {
-    return {std::move(shape), state, body.motion, body.material, body.density, body.mass, body.sensor};
+    return {std::move(shape), state,       body.motion,      body.material,         body.density,
+            body.mass,        body.sensor, body.linear_drag, body.drag_coefficient, body.charge};
 }
 
 bool same_to_engine(const SceneBody& a, const SceneBody& b) {
     return a.shape == b.shape && a.motion == b.motion && a.material == b.material && a.density == b.density &&
-           a.mass == b.mass && a.sensor == b.sensor;
+           a.mass == b.mass && a.sensor == b.sensor && a.linear_drag == b.linear_drag &&
+           a.drag_coefficient == b.drag_coefficient && a.charge == b.charge;
+}
+
+bool reads_accounts(const SceneSetup& setup) {
+    const auto reads = [](std::string_view text) {
+        return text.find("world.work") != std::string_view::npos || text.find("world.lost") != std::string_view::npos;
+    };
+    return reads(setup.script.source) || std::ranges::any_of(setup.measures, [&](const SceneMeasure& measure) {
+               return reads(measure.value) || reads(measure.theory) || reads(measure.when);
+           });
 }
 
 /// Checks what LiveScene::load does not come upon as it builds.
@@ -35,7 +46,7 @@ void check_setup(const SceneSetup& setup) {
 } // namespace
 
 std::span<const std::string_view> words_for(EventKind) {
-    static constexpr std::string_view words[]{"impact", "exit", "enter", "leave", "risk"};
+    static constexpr std::string_view words[]{"impact", "exit", "enter", "leave", "risk", "break"};
     return words;
 }
 
@@ -50,15 +61,28 @@ void LiveScene::load(const Scene& scene) {
     check_setup(scene);
     world = World{scene.world.physics};
     world.set_threads(threads_);
+    put_settings(scene.world.physics,
+                 (accounts_up_to_ > 0 && scene.bodies.size() <= accounts_up_to_) || reads_accounts(scene));
     state = {.setup = Shared<SceneSetup>{scene}};
     add_bodies(scene.bodies, Origin::user);
     for (const ScenePair& pair : scene.pairs)
         put_pair_coefficients(pair);
-    for (const SceneJoint& joint : scene.joints) {
-        if (state.joints->contains(joint.name))
-            throw Error{"two joints are named " + cited(joint.name)};
-        put_joint(joint);
-        state.document_names.change().insert(joint.name);
+    for (const bool gears : {false, true}) {
+        for (const SceneJoint& joint : scene.joints) {
+            if ((joint.kind == JointKind::gear) != gears)
+                continue;
+            if (state.joints->contains(joint.name))
+                throw Error{"two joints are named " + cited(joint.name)};
+            put_joint(joint);
+            state.document_names.change().insert(joint.name);
+        }
+    }
+    for (const SceneForce& each : scene.forces) {
+        if (state.forces->contains(each.name))
+            throw Error{"two forces are named " + cited(each.name)};
+        check(each, scope());
+        put_force(each);
+        state.document_names.change().insert(each.name);
     }
     for (const Track& each : scene.tracks) {
         state.bodies.at(each.body);
@@ -69,6 +93,11 @@ void LiveScene::load(const Scene& scene) {
         if (each.playing)
             place_on_track(each);
     }
+}
+
+void LiveScene::put_settings(WorldSettings settings, bool keep_accounts) {
+    settings.keep_accounts = keep_accounts;
+    world.set_settings(settings);
 }
 
 void LiveScene::add_bodies(const std::vector<SceneBody>& bodies, Origin origin) {
@@ -103,7 +132,9 @@ void LiveScene::redescribe(BodyId id, SceneBody description, Origin origin) {
     description.state = body.description.state;
     if (description == body.description)
         return;
-    if (!same_to_engine(description, body.description)) {
+    const bool new_to_engine = !same_to_engine(description, body.description);
+    const std::string name = body.description.name;
+    if (new_to_engine) {
         if (description.shape != body.description.shape || description.shape.pieces)
             body.shape = make_shape(description.shape, description.density);
         world.set_body(id, definition_of(description, body.shape, world.state(id)));
@@ -115,8 +146,13 @@ void LiveScene::redescribe(BodyId id, SceneBody description, Origin origin) {
             release();
     }
     body.colour = colour_of(description);
+    const std::string new_name = description.name;
     body.description = std::move(description);
     state.bodies.put(std::move(body), origin);
+    if (new_name != name)
+        rename_body(state.setup.change(), name, new_name);
+    if (new_to_engine)
+        renew_forces([&](const std::string& other) { return other == new_name; });
 }
 
 void LiveScene::set_scale(BodyId id, double scale) {
@@ -130,9 +166,9 @@ void LiveScene::put_pair_coefficients(const ScenePair& pair) {
 }
 
 void LiveScene::put_joint(const SceneJoint& joint) {
-    const double unit = joint.kind == JointKind::hinge ? pi / 180 : 1;
+    const double unit = position_unit(joint.kind);
     JointDef definition{.kind = joint.kind,
-                        .a = state.bodies.at(joint.a).id,
+                        .a = joint.kind == JointKind::gear ? BodyId{} : state.bodies.at(joint.a).id,
                         .b = joint.b.empty() ? BodyId{} : state.bodies.at(joint.b).id,
                         .anchor_a = joint.anchor_a,
                         .anchor_b = joint.anchor_b,
@@ -144,8 +180,21 @@ void LiveScene::put_joint(const SceneJoint& joint) {
                         .upper = joint.upper * unit,
                         .motor_speed = joint.motor_speed,
                         .max_force = joint.max_force,
-                        .collide = joint.collide};
-    definition.restitution = joint.restitution;
+                        .collide = joint.collide,
+                        .restitution = joint.restitution,
+                        .motor_target = joint.motor_target ? std::optional{*joint.motor_target * unit} : std::nullopt,
+                        .axis_stiffness = joint.axis_stiffness,
+                        .axis_damping = joint.axis_damping,
+                        .axis_rest = joint.axis_rest * unit,
+                        .friction = joint.friction,
+                        .over = joint.over,
+                        .ratio = joint.ratio,
+                        .break_force = joint.break_force.value_or(infinity),
+                        .break_torque = joint.break_torque.value_or(infinity)};
+    for (std::size_t k = 0; joint.kind == JointKind::gear && k < 2; ++k) {
+        check_geared(joint.joints[k], this->joint(joint.joints[k]));
+        definition.joints[k] = state.joints->at(joint.joints[k]);
+    }
     const auto known = state.joints->find(joint.name);
     if (known == state.joints->end()) {
         const JointId id = world.add_joint(definition);
@@ -154,9 +203,11 @@ void LiveScene::put_joint(const SceneJoint& joint) {
     }
     // What was measured when the joint was made still holds: a new motor speed must not move a hinge's zero.
     const JointDef old = world.joint(known->second);
+    definition.broken = old.broken;
     if (old.kind == definition.kind && old.a == definition.a && old.b == definition.b) {
         definition.rest_orientation = old.rest_orientation;
-        if (!definition.length && old.anchor_a == definition.anchor_a && old.anchor_b == definition.anchor_b)
+        if (!definition.length && old.anchor_a == definition.anchor_a && old.anchor_b == definition.anchor_b &&
+            old.over == definition.over && old.ratio == definition.ratio)
             definition.length = old.length;
     }
     world.set_joint(known->second, definition);
@@ -172,6 +223,10 @@ SceneBody LiveScene::present(const LiveBody& body) const {
     SceneBody description = body.description;
     description.state = world.state(body.id);
     return description;
+}
+
+ReadingScope LiveScene::scope() const {
+    return {setup(), [this](const std::string& name) { return state.bodies.is_taken(name, Origin::user); }};
 }
 
 const SceneJoint* LiveScene::joint(const std::string& name) const {

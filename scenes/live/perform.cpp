@@ -28,10 +28,30 @@ struct Performer {
         std::uint64_t& last = state.name_numbers[stem];
         last = std::max(last, static_cast<std::uint64_t>(*number));
     }
+    /// Takes from the engine those that the setup no longer has.
+    void drop_lost_forces() const {
+        if (state.forces->size() == live.setup().forces.size())
+            return;
+        std::unordered_set<std::string_view> kept;
+        for (const SceneForce& force : live.setup().forces)
+            kept.insert(force.name);
+        for (const auto& [name, id] : *state.forces)
+            if (!kept.contains(name) && world.contains(id))
+                world.remove_force(id);
+        std::erase_if(state.forces.change(), [&](const auto& force) { return !kept.contains(force.first); });
+    }
+
+    void drop_lost_joints() const {
+        std::erase_if(state.joints.change(), [&](const auto& joint) { return !world.contains(joint.second); });
+    }
+
     void forget(const NameTest& gone) const {
         // What a script removes it may well make again, and the bindings should then still be there.
-        if (origin == Origin::user)
+        if (origin == Origin::user) {
             forget_bodies(state.setup.change(), gone);
+            drop_broken_formulas(state.setup.change(), live.scope().is_body);
+            drop_lost_forces();
+        }
         if (state.responses.size() != live.setup().bindings.size())
             state.responses.clear();
     }
@@ -51,8 +71,18 @@ struct Performer {
         live.add_bodies(command.bodies, origin);
         for (const SceneBody& body : command.bodies)
             note_number(body.name);
-        for (const SceneJoint& joint : command.joints)
-            (*this)(SetJoint{joint});
+        if (!live.setup().forces.empty()) {
+            std::unordered_set<std::string_view> added;
+            for (const SceneBody& body : command.bodies)
+                added.insert(body.name);
+            live.renew_forces([&](const std::string& name) { return added.contains(name); });
+        }
+        for (const bool gears : {false, true})
+            for (const SceneJoint& joint : command.joints)
+                if ((joint.kind == JointKind::gear) == gears)
+                    (*this)(SetJoint{joint});
+        for (const SceneForce& force : command.forces)
+            (*this)(SetForce{force});
         for (const ScenePair& pair : command.pairs)
             (*this)(SetPair{pair});
     }
@@ -76,17 +106,16 @@ struct Performer {
                 if (gone(track.body))
                     stop_track(track.name);
             detach_bodies(state.setup.change(), gone);
-            std::erase_if(state.joints.change(), [&](const auto& joint) { return !world.contains(joint.second); });
+            drop_lost_joints();
+            drop_lost_forces();
         }
         forget(gone);
     }
     void operator()(const EditBodies& command) const {
-        for (const BodyEdit& edit : command.edits) {
+        for (const BodyEdit& edit : command.edits)
             live.redescribe(state.bodies.at(edit.name).id, edit.body, origin);
-            if (edit.body.name != edit.name)
-                rename_body(state.setup.change(), edit.name, edit.body.name);
-        }
     }
+
     void operator()(const SetStates& command) const {
         for (const StateChange& change : command.changes) {
             const LiveBody& body = state.bodies.at(change.name);
@@ -102,7 +131,7 @@ struct Performer {
     }
     void operator()(const SetWorld& command) const {
         const SceneWorld old = live.setup().world;
-        world.set_settings(command.world.physics);
+        live.put_settings(command.world.physics, world.settings().keep_accounts);
         state.setup.change().world = command.world;
         if (old.physics.step != command.world.physics.step)
             state.clock.begin_epoch();
@@ -129,9 +158,29 @@ struct Performer {
     }
     void operator()(const RemoveJoint& command) const {
         world.remove_joint(state.joints->at(command.name));
-        state.joints.change().erase(command.name);
         erase_named(state.setup.change().joints, command.name);
+        drop_loose_gears(state.setup.change().joints);
+        drop_lost_joints();
         forget_unused();
+    }
+
+    void operator()(const SetForce& command) const {
+        const SceneForce& force = command.force;
+        const bool added = !state.forces->contains(force.name);
+        live.put_force(force);
+        std::vector<SceneForce>& forces = state.setup.change().forces;
+        if (added) {
+            forces.push_back(force);
+            note_number(force.name);
+            note_name(force.name);
+        } else {
+            forces[live.force_lookup_.at(forces, force.name)] = force;
+        }
+    }
+
+    void operator()(const RemoveForce& command) const {
+        erase_named(state.setup.change().forces, command.name);
+        drop_lost_forces();
     }
     void operator()(const SetTrack& command) const {
         const Track& track = command.track;
@@ -159,6 +208,23 @@ struct Performer {
     }
     void operator()(const SetWatches& command) const { state.setup.change().watches = command.watches; }
     void operator()(const SetPresentation& command) const { state.setup.change().presentation = command.presentation; }
+
+    void operator()(const SetParameters& command) const {
+        state.setup.change().parameters = command.parameters;
+        for (const SceneForce& force : live.setup().forces)
+            live.put_force(force);
+    }
+
+    void operator()(const SetMeasures& command) const {
+        std::erase_if(state.takings, [&](const auto& taking) {
+            const SceneMeasure *old = find_named(live.setup().measures, taking.first),
+                               *now = find_named(command.measures, taking.first);
+            return !old || !now || old->value != now->value || old->when != now->when || old->keep != now->keep;
+        });
+        state.setup.change().measures = command.measures;
+        if (origin == Origin::user)
+            forget_unused();
+    }
 
     void operator()(const ApplyImpulse& command) const {
         const LiveBody& body = state.bodies.at(command.body);
@@ -203,7 +269,8 @@ struct Performer {
         if (control(state.playheads.at(track.name), track, command))
             live.place_on_track(track);
     }
-    // These two belong to the script's owner.
+    // These belong to the script's owner.
+    void operator()(const SetFormula&) const {}
     void operator()(const SetScript&) const {}
     void operator()(const Evaluate&) const {}
 

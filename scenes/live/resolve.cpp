@@ -1,6 +1,7 @@
 #include "collision/pipeline/broad_phase.h"
 #include "scenes/document/checks.h"
 #include "scenes/document/merge.h"
+#include "scenes/document/parameters.h"
 #include "scenes/document/references.h"
 #include "scenes/document/words.h"
 #include "scenes/io/text.h"
@@ -66,6 +67,30 @@ struct Resolver {
         was = own;
     }
 
+    Namer force_namer() const {
+        return {live.state, [this](const std::string& name) { return live.state.forces->contains(name); },
+                document_names()};
+    }
+
+    /// For forces that come with new bodies, which may have had to take other names.
+    void adopt_forces(std::vector<SceneForce>& forces,
+                      const std::unordered_map<std::string, std::string>& new_names) const {
+        Namer namer = force_namer();
+        const NameTest is_body = [&](const std::string& name) {
+            return new_names.contains(name) || bodies().find(name);
+        };
+        const auto new_name = [&](const std::string& name) {
+            return new_names.contains(name) ? new_names.at(name) : name;
+        };
+        for (SceneForce& force : forces) {
+            check(force, {live.setup(), is_body});
+            if (!new_names.contains(force.body))
+                bodies().at(force.body);
+            namer.give(force.name, "force");
+            rename_bodies(force, new_name);
+        }
+    }
+
     void operator()(AddBodies& command) const {
         if (bodies().size() + command.bodies.size() > max_scene_bodies)
             throw Error{"a scene holds at most " + counted(max_scene_bodies, "body", "bodies")};
@@ -82,13 +107,23 @@ struct Resolver {
             const auto added = new_names.find(name);
             name = added == new_names.end() ? bodies().at(name).description.name : added->second;
         };
+        std::unordered_map<std::string, const SceneJoint*> new_joints;
         for (SceneJoint& joint : command.joints) {
             check(joint);
+            new_joints.emplace(joint.name, &joint);
             joints.give(joint.name, word_for(joint.kind));
-            follow(joint.a);
+            if (joint.kind != JointKind::gear)
+                follow(joint.a);
             if (!joint.b.empty())
                 follow(joint.b);
         }
+        for (SceneJoint& gear : command.joints)
+            for (std::string& name : std::span{gear.joints}.first(gear.kind == JointKind::gear ? 2 : 0)) {
+                const SceneJoint* geared = new_joints.contains(name) ? new_joints.at(name) : live.joint(name);
+                check_geared(name, geared);
+                name = geared->name;
+            }
+        adopt_forces(command.forces, new_names);
         for (ScenePair& pair : command.pairs) {
             check(pair);
             follow(pair.a);
@@ -143,7 +178,15 @@ struct Resolver {
             command.was.reset();
         command.made_in_run = !own && live.state.clock.tick > 0;
         check(joint);
-        bodies().at(joint.a);
+        if (joint.kind == JointKind::gear)
+            for (const std::string& name : joint.joints)
+                check_geared(name, name == joint.name ? &joint : live.joint(name));
+        else
+            bodies().at(joint.a);
+        if (own && has_axis(own->kind) && !has_axis(joint.kind))
+            for (const SceneJoint& gear : live.setup().joints)
+                if (std::ranges::count(gear.joints, joint.name) > 0)
+                    throw BadValue{"kind", cited(gear.name) + " needs it to be a hinge or a slider"};
         if (!joint.b.empty())
             bodies().at(joint.b);
         if (!own)
@@ -153,6 +196,24 @@ struct Resolver {
         if (!live.state.joints->contains(command.name))
             throw Error{"there is no joint named " + cited(command.name)};
     }
+    void operator()(SetForce& command) const {
+        SceneForce& force = command.force;
+        const SceneForce* own = live.force(force.name);
+        if (own)
+            rebase(force, command.was, *own);
+        else
+            command.was.reset();
+        bodies().at(force.body);
+        check(force, live.scope());
+        if (!own)
+            force_namer().give(force.name, "force");
+    }
+
+    void operator()(const RemoveForce& command) const {
+        if (!live.force(command.name))
+            throw Error{"there is no force named " + cited(command.name)};
+    }
+
     void operator()(SetTrack& command) const {
         Track& track = command.track;
         check(track);
@@ -179,6 +240,34 @@ struct Resolver {
     void operator()(const SetPresentation& command) const {
         if (command.presentation.camera)
             check(*command.presentation.camera);
+        for (const ScenePlot& plot : command.presentation.plots)
+            check(plot, live.scope());
+        for (const Meter& meter : command.presentation.meters)
+            check(meter);
+    }
+
+    void operator()(SetParameters& command) const {
+        if (origin == Origin::user)
+            throw Error{"the parameters cannot be changed in the middle of a run"};
+        settle_parameters(command.parameters);
+        const SceneSetup trial{.parameters = command.parameters};
+        for (const SceneForce& force : live.setup().forces)
+            check(force, {trial, [](const std::string&) { return true; }});
+    }
+
+    void operator()(const SetFormula&) const { throw Error{"a formula cannot be set in the middle of a run"}; }
+
+    void operator()(SetMeasures& command) const {
+        rebase(command.measures, command.was, live.setup().measures);
+        SceneSetup setup = live.setup();
+        setup.measures = command.measures;
+        for (std::size_t index = 0; index < setup.measures.size(); ++index) {
+            // One that stays as it is may name a body that the script has removed.
+            SceneMeasure& measure = command.measures[index];
+            const bool stays = std::ranges::count(live.setup().measures, measure) > 0;
+            const NameTest may_be_body = [&](const std::string& name) { return name != "world" && !live.joint(name); };
+            check(measure, {setup, stays ? may_be_body : live.scope().is_body, index});
+        }
     }
     void operator()(const ApplyImpulse& command) const {
         bodies().at(command.body);

@@ -23,6 +23,19 @@ struct Host {
 
 void add_body_functions(lua_State* lua, Host& host);
 void add_scene_functions(lua_State* lua, Host& host);
+/// Forces, fluids, parameters and readings.
+void add_force_functions(lua_State* lua, Host& host);
+
+/// The keys of a table that a script has given, as TOML. Its numbers may be formulas of the parameters.
+struct ScriptKeys : TomlFile {
+    ScriptKeys(std::string_view text, const LiveScene& live);
+};
+
+/// The forces of this instant, charged for by the size of the scene.
+Readings charged_readings(lua_State* lua);
+
+/// The live scene, charged for a change. Throws Error if it has no room for another joint, force, pair or watch.
+LiveScene& live_with_room(lua_State* lua);
 
 /// Pushes a table of the encounter's figures.
 int push(lua_State* lua, const Encounter& encounter);

@@ -9,12 +9,41 @@ constexpr std::size_t most_bodies = 200'000;
 /// In instructions.
 constexpr std::int64_t cost_of_a_change = 100, cost_of_a_body = 500;
 
-constexpr std::string_view fields[]{
-    "name",          "exists",     "position", "rotation", "orientation", "velocity",    "spin",
-    "scale",         "scale_rate", "mass",     "density",  "restitution", "friction",    "rolling_friction",
-    "motion",        "colour",     "opacity",  "label",    "radius",      "size",        "shape",
-    "asleep",        "remove",     "clone",    "touching", "to_world",    "apply_force", "apply_torque",
-    "apply_impulse", "height"};
+constexpr std::string_view fields[]{"name",
+                                    "exists",
+                                    "position",
+                                    "rotation",
+                                    "orientation",
+                                    "velocity",
+                                    "spin",
+                                    "scale",
+                                    "scale_rate",
+                                    "mass",
+                                    "density",
+                                    "restitution",
+                                    "friction",
+                                    "rolling_friction",
+                                    "motion",
+                                    "colour",
+                                    "opacity",
+                                    "label",
+                                    "radius",
+                                    "size",
+                                    "shape",
+                                    "asleep",
+                                    "remove",
+                                    "clone",
+                                    "touching",
+                                    "to_world",
+                                    "apply_force",
+                                    "apply_torque",
+                                    "apply_impulse",
+                                    "height",
+                                    "static_friction",
+                                    "linear_drag",
+                                    "drag_coefficient",
+                                    "charge",
+                                    "forces"};
 
 BodyId to_id(lua_State* lua, int index) {
     const auto packed = static_cast<std::uint64_t>(luaL_checkinteger(lua, index));
@@ -63,6 +92,9 @@ auto* number_field(Body& body, std::string_view field) {
            : field == "restitution"      ? &body.material.restitution
            : field == "friction"         ? &body.material.friction
            : field == "rolling_friction" ? &body.material.rolling_friction
+           : field == "static_friction"  ? &body.material.static_friction
+           : field == "linear_drag"      ? &body.linear_drag
+           : field == "charge"           ? &body.charge
            : field == "opacity"          ? &body.opacity
                                          : nullptr;
 }
@@ -97,6 +129,10 @@ int get(lua_State* lua) {
     const LiveBody& body = subject(lua, live);
     if (get_state(lua, live.world.state(body.id), field))
         return 1;
+    if (field == "drag_coefficient")
+        return push(lua, live.world.drag_coefficient(body.id));
+    if (const Material& material = body.description.material; field == "static_friction")
+        return push(lua, std::max(material.static_friction, material.friction));
     if (field == "asleep")
         return push(lua, live.world.asleep(body.id));
     if (field == "scale_rate")
@@ -121,8 +157,12 @@ bool read_change(lua_State* lua, std::string_view field, StateChange& change) {
 }
 
 void read_edit(lua_State* lua, std::string_view field, SceneBody& body) {
-    if (double* number = number_field(body, field))
+    if (field == "friction")
+        set_friction(body, to_number(lua, 3));
+    else if (double* number = number_field(body, field))
         *number = to_number(lua, 3);
+    else if (field == "drag_coefficient")
+        body.drag_coefficient = to_optional(lua, 3, to_number);
     else if (field == "mass")
         body.mass = to_number(lua, 3);
     else if (field == "motion")
@@ -192,7 +232,7 @@ std::vector<BodyId> add(LiveScene& live, std::vector<SceneBody> bodies) {
 
 int spawn(lua_State* lua) {
     Host& host = Host::of(lua);
-    const TomlFile keys{to_text(lua, 1), ""};
+    const ScriptKeys keys{to_text(lua, 1), host.live};
     const auto generator = read_generator(keys.root());
     make_room(lua, generator ? copy_count(*generator) : 1);
     SceneBody body = read_body(keys.root(), *host.reading);

@@ -1,4 +1,5 @@
 #include "scenes/control/risk.h"
+#include "scenes/document/parameters.h"
 #include "scenes/io/text.h"
 #include "scenes/script/host.h"
 #include "scenes/script/interpreter.h"
@@ -13,9 +14,15 @@ constexpr std::size_t most_items = 50'000;
 /// In instructions.
 constexpr std::int64_t cost_of_a_scene_change = 500;
 
-constexpr std::string_view world_fields[]{"gravity", "time", "step", "restitution", "friction", "rolling_friction"};
-constexpr std::string_view joint_fields[]{"name",        "position",  "length",      "stiffness", "damping",
-                                          "motor_speed", "max_force", "restitution", "remove"};
+constexpr std::string_view world_fields[]{"gravity",         "time",           "step",
+                                          "restitution",     "friction",       "rolling_friction",
+                                          "static_friction", "plane",          "gravitational_constant",
+                                          "electric_field",  "magnetic_field", "fluids",
+                                          "parameters"};
+constexpr std::string_view joint_fields[]{"name",        "position",  "length",      "stiffness",   "damping",
+                                          "motor_speed", "max_force", "restitution", "remove",      "motor_target",
+                                          "rest",        "friction",  "ratio",       "break_force", "break_torque",
+                                          "broken",      "force",     "torque"};
 constexpr std::string_view track_fields[]{"name", "time",          "speed", "playing", "loop",
                                           "play", "play_backward", "pause", "go_to",   "duration"};
 
@@ -23,21 +30,21 @@ std::string to_name(lua_State* lua, int index) {
     return std::string{to_text(lua, index)};
 }
 
-LiveScene& live_with_room(lua_State* lua) {
-    LiveScene& live = Host::of(lua, cost_of_a_scene_change).live;
-    const SceneSetup& setup = live.setup();
-    if (setup.joints.size() + setup.pairs.size() + setup.watches.size() >= most_items)
-        throw Error{"a script cannot take a scene past " +
-                    counted(most_items, "joint, pair or watch", "joints, pairs and watches")};
-    return live;
-}
-
 template <class Material>
 auto* coefficient(Material& material, std::string_view field) {
     return field == "restitution"        ? &material.restitution
            : field == "friction"         ? &material.friction
            : field == "rolling_friction" ? &material.rolling_friction
+           : field == "static_friction"  ? &material.static_friction
                                          : nullptr;
+}
+
+template <class Settings>
+auto* world_vector(Settings& settings, std::string_view field) {
+    return field == "gravity"          ? &settings.gravity
+           : field == "electric_field" ? &settings.electric_field
+           : field == "magnetic_field" ? &settings.magnetic_field
+                                       : nullptr;
 }
 
 int get_world(lua_State* lua) {
@@ -46,8 +53,12 @@ int get_world(lua_State* lua) {
     const std::string_view field = to_text(lua, 2);
     if (const auto* value = coefficient(settings.material, field))
         return push(lua, *value);
-    if (field == "gravity")
-        return push(lua, settings.gravity);
+    if (const Vec3* vector = world_vector(settings, field))
+        return push(lua, *vector);
+    if (field == "gravitational_constant")
+        return push(lua, settings.gravitational_constant);
+    if (field == "plane")
+        return push(lua, word_for(settings.flat));
     if (field == "time" || field == "step")
         return push(lua, field == "time" ? live.state.clock.time : settings.step);
     refuse_field("the world", field, world_fields);
@@ -59,8 +70,12 @@ int set_world(lua_State* lua) {
     const std::string_view field = to_text(lua, 2);
     if (auto* value = coefficient(world.physics.material, field))
         *value = to_optional(lua, 3, to_number);
-    else if (field == "gravity")
-        world.physics.gravity = to_vector(lua, 3);
+    else if (Vec3* vector = world_vector(world.physics, field))
+        *vector = to_vector(lua, 3);
+    else if (field == "gravitational_constant")
+        world.physics.gravitational_constant = to_number(lua, 3);
+    else if (field == "plane")
+        world.physics.flat = enum_for<Flat>(to_optional(lua, 3, to_text).value_or("none"));
     else
         refuse_field("the world", field, world_fields);
     if (world != live.setup().world)
@@ -69,13 +84,14 @@ int set_world(lua_State* lua) {
 }
 
 int set_pair(lua_State* lua) {
-    live_with_room(lua).apply(SetPair{read_pair(TomlFile{to_text(lua, 1), ""}.root())}, Origin::scene);
+    LiveScene& live = live_with_room(lua);
+    live.apply(SetPair{read_pair(ScriptKeys{to_text(lua, 1), live}.root())}, Origin::scene);
     return 0;
 }
 
 int watch(lua_State* lua) {
     LiveScene& live = live_with_room(lua);
-    const RiskWatch added = read_watch(TomlFile{to_text(lua, 1), ""}.root());
+    const RiskWatch added = read_watch(ScriptKeys{to_text(lua, 1), live}.root());
     live.state.bodies.at(added.body);
     for (const std::string& other : added.others)
         live.state.bodies.at(other);
@@ -97,12 +113,24 @@ SceneJoint joint_named(lua_State* lua, const LiveScene& live) {
 }
 
 double* joint_number(SceneJoint& joint, std::string_view field) {
-    return field == "stiffness"     ? &joint.stiffness
-           : field == "damping"     ? &joint.damping
+    const bool axial = has_axis(joint.kind);
+    return field == "stiffness"     ? axial ? &joint.axis_stiffness : &joint.stiffness
+           : field == "damping"     ? axial ? &joint.axis_damping : &joint.damping
            : field == "motor_speed" ? &joint.motor_speed
            : field == "restitution" ? &joint.restitution
            : field == "max_force"   ? &joint.max_force
+           : field == "rest"        ? &joint.axis_rest
+           : field == "friction"    ? &joint.friction
+           : field == "ratio"       ? &joint.ratio
                                     : nullptr;
+}
+
+/// Those that `nil` takes away.
+std::optional<double>* joint_option(SceneJoint& joint, std::string_view field) {
+    return field == "motor_target"   ? &joint.motor_target
+           : field == "break_force"  ? &joint.break_force
+           : field == "break_torque" ? &joint.break_torque
+                                     : nullptr;
 }
 
 int get_joint(lua_State* lua) {
@@ -116,7 +144,21 @@ int get_joint(lua_State* lua) {
         return push(lua, live.world.joint_position(id) * (joint.kind == JointKind::hinge ? 180 / pi : 1));
     if (field == "length")
         return push(lua, live.world.joint(id).length);
+    if (const auto* option = joint_option(joint, field))
+        return push(lua, *option);
+    if (field == "broken")
+        return push(lua, live.world.joint(id).broken);
+    if (field == "force" || field == "torque") {
+        const Load load = load_of(charged_readings(lua), id);
+        return push(lua, field == "force" ? load.force : load.torque);
+    }
     refuse_field("a joint", field, joint_fields);
+}
+
+void set_broken(LiveScene& live, const SceneJoint& joint, bool broken) {
+    const JointId id = live.state.joints->at(joint.name);
+    if (JointDef definition = live.world.joint(id); std::exchange(definition.broken, broken) != broken)
+        live.world.set_joint(id, definition);
 }
 
 int set_joint(lua_State* lua) {
@@ -128,6 +170,10 @@ int set_joint(lua_State* lua) {
         *number = to_number(lua, 3);
     else if (field == "length")
         joint.length = to_number(lua, 3);
+    else if (auto* option = joint_option(joint, field))
+        *option = to_optional(lua, 3, to_number);
+    else if (field == "broken")
+        set_broken(live, joint, lua_toboolean(lua, 3) != 0);
     else
         refuse_field("a joint", field, joint_fields);
     if (joint != before)
@@ -139,7 +185,7 @@ int add_joint(lua_State* lua) {
     LiveScene& live = live_with_room(lua);
     const auto find_body = [&](const TomlValue& name) { return live.present(live.state.bodies.at(name.text())); };
     const Command command =
-        live.resolve(SetJoint{read_joint(TomlFile{to_text(lua, 1), ""}.root(), find_body)}, Origin::scene);
+        live.resolve(SetJoint{read_joint(ScriptKeys{to_text(lua, 1), live}.root(), find_body)}, Origin::scene);
     live.perform(command, Origin::scene);
     return push(lua, std::get<SetJoint>(command).joint.name);
 }
@@ -254,6 +300,19 @@ int print(lua_State* lua) {
 }
 
 } // namespace
+
+LiveScene& live_with_room(lua_State* lua) {
+    LiveScene& live = Host::of(lua, cost_of_a_scene_change).live;
+    const SceneSetup& setup = live.setup();
+    if (setup.joints.size() + setup.forces.size() + setup.pairs.size() + setup.watches.size() >= most_items)
+        throw Error{"a script cannot take a scene past " +
+                    counted(most_items, "joint, force, pair or watch", "joints, forces, pairs and watches")};
+    return live;
+}
+
+ScriptKeys::ScriptKeys(std::string_view text, const LiveScene& live) : TomlFile{text, ""} {
+    formula_value = [&live](const std::string& formula) { return value_of(formula, live.setup().parameters); };
+}
 
 Host& Host::of(lua_State* lua, std::int64_t cost) {
     Interpreter::of(lua).charge(lua, cost);

@@ -57,6 +57,7 @@ function body_methods.apply_force(b, force, point) host.apply_force(id_of(b), fo
 function body_methods.apply_torque(b, torque) host.apply_force(id_of(b), nil, torque) end
 function body_methods.apply_impulse(b, impulse, point) host.apply_impulse(id_of(b), impulse, point) end
 function body_methods.touching(b) return handles_of(host.touching(id_of(b))) end
+function body_methods.forces(b) return host.forces_on(host.get(id_of(b), "name")) end
 function body_methods.to_world(b, point) return host.to_world(id_of(b), point) end
 
 function body_methods.clone(b, changes)
@@ -146,10 +147,35 @@ local function proxy(name, get, set, methods)
     })
 end
 
-world = proxy("world", host.get_world, host.set_world, {})
+local parameters = setmetatable({}, {
+    __index = function(_, name) return host.get_parameter(name) end,
+    __newindex = function(_, name, value) host.set_parameter(name, value) end,
+})
+
+local function get_world(name, key) return key == "fluids" and host.get_fluids() or host.get_world(name, key) end
+
+local function set_world(name, key, value)
+    if key == "fluids" then return host.set_fluids(table_text({ fluid = value or {} })) end
+    host.set_world(name, key, value)
+end
+
+world = proxy("world", get_world, set_world, { parameters = parameters })
+reading = host.reading
+
+local force_methods = { remove = function(f) host.remove_force(f.name) end }
+
+local function set_force(name, key, value)
+    local keys = { body = host.get_force(name, "body") }
+    keys[key] = value
+    host.set_force(name, key, table_text(keys))
+end
+
+function applied_force(name) return host.has_force(name) and proxy(name, host.get_force, set_force, force_methods) or nil end
+function add_force(keys) return applied_force(host.add_force(table_text(keys))) end
 
 local joint_methods = { remove = function(j) host.remove_joint(j.name) end }
 function joint(name) return host.has_joint(name) and proxy(name, host.get_joint, host.set_joint, joint_methods) or nil end
+local find_joint = joint
 function add_joint(keys) return joint(host.add_joint(table_text(keys))) end
 
 local track_methods = {}
@@ -244,6 +270,7 @@ end
 ---@param a string
 ---@param b string?
 function entries.event(kind, a, b, details)
+    if kind == "break" then return find_joint(details) and call_handler("on_break", find_joint(details)) end
     local function both_exist() return host.find(a) and (not b or host.find(b)) end
     if both_exist() then call_handler("on_" .. kind, handle(host.find(a)), b and handle(host.find(b)), details) end
     if kind == "impact" and has_pair_handlers and both_exist() then call_pair_handler(a, b, details) end
@@ -265,7 +292,8 @@ end
 ---@return boolean ... Whether anything listens to each kind of event, in the order of EventKind.
 function entries.listeners()
     local function has(name) return rawget(globals, name) ~= nil end
-    return has("on_impact") or has_pair_handlers, has("on_exit"), has("on_enter"), has("on_leave"), has("on_risk")
+    return has("on_impact") or has_pair_handlers, has("on_exit"), has("on_enter"), has("on_leave"), has("on_risk"),
+        has("on_break")
 end
 
 return entries

@@ -13,7 +13,7 @@ namespace {
 constexpr const char* entries_key = "entries";
 /// How the message of raise_syntax_error begins.
 constexpr std::string_view syntax_chunk = "file:";
-constexpr int event_kinds = 5;
+constexpr int event_kinds = 6;
 
 /// Pushes one of the functions that scene_library.lua returned.
 void push_entry(lua_State* lua, const char* name) {
@@ -36,6 +36,7 @@ void open_libraries(lua_State* lua, Host& host, std::uint64_t seed) {
     lua_newtable(lua);
     add_body_functions(lua, host);
     add_scene_functions(lua, host);
+    add_force_functions(lua, host);
     run_built_in(lua, "scene_library.lua");
     lua_setfield(lua, LUA_REGISTRYINDEX, entries_key);
     lua_getglobal(lua, "math");
@@ -119,6 +120,7 @@ struct Script::Parts {
         interpreter->restart();
         host.reading = std::make_unique<ReadContext>();
         host.reading->options.allow_files = false;
+        host.reading->version = host.live.setup().script.version;
         if (const auto failure = run([&](lua_State* lua) { open_libraries(lua, host, seed); }))
             throw Error{*failure};
         running = true;
@@ -214,6 +216,8 @@ void Script::handle(const std::vector<SceneEvent>& events, const std::vector<Enc
                 push_impact(lua, event);
             else if (event.kind == EventKind::risk)
                 push(lua, *alarm++);
+            else if (event.kind == EventKind::joint_break)
+                push(lua, event.joint);
             else
                 lua_pushnil(lua);
             lua_call(lua, 4, 0);

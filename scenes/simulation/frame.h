@@ -11,6 +11,22 @@ struct JointView {
     Vec3 anchor_a{0}, anchor_b{0};
     Vec3 axis{0};
     double position = 0; ///< As World::joint_position.
+    double length = 0;   ///< m, that it keeps or rests at, if it has one.
+    bool broken = false;
+    Load load; ///< On its first body; only if forces are asked for.
+};
+
+/// One of the forces on a body.
+struct ForceView {
+    std::size_t body = 0; ///< In the frame.
+    ForceKind kind = ForceKind::weight;
+    std::string from; ///< The name of the joint, the applied force or the other body. May be empty.
+    Vec3 force{0}, point{0}, torque{0};
+};
+
+/// NaN where there is no value.
+struct MeasureView {
+    double value = 0, theory = 0;
 };
 
 struct GrabView {
@@ -47,19 +63,23 @@ struct Frame {
     std::vector<JointView> joints;           ///< One for each of setup->joints.
     std::vector<Playhead> playheads;         ///< One for each of setup->tracks.
     std::vector<Encounter> encounters;       ///< For setup->watches, the most urgent first.
+    std::vector<MeasureView> measures;       ///< One for each of setup->measures.
     std::optional<GrabView> grab;
     std::string recorded_body; ///< The body whose motion is being recorded as a track, or empty.
     double rumble = 0;         ///< How hard the gamepads should shake now, from 0 to 1.
     std::shared_ptr<const std::vector<ConsoleLine>> console; ///< The latest lines; never null.
 
-    std::vector<Impact> impacts;          ///< Of the last tick.
-    std::vector<RestingContact> contacts; ///< Only if asked for.
+    std::vector<Impact> impacts;                  ///< Of the last tick.
+    std::vector<RestingContact> contacts;         ///< Only if asked for.
+    std::optional<std::vector<ForceView>> forces; ///< Likewise; in the order of their bodies.
     Totals totals;
+    std::optional<Accounts> accounts; ///< If they are kept.
     StepStatistics statistics;
     HistoryView history;
 
     /// A body's description with its present state: what to show in an inspector, copy or duplicate.
     SceneBody body(std::size_t index) const;
+    std::span<const ForceView> forces_on(std::size_t index) const;
 };
 
 } // namespace carom::inline scenes

@@ -3,6 +3,7 @@
 #include "scenes/control/bindings.h"
 #include "scenes/control/regions.h"
 #include "scenes/control/risk.h"
+#include "scenes/live/gauge.h"
 
 #include <algorithm>
 #include <bit>
@@ -11,9 +12,11 @@ namespace carom::inline scenes {
 
 std::size_t MachineState::bytes_beyond(const LiveState& earlier) const {
     constexpr std::size_t per_item = 160;
-    std::size_t items = live.playheads.size() + live.steered.size() + live.name_numbers.size() + live.alarms.size();
+    std::size_t items = live.playheads.size() + live.steered.size() + live.name_numbers.size() + live.alarms.size() +
+                        live.takings.size();
     if (const SceneSetup& setup = *live.setup; &setup != &*earlier.setup) {
-        items += setup.pairs.size() + 2 * setup.joints.size() + setup.bindings.size() + setup.watches.size() +
+        items += setup.pairs.size() + 3 * setup.joints.size() + 3 * setup.forces.size() + setup.parameters.size() +
+                 setup.measures.size() + setup.bindings.size() + setup.watches.size() +
                  setup.script.source.size() / per_item;
         for (const Track& track : setup.tracks)
             items += track.keys.size();
@@ -26,7 +29,8 @@ std::size_t MachineState::bytes_beyond(const LiveState& earlier) const {
 }
 
 Machine::Machine(const SimulationOptions& options)
-    : live_{options.threads}, script_{live_, options.on_print}, list_events_{options.list_events} {}
+    : live_{options.threads, options.accounts_up_to}, script_{live_, options.on_print}, list_events_{
+                                                                                            options.list_events} {}
 
 void Machine::load(const Scene& scene) {
     events_.clear();
@@ -65,12 +69,13 @@ void Machine::tick(std::optional<double> duration) {
     }
 
     const std::vector<TrackStep> track_steps = drive(step, true);
-    live_.world.step(step);
+    step_and_measure(live_, start_time, step);
     hold_stalled_tracks(live_, track_steps);
 
     register_impacts(start_time, world_start_time);
     feel_impacts(live_, step);
     register_sensors(start_time, world_start_time);
+    register_breaks(start_time, world_start_time);
     const std::vector<BodyId> leavers = register_exits(live_, events_);
     std::vector<Encounter> alarms;
     if (!live_.setup().watches.empty() && (list_events_ || script_.handles(EventKind::risk)))
@@ -118,6 +123,21 @@ void Machine::register_sensors(double start_time, double world_start_time) {
             events_.push_back({start_time + (crossing.time - world_start_time),
                                crossing.entered ? EventKind::enter : EventKind::leave, body->description.name,
                                sensor->description.name});
+    }
+}
+
+void Machine::register_breaks(double start_time, double world_start_time) {
+    if (live_.world.joint_breaks().empty())
+        return;
+    const SourceNames names{live_.state};
+    const auto name_of = [&](BodyId id) { return id ? live_.state.bodies.find(id)->description.name : ""; };
+    for (const JointBreak& broken : live_.world.joint_breaks()) {
+        const JointDef joint = live_.world.joint(broken.joint);
+        events_.push_back({.time = start_time + (broken.time - world_start_time),
+                           .kind = EventKind::joint_break,
+                           .a = name_of(joint.a),
+                           .b = name_of(joint.b),
+                           .joint = names.of(broken.joint)});
     }
 }
 

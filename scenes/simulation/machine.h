@@ -48,6 +48,7 @@ private:
     std::vector<TrackStep> drive(double duration, bool with_script);
     void register_impacts(double start_time, double world_start_time);
     void register_sensors(double start_time, double world_start_time);
+    void register_breaks(double start_time, double world_start_time);
 
     LiveScene live_;
     Script script_;

@@ -1,6 +1,7 @@
 #include "scenes/simulation/make_frame.h"
 
 #include "scenes/control/risk.h"
+#include "scenes/live/gauge.h"
 
 namespace carom::inline scenes {
 namespace {
@@ -9,7 +10,18 @@ JointView view_of(const World& world, JointId id) {
     const JointDef joint = world.joint(id);
     const Pose a = world.state(joint.a).pose(), b = joint.b ? world.state(joint.b).pose() : Pose{};
     return {a.to_world(joint.anchor_a), b.to_world(joint.anchor_b), a.orientation * joint.axis,
-            world.joint_position(id)};
+            world.joint_position(id),   joint.length.value_or(0),   joint.broken};
+}
+
+void add_forces(Frame& frame, const LiveState& state, const Readings& readings) {
+    const SourceNames sources{state};
+    frame.forces.emplace();
+    for (const BodyForce& force : readings.forces)
+        frame.forces->push_back(
+            {*frame.bodies->find(force.body), force.kind, sources.of(force), force.force, force.point, force.torque});
+    std::ranges::stable_sort(*frame.forces, {}, &ForceView::body);
+    for (std::size_t index = 0; index < frame.joints.size(); ++index)
+        frame.joints[index].load = load_of(readings, state.joints->at(frame.setup->joints[index].name));
 }
 
 } // namespace
@@ -18,6 +30,13 @@ SceneBody Frame::body(std::size_t index) const {
     SceneBody description = (*bodies)[index].description;
     description.state = states[index];
     return description;
+}
+
+std::span<const ForceView> Frame::forces_on(std::size_t index) const {
+    if (!forces)
+        return {};
+    const auto own = std::ranges::equal_range(*forces, index, {}, &ForceView::body);
+    return {own.begin(), own.end()};
 }
 
 Frame make_frame(const LiveScene& live, const FrameOptions& options) {
@@ -45,9 +64,17 @@ Frame make_frame(const LiveScene& live, const FrameOptions& options) {
         frame.joints.push_back(view_of(world, state.joints->at(joint.name)));
     for (const Track& track : frame.setup->tracks)
         frame.playheads.push_back(state.playheads.at(track.name));
+    Gauge gauge{live};
+    for (const SceneMeasure& measure : frame.setup->measures)
+        frame.measures.push_back(
+            {gauge.measure(frame.measures.size()), measure.theory.empty() ? std::nan("") : gauge.read(measure.theory)});
     if (const auto& hand = state.hand)
         frame.grab = {state.bodies.find(hand->body)->description.name,
                       world.state(hand->body).pose().to_world(hand->point), hand->target};
+    if (options.forces)
+        add_forces(frame, state, gauge.readings());
+    if (world.settings().keep_accounts)
+        frame.accounts = world.accounts();
     if (options.contacts)
         frame.contacts = world.resting_contacts();
     return frame;

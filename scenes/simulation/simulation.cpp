@@ -1,6 +1,8 @@
 #include "scenes/simulation/simulation.h"
 
 #include "scenes/document/references.h"
+#include "scenes/format/scene_file.h"
+#include "scenes/live/gauge.h"
 #include "scenes/simulation/make_frame.h"
 #include "scenes/simulation/undo_stack.h"
 
@@ -21,6 +23,8 @@ std::vector<std::string> names_given(const Command& command) {
             names.push_back(body.name);
     if (const auto* set = std::get_if<SetJoint>(&command))
         names.push_back(set->joint.name);
+    if (const auto* set = std::get_if<SetForce>(&command))
+        names.push_back(set->force.name);
     if (const auto* set = std::get_if<SetTrack>(&command))
         names.push_back(set->track.name);
     return names;
@@ -62,16 +66,28 @@ struct Simulation::Parts {
             restart();
     }
 
-    void set_script(const SetScript& command) {
-        const Bookmark before = timeline.now(true);
+    Scene document_after(const Command& command) const {
         Scene scene = timeline.document();
-        scene.script = command.script;
-        timeline.start({std::move(scene)});
-        if (const auto fault = machine.take_fault()) {
+        if (const auto* parameters = std::get_if<SetParameters>(&command))
+            return with_parameters(scene, parameters->parameters);
+        if (const auto* formula = std::get_if<SetFormula>(&command))
+            return with_formula(scene, *formula);
+        scene.script = std::get<SetScript>(command).script;
+        return scene;
+    }
+
+    void start_again(const Command& command, std::uint64_t gesture) {
+        Scene scene = document_after(command);
+        const Bookmark before = timeline.now(true);
+        try {
+            timeline.start({std::move(scene)});
+            throw_any_fault();
+        } catch (const Error&) {
             timeline.go_back_to(before);
-            throw Error{*fault};
+            throw;
         }
-        undo.push(before, describe(command), 0);
+        if (!undo.continues(gesture))
+            undo.push(before, describe(command), gesture);
     }
 
     void note_pose() {
@@ -107,8 +123,8 @@ Simulation::~Simulation() = default;
 
 std::vector<std::string> Simulation::apply(const Command& command, std::uint64_t gesture) {
     Parts& parts = *parts_;
-    if (const auto* script = std::get_if<SetScript>(&command)) {
-        parts.set_script(*script);
+    if (restarts(command)) {
+        parts.start_again(command, std::holds_alternative<SetScript>(command) ? 0 : gesture);
         return {};
     }
     if (!is_edit(command))
@@ -181,10 +197,18 @@ std::shared_ptr<const Frame> Simulation::frame(const FrameOptions& options) cons
     return frame;
 }
 
-std::shared_ptr<const Frame> Simulation::peek(double duration) {
+std::vector<double> Simulation::read(std::span<const std::string> formulas) const {
+    Gauge gauge{parts_->live()};
+    std::vector<double> values;
+    for (const std::string& formula : formulas)
+        values.push_back(gauge.read(formula));
+    return values;
+}
+
+std::shared_ptr<const Frame> Simulation::peek(double duration, const FrameOptions& options) {
     const MachineState present = parts_->machine.save();
     parts_->machine.glide(duration);
-    std::shared_ptr<const Frame> ahead = frame();
+    std::shared_ptr<const Frame> ahead = frame(options);
     parts_->machine.restore(present);
     return ahead;
 }
@@ -199,6 +223,8 @@ Scene Simulation::present_scene() const {
     const Roster& roster = *live.state.bodies.roster();
     for (std::size_t index = 0; index < roster.size(); ++index)
         scene.bodies.push_back(live.present(roster[index]));
+    std::erase_if(scene.joints,
+                  [&](const SceneJoint& joint) { return live.world.joint(live.state.joints->at(joint.name)).broken; });
     for (SceneJoint& joint : scene.joints) {
         const JointId id = live.state.joints->at(joint.name);
         if (has_length(joint.kind))
@@ -207,6 +233,9 @@ Scene Simulation::present_scene() const {
         const double turned = joint.kind == JointKind::hinge ? live.world.joint_position(id) * 180 / pi : 0;
         joint.lower -= turned;
         joint.upper -= turned;
+        joint.axis_rest -= joint.axis_stiffness > 0 ? turned : 0;
+        if (joint.motor_target)
+            *joint.motor_target -= turned;
     }
     for (Track& track : scene.tracks) {
         const Playhead& playhead = live.state.playheads.at(track.name);

@@ -17,10 +17,15 @@ struct SimulationOptions {
     std::function<void(const std::string&)> on_warning;
     /// A script that fails as the scene starts does not keep it from opening. See Simulation::start_fault.
     bool keep_failed_script = false;
+    /// Energy accounts, which take time, are kept if the scene has at most so many bodies or its measures read them.
+    std::size_t accounts_up_to = 0;
 };
 
 struct FrameOptions {
     bool contacts = false; ///< Whether to list the resting contacts.
+    bool forces = false;   ///< Whether to find all forces, which costs about as much as a step.
+
+    bool operator==(const FrameOptions&) const = default;
 };
 
 /// A scene in motion, with its history. One thread at a time may use it; frames carry its state to the others.
@@ -61,8 +66,10 @@ public:
 
     /// Costs one copy of the bodies' states.
     std::shared_ptr<const Frame> frame(const FrameOptions& options = {}) const;
+    /// The present values of formulas like a measure's. NaN for one that has none, or has a mistake.
+    std::vector<double> read(std::span<const std::string> formulas) const;
     /// The frame `duration` seconds on, which is less than a step. The run itself is left as it was.
-    std::shared_ptr<const Frame> peek(double duration);
+    std::shared_ptr<const Frame> peek(double duration, const FrameOptions& options = {});
 
     /// The scene at time 0, with every edit so far: what Save writes and reset() returns to.
     Scene scene() const;

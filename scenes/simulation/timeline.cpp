@@ -33,9 +33,8 @@ std::size_t bytes_of(const RecordedInput& input) {
     return per_item;
 }
 
-const Command* edit_in(const RecordedInput& input) {
-    const auto* command = std::get_if<Command>(&input.input);
-    return command && is_edit(*command) ? command : nullptr;
+const Command* edit_in(const Run::Entry& entry) {
+    return entry.command && is_edit(*entry.command) ? entry.command.get() : nullptr;
 }
 
 } // namespace
@@ -67,10 +66,16 @@ void Timeline::start(Recording recording, std::optional<std::uint64_t> revision)
 void Timeline::append(RecordedInput input) {
     const std::uint64_t mark = ++marks_;
     const std::uint64_t before = run_->entries.empty() ? run_->revision : run_->entries.back()->revision;
-    const std::uint64_t revision = edit_in(input) ? mark : before;
-    const std::size_t size = sizeof(Run::Entry) + 48 + bytes_of(input);
-    run_->entries.push_back(std::make_shared<const Run::Entry>(Run::Entry{std::move(input), mark, revision, size}));
-    run_->bytes += size;
+    Run::Entry entry{.tick = input.tick, .mark = mark, .bytes = sizeof(Run::Entry) + 48 + bytes_of(input)};
+    if (auto* command = std::get_if<Command>(&input.input)) {
+        entry.command = std::make_shared<const Command>(std::move(*command));
+        entry.bytes += sizeof(Command);
+    } else {
+        entry.devices = std::get<DeviceInput>(std::move(input.input));
+    }
+    entry.revision = edit_in(entry) ? mark : before;
+    run_->bytes += entry.bytes;
+    run_->entries.push_back(std::make_shared<const Run::Entry>(std::move(entry)));
 }
 
 void Timeline::perform(Command command) {
@@ -92,22 +97,26 @@ void Timeline::set_devices(const DeviceInput& devices) {
 }
 
 void Timeline::follow_inputs(std::size_t end) {
-    while (inputs_ < end && run_->entry(inputs_).input.tick <= position().tick) {
+    while (inputs_ < end && run_->entry(inputs_).tick <= position().tick) {
         std::shared_ptr<const Run::Entry>& entry = run_->entries[inputs_++ - run_->first().inputs];
-        const RecordedInput& input = entry->input;
-        if (const auto* devices = std::get_if<DeviceInput>(&input.input)) {
-            machine_.live().state.devices = *devices;
+        if (!entry->command) {
+            machine_.live().state.devices = entry->devices;
             continue;
         }
         try {
-            Command resolved = machine_.live().resolve(std::get<Command>(input.input), Origin::user);
+            Command resolved = machine_.live().resolve(*entry->command, Origin::user);
             machine_.perform(resolved);
             // An edit from a file does not say what it replaced, which the document needs to know.
             if (is_edit(resolved))
-                entry = std::make_shared<const Run::Entry>(
-                    Run::Entry{{input.tick, std::move(resolved)}, entry->mark, entry->revision, entry->bytes});
+                entry =
+                    std::make_shared<const Run::Entry>(Run::Entry{entry->tick,
+                                                                  {},
+                                                                  std::make_shared<const Command>(std::move(resolved)),
+                                                                  entry->mark,
+                                                                  entry->revision,
+                                                                  entry->bytes});
         } catch (const Error& error) {
-            throw Error{fmt::format("the recording does not fit its scene at tick {}: {}", input.tick, error.what())};
+            throw Error{fmt::format("the recording does not fit its scene at tick {}: {}", entry->tick, error.what())};
         }
     }
 }
@@ -151,7 +160,7 @@ void Timeline::advance() {
 void Timeline::seek(std::int64_t tick) {
     tick = std::clamp(tick, budget_ > 0 ? run_->first().tick : position().tick, last_tick_);
     const auto later = std::partition_point(run_->entries.begin(), run_->entries.end(),
-                                            [&](const auto& entry) { return entry->input.tick <= tick; });
+                                            [&](const auto& entry) { return entry->tick <= tick; });
     const RunPosition goal{tick, run_->first().inputs + static_cast<std::size_t>(later - run_->entries.begin())};
     const auto after = std::partition_point(checkpoints_.begin(), checkpoints_.end(),
                                             [&](const CheckpointPtr& kept) { return kept->position <= goal; });
@@ -217,8 +226,7 @@ std::uint64_t Timeline::mark_at(std::size_t inputs) const {
 bool Timeline::lies_on_run(const Checkpoint& checkpoint) const {
     const auto [tick, inputs] = checkpoint.position;
     return checkpoint.position >= run_->first() && tick <= last_tick_ && inputs <= run_->input_count() &&
-           checkpoint.mark == mark_at(inputs) &&
-           (inputs == run_->input_count() || run_->entry(inputs).input.tick >= tick);
+           checkpoint.mark == mark_at(inputs) && (inputs == run_->input_count() || run_->entry(inputs).tick >= tick);
 }
 
 CheckpointPtr Timeline::checkpoint() {
@@ -291,13 +299,13 @@ void Timeline::give_up_beginning() {
 bool Timeline::only_edited() const {
     return position().tick == 0 && at_end() && !run_->entries.empty() &&
            std::all_of(run_->entries.begin(), run_->entries.end(),
-                       [](const auto& entry) { return edit_in(entry->input) != nullptr; });
+                       [](const auto& entry) { return edit_in(*entry) != nullptr; });
 }
 
 Scene Timeline::document_at(std::size_t inputs) const {
     std::vector<const Command*> edits;
     for (std::size_t index = run_->first().inputs; index < inputs; ++index)
-        if (const Command* edit = edit_in(run_->entry(index).input))
+        if (const Command* edit = edit_in(run_->entry(index)))
             edits.push_back(edit);
     return edits.empty() ? *run_->start : edited(*run_->start, edits);
 }
@@ -307,7 +315,8 @@ Recording Timeline::recording() const {
         throw Error{"the start of this run is no longer in memory, so it cannot be recorded; reset and play it again"};
     Recording recording{.scene = *run_->start, .ticks = last_tick_, .checksums = run_->checksums};
     for (const auto& entry : run_->entries)
-        recording.inputs.push_back(entry->input);
+        recording.inputs.push_back(entry->command ? RecordedInput{entry->tick, *entry->command}
+                                                  : RecordedInput{entry->tick, entry->devices});
     return recording;
 }
 

@@ -25,7 +25,10 @@ using CheckpointPtr = std::shared_ptr<const Checkpoint>;
 /// A scene and all that came to it from outside. It only grows, so a position in it stays good for ever.
 struct Run {
     struct Entry {
-        RecordedInput input;
+        std::int64_t tick = 0;
+        DeviceInput devices;
+        /// Null for device readings, which come by the thousand and need little room.
+        std::shared_ptr<const Command> command;
         std::uint64_t mark = 0;     ///< No other entry or run has it.
         std::uint64_t revision = 0; ///< Of the document after it.
         std::size_t bytes = 0;

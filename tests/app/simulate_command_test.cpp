@@ -99,3 +99,26 @@ TEST_CASE("simulate: a replay that parts from its recording, or cannot be checke
     recording.checksums.clear();
     CHECK_SAYS(simulate(recording_text(recording), {}).err, "no checksums");
 }
+
+TEST_CASE("simulate: measures, forces, joints, accounts and breaks are reported") {
+    const std::string scene =
+        "[world]\ngravity = [0, -8, 0]\nstep = 0.25\n" + ball("a", "[0, -1, 0]", "mass = 2") +
+        "[[joint]]\nname = 'cord'\nkind = 'rod'\nbodies = ['a']\nanchors = [[0, -1, 0], [0, 0, 0]]\n"
+        "[[measure]]\nname = '=load'\nvalue = 'a.mass * 8'\ntheory = 16\nunit = 'N'\n"
+        "[[measure]]\nname = 'never'\nvalue = 't'\nwhen = 't - 9'\n";
+    const std::string json = simulate(scene, {"--duration", "0", "--forces", "--format", "json"}).out;
+    CHECK_SAYS(json, R"("measures":{"=load":16,"never":null},"theory":{"=load":16})");
+    CHECK_SAYS(json, R"({"kind":"weight","force":[0,-16,0],"point":[0,-1,0])");
+    CHECK_SAYS(json, R"({"kind":"joint","from":"cord","force":[)");
+    CHECK_SAYS(json, R"({"name":"cord","force":[)");
+    CHECK_SAYS(json, R"("gravity":-16,)");
+    CHECK_SAYS(json, R"("accounts":{"motors":0,)");
+    CHECK_EQ(simulate(scene, {"--duration", "0", "--format", "csv", "--table", "measures"}).out,
+             "time,name,value,theory,unit\n0,'=load,16,16,N\n0,never,,,\n");
+    CHECK_SAYS(simulate(scene, {"--duration", "0", "--format", "csv", "--forces"}).out,
+               "\n0,a,weight,,0,-16,0,0,-1,0,");
+    CHECK_SAYS(simulate(scene, {"--duration", "0", "--format", "text"}).out, "=load = 16 N, in theory 16 N");
+    CHECK_SAYS(
+        simulate(scene, {"--duration", "1", "--events", "--format", "json", "--set", "joint.cord.break_force=15"}).out,
+        R"("kind":"break","bodies":["a"],"joint":"cord")");
+}

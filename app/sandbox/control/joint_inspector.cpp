@@ -1,6 +1,7 @@
 #include "app/sandbox/control/control.h"
 #include "app/sandbox/control/forms.h"
-#include "app/sandbox/core/sandbox.h"
+#include "app/sandbox/core/scene_formulas.h"
+#include "scenes/document/references.h"
 
 #include <fmt/core.h>
 
@@ -11,72 +12,167 @@ double drag_step_for(double value) {
     return 0.01 * std::max(0.1, std::abs(value));
 }
 
-bool draw_length(SceneJoint& joint, double present) {
-    double length = joint.length.value_or(present);
-    if (!ui::number_field(joint.kind == JointKind::spring ? "Rest length" : "Length", length, {"m", 0.005, 0}))
-        return false;
-    joint.length = length;
-    return true;
+bool keyed_field(const char* name, const char* key, double& value, const ui::NumberFormat& format) {
+    ui::describe_next({key});
+    return ui::number_field(name, value, format);
 }
 
-bool draw_restitution(SceneJoint& joint) {
-    return ui::slider_field("Restitution", joint.restitution, 0, 1);
+void amount_field(const char* name, const char* key, double& value, const char* unit) {
+    keyed_field(name, key, value, {unit, drag_step_for(value), 0});
 }
 
-bool draw_limits(SceneJoint& joint, bool turns) {
-    bool limited = std::isfinite(joint.lower) || std::isfinite(joint.upper);
-    bool changed = ui::switch_field("Limits", limited);
-    if (changed) {
-        joint.upper = !limited ? infinity : turns ? 45 : 0.5;
-        joint.lower = -joint.upper;
-    }
-    const char* unit = turns ? "°" : "m";
-    if (std::isfinite(joint.lower))
-        changed |= ui::number_field("Lower", joint.lower, {unit, turns ? 0.5 : 0.005, -infinity, joint.upper});
-    if (std::isfinite(joint.upper))
-        changed |= ui::number_field("Upper", joint.upper, {unit, turns ? 0.5 : 0.005, joint.lower});
-    if (limited)
-        changed |= draw_restitution(joint);
-    return changed;
-}
+/// Shows a joint, and changes a copy of it.
+class JointForm {
+public:
+    JointForm(Sandbox& sandbox, std::size_t index, const LiveBody& body)
+        : joint(sandbox.frame().setup->joints[index]), sandbox_(sandbox), now_(sandbox.frame().joints[index]),
+          body_(body) {}
 
-bool draw_motor(SceneJoint& joint, bool turns, const LiveBody& body) {
-    bool driven = joint.max_force > 0;
-    bool changed = ui::switch_field("Motor", driven);
-    if (changed) { // Strong enough to lift the body several times over.
-        joint.max_force = driven ? 50 * body.mass.mass * (turns ? body.shape->reach() : 1) : 0;
-        joint.motor_speed = joint.motor_speed != 0 ? joint.motor_speed : 1;
+    void draw() {
+        if (now_.broken)
+            ui::note("It has broken.");
+        if (has_length(joint.kind))
+            length_fields();
+        if (joint.kind == JointKind::rope || joint.kind == JointKind::pulley)
+            restitution_field();
+        if (joint.kind == JointKind::spring) {
+            amount_field("Stiffness", "stiffness", joint.stiffness, "N/m");
+            amount_field("Damping", "damping", joint.damping, "N s/m");
+        }
+        if (joint.kind == JointKind::pulley) {
+            ui::vector_field("Over##first", joint.over[0], {"m"});
+            ui::vector_field("and over##second", joint.over[1], {"m"});
+            keyed_field("Falls", "ratio", joint.ratio, {"", 0.02, 1e-3});
+            ui::tooltip("How many lengths of the rope carry the second body, as in a block and tackle");
+        }
+        if (joint.kind == JointKind::gear) {
+            keyed_field("Ratio", "ratio", joint.ratio, {});
+            ui::tooltip("The second moves this many times as fast as the first, in radians and metres");
+        }
+        if (has_axis(joint.kind))
+            axis_fields();
+        strength_fields();
+        bool collide = joint.collide.value_or(has_length(joint.kind) || joint.kind == JointKind::gear);
+        if ((!joint.b.empty() || joint.kind == JointKind::gear) && ui::switch_field("The two collide", collide))
+            joint.collide = collide;
     }
-    if (!driven)
-        return changed;
-    changed |= ui::number_field("Speed", joint.motor_speed, {turns ? "rad/s" : "m/s", 0.02});
-    changed |= ui::number_field("Strength", joint.max_force, {turns ? "N m" : "N", drag_step_for(joint.max_force), 0});
-    return changed;
-}
 
-bool draw_joint(SceneJoint& joint, const JointView& now, const LiveBody& body) {
-    bool changed = false;
-    if (joint.kind <= JointKind::spring)
-        changed |= draw_length(joint, now.position);
-    if (joint.kind == JointKind::rope)
-        changed |= draw_restitution(joint);
-    if (joint.kind == JointKind::spring) {
-        changed |= ui::number_field("Stiffness", joint.stiffness, {"N/m", drag_step_for(joint.stiffness), 0});
-        changed |= ui::number_field("Damping", joint.damping, {"N s/m", drag_step_for(joint.damping), 0});
+    SceneJoint joint;
+
+private:
+    bool turns() const { return joint.kind == JointKind::hinge; }
+    const char* effort_unit() const { return turns() ? "N m" : "N"; }
+    ui::NumberFormat position_format() const { return {turns() ? "°" : "m", turns() ? 0.5 : 0.005}; }
+    double weight() const { return 9.81 * body_.mass.mass; }
+
+    void restitution_field() {
+        ui::describe_next({"restitution"});
+        ui::slider_field("Restitution", joint.restitution, 0, 1);
     }
-    if (const bool turns = joint.kind == JointKind::hinge; turns || joint.kind == JointKind::slider) {
-        ui::value_row(turns ? "Angle" : "Travel",
-                      turns ? ui::quantity(now.position * 180 / pi, "°") : ui::quantity(now.position, "m"));
-        changed |= ui::vector_field("Axis", joint.axis);
-        changed |= draw_limits(joint, turns);
-        changed |= draw_motor(joint, turns, body);
+
+    void length_fields() {
+        const bool spring = joint.kind == JointKind::spring;
+        if (double length = now_.length;
+            keyed_field(spring ? "Rest length" : "Length", "length", length, {"m", 0.005, 0}))
+            joint.length = length;
+        if (spring)
+            ui::value_row("Extension", ui::quantity(now_.position - now_.length, "m"));
+        else if (joint.b.empty() && joint.kind != JointKind::pulley)
+            swing_field();
     }
-    bool collide = joint.collide.value_or(joint.kind <= JointKind::spring);
-    if (!joint.b.empty() && ui::switch_field("The two collide", collide)) {
-        joint.collide = collide;
-        changed = true;
+
+    /// A pendulum's angle from the plumb line, in the upright plane that it hangs in.
+    void swing_field() const {
+        const Vec3 arm = now_.anchor_a - now_.anchor_b;
+        const Vec3 aside = std::abs(arm.z) <= 1e-9 * length(arm) ? Vec3{1, 0, 0} : normalize(Vec3{arm.x, 0, arm.z});
+        double angle = std::atan2(dot(arm, aside), -arm.y) * 180 / pi;
+        if (!ui::number_field("Swing", angle, {"°", 0.5}))
+            return ui::tooltip("The angle from the plumb line");
+        const Vec3 wanted = now_.length * (std::sin(angle * pi / 180) * aside - Vec3{0, std::cos(angle * pi / 180), 0});
+        const Frame& frame = sandbox_.frame();
+        sandbox_.apply(SetStates{{{joint.a, frame.states[*frame.bodies->find(joint.a)].position + wanted - arm}}});
     }
-    return changed;
+
+    void axis_fields() {
+        ui::value_row(turns() ? "Angle" : "Travel",
+                      ui::quantity(now_.position / position_unit(joint.kind), position_format().unit));
+        const Frame& frame = sandbox_.frame();
+        const Quat orientation = frame.states[*frame.bodies->find(joint.a)].orientation;
+        if (Vec3 axis = tidied(orientation * joint.axis); ui::vector_field("Axis", axis))
+            joint.axis = conjugate(orientation) * axis;
+        limit_fields();
+        motor_fields();
+        amount_field("Spring", "stiffness", joint.axis_stiffness, turns() ? "N m/rad" : "N/m");
+        if (joint.axis_stiffness > 0)
+            keyed_field("At rest", "rest", joint.axis_rest, position_format());
+        amount_field("Damping", "damping", joint.axis_damping, turns() ? "N m s/rad" : "N s/m");
+        amount_field("Friction##joint", "friction", joint.friction, effort_unit());
+    }
+
+    void limit_fields() {
+        bool limited = std::isfinite(joint.lower) || std::isfinite(joint.upper);
+        if (ui::switch_field("Limits", limited)) {
+            joint.upper = !limited ? infinity : turns() ? 45 : 0.5;
+            joint.lower = -joint.upper;
+        }
+        const auto [unit, step, least, most] = position_format();
+        if (std::isfinite(joint.lower))
+            keyed_field("Lower", "lower", joint.lower, {unit, step, least, joint.upper});
+        if (std::isfinite(joint.upper))
+            keyed_field("Upper", "upper", joint.upper, {unit, step, joint.lower, most});
+        if (limited)
+            restitution_field();
+    }
+
+    void motor_fields() {
+        bool driven = joint.max_force > 0;
+        if (ui::switch_field("Motor", driven)) { // Strong enough to lift the body several times over.
+            joint.max_force = driven ? 50 * body_.mass.mass * (turns() ? body_.shape->reach() : 1) : 0;
+            joint.motor_speed = joint.motor_speed != 0 ? joint.motor_speed : 1;
+        }
+        if (!driven)
+            return;
+        keyed_field("Speed", "motor_speed", joint.motor_speed, {turns() ? "rad/s" : "m/s", 0.02});
+        amount_field("Strength", "max_force", joint.max_force, effort_unit());
+        optional_field("Seeks a position", "Position##motor", "motor_target", joint.motor_target, 0, position_format());
+    }
+
+    static void optional_field(const char* question, const char* name, const char* key, std::optional<double>& value,
+                               double at_first, const ui::NumberFormat& format) {
+        if (bool on = value.has_value(); ui::switch_field(question, on))
+            value = on ? std::optional(at_first) : std::nullopt;
+        if (value)
+            keyed_field(name, key, *value, format);
+    }
+
+    void strength_fields() {
+        const bool carries_torque = !has_length(joint.kind) && joint.kind != JointKind::ball;
+        // Finding the forces doubles the work of a step.
+        if (sandbox_.frame().states.size() <= most_bodies_accounted || !sandbox_.running()) {
+            sandbox_.want_forces();
+            ui::value_row("Force in it", ui::quantity(length(now_.load.force), "N", 4, 1e-6));
+            if (carries_torque)
+                ui::value_row("Torque in it", ui::quantity(length(now_.load.torque), "N m", 4, 1e-6));
+        }
+        optional_field("Breaks under force", "At a force of", "break_force", joint.break_force, 3 * weight(),
+                       {"N", drag_step_for(weight()), 1e-30});
+        if (carries_torque)
+            optional_field("Breaks under torque", "At a torque of", "break_torque", joint.break_torque,
+                           3 * weight() * body_.shape->reach(), {"N m", drag_step_for(weight()), 1e-30});
+    }
+
+    Sandbox& sandbox_;
+    const JointView& now_;
+    const LiveBody& body_;
+};
+
+/// The name of what a joint ties this body to, if it concerns the body.
+std::optional<std::string> other_end(const std::vector<SceneJoint>& joints, const SceneJoint& joint,
+                                     const std::string& body) {
+    const bool gear = joint.kind == JointKind::gear;
+    const std::string &a = gear ? find_named(joints, joint.joints[0])->a : joint.a,
+                      &b = gear ? find_named(joints, joint.joints[1])->a : joint.b;
+    return a == body ? std::optional(b) : b == body ? std::optional(a) : std::nullopt;
 }
 
 void draw_joints(Sandbox& sandbox) {
@@ -85,20 +181,23 @@ void draw_joints(Sandbox& sandbox) {
     if (!active)
         return;
     const LiveBody& body = (*frame.bodies)[*active];
-    const std::string& name = body.description.name;
-    for (std::size_t i = 0; i < frame.joints.size(); ++i) {
-        if (frame.setup->joints[i].a != name && frame.setup->joints[i].b != name)
+    const std::vector<SceneJoint>& joints = frame.setup->joints;
+    for (std::size_t i = 0; i < joints.size(); ++i) {
+        const auto other = other_end(joints, joints[i], body.description.name);
+        if (!other)
             continue;
-        SceneJoint joint = frame.setup->joints[i];
-        const std::string& other = joint.a == name ? joint.b : joint.a;
         const RowScope scope(i);
         if (!ui::section(
-                fmt::format("{} to {}", caption_of(word_for(joint.kind)), other.empty() ? "the world" : other).c_str()))
+                fmt::format("{} to {}", caption_of(word_for(joints[i].kind)), other->empty() ? "the world" : *other)
+                    .c_str()))
             continue;
-        if (draw_joint(joint, frame.joints[i], body))
-            sandbox.apply(SetJoint{joint, frame.setup->joints[i]});
+        const SceneFormulas formulas(sandbox, "joint", joints[i].name);
+        JointForm form(sandbox, i, body);
+        form.draw();
+        if (form.joint != joints[i])
+            sandbox.apply(SetJoint{form.joint, joints[i]});
         if (ui::button("Remove joint", ui::icon::trash, ui::Look::quiet, -1))
-            sandbox.apply(RemoveJoint{joint.name});
+            sandbox.apply(RemoveJoint{joints[i].name});
     }
 }
 

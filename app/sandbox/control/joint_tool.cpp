@@ -1,6 +1,8 @@
 #include "app/graphics/joint_drawing.h"
 #include "app/sandbox/control/control.h"
 #include "app/sandbox/control/forms.h"
+#include "app/sandbox/control/machines.h"
+#include "app/sandbox/core/placing.h"
 #include "app/sandbox/core/sandbox.h"
 
 namespace carom::inline sandbox {
@@ -12,7 +14,7 @@ constexpr double snap_radius = 10;
 constexpr double spring_sag = 0.2, spring_damping_ratio = 0.05;
 
 bool has_two_ends(JointKind kind) {
-    return kind == JointKind::rod || kind == JointKind::rope || kind == JointKind::spring;
+    return has_length(kind) || kind == JointKind::gear;
 }
 
 /// A point of a body, which it keeps to as the body moves, or of the world.
@@ -39,7 +41,9 @@ std::optional<JointEnd> end_under_pointer(const Sandbox& sandbox) {
     const Vec3 centre = centre_of_mass(sandbox.frame(), *index);
     const auto shown = sandbox.view.project(centre);
     const bool snaps = shown && distance(*shown, sandbox.view.pointer().position) < snap_radius;
-    return JointEnd{hit->body, pose.to_local(snaps ? centre : hit->point), conjugate(pose.orientation) * hit->normal};
+    return JointEnd{hit->body, pose.to_local(snaps ? centre : level_with(sandbox.view, hit->point, centre)),
+                    conjugate(pose.orientation) *
+                        (sandbox.view.fixed_side ? -round(sandbox.view.camera.forward()) : hit->normal)};
 }
 
 /// The world axis nearest to a direction, if that is near; hands do not drag straight.
@@ -86,8 +90,16 @@ public:
     }
 
     void options() {
-        enum_field("Kind", kind_);
-        ui::note(has_two_ends(kind_) ? "Drag from a body to another, or to a point in the air."
+        std::vector<std::string> kinds = captions_of(scene_joint_words());
+        kinds.emplace_back("Chain");
+        ui::choice_field("Kind", choice_, kinds);
+        kind_ = makes_chain() ? JointKind::rope
+                              : enum_for<JointKind>(scene_joint_words()[static_cast<std::size_t>(choice_)]);
+        if (makes_chain())
+            ui::integer_field("Links", links_, 2, 200);
+        ui::note(kind_ == JointKind::pulley ? "Drag from one body to another. The rope goes over a wheel above each."
+                 : kind_ == JointKind::gear ? "Drag from one body to another. Each needs a hinge or a slider."
+                 : has_two_ends(kind_)      ? "Drag from a body to another, or to a point in the air."
                  : kind_ == JointKind::slider
                      ? "Drag from a body along the way it is to slide. End on another body to slide on that."
                      : "Click a body to pin it there, or drag from that point to the body it is to be joined to.");
@@ -99,6 +111,8 @@ public:
     }
 
 private:
+    bool makes_chain() const { return choice_ == std::ssize(scene_joint_words()); }
+
     static void show_start(Sandbox& sandbox) {
         const auto end = end_under_pointer(sandbox);
         if (!end)
@@ -112,7 +126,8 @@ private:
     JointEnd second_end(const Sandbox& sandbox) const {
         if (const auto end = end_under_pointer(sandbox); end && end->body != first_->body)
             return *end;
-        return {"", sandbox.view.pointer_in_view_plane(place_of(sandbox.frame(), *first_))};
+        const Vec3 start = place_of(sandbox.frame(), *first_);
+        return {"", snapped(sandbox, level_with(sandbox.view, sandbox.view.pointer_in_view_plane(start), start))};
     }
 
     /// A slider runs the way of the drag, and a hinge stands on the surface.
@@ -141,10 +156,18 @@ private:
             joint_between(kind_, body, other_index ? &other : nullptr, at_a, at_b, axis(frame, first, second));
         if (kind_ == JointKind::spring && at_a != at_b)
             tune_spring(joint, (*frame.bodies)[index].mass.mass, distance(at_a, at_b));
-        sandbox.apply(SetJoint{joint});
+        if (kind_ == JointKind::pulley)
+            joint.over = wheels_above(at_a, at_b, 0.2 * sandbox.view.camera.distance);
+        if (kind_ == JointKind::gear)
+            joint = gear_between(frame, first.body, second.body);
+        if (makes_chain())
+            sandbox.apply(chain_along(joint, at_a, at_b, links_, (*frame.bodies)[index].mass.mass));
+        else
+            sandbox.apply(SetJoint{joint});
         sandbox.selection.set({body.name});
     }
 
+    int choice_ = 0, links_ = 12;
     JointKind kind_ = JointKind::rod;
     std::optional<JointEnd> first_;
 };

@@ -1,6 +1,7 @@
 #include "app/sandbox/core/editing.h"
 
 #include "app/sandbox/core/placing.h"
+#include "scenes/document/readings.h"
 #include "scenes/format/scene_file.h"
 #include "scenes/io/text.h"
 
@@ -9,14 +10,19 @@
 namespace carom::inline sandbox {
 namespace {
 
-/// The selected bodies, with the joints and pairs that lie wholly among them.
+/// The selected bodies, with the joints, forces and pairs that lie wholly among them.
 Scene selected_part(const Sandbox& sandbox) {
     Scene part;
     part.bodies = selected_bodies(sandbox);
     const Selection& selection = sandbox.selection;
     for (const SceneJoint& joint : sandbox.frame().setup->joints)
-        if (selection.contains(joint.a) && (joint.b.empty() || selection.contains(joint.b)))
+        if (joint.kind == JointKind::gear ||
+            (selection.contains(joint.a) && (joint.b.empty() || selection.contains(joint.b))))
             part.joints.push_back(joint);
+    drop_loose_gears(part.joints);
+    for (const SceneForce& force : sandbox.frame().setup->forces)
+        if (selection.contains(force.body))
+            part.forces.push_back(force);
     for (const ScenePair& pair : sandbox.frame().setup->pairs)
         if (selection.contains(pair.a) && selection.contains(pair.b))
             part.pairs.push_back(pair);
@@ -26,11 +32,15 @@ Scene selected_part(const Sandbox& sandbox) {
 void add_shifted(Sandbox& sandbox, Scene part, const Vec3& offset) {
     for (SceneBody& body : part.bodies)
         body.state.position += offset;
-    for (SceneJoint& joint : part.joints)
-        if (joint.b.empty())
+    for (SceneJoint& joint : part.joints) {
+        if (joint.b.empty() && joint.kind != JointKind::gear)
             joint.anchor_b += offset;
+        if (joint.kind == JointKind::pulley)
+            joint.over = {joint.over[0] + offset, joint.over[1] + offset};
+    }
     if (!part.bodies.empty())
-        sandbox.add_bodies({std::move(part.bodies), std::move(part.joints), std::move(part.pairs)});
+        sandbox.add_bodies(
+            {std::move(part.bodies), std::move(part.joints), std::move(part.pairs), std::move(part.forces)});
 }
 
 Vec3 offset_beside(const Sandbox& sandbox, const Scene& part) {
@@ -113,9 +123,13 @@ void duplicate_selection(Sandbox& sandbox) {
 }
 
 void copy_selection(Sandbox& sandbox) {
-    const Scene part = selected_part(sandbox);
+    Scene part = selected_part(sandbox);
     if (part.bodies.empty())
         return;
+    if (!part.forces.empty()) {
+        part.parameters = sandbox.frame().setup->parameters;
+        drop_broken_formulas(part, [&](const std::string& name) { return sandbox.selection.contains(name); });
+    }
     ImGui::SetClipboardText(scene_text(part).c_str());
     sandbox.shell.messages.info("Copied " + counted(part.bodies.size(), "body", "bodies"));
 }

@@ -27,6 +27,8 @@ private:
 
 void select_all(Sandbox& sandbox);
 void delete_selection(Sandbox& sandbox);
+/// Makes the others pieces of the latest selected body, which takes over their joints and forces.
+void glue_selection(Sandbox& sandbox);
 /// The copies stand beside the originals.
 void duplicate_selection(Sandbox& sandbox);
 /// The clipboard holds them as a scene file, which can be pasted into another window or a text editor.

@@ -56,6 +56,8 @@ struct Features {
     std::vector<PanelFeature> panels;
     std::vector<ToolFeature> tools;
     std::vector<OverlayFeature> overlays;
+    /// Flat drawing over the view that has no switch.
+    std::vector<Hook> annotations;
     /// Run first in every frame. One that asks Shell::keys for a key takes it from the shortcuts.
     std::vector<Hook> each_frame;
     std::vector<std::function<void(Sandbox&, const SDL_Event&)>> events;

@@ -1,5 +1,6 @@
 #include "app/sandbox/core/placing.h"
 
+#include "app/graphics/flat_drawing.h"
 #include "app/ui/marks.h"
 
 #include <algorithm>
@@ -33,10 +34,52 @@ std::vector<Vec3> predicted_path(const Frame& frame, const Vec3& start, const Ve
     return path;
 }
 
+Spot spot_in_plane(const Sandbox& sandbox, double clearance) {
+    const Frame& frame = sandbox.frame();
+    const View& view = sandbox.view;
+    const Vec3 pointed = level_with(view, view.pointer_in_view_plane(Vec3{0}), Vec3{0}), up = view.camera.up();
+    const double slack = clearance + 8 * view.camera.pixel_size(pointed);
+    Vec3 point = snapped(sandbox, pointed);
+    if (std::abs(dot(frame.gravity, up)) <= 0.5 * length(frame.gravity))
+        return {point};
+    // From within the ground or a body, it comes up to the top.
+    if (const auto index = sandbox.hovered() ? frame.bodies->find(sandbox.hovered()->body) : std::nullopt) {
+        const double rise = 2 * (*frame.bodies)[*index].shape->reach();
+        const Pose pose = frame.states[*index].pose();
+        static const ShapeTable shapes = ShapeTable::standard();
+        if (const auto hit = shapes.cast_ray({*(*frame.bodies)[*index].shape, pose}, {point + rise * up, -up}))
+            return {point + (rise - hit->distance) * up, hit->normal};
+    }
+    for (std::size_t i = 0; i < frame.states.size(); ++i) {
+        if (const auto* plane = dynamic_cast<const Plane*>((*frame.bodies)[i].shape.get())) {
+            const Vec3 normal = frame.states[i].orientation * plane->normal();
+            if (const double height = dot(point - frame.states[i].position, normal);
+                height <= 0 && std::abs(dot(normal, view.camera.forward())) < 0.5)
+                return {point - height * normal, normal};
+        }
+    }
+    const auto below = first_obstacle(frame, {point, -up}, slack);
+    return below ? Spot{below->point, below->normal} : Spot{point};
+}
+
 } // namespace
 
-Spot spot_under_pointer(const Sandbox& sandbox) {
+Vec3 snapped(const Sandbox& sandbox, const Vec3& point) {
+    if (!sandbox.view.fixed_side || !sandbox.overlay_on(snapping_overlay))
+        return point;
+    const double square = grid_spacing(sandbox.view.camera) / 5;
+    const Vec3 depth = round(abs(sandbox.view.camera.forward()));
+    return tidied(mix(round(point / square) * square, point, depth));
+}
+
+Vec3 level_with(const View& view, const Vec3& point, const Vec3& other) {
+    return view.fixed_side ? mix(point, other, round(abs(view.camera.forward()))) : point;
+}
+
+Spot spot_under_pointer(const Sandbox& sandbox, double clearance) {
     const View& view = sandbox.view;
+    if (view.fixed_side)
+        return spot_in_plane(sandbox, clearance);
     const auto hit = pick(sandbox.frame(), view.ray(), PickPlanes::yes);
     // Towards the horizon the ground is too far away to be meant.
     if (hit && view.camera.depth(hit->point) < 2.5 * view.camera.distance)

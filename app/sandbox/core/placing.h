@@ -16,7 +16,13 @@ struct Spot {
 };
 
 /// The surface under the pointer or, if none is near, the point under it at the depth of the camera's target.
-Spot spot_under_pointer(const Sandbox& sandbox);
+/// In a flat view it is a point of the plane, or the surface that is within `clearance` below it.
+Spot spot_under_pointer(const Sandbox& sandbox, double clearance = 0);
+
+/// In a flat view, the nearest crossing of the grid if snapping is on. Otherwise the point itself.
+Vec3 snapped(const Sandbox& sandbox, const Vec3& point);
+/// In a flat view, the point moved along the line of sight to the depth of `other`. Otherwise the point itself.
+Vec3 level_with(const View& view, const Vec3& point, const Vec3& other);
 
 /// Axes whose y is this unit normal.
 Quat axes_standing_on(const Vec3& normal);

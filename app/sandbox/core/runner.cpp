@@ -13,6 +13,9 @@ constexpr double tick_slack = 1e-6;
 constexpr std::chrono::milliseconds frame_interval{12};
 /// Where a step costs less than this, frames between two ticks are computed too, which keeps slow motion smooth.
 constexpr double cheap_step = 0.002; ///< s.
+/// A run is played again for a new curve only up to this many bodies times ticks, and for no longer than this.
+constexpr double most_replayed = 400'000;
+constexpr std::chrono::seconds longest_replay{3};
 
 } // namespace
 
@@ -104,11 +107,11 @@ void Runner::choose_sampled_bodies(const Interest& interest) {
 
 std::shared_ptr<const Frame> Runner::make_frame(const Interest& interest, double ahead) {
     const double step = simulation_.setup().world.physics.step;
-    const bool between = ahead > 0.01 * step && ahead < step && !interest.contacts && step_cost_ < cheap_step;
+    const bool between = ahead > 0.01 * step && ahead < step && !interest.frames.contacts && step_cost_ < cheap_step;
     try {
-        return between ? simulation_.peek(ahead) : simulation_.frame({interest.contacts});
+        return between ? simulation_.peek(ahead, interest.frames) : simulation_.frame(interest.frames);
     } catch (const std::exception&) {
-        return simulation_.frame({interest.contacts}); // The tick itself will report what went wrong.
+        return simulation_.frame(interest.frames); // The tick itself will report what went wrong.
     }
 }
 
@@ -143,15 +146,45 @@ Runner::Round Runner::next_round() {
     return round;
 }
 
+void Runner::sample() {
+    Sample made = take_sample(simulation_.world(), simulation_.ticks(), simulation_.time(), sampled_);
+    if (formulas_) {
+        made.formulas = formulas_;
+        made.values = simulation_.read(*formulas_);
+    }
+    unsent_.items.emplace_back(std::move(made));
+}
+
+void Runner::sample_the_past() {
+    const HistoryView& history = latest_->history;
+    const auto ticks = static_cast<double>(history.last_tick - history.first_tick);
+    if (ticks == 0 || ticks * static_cast<double>(latest_->states.size() + 10) > most_replayed)
+        return;
+    const auto deadline = Clock::now() + longest_replay;
+    attempt([&] {
+        for (std::int64_t tick = history.first_tick; tick < latest_->tick && Clock::now() < deadline; ++tick) {
+            simulation_.seek(tick);
+            sample();
+        }
+        simulation_.seek(latest_->tick);
+        return Jobs::Finish{};
+    });
+}
+
 bool Runner::carry_out(const Round& round) {
-    const auto sample = [&] {
-        unsent_.items.emplace_back(take_sample(simulation_.world(), simulation_.ticks(), simulation_.time(), sampled_));
-    };
     for (const auto& waiting : round.tasks)
         attempt([&] { return waiting.second(simulation_); });
     if (!round.tasks.empty() || round.interest != sampled_for_) {
         latest_ = simulation_.frame();
-        choose_sampled_bodies(sampled_for_ = round.interest);
+        const Interest before = std::exchange(sampled_for_, round.interest);
+        const std::vector<std::string>& formulas = sampled_for_.formulas;
+        if (formulas != before.formulas)
+            formulas_ = std::make_shared<const std::vector<std::string>>(formulas);
+        choose_sampled_bodies(sampled_for_);
+        if (before.trace != sampled_for_.trace || std::ranges::any_of(formulas, [&](const auto& text) {
+                return std::ranges::count(before.formulas, text) == 0;
+            }))
+            sample_the_past();
         sample();
     }
     if (round.ticking) {

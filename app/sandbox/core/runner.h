@@ -18,8 +18,10 @@ public:
 
     /// What is wanted of each tick, besides the bodies' states.
     struct Interest {
-        bool contacts = false;
-        std::vector<std::string> bodies; ///< To be sampled even in a large scene.
+        FrameOptions frames;
+        std::vector<std::string> bodies;   ///< To be sampled even in a large scene.
+        std::vector<std::string> formulas; ///< To be read at each tick, and at those past if that is quick.
+        int trace = 0;                     ///< Changes when the samples so far have been lost.
 
         bool operator==(const Interest&) const = default;
     };
@@ -69,6 +71,8 @@ private:
     bool has_work() const;
     void attempt(const std::function<Jobs::Finish()>& action);
     void choose_sampled_bodies(const Interest& interest);
+    void sample();
+    void sample_the_past();
     std::shared_ptr<const Frame> make_frame(const Interest& interest, double ahead);
 
     // The thread's own.
@@ -76,6 +80,7 @@ private:
     std::shared_ptr<const Frame> latest_;
     std::vector<BodyId> sampled_;
     Interest sampled_for_;
+    std::shared_ptr<const std::vector<std::string>> formulas_;
     News unsent_;
     double step_cost_ = 0; ///< s of wall time.
     std::chrono::steady_clock::time_point framed_at_;

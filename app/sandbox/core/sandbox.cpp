@@ -10,15 +10,19 @@ namespace carom::inline sandbox {
 namespace {
 
 constexpr std::size_t most_traced_by_name = 16;
+constexpr std::size_t most_earlier_traces = 3;
+constexpr std::size_t shortest_kept_run = 20; ///< Ticks. A slider that is dragged makes many shorter ones.
 /// Real seconds by which the simulation may fall behind and still catch up.
 constexpr double longest_arrears = 0.12;
 constexpr double speed_interval = 0.5; ///< s, over which the real-time factor is measured.
 /// Keys under which a later task makes a waiting one needless. Those of gestures come after.
-enum TaskKey : std::uint64_t { no_key, seek_key, grab_key, first_gesture_key };
+enum TaskKey : std::uint64_t { no_key, seek_key, grab_key, parameters_key, first_gesture_key };
 
 std::uint64_t key_of(const Command& command, std::uint64_t gesture) {
     if (std::holds_alternative<MoveGrab>(command))
         return grab_key;
+    if (gesture != 0 && std::holds_alternative<SetParameters>(command))
+        return parameters_key;
     const bool moves = std::holds_alternative<SetStates>(command);
     if (gesture != 0 && (moves || std::holds_alternative<EditBodies>(command)))
         return first_gesture_key + 2 * gesture + (moves ? 1 : 0);
@@ -41,7 +45,8 @@ Scene blank_scene() {
 }
 
 Sandbox::Sandbox(Shell& window_shell)
-    : shell(window_shell), view(window_shell), runner_(std::make_unique<Runner>(Simulation(blank_scene()))) {
+    : shell(window_shell), view(window_shell),
+      runner_(std::make_unique<Runner>(Simulation(blank_scene(), {.accounts_up_to = most_bodies_accounted}))) {
     while (!frame_)
         frame_ = runner_->take(1).frame;
 }
@@ -76,10 +81,22 @@ void Sandbox::apply_in_gesture(Command command, std::uint64_t gesture) {
 
 void Sandbox::send(Command command, std::uint64_t gesture, std::uint64_t key,
                    std::function<void(const std::vector<std::string>&)> then) {
+    const auto* world = std::get_if<SetWorld>(&command);
+    const bool sets_pace = world && world->was &&
+                           SceneWorld{world->was->physics, world->world.time_scale, world->was->bounds,
+                                      world->was->exit, world->was->seed} == world->world;
+    if (hands_off() && is_edit(command) && !sets_pace && !std::holds_alternative<SetParameters>(command))
+        return shell.messages.info(presenting ? "Nothing can be edited during a presentation" : "This scene is locked");
     post(
         [this, command = std::move(command), gesture, then = std::move(then)](Simulation& simulation) -> Jobs::Finish {
             std::vector<std::string> names = simulation.apply(command, gesture);
             applied_gesture_ = is_edit(command) ? gesture : applied_gesture_;
+            if (restarts(command))
+                return [this, then] {
+                    retire_trace();
+                    if (then)
+                        then({});
+                };
             if (then)
                 return [then, names = std::move(names)] { then(names); };
             if (const auto* moves = std::get_if<SetStates>(&command); moves != nullptr && simulation.ticks() > 0)
@@ -187,8 +204,19 @@ void Sandbox::forget_other_runs(std::int64_t tick, const Totals& totals) {
     const bool fits = std::any_of(samples.begin(), samples.end(), [&](const Sample& sample) {
         return sample.tick == tick && sample.totals.kinetic_energy == totals.kinetic_energy;
     });
-    if (!stayed && !fits)
-        trace_ = {};
+    if (!stayed && !fits) {
+        retire_trace();
+        ++traces_lost_;
+    }
+}
+
+void Sandbox::retire_trace() {
+    if (trace_.samples().size() >= shortest_kept_run)
+        earlier_traces_.push_back(std::move(trace_));
+    if (earlier_traces_.size() > most_earlier_traces)
+        earlier_traces_.pop_front();
+    trace_ = {};
+    measured_from_wall_ = -1;
 }
 
 void Sandbox::reset() {
@@ -196,7 +224,7 @@ void Sandbox::reset() {
     measured_from_wall_ = -1;
     run([this](Simulation& simulation) {
         simulation.reset();
-        return [this] { trace_ = {}; };
+        return [this] { retire_trace(); };
     });
 }
 
@@ -206,6 +234,9 @@ void Sandbox::replace_simulation(std::shared_ptr<Simulation> simulation, std::fu
         present = std::move(*simulation);
         return [this, then] {
             trace_ = {};
+            earlier_traces_.clear();
+            overlays_turned_off_.clear();
+            locked = frame_->setup->presentation.handout.locked;
             selection.clear();
             followed.clear();
             script_draft.reset();
@@ -235,11 +266,15 @@ void Sandbox::show_panel(const std::string& name) {
 
 bool Sandbox::overlay_on(const std::string& name) const {
     const OverlayFeature* overlay = named(features.overlays, name);
-    return overlay != nullptr && shell.preferences.is_on(name, overlay->on_at_first);
+    const bool handed_out = std::ranges::count(frame_->setup->presentation.handout.overlays, name) > 0 &&
+                            std::ranges::count(overlays_turned_off_, name) == 0;
+    return overlay != nullptr && (handed_out || shell.preferences.is_on(name, overlay->on_at_first));
 }
 
 void Sandbox::set_overlay(const std::string& name, bool on) {
     shell.preferences.switches[name] = on;
+    if (!on)
+        overlays_turned_off_.push_back(name);
     redraw();
 }
 
@@ -251,7 +286,10 @@ void Sandbox::offer_to_spawn(SceneBody body) {
 void Sandbox::refresh(double patience) {
     const auto& names = selection.names();
     const auto traced = static_cast<std::ptrdiff_t>(std::min(names.size(), most_traced_by_name));
-    runner_->set_interest({overlay_on(contacts_overlay), {names.end() - traced, names.end()}});
+    runner_->set_interest({{overlay_on(contacts_overlay), wants_forces_ || wanted_forces_},
+                           {names.end() - traced, names.end()},
+                           plotted,
+                           traces_lost_});
     commands_pending_ = false;
     // Asked first, so that no news can slip in between the last look and the window's going to rest.
     settled_ = !runner_->busy();
@@ -279,7 +317,14 @@ bool Sandbox::busy() const {
     return runner_->busy();
 }
 
+void Sandbox::want_forces() {
+    wants_forces_ = true;
+    if (!frame_->forces)
+        shell.animate();
+}
+
 void Sandbox::follow_presses() {
+    wanted_forces_ = std::exchange(wants_forces_, false);
     bool involved = false;
     for (int button = 0; button < 3; ++button) {
         involved |= ImGui::IsMouseDown(button) || ImGui::IsMouseReleased(button);

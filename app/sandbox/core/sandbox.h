@@ -19,6 +19,8 @@ class Runner;
 
 /// The overlay for which frames list their resting contacts.
 inline constexpr const char* contacts_overlay = "Contacts and impulses";
+inline constexpr const char* grid_overlay = "Ground grid";
+inline constexpr const char* snapping_overlay = "Snap to the grid in 2D";
 /// The tool that places Sandbox::spawn_body.
 inline constexpr const char* custom_spawn_tool = "Add a solid";
 
@@ -35,12 +37,24 @@ public:
     Features features;
     /// What the coming ticks read.
     DeviceInput devices;
+    /// The tools and the side panel are put away, and only the parameters can be changed.
+    bool locked = false;
+    /// The same, and the window fills the screen, with large text.
+    bool presenting = false;
+    bool hands_off() const { return locked || presenting; }
     /// The body that the camera keeps in view, or empty.
     std::string followed;
 
     /// The latest instant. The reference lasts for the call of one hook.
     const Frame& frame() const { return *frame_; }
     const Trace& trace() const { return trace_; }
+    /// Those of the last few runs before a reset or a change of the parameters, the latest last.
+    const std::deque<Trace>& earlier_traces() const { return earlier_traces_; }
+    void forget_earlier_traces() { earlier_traces_.clear(); }
+    /// Formulas for the samples to hold.
+    std::vector<std::string> plotted;
+    /// Asks that frames list their forces. Call it in every frame in which they are shown.
+    void want_forces();
     /// The selection as indices into frame(), the latest last.
     std::vector<std::size_t> selected() const;
     /// The latest of them.
@@ -123,11 +137,16 @@ private:
     void travel(bool (Simulation::*move)());
     void tell_start(const SetStates& command);
     void measure_speed();
+    void retire_trace();
     void forget_other_runs(std::int64_t tick, const Totals& totals);
 
     std::unique_ptr<Runner> runner_;
     std::shared_ptr<const Frame> frame_;
     Trace trace_;
+    std::deque<Trace> earlier_traces_;
+    int traces_lost_ = 0;
+    bool wants_forces_ = false, wanted_forces_ = false;
+    std::vector<std::string> overlays_turned_off_; ///< Of those that the handout turns on.
     std::optional<Pick> hovered_;
     SceneBody spawn_body_;
     std::string tool_;
@@ -139,6 +158,9 @@ private:
     double real_time_factor_ = 1;
     double measured_from_wall_ = 0, measured_from_time_ = 0; ///< s, where the present measurement of it began.
 };
+
+/// The window keeps energy accounts for scenes of up to so many bodies.
+inline constexpr std::size_t most_bodies_accounted = 300;
 
 /// A floor and nothing else.
 Scene blank_scene();

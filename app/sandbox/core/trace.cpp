@@ -7,23 +7,22 @@ namespace {
 
 std::size_t bytes_of(const Sample& sample) {
     return sizeof(Sample) + sample.bodies.capacity() * sizeof(Sample::Body) +
-           sample.impacts.capacity() * sizeof(Impact);
+           sample.impacts.capacity() * sizeof(Impact) + sample.values.capacity() * sizeof(double);
 }
 
 Sample::Body sample_body(const World& world, BodyId id) {
     const BodyState state = world.state(id);
     const MassProperties mass = world.mass_properties(id);
     const Vec3 centre = state.pose().to_world(mass.centre);
-    return {id, centre, state.velocity, kinetic_energy(mass, state),
-            -mass.mass * dot(world.settings().gravity, centre)};
+    return {id,
+            centre,
+            state.velocity,
+            kinetic_energy(mass, state),
+            -mass.mass * dot(world.settings().gravity, centre),
+            state.pose()};
 }
 
 } // namespace
-
-double kinetic_energy(const MassProperties& mass, const BodyState& state) {
-    const Vec3 spin = conjugate(state.orientation * mass.axes) * state.spin;
-    return 0.5 * (mass.mass * length_squared(state.velocity) + dot(spin, mass.inertia * spin));
-}
 
 Sample take_sample(const World& world, std::int64_t tick, double time, std::span<const BodyId> bodies) {
     Sample sample{tick, time, world.totals()};
@@ -42,6 +41,13 @@ Sample take_sample(const World& world, std::int64_t tick, double time, std::span
 const Sample::Body* Sample::find(BodyId id) const {
     const auto found = std::partition_point(bodies.begin(), bodies.end(), [&](const Body& b) { return b.id < id; });
     return found != bodies.end() && found->id == id ? &*found : nullptr;
+}
+
+double Sample::value_of(const std::string& formula) const {
+    for (std::size_t k = 0; k < values.size(); ++k)
+        if ((*formulas)[k] == formula)
+            return values[k];
+    return std::nan("");
 }
 
 std::pair<std::size_t, std::size_t> Trace::between(double from, double to) const {

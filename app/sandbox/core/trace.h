@@ -1,6 +1,6 @@
 #pragma once
 
-#include <carom/world.h>
+#include "scenes/document/quantities.h"
 
 #include <deque>
 
@@ -13,6 +13,7 @@ struct Sample {
         Vec3 centre{0}; ///< Of mass.
         Vec3 velocity{0};
         double kinetic_energy = 0, potential_energy = 0;
+        Pose pose;
     };
 
     std::int64_t tick = 0;
@@ -21,11 +22,13 @@ struct Sample {
     std::vector<Body> bodies; ///< In order of their ids.
     std::vector<Impact> impacts;
     StepStatistics statistics;
+    std::shared_ptr<const std::vector<std::string>> formulas; ///< Those that the plots asked for. May be null.
+    std::vector<double> values;                               ///< One for each.
 
     const Body* find(BodyId id) const;
+    /// NaN if it was not asked for.
+    double value_of(const std::string& formula) const;
 };
-
-double kinetic_energy(const MassProperties& mass, const BodyState& state);
 
 /// `bodies` are in order of their ids.
 Sample take_sample(const World& world, std::int64_t tick, double time, std::span<const BodyId> bodies);

@@ -1,6 +1,7 @@
 #include "app/sandbox/files/picture_export.h"
 
 #include "app/sandbox/overlays/overlays.h"
+#include "app/shell/flat_picture.h"
 #include "app/ui/widgets.h"
 #include "scenes/io/output_file.h"
 #include "scenes/io/paths.h"
@@ -19,8 +20,9 @@ void PictureExport::write(const std::string& path, DrawQuality quality) {
     const View& view = sandbox_.view;
     // Video encoders want even sides.
     const glm::ivec2 size = 2.0 * glm::ceil(0.5 * sandbox_.shell.scale * view.rect().size());
-    write_file(path, encode_png(sandbox_.shell.renderer.picture(sandbox_picture(sandbox_), view.camera, size.x, size.y,
-                                                                quality)));
+    Picture picture = sandbox_.shell.renderer.picture(sandbox_picture(sandbox_), view.camera, size.x, size.y, quality);
+    paint_over(picture, view.rect(), view.canvas(), [&] { draw_flat_overlays(sandbox_); });
+    write_file(path, encode_png(picture));
 }
 
 void PictureExport::save_picture() {

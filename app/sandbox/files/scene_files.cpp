@@ -38,7 +38,9 @@ struct SceneFiles::Loaded {
         : is_recording(opened.recording.ticks > 0 || !opened.recording.inputs.empty() ||
                        lowercase(name).ends_with(recording_extension)),
           file(is_recording ? SceneFile{} : std::move(opened.file)), script(opened.recording.scene.script),
-          simulation(std::move(opened.recording), {.keep_failed_script = true}), fault(simulation.start_fault()) {}
+          simulation(std::move(opened.recording),
+                     {.keep_failed_script = true, .accounts_up_to = most_bodies_accounted}),
+          fault(simulation.start_fault()) {}
 
     bool is_recording; ///< Save would drop its run, so it asks for another name.
     SceneFile file;
@@ -146,7 +148,10 @@ void SceneFiles::adopt(const Reading& reading, const std::shared_ptr<Loaded>& lo
         sandbox_.selection.set(selected);
         if (!reloading)
             sandbox_.choose_tool(sandbox_.features.tools.front().name);
-        sandbox_.set_running(run && !loaded->fault);
+        const Presentation& presentation = sandbox_.frame().setup->presentation;
+        sandbox_.set_running(run && !loaded->fault && (reloading || !presentation.handout.paused));
+        if (!reloading && !presentation.plots.empty())
+            sandbox_.show_panel("Plots");
         original_ = std::make_shared<SceneFile>(std::move(loaded->file));
         saved_revision_ = revision();
 

@@ -171,7 +171,9 @@ void FormulaEditor::draw_status(const Sandbox& sandbox) const {
     } else if (!solid.warning().empty()) {
         ui::text(solid.warning(), ui::colour::warning, ui::Font::small);
     } else {
-        const Vec3 size = solid.mesh().bounds().size();
+        const auto active = sandbox.active_body();
+        const double scale = active ? (*sandbox.frame().bodies)[*active].description.shape.scale : 1;
+        const Vec3 size = scale * solid.mesh().bounds().size();
         ui::note(sandbox.shell.jobs.running(bake_job)
                      ? "Rebuilding..."
                      : fmt::format("{:.3g} × {:.3g} × {:.3g} m{}", size.x, size.y, size.z,

@@ -6,6 +6,7 @@
 #include "app/ui/theme.h"
 
 #include <algorithm>
+#include <map>
 
 namespace carom::inline sandbox {
 namespace {
@@ -16,7 +17,7 @@ constexpr double impact_glow = 0.35; ///< s, for which an impact stays marked.
 constexpr const char* velocities_overlay = "Velocities while running";
 constexpr const char* valid_area_overlay = "Edges of the valid area";
 constexpr const char* exact_overlay = "Exact formulas";
-constexpr const char* grid_overlay = "Ground grid";
+
 constexpr const char* shadows_overlay = "Shadows";
 
 template <class Draw>
@@ -104,17 +105,30 @@ void draw_contacts(Sandbox& sandbox, DrawList& list) {
     }
 }
 
-/// Figures for the selected body's latest impact and for the few contacts that hold it.
+/// Figures for the selected body's latest impact and for the whole normal force of each body that holds it.
 void label_contacts(Sandbox& sandbox) {
     const Frame& frame = sandbox.frame();
     const auto active = sandbox.active_body();
     if (!active)
         return;
     const BodyId id = (*frame.bodies)[*active].id;
+    struct Support {
+        Vec3 force{0}, moment{0};
+        double weight = 0;
+    };
+    std::map<BodyId, Support> supports;
+    for (const RestingContact& contact : frame.contacts) {
+        if ((contact.a != id && contact.b != id) || contact.force <= 0)
+            continue;
+        Support& support = supports[contact.a == id ? contact.b : contact.a];
+        support.force += contact.force * contact.normal;
+        support.moment += contact.force * contact.point;
+        support.weight += contact.force;
+    }
     int room = 6;
-    for (const RestingContact& contact : frame.contacts)
-        if ((contact.a == id || contact.b == id) && room-- > 0)
-            sandbox.view.label(contact.point, ui::quantity(contact.force, "N", 3));
+    for (const auto& [other, support] : supports)
+        if (room-- > 0)
+            sandbox.view.label(support.moment / support.weight, ui::quantity(length(support.force), "N"));
     const auto [first, last] = sandbox.trace().between(frame.time - impact_glow, frame.time);
     for (std::size_t i = last; i-- > first;)
         for (const Impact& impact : sandbox.trace().samples()[i].impacts)
@@ -160,14 +174,15 @@ void add_overlays(Sandbox& sandbox) {
 
 DrawList sandbox_picture(Sandbox& sandbox) {
     const std::vector<Outline> outlines = outlines_of(sandbox);
-    DrawList list =
-        draw_list_of(sandbox.frame(), sandbox.view.camera,
-                     {.outlines = outlines,
-                      .exact_formulas = sandbox.overlay_on(exact_overlay),
-                      .valid_area = sandbox.overlay_on(valid_area_overlay) || sandbox.side_panel == "World"});
-    list.grid = sandbox.overlay_on(grid_overlay);
-    list.shadows = sandbox.overlay_on(shadows_overlay);
-    if (!sandbox.running() && !sandbox.overlay_on(velocities_overlay))
+    DrawList list = draw_list_of(sandbox.frame(), sandbox.view.camera,
+                                 {.outlines = outlines,
+                                  .exact_formulas = sandbox.overlay_on(exact_overlay),
+                                  .valid_area = sandbox.overlay_on(valid_area_overlay) || sandbox.side_panel == "World",
+                                  .grid = sandbox.overlay_on(grid_overlay)});
+    list.shadows = list.shadows && sandbox.overlay_on(shadows_overlay);
+    // Among the arrows of a free-body diagram, that of a velocity would pass for a force.
+    if (!sandbox.running() && !sandbox.overlay_on(velocities_overlay) &&
+        sandbox.frame().setup->presentation.handout.diagrams.empty())
         draw_velocities(sandbox, list);
     if (const DrawHook& draw = sandbox.present_tool().draw)
         sandbox.shell.guarded([&] { draw(sandbox, list); });
@@ -182,6 +197,8 @@ void draw_flat_overlays(Sandbox& sandbox) {
         sandbox.view.line(grab->point, grab->target, guide_colour, 2);
         sandbox.view.dot(grab->point, guide_colour, 4);
     }
+    for (const Hook& hook : sandbox.features.annotations)
+        sandbox.shell.guarded([&] { hook(sandbox); });
     for (const OverlayFeature& overlay : sandbox.features.overlays)
         if (overlay.draw_flat && sandbox.overlay_on(overlay.name))
             sandbox.shell.guarded([&] { overlay.draw_flat(sandbox); });

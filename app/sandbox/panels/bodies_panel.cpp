@@ -13,7 +13,8 @@ constexpr double list_row_pitch = 24;
 
 ui::Icon icon_of(ShapeForm form) {
     constexpr ui::Icon icons[] = {ui::icon::ball, ui::icon::box, ui::icon::plane, ui::icon::ring, ui::icon::layers};
-    return icons[static_cast<std::size_t>(form)];
+    const auto index = static_cast<std::size_t>(form);
+    return index < std::size(icons) ? icons[index] : has_height(form) ? ui::icon::cylinder : ui::icon::outline;
 }
 
 class BodyList {

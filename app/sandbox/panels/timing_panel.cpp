@@ -52,6 +52,7 @@ void draw_counts(const Frame& frame, const StepStatistics& step) {
     ui::value_row("Near pairs", std::to_string(step.pairs));
     ui::value_row("Resting contacts", std::to_string(step.contacts));
     ui::value_row("Impacts in the step", std::to_string(step.impacts));
+    ui::value_row("In heaps: solved within bounds", std::to_string(step.bulk_bodies));
     ui::value_row("Solves repeated", std::to_string(step.retries));
     ui::value_row("Unresolved, stalled", fmt::format("{}, {}", step.unresolved, step.stalls));
     if (step.event_budget_hit)

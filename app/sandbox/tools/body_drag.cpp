@@ -114,6 +114,16 @@ void BodyDrag::press(Sandbox& sandbox) {
     hold_ = Hold{hit->body, hit->point, pose.to_local(hit->point), sandbox.running()};
 }
 
+void BodyDrag::take_along_joined(const Sandbox& sandbox, std::size_t index) {
+    const auto linkage = std::make_shared<Linkage>(sandbox.frame(), index, hold_->point);
+    if (linkage->anchored() && hold_->bodies.size() == 1)
+        hold_->linkage = linkage;
+    for (const std::size_t member : linkage->members())
+        if (!linkage->anchored() && !sandbox.selection.contains((*sandbox.frame().bodies)[member].description.name))
+            hold_->bodies.push_back(sandbox.frame().body(member));
+    hold_->leeway = Leeway(sandbox.frame(), hold_->bodies);
+}
+
 void BodyDrag::drag(Sandbox& sandbox) {
     const View& view = sandbox.view;
     const Pointer& pointer = view.pointer();
@@ -128,7 +138,7 @@ void BodyDrag::drag(Sandbox& sandbox) {
         if (hold_->by_spring)
             sandbox.apply(Grab{hold_->body, hold_->local});
         else if (!resizing)
-            hold_->leeway = Leeway(sandbox.frame(), hold_->bodies);
+            take_along_joined(sandbox, *index);
     }
     // Escape puts things back as they were.
     const bool cancelled = ui::escape_pressed(), changed = beginning || cancelled || pointer.motion != Vec2{0};
@@ -138,9 +148,14 @@ void BodyDrag::drag(Sandbox& sandbox) {
             resize_bodies(sandbox, hold_->bodies, cancelled ? 1 : std::exp(growth_per_point * (travel.x - travel.y)));
         view.label(view.pointer_in_view_plane(hold_->point), ui::quantity(body.mass.mass, "kg"));
     } else {
-        const Vec3 place = cancelled ? hold_->point : wanted_place(view, hold_->point);
+        Vec3 place = cancelled ? hold_->point : level_with(view, wanted_place(view, hold_->point), hold_->point);
+        if (const Vec3 origin = hold_->bodies.back().state.position;
+            !cancelled && !hold_->by_spring && !hold_->linkage && view.fixed_side)
+            place = hold_->point + snapped(sandbox, origin + place - hold_->point) - origin;
         if (changed && hold_->by_spring)
             sandbox.apply(MoveGrab{place});
+        else if (changed && hold_->linkage)
+            sandbox.apply(hold_->linkage->follow(place - hold_->point));
         else if (changed)
             move_bodies(sandbox, hold_->bodies, hold_->axes,
                         hold_->leeway.allowed(place - hold_->point, retreat(view, place)));

@@ -2,6 +2,7 @@
 
 #include "app/sandbox/core/editing.h"
 #include "app/sandbox/tools/leeway.h"
+#include "app/sandbox/tools/linkage.h"
 
 namespace carom::inline sandbox {
 
@@ -22,10 +23,12 @@ private:
         std::vector<SceneBody> bodies; ///< The selection when the drag began; empty until then.
         Leeway leeway;
         DraggedAxes axes;
+        std::shared_ptr<Linkage> linkage; ///< If the body is tied to something that stays.
     };
 
     void press(Sandbox& sandbox);
     void drag(Sandbox& sandbox);
+    void take_along_joined(const Sandbox& sandbox, std::size_t index);
     void click(Sandbox& sandbox) const;
     void set_hints(Sandbox& sandbox) const;
 

@@ -80,6 +80,10 @@ std::vector<SceneBody> Spawner::make_bodies(const Sandbox& sandbox, const SceneB
         const Vec3 right = rightward_axis(sandbox.view.camera);
         body.state.orientation = from_rotation_vector({0, std::atan2(-right.z, right.x), 0}) * body.state.orientation;
     }
+    // On a slope it lies flat.
+    if (body.motion != Motion::fixed && arrangement_ == one && body.shape.form != ShapeForm::sphere && spot_.normal &&
+        spot_.normal->y > 0.2)
+        body.state.orientation = axes_standing_on(*spot_.normal) * body.state.orientation;
     std::vector<SceneBody> bodies = arranged(body);
     if (body.shape.form == ShapeForm::plane) {
         // A wall faces the middle of the view, so that the scene is not left inside it.
@@ -89,7 +93,10 @@ std::vector<SceneBody> Spawner::make_bodies(const Sandbox& sandbox, const SceneB
             wall.orientation = from_rotation_vector({0, pi, 0}) * wall.orientation;
         return bodies;
     }
-    const Vec3 offset = offset_to_rest(bodies, spot_) + Vec3{0, lift_, 0};
+    Spot spot = spot_;
+    if (body.motion == Motion::fixed && sandbox.view.fixed_side && spot.normal)
+        spot.normal = sandbox.view.camera.up();
+    const Vec3 offset = offset_to_rest(bodies, spot) + Vec3{0, lift_, 0};
     for (SceneBody& each : bodies)
         each.state.position += offset;
     return bodies;
@@ -114,7 +121,7 @@ void Spawner::use(Sandbox& sandbox, const SceneBody& prototype) {
         leave();
         if (!pointer.over || (pointer.held != Button::none && pointer.pressed != Button::left))
             return;
-        spot_ = spot_under_pointer(sandbox);
+        spot_ = spot_under_pointer(sandbox, size_ / 2);
         placed_ = make_bodies(sandbox, prototype);
         placing_ = pointer.pressed == Button::left;
     }
@@ -149,8 +156,15 @@ void Spawner::aim(Sandbox& sandbox) {
     view.label(tip, ui::quantity(length(velocity), "m/s", 3));
 }
 
-/// Points a fixed body's own x axis the way of the drag, in steps of 15 degrees.
+/// Points a fixed body's own x axis the way of the drag, in steps of 15 degrees. In a flat view it tilts, by 5.
 void Spawner::turn(const Sandbox& sandbox) {
+    if (const View& view = sandbox.view; view.fixed_side) {
+        const Vec3 drag = view.pointer_in_view_plane(spot_.point) - spot_.point;
+        const double angle = std::atan2(dot(drag, view.camera.up()), dot(drag, view.camera.right())) * 180 / pi;
+        preview_.front().state.orientation =
+            from_degrees(-5 * std::round(angle / 5) * round(view.camera.forward()) + 0.0);
+        return view.label(spot_.point + drag, ui::quantity(5 * std::round(angle / 5), "°"));
+    }
     const Ray ray = sandbox.view.ray();
     const double distance = (spot_.point.y - ray.origin.y) / ray.direction.y;
     if (!(distance > 0 && distance < infinity))

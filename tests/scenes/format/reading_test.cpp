@@ -30,7 +30,7 @@ TEST_CASE("scene file: a bad value is refused with its line and its cause") {
         {sphere, 1, "'radius' is missing"},
         {sphere + "radius = -1", 3, "greater than zero"},
         {sphere + "radius = inf", 3, "finite"},
-        {sphere + "radius = '1'", 3, "without quotes"},
+        {sphere + "radius = '1 m'", 3, "an operator such as * is missing"},
         {sphere + "radius = 1\nsize = [1, 1, 1]", 4, "it is for a box"},
         {sphere + "radius = 1\nrestitution = 1.5", 4, "from 0 to 1"},
         {sphere + "radius = 1\nmass = 0", 4, "greater than zero"},

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "render/view/camera.h"
+#include "render/view/draw_list.h"
+#include "scenes/simulation/frame.h"
+
+namespace carom::inline app {
+
+/// The side from which a flat world is seen.
+std::optional<ViewSide> side_of(Flat flat);
+/// Of a flat world's plane. Zero for any other world.
+Vec3 normal_of(Flat flat);
+
+/// m, between the numbered lines of the grid in a flat view. Five small squares make one such.
+double grid_spacing(const Camera& camera);
+
+/// Where the camera sees endless planes edge on, draws them in section instead, over an upright grid.
+void draw_planes_in_section(DrawList& list, const Frame& frame, const Camera& camera, bool grid);
+
+/// The surface of each fluid or, seen edge on, its section.
+void add_fluids(DrawList& list, const Frame& frame, const Camera& camera);
+
+} // namespace carom::inline app

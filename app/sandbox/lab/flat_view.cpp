@@ -1,0 +1,55 @@
+#include "app/graphics/flat_drawing.h"
+#include "app/sandbox/lab/lab.h"
+#include "app/ui/fields.h"
+#include "app/ui/paint.h"
+
+namespace carom::inline sandbox {
+namespace {
+
+constexpr const char* square_on_overlay = "See a flat world square on";
+constexpr ImU32 grid_number_colour = IM_COL32(84, 96, 114, 255);
+
+void hold_camera(Sandbox& sandbox) {
+    View& view = sandbox.view;
+    const auto side =
+        sandbox.overlay_on(square_on_overlay) ? side_of(sandbox.frame().setup->world.physics.flat) : std::nullopt;
+    if (std::exchange(view.fixed_side, side) && !side)
+        view.camera.orthographic = false;
+}
+
+/// Along the bottom and the left of the view.
+void number_grid(Sandbox& sandbox) {
+    const View& view = sandbox.view;
+    if (!view.fixed_side || !sandbox.overlay_on(grid_overlay))
+        return;
+    const Camera& camera = view.camera;
+    const Rect& rect = view.rect();
+    const double spacing = grid_spacing(camera), metres = camera.pixel_size(camera.target);
+    for (const int axis : {0, 1}) {
+        const Vec3 way = round(axis == 0 ? camera.right() : camera.up());
+        const double centre = dot(camera.target, way), reach = metres * (rect.size()[axis] / 2 - 28);
+        for (double count = std::ceil((centre - reach) / spacing); count * spacing < centre + reach; ++count) {
+            const double offset = (count * spacing - centre) / metres;
+            const std::string text = ui::quantity(count * spacing * (way.x + way.y + way.z), {}, 7, spacing / 2);
+            ui::draw_text(view.canvas(),
+                          axis == 0 ? Vec2{rect.centre().x + offset, rect.max.y - 3}
+                                    : Vec2{rect.min.x + 5, rect.centre().y - offset},
+                          axis == 0 ? Vec2{0.5, 1} : Vec2{0, 0.5}, text, grid_number_colour, ui::Font::small);
+        }
+    }
+    ui::draw_text(view.canvas(), {rect.min.x + 5, rect.max.y - 3}, {0, 1}, "m", grid_number_colour, ui::Font::small);
+}
+
+} // namespace
+
+void add_flat_view(Sandbox& sandbox) {
+    sandbox.features.each_frame.emplace_back(hold_camera);
+    auto& annotations = sandbox.features.annotations;
+    annotations.insert(annotations.begin(), number_grid);
+    sandbox.features.overlays.push_back(
+        {square_on_overlay, "With this off, a flat world can be looked at from any side", true});
+    sandbox.features.overlays.push_back(
+        {snapping_overlay, "What is placed or moved goes to the nearest crossing", true});
+}
+
+} // namespace carom::inline sandbox

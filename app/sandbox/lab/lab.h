@@ -1,0 +1,28 @@
+#pragma once
+
+// What turns a scene into a lesson.
+
+#include "app/sandbox/core/sandbox.h"
+
+namespace carom::inline sandbox {
+
+/// The panel in which parameters, measures and the handout are made.
+void add_lab_panel(Sandbox& sandbox);
+void add_plot_panel(Sandbox& sandbox);
+void add_impacts_panel(Sandbox& sandbox);
+/// Free-body diagrams, and the forces in ropes and springs.
+void add_diagrams(Sandbox& sandbox);
+/// Paths, the stroboscope and the energy bars.
+void add_run_overlays(Sandbox& sandbox);
+void add_meters(Sandbox& sandbox);
+void add_force_tool(Sandbox& sandbox);
+void add_outline_tool(Sandbox& sandbox);
+/// Holds the camera square to a flat world, and numbers the grid.
+void add_flat_view(Sandbox& sandbox);
+
+/// Whether the scene has a question, sliders or readings, or else is locked.
+bool has_handout(const Sandbox& sandbox);
+/// Fills the current panel with them.
+void draw_handout(Sandbox& sandbox);
+
+} // namespace carom::inline sandbox

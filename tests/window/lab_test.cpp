@@ -1,0 +1,307 @@
+#include "scenes/format/scene_file.h"
+#include "tests/window/driver.h"
+#include "tests/window/test_scenes.h"
+
+#include <doctest/doctest.h>
+
+using namespace carom;
+using doctest::Approx;
+
+namespace {
+
+/// The first thing on show whose name begins so.
+std::string shown_like(std::string_view start) {
+    for (const ui::Mark& mark : ui::marks())
+        if (mark.name.starts_with(start))
+            return mark.name;
+    return "";
+}
+
+void run_for(Driver& user, double seconds) {
+    user.key("Space");
+    user.play(seconds);
+    user.key("Space");
+}
+
+void start_flat(Driver& user) {
+    user.key("Ctrl+N");
+    user.click("2D");
+}
+
+void add_slider(Driver& user, const char* name, const char* value) {
+    user.click("Lab");
+    user.click("Add a parameter");
+    user.enter("Name##parameter", name);
+    user.enter("Value##parameter", value);
+}
+
+/// Picks from a list that is too long to show whole.
+void pick_from(Driver& user, const char* list, const char* item) {
+    user.click(list);
+    user.move_to(user.find(shown_like("landing time").empty() ? "t" : "landing time").centre());
+    for (int turns = 0; turns < 60 && !user.shows(item); ++turns)
+        user.wheel(-1);
+    user.click(item);
+}
+
+/// Adds the measure with its theory, runs, and checks that the two agree.
+void check_measure(Driver& user, const char* measure, const char* theory, double seconds, double expected) {
+    user.click("Lab");
+    pick_from(user, "Add a measure", measure);
+    user.enter("Theory", theory);
+    user.enter("Question", "What does it depend on?");
+    run_for(user, seconds);
+    CHECK(user.messages().empty());
+    CHECK(user.frame().measures.at(0).value == Approx(expected).epsilon(1e-4));
+    CHECK(user.frame().measures.at(0).theory == Approx(expected).epsilon(1e-4));
+    CHECK(parse_scene(scene_text(user.scene()), "") == user.scene());
+}
+
+} // namespace
+
+TEST_CASE("a projectile lesson is built with the mouse") {
+    Driver user;
+    start_flat(user);
+    user.key("B");
+    user.click_at(user.place_of(Vec3{-2, 0.1, 0}));
+    CHECK(user.body("ball").state.position.y == Approx(user.body("ball").shape.radius));
+    CHECK(user.body("ball").state.position.z == 0);
+    add_slider(user, "angle", "30");
+    user.click("Bodies");
+    user.enter("as a speed", "6");
+    user.enter("at an angle", "angle");
+    check_measure(user, "range", "36 * sin(radians(2 * angle)) / 9.81", 1, 36 * std::sqrt(0.75) / 9.81);
+
+    user.enter("##angle", "45");
+    CHECK(user.frame().tick == 0);
+    CHECK(user.sandbox().earlier_traces().size() == 1);
+    run_for(user, 1);
+    CHECK(user.shows("range, m | 3.67 | 3.67"));
+    user.key("Ctrl+Z");
+    CHECK(user.frame().setup->parameters[0].value == 30);
+}
+
+TEST_CASE("a pendulum lesson is built with the mouse") {
+    Driver user;
+    start_flat(user);
+    user.key("B");
+    user.click_at(user.place_of(Vec3{0, 1, 0}));
+    user.key("J");
+    user.drag(user.place_of("ball"), user.place_of(Vec3{0, 2, 0}));
+    user.enter("Swing", "2");
+    check_measure(user, "period along x", "2 * pi * sqrt(1 / 9.81)", 3.2, 2 * pi / std::sqrt(9.81));
+
+    user.key("Ctrl+R");
+    user.key("Q");
+    user.drag(user.place_of("ball"), user.place_of(Vec3{2, 2, 0}));
+    CHECK(distance(user.body("ball").state.position, Vec3{0, 2, 0}) == Approx(1).epsilon(1e-5));
+    CHECK(user.body("ball").state.position.y == Approx(2).epsilon(0.02));
+}
+
+TEST_CASE("an inclined plane lesson is built with the mouse") {
+    Driver user;
+    start_flat(user);
+    user.key("V");
+    user.enter("Size##spawn", "0.6");
+    user.click_at(user.place_of(Vec3{0, 0, 0}));
+    user.key("C");
+    user.enter("Size##spawn", "0.3");
+    user.click_at(user.place_of(user.body("ramp").state.pose().to_world({-1.2, 0, 0})));
+    CHECK(to_degrees(user.body("box").state.orientation).z == Approx(-20));
+    add_slider(user, "mu", "0.2");
+    user.click("Bodies");
+    user.enter("Friction##with ramp", "mu");
+    user.click("Forces");
+    user.click("Free-body diagram");
+    const double lean = 20 * pi / 180;
+    check_measure(user, "box.acceleration", "9.81 * (sin(radians(20)) - mu * cos(radians(20)))", 0.5,
+                  9.81 * (std::sin(lean) - 0.2 * std::cos(lean)));
+    CHECK(user.shows("weight 264.9 N"));
+    CHECK(user.shows("normal 248.9 N"));
+    CHECK(user.shows("friction 49.78 N"));
+    CHECK(user.shows("net 40.81 N"));
+}
+
+TEST_CASE("Atwood's machine is built with the mouse") {
+    Driver user;
+    start_flat(user);
+    add_slider(user, "m", "3");
+    user.click("Bodies");
+    user.key("B");
+    user.click_at(user.place_of(Vec3{1, 1, 0}));
+    user.enter("Mass", "1");
+    user.click_at(user.place_of(Vec3{-1, 1, 0}));
+    user.enter("Mass", "m");
+    user.key("J");
+    user.choose("Kind", "Pulley");
+    user.drag(user.place_of(Vec3{-1, 1, 0}), user.place_of(Vec3{1, 1, 0}));
+    check_measure(user, "pulley1.force", "2 * 9.81 * m / (m + 1)", 0.2, 1.5 * 9.81);
+}
+
+TEST_CASE("a buoyancy lesson is built with the mouse") {
+    Driver user;
+    start_flat(user);
+    user.key("C");
+    user.click_at(user.place_of(Vec3{0, 0, 0}));
+    add_slider(user, "rho", "800");
+    user.click("World");
+    user.click("Add water");
+    user.enter("Density##fluid 1", "rho");
+    user.click("Bodies");
+    user.enter("Position y", "0.5");
+    check_measure(user, "box.force.buoyancy", "rho * 0.5^3 * 9.81", 0.2, 100 * 9.81);
+}
+
+TEST_CASE("a lesson opens paused and locked, with its sliders, and can be presented") {
+    Driver user({"incline"});
+    CHECK_FALSE(user.sandbox().running());
+    CHECK_FALSE(user.shows("Add a ball"));
+    CHECK(user.shows("normal force, N | 16.99 | 16.99"));
+    user.click_at(user.place_of("block"));
+    user.key("Delete");
+    CHECK(user.messages().find("locked") != std::string::npos);
+
+    const Rect slider = user.find("##angle slider");
+    user.drag(slider.centre(), slider.min + Vec2{0, 10});
+    CHECK(user.shows("normal force, N | 19.62 | 19.62"));
+    user.key("Ctrl+Z");
+    CHECK(user.frame().setup->parameters[0].value == 30);
+
+    user.key("F5");
+    CHECK(user.sandbox().shell.scale > 1);
+    user.key("Escape");
+    user.click("Unlock");
+    CHECK(user.shows("Add a ball"));
+}
+
+TEST_CASE("a new curve is filled in for the past, analysed and exported") {
+    Driver user({"spring"});
+    user.click("Unlock");
+    run_for(user, 3);
+    user.click("Edit the plot");
+    user.click("Remove plot");
+    user.click("Edit the plot");
+    user.enter("or type one", "2 * t");
+    user.click_at(user.sandbox().view.rect().centre());
+    const Rect plot = user.find("Plot");
+    user.drag(plot.min + Vec2{60, 90}, plot.max - Vec2{2, 40}, Button::right);
+    CHECK(!shown_like("slope 2, area 8.9").empty());
+    CHECK(user.frame().time == 3);
+    bool has_period = false;
+    for (const ui::Mark& mark : ui::marks())
+        has_period |= mark.name.ends_with("period 1.257 s");
+    CHECK(has_period);
+
+    user.click("Export CSV…");
+    user.key("Return");
+    CHECK(
+        user.folder.read("readings.csv").starts_with("time (s),displacement (m),theory (m),2 * t,period (s)\n0,-0.3"));
+    user.click("Image…");
+    user.key("Return");
+    CHECK(user.folder.read("readings.svg").find("<polyline") != std::string::npos);
+    user.click("Image…");
+    user.enter("File name", "plot.png");
+    CHECK(user.folder.read("plot.png").size() > 10'000);
+}
+
+TEST_CASE("impacts are listed with momentum and energy on either side") {
+    Driver user({"colliding_carts"});
+    user.click("Impacts");
+    run_for(user, 1.5);
+    for (const char* cell : {"1.1250", "-0.3333", "1.333", "0.05556", "0.4444"})
+        CHECK(user.shows(cell));
+    CHECK(user.frame().tick == 90);
+}
+
+TEST_CASE("light gates time a body, and a saved picture shows the meters") {
+    Driver user;
+    start_flat(user);
+    user.key("B");
+    user.click_at(user.place_of(Vec3{0, 2, 0}));
+    const auto saved_picture = [&](const char* name) {
+        user.key("F12");
+        user.enter("File name", name);
+        return user.folder.read(name);
+    };
+    user.key("Shift+M");
+    const std::string bare = saved_picture("bare.png");
+    user.choose("Meter", "Light gate");
+    for (const Vec3& pin : {Vec3{-1, 1.6, 0}, Vec3{1, 1.6, 0}, Vec3{1, 0.6, 0}, Vec3{-1, 0.6, 0}})
+        user.click_at(user.place_of(pin));
+    CHECK(saved_picture("gates.png") != bare);
+    run_for(user, 0.6);
+    REQUIRE(user.frame().measures.size() == 5);
+    CHECK(user.frame().measures[1].value == Approx(std::sqrt(2 * 9.81 * 0.4)).epsilon(1e-8));
+    CHECK(user.frame().measures[4].value == Approx(std::sqrt(2.8 / 9.81) - std::sqrt(0.8 / 9.81)).epsilon(1e-8));
+}
+
+TEST_CASE("an outline becomes a body, and a force is dragged out of it") {
+    Driver user;
+    start_flat(user);
+    user.key("O");
+    for (const Vec3& corner : {Vec3{0, 0, 0}, {0, 2, 0}, {1, 2, 0}, {1, 1, 0}, {2, 1, 0}, {2, 0, 0}, {0, 0, 0}})
+        user.click_at(user.place_of(corner));
+    CHECK((*user.frame().bodies)[1].mass.mass == Approx(1500));
+    user.key("K");
+    user.drag(user.place_of(Vec3{0.5, 0.5, 0}), user.place_of(centre_of_mass(user.frame(), 1)) + Vec2{100, 2});
+    CHECK(user.scene().forces.at(0).force == VectorFormula{"15000", "0", "0"});
+    user.click("Forces");
+    user.enter("Force y, N##force1", "5 * sin(t)");
+    CHECK(user.scene().forces.at(0).force[1] == "5 * sin(t)");
+}
+
+TEST_CASE("fields take formulas, and show where the selected bodies differ") {
+    Driver user;
+    user.load(ball_and_box);
+    user.click_at(user.place_of("ball"));
+    user.enter("Velocity x", "10*cos(radians(60))");
+    CHECK(user.body("ball").state.velocity.x == Approx(5));
+    user.key("Ctrl+A");
+    CHECK(user.shows("Velocity x differs"));
+    CHECK_FALSE(user.shows("Velocity y differs"));
+    user.enter("Velocity x", "0");
+    CHECK(user.body("ball").state.velocity.x == 0);
+}
+
+TEST_CASE("wheels are geared by their rims, and a chain hangs between two points") {
+    Driver user;
+    user.load(floor_scene + R"([[body]]
+name = "small"
+shape = "sphere"
+radius = 0.25
+position = [-2, 2, 0]
+[[body]]
+name = "large"
+shape = "sphere"
+radius = 0.5
+position = [-1, 2, 0]
+[[joint]]
+kind = "hinge"
+bodies = ["small"]
+[[joint]]
+kind = "hinge"
+bodies = ["large"]
+)");
+    user.key("J");
+    user.choose("Kind", "Gear");
+    user.drag(user.place_of("small"), user.place_of("large"));
+    CHECK(user.scene().joints.at(2).ratio == -0.5);
+    user.choose("Kind", "Chain");
+    user.drag(user.place_of(Vec3{-0.6, 2, 0.3}), user.place_of(Vec3{2, 2, 0}));
+    CHECK(user.scene().joints.size() == 3 + 13);
+    run_for(user, 0.2);
+    CHECK(user.messages().empty());
+}
+
+TEST_CASE("bodies are glued into one that weighs what they did") {
+    Driver user;
+    user.load(ball_and_box + "[[joint]]\nkind = 'rope'\nbodies = ['ball']\nanchors = [[-1.5, 0.8, 0], [-1.5, 3, 0]]\n");
+    const double mass = (*user.frame().bodies)[1].mass.mass + 20;
+    user.key("Ctrl+A");
+    user.choose("Edit", "Glue into one body");
+    REQUIRE(user.frame().states.size() == 2);
+    CHECK((*user.frame().bodies)[1].mass.mass == Approx(mass));
+    CHECK(distance(user.frame().joints.at(0).anchor_a, Vec3{-1.5, 0.8, 0}) < 1e-12);
+    user.key("Ctrl+Z");
+    CHECK(user.frame().states.size() == 3);
+}
