@@ -13,6 +13,8 @@ carom_packages=(
     libsdl2-dev libimgui-dev libepoxy-dev libstb-dev libmeshoptimizer-dev libcli11-dev libfontconfig-dev fonts-inter
     # OpenGL, with or without a display or a graphics card
     libgl1 libegl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri
+    # Video
+    ffmpeg
     # Tests and benchmarks
     doctest-dev libbullet-dev
 )

@@ -4,6 +4,7 @@ pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 carom_add_folder(carom_app EXCLUDE "/app/main\\.cpp$" PRECOMPILE <imgui.h>)
 carom_embed(carom_app embedded_report_styles report/*.css)
+carom_embed(carom_app embedded_report_scripts report/*.js)
 carom_favour_compile_time(carom_app)
 target_compile_definitions(carom_app PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(carom_app PUBLIC carom_scenes carom_render PkgConfig::sdl PkgConfig::imgui PkgConfig::stb)

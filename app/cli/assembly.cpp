@@ -1,5 +1,7 @@
+#include "app/cli/assembly_choices.h"
 #include "app/cli/subcommands.h"
 #include "app/graphics/gl_context.h"
+#include "app/report/assembly_animation.h"
 #include "app/report/assembly_html.h"
 #include "collision/base/parallel.h"
 #include "collision/disassembly/analyse.h"
@@ -19,49 +21,41 @@ namespace {
 struct AssemblySettings {
     std::vector<std::string> sources;
     std::optional<double> tolerance;
-    std::string method;
-    std::vector<std::string> directions, groups, left_out, threads, press_fits;
-    std::string base, save, table = "matrix";
-    bool no_finding = false, accept_suggested = false, check = false;
+    ChoiceSettings choices;
+    std::vector<std::string> measures, only;
+    std::string earlier, sort = "parts", save, gltf, video, table = "matrix";
+    double deeper_than = 0;
+    bool accept_suggested = false, check = false;
     int thread_count = 0;
     OutputOptions output;
 };
 
-std::vector<int> find_parts(std::span<const Part> parts, const std::string& list) {
-    if (std::any_of(parts.begin(), parts.end(), [&](const Part& part) { return part.name == list; }))
-        return {find_part(parts, list)};
-    std::vector<int> indices;
-    for (const std::string_view name : split_at(list, ","))
-        indices.push_back(find_part(parts, name));
-    return indices;
-}
+/// Starting OpenGL takes longer than images can save on fewer parts than this.
+constexpr std::size_t fewest_parts_to_draw = 500;
 
-void add_fastenings(AssemblyDocument& document, const std::vector<std::string>& pairs, FasteningKind kind) {
-    for (const std::string& text : pairs) {
-        const std::vector<int> pair = find_parts(document.parts, text);
-        if (pair.size() != 2)
-            throw Error{fmt::format("--{} takes two parts, such as bolt,nut, not {}", name_of(kind), cited(text))};
-        std::erase_if(document.options.fastenings, [&](const Fastening& old) { return old.joins(pair[0], pair[1]); });
-        document.options.fastenings.push_back({pair[0], pair[1], kind});
+std::unique_ptr<OffscreenContext> opengl_if_wanted(const AssemblySettings& settings, const AssemblyDocument& document) {
+    const InterferenceMethod method = document.options.method;
+    const bool needed = method == InterferenceMethod::paper || !settings.video.empty();
+    try {
+        if (needed || settings.output.format == "html" ||
+            (method == InterferenceMethod::refined && document.parts.size() >= fewest_parts_to_draw))
+            return std::make_unique<OffscreenContext>();
+    } catch (const Error&) {
+        if (needed)
+            throw;
     }
+    return nullptr;
 }
 
-/// The command line's choices add to those of a scene file.
-void apply_choices(const AssemblySettings& settings, AssemblyDocument& document) {
-    AssemblyOptions& options = document.options;
-    options.method = interference_method_named(settings.method).value_or(options.method);
-    options.find_directions = options.find_directions && !settings.no_finding;
-    for (const std::string& direction : settings.directions)
-        options.directions.push_back(parse_vector("--direction", direction));
-    if (!settings.base.empty())
-        options.base = find_part(document.parts, settings.base);
-    for (const std::string& group : settings.groups)
-        options.groups.push_back(find_parts(document.parts, group));
-    for (const std::string& list : settings.left_out)
-        for (const int part : find_parts(document.parts, list))
-            options.left_out.push_back(part);
-    add_fastenings(document, settings.threads, FasteningKind::thread);
-    add_fastenings(document, settings.press_fits, FasteningKind::press);
+OverlapListing listing_of(const AssemblySettings& settings, std::span<const Part> parts) {
+    using Order = OverlapListing::Order;
+    OverlapListing listing{.order = settings.sort == "depth"    ? Order::depth
+                                    : settings.sort == "volume" ? Order::volume
+                                                                : Order::parts,
+                           .least_depth = settings.deeper_than};
+    for (const std::string& list : settings.only)
+        std::ranges::copy(listed_parts(parts, list), std::back_inserter(listing.parts));
+    return listing;
 }
 
 AssemblyAnalysis analyse(const AssemblySettings& settings, AssemblyDocument& document, bool has_opengl,
@@ -82,10 +76,9 @@ void write_report(OutputFile& output, const AssemblySettings& settings, const As
     if (format == "html") {
         if (!has_opengl)
             console.warn("OpenGL is not available, so the report has no pictures");
-        write_assembly_html(output, report,
-                            has_opengl ? draw_assembly_pictures(report.loaded.parts, report.options, report.analysis,
-                                                                console.progress())
-                                       : AssemblyPictures{});
+        const Instructions instructions{report};
+        write_assembly_html(output, instructions,
+                            has_opengl ? draw_assembly_pictures(instructions, console.progress()) : AssemblyPictures{});
     } else if (format == "csv") {
         if (!report.options.tolerance)
             console.warn("no tolerance was given, so it is " + report.length(report.analysis.tolerance));
@@ -101,58 +94,79 @@ ExitStatus run_assembly(const AssemblySettings& settings, Console& console) {
     AssemblyDocument document = open_assembly(settings.sources, settings.tolerance, console.progress());
     for (const std::string& warning : document.warnings)
         console.warn(warning);
-    apply_choices(settings, document);
+    apply_choices(settings.choices, document);
+    const OverlapListing listing = listing_of(settings, document.parts);
+    const std::vector<Part> earlier =
+        settings.earlier.empty()
+            ? std::vector<Part>{}
+            : open_assembly({&settings.earlier, 1}, document.options.tolerance, console.progress()).parts;
 
-    std::optional<OffscreenContext> context;
-    try {
-        if (document.options.method != InterferenceMethod::geometric || settings.output.format == "html")
-            context.emplace();
-    } catch (const Error&) {
-        if (document.options.method == InterferenceMethod::paper)
-            throw;
-    }
-    AssemblyAnalysis analysis = analyse(settings, document, context.has_value(), console.progress());
+    const std::unique_ptr<OffscreenContext> context = opengl_if_wanted(settings, document);
+    AssemblyAnalysis analysis = analyse(settings, document, context != nullptr, console.progress());
     for (const std::string& note : analysis.notes)
         console.warn(note);
+    std::vector<Measurement> measurements;
+    for (const std::string& ends : settings.measures)
+        measurements.push_back(measure_between(document.parts, ends, analysis.overlaps));
     if (!settings.save.empty())
         save_assembly(document, settings.save);
 
-    const AssemblyReport report{document.title,
-                                {std::move(document.parts), std::move(document.origins), std::move(document.warnings)},
-                                document.options,
-                                std::move(analysis)};
-    write_report(output, settings, report, context.has_value(), console);
-    return settings.check && !report.passes() ? ExitStatus::check_failed : ExitStatus::done;
+    AssemblyReport report{
+        document.title,   {std::move(document.parts), std::move(document.origins), std::move(document.warnings)},
+        document.options, std::move(analysis),
+        listing,          std::move(measurements)};
+    if (!earlier.empty())
+        report.comparison =
+            compare_revisions(earlier, report.loaded.parts, report.options, report.analysis, console.progress());
+    if (!settings.gltf.empty())
+        write_assembly_gltf(settings.gltf, Instructions{report});
+    if (!settings.video.empty())
+        write_assembly_video(settings.video, Instructions{report}, console.progress());
+    write_report(output, settings, report, context != nullptr, console);
+    const bool fails = report.comparison ? report.comparison->is_worse() : !report.passes();
+    return settings.check && fails ? ExitStatus::check_failed : ExitStatus::done;
 }
 
 std::vector<Option> assembly_options(AssemblySettings& settings) {
-    return {
+    std::vector<Option> options{
         {.names = "PARTS",
          .variable = &settings.sources,
          .help = "Part files or folders, a saved assembly (.toml), or a preset: worm_gearbox, shaft_in_bearing",
          .required = true},
         {"--tolerance", &settings.tolerance, "Overlaps and gaps up to this count as touching (default: from the parts)",
          "LENGTH"},
-        {"--method",
-         &settings.method,
-         "How the matrices are computed (default: refined)",
-         "",
-         {"refined", "paper", "geometric"}},
-        {"--direction", &settings.directions, "Also slide both ways along this direction; may be repeated", "X,Y,Z"},
-        {"--no-find-directions", &settings.no_finding, "Do not try the directions of bores and faces on stuck parts"},
-        {"--base", &settings.base, "The part that never moves. Parts go by name or number", "PART"},
-        {"--group", &settings.groups, "Keep these parts together; may be repeated", "A,B,..."},
-        {"--leave-out", &settings.left_out, "Ignore these parts; may be repeated", "A,B,..."},
-        {"--thread", &settings.threads, "These two parts are screwed together; may be repeated", "A,B"},
-        {"--press", &settings.press_fits, "These two parts are pressed together; may be repeated", "A,B"},
         {"--accept-suggested", &settings.accept_suggested, "Declare every thread and press fit that is suggested"},
         save_option(settings.save, "Save the sources and these choices as a scene file"),
         {"--check", &settings.check,
-         "Exit with status 1 if parts are stuck, or overlap without being declared fastened"},
+         "Exit with status 1 if parts are stuck, clash, are too near, or leave no room for a tool"},
+        {"--compare", &settings.earlier,
+         "List what has changed since this revision; --check then fails only on new or deeper clashes", "PARTS"},
+        {"--measure", &settings.measures, "Give the gap between two parts, or points such as 10:0:2.5; may be repeated",
+         "A,B"},
+        {"--sort", &settings.sort, "The order in which overlaps are listed", "", {"parts", "depth", "volume"}},
+        {"--only", &settings.only, "List only the overlaps of these parts; may be repeated", "A,B,..."},
+        {"--deeper-than", &settings.deeper_than, "List only the overlaps that are this deep", "LENGTH"},
+        {.names = "--gltf",
+         .variable = &settings.gltf,
+         .help = "Write the animation as binary glTF",
+         .value_name = "FILE",
+         .writes = "glb"},
+        {.names = "--video",
+         .variable = &settings.video,
+         .help = "Film the assembly being put together, with ffmpeg",
+         .value_name = "FILE",
+         .writes = "mp4"},
         {"--threads", &settings.thread_count, "How many processor threads to use (default: all)", "N"},
-        {"--table", &settings.table, "Which table CSV output holds", "", {"matrix", "sequence", "overlaps", "stuck"}},
+        {"--table",
+         &settings.table,
+         "Which table CSV output holds",
+         "",
+         {"matrix", "sequence", "overlaps", "stuck", "clearances", "items"}},
         format_option(settings.output, {"text", "json", "csv", "html"}),
         output_option(settings.output)};
+    const std::vector<Option> choices = choice_options(settings.choices);
+    options.insert(options.begin() + 2, choices.begin(), choices.end());
+    return options;
 }
 
 } // namespace

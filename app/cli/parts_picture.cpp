@@ -1,5 +1,6 @@
 #include "app/cli/parts_picture.h"
 
+#include "app/report/part_colours.h"
 #include "collision/mesh/builders.h"
 #include "scenes/assembly/assembly_document.h"
 #include "scenes/fit/fit_document.h"
@@ -40,6 +41,7 @@ PartsPicture load_parts_picture(const std::vector<std::string>& inputs, const st
         FitDocument fit = open_fit(inputs, console.progress());
         for (std::size_t i = 0; i < fit.components.size(); ++i)
             fit.components[i].mesh = build::placed(std::move(fit.components[i].mesh), fit.choices.components[i].pose);
+        picture.up = usual_up_axis(fit.sources.back());
         loaded = {.parts = std::move(fit.components), .warnings = std::move(fit.warnings)};
         add(picture, std::move(fit.shell), with_opacity(shell_colour, 0.35));
     } else if (inputs.size() == 1 && is_assembly_scene(inputs[0])) {
@@ -55,9 +57,10 @@ PartsPicture load_parts_picture(const std::vector<std::string>& inputs, const st
         picture.up = usual_up_axis(loaded.sources[0].file);
     if (!follow.empty())
         picture.followed = loaded.parts[find_part(loaded.parts, follow)].mesh.bounds().centre();
+    const std::vector<Rgba> colours = part_colours(loaded.parts);
     for (std::size_t i = 0; i < loaded.parts.size(); ++i)
         if (Part& part = loaded.parts[i]; std::ranges::count(left_out, static_cast<int>(i)) == 0)
-            add(picture, std::move(part.mesh), part.colour ? rgb(*part.colour) : palette_colour(i));
+            add(picture, std::move(part.mesh), colours[i]);
     return picture;
 }
 

@@ -9,6 +9,11 @@
 namespace carom::inline report {
 namespace {
 
+const char* fixing_name(Fixing fixing) {
+    constexpr std::array names{"loose", "screwed", "screwed_on", "pressed", "sprung"};
+    return names.at(static_cast<std::size_t>(fixing));
+}
+
 void write_matrices(JsonWriter& json, std::span<const InterferenceMatrix> matrices) {
     constexpr std::array sources{"axis", "user", "fastening", "found"};
     json.new_line().key("directions").begin_array();
@@ -52,6 +57,11 @@ void write_order(JsonWriter& json, const AssemblyAnalysis& analysis) {
             json.field("along", analysis.matrices[step.matrix].name);
         if (!step.path.empty())
             write_path(json, step.path);
+        json.field("fixing", fixing_name(step.fixing))
+            .field("repeats", step.repeats)
+            .field("turn_over", step.turn_over)
+            .key("hold")
+            .array(step.hold);
         json.end_object();
     }
     json.end_array().new_line().key("stuck").begin_array();
@@ -73,13 +83,16 @@ void write_order(JsonWriter& json, const AssemblyAnalysis& analysis) {
     json.end_array();
 }
 
-void write_overlaps(JsonWriter& json, std::span<const Overlap> overlaps) {
-    json.new_line().key("overlaps").begin_array();
+void write_overlaps(JsonWriter& json, std::string_view key, std::span<const Overlap> overlaps) {
+    json.new_line().key(key).begin_array();
     for (const Overlap& overlap : overlaps) {
         json.new_line().begin_object().key("parts").array(std::array{overlap.first, overlap.second});
         json.field("depth", overlap.depth)
             .field("point", overlap.point)
             .field("fastened", overlap.fastened)
+            .field("squeezed", overlap.squeezed)
+            .field("accepted", overlap.accepted)
+            .field("volume", overlap.volume)
             .end_object();
     }
     json.end_array();
@@ -92,6 +105,59 @@ void write_fastenings(JsonWriter& json, std::string_view key, std::span<const Fa
         json.field("kind", name_of(fastening.kind)).field("axis", fastening.axis.value_or(Vec3{0})).end_object();
     }
     json.end_array();
+}
+
+void write_measures(JsonWriter& json, const AssemblyReport& report) {
+    const auto write_gap = [&](const Clearance& gap) {
+        json.field("distance", gap.distance).key("points").array(gap.points).end_object();
+    };
+    json.new_line().key("clearances").begin_array();
+    for (const Clearance& gap : report.analysis.clearances) {
+        json.new_line().begin_object().key("parts").array(std::array{gap.first, gap.second});
+        write_gap(gap);
+    }
+    json.end_array().new_line().key("measurements").begin_array();
+    for (const auto& [ends, gap] : report.measurements) {
+        json.new_line().begin_object().key("between").array(ends);
+        write_gap(gap);
+    }
+    json.end_array().new_line().key("items").begin_array();
+    for (const Item& item : report.analysis.items)
+        json.new_line().begin_object().field("name", item.name).key("parts").array(item.parts).end_object();
+    json.end_array().new_line().key("cramped").begin_array();
+    for (const CrampedHead& head : report.analysis.cramped)
+        json.new_line()
+            .begin_object()
+            .field("part", head.part)
+            .field("across_flats", head.across_flats)
+            .key("blockers")
+            .array(head.blockers)
+            .end_object();
+    json.end_array();
+}
+
+void write_comparison(JsonWriter& json, const Comparison& comparison) {
+    constexpr std::array kinds{"added", "removed", "moved", "changed"};
+    json.new_line()
+        .key("comparison")
+        .begin_object()
+        .key("earlier_parts")
+        .array(comparison.earlier_names)
+        .key("changes")
+        .begin_array();
+    for (const PartChange& change : comparison.changes) {
+        json.new_line().begin_object().field("kind", kinds.at(static_cast<std::size_t>(change.kind)));
+        if (change.now >= 0)
+            json.field("part", change.now);
+        if (change.before >= 0)
+            json.field("earlier_part", change.before);
+        json.field("distance", change.distance).end_object();
+    }
+    json.end_array();
+    write_overlaps(json, "new_clashes", comparison.new_clashes);
+    write_overlaps(json, "deeper_clashes", comparison.deeper_clashes);
+    write_overlaps(json, "gone_clashes", comparison.gone_clashes);
+    json.end_object();
 }
 
 /// A spreadsheet would take "+x" for a formula, so directions are given as three numbers.
@@ -129,10 +195,25 @@ void write_sequence_table(OutputFile& output, const AssemblyReport& report) {
 }
 
 void write_overlap_table(OutputFile& output, const AssemblyReport& report) {
-    output.write("first,first_name,second,second_name,depth,x,y,z,fastened\n");
-    for (const Overlap& overlap : report.analysis.overlaps)
-        output.write(fmt::format("{},{},{},{},{}\n", csv_part(report, overlap.first), csv_part(report, overlap.second),
-                                 overlap.depth, csv_vector(overlap.point), overlap.fastened));
+    output.write("first,first_name,second,second_name,depth,x,y,z,fastened,volume,state\n");
+    for (const Overlap& overlap : report.listed_overlaps(report.listing))
+        output.write(fmt::format("{},{},{},{},{},{},{}\n", csv_part(report, overlap.first),
+                                 csv_part(report, overlap.second), overlap.depth, csv_vector(overlap.point),
+                                 overlap.fastened, overlap.volume, csv_field(report.excuse(overlap))));
+}
+
+void write_clearance_table(OutputFile& output, const AssemblyReport& report) {
+    output.write("first,first_name,second,second_name,distance,first_x,first_y,first_z,second_x,second_y,second_z\n");
+    for (const Clearance& gap : report.analysis.clearances)
+        output.write(fmt::format("{},{},{},{},{}\n", csv_part(report, gap.first), csv_part(report, gap.second),
+                                 gap.distance, csv_vector(gap.points[0]), csv_vector(gap.points[1])));
+}
+
+void write_item_table(OutputFile& output, const AssemblyReport& report) {
+    output.write("item,name,quantity\n");
+    int number = 0;
+    for (const Item& item : report.analysis.items)
+        output.write(fmt::format("{},{},{}\n", ++number, csv_field(item.name), item.parts.size()));
 }
 
 void write_stuck_table(OutputFile& output, const AssemblyReport& report) {
@@ -158,7 +239,18 @@ void write_assembly_json(OutputFile& output, const AssemblyReport& report) {
     json.key("left_out").array(report.options.left_out);
     write_matrices(json, analysis.matrices);
     write_order(json, analysis);
-    write_overlaps(json, analysis.overlaps);
+    if (analysis.base)
+        json.field("base", *analysis.base);
+    write_overlaps(json, "overlaps", report.listed_overlaps(report.listing));
+    write_measures(json, report);
+    json.new_line()
+        .key("flexible")
+        .array(report.options.flexible)
+        .key("suggested_flexible")
+        .array(analysis.suggested_flexible);
+    json.key("units").array(report.options.units).key("suggested_units").array(analysis.suggested_units);
+    if (report.comparison)
+        write_comparison(json, *report.comparison);
     write_fastenings(json, "fastenings", analysis.fastenings);
     write_fastenings(json, "suggested_fastenings", analysis.suggested_fastenings);
     json.new_line().key("stats").begin_object().field("seconds", analysis.seconds);
@@ -171,6 +263,10 @@ void write_assembly_csv(OutputFile& output, const AssemblyReport& report, std::s
         write_sequence_table(output, report);
     else if (table == "overlaps")
         write_overlap_table(output, report);
+    else if (table == "clearances")
+        write_clearance_table(output, report);
+    else if (table == "items")
+        write_item_table(output, report);
     else if (table == "stuck")
         write_stuck_table(output, report);
     else

@@ -1,13 +1,19 @@
 #include "app/report/assembly_html.h"
 
+#include "app/report/path_wording.h"
+#include "app/report/viewer_data.h"
+#include "scenes/assembly/part_choice.h"
 #include "scenes/io/output_file.h"
 #include "scenes/io/text.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace carom {
 std::span<const std::pair<std::string_view, std::string_view>> embedded_report_styles();
-}
+std::span<const std::pair<std::string_view, std::string_view>> embedded_report_scripts();
+} // namespace carom
 
 namespace carom::inline report {
 
@@ -16,26 +22,25 @@ namespace {
 /// Past this many parts a matrix is drawn without names, and for the positive directions only.
 constexpr int most_named_rows = 100, most_drawn_both_ways = 24;
 
-std::string base64(std::string_view bytes) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (std::size_t start = 0; start < bytes.size(); start += 3) {
-        const std::string_view group = bytes.substr(start, 3);
-        unsigned bits = 0;
-        for (std::size_t k = 0; k < group.size(); ++k)
-            bits |= static_cast<unsigned>(static_cast<unsigned char>(group[k])) << (16 - 8 * k);
-        for (std::size_t k = 0; k < 4; ++k)
-            text += k <= group.size() ? digits[bits >> (18 - 6 * k) & 63U] : '=';
+/// Balloons are drawn over a picture that is `width` units wide, and their size is fixed in those.
+std::string image(const Illustration& picture, std::string_view description, double width = 280) {
+    if (picture.png.empty())
+        return {};
+    const Pixel size{width, 0.75 * width};
+    std::string lines, numbers;
+    for (const Balloon& balloon : picture.balloons) {
+        const Pixel at = balloon.place * size, end = balloon.anchor * size;
+        lines += fmt::format(R"(<line x1="{:.1f}" y1="{:.1f}" x2="{:.1f}" y2="{:.1f}"/>)", at.x, at.y, end.x, end.y);
+        numbers += fmt::format(R"(<circle cx="{0:.1f}" cy="{1:.1f}" r="8.5"/><text x="{0:.1f}" y="{2:.1f}">{3}</text>)",
+                               at.x, at.y, at.y + 3.5, balloon.number);
     }
-    return text;
+    return fmt::format(
+        R"(<div class="scene"><img alt="{}" src="data:image/png;base64,{}"><svg viewBox="0 0 {} {}">{}{}</svg></div>)",
+        description, base64(picture.png), size.x, size.y, lines, numbers);
 }
 
-std::string image(std::string_view png, std::string_view description) {
-    return png.empty() ? "" : fmt::format(R"(<img alt="{}" src="data:image/png;base64,{}">)", description, base64(png));
-}
-
-std::string_view picture_of(const std::vector<std::string>& pictures, std::size_t index) {
-    return index < pictures.size() ? pictures[index] : std::string_view{};
+std::string image_at(const std::vector<Illustration>& pictures, std::size_t index, std::string_view description) {
+    return index < pictures.size() ? image(pictures[index], description) : "";
 }
 
 std::string row(std::initializer_list<std::string> cells, std::string_view tag = "td") {
@@ -75,8 +80,9 @@ std::string matrix_marks(const InterferenceMatrix& matrix) {
 
 class Page {
 public:
-    Page(OutputFile& output, const AssemblyReport& report, const AssemblyPictures& pictures)
-        : output_(output), report_(report), analysis_(report.analysis), pictures_(pictures) {}
+    Page(OutputFile& output, const Instructions& instructions, const AssemblyPictures& pictures)
+        : output_(output), instructions_(instructions), report_(instructions.report()), analysis_(report_.analysis),
+          pictures_(pictures) {}
 
     void write() {
         output_.write(fmt::format("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
@@ -84,20 +90,33 @@ public:
                                   "<title>{}: assembly report</title>\n<style>\n{}</style></head>\n<body><main>\n",
                                   html_escape(report_.title), embedded_report_styles()[0].second));
         summary();
+        comparison();
         stuck_groups();
         overlaps();
+        clearances();
+        advice();
         fastenings();
-        order();
+        parts_list();
+        assembly_order();
+        disassembly_order();
         matrices();
         parts();
-        output_.write("<footer>Made with Carom " CAROM_VERSION ".</footer>\n</main></body></html>\n");
+        output_.write("<footer>Made with Carom " CAROM_VERSION ".</footer>\n</main>\n"
+                      "<script id=\"viewer-data\" type=\"application/json\">");
+        output_.write(viewer_data(instructions_));
+        output_.write(
+            fmt::format("</script>\n<script>\n{}</script></body></html>\n", embedded_report_scripts()[0].second));
     }
 
 private:
     void summary() {
+        if (!pictures_.assembled.png.empty())
+            output_.write(
+                fmt::format("<figure class=\"cover\">{}</figure>\n", image(pictures_.assembled, "Assembled")));
         output_.write(fmt::format("<p class=\"kicker\">Assembly report</p><h1>{}</h1>\n<p class=\"verdict {}\">{}</p>\n"
                                   "<dl class=\"facts\">",
-                                  html_escape(report_.title), report_.passes() ? "good" : "bad", report_.verdict()));
+                                  html_escape(report_.title), report_.passes() ? "good" : "bad",
+                                  html_escape(report_.verdict())));
         const auto fact = [&](std::string_view name, const auto& value) {
             output_.write(fmt::format("<div><dt>{}</dt><dd>{}</dd></div>", name, value));
         };
@@ -106,21 +125,33 @@ private:
         fact("Tolerance", report_.length(analysis_.tolerance));
         fact("Directions", analysis_.matrices.size());
         fact("Method", name_of(analysis_.method));
-        output_.write("</dl>\n<div class=\"grid wide\">");
-        for (const auto& [png, caption] :
-             {std::pair{&pictures_.assembled, "Assembled"}, {&pictures_.exploded, "Taken apart"}})
-            if (!png->empty())
-                output_.write(fmt::format("<figure>{}<figcaption><b>{}</b></figcaption></figure>\n",
-                                          image(*png, caption), caption));
-        output_.write("</div>\n");
+        output_.write("</dl>\n");
+    }
+
+    void list(std::string_view title, std::string_view hint, std::span<const std::string> lines) {
+        if (lines.empty())
+            return;
+        output_.write(section(title, hint) + "<ul>");
+        for (const std::string& line : lines)
+            output_.write("<li>" + html_escape(line) + "</li>\n");
+        output_.write("</ul>\n");
+    }
+
+    void comparison() {
+        if (report_.comparison) {
+            const std::vector<std::string> lines = report_.comparison_lines();
+            list("Changes", comparison_verdict(*report_.comparison),
+                 lines.empty() ? std::vector<std::string>{"Nothing differs."} : lines);
+        }
     }
 
     void stuck_groups() {
         if (!analysis_.stuck.empty())
-            output_.write(section("Stuck groups", "No straight movement separates these parts. Each is listed with the "
-                                                  "direction in which the fewest others stand in its way."));
+            output_.write(section(
+                "Stuck groups", "Each part is listed with the direction in which the fewest others stand in its way."));
         for (std::size_t index = 0; index < analysis_.stuck.size(); ++index) {
-            output_.write("<div class=\"card\">" + image(picture_of(pictures_.stuck_groups, index), "The stuck parts") +
+            output_.write(fmt::format("<p>{}</p><div class=\"card\">", reason_text(analysis_.stuck[index].reason)) +
+                          image_at(pictures_.stuck_groups, index, "The stuck parts") +
                           table_head({"Part", "Along", "Blocked by"}));
             for (const Blockage& blockage : analysis_.stuck[index].blockages)
                 output_.write(row({report_.name(blockage.part), report_.direction(blockage.matrix),
@@ -130,14 +161,51 @@ private:
     }
 
     void overlaps() {
-        if (analysis_.overlaps.empty())
+        const std::vector<Overlap> listed = report_.listed_overlaps(report_.listing);
+        if (listed.empty())
             return;
-        output_.write(section("Overlaps at rest", "These parts reach into each other where they stand.") +
-                      table_head({"Part", "Other part", "Depth", "Deepest point", "Declared"}));
-        for (const Overlap& overlap : analysis_.overlaps)
+        output_.write(
+            section("Overlaps at rest", "These parts reach into each other where they stand. What they share is red.") +
+            "<div class=\"grid\">");
+        for (std::size_t index = 0; index < listed.size(); ++index)
+            if (const std::string picture = image_at(pictures_.overlaps, index, "The overlap"); !picture.empty())
+                output_.write(
+                    fmt::format("<figure>{}<figcaption><b>{}</b></figcaption></figure>\n", picture,
+                                html_escape(report_.names(std::array{listed[index].first, listed[index].second}))));
+        output_.write("</div><p></p>" +
+                      table_head({"Part", "Other part", "Depth", "Volume", "Deepest point", "State"}));
+        for (const Overlap& overlap : listed)
             output_.write(row({report_.name(overlap.first), report_.name(overlap.second), report_.length(overlap.depth),
-                               brief_text(overlap.point), overlap.fastened ? "yes" : "no"}));
+                               report_.volume(overlap.volume), brief_text(overlap.point), report_.excuse(overlap)}));
         output_.write("</table>\n");
+    }
+
+    void clearances() {
+        if (analysis_.clearances.empty() && report_.measurements.empty())
+            return;
+        output_.write(section("Clearances",
+                              report_.options.clearance
+                                  ? "The pairs that are nearer than " + report_.length(*report_.options.clearance) + "."
+                                  : "") +
+                      table_head({"From", "To", "Gap", "At"}));
+        for (const auto& [ends, gap] : report_.measurements)
+            output_.write(row({ends[0], ends[1], report_.length(gap.distance), brief_text(gap.points[0])}));
+        for (const Clearance& gap : analysis_.clearances)
+            output_.write(row({report_.name(gap.first), report_.name(gap.second), report_.length(gap.distance),
+                               brief_text(gap.points[0])}));
+        output_.write("</table>\n");
+    }
+
+    void advice() {
+        std::vector<std::string> cramped, flexible;
+        for (const CrampedHead& head : analysis_.cramped)
+            cramped.push_back(report_.describe(head));
+        for (const int part : analysis_.suggested_flexible)
+            flexible.push_back(report_.name(part));
+        list("No room for a tool", "Neither a socket nor a spanner can turn these when their step comes.", cramped);
+        list("Suggested flexible parts", "These would come off if they could spring.", flexible);
+        list("Suggested units", "These subassemblies clash or are stuck inside, as bought parts often are.",
+             analysis_.suggested_units);
     }
 
     void fastenings() {
@@ -153,23 +221,51 @@ private:
         output_.write("</table>\n");
     }
 
-    void order() {
-        if (analysis_.sequence.empty())
-            return;
-        output_.write(section("Disassembly order", "To assemble, start from the last step and reverse each movement.") +
-                      "<div class=\"grid\">");
-        for (std::size_t index = 0; index < analysis_.sequence.size(); ++index) {
-            const DisassemblyStep& step = analysis_.sequence[index];
-            const std::string rest =
-                step.from.size() <= 2 ? report_.names(step.from) : counted(step.from.size(), "part");
-            output_.write(fmt::format("<figure>{}<figcaption><span class=\"number\">{}</span><div><b>{}</b>"
-                                      "<small>{} {}, away from {}</small></div></figcaption></figure>\n",
-                                      image(picture_of(pictures_.steps, index), fmt::format("Step {}", index + 1)),
-                                      index + 1, html_escape(report_.names(step.move, 4)),
-                                      step.move.size() > 1 ? "Together along" : "Along", report_.direction(step.matrix),
-                                      html_escape(rest)));
+    void parts_list() {
+        output_.write(
+            section("Parts list", "Parts of equal shape are one item. The balloons in the pictures give its number."));
+        if (!pictures_.exploded.png.empty())
+            output_.write(fmt::format("<div class=\"grid full\"><figure>{}</figure></div><p></p>\n",
+                                      image(pictures_.exploded, "Taken apart", 600)));
+        output_.write(table_head({"Item", "Name", "Quantity", "Parts"}));
+        for (const Item& item : analysis_.items)
+            output_.write(
+                row({std::to_string(instructions_.item_number(item.parts[0])), item.name,
+                     std::to_string(item.parts.size()), item.parts.size() > 1 ? report_.names(item.parts, 4) : ""}));
+        output_.write("</table>\n");
+    }
+
+    void assembly_order() {
+        const std::vector<Stage>& stages = instructions_.stages();
+        const bool upside_down = std::ranges::count(analysis_.sequence, true, &DisassemblyStep::turn_over) % 2 != 0;
+        output_.write(section(
+            "Assembly", stages.empty() ? ""
+                                       : html_escape(fmt::format("The base is {}.{}", report_.name(*analysis_.base),
+                                                                 upside_down ? " Begin with it upside down." : ""))));
+        output_.write(
+            R"(<figure id="viewer"><canvas title="Drag to turn, with Shift to move; the wheel zooms"></canvas><figcaption>)"
+            R"(<button data-by="-1">Back</button><button name="play">Play</button><button data-by="1">Next</button>)"
+            R"(<output></output><input type="range" max="1" step="any" aria-label="Share of the step">)"
+            "</figcaption></figure>\n<div class=\"grid\">");
+        for (std::size_t number = 1; number <= stages.size(); ++number) {
+            const Stage& stage = stages[stages.size() - number];
+            output_.write(fmt::format(
+                R"(<figure id="step-{0}">{1}<figcaption><span class="number">{0}</span><div><b>{2}</b>)"
+                R"(<small>{3}</small></div><button data-step="{0}">Play</button></figcaption></figure>)"
+                "\n",
+                number, image_at(pictures_.stages, number - 1, fmt::format("Step {}", number)),
+                html_escape(instructions_.fitting_title(stage)), html_escape(instructions_.fitting_text(stage))));
         }
         output_.write("</div>\n");
+    }
+
+    void disassembly_order() {
+        if (analysis_.sequence.empty())
+            return;
+        output_.write(section("Disassembly order", "The same steps, backwards.") + "<ol>");
+        for (const Stage& stage : instructions_.stages())
+            output_.write("<li>" + html_escape(instructions_.removal_text(stage)) + "</li>\n");
+        output_.write("</ol>\n");
     }
 
     void matrix(int index) {
@@ -212,20 +308,17 @@ private:
         for (int part = 0; part < std::ssize(report_.loaded.parts); ++part) {
             const TriangleMesh& mesh = report_.loaded.parts[part].mesh;
             const Vec3 size = mesh.bounds().size();
-            output_.write(row({std::to_string(part), report_.name(part),
+            output_.write(row({std::to_string(part), part_path(report_.loaded.parts[part]),
                                fmt::format("{:.4g} × {:.4g} × {:.4g}", size.x, size.y, size.z),
                                std::to_string(mesh.triangles.size()), report_.role(part)}));
         }
         output_.write("</table>\n");
-        if (report_.loaded.warnings.empty())
-            return;
-        output_.write(section("Warnings", "From reading the parts and making this report.") + "<ul>");
-        for (const std::string& warning : report_.loaded.warnings)
-            output_.write("<li>" + html_escape(warning) + "</li>\n");
-        output_.write("</ul>\n");
+        list("Warnings", "From reading the parts.", report_.loaded.warnings);
+        list("Notes", "From the analysis.", analysis_.notes);
     }
 
     OutputFile& output_;
+    const Instructions& instructions_;
     const AssemblyReport& report_;
     const AssemblyAnalysis& analysis_;
     const AssemblyPictures& pictures_;
@@ -233,8 +326,8 @@ private:
 
 } // namespace
 
-void write_assembly_html(OutputFile& output, const AssemblyReport& report, const AssemblyPictures& pictures) {
-    Page{output, report, pictures}.write();
+void write_assembly_html(OutputFile& output, const Instructions& instructions, const AssemblyPictures& pictures) {
+    Page{output, instructions, pictures}.write();
 }
 
 } // namespace carom::inline report

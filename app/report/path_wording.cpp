@@ -21,29 +21,32 @@ std::string way_text(const Vec3& direction) {
     return brief_text(round(1000.0 * direction) / 1000.0);
 }
 
-std::string leg_text(const AssemblyReport& report, const PathLeg& leg) {
+std::string leg_text(const AssemblyReport& report, const PathLeg& leg, bool fitting) {
     const std::string names = report.names(leg.parts, 3);
     const double distance = length(leg.shift), turns = std::abs(leg.turn) / (2 * pi);
     if (leg.turn == 0)
         return fmt::format("Slide {} {} along {}", names, report.length(distance), way_text(leg.shift / distance));
     if (twists(leg))
-        return fmt::format("Twist {} free", names);
+        return fmt::format("Twist {} {}", names, fitting ? "into place" : "free");
     const Vec3 axis = leg.turn > 0 ? leg.axis : -leg.axis;
     if (distance == 0)
         return fmt::format("Turn {} {:.3g} degrees about {} through {}", names, 360 * turns, way_text(axis),
                            brief_text(leg.through));
-    return fmt::format("Unscrew {} {:.3g} {} along {} ({}-hand thread, {} a turn)", names, turns,
-                       std::abs(turns - 1) < 0.005 ? "turn" : "turns", way_text(leg.shift / distance),
+    return fmt::format("{} {} {:.3g} {} along {} ({}-hand thread, {} a turn)", fitting ? "Screw in" : "Unscrew", names,
+                       turns, std::abs(turns - 1) < 0.005 ? "turn" : "turns", way_text(leg.shift / distance),
                        dot(axis, leg.shift) > 0 ? "right" : "left", report.length(distance / turns));
 }
 
-std::vector<std::string> path_text(const AssemblyReport& report, std::span<const PathLeg> path) {
+std::vector<std::string> path_text(const AssemblyReport& report, std::span<const PathLeg> path, bool fitting) {
     if (const auto twist = std::ranges::find_if(path, twists); twist != path.end())
-        return {fmt::format("{}, along a path of {} {}", leg_text(report, *twist), path.size(),
+        return {fmt::format("{}, along a path of {} {}", leg_text(report, *twist, fitting), path.size(),
                             path.size() == 1 ? "leg" : "legs")};
     std::vector<std::string> sentences;
-    for (const PathLeg& leg : path)
-        sentences.push_back(leg_text(report, leg));
+    for (const PathLeg& leg : path) {
+        const PathLeg back{leg.parts, -leg.shift, -leg.turn, leg.axis, leg.through + leg.shift};
+        sentences.insert(fitting ? sentences.begin() : sentences.end(),
+                         leg_text(report, fitting ? back : leg, fitting));
+    }
     return sentences;
 }
 

@@ -135,10 +135,9 @@ Fixing Dismantling::fixing_of(const Move& move) const {
             if (workpiece_.has(other.unit) && !std::ranges::binary_search(move.units, other.unit))
                 fixing = std::max(fixing, other.fixing);
     const Form* form = form_of(move);
-    return fixing == Fixing::loose && form != nullptr && form->fastener == FastenerKind::nut &&
-                   form->lies_along(facts_.analysis.matrices[move.matrix].direction)
-               ? Fixing::screwed
-               : fixing;
+    const bool nut = form != nullptr && form->fastener == FastenerKind::nut &&
+                     form->lies_along(facts_.analysis.matrices[move.matrix].direction);
+    return nut && fixing != Fixing::pressed ? Fixing::screwed_on : fixing;
 }
 
 bool Dismantling::is_screw(const Move& move) const {

@@ -141,7 +141,9 @@ std::string item_name(std::span<const Part> parts, std::span<const int> members)
     if (const std::size_t space = stem.find(' '); space != stem.npos && shared(stem.substr(space + 1)))
         return std::string{stem.substr(space + 1)};
     stem = stem.substr(0, stem.find_last_not_of("0123456789 ") + 1);
-    return shared(stem) ? std::string{stem} : first;
+    while (!stem.empty() && !shared(stem))
+        stem = stem.substr(0, stem.find_last_of(" _-") == stem.npos ? 0 : stem.find_last_of(" _-"));
+    return stem.empty() ? first : std::string{stem};
 }
 
 } // namespace

@@ -36,7 +36,8 @@ std::optional<Penetration> crossing(const ObbModel& model, const Triangle& face,
 } // namespace
 
 std::vector<Penetration> face_crossings(const FitShell& shell, const ObbModel& model, const Pose& pose,
-                                        std::span<const std::uint32_t> leaves, double clearance) {
+                                        std::span<const std::uint32_t> leaves, double clearance,
+                                        const std::function<bool(const Penetration&)>& excused) {
     const TriangleTree& walls = shell.surface().tree();
     std::vector<Penetration> found;
     for (const std::uint32_t leaf : leaves) {
@@ -61,13 +62,15 @@ std::vector<Penetration> face_crossings(const FitShell& shell, const ObbModel& m
                 const Triangle face = model.samples().corners(index);
                 if (!bounds.overlaps(bounds_of(face)) || clear_of_plane(face, wall[0], local_normal, clearance))
                     continue;
-                if (const auto hit = crossing(model, face, wall, clearance); hit && hit->depth > worst.depth)
-                    worst = *hit;
+                std::optional<Penetration> hit = crossing(model, face, wall, clearance);
+                if (!hit || hit->depth <= worst.depth)
+                    continue;
+                hit = {hit->sample, pose.to_world(hit->point), pose.orientation * hit->direction, hit->depth};
+                worst = excused && excused(*hit) ? worst : *hit;
             }
         });
         if (worst.direction != Vec3{0})
-            found.push_back(
-                {worst.sample, pose.to_world(worst.point), pose.orientation * worst.direction, worst.depth});
+            found.push_back(worst);
     }
     return found;
 }

@@ -2,12 +2,15 @@
 
 #include "collision/fit/wall_check.h"
 
+#include <functional>
+
 namespace carom::inline fit {
 
 /// Where the triangles of the given leaves of a model cross the wall, or come within `clearance` of it. This catches a
 /// spike that is thin enough to pass between all the samples. There is at most one entry for each leaf.
 std::vector<Penetration> face_crossings(const FitShell& shell, const ObbModel& model, const Pose& pose,
-                                        std::span<const std::uint32_t> leaves, double clearance);
+                                        std::span<const std::uint32_t> leaves, double clearance,
+                                        const std::function<bool(const Penetration&)>& excused = {});
 
 /// The deepest cut of an obstacle's triangle through one of a model's, if that is clearly deeper than `known`. No point
 /// lies deeper in a rib or a board than half its thickness, however far the one goes through the other.

@@ -42,7 +42,7 @@ WallFit FitResult::faults(std::size_t component) const {
 }
 
 FitModels::FitModels(TriangleMesh scan, std::vector<TriangleMesh> meshes, Progress& progress, std::size_t pole_samples)
-    : shell(std::move(scan), progress, pole_samples) {
+    : shell(std::move(scan), progress, pole_samples), seats(find_seats(shell.surface())) {
     progress.begin("Preparing the components");
     components.reserve(meshes.size());
     for (TriangleMesh& mesh : meshes) {
@@ -62,8 +62,38 @@ std::vector<Contact> FitCheck::contacts(std::size_t first, std::size_t second, s
                             margin);
 }
 
+void FitCheck::excuse_seats(WallFit& fit, const ObbModel& model, const Pose& pose, double clearance) const {
+    const double gap = 1e-5 * models_->shell.size();
+    std::vector<const Seat*> used;
+    for (const Seat& seat : models_->seats)
+        if (seat.bounds.grown(gap).overlaps(model.bounds(pose)) && seat.carries(model, pose, gap))
+            used.push_back(&seat);
+    if (used.empty())
+        return;
+    const auto excused = [&](const Penetration& p, const Vec3& wall) {
+        return p.depth < clearance + gap && std::ranges::any_of(used, [&](const Seat* seat) {
+                   return seat->explains(p.point, wall, clearance + gap, gap);
+               });
+    };
+    for (std::vector<Penetration>* list : {&fit.vertices, &fit.faces})
+        std::erase_if(
+            *list, [&](const Penetration& p) { return excused(p, models_->shell.surface().nearest(p.point)->point); });
+    if (!fit.inside())
+        return;
+    // A seat may have been nearer to a sample than a wall that is too near as well.
+    std::vector<std::uint32_t> leaves;
+    for (std::uint32_t node = 0; node < model.tree().nodes().size(); ++node)
+        if (model.tree().nodes()[node].is_leaf())
+            leaves.push_back(node);
+    fit.faces = face_crossings(models_->shell, model, pose, leaves, clearance, [&](const Penetration& p) {
+        return excused(p, p.point - (clearance - p.depth) * p.direction);
+    });
+}
+
 WallFit FitCheck::wall_fit(std::size_t component, const Pose& pose, const FitOptions& options) {
     WallFit fit = walls_[component].check(pose, options);
+    if (options.clearance > 0 && !fit.inside())
+        excuse_seats(fit, models_->components[component], pose, options.clearance);
     const double known = std::max(max_depth(fit.vertices), max_depth(fit.faces)) - options.clearance;
     if (known <= 1e-9 * models_->shell.size())
         return fit;

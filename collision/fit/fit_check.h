@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collision/fit/seats.h"
 #include "collision/fit/wall_check.h"
 
 #include <memory>
@@ -41,6 +42,7 @@ struct FitModels {
               std::size_t pole_samples = usual_pole_samples);
 
     FitShell shell;
+    std::vector<Seat> seats;
     std::vector<ObbModel> components;
 };
 
@@ -55,13 +57,16 @@ public:
     std::vector<Contact> contacts(std::size_t first, std::size_t second, std::span<const Pose> poses,
                                   double margin) const;
 
-    /// As WallCheck gives it, and with the full depth of a rib or post that goes right through a face.
+    /// As WallCheck gives it, and with the full depth of a rib or post that goes right through a face. No
+    /// clearance is asked of a seat that the component lies on.
     WallFit wall_fit(std::size_t component, const Pose& pose, const FitOptions& options);
     std::optional<Clash> clash(std::size_t first, std::size_t second, std::span<const Pose> poses) const;
     /// There is a pose for each component.
     FitResult check(std::span<const Pose> poses, const FitOptions& options);
 
 private:
+    void excuse_seats(WallFit& fit, const ObbModel& model, const Pose& pose, double clearance) const;
+
     std::shared_ptr<const FitModels> models_;
     std::vector<WallCheck> walls_;
 };

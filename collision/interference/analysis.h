@@ -67,7 +67,7 @@ struct Item {
 };
 
 /// How a step's parts are held in their place.
-enum class Fixing { loose, screwed, pressed, sprung };
+enum class Fixing { loose, screwed, screwed_on, pressed, sprung };
 
 /// Splits the group `move` + `from` in two. Reversed and read backwards, the steps put the assembly together.
 struct DisassemblyStep {

@@ -12,13 +12,6 @@ namespace {
 /// Nearly along the axes, which keeps the rays' boxes small, but not so nearly that they run along designed edges.
 constexpr std::array<Vec3, 3> ray_directions{{{0.0137, 0.0071, 1}, {1, -0.0113, 0.0059}, {-0.0083, -1, -0.0127}}};
 
-/// How many more times the ray leaves the surface than enters it.
-int winding(const TriangleTree& tree, const Ray& ray) {
-    int sum = 0;
-    tree.for_each_hit(ray, [&](const TriangleTree::Hit&, int way) { sum += way; });
-    return sum;
-}
-
 bool crosses(const ConvexPolygon& polygon, const Triangle& triangle) {
     const Vec3 normal = area_normal(triangle);
     const auto straddles = [&](const ConvexPolygon& part) {
@@ -184,6 +177,12 @@ std::optional<DeepestPoint> first_crossing(const PreparedPart& a, const Prepared
 }
 
 } // namespace
+
+int winding(const TriangleTree& tree, const Ray& ray) {
+    int sum = 0;
+    tree.for_each_hit(ray, [&](const TriangleTree::Hit&, int way) { sum += way; });
+    return sum;
+}
 
 bool contains(const PreparedPart& part, const Vec3& point) {
     if (!part.tree.bounds().contains(point))

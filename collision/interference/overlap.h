@@ -10,6 +10,9 @@ struct DeepestPoint {
     Vec3 point{0};
 };
 
+/// How many more times the ray leaves the surface than enters it.
+int winding(const TriangleTree& tree, const Ray& ray);
+
 /// Whether a point is in the part's material, even if the mesh has holes.
 bool contains(const PreparedPart& part, const Vec3& point);
 

@@ -159,6 +159,12 @@ AssemblyProbe::AssemblyProbe(std::span<const Part> parts, const AssemblyAnalysis
             }
         }
     }
+    for (const Overlap& overlap : analysis.overlaps)
+        for (const InterferenceMatrix& matrix : analysis.matrices)
+            if ((overlap.accepted || overlap.squeezed) &&
+                matrix.at(overlap.first, overlap.second) != Interference::collision)
+                state_->releases.insert(state_->releases.end(), {{overlap.first, overlap.second, matrix.direction},
+                                                                 {overlap.second, overlap.first, -matrix.direction}});
 }
 
 AssemblyProbe::~AssemblyProbe() = default;

@@ -54,7 +54,7 @@ public:
                 folds.emplace_back(uses[0], uses[1]);
         });
         for (const auto& [one, other] : folds)
-            if (result_.face_of[one.triangle] < 0 && result_.face_of[other.triangle] < 0)
+            if (result_.face_of[one.triangle] == -1 && result_.face_of[other.triangle] == -1)
                 grow(one, other);
     }
 
@@ -76,7 +76,7 @@ private:
 
     /// A flat on a shaft has its corners on the cylinder too, but is wider than the facets.
     bool belongs(const RoundFace& face, std::uint32_t triangle, double widest) const {
-        if (result_.face_of[triangle] >= 0 || std::abs(dot(normals_[triangle], face.axis.direction)) > 0.2)
+        if (result_.face_of[triangle] != -1 || std::abs(dot(normals_[triangle], face.axis.direction)) > 0.2)
             return false;
         const Triangle t = mesh_.corners(triangle);
         const double allowed = std::min(20 * rounding_, 0.2 * face.radius * widest * widest / 8);
@@ -123,7 +123,28 @@ private:
         }
     }
 
+    /// The widest band of a ball's seat has its vertices on a cylinder too, but the surface closes in beyond both rims.
+    bool is_barrel(const RoundFace& face) const {
+        std::array<std::size_t, 2> closing{};
+        for (const std::uint32_t triangle : face.triangles) {
+            const Neighbours& around = neighbours_[triangle];
+            for (const std::uint32_t other : std::span{around.triangles}.first(around.count)) {
+                const Triangle own = mesh_.corners(triangle), next = mesh_.corners(other);
+                const double ahead = dot(next[0] + next[1] + next[2] - own[0] - own[1] - own[2], face.axis.direction);
+                if (seen_[other] != attempt_ && dot(normals_[other], normals_[triangle]) > 0.75 &&
+                    ahead * dot(normals_[other], face.axis.direction) < -1e-3 * std::abs(ahead))
+                    ++closing.at(ahead > 0 ? 1 : 0);
+            }
+        }
+        return 8 * std::min(closing[0], closing[1]) > face.triangles.size();
+    }
+
     void keep(RoundFace face) {
+        if (face.hollow && is_barrel(face)) {
+            for (const std::uint32_t triangle : face.triangles)
+                result_.face_of[triangle] = -2;
+            return;
+        }
         for (const Vec3& point : points_) {
             face.error = std::max(face.error, std::abs(face.distance_from_axis(point) - face.radius));
             face.low = std::min(face.low, dot(point - face.axis.origin, face.axis.direction));

@@ -20,7 +20,7 @@ struct RoundFace {
 
 struct RoundFaces {
     std::vector<RoundFace> faces;
-    std::vector<int> face_of; ///< For each triangle; -1 where it is on none.
+    std::vector<int> face_of; ///< For each triangle; negative where it is on none.
 
     RoundFaces() = default;
     /// Finds those of five or more facets to the circle. `rounding` is the error of the vertices.

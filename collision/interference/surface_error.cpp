@@ -132,6 +132,51 @@ private:
     std::vector<Mat3> bending_;                   ///< At each vertex, the bends of its folds by their direction.
 };
 
+/// Where a curve is cut into uneven triangles, their folds say little of it. The normals at their corners say more.
+class CornerNormals {
+public:
+    explicit CornerNormals(const TriangleMesh& mesh)
+        : mesh_(mesh), starts_(mesh.vertices.size() + 2), around_(3 * mesh.triangles.size()) {
+        for (std::size_t index = 0; index < mesh.triangles.size(); ++index) {
+            normals_.push_back(unit_or_zero(area_normal(mesh.corners(index))));
+            for (const std::uint32_t vertex : mesh.triangles[index])
+                ++starts_[vertex + 2];
+        }
+        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+        for (std::uint32_t index = 0; index < mesh.triangles.size(); ++index)
+            for (const std::uint32_t vertex : mesh.triangles[index])
+                around_[starts_[vertex + 1]++] = index;
+    }
+
+    /// How far a hollow curve that turns as those normals do would lie behind the triangle. Zero for one that shares
+    /// its plane with a neighbour, as those of flat faces and of even strips do.
+    double hollowness(std::size_t triangle) const {
+        std::array<Vec3, 3> at_corners{};
+        for (std::size_t k = 0; k < 3; ++k) {
+            const std::uint32_t vertex = mesh_.triangles[triangle][k];
+            for (const std::uint32_t other :
+                 std::span{around_}.subspan(starts_[vertex], starts_[vertex + 1] - starts_[vertex])) {
+                const double cosine = dot(normals_[triangle], normals_[other]);
+                if (other != triangle && cosine > 1 - flat_bend * flat_bend / 2)
+                    return 0;
+                at_corners.at(k) += cosine > std::cos(coarsest_bend) ? normals_[other] : Vec3{0};
+            }
+        }
+        const Triangle t = mesh_.corners(triangle);
+        double most = 0;
+        for (std::size_t k = 0; k < 3; ++k)
+            most = std::max(most, dot(unit_or_zero(at_corners.at(k)) - unit_or_zero(at_corners.at((k + 1) % 3)),
+                                      t[(k + 1) % 3] - t[k]) /
+                                      8);
+        return most;
+    }
+
+private:
+    const TriangleMesh& mesh_;
+    std::vector<Vec3> normals_;
+    std::vector<std::uint32_t> starts_, around_; ///< The triangles at each vertex.
+};
+
 /// The place value of a number's last digit, if it has no more than six.
 std::optional<double> last_place(double value) {
     const double first = std::pow(10.0, std::floor(std::log10(value)));
@@ -232,9 +277,11 @@ SurfaceError surface_error(const Part& part) {
 PreparedPart eroded(const PreparedPart& part, const SurfaceError& error) {
     // Erosion leaves some of a thin wall. Only a coarse facet can go through one.
     const double coarse = 2e-4 * length(part.tree.bounds().size());
+    const CornerNormals corners{*part.mesh};
     return part.inset([&](std::size_t index, const Vec3& normal) {
         // The facets of a convex curve lie within the material already.
         double depth = error.hollow[index] ? error.facets[index] : 0;
+        depth = std::max(depth, std::min(3 * corners.hollowness(index), 8 * error.sagitta));
         if (depth > coarse) {
             const Triangle t = part.mesh->corners(index);
             constexpr double share = 0.75;

@@ -1,5 +1,6 @@
 #include "scenes/assembly/assembly_document.h"
 
+#include "scenes/assembly/loose_surfaces.h"
 #include "scenes/assembly/opened_file.h"
 #include "scenes/assembly/presets.h"
 #include "scenes/format/toml_editor.h"
@@ -49,22 +50,35 @@ std::string title_for(std::span<const std::string> sources) {
     return name.empty() || name.starts_with('.') ? "Assembly" : printable(name);
 }
 
+/// A surface whose name is among `named` stays a part of its own.
 AssemblyDocument open_files(const std::vector<std::string>& sources, std::optional<double> tolerance,
-                            Progress& progress) {
+                            const std::set<std::string>& named, Progress& progress) {
     LoadedParts loaded = load_parts(sources, {.tolerance = tolerance.value_or(0)}, &progress);
     AssemblyDocument document{.title = title_for(sources),
                               .sources = sources,
                               .unit = std::string{loaded.unit()},
                               .warnings = std::move(loaded.warnings)};
     document.options.up = usual_up_axis(loaded.sources[0].file);
+    const std::vector<bool> absorbed = absorb_loose_surfaces(loaded, named);
+    for (std::size_t index = 0; index < absorbed.size(); ++index)
+        if (absorbed[index])
+            std::erase_if(document.warnings, [&](const std::string& warning) {
+                return warning.find(cited(loaded.parts[index].name) + ": not closed") != std::string::npos;
+            });
+    if (const auto count = static_cast<std::size_t>(std::ranges::count(absorbed, true)); count > 0)
+        document.warnings.push_back(counted(count, "loose surface") + " counted with the solids that they lie on");
     std::vector<std::size_t> new_index;
     for (std::size_t index = 0; index < loaded.parts.size(); ++index) {
         PartSource& origin = loaded.sources[index];
         new_index.push_back(document.parts.size());
+        if (absorbed[index])
+            continue;
         if (loaded.parts[index].mesh.triangles.empty()) {
             document.warnings.push_back(printable(origin.file) + ": left out, because points alone block nothing");
             continue;
         }
+        if (origin.duplicate_of && absorbed[*origin.duplicate_of])
+            origin.duplicate_of.reset();
         if (origin.duplicate_of)
             origin.duplicate_of = new_index[*origin.duplicate_of];
         document.parts.push_back(std::move(loaded.parts[index]));
@@ -82,39 +96,85 @@ Vec3 read_direction(const TomlValue& value) {
     return direction;
 }
 
+std::optional<double> read_length(const TomlTable& table, std::string_view key) {
+    std::optional<double> length;
+    table.read(key, length);
+    if (length && *length <= 0)
+        table.fail(key, "must be greater than zero");
+    return length;
+}
+
+/// Every piece of text in a value, however deep.
+void gather_texts(const TomlValue& value, std::set<std::string>& texts) {
+    if (value.is_text())
+        texts.insert(value.text());
+    for (const TomlValue& item : value.is_list() ? value.list() : std::vector<TomlValue>{})
+        gather_texts(item, texts);
+    for (const std::string_view key : value.is_table() ? value.table().keys() : std::vector<std::string_view>{})
+        gather_texts(value.table().at(key), texts);
+}
+
 /// Reads the choices that name parts.
 struct ChoiceReader {
     std::span<const Part> parts;
 
-    int part(const TomlValue& value) const {
+    /// Gives any failure the value's place.
+    template <class Find>
+    auto found(const TomlValue& value, Find find) const {
         const std::string& name = value.text();
         try {
-            return find_part(parts, name);
+            return find(parts, name);
         } catch (const Error& error) {
             value.fail(error.what());
         }
     }
+    int part(const TomlValue& value) const { return found(value, find_part); }
 
     std::vector<int> several(const std::vector<TomlValue>& values) const {
         std::vector<int> indices;
         for (const TomlValue& value : values)
-            indices.push_back(part(value));
+            std::ranges::copy(found(value, find_parts), std::back_inserter(indices));
         return indices;
     }
 
+    std::pair<int, int> pair(const TomlTable& table, std::string_view if_same) const {
+        const std::vector<TomlValue> names = table.at("parts").list(2, 2);
+        if (part(names[0]) == part(names[1]))
+            table.fail("parts", if_same);
+        return {part(names[0]), part(names[1])};
+    }
+
     Fastening fastening(const TomlTable& table) const {
-        table.allow({"kind", "parts", "axis"});
-        const std::vector<int> pair = several(table.at("parts").list(2, 2));
-        if (pair[0] == pair[1])
-            table.fail("parts", "a part cannot be fastened to itself");
+        table.allow({"kind", "parts", "axis", "pitch"});
+        const auto [first, second] = pair(table, "a part cannot be fastened to itself");
         const std::array<std::string_view, 2> kinds{name_of(FasteningKind::thread), name_of(FasteningKind::press)};
-        Fastening result{pair[0], pair[1], *fastening_kind_named(kinds.at(table.at("kind").choice(kinds)))};
+        Fastening result{first, second, *fastening_kind_named(kinds.at(table.at("kind").choice(kinds)))};
         if (const auto axis = table.find("axis"))
             result.axis = read_direction(*axis);
+        result.pitch = read_length(table, "pitch");
+        return result;
+    }
+
+    Acceptance acceptance(const TomlTable& table) const {
+        table.allow({"parts", "depth", "note"});
+        const auto [first, second] = pair(table, "a part cannot overlap itself");
+        Acceptance result{first, second, table.at("depth").number()};
+        if (result.depth < 0)
+            table.fail("depth", "cannot be negative");
+        table.read("note", result.note);
         return result;
     }
 
     void read(const TomlTable& table, AssemblyOptions& options) const {
+        if (const auto extract = table.find("extract"))
+            options.extract = part(*extract);
+        if (const auto flexible = table.find("flexible"))
+            options.flexible = several(flexible->list());
+        if (const auto units = table.find("units"))
+            for (const TomlValue& unit : units->list())
+                std::ranges::copy(found(unit, find_kinds), std::back_inserter(options.units));
+        for (const TomlTable& entry : table.tables("accepted"))
+            options.accepted.push_back(acceptance(entry));
         if (const auto base = table.find("base"))
             options.base = part(*base);
         if (const auto left_out = table.find("leave_out"))
@@ -137,9 +197,8 @@ AssemblyOptions read_settings(const TomlTable& table) {
                                                     name_of(InterferenceMethod::geometric)};
         options.method = *interference_method_named(names.at(method->choice(names)));
     }
-    table.read("tolerance", options.tolerance);
-    if (options.tolerance && *options.tolerance <= 0)
-        table.fail("tolerance", "must be greater than zero");
+    options.tolerance = read_length(table, "tolerance");
+    options.clearance = read_length(table, "clearance");
     table.read("find_directions", options.find_directions);
     if (const auto directions = table.find("directions"))
         for (const TomlValue& direction : directions->list())
@@ -147,8 +206,9 @@ AssemblyOptions read_settings(const TomlTable& table) {
     return options;
 }
 
-AssemblyDocument open_named_parts(const TomlValue& list, const std::string& folder, std::optional<double> tolerance,
+AssemblyDocument open_named_parts(const TomlTable& table, const std::string& folder, std::optional<double> tolerance,
                                   OpenedFile& opened, Progress& progress) {
+    const TomlValue list = table.at("parts");
     std::vector<std::string> paths;
     const std::vector<TomlValue> entries = list.is_text() ? std::vector{list} : list.list();
     if (entries.empty())
@@ -161,7 +221,16 @@ AssemblyDocument open_named_parts(const TomlValue& list, const std::string& fold
             return open_preset(*preset);
         entry.fail("there is no file or folder " + cited(paths.back()));
     }
-    return open_files(paths, tolerance, progress);
+    std::set<std::string> named;
+    gather_texts(table.value(), named);
+    return open_files(paths, tolerance, named, progress);
+}
+
+std::string name_of_up(const Vec3& up) {
+    std::size_t index = 0;
+    while (index + 1 < up_names.size() && up_named(index) != up)
+        ++index;
+    return std::string{up_names.at(index)};
 }
 
 TomlFields scene_fields(const AssemblyDocument& document, const std::string& folder, const OpenedFile* opened) {
@@ -187,14 +256,27 @@ TomlFields scene_fields(const AssemblyDocument& document, const std::string& fol
     if (options.base)
         table.add("base", document.parts.at(*options.base).name);
     table.add("groups", groups, {}).add("leave_out", names(options.left_out), {});
+    table.add("units", options.units, {})
+        .add("flexible", names(options.flexible), {})
+        .add("clearance", options.clearance);
+    if (options.extract)
+        table.add("extract", document.parts.at(*options.extract).name);
+    table.add("up", name_of_up(options.up), name_of_up(usual_up_axis(document.origins.at(0).file)));
 
     std::vector<TomlFields> fastenings;
     for (const Fastening& fastening : options.fastenings)
         fastenings.emplace_back()
             .add("kind", name_of(fastening.kind))
             .add("parts", names({fastening.first, fastening.second}))
-            .add("axis", fastening.axis);
-    table.add_sections("fastening", std::move(fastenings));
+            .add("axis", fastening.axis)
+            .add("pitch", fastening.pitch);
+    std::vector<TomlFields> accepted;
+    for (const Acceptance& entry : options.accepted)
+        accepted.emplace_back()
+            .add("parts", names({entry.first, entry.second}))
+            .add("depth", entry.depth)
+            .add("note", entry.note, {});
+    table.add_sections("fastening", std::move(fastenings)).add_sections("accepted", std::move(accepted));
     return TomlFields{}.add("version", file_version).add("title", document.title, {}).add_section("assembly", table);
 }
 
@@ -208,15 +290,16 @@ AssemblyDocument parse_assembly(const std::string& bytes, const std::string& pat
         throw Error{printable(path) + ": there is no [assembly] table: 'carom simulate' runs a sandbox scene"};
     file.root().allow({"version", "title", "assembly"});
     const TomlTable table = file.root().at("assembly").table();
-    table.allow(
-        {"parts", "method", "tolerance", "directions", "find_directions", "base", "groups", "leave_out", "fastening"});
+    table.allow({"parts", "method", "tolerance", "directions", "find_directions", "base", "groups", "leave_out",
+                 "fastening", "units", "flexible", "accepted", "extract", "clearance", "up"});
 
     AssemblyOptions options = read_settings(table);
     OpenedFile opened{bytes};
-    AssemblyDocument document = open_named_parts(table.at("parts"), parent_folder(path),
-                                                 tolerance ? tolerance : options.tolerance, opened, progress);
+    AssemblyDocument document =
+        open_named_parts(table, parent_folder(path), tolerance ? tolerance : options.tolerance, opened, progress);
     file.root().read("title", document.title);
-    options.up = document.options.up;
+    const std::optional<TomlValue> up = table.find("up");
+    options.up = up ? up_named(up->choice(up_names)) : document.options.up;
     ChoiceReader{document.parts}.read(table, options);
     document.options = std::move(options);
     opened.fields = scene_fields(document, parent_folder(path), &opened);
@@ -233,8 +316,9 @@ AssemblyDocument open_assembly(std::span<const std::string> sources, std::option
     if (sources.size() == 1 && is_scene_file(sources[0]))
         return parse_assembly(read_file(sources[0], max_file_bytes), sources[0], tolerance, progress);
     const AssemblyPreset* preset = preset_among(sources);
-    AssemblyDocument document =
-        preset != nullptr ? open_preset(*preset) : open_files({sources.begin(), sources.end()}, tolerance, progress);
+    AssemblyDocument document = preset != nullptr
+                                    ? open_preset(*preset)
+                                    : open_files({sources.begin(), sources.end()}, tolerance, {}, progress);
     document.options.tolerance = tolerance;
     return document;
 }
@@ -262,16 +346,8 @@ void save_assembly(const AssemblyDocument& document, const std::string& path) {
     write_file(path, assembly_text(document, path));
 }
 
-int find_part(std::span<const Part> parts, std::string_view name) {
-    if (const std::optional<std::size_t> found = PartIndex{parts}.find(name))
-        return static_cast<int>(*found);
-    if (const auto number = parse_integer(name); number && *number >= 0 && *number < std::ssize(parts))
-        return static_cast<int>(*number);
-    std::vector<std::string_view> names;
-    for (const Part& part : parts)
-        names.emplace_back(part.name);
-    throw Error{
-        fmt::format("there is no part {}: the nearest name is {}", cited(name), cited(nearest_word(name, names)))};
+Vec3 up_named(std::size_t index) {
+    return (index % 2 == 0 ? 1.0 : -1.0) * Mat3{1}[static_cast<int>(index / 2)] + 0.0;
 }
 
 } // namespace carom::inline scenes

@@ -2,8 +2,10 @@
 
 #include "collision/base/progress.h"
 #include "collision/interference/options.h"
+#include "scenes/assembly/part_choice.h"
 #include "scenes/parts/part_files.h"
 
+#include <array>
 #include <memory>
 #include <span>
 #include <string>
@@ -45,7 +47,8 @@ std::string assembly_text(const AssemblyDocument& document, const std::string& p
 /// Writes that text. Throws Error.
 void save_assembly(const AssemblyDocument& document, const std::string& path);
 
-/// The index of the part with this name or alias, or else this number from 0. Throws Error with the nearest name.
-int find_part(std::span<const Part> parts, std::string_view name);
+/// "+z", "-y" and so on, in the order of the matrices.
+inline constexpr std::array<std::string_view, 6> up_names{"+x", "-x", "+y", "-y", "+z", "-z"};
+Vec3 up_named(std::size_t index);
 
 } // namespace carom::inline scenes

@@ -3,8 +3,7 @@
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
 #include "scenes/parts/formats/limits.h"
-
-#include <fmt/core.h>
+#include "scenes/parts/formats/part_model.h"
 
 #include <utility>
 
@@ -15,14 +14,41 @@ std::string tidied(std::string_view name) {
     return printable(shortened(trim(name), part_limits::name_characters));
 }
 
-/// `name` for its first taker, and for the others with a number that makes it unlike any in `uses`.
-std::string take_name(const std::string& name, std::map<std::string, int>& uses) {
-    int& count = uses[name];
-    if (++count == 1)
-        return name;
-    while (!uses.try_emplace(fmt::format("{} ({})", name, count), 1).second)
-        ++count;
-    return fmt::format("{} ({})", name, count);
+/// A subassembly of one part, or of all there are, groups nothing.
+void prune_branches(LoadedParts& loaded) {
+    std::map<std::vector<std::string_view>, std::size_t> sizes;
+    for (const Part& part : loaded.parts) {
+        std::vector<std::string_view> key;
+        for (const Branch& branch : part.branches) {
+            key.emplace_back(branch.name);
+            ++sizes[key];
+        }
+    }
+    std::vector<std::vector<Branch>> kept(loaded.parts.size());
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+        std::vector<std::string_view> key;
+        for (const Branch& branch : loaded.parts[i].branches) {
+            key.emplace_back(branch.name);
+            if (sizes[key] > 1 && sizes[key] < kept.size())
+                kept[i].push_back(branch);
+        }
+    }
+    for (std::size_t i = 0; i < kept.size(); ++i)
+        loaded.parts[i].branches = std::move(kept[i]);
+}
+
+/// Among several files, each that has a structure of its own is a subassembly.
+void branch_by_file(LoadedParts& loaded) {
+    std::map<std::string, int> uses;
+    Branch file;
+    for (std::size_t i = 0; i < loaded.parts.size(); ++i) {
+        std::vector<Branch>& branches = loaded.parts[i].branches;
+        if (i == 0 || loaded.sources[i].file != loaded.sources[i - 1].file)
+            file = {tidied(file_stem(loaded.sources[i].file)),
+                    take_name(tidied(file_stem(loaded.sources[i].file)), uses)};
+        if (loaded.sources[i].in_millimetres)
+            branches.insert(branches.begin(), file);
+    }
 }
 
 } // namespace
@@ -38,9 +64,12 @@ void name_parts(LoadedParts& loaded, const std::string& path) {
         source.instance = tidied(source.instance);
         source.file = path;
     }
+    prune_branches(loaded);
 }
 
 void make_names_unique(LoadedParts& loaded) {
+    branch_by_file(loaded);
+    prune_branches(loaded);
     std::map<std::string, int> uses, instances;
     for (const Part& part : loaded.parts)
         uses[part.name] = 0;

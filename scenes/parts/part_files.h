@@ -20,7 +20,8 @@ struct PartSource {
     MeshDefects defects;
     std::optional<std::size_t> duplicate_of; ///< An earlier part with the same shape in the same place.
     std::string full_name;                   ///< As the file has it, where it says more than what kind of part this is.
-    std::string instance; ///< The names of the instances down to it in an assembly, such as "front/left".
+    std::string instance;    ///< The names of the instances down to it in an assembly, such as "front/left".
+    std::size_t product = 0; ///< The bodies of one use of a STEP product share a number above zero, within their file.
 };
 
 /// How many triangles the file gave a part, with those that repair removed.

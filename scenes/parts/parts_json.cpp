@@ -23,6 +23,12 @@ void write_part(JsonWriter& json, const Part& part, const PartSource& source) {
         .field("closed", source.closed);
     if (!source.instance.empty())
         json.field("instance", source.instance);
+    if (!part.branches.empty()) {
+        json.key("within").begin_array();
+        for (const Branch& branch : part.branches)
+            json.begin_object().field("name", branch.name).field("kind", branch.kind).end_object();
+        json.end_array();
+    }
     if (source.in_millimetres)
         json.field("unit", "mm");
     if (source.closed)

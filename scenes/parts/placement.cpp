@@ -77,10 +77,12 @@ LoadedParts place_parts(PartModel model, const PartInput& input) {
             input.fail(
                 fmt::format("{} is not placed within {:g} of the origin", cited(part.name), part_limits::coordinate));
         part.rounding = placed_rounding(part, instance.placement, model);
+        part.branches = instance.branches;
         loaded.parts.push_back(std::move(part));
         PartSource& source = loaded.sources.emplace_back(sources[instance.shape]);
         source.full_name = instance.full_name;
         source.instance = instance.path;
+        source.product = instance.product;
     }
     if (loaded.parts.empty())
         input.fail("there are no triangles or points in it");

@@ -154,6 +154,35 @@ TEST_CASE("a rib through a board has the severity and the push of its height abo
     }
 }
 
+TEST_CASE("no clearance is asked of a boss that a component sits on, but it is of every other wall") {
+    Random random{33};
+    const TriangleMesh cavity = build::extrude({{-20, 0},
+                                                {-12, 0},
+                                                {-12, 3},
+                                                {-9, 3},
+                                                {-9, 0},
+                                                {9, 0},
+                                                {9, 3},
+                                                {12, 3},
+                                                {12, 0},
+                                                {20, 0},
+                                                {20, 12},
+                                                {-20, 12}},
+                                               -15, 15);
+    for (const Pose& pose : {Pose{}, Pose{random.in_cube(20), random.orientation()}}) {
+        const auto fits = [&](const Vec3& low, const Vec3& high) {
+            FitCheck check(models_of(build::placed(cavity, pose), {build::box(low, high)}));
+            return check.check(std::array{pose}, {.clearance = 0.5}).fits();
+        };
+        CHECK(fits({-17, 3, -12}, {17, 4.6, 12}));
+        CHECK_FALSE(fits({-17, 3, -14.7}, {17, 4.6, 12}));
+        CHECK_FALSE(fits({-19.7, 3, -12}, {17, 4.6, 12}));
+        CHECK_FALSE(fits({-17, 3.2, -12}, {17, 4.6, 12}));
+        CHECK_FALSE(fits({-17, 2.9, -12}, {17, 4.6, 12}));
+        CHECK_FALSE(fits({-5, 0, -5}, {5, 2, 5}));
+    }
+}
+
 TEST_CASE("every kind of misfit has a severity, and a push that ends it") {
     const auto ribbed = [](double along, double turn) {
         const Vec3 p = scans::tube(along, turn);

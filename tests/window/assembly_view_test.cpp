@@ -194,6 +194,87 @@ TEST_CASE("an overlap is found, declared a press fit, undone, and saved with the
     CHECK(user.shows("Press fit: block and peg"));
 }
 
+TEST_CASE("an overlap shows its region, is accepted with a note, and is new against an earlier revision") {
+    Driver user;
+    const TemporaryFolder earlier;
+    user.drop({write_peg_and_stop(user.folder, 4.5)});
+    user.choose("Edit", "Compare with an earlier revision…");
+    user.type(write_peg_and_stop(earlier) + "/block.stl");
+    user.key("Return");
+    CHECK(shows_text("1 clash new"));
+    CHECK(user.shows("added: peg"));
+    user.choose("Edit", "Stop comparing");
+    user.click("block and peg");
+    user.play(1);
+    CHECK(red_pixels(user, user.find("3D view")) > 1000);
+    user.enter("Note", "knurled");
+    user.click("Accept this overlap");
+    CHECK(shows_text("Comes apart completely in 2 steps. Every overlap is declared or accepted."));
+    user.click("Choices");
+    CHECK(shows_text("block and peg, knurled"));
+}
+
+TEST_CASE("a part is got out with one click, gaps are listed and measured, and a cut face picks its own part") {
+    Driver user;
+    user.drop({write_peg_and_stop(user.folder)});
+    user.click("stop");
+    user.click("Get out");
+    CHECK(shows_text("stop comes out in 1 step"));
+    user.click("Show the whole order");
+    user.click("Choices");
+    user.enter("Clearance", "11");
+    user.click("Findings (2)");
+    user.click("peg and stop");
+    CHECK(user.shows("10 apart"));
+    user.key("Escape");
+
+    user.key("1");
+    user.play(1);
+    const Vec2 middle = user.find("3D view").centre();
+    const auto find_downwards = [&](const std::string& part, Vec2 place) {
+        for (user.move_to(place), user.settle(); !user.shows("Click: select " + part) && place.y < 2 * middle.y;
+             user.settle())
+            user.move_to(place += Vec2{0, 12});
+        return place + Vec2{0, 6};
+    };
+    const Vec2 stop = find_downwards("stop", {middle.x, 100});
+    user.key("M");
+    user.click_at(stop);
+    user.click_at(middle);
+    CHECK(shows_text("least gap 10"));
+    user.key("M");
+
+    // Behind the peg's cut face, the wall of its hole is as near as its own far side.
+    const Vec2 block = find_downwards("block", middle);
+    user.key("S");
+    user.move_to(block + Vec2{0, 20});
+    user.settle();
+    CHECK(user.shows("Click: select peg"));
+}
+
+TEST_CASE("the parts list is a tree, and a subassembly becomes a unit") {
+    Driver user;
+    const auto node = [](const char* name, int x) {
+        return std::string{R"(,{"mesh":0,"name":")"} + name + R"(","translation":[)" + std::to_string(x) + ",0,0]}";
+    };
+    user.drop({user.folder.write(
+        "arm.gltf",
+        R"({"asset":{"version":"2.0"},
+"nodes":[{"name":"servo:1","children":[2,3]},{"name":"servo:2","children":[4,5]})" +
+            node("case", 0) + node("horn", 2) + node("case", 4) + node("horn", 6) +
+            R"(],"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"bufferViews":[{"buffer":0,"byteLength":36}],
+"accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}],"buffers":[{"byteLength":36,
+"uri":"data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]})")});
+    user.click("servo:2");
+    user.click("Unit");
+    user.click("Order");
+    CHECK(shows_text("Comes apart completely in 1 step"));
+    CHECK(user.shows("Hide horn (2)"));
+    const Rect row = user.find("servo:2");
+    user.click_at({row.min.x + 10, row.centre().y});
+    CHECK(!user.shows("Hide horn (2)"));
+}
+
 TEST_CASE("the assembly view exports a report and drops its parts into the sandbox") {
     Driver user({"shaft_in_bearing"});
     user.key("Ctrl+E");

@@ -4,7 +4,7 @@
 #include "app/shell/mode.h"
 #include "app/shell/shell.h"
 #include "app/ui/widgets.h"
-#include "collision/mesh/part.h"
+#include "render/picture/colour.h"
 
 namespace carom::inline assembly {
 
@@ -33,11 +33,6 @@ public:
     /// Starts writing the report that suits the file's name.
     virtual void export_report(const std::string& path) = 0;
 };
-
-/// The part's own colour, or else one that its neighbours in the list do not have.
-inline Rgba part_colour(const Part& part, std::size_t index) {
-    return part.colour ? rgb(*part.colour) : palette_colour(index);
-}
 
 inline ImU32 imgui_colour(Rgba colour) {
     return IM_COL32(colour.r, colour.g, colour.b, colour.a);

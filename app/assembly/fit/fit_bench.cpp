@@ -23,7 +23,7 @@ public:
     FitBench(Shell& shell, std::shared_ptr<const LoadedFit> loaded)
         : shell_(shell), state_(std::move(loaded)), history_(state_.choices), view_(shell) {
         view_.camera.field_of_view = 0.45;
-        view_.camera.look_at({0.25, 0.45, 1}, Vec3{0});
+        set_up(usual_up_axis(state_.loaded->document.sources.back()));
         handles_.snapping.length = std::pow(10, std::floor(std::log10(state_.loaded->models->shell.size() / 100)));
         for (const std::string& warning : state_.loaded->document.warnings)
             shell_.messages.warning(warning);
@@ -57,13 +57,27 @@ public:
     }
 
     void menus() override {
-        if (!ui::begin_menu("Edit"))
+        if (ui::begin_menu("Edit"))
+            edit_menu();
+        if (!ui::begin_menu("View"))
             return;
+        if (const bool z_up = view_.camera.world_up.z > 0.5; ui::menu_item("Z is up", {}, true, z_up))
+            set_up(z_up ? Vec3{0, 1, 0} : Vec3{0, 0, 1});
+        ImGui::EndMenu();
+    }
+
+    void edit_menu() {
         history_menu_items(history_, state_.choices);
         ImGui::Separator();
         if (ui::menu_item("Put every component back"))
             state_.choices.components = state_.loaded->document.choices.components;
         ImGui::EndMenu();
+    }
+
+    void set_up(const Vec3& up) {
+        view_.camera.world_up = up;
+        view_.camera.look_at(Vec3{0.25, 0, 0} + 0.45 * up + cross(Vec3{1, 0, 0}, up), Vec3{0});
+        framed_ = false;
     }
 
     std::vector<Mode::Control> controls() const override {

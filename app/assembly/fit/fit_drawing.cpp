@@ -139,6 +139,13 @@ void draw_radius_key(const FitState& state, const View& view) {
 
 } // namespace
 
+Rgba component_colour(const Part& component, std::size_t index) {
+    constexpr std::array cool{rgb(0x3f8fdd), rgb(0x35b39b), rgb(0x58bfe0), rgb(0x8dbf4f), rgb(0x4f68c4), rgb(0x7d8ea1)};
+    // Red, yellow and purple are for faults.
+    const Vec3 own = component.colour.value_or(Vec3{1, 0, 0});
+    return own.r < std::min(own.g, own.b) + 0.2 ? rgb(own) : cool.at(index % cool.size());
+}
+
 DrawList FitDrawing::draw_list(const FitState& state) {
     const FitResult& result = state.result();
     if (std::exchange(revision_, state.revision()) != state.revision()) {
@@ -152,7 +159,7 @@ DrawList FitDrawing::draw_list(const FitState& state) {
         const ObbModel& model = state.model(k);
         const DrawMesh look{.mesh = {state.loaded, &model.samples()},
                             .pose = state.choices.components[k].pose,
-                            .colour = part_colour(state.loaded->document.components[k], k),
+                            .colour = component_colour(state.loaded->document.components[k], k),
                             .outline = state.selected == k  ? Outline::selected
                                        : state.hovered == k ? Outline::hovered
                                                             : Outline::none,

@@ -9,6 +9,9 @@ class View;
 
 namespace carom::inline assembly {
 
+/// Its own, unless it has none or that could be taken for a fault's.
+Rgba component_colour(const Part& component, std::size_t index);
+
 /// Turns a fit check into a picture. It keeps the components' red patches from one check to the next.
 class FitDrawing {
 public:

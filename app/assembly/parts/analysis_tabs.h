@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/assembly/parts/assembly_state.h"
+#include "app/assembly/parts/overlap_list.h"
 
 namespace carom::inline assembly {
 
@@ -9,8 +9,8 @@ namespace carom::inline assembly {
 /// The steps of the order, with the buttons that animate them. The state holds an analysis.
 void order_tab(AssemblyState& state);
 
-/// Overlaps, suggested fastenings, stuck groups and warnings. The state holds an analysis.
-void findings_tab(AssemblyState& state);
+/// Changes, suggestions, overlaps, clearances, stuck groups and warnings. The state holds an analysis.
+void findings_tab(AssemblyState& state, OverlapList& overlaps);
 /// How many of those ask for the user's attention.
 std::size_t finding_count(const AssemblyState& state);
 

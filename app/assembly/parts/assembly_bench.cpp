@@ -6,6 +6,7 @@
 #include "app/assembly/parts/matrix_panel.h"
 #include "app/assembly/parts/parts_panel.h"
 #include "app/assembly/parts/sandbox_bodies.h"
+#include "app/assembly/parts/side_jobs.h"
 #include "app/assembly/parts/slide_tool.h"
 #include "app/assembly/parts/view_bar.h"
 #include "app/ui/paint.h"
@@ -22,7 +23,7 @@ namespace {
 
 constexpr const char* analysis_job = "Analysing the assembly";
 constexpr double parts_width = 220, least_panel_width = 340, least_view_width = 300, panel_padding = 12;
-constexpr double steps_per_second = 1.1;
+constexpr double widest_small_matrix = 440, steps_per_second = 1.1;
 
 enum Tab { matrix_tab, order, findings, choices };
 
@@ -31,10 +32,10 @@ public:
     AssemblyBench(Shell& shell, std::shared_ptr<const LoadedAssembly> loaded, WorkerGl& gl,
                   std::function<void(const std::vector<std::string>&)> open_fit)
         : shell_(shell), gl_(gl), open_fit_(std::move(open_fit)), state_(std::move(loaded)), history_(state_.options),
-          view_(shell), inspector_(shell, gl), slider_(shell),
+          view_(shell), inspector_(shell, gl), slider_(shell), measure_(shell), side_jobs_(shell, state_),
           panel_width_(MatrixPanel::natural_width(state_.part_count()) + 2 * panel_padding) {
         view_.camera.field_of_view = 0.45;
-        set_up(usual_up_axis(state_.loaded->document.origins[0].file));
+        set_up(view_up());
         if (const std::vector<std::string>& warnings = state_.loaded->document.warnings; !warnings.empty())
             shell_.messages.info(warnings.size() == 1 ? warnings[0]
                                                       : counted(warnings.size(), "warning") + ": see Findings.");
@@ -43,8 +44,15 @@ public:
 
     void frame(Rect area) override {
         const int hovered_before = std::exchange(state_.hovered, -1);
-        if (shows_parts_ && area.size().x > parts_width + least_panel_width + least_view_width)
-            parts_.draw(area.take_left(parts_width), state_);
+        const std::optional<int> extract_before = state_.options.extract;
+        if (state_.up != view_up())
+            set_up(view_up());
+        // However many parts there are, the picture has the larger share until the user says otherwise.
+        if (!std::exchange(sized_, true))
+            panel_width_ = std::min(panel_width_, std::max(0.33 * area.size().x, widest_small_matrix));
+        const double list_width = state_.part_count() > 30 && area.size().x > 1200 ? 1.2 * parts_width : parts_width;
+        if (shows_parts_ && area.size().x > list_width + least_panel_width + least_view_width)
+            parts_.draw(area.take_left(list_width), state_);
         const double width = std::max(std::min(panel_width_, area.size().x - least_view_width), least_panel_width);
         if (!draw_panel(area.take_right(width)) && state_.cell) {
             const ui::Panel strip("cell", area.take_bottom(CellInspector::height + 20), {12, 6}, ui::colour::panel,
@@ -54,10 +62,12 @@ public:
         view_.begin(area);
         if (!std::exchange(framed_, true))
             view_.frame(framing_box(state_, view_.camera), false);
-        const bool drop = view_bar(view_, state_, slider_.line);
+        const bool drop = view_bar(view_, state_, slider_.line, measure_);
         if (view_.pointer().held == Button::none)
             use_keys();
-        const bool animated = advance_order(), slid = slider_.update(view_, state_);
+        const bool animated = advance_order(), slid = !measure_.is_on() && slider_.update(view_, state_);
+        if (state_.options.extract && state_.options.extract != extract_before)
+            tab_ = order;
         if (std::exchange(state_.wants_framing, false) || animated)
             view_.frame(framing_box(state_, view_.camera));
         view_.navigate(state_.bounds_of(state_.selection), state_.shown_bounds());
@@ -66,9 +76,12 @@ public:
         if (requested_ != state_.options && !ImGui::IsAnyMouseDown())
             analyse();
         inspector_.follow(state_);
+        side_jobs_.update();
         if (view_.stale() || shell_.stirred || animated || slid || state_.hovered != hovered_before)
             view_.show(draw_list_of(state_, view_, inspector_.detail(), slider_.blocker()));
         annotate(state_, view_);
+        if (measure_.is_on())
+            measure_.update(view_, state_);
         shell_.status = status();
         shell_.message_anchor.y -= state_.section.on ? 76 : 46; // Above the view's own bar.
         if (drop)
@@ -82,6 +95,12 @@ public:
             if (const std::vector<std::string> files = fit_files();
                 ui::menu_item("Check the fit inside the selected part", {}, !files.empty()))
                 open_fit_(files);
+            if (ui::menu_item("Compare with an earlier revision…")) {
+                side_jobs_.choose_revision();
+                tab_ = findings;
+            }
+            if (ui::menu_item("Stop comparing", {}, side_jobs_.has_revision()))
+                side_jobs_.forget_revision();
             ImGui::EndMenu();
         }
         if (!ui::begin_menu("View"))
@@ -91,7 +110,7 @@ public:
             toggle_section(state_, view_.camera);
         view_.camera.orthographic ^= ui::menu_item("Orthographic", "5", true, view_.camera.orthographic);
         if (const bool z_up = view_.camera.world_up.z > 0.5; ui::menu_item("Z is up", {}, true, z_up))
-            set_up(z_up ? Vec3{0, 1, 0} : Vec3{0, 0, 1});
+            state_.options.up = z_up ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
         ImGui::EndMenu();
     }
 
@@ -102,6 +121,8 @@ public:
                 {"Parts", "I", "Isolate the selection"},
                 {"Parts", "Shift+H", "Show all"},
                 {"Parts", "R", "Put every part back"},
+                {"Parts", "E", "Find how to get the selected part out"},
+                {"Parts", "M", "Measure between points and parts"},
                 {"Analysis", "Click a cell", "See why it is what it is"},
                 {"Analysis", "Esc", "Back to the whole assembly"},
                 {"Analysis", "Space", "Play or pause the order"},
@@ -138,21 +159,25 @@ public:
     }
 
     std::vector<std::string> report_extensions() const override {
-        return up_to_date() ? std::vector<std::string>{".html", ".json", ".csv", ".txt"} : std::vector<std::string>{};
+        return up_to_date() ? std::vector<std::string>{".html", ".json", ".csv", ".txt", ".glb", ".mp4"}
+                            : std::vector<std::string>{};
     }
 
     void export_report(const std::string& path) override {
         if (!up_to_date())
             throw Error("The analysis has not finished, so there is no report yet.");
         shell_.jobs.start("Writing " + printable(file_name(path)),
-                          [&shell = shell_, &gl = gl_, analysed = state_.analysed, path](Progress& progress) {
-                              analysed->write_report(path, gl, progress);
+                          [&shell = shell_, &gl = gl_, analysed = state_.analysed, path, listing = state_.listing,
+                           comparison = state_.comparison](Progress& progress) {
+                              analysed->write_report(path, listing, comparison.get(), gl, progress);
                               return [&shell, path] { shell.messages.info("Wrote " + printable(file_name(path))); };
                           });
     }
 
 private:
     bool up_to_date() const { return state_.analysed && state_.analysed->report.options == state_.options; }
+
+    Vec3 view_up() const { return state_.options.up.y == 0 ? Vec3{0, 0, 1} : Vec3{0, 1, 0}; }
 
     void set_up(const Vec3& up) {
         view_.camera.world_up = state_.up = up;
@@ -194,7 +219,13 @@ private:
         if (keys.pressed("Escape")) {
             state_.stop_examining();
             state_.selection.clear();
+            if (measure_.is_on())
+                measure_.toggle(state_);
         }
+        if (keys.pressed("M"))
+            measure_.toggle(state_);
+        if (keys.pressed("E") && state_.selection.size() == 1)
+            state_.toggle_extract(state_.selection[0]);
         if (keys.pressed("H"))
             state_.hide_selection();
         if (keys.pressed("I"))
@@ -262,7 +293,7 @@ private:
         else if (tab_ == order)
             order_tab(state_);
         else if (tab_ == findings)
-            findings_tab(state_);
+            findings_tab(state_, overlaps_);
         else
             return draw_matrix();
         return false;
@@ -304,10 +335,13 @@ private:
     MatrixPanel matrix_;
     CellInspector inspector_;
     SlideTool slider_;
+    MeasureTool measure_;
+    SideJobs side_jobs_;
+    OverlapList overlaps_;
     int tab_ = matrix_tab;
     double panel_width_;
     Vec3 new_direction_{1, 1, 0};
-    bool shows_parts_ = true, framed_ = false;
+    bool shows_parts_ = true, framed_ = false, sized_ = false;
 };
 
 } // namespace

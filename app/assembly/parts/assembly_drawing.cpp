@@ -12,11 +12,9 @@ namespace {
 constexpr double examined_opacity = 0.35;
 
 Rgba colour_in_view(const AssemblyState& state, int part, int blocker) {
-    if (state.cell || state.overlap) {
-        const bool first = part == (state.cell ? state.cell->moving : state.overlap->first);
-        return with_opacity(first ? moving_part_colour : fixed_part_colour, examined_opacity);
-    }
-    const Rgba own = part_colour(state.loaded->document.parts[part], part);
+    if (const auto pair = state.examined())
+        return with_opacity(part == pair->first ? moving_part_colour : fixed_part_colour, examined_opacity);
+    const Rgba own = state.loaded->colours[part];
     return part == blocker ? mix(own, collision_region_colour, 0.6) : own;
 }
 
@@ -78,7 +76,7 @@ DrawList draw_list_of(const AssemblyState& state, const View& view, const std::s
         if (!state.is_shown(part))
             continue;
         const bool chosen = state.is_selected(part) || (leg && std::ranges::count(leg->parts, part) > 0);
-        const bool hovered = part == state.hovered && !state.cell && !state.overlap;
+        const bool hovered = part == state.hovered && !state.examined();
         list.meshes.push_back({.mesh = {state.loaded, &state.loaded->document.parts[part].mesh},
                                .pose = poses[part],
                                .colour = colour_in_view(state, part, blocker),
@@ -88,6 +86,10 @@ DrawList draw_list_of(const AssemblyState& state, const View& view, const std::s
     }
     if (state.cell && detail)
         add_regions(list, detail, view.camera);
+    if (state.overlap_region && !state.overlap_region->triangles.empty())
+        list.meshes.push_back({.mesh = state.overlap_region,
+                               .pose = {-1e-3 * view.camera.distance * view.camera.forward()},
+                               .colour = collision_region_colour});
     return list;
 }
 
@@ -110,6 +112,17 @@ Aabb framing_box(const AssemblyState& state, const Camera& camera) {
     return {centre - half, centre + half};
 }
 
+void show_gap(const View& view, const std::array<Vec3, 2>& ends, std::string_view text, std::uint32_t colour) {
+    view.line(ends[0], ends[1], ui::colour::bar, 4);
+    view.line(ends[0], ends[1], colour, 2);
+    for (const Vec3& end : ends) {
+        view.dot(end, ui::colour::bar, 5);
+        view.dot(end, colour);
+    }
+    if (!text.empty())
+        view.label((ends[0] + ends[1]) / 2.0, text, colour);
+}
+
 void annotate(const AssemblyState& state, const View& view) {
     if (!state.analysed)
         return;
@@ -121,6 +134,9 @@ void annotate(const AssemblyState& state, const View& view) {
         view.dot(overlap->point, IM_COL32_WHITE, 7);
         view.dot(overlap->point, imgui_colour(collision_region_colour), 5);
         view.label(overlap->point, report.length(overlap->depth) + " deep");
+    } else if (const auto& gap = state.gap) {
+        show_gap(view, gap->points, gap->distance > 0 ? report.length(gap->distance) + " apart" : "touching",
+                 ui::colour::warning);
     } else if (const PathLeg* leg = state.current_movement()) {
         const Aabb box = state.bounds_of(leg->parts);
         const double way = state.steps_goal < state.steps_done ? -1 : 1;

@@ -21,6 +21,9 @@ DrawList draw_list_of(const AssemblyState& state, const View& view, const std::s
 /// A box that, framed by the camera, just shows the parts. Their own bounds are mostly empty once they are apart.
 Aabb framing_box(const AssemblyState& state, const Camera& camera);
 
+/// A dimension line with its text.
+void show_gap(const View& view, const std::array<Vec3, 2>& ends, std::string_view text, std::uint32_t colour);
+
 /// The arrow of the examined cell or of the step under way, and the place of the examined overlap.
 void annotate(const AssemblyState& state, const View& view);
 

@@ -1,5 +1,8 @@
 #include "app/assembly/parts/assembly_state.h"
 
+#include "app/ui/paint.h"
+#include "app/ui/widgets.h"
+
 #include <algorithm>
 #include <numeric>
 
@@ -16,6 +19,30 @@ AssemblyState::AssemblyState(std::shared_ptr<const LoadedAssembly> assembly)
     : loaded(std::move(assembly)), options(loaded->document.options), hidden(loaded->trees.size()),
       slid(loaded->trees.size(), Vec3{0}) {}
 
+std::string AssemblyState::short_name(int part, double width) const {
+    constexpr std::string_view breaks = " _-/.:";
+    const std::string stem{name_stem(name(part))}, ending = name(part).substr(stem.size());
+    const std::size_t telling = loaded->telling_places[part];
+    const std::size_t wanted = std::min(stem.find_first_of(breaks, telling), stem.size());
+    const double room = width - ui::text_size(ending).x;
+    // Words are dropped from the front until the telling one shows.
+    for (std::size_t cut = 0;;) {
+        const std::string lead = cut > 0 ? "…" : "", text = ui::elided(lead + stem.substr(cut), room);
+        const std::size_t next = stem.find_first_of(breaks, cut);
+        if (text.starts_with(lead + stem.substr(cut, wanted - cut)) || next >= telling)
+            return text + ending;
+        cut = next + 1;
+    }
+}
+
+std::optional<std::pair<int, int>> AssemblyState::examined() const {
+    if (cell)
+        return std::pair{cell->moving, cell->fixed};
+    if (overlap)
+        return std::pair{overlap->first, overlap->second};
+    return gap ? std::optional{std::pair{gap->first, gap->second}} : std::nullopt;
+}
+
 bool AssemblyState::is_selected(int part) const {
     return holds(selection, part);
 }
@@ -25,15 +52,13 @@ bool AssemblyState::is_left_out(int part) const {
 }
 
 bool AssemblyState::is_shown(int part) const {
-    if (cell)
-        return part == cell->moving || part == cell->fixed;
-    if (overlap)
-        return part == overlap->first || part == overlap->second;
+    if (const auto pair = examined())
+        return part == pair->first || part == pair->second;
     return !hidden[part] && !is_left_out(part);
 }
 
 std::vector<Pose> AssemblyState::poses() const {
-    if (!analysed || cell || overlap)
+    if (!analysed || examined())
         return std::vector<Pose>(slid.size());
     std::vector<Pose> result =
         explosion > 0 ? analysed->explosion.exploded(explosion) : analysed->explosion.poses(steps_done);
@@ -94,7 +119,7 @@ void AssemblyState::show_all() {
 }
 
 void AssemblyState::examine(const MatrixCell& chosen) {
-    overlap.reset();
+    stop_examining();
     cell = chosen;
     matrix = chosen.matrix;
     selection.clear();
@@ -102,16 +127,25 @@ void AssemblyState::examine(const MatrixCell& chosen) {
 }
 
 void AssemblyState::examine(const Overlap& chosen) {
-    cell.reset();
+    stop_examining();
     overlap = chosen;
     selection.clear();
     wants_framing = true;
 }
 
+void AssemblyState::examine(const Clearance& chosen) {
+    stop_examining();
+    gap = chosen;
+    selection.clear();
+    wants_framing = true;
+}
+
 void AssemblyState::stop_examining() {
-    wants_framing |= cell || overlap;
+    wants_framing |= examined().has_value();
     cell.reset();
     overlap.reset();
+    overlap_region.reset();
+    gap.reset();
 }
 
 void AssemblyState::go_to_step(double goal) {
@@ -136,7 +170,9 @@ void AssemblyState::reassemble() {
 void AssemblyState::take(std::shared_ptr<const AnalysedAssembly> fresh) {
     analysed = std::move(fresh);
     steps_done = steps_goal = 0;
-    overlap.reset();
+    comparison.reset();
+    if (!cell)
+        stop_examining();
     if (matrix >= std::ssize(analysed->report.analysis.matrices)) {
         matrix = 0;
         cell.reset();
@@ -155,6 +191,8 @@ void AssemblyState::toggle_left_out(std::span<const int> parts) {
         options.left_out.insert(options.left_out.end(), parts.begin(), parts.end());
     if (options.base && is_left_out(*options.base))
         options.base.reset();
+    if (options.extract && is_left_out(*options.extract))
+        options.extract.reset();
 }
 
 void AssemblyState::group(std::vector<int> parts) {
@@ -169,6 +207,27 @@ void AssemblyState::fasten(const Fastening& fastening) {
     std::erase_if(options.fastenings,
                   [&](const Fastening& old) { return old.joins(fastening.first, fastening.second); });
     options.fastenings.push_back(fastening);
+}
+
+void AssemblyState::accept(Acceptance acceptance) {
+    std::erase_if(options.accepted,
+                  [&](const Acceptance& old) { return old.joins(acceptance.first, acceptance.second); });
+    options.accepted.push_back(std::move(acceptance));
+}
+
+void AssemblyState::toggle_flexible(std::span<const int> parts) {
+    if (std::erase_if(options.flexible, [&](int part) { return holds(parts, part); }) < parts.size())
+        options.flexible.insert(options.flexible.end(), parts.begin(), parts.end());
+}
+
+void AssemblyState::toggle_unit(const std::string& kind) {
+    if (std::erase(options.units, kind) == 0)
+        options.units.push_back(kind);
+}
+
+void AssemblyState::toggle_extract(int part) {
+    options.extract = options.extract == part ? std::nullopt : std::optional{part};
+    std::erase(options.left_out, part);
 }
 
 } // namespace carom::inline assembly

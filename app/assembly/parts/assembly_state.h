@@ -35,6 +35,10 @@ struct AssemblyState {
     /// A cell or an overlap that is being examined takes the view: its two parts show alone, where they belong.
     std::optional<MatrixCell> cell;
     std::optional<Overlap> overlap;
+    std::shared_ptr<const TriangleMesh> overlap_region; ///< Null until it has been worked out.
+    std::optional<Clearance> gap;                       ///< Takes the view as an overlap does.
+    OverlapListing listing;
+    std::shared_ptr<const Comparison> comparison; ///< Of the latest analysis with an earlier revision.
     SectionCut section;
     Vec3 up{0, 1, 0}; ///< The y or the z axis.
 
@@ -46,6 +50,10 @@ struct AssemblyState {
 
     int part_count() const { return static_cast<int>(hidden.size()); }
     const std::string& name(int part) const { return loaded->document.parts[part].name; }
+    /// Cut to a width so that what tells it from the other names stays.
+    std::string short_name(int part, double width) const;
+    /// The two parts of the cell, overlap or gap that is being examined.
+    std::optional<std::pair<int, int>> examined() const;
     bool is_selected(int part) const;
     bool is_left_out(int part) const;
     bool is_shown(int part) const;
@@ -64,6 +72,7 @@ struct AssemblyState {
     void show_all();
     void examine(const MatrixCell& chosen);
     void examine(const Overlap& chosen);
+    void examine(const Clearance& chosen);
     void stop_examining();
     /// Animates the order to that many steps, from wherever it stands.
     void go_to_step(double goal);
@@ -77,6 +86,10 @@ struct AssemblyState {
     void toggle_left_out(std::span<const int> parts);
     void group(std::vector<int> parts);
     void fasten(const Fastening& fastening);
+    void accept(Acceptance acceptance);
+    void toggle_flexible(std::span<const int> parts);
+    void toggle_unit(const std::string& kind);
+    void toggle_extract(int part);
 };
 
 } // namespace carom::inline assembly

@@ -2,6 +2,7 @@
 #include "app/ui/fields.h"
 #include "app/ui/paint.h"
 #include "app/ui/widgets.h"
+#include "scenes/io/text.h"
 
 #include <fmt/core.h>
 
@@ -44,6 +45,17 @@ void draw_analysis_choices(AssemblyState& state) {
     if (bool automatic = !options.tolerance; ui::switch_field("Automatic", automatic))
         options.tolerance = automatic ? std::nullopt : std::optional{tolerance};
     ui::tooltip("Chooses the tolerance from the parts' size and faceting.");
+
+    if (double clearance = options.clearance.value_or(0);
+        ui::number_field("Clearance", clearance, {state.loaded->document.unit.c_str(), tolerance / 10, 0, size}))
+        options.clearance = clearance > 0 ? std::optional{clearance} : std::nullopt;
+    ui::tooltip("Lists the pairs that are nearer than this under Findings. Zero lists none.");
+    int up = 0;
+    while (up_named(static_cast<std::size_t>(up)) != options.up)
+        ++up;
+    if (ui::choice_field("Up", up, {up_names.begin(), up_names.end()}))
+        options.up = up_named(static_cast<std::size_t>(up));
+    ui::tooltip("How the assembly stands on the bench, which decides what rests on what.");
 }
 
 void draw_directions(AssemblyOptions& options, Vec3& typed) {
@@ -76,6 +88,13 @@ void draw_part_choices(AssemblyState& state) {
             text += (&part == group.data() ? "" : ", ") + state.name(part);
         return text;
     });
+    removable_rows("unit", options.units, [](const std::string& kind) { return "Unit: " + kind; });
+    removable_rows("flexible", options.flexible, [&](int part) { return "Flexible: " + state.name(part); });
+    removable_rows("acceptance", options.accepted, [&](const Acceptance& pair) {
+        return fmt::format("Accepted to {}: {} and {}{}", ui::quantity(pair.depth, state.loaded->document.unit),
+                           state.name(pair.first), state.name(pair.second),
+                           pair.note.empty() ? "" : ", " + printable(pair.note));
+    });
     removable_rows("exclusion", options.left_out, [&](int part) { return "Left out: " + state.name(part); });
 }
 
@@ -86,7 +105,7 @@ void choices_tab(AssemblyState& state, Vec3& new_direction) {
     draw_analysis_choices(state);
     if (ui::section("Directions besides the axes"))
         draw_directions(state.options, new_direction);
-    if (ui::section("Base, fastenings, groups and exclusions"))
+    if (ui::section("Choices about parts"))
         draw_part_choices(state);
     ImGui::EndChild();
 }

@@ -1,12 +1,19 @@
 #include "app/assembly/parts/loaded_assembly.h"
 
 #include "app/assembly/core/worker_gl.h"
+#include "app/report/assembly_animation.h"
 #include "app/report/assembly_html.h"
+#include "app/report/part_colours.h"
 #include "collision/base/parallel.h"
 #include "collision/disassembly/analyse.h"
 #include "render/interference/gl_interference_camera.h"
 #include "scenes/io/output_file.h"
 #include "scenes/io/paths.h"
+
+#include <carom/error.h>
+
+#include <algorithm>
+#include <set>
 
 namespace carom::inline assembly {
 namespace {
@@ -23,6 +30,22 @@ AssemblyReport analyse(const LoadedAssembly& loaded, const AssemblyOptions& opti
     return report;
 }
 
+std::vector<std::size_t> telling_places(std::span<const Part> parts) {
+    std::set<std::string_view> stems;
+    for (const Part& part : parts)
+        stems.insert(name_stem(part.name));
+    std::vector<std::size_t> places;
+    for (const Part& part : parts) {
+        const auto own = stems.find(name_stem(part.name));
+        const auto shared = [&](std::string_view other) {
+            return static_cast<std::size_t>(std::ranges::mismatch(*own, other).in1 - own->begin());
+        };
+        places.push_back(std::max(own == stems.begin() ? 0 : shared(*std::prev(own)),
+                                  std::next(own) == stems.end() ? 0 : shared(*std::next(own))));
+    }
+    return places;
+}
+
 /// No order parts a stuck group, so the exploded view just spreads it about its centre.
 void spread_out(const LoadedAssembly& loaded, const StuckGroup& group, std::vector<Vec3>& offsets) {
     Aabb whole;
@@ -34,6 +57,11 @@ void spread_out(const LoadedAssembly& loaded, const StuckGroup& group, std::vect
 
 } // namespace
 
+std::string_view name_stem(std::string_view name) {
+    const std::size_t open = name.rfind(" (");
+    return name.ends_with(')') && open != name.npos && name.size() - open < 8 ? name.substr(0, open) : name;
+}
+
 AssemblyDocument LoadedAssembly::outline() const {
     AssemblyDocument copy{.title = document.title,
                           .sources = document.sources,
@@ -43,7 +71,7 @@ AssemblyDocument LoadedAssembly::outline() const {
                           .warnings = document.warnings,
                           .opened = document.opened};
     for (const Part& part : document.parts)
-        copy.parts.push_back({part.name, {}, part.colour});
+        copy.parts.push_back({.name = part.name, .colour = part.colour, .branches = part.branches});
     return copy;
 }
 
@@ -60,6 +88,8 @@ std::shared_ptr<const LoadedAssembly> load_assembly(AssemblyDocument document, P
     });
     for (const TriangleTree& tree : loaded->trees)
         loaded->bounds.include(tree.bounds());
+    loaded->colours = part_colours(parts);
+    loaded->telling_places = telling_places(parts);
     return loaded;
 }
 
@@ -72,11 +102,24 @@ AnalysedAssembly::AnalysedAssembly(std::shared_ptr<const LoadedAssembly> assembl
         spread_out(*loaded, group, spread);
 }
 
-void AnalysedAssembly::write_report(const std::string& path, WorkerGl& gl, Progress& progress) const {
-    OutputFile output{path};
+void AnalysedAssembly::write_report(const std::string& path, const OverlapListing& listing,
+                                    const Comparison* comparison, WorkerGl& gl, Progress& progress) const {
     AssemblyReport full = report;
     full.loaded.parts = loaded->document.parts;
+    full.listing = listing;
+    if (comparison != nullptr)
+        full.comparison = *comparison;
+    const Instructions worded{full};
     const std::string extension = lowercase_extension(path);
+    if (extension == ".glb")
+        return write_assembly_gltf(path, worded);
+    if (extension == ".mp4")
+        return gl.use([&](bool has_opengl) {
+            if (!has_opengl)
+                throw Error{"A video needs a second OpenGL context, which this system does not give."};
+            write_assembly_video(path, worded, progress);
+        });
+    OutputFile output{path};
     if (extension == ".json") {
         write_assembly_json(output, full);
     } else if (extension == ".csv") {
@@ -87,9 +130,9 @@ void AnalysedAssembly::write_report(const std::string& path, WorkerGl& gl, Progr
         AssemblyPictures pictures;
         gl.use([&](bool has_opengl) {
             if (has_opengl)
-                pictures = draw_assembly_pictures(full.loaded.parts, full.options, full.analysis, progress);
+                pictures = draw_assembly_pictures(worded, progress);
         });
-        write_assembly_html(output, full, pictures);
+        write_assembly_html(output, worded, pictures);
     }
     output.commit();
 }

@@ -101,7 +101,7 @@ void draw_headings(ImDrawList& list, const Grid& grid, const AssemblyState& stat
         const double y = grid.at(row, 0).centre().y;
         ui::draw_text(list, {grid.body.min.x - 4, y}, {1, 0.5}, std::to_string(row), tint(row, lit.y), ui::Font::small);
         if (grid.cell >= named_cell)
-            ui::draw_text(list, {grid.frame.min.x, y}, {0, 0.5}, ui::elided(state.name(row), name_width - 24),
+            ui::draw_text(list, {grid.frame.min.x, y}, {0, 0.5}, state.short_name(row, name_width - 24),
                           row == lit.y ? ui::colour::selection : ui::colour::text, ui::Font::small);
     }
     ImGui::PopFont();

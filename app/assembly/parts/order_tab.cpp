@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace carom::inline assembly {
 namespace {
 
@@ -32,21 +34,26 @@ void draw_transport(AssemblyState& state, double steps) {
     }
 }
 
-void draw_step(AssemblyState& state, int index) {
+void draw_stage(AssemblyState& state, const Stage& stage) {
     const AssemblyReport& report = state.analysed->report;
-    const DisassemblyStep& step = report.analysis.sequence[index];
-    const bool done = state.steps_done >= index + 1, current = std::ceil(state.steps_done) == index + 1;
-    const std::string title = fmt::format("{}.  {}", index + 1, report.names(step.move, 3));
-    if (ui::list_row(title, current, done ? ui::icon::check : ui::icon::chevron_right,
-                     done ? ui::colour::good : ui::colour::muted, report.analysis.matrices[step.matrix].name)) {
-        state.steps_done = index;
-        state.go_to_step(index + 1);
+    const Instructions& instructions = state.analysed->instructions;
+    const std::span<const DisassemblyStep> steps = instructions.steps(stage);
+    const auto start = static_cast<double>(stage.first), end = static_cast<double>(stage.first + stage.count);
+    const bool done = state.steps_done >= end, current = state.steps_done > start && state.steps_done <= end;
+    std::string detail =
+        !steps[0].path.empty() || steps[0].matrix < 0 ? "path" : report.analysis.matrices[steps[0].matrix].name;
+    if (std::ranges::any_of(steps, [](const DisassemblyStep& step) { return !step.hold.empty(); }))
+        detail = "hold, " + detail;
+    if (ui::list_row(fmt::format("{}.  {}", stage.first + 1, instructions.subject(stage)), current,
+                     done ? ui::icon::check : ui::icon::chevron_right, done ? ui::colour::good : ui::colour::muted,
+                     steps[0].turn_over ? "turn over, " + detail : detail)) {
+        state.steps_done = start;
+        state.go_to_step(end);
     }
     if (!ImGui::IsItemHovered())
         return;
-    state.hovered = step.move[0];
-    ui::tooltip(fmt::format("Slide {} along {}, away from {}.", report.names(step.move), report.direction(step.matrix),
-                            report.names(step.from, 4)));
+    state.hovered = stage.parts[0];
+    ui::tooltip(instructions.removal_text(stage));
 }
 
 } // namespace
@@ -60,16 +67,28 @@ void order_tab(AssemblyState& state) {
     const AssemblyReport& report = state.analysed->report;
     const auto steps = static_cast<int>(report.analysis.sequence.size());
     ui::text(report.verdict(), report.passes() ? ui::colour::good : ui::colour::warning);
+    if (state.options.extract && ui::button("Show the whole order", ui::icon::list, ui::Look::plain, -1))
+        state.options.extract.reset();
     if (steps == 0)
         return;
     ImGui::Spacing();
     draw_transport(state, steps);
+    const Instructions& instructions = state.analysed->instructions;
+    const std::vector<Stage>& stages = instructions.stages();
+    const auto step = static_cast<std::size_t>(std::max(std::ceil(state.steps_done) - 1, 0.0));
+    const auto current = std::ranges::upper_bound(stages, step, {}, &Stage::first) - 1;
+    ImGui::BeginChild("step text", {0, 3.4F * ImGui::GetTextLineHeight()});
+    ui::text(state.steps_goal < state.steps_done
+                 ? instructions.fitting_title(*current) + ". " + instructions.fitting_text(*current)
+                 : instructions.removal_text(*current),
+             ui::colour::muted);
+    ImGui::EndChild();
     ImGui::BeginChild("steps");
-    ui::for_visible_rows(steps, [&](int index) { draw_step(state, index); });
+    ui::for_visible_rows(static_cast<int>(stages.size()), [&](int index) { draw_stage(state, stages[index]); });
     // The list keeps the step under way in sight.
     const auto row = static_cast<float>(22 + ImGui::GetStyle().ItemSpacing.y);
     if (state.steps_goal != state.steps_done && std::abs(state.steps_goal - state.steps_done) > 1)
-        ImGui::SetScrollY(row * static_cast<float>(state.steps_done) - ImGui::GetWindowHeight() / 2);
+        ImGui::SetScrollY(row * static_cast<float>(current - stages.begin()) - ImGui::GetWindowHeight() / 2);
     ImGui::EndChild();
 }
 

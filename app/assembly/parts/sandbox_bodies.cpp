@@ -23,7 +23,7 @@ SceneBody body_of(const LoadedAssembly& loaded, int index, const Pose& pose, con
     TriangleMesh mesh = build::moved(part.mesh, -centre);
     for (Vec3& vertex : mesh.vertices)
         vertex *= scale;
-    const Rgba colour = part_colour(part, index);
+    const Rgba colour = loaded.colours[index];
     SceneBody body{
         .name = part.name, .shape = mesh_shape(std::move(mesh)), .colour = Vec3(colour.r, colour.g, colour.b) / 255.0};
     const double lift = drop_height + 0.5 * scale * std::abs((turn * whole.size()).y);

@@ -1,6 +1,6 @@
 #include "app/assembly/parts/slide_tool.h"
 
-#include "app/assembly/parts/assembly_drawing.h"
+#include "app/assembly/parts/picking.h"
 #include "app/ui/theme.h"
 
 #include <fmt/core.h>
@@ -13,35 +13,6 @@ namespace {
 constexpr const char* limits_job = "Finding what blocks the part";
 constexpr double telling_distance = 8; ///< Points that a drag must cover to show its direction.
 constexpr double home_snap = 4;        ///< Points within which a part drops back to where it belongs.
-
-struct Picked {
-    int part = -1;
-    Vec3 point{0};
-};
-
-/// The part that is seen along the ray, and where.
-Picked pick(const AssemblyState& state, Ray ray) {
-    double nearest = infinity;
-    if (const auto plane = section_plane(state)) {
-        const double height = dot(ray.origin - plane->point, plane->normal), slope = dot(ray.direction, plane->normal);
-        if (height > 0 && slope >= 0)
-            return {};
-        if (height > 0)
-            ray.origin = ray.at(-height / slope);
-        else if (slope > 0)
-            nearest = -height / slope;
-    }
-    const std::vector<Pose> poses = state.poses();
-    Picked found;
-    for (int part = 0; part < state.part_count(); ++part)
-        if (const auto hit = state.loaded->trees[part].cast_ray(
-                {poses[part].to_local(ray.origin), conjugate(poses[part].orientation) * ray.direction}, nearest);
-            hit && state.is_shown(part)) {
-            nearest = hit->distance;
-            found = {part, ray.at(nearest)};
-        }
-    return found;
-}
 
 /// The part, or the selection that holds it, with all that is grouped with them.
 std::vector<int> moving_with(const AssemblyState& state, int part) {
@@ -146,7 +117,7 @@ bool SlideTool::follow(const View& view, AssemblyState& state) {
 
 bool SlideTool::update(View& view, AssemblyState& state) {
     const Pointer& pointer = view.pointer();
-    const bool can_slide = state.analysed && !state.cell && !state.overlap && !any_is_turned(state);
+    const bool can_slide = state.analysed && !state.examined() && !any_is_turned(state);
     const bool pointing = pointer.over && (pointer.held == Button::none || pointer.pressed != Button::none);
     const Picked hit = pointing ? pick(state, view.ray()) : Picked{};
     if (hit.part >= 0 && !drag_) {

@@ -57,7 +57,7 @@ void draw_motion_row(const View& view, AssemblyState& state) {
     ui::label("Explode", ui::colour::muted);
     ImGui::SameLine();
     if (double share = state.explosion;
-        share_slider("Explosion", share, std::clamp(view.rect().size().x - 280, 60.0, 170.0)))
+        share_slider("Explosion", share, std::clamp(view.rect().size().x - 310, 60.0, 170.0)))
         state.set_explosion(share);
     ImGui::SameLine();
     if (ui::icon_button("Put every part back", ui::icon::reset, "R", false, ui::row_height))
@@ -85,12 +85,15 @@ void toggle_section(AssemblyState& state, const Camera& camera) {
     section.share = span > 0 ? (middle - loaded.bounds.min)[section.axis] / span : 0.5;
 }
 
-bool view_bar(const View& view, AssemblyState& state, std::optional<int>& slide_line) {
+bool view_bar(const View& view, AssemblyState& state, std::optional<int>& slide_line, MeasureTool& measure) {
     const Rect& rect = view.rect();
     {
         const ui::Card card("assembly motion", {rect.centre().x, rect.max.y - margin}, {0.5, 1});
         const float left = ImGui::GetCursorScreenPos().x;
         draw_motion_row(view, state);
+        ImGui::SameLine(0, 2);
+        if (ui::icon_button("Measure", ui::icon::ruler, "M", measure.is_on(), ui::row_height))
+            measure.toggle(state);
         if (state.section.on)
             draw_section_row(state.section, ImGui::GetItemRectMax().x - left);
     }

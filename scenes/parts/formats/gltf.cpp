@@ -4,7 +4,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <numeric>
+#include <span>
 
 namespace carom::inline parts {
 namespace {
@@ -83,17 +85,44 @@ private:
         input_.check_limit(++nodes_, part_limits::nodes, "nodes");
         const tinygltf::Node& node = document_.at(gltf_.nodes, index, "node");
         const AffineMap placement = outer * local_placement(node);
+        const std::size_t first = model_.instances.size();
+        if (!node.children.empty())
+            trail_.enter(node.name, {});
         if (node.mesh >= 0) {
             const std::size_t shape = shape_of(node.mesh);
             const std::string& own = node.name.empty() ? gltf_.meshes[node.mesh].name : node.name;
             const std::string name{shortened(own.empty() ? outer_name : own, part_limits::name_characters)};
             for (const AffineMap& copy : copies(node)) {
-                model_.instances.push_back({shape, placement * copy, name});
+                model_.instances.push_back(
+                    {.shape = shape, .placement = placement * copy, .name = name, .branches = trail_.branches()});
                 input_.check_limit(model_.instances.size(), part_limits::parts, "parts");
             }
         }
         for (const int child : node.children)
             place(child, placement, node.name.empty() ? outer_name : node.name, depth + 1);
+        if (!node.children.empty()) {
+            trail_.leave();
+            name_kind(std::span{model_.instances}.subspan(first), trail_.branches().size());
+        }
+    }
+
+    /// A file repeats a subassembly's nodes for each use. Uses are of one kind if they hold the like, and are named
+    /// alike but for a number, as "servo:2" and "servo.001" are.
+    void name_kind(std::span<PartInstance> within, std::size_t level) {
+        if (within.empty())
+            return;
+        std::vector<std::size_t> contents;
+        for (const PartInstance& instance : within)
+            contents.push_back(model_.shapes[instance.shape].mesh.triangles.size());
+        std::ranges::sort(contents);
+        const std::string name = within[0].branches[level].kind;
+        const std::size_t last = name.find_last_not_of("0123456789<>()"), end = name.find_last_not_of(" :._-#", last);
+        const std::string stem = end < last && last + 1 < name.size() ? name.substr(0, end + 1) : name;
+        const auto [kind, is_new] = kinds_.try_emplace({stem, std::move(contents)});
+        if (is_new)
+            kind->second = take_name(kind_names_.contains(stem) ? name : stem, kind_names_);
+        for (PartInstance& instance : within)
+            instance.branches[level].kind = kind->second;
     }
 
     /// One, unless the node lists many instances.
@@ -180,6 +209,9 @@ private:
     PartModel model_;
     std::map<int, std::size_t> shapes_;            ///< By mesh.
     std::map<int, std::vector<double>> positions_; ///< By accessor.
+    BranchTrail trail_;
+    std::map<std::pair<std::string, std::vector<std::size_t>>, std::string> kinds_;
+    std::map<std::string, int> kind_names_;
     std::size_t nodes_ = 0, vertices_ = 0;
 };
 

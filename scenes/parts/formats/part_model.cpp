@@ -20,6 +20,28 @@ void PartInput::check_limit(std::size_t count, std::size_t limit, std::string_vi
         fail(fmt::format("more than the limit of {}", counted(limit, noun, noun)));
 }
 
+std::string take_name(const std::string& name, std::map<std::string, int>& uses) {
+    int& count = uses[name];
+    if (++count == 1)
+        return name;
+    while (!uses.try_emplace(fmt::format("{} ({})", name, count), 1).second)
+        ++count;
+    return fmt::format("{} ({})", name, count);
+}
+
+void BranchTrail::enter(std::string_view kind, std::string_view name) {
+    const auto shown = [](std::string_view text) {
+        return trim(text).empty() ? "assembly" : printable(shortened(trim(text), part_limits::name_characters));
+    };
+    branches_.push_back({shown(kind), take_name(shown(trim(name).empty() ? kind : name), names_.back())});
+    names_.emplace_back();
+}
+
+void BranchTrail::leave() {
+    branches_.pop_back();
+    names_.pop_back();
+}
+
 bool is_usable_point(const Vec3& point) {
     return std::abs(point.x) <= part_limits::coordinate && std::abs(point.y) <= part_limits::coordinate &&
            std::abs(point.z) <= part_limits::coordinate;

@@ -3,6 +3,7 @@
 #include "collision/mesh/part.h"
 
 #include <functional>
+#include <map>
 #include <string_view>
 
 namespace carom::inline parts {
@@ -24,7 +25,25 @@ struct PartInstance {
     std::optional<Vec3> colour;
     std::string full_name; ///< Where the file tells it from others of that name, as "pin (left)" or "frame/rail".
     std::string path;      ///< The names of the instances down to it.
+    std::vector<Branch> branches;
+    std::size_t product = 0; ///< As PartSource has it.
 };
+
+/// Follows a reader down and up a tree of subassemblies.
+class BranchTrail {
+public:
+    /// Goes into a use of a subassembly, which is numbered if another beside it has its name.
+    void enter(std::string_view kind, std::string_view name);
+    void leave();
+    const std::vector<Branch>& branches() const { return branches_; }
+
+private:
+    std::vector<Branch> branches_;
+    std::vector<std::map<std::string, int>> names_{{}}; ///< The uses of each, at each level.
+};
+
+/// `name` for its first taker, and for the others with a number that makes it unlike any in `uses`.
+std::string take_name(const std::string& name, std::map<std::string, int>& uses);
 
 /// What one file holds, as it holds it: nothing is welded or placed yet.
 struct PartModel {

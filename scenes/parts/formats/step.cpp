@@ -108,10 +108,21 @@ private:
         context.own_colour = component.colour ? component.colour : context.own_colour;
         for (const std::optional<Vec3>& colour : {product.colour, component.colour})
             context.default_colour = colour ? colour : context.default_colour;
+        // A product that stands for a file is the one that refers to it over again.
+        const bool is_branch = depth > 0 && !component.whole_file &&
+                               (!product.name.empty() || product.components.size() + product.bodies.size() > 1);
+        const std::string kind = product.name.empty() ? fmt::format("assembly {}", component.product) : product.name;
+        if (is_branch)
+            trail_.enter(kind, component.name.empty() || lowercase(component.name).find(lowercase(kind)) != kind.npos
+                                   ? component.name
+                                   : fmt::format("{} ({})", kind, component.name));
         for (const StepComponent& inner : product.components)
             walk(inner, context, depth + 1);
+        ++products_;
         for (const std::size_t body : product.bodies)
             add(body, context, product.bodies.size() > 1);
+        if (is_branch)
+            trail_.leave();
     }
 
     void add(std::size_t index, const Context& context, bool among_others) {
@@ -127,8 +138,8 @@ private:
             return joined(fmt::format("{} ({})", context.name, instance), own);
         };
         for (std::size_t piece = 0; piece < body.pieces.size(); ++piece) {
-            model_.instances.push_back(
-                {first_shapes_[index] + piece, context.placement, context.name, colour, "", context.path});
+            model_.instances.push_back({first_shapes_[index] + piece, context.placement, context.name, colour, "",
+                                        context.path, trail_.branches(), products_});
             names_.push_back({name_as(""), name_as(context.instance), name_as(context.path)});
             input_.check_limit(model_.instances.size(), part_limits::parts, "parts");
         }
@@ -151,7 +162,8 @@ private:
     PartModel model_{.in_millimetres = true, .last_place = 0}; ///< Its short numbers are exact.
     std::vector<std::size_t> first_shapes_;                    ///< Of each body.
     std::vector<std::array<std::string, 3>> names_;            ///< Of each instance, shortest first.
-    std::size_t nodes_ = 0;
+    BranchTrail trail_;
+    std::size_t nodes_ = 0, products_ = 0;
 };
 
 } // namespace

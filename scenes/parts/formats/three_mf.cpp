@@ -235,11 +235,14 @@ private:
             input_.fail(
                 fmt::format("the mesh of {} only stands in for a sliced or withheld part: export the part itself",
                             cited(name.empty() ? "object " + use.id : name)));
+        trail_.enter(object.name.empty() ? "object " + use.id : object.name, {});
         if (object.shape)
-            model_.instances.push_back({*object.shape, placement, name});
+            model_.instances.push_back(
+                {.shape = *object.shape, .placement = placement, .name = name, .branches = trail_.branches()});
         input_.check_limit(model_.instances.size(), part_limits::parts, "parts");
         for (const ObjectUse& component : object.components)
             place(component, placement, name, depth + 1);
+        trail_.leave();
     }
 
     const PartInput& input_;
@@ -247,6 +250,7 @@ private:
     const SlicerHelpers helpers_;
     std::map<std::string, ModelFile> files_;
     PartModel model_;
+    BranchTrail trail_;
     std::size_t nodes_ = 0;
     bool left_out_ = false;
 };

@@ -1,3 +1,4 @@
+#include "collision/disassembly/revisions.h"
 #include "collision/interference/probe.h"
 #include "tests/support/test_parts.h"
 
@@ -148,4 +149,34 @@ TEST_CASE("a subassembly that clashes inside is suggested as a unit, and then ev
     CHECK(united.suggested_units.empty());
     CHECK(united.sequence.at(0).move.size() == 3);
     CHECK(united.sequence.at(1).repeats);
+}
+
+TEST_CASE("two revisions differ by the parts added, removed, moved and changed, and by their clashes") {
+    const auto pin = [](double x, double sunk = 0) { return moved(cylinder(2, -sunk, 9 - sunk, 24), {x, 5, 0}); };
+    const TriangleMesh plate = box({0, 0, -5}, {99, 10, 0});
+    const std::vector<Part> earlier{{"plate", plate},
+                                    {"pin", pin(10, 1)},
+                                    {"pin (2)", pin(20, 1)},
+                                    {"pin (3)", pin(30, 1)},
+                                    {"block", box({50, 0, 0}, {55, 5, 5})},
+                                    {"shim", box({70, 0, 0}, {75, 5, 1})}};
+    // A new pin comes first, and so takes over a name.
+    const std::vector<Part> parts{{"plate", plate},        {"pin", pin(3)},
+                                  {"pin (2)", pin(10, 1)}, {"pin (3)", pin(30, 2)},
+                                  {"pin (4)", pin(20, 1)}, {"block", box({50, 0, -1}, {55, 5, 5})}};
+    Progress progress;
+    const Comparison found = compare_revisions(earlier, parts, {}, analysed(parts, {}), progress);
+    using Kind = PartChange::Kind;
+    std::vector<std::tuple<Kind, int, int>> changes;
+    for (const PartChange& change : found.changes)
+        changes.emplace_back(change.kind, change.before, change.now);
+    CHECK(changes ==
+          decltype(changes){{Kind::added, -1, 1}, {Kind::removed, 5, -1}, {Kind::moved, 3, 3}, {Kind::changed, 4, 5}});
+    CHECK(found.changes.at(2).distance == doctest::Approx(1));
+    CHECK(found.new_clashes.at(0).second == 5);
+    CHECK(found.deeper_clashes.at(0).second == 3);
+    CHECK(found.new_clashes.size() + found.deeper_clashes.size() + found.gone_clashes.size() == 2);
+    const Comparison back = compare_revisions(parts, earlier, {}, analysed(earlier, {}), progress);
+    CHECK(back.gone_clashes.size() == 1);
+    CHECK_FALSE(back.is_worse());
 }

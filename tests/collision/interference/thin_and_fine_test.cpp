@@ -166,3 +166,26 @@ TEST_CASE("a screw fails in the tapping hole of the next size down, unless its p
     }
     CHECK(passes(8, 6, 2));
 }
+
+TEST_CASE("a ball in a seat of its own size does not overlap it, however evenly or unevenly the seat is meshed") {
+    Random random{33};
+    for (const double unevenness : {0.0, 0.3, 0.45}) {
+        CAPTURE(unevenness);
+        constexpr int rings = 10, segments = 20;
+        const TriangleMesh seat = loft(
+            rings + 2, segments,
+            [&](int ring, int k) {
+                const double jitter = ring > 0 && ring < rings - 1 ? unevenness : 0;
+                const double turn = 2 * pi * (k + random.uniform(-jitter, jitter)) / segments;
+                const double rise = 0.2 * ((ring < rings    ? ring
+                                            : ring == rings ? rings - 1
+                                                            : 0) -
+                                           4.5 + random.uniform(-jitter, jitter));
+                const double radius = ring < rings ? 10 * std::cos(rise) : 15;
+                return Vec3{radius * std::cos(turn), radius * std::sin(turn), 10 * std::sin(rise)};
+            },
+            true);
+        CHECK(analysed(as_parts({seat, sphere(10, 90)}), {.find_directions = false}).overlaps.empty());
+        CHECK(analysed(as_parts({seat, sphere(10.8, 90)}), {.find_directions = false}).overlaps.size() == 1);
+    }
+}

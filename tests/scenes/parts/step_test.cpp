@@ -1,6 +1,7 @@
 #include "scenes/io/input_file.h"
 #include "tests/scenes/parts/part_checks.h"
 #include "tests/support/source_path.h"
+#include "tests/support/test_parts.h"
 
 namespace carom {
 namespace {
@@ -24,11 +25,24 @@ TEST_CASE("STEP gives named, coloured, placed solids in millimetres") {
     CHECK(PartIndex{loaded.parts}.find("pin (2)") == 2);
     CHECK(PartIndex{loaded.parts}.find("base") == 0);
     CHECK(!PartIndex{loaded.parts}.find("pair"));
+    CHECK(loaded.parts[0].branches.empty());
+    CHECK(loaded.parts[2].branches == std::vector<Branch>{{"pins", "pins (pair)"}});
     CHECK(distance(loaded.parts[0].colour.value(), Vec3{1, 0.5, 0}) < 1e-6);
     CHECK(!loaded.parts[1].colour);
     check_bounds(loaded.parts[0], {0, 0, 0}, {101.6, 50.8, 25.4});
     check_bounds(loaded.parts[1], {19.05, 19.05, 25.4}, {31.75, 31.75, 50.8}, 0.01);
     check_bounds(loaded.parts[2], {69.85, 19.05, 25.4}, {82.55, 31.75, 50.8}, 0.01);
+}
+
+TEST_CASE("STEP parts fifty metres from the origin overlap by microns, and not where they touch") {
+    const auto overlaps = [](const std::string& height) {
+        std::string text =
+            with_replaced(bracket(), "#16 = CARTESIAN_POINT('',(0.,0.,0.", "#16 = CARTESIAN_POINT('',(0.,0.,2000.");
+        text = with_replaced(text, "#20 = CARTESIAN_POINT('',(1.,1.,1.", "#20 = CARTESIAN_POINT('',(1.,1.," + height);
+        return analysed(load_content("far.step", text).parts, {}).overlaps.size();
+    };
+    CHECK(overlaps("2001.") == 0);
+    CHECK(overlaps("2000.9999") == 2);
 }
 
 TEST_CASE("STEP is meshed finer than the tolerance") {

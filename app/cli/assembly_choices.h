@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/cli/subcommand.h"
+#include "app/report/assembly_report.h"
+#include "scenes/assembly/assembly_document.h"
+
+namespace carom::inline cli {
+
+/// What the command line says about an assembly's parts, as it was typed.
+struct ChoiceSettings {
+    std::string method, base, extract, up;
+    std::vector<std::string> directions, groups, units, left_out, flexible, threads, press_fits, accepted;
+    std::optional<double> clearance;
+    bool no_finding = false;
+};
+
+std::vector<Option> choice_options(ChoiceSettings& settings);
+
+/// They add to the choices of a scene file. Throws Error, as do the next two.
+void apply_choices(const ChoiceSettings& settings, AssemblyDocument& document);
+
+/// The parts of a list of names, numbers and patterns.
+std::vector<int> listed_parts(std::span<const Part> parts, const std::string& list);
+
+/// Of "A,B", where each is a part or a point such as 10:0:2.5.
+Measurement measure_between(std::span<const Part> parts, const std::string& ends, std::span<const Overlap> overlaps);
+
+} // namespace carom::inline cli
