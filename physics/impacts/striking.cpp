@@ -79,6 +79,11 @@ bool ImpactQueue::left_to_solvers(const IndexPair& pair, const Contact& contact,
         obstacle || is_jointed(traits_a) || is_jointed(traits_b) ? tallies_.find(pair_key(a, b)) : tallies_.end();
     const double wear = tally == tallies_.end() ? 0 : tally->second.wear;
     const bool locked = wear >= 1;
+    if (wear >= hopeless_wear && obstacle && !context.is_taken_over(body)) {
+        // Something heavy presses it in, which only the wide solver can stop.
+        budget_.exhaust(body);
+        return false;
+    }
     if (wear >= hopeless_wear || (locked && obstacle && context.state.kinetics[other].moving())) {
         // It is being crushed or dragged in. What stands still must hold if it can, so this pair overlaps until the
         // wide solver sees to it.
@@ -89,8 +94,18 @@ bool ImpactQueue::left_to_solvers(const IndexPair& pair, const Contact& contact,
     // The wide solver may push a body into an obstacle without giving it any speed. That too must stop here.
     const double pushed =
         obstacle ? dot(context.trajectories[a].drift - context.trajectories[b].drift, contact.normal) : 0;
-    return threshold && (approach + std::max(pushed, 0.0) <= std::max(rest, *threshold) ||
-                         (!obstacle && deeply_overlapped(traits_a, traits_b, contact.separation)));
+    const bool left = threshold && (approach + std::max(pushed, 0.0) <= std::max(rest, *threshold) ||
+                                    (!obstacle && deeply_overlapped(traits_a, traits_b, contact.separation)));
+    if (left && obstacle && !context.state.traits[body].round()) {
+        // Another of its points may be coming faster, so the pair is looked at again before that could be deep.
+        const Kinetics& k = body == a ? at_a_ : at_b_;
+        const double speed = std::abs(dot(at_a_.velocity - at_b_.velocity, contact.normal)) +
+                             context.state.traits[body].turning_speed(length(k.spin));
+        const double time = now_ + tolerance::deep * pair_size(traits_a, traits_b) / speed;
+        if (time < context.duration)
+            schedule(time, pair);
+    }
+    return left;
 }
 
 /// With the points of `touching_`, or with none if the pair is one body twice.
@@ -145,6 +160,12 @@ void ImpactQueue::strike(const IndexPair& pair) {
     if (approach <= 0) {
         // Edges that cross at a slight angle get the points of a face, and the one that strikes may not be among them.
         const auto nearest = context.shapes.nearest(traits_a.placed(at_a_), traits_b.placed(at_b_));
+        const bool with_bulk = context.roles[a] == Role::bulk || context.roles[b] == Role::bulk;
+        if (with_bulk && nearest && nearest->separation > tolerance::slop * pair_size(traits_a, traits_b)) {
+            if (const auto time = predict_impact(context, pair, now_, context.duration); time > now_)
+                schedule(*time, pair);
+            return;
+        }
         if (touching_.empty() || (nearest && opening_speed(at_a_, at_b_, *nearest) < 0))
             touching_.assign(1, nearest.value_or(Contact{0.5 * (at_a_.centre + at_b_.centre)}));
         approach = fastest_approach(point);

@@ -23,7 +23,7 @@ Body any_body(Random& random, const Vec3& at) {
 
 TEST_CASE("random bodies thrown about in a thin-walled room stay inside, and lose energy") {
     Random random{11};
-    for (const int count : {3, 8, 8, 20, 20, 60, 150}) {
+    for (const int count : {3, 8, 8, 20, 20, 60, 150, 150, 150}) {
         Rig rig(room(2, 0.02, 0));
         while (static_cast<int>(rig.ids.size()) < 6 + count)
             if (const Body body = any_body(random, random.in_cube(1.5));
@@ -40,6 +40,30 @@ TEST_CASE("random bodies thrown about in a thin-walled room stay inside, and los
         CHECK(rig.energy() < start - 0.5 * scale);
         for (std::size_t k = 6; k < rig.ids.size(); ++k)
             CHECK(Aabb{Vec3{-2}, Vec3{2}}.contains(rig[k].position));
+    }
+}
+
+TEST_CASE("a plate that whirls into a heap gains no energy there") {
+    for (std::uint64_t seed = 0; seed < 6; ++seed) {
+        CAPTURE(seed);
+        Random random{seed};
+        std::vector<BodyDef> bodies = room(0.4, 0.02, 0);
+        for (int k = 0; k < 192; ++k)
+            bodies.push_back(
+                ball(0.048, Vec3{k % 8, k / 64, k / 8 % 8} * 0.098 - 0.345 + random.in_cube(0.001)).rough(0.5));
+        Rig rig(bodies);
+        rig.run(0.3);
+        rig.add_body(block({0.3, 0.02, 0.05}, {0, 0.15, 0})
+                         .bouncy(0.96)
+                         .moving({1, -5, 2})
+                         .spinning(random.direction() * 400.0));
+        double least = rig.energy(), gain = 0;
+        const double scale = rig.totals().kinetic_energy;
+        rig.run(0.5, [&] {
+            gain = std::max(gain, rig.energy() - least);
+            least = std::min(least, rig.energy());
+        });
+        CHECK(gain < 0.02 * scale);
     }
 }
 

@@ -14,6 +14,9 @@ namespace carom::physics {
 namespace {
 
 constexpr int correction_passes = 2;
+/// rad in an interval. The rows, which are fixed, know little of a body that turns further. It tumbles as in flight,
+/// since a steady spin would change its energy on the way, and its obstacles are made sure of.
+constexpr double most_steady_turn = 0.25;
 constexpr unsigned deepest = 5;
 constexpr Index chunks_per_leaf = 4; ///< At least, but for the first cut. Smaller leaves waste lanes.
 
@@ -164,7 +167,9 @@ void WideSolver::set_trajectories(StepContext& context, Index chunk) const {
         const Vec3 shift{bodies_.shifts[i].linear}, turn = bodies_.spin_of(i, bodies_.shifts[i].angular);
         Vec3 velocity = k.velocity + Vec3{bodies_.velocities[i].linear - Vec3f{k.velocity}};
         Vec3 spin = bodies_.spin_of(i, bodies_.velocities[i].angular);
-        if (!body.isotropic) {
+        const bool whirls = !body.round() && !jointed &&
+                            length_squared(spin) * duration * duration > most_steady_turn * most_steady_turn;
+        if (!body.isotropic && !whirls) {
             // The inertia turns with the body. Keep the angular momentum, unless that would add energy.
             const Vec3 momentum = body.momentum_of(spin, k.orientation);
             const Vec3 turned =
@@ -176,14 +181,17 @@ void WideSolver::set_trajectories(StepContext& context, Index chunk) const {
         const Vec3 foreseen = k.velocity * duration,
                    beyond = max(shift - max(foreseen, 0.0), min(foreseen, 0.0) - shift);
         const double swing = body.round() ? 0 : (length(turn) - length(k.spin) * duration) * body.reach;
-        if (std::max({beyond.x, beyond.y, beyond.z}) + swing > tolerance::deep * body.size)
+        if (whirls || std::max({beyond.x, beyond.y, beyond.z}) + swing > tolerance::deep * body.size)
             context.work[chunk].strays.push_back(i);
 
         // The solver's impulses are all in at once, so that an impact within the step cannot count them twice.
-        const Vec3 misfit =
-            jointed ? to_rotation_vector(bodies_.rotation_of(i) * from_rotation_vector(-duration * spin)) * rate
-                    : turn * rate - spin;
-        context.trajectories[i] = {context.round_start, Vec3{0}, shift * rate - velocity, Vec3{0}, misfit};
+        Vec3 misfit = jointed
+                          ? to_rotation_vector(bodies_.rotation_of(i) * from_rotation_vector(-duration * spin)) * rate
+                          : turn * rate - spin;
+        if (whirls)
+            misfit *= std::min(1.0, most_steady_turn * rate / (length(misfit) + 1e-300));
+        context.trajectories[i] = {context.round_start,      Vec3{0}, shift * rate - velocity, Vec3{0}, misfit,
+                                   whirls && !body.isotropic};
         if (!context.forcing.attracted_until.empty())
             context.forcing.attracted_until[i] = context.round_start + duration;
         k.velocity = velocity;
