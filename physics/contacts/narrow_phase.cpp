@@ -235,7 +235,9 @@ private:
                                       : ContactRequest{margin, 0, tolerance::shut * size},
                             found_);
         else
-            find_contacts(context_.shapes, traits_a(), at_a(), traits_b(), at_b(), margin, found_);
+            find_contacts(context_.shapes, traits_a(), at_a(), traits_b(), at_b(), margin, found_,
+                          previous_.empty() || previous_[0].count == 0 ? Vec3{0}
+                                                                       : normalize(Vec3{previous_[0].normal}));
         if (!found_.empty() && deeply_overlapped(traits_a(), traits_b(), found_[0].separation) &&
             traits_a().dynamic() && traits_b().dynamic()) {
             if (parting_unaided(traits_a(), traits_b(), found_[0].separation, opening_speed(at_a(), at_b(), found_[0])))

@@ -71,6 +71,14 @@ std::string overlap(const Rig& rig) {
     return fmt::format("deepest overlap {:.2f} mm", 1000 * deepest_overlap(rig));
 }
 
+std::string contact_depth(const Rig& rig) {
+    return fmt::format("deepest overlap {:.2f} mm", 1000 * deepest_contact(rig));
+}
+
+Linkage poured_formula(std::string_view formula, double reach) {
+    return {poured({make_formula_solid(formula, {Vec3{-reach}, Vec3{reach}})})};
+}
+
 std::string opening(const Rig& rig) {
     return fmt::format("widest joint {:.2f} mm", 1000 * widest_joint(rig));
 }
@@ -246,6 +254,14 @@ int main(int argc, char** argv) {
                  return fmt::format("top box moved {:.3f} m", length(rig.states().back().position - Vec3{0, 49.5, 0}));
              }},
         Load{"mixed", [] { return Linkage{binned(25, 8, true)}; }, overlap},
+        Load{"bricks",
+             [] {
+                 return Linkage{poured({std::make_shared<Box>(Vec3{0.36, 0.16, 0.24})})};
+             },
+             contact_depth},
+        Load{"capsules", [] { return poured_formula("capsule(0.1, 0.24)", 0.25); }, contact_depth},
+        Load{"cylinders", [] { return poured_formula("cylinder(0.15, 0.2)", 0.2); }, contact_depth},
+        Load{"rocks", [] { return Linkage{poured(rocks())}; }, contact_depth},
         Load{"net", [] { return net(50); }, opening},
         Load{"chains", [] { return chains(10); }, opening}};
     for (const Load& load : loads)

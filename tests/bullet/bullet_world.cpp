@@ -1,5 +1,8 @@
 #include "tests/bullet/bullet_world.h"
 
+#include "collision/shapes/convex.h"
+#include "collision/solid/solid.h"
+
 #include <btBulletDynamicsCommon.h>
 
 #include <utility>
@@ -15,7 +18,25 @@ Vec3 from_bullet(const btVector3& v) {
     return {v.x(), v.y(), v.z()};
 }
 
+/// Bullet gets its own shape for a hull, and for a capsule or cylinder about the y axis.
+std::unique_ptr<btCollisionShape> to_bullet(const convex::Convex& form) {
+    const double radius = form.frustum.radii[0], half = form.frustum.half_height;
+    if (form.polytope) {
+        auto hull = std::make_unique<btConvexHullShape>();
+        for (const Vec3& vertex : form.mesh().vertices)
+            hull->addPoint(to_bullet(vertex));
+        // Its margin lies outside the vertices, and is 4 cm unless it is set.
+        hull->setMargin(static_cast<btScalar>(0.01 * form.half_thickness()));
+        return hull;
+    }
+    if (form.rounding > 0)
+        return std::make_unique<btCapsuleShape>(static_cast<btScalar>(form.rounding), static_cast<btScalar>(2 * half));
+    return std::make_unique<btCylinderShape>(to_bullet(Vec3{radius, half, radius}));
+}
+
 std::unique_ptr<btCollisionShape> to_bullet(const Shape& shape) {
+    if (shape.kind() == ShapeKind::solid)
+        return to_bullet(*static_cast<const Solid&>(shape).convex());
     if (shape.kind() == ShapeKind::sphere)
         return std::make_unique<btSphereShape>(static_cast<btScalar>(shape.reach()));
     if (shape.kind() == ShapeKind::box)

@@ -3,6 +3,8 @@
 #include "collision/base/random.h"
 #include "tests/support/bodies.h"
 
+#include <carom/solid.h>
+
 #include <algorithm>
 
 // The crowded scenes that the benchmarks time and the tests check in smaller sizes.
@@ -37,6 +39,43 @@ inline std::vector<BodyDef> binned(int side, int layers, bool with_cubes, double
                     Vec3{0.22 * (i - middle) + 0.05 * (j % 2) + 0.01 * (random() - 0.5), 0.2 + 0.22 * j,
                          0.22 * (k - middle) + 0.03 * (j % 3) + 0.01 * (random() - 0.5)};
     return bodies;
+}
+
+/// Layers of a hundred bodies at random angles above the floor of a bin. They take the shapes in turn.
+inline std::vector<BodyDef> poured(const std::vector<ShapePtr>& shapes, int layers = 10) {
+    std::vector<BodyDef> bodies = binned(25, 0, false);
+    Congruential random;
+    for (int n = 0; n < 100 * layers; ++n) {
+        const int j = n / 100, i = n / 10 % 10, k = n % 10;
+        const Quat turn{random() - 0.5, random() - 0.5, random() - 0.5, random() - 0.5};
+        const Vec3 at{0.5 * (i - 4.5) + 0.05 * random(), 0.3 + 0.5 * j, 0.5 * (k - 4.5) + 0.05 * random()};
+        bodies.push_back(Body{shapes[n % shapes.size()], at}.turned(normalize(turn)).bouncy(0.3).rough(0.5));
+    }
+    return bodies;
+}
+
+/// Icosahedra as meshes, stretched in eight ways.
+inline std::vector<ShapePtr> rocks() {
+    const double golden = (1 + std::sqrt(5)) / 2;
+    std::vector<Vec3> corners;
+    for (const double a : {-1.0, 1.0})
+        for (const double b : {-golden, golden})
+            corners.insert(corners.end(), {{0, a, b}, {a, b, 0}, {b, 0, a}});
+    const auto joined = [&](std::uint32_t i, std::uint32_t j) { return distance(corners[i], corners[j]) < 2.01; };
+    std::vector<std::array<std::uint32_t, 3>> faces;
+    for (std::uint32_t n = 0; n < 12 * 12 * 12; ++n)
+        if (const std::uint32_t i = n / 144, j = n / 12 % 12, k = n % 12;
+            i < j && j < k && joined(i, j) && joined(j, k) && joined(i, k))
+            faces.push_back({i, j, k});
+    std::vector<ShapePtr> shapes;
+    for (const double depth : {0.09, 0.098, 0.106, 0.114})
+        for (const double height : {0.085, 0.095}) {
+            std::vector<Vec3> vertices = corners;
+            for (Vec3& vertex : vertices)
+                vertex *= Vec3{0.08, height, depth};
+            shapes.push_back(make_mesh_solid(vertices, faces));
+        }
+    return shapes;
 }
 
 /// 10,000 elastic balls at 5 m/s in a room 6 m wide.
@@ -143,6 +182,24 @@ inline double widest_joint(const Rig& rig) {
     for (const JointId id : rig.joints)
         widest = std::max(widest, rig.joint_position(id));
     return widest;
+}
+
+/// The deepest overlap between any two bodies, of which one is dynamic. It tries every pair.
+inline double deepest_contact(const Rig& rig) {
+    const ShapeTable table = ShapeTable::standard();
+    std::vector<BodyDef> bodies;
+    std::vector<Aabb> boxes;
+    double deepest = 0;
+    for (const BodyId id : rig.ids) {
+        const BodyDef& body = bodies.emplace_back(rig.body(id));
+        const Placed placed{*body.shape, body.state.pose()};
+        boxes.push_back(body.shape->bounds(placed.pose));
+        for (std::size_t k = 0; k + 1 < bodies.size() && body.motion == Motion::dynamic; ++k)
+            if (boxes[k].overlaps(boxes.back()))
+                if (const auto contact = table.nearest(placed, {*bodies[k].shape, bodies[k].state.pose()}, -deepest))
+                    deepest = -contact->separation;
+    }
+    return deepest;
 }
 
 /// The deepest overlap between two dynamic balls, by sorting along x.

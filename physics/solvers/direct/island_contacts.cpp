@@ -8,8 +8,10 @@
 namespace carom::physics {
 namespace {
 
-constexpr double like_normal = 0.8;     ///< The cosine above which a point may be the continuation of another.
-constexpr double steady_force = 0.05;   ///< The share by which a force may change from one substep to the next.
+constexpr double like_normal = 0.8;   ///< The cosine above which a point may be the continuation of another.
+constexpr double steady_force = 0.05; ///< The share by which a force may change from one substep to the next.
+/// The same on a rim, where the force is well off until the slip has been followed.
+constexpr double steady_on_rim = 0.5;
 constexpr double most_rim_travel = 0.4; ///< The share of its arm by which a point may go round a rim in a substep.
 
 } // namespace
@@ -236,8 +238,10 @@ bool IslandContacts::follow_slip(RowSolver& solver, const Point& end, const Vec3
     const ContactPair& link = pairs_[end.link];
     if (link.material.friction == 0 || solver.rows[start.row].impulse == 0)
         return false;
+    const bool rimless = std::max(traits(link.pair.a).tests, traits(link.pair.b).tests) == TestClass::primitive;
+    const double steady = rimless ? steady_force : steady_on_rim;
     // The work that this takes is given back only if the force is steady, which that of a passing knock is not.
-    if (std::abs(solver.rows[start.row].impulse - start.force * kick) > steady_force * start.force * kick)
+    if (std::abs(solver.rows[start.row].impulse - start.force * kick) > steady * start.force * kick)
         return false;
     const auto [a, b] = ends_[end.link];
     const RowBody &body_a = solver.bodies[a], &body_b = solver.bodies[b];
@@ -247,7 +251,6 @@ bool IslandContacts::follow_slip(RowSolver& solver, const Point& end, const Vec3
     const double pace = length(body_b.velocity - body_a.velocity) +
                         (length(body_a.spin) + length(body_b.spin)) * std::min(length(end.arm_a), length(end.arm_b));
     // On a rim that lies nearly flat, though, it runs round much faster than anything moves.
-    const bool rimless = std::max(traits(link.pair.a).tests, traits(link.pair.b).tests) == TestClass::primitive;
     const double round_a_rim = rimless ? 0 : most_rim_travel * std::min(length(end.arm_a), length(end.arm_b));
     if (shift > std::max(2 * substep * pace, round_a_rim))
         return false;
