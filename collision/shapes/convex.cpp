@@ -173,6 +173,12 @@ Core::Core(const Sphere& sphere, const Pose& pose, const Vec3& origin)
 
 Aabb Core::bounds() const {
     Aabb box;
+    if (polytope && polytope->mesh.vertices.size() <= Polytope::few_vertices) {
+        const Mat3 stretched{axes[0] * stretch.x, axes[1] * stretch.y, axes[2] * stretch.z};
+        for (const Vec3& corner : polytope->mesh.vertices)
+            box.include(stretched * corner);
+        return {centre + box.min, centre + box.max};
+    }
     for (int axis = 0; axis < 3; ++axis) {
         const Vec3 own{axes[0][axis], axes[1][axis], axes[2][axis]};
         if (polytope) {

@@ -167,7 +167,7 @@ private:
 
     /// Replaces the facets that the last point sees by a fan from it.
     bool add_fan() {
-        std::array<std::array<std::uint8_t, 2>, 6 * std::size_t{most_points}> horizon;
+        std::array<std::pair<std::uint8_t, std::uint8_t>, 6 * std::size_t{most_points}> horizon;
         auto end = horizon.begin();
         const auto apex = static_cast<std::uint8_t>(count_ - 1);
         for (std::size_t f = facet_count_; f-- > 0;) {
@@ -177,13 +177,14 @@ private:
             facets_[f] = facets_[--facet_count_];
             for (std::size_t k = 0; k < 3; ++k) {
                 const std::uint8_t from = facet.corners[k], to = facet.corners[(k + 1) % 3];
-                if (const auto twin = std::find(horizon.begin(), end, std::array{to, from}); twin != end)
+                if (const auto twin = std::find(horizon.begin(), end, std::pair{to, from}); twin != end)
                     *twin = *--end;
                 else
                     *end++ = {from, to};
             }
         }
-        return std::all_of(horizon.begin(), end, [&](const auto& edge) { return add_facet(edge[0], edge[1], apex); });
+        return std::all_of(horizon.begin(), end,
+                           [&](const auto& edge) { return add_facet(edge.first, edge.second, apex); });
     }
 
     void expand() {

@@ -11,12 +11,6 @@
 #include <map>
 
 namespace carom::convex {
-namespace {
-
-/// Up to this many vertices are looked through sooner than they are climbed over.
-constexpr std::size_t few_vertices = 24;
-
-} // namespace
 
 Polytope::Polytope(std::span<const Vec3> points) {
     Aabb box;

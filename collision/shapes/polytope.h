@@ -22,6 +22,9 @@ struct Polytope {
         std::array<std::uint32_t, 2> faces{};
     };
 
+    /// Up to this many vertices are looked through sooner than they are climbed over.
+    static constexpr std::size_t few_vertices = 24;
+
     /// The hull of the points. Throws Error if one is not finite, or if they all lie in one plane.
     explicit Polytope(std::span<const Vec3> points);
 

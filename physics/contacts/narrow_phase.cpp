@@ -11,6 +11,8 @@ namespace {
 constexpr double fastest_catch = 1.5;
 /// A heap with joints takes shorter intervals for a fast body instead.
 constexpr double fastest_tethered_catch = 12;
+/// So does one that is landing, up to a point.
+constexpr double fastest_landing_catch = 4;
 /// In one step a body is moved away from at most this many others that it overlaps deeply, which bounds the cost of a
 /// crowd created in one spot. The rest are counted, and have their turn later.
 constexpr int most_deep_partners = 24;
@@ -102,6 +104,10 @@ private:
     const Kinetics& at_b() const { return state_.kinetics[pair_.b]; }
 
     bool tethered() const { return is_jointed(traits_a()) || is_jointed(traits_b()); }
+    bool landing() const { return state_.status[pair_.a].landing > 0 || state_.status[pair_.b].landing > 0; }
+    double fastest_caught() const {
+        return tethered() ? fastest_tethered_catch : (landing() ? fastest_landing_catch : fastest_catch);
+    }
     bool solvable(Index body) const { return context_.in_round(body) || !state_.traits[body].dynamic(); }
 
     void set_intervals(int intervals) {
@@ -158,8 +164,8 @@ private:
     bool hold(const Status& a, const Status& b) {
         const double size = pair_size(traits_a(), traits_b());
         const bool takeover = context_.is_taken_over(pair_.a) || context_.is_taken_over(pair_.b);
-        const bool inside =
-            context_.later_round || ((a.bulk || !traits_a().dynamic()) && (b.bulk || !traits_b().dynamic()));
+        const bool inside = context_.later_round || landing() ||
+                            ((a.bulk || !traits_a().dynamic()) && (b.bulk || !traits_b().dynamic()));
         bool catchable = inside || a.bulk || b.bulk;
         double margin = (previous_.empty() ? tolerance::touch : tolerance::slack) * size;
         if (catchable) {
@@ -169,7 +175,7 @@ private:
                 set_intervals(1);
             const double travel = duration_ * closing_bound();
             const bool rattling = (a.crowded > 0 && !traits_b().dynamic()) || (b.crowded > 0 && !traits_a().dynamic());
-            catchable = takeover || rattling || travel < (tethered() ? fastest_tethered_catch : fastest_catch) * size;
+            catchable = takeover || rattling || travel < fastest_caught() * size;
             if (catchable)
                 margin = catching_margin(
                     travel, std::max(context_.balls[pair_.a].travel, context_.balls[pair_.b].travel), size);
@@ -376,7 +382,7 @@ private:
         }
         if (caught || resting) {
             work_.constraints.push_back({pair_, constraint_weight(traits_a(), traits_b()), 1,
-                                         caught && !loaded && !resting, lasting || resting});
+                                         (caught && !loaded && !resting) || landing(), lasting || resting});
         }
         for (Manifold& manifold : manifolds) {
             manifold.held = manifold.held && (caught || resting);

@@ -55,7 +55,17 @@ void EventBudget::join(Index a, Index b) {
 void EventBudget::find_neighbourhoods() {
     const WorldState& state = context_->state;
     const auto broad_phase = make_broad_phase("tree");
-    broad_phase->build(context_->proxies);
+    // Bodies that are tumbling over each other belong with all that is within their reach, as in a load being poured.
+    std::vector<Proxy> proxies = context_->proxies;
+    for (Index i = 0; i < state.count(); ++i)
+        if (state.status[i].jostled > 1) {
+            const auto reach = static_cast<float>(state.traits[i].reach);
+            for (std::size_t k = 0; k < 3; ++k) {
+                proxies[i].min[k] -= reach;
+                proxies[i].max[k] += reach;
+            }
+        }
+    broad_phase->build(proxies);
     edges_.clear();
     broad_phase->find_pairs(0, state.count(), edges_);
     for (const auto [body, slot] : context_->joint_ends)

@@ -11,6 +11,8 @@ namespace {
 
 /// Costs, in impacts of two balls: of one with corners, and the multiplications that take as long as one.
 constexpr double cornered_cost = 4, effort_per_impact = 2000;
+/// Of one that leaves two such bodies tumbling against each other, with the solves that follow from it.
+constexpr double jostling_cost = 32;
 /// A bouncy heap takes more impacts to calm down, and so each counts for less: this times 1 - e, within these bounds.
 constexpr double cost_per_loss = 5, least_cost = 1.0 / 32;
 /// A pair that strikes more than this many times 1 / (1 - e) in a step is collapsing, and comes to rest.
@@ -193,7 +195,12 @@ void ImpactQueue::strike(const IndexPair& pair) {
         // spend the budget anyway, and had better do so soon.
         cost *= on_bulk ? std::max(1.0, count.wear * count.wear) : 1;
     }
-    const double weight = touching_.size() == 1 && (traits_a.round() || traits_b.round()) ? 1 : cornered_cost;
+    double weight = touching_.size() == 1 && (traits_a.round() || traits_b.round()) ? 1 : cornered_cost;
+    if (!lossless && !jointed && traits_a.dynamic() && traits_b.dynamic() && !traits_a.round() && !traits_b.round()) {
+        state.status[a].jostled |= 1U;
+        state.status[b].jostled |= 1U;
+        weight = jostling_cost;
+    }
 
     const double restitution = lands ? 0 : material.restitution;
     Blow blow;

@@ -37,6 +37,7 @@ struct Demand {
     std::uint8_t calm = 0;
     bool fresh = false;
     float size = 0; ///< m.
+    std::uint8_t landing = 0;
     std::uint8_t for_forces = 1;
 };
 

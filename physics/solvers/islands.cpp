@@ -24,6 +24,7 @@ void Heap::add(const Heap& other) {
     intervals = std::max(intervals, other.intervals);
     refinement = std::max(refinement, other.refinement);
     calm = std::min(calm, other.calm);
+    landing = std::max(landing, other.landing);
 
     size = std::min(size, other.size);
     travel = std::max(travel, other.travel);
@@ -74,7 +75,8 @@ void Islands::join_within(const StepContext& context, std::size_t chunk) {
         const bool caught = context.later_round || body.intervals > 1;
         tallies_[i] = {Structure::of(body.inverse_mass, body.bulk),
                        {1, demand.fresh ? 1U : 0U, demand.for_size, demand.for_speed, body.intervals, 1,
-                        demand.refinement, demand.calm, demand.size, body.travel, body.travel, demand.for_forces},
+                        demand.refinement, demand.calm, demand.size, body.travel, body.travel, demand.for_forces,
+                        demand.landing},
                        caught || (context.forcing.varies(i) && context.roles[i] != Role::asleep),
                        caught};
     }

@@ -87,6 +87,9 @@ struct Traits {
 /// direct one.
 inline constexpr std::uint8_t crowded_steps = 30;
 
+/// Steps for which a heap still counts as landing, once it has calmed down.
+inline constexpr std::uint8_t landing_steps = 15;
+
 /// What one step remembers of a body for the next.
 struct Status {
     Vec3f moved{0}, turned{0}; ///< m and rad, over the last step.
@@ -98,7 +101,13 @@ struct Status {
     bool bulk = false;        ///< It belonged to an island too dense or too busy for the direct solver.
     bool edited = true;       ///< It was added, moved or changed from outside since.
     std::uint8_t crowded = 0; ///< What is left of `crowded_steps`.
-    bool drowsy = false;      ///< It would sleep if its whole island would.
+    /// Steps for which it counts as part of a heap that is landing, and is caught by the wide solver at any ordinary
+    /// speed.
+    std::uint8_t landing = 0;
+    /// A bit for each recent step, the lowest for this one, in which it and another dynamic body, neither of them a
+    /// ball, lost energy in an impact.
+    std::uint8_t jostled = 0;
+    bool drowsy = false; ///< It would sleep if its whole island would.
     /// The direct solver last had it just before or after an impact. Its contacts' forces may then be jolts, taken at
     /// different instants, and are no start for the wide solver.
     bool jolted = false;

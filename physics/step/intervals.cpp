@@ -16,6 +16,10 @@ constexpr double longest_solid_travel = 1.2;
 constexpr double longest_jointed_travel = 2.5;
 /// rad of what force_rate() gives, for which the wide solver may hold a force steady.
 constexpr double longest_force_turn = 0.5;
+/// A heap that is landing takes this many intervals while any body in it goes as far as that, or turns by more than
+/// `longest_turn` radians in a step. Contact points wander as bodies turn, and the overlap grows as the square of that.
+constexpr std::uint8_t landing_intervals = 2;
+constexpr double longest_turn = 0.4;
 /// How many of its own widths the typical body of a crowd may cover in one part of a step.
 constexpr double longest_travel = 3;
 
@@ -35,7 +39,8 @@ Demand demand_of(const StepContext& context, Index i) {
                   status.bulk ? status.refinement : std::uint8_t{0},
                   status.calm,
                   status.fresh,
-                  static_cast<float>(body.size)};
+                  static_cast<float>(body.size),
+                  status.landing};
     const double time = duration / longest_fall, fall = time * time / body.size;
     if (const double square = length_squared(state.free_acceleration(i)) * fall * fall; square > 1)
         demand.for_size = whole(std::sqrt(std::sqrt(square)));
@@ -47,6 +52,12 @@ Demand demand_of(const StepContext& context, Index i) {
     }
     if (context.forcing.varies(i))
         demand.for_forces = whole(context.forcing.rates[i] * duration / longest_force_turn);
+    if (status.landing > 0 && !body.round()) {
+        const Kinetics& k = state.kinetics[i];
+        if (length(k.velocity) * duration > longest_solid_travel * body.size ||
+            length(k.spin) * duration > longest_turn)
+            demand.for_speed = std::max(demand.for_speed, landing_intervals);
+    }
     return demand;
 }
 
