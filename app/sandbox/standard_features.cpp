@@ -20,6 +20,7 @@ void add_features(Sandbox& sandbox) {
     add_force_tool(sandbox);
 
     add_bodies_panel(sandbox);
+    add_pieces_section(sandbox);
     add_solids_panel(sandbox);
     add_world_panel(sandbox);
     add_lab_panel(sandbox);

@@ -95,7 +95,6 @@ Bake::Bake(const Tape& tape, const Aabb& clip, Progress& progress) {
     FittedMesh coarse = simplifier.mesh();
     FeatureHulls hulls;
     features = formula_features(*implicit, coarse, tolerance, hulls);
-    beads = find_beads(*implicit, features, tolerance);
     outline = std::move(coarse.mesh.vertices);
     if (features.sheets.empty())
         tolerance = 0;
@@ -104,6 +103,7 @@ Bake::Bake(const Tape& tape, const Aabb& clip, Progress& progress) {
         form = turned_form(*implicit, full, volume);
     else if (warning.empty() && convex)
         form = faceted_form(*implicit, full.mesh, outline, volume);
+    beads = form && form->ring ? ring_beads(form->convex) : find_beads(*implicit, features, tolerance);
 }
 
 Bake::Bake(TriangleMesh mesh) {

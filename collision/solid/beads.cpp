@@ -81,22 +81,6 @@ std::optional<Arc> arc_at(const Implicit& implicit, const std::vector<Beads::Bea
     return std::nullopt;
 }
 
-std::optional<Beads::Hoop> hoop_of(const std::vector<Beads::Bead>& beads) {
-    const Beads::Bead& first = beads.front();
-    if (!first.arc || length(first.arc->bend) * first.radius < 1e-3)
-        return std::nullopt;
-    const double radius = 1 / length(first.arc->bend);
-    const Vec3 outward = -radius * first.arc->bend;
-    const Beads::Hoop hoop{
-        first.centre - radius * outward, {outward, first.arc->tangent, cross(outward, first.arc->tangent)}, radius};
-    const bool all_on_it = std::ranges::all_of(beads, [&](const Beads::Bead& bead) {
-        const Vec3 at = (bead.centre - hoop.centre) * hoop.axes;
-        return bead.arc &&
-               std::hypot(std::hypot(at.x, at.y) - radius, at.z, bead.radius - first.radius) < exactness * first.radius;
-    });
-    return all_on_it ? std::optional{hoop} : std::nullopt;
-}
-
 std::vector<Beads::Bead> beads_round(const Beads::Hoop& hoop, double radius) {
     std::vector<Beads::Bead> beads(static_cast<std::size_t>(std::ceil(pi * hoop.radius / (least_spacing * radius))));
     for (std::size_t k = 0; k < beads.size(); ++k) {
@@ -117,6 +101,15 @@ SphereTree tree_of(const Beads& string) {
 }
 
 } // namespace
+
+Beads ring_beads(const convex::Convex& hull) {
+    const Mat3 axes = mat3_cast(hull.pose.orientation);
+    Beads string{.pad = 0.05 * hull.rounding,
+                 .hoop = Beads::Hoop{hull.pose.position, {axes[2], axes[0], axes[1]}, hull.frustum.radii[0]}};
+    string.beads = beads_round(*string.hoop, hull.rounding);
+    string.tree = tree_of(string);
+    return string;
+}
 
 std::optional<Beads> find_beads(const Implicit& implicit, const Features& features, double tolerance) {
     if (!features.creases.empty() || !features.tips.empty() || features.sheets.size() != features.faces.size())
@@ -144,9 +137,6 @@ std::optional<Beads> find_beads(const Implicit& implicit, const Features& featur
     link(string.beads);
     for (Beads::Bead& bead : string.beads)
         bead.arc = arc_at(implicit, string.beads, bead);
-    string.hoop = hoop_of(string.beads);
-    if (string.hoop)
-        string.beads = beads_round(*string.hoop, thickest.radius);
     string.tree = tree_of(string);
     return string;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collision/shapes/convex.h"
 #include "collision/solid/arc.h"
 #include "collision/solid/sphere_tree.h"
 
@@ -26,6 +27,9 @@ struct Beads {
     SphereTree tree; ///< With a bead, padded, in each leaf.
     std::optional<Hoop> hoop;
 };
+
+/// Of a solid that has been recognised as a ring with this hull.
+Beads ring_beads(const convex::Convex& hull);
 
 /// Nothing unless the whole surface is of that kind. `tolerance` is that of the features' triangles.
 std::optional<Beads> find_beads(const Implicit& implicit, const Features& features, double tolerance);

@@ -11,7 +11,7 @@ namespace {
 constexpr double fastest_catch = 1.5;
 /// A heap with joints takes shorter intervals for a fast body instead.
 constexpr double fastest_tethered_catch = 12;
-/// So does one that is landing, up to a point.
+/// One that is landing catches convex bodies up to this.
 constexpr double fastest_landing_catch = 4;
 /// In one step a body is moved away from at most this many others that it overlaps deeply, which bounds the cost of a
 /// crowd created in one spot. The rest are counted, and have their turn later.
@@ -106,7 +106,8 @@ private:
     bool tethered() const { return is_jointed(traits_a()) || is_jointed(traits_b()); }
     bool landing() const { return state_.status[pair_.a].landing > 0 || state_.status[pair_.b].landing > 0; }
     double fastest_caught() const {
-        return tethered() ? fastest_tethered_catch : (landing() ? fastest_landing_catch : fastest_catch);
+        return tethered() ? fastest_tethered_catch
+                          : (landing() && both_convex(traits_a(), traits_b()) ? fastest_landing_catch : fastest_catch);
     }
     bool solvable(Index body) const { return context_.in_round(body) || !state_.traits[body].dynamic(); }
 

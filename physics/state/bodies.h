@@ -104,8 +104,8 @@ struct Status {
     /// Steps for which it counts as part of a heap that is landing, and is caught by the wide solver at any ordinary
     /// speed.
     std::uint8_t landing = 0;
-    /// A bit for each recent step, the lowest for this one, in which it and another dynamic body, neither of them a
-    /// ball, lost energy in an impact.
+    /// A bit for each recent step, the lowest for this one, in which it and another dynamic body, both convex and
+    /// neither a ball, lost energy in an impact.
     std::uint8_t jostled = 0;
     bool drowsy = false; ///< It would sleep if its whole island would.
     /// The direct solver last had it just before or after an impact. Its contacts' forces may then be jolts, taken at

@@ -1,5 +1,5 @@
 #include "collision/base/random.h"
-#include "tests/support/bodies.h"
+#include "tests/support/loads.h"
 
 #include <carom/solid.h>
 #include <doctest/doctest.h>
@@ -184,4 +184,33 @@ TEST_CASE("a heap of every convex shape settles with no deep overlap") {
     for (std::size_t i = 6; i < bodies.size(); ++i)
         for (std::size_t j = 0; j < i; ++j)
             CHECK(!table.nearest({*bodies[i].shape, rig[i].pose()}, {*bodies[j].shape, rig[j].pose()}, -1e-3));
+}
+
+TEST_CASE("a load of bricks, cylinders and rocks is poured into a bin without passing through itself") {
+    std::vector<ShapePtr> shapes = rocks();
+    shapes.resize(1);
+    shapes.insert(shapes.end(), {std::make_shared<Box>(Vec3{0.36, 0.16, 0.24}), std::make_shared<Cylinder>(0.15, 0.2)});
+    Rig one(poured(shapes, 4), sleepless), two(poured(shapes, 4), sleepless);
+    two.set_threads(2);
+    const double start = one.energy();
+    double deepest = 0, most = start;
+    for (int look = 0; look < 30; ++look) {
+        deepest = std::max(deepest, deepest_contact(one.run(0.1)));
+        most = std::max(most, one.energy());
+    }
+    CHECK(deepest < 0.05);
+    CHECK(deepest_contact(one) < 0.002);
+    CHECK(most < start * (1 + 1e-6));
+    CHECK(two.run(3).states() == one.states());
+}
+
+TEST_CASE("a ring wobbles on a plane and keeps its energy") {
+    const ShapePtr ring = make_formula_solid("torus(0.3, 0.02)", {Vec3{-0.4}, Vec3{0.4}});
+    const Vec3 spoke{std::cos(0.4), -std::sin(0.4), 0};
+    Rig rig({ground().rough(1), Body{ring, {0, 0.02 - 0.3 * spoke.y, 0}}
+                                    .turned(from_rotation_vector({0, 0, -0.4}))
+                                    .spinning(15.0 * (0.3 * spoke - Vec3{0, 0.02, 0}))
+                                    .rough(1)});
+    const double start = rig.energy();
+    CHECK(std::abs(rig.run(3).energy() / start - 1) < 1e-3);
 }

@@ -12,8 +12,8 @@ std::vector<SceneBody> selected_bodies(const Sandbox& sandbox);
 /// Sends one edit that makes `change` to each selected body.
 void edit_selection(Sandbox& sandbox, const std::function<void(SceneBody&)>& change);
 
-/// The body enlarged along its own axes, with its mass following. Only a box can stretch; the other shapes take the
-/// factor that differs most from 1.
+/// The body enlarged along its own axes, with its mass following. A box can stretch every way, and a cylinder, cone or
+/// capsule along its axis. The other shapes take the factor that differs most from 1.
 SceneBody resized(SceneBody body, const Vec3& factor);
 
 /// Follows one drag, to send only the coordinates that it has changed. The others keep their values at the start.

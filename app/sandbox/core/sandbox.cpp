@@ -75,8 +75,9 @@ void Sandbox::apply(Command command, std::function<void(const std::vector<std::s
     send(std::move(command), gesture, key, std::move(then));
 }
 
-void Sandbox::apply_in_gesture(Command command, std::uint64_t gesture) {
-    send(std::move(command), gesture, no_key, {});
+void Sandbox::apply_in_gesture(Command command, std::uint64_t gesture,
+                               std::function<void(const std::vector<std::string>&)> then) {
+    send(std::move(command), gesture, no_key, std::move(then));
 }
 
 void Sandbox::send(Command command, std::uint64_t gesture, std::uint64_t key,

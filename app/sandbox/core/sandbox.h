@@ -66,7 +66,8 @@ public:
     /// `then` gets the names that new bodies, joints or tracks were given.
     void apply(Command command, std::function<void(const std::vector<std::string>&)> then = {});
     /// For edits that are to be undone as one across presses and keys; take the number from new_gesture().
-    void apply_in_gesture(Command command, std::uint64_t gesture);
+    void apply_in_gesture(Command command, std::uint64_t gesture,
+                          std::function<void(const std::vector<std::string>&)> then = {});
     std::uint64_t new_gesture() { return ++last_gesture_; }
     /// Adds the bodies and selects them.
     void add_bodies(AddBodies addition);

@@ -8,6 +8,7 @@ namespace carom::inline sandbox {
 inline constexpr ui::NumberFormat time_scale_format{"×", 0.01, 0.001, 100};
 
 void add_bodies_panel(Sandbox& sandbox);
+void add_pieces_section(Sandbox& sandbox);
 void add_world_panel(Sandbox& sandbox);
 void add_view_panel(Sandbox& sandbox);
 

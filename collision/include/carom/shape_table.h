@@ -29,7 +29,7 @@ struct Placed {
 /// The exact tests for one pair of shape kinds. They keep no state and are called from many threads.
 struct PairTests {
     /// Appends the points with a separation of at most `margin` that can hold the shapes apart: one for a point
-    /// contact, two for a line, three or four for a face, and that many again for each further patch of a concave
+    /// contact, two for a line, three to five for a face, and that many again for each further patch of a concave
     /// pair. The points of a patch are consecutive, and the nearest point of all is among them.
     void (*contacts)(const Placed& a, const Placed& b, double margin, std::vector<Contact>& out) = nullptr;
     /// The point of least separation, or nothing if that is over `limit`. When null, `contacts` stands in.

@@ -184,18 +184,4 @@ std::optional<std::vector<ContactPoint>> search_beads(const PlacedModel& a, cons
     return contacts;
 }
 
-std::optional<ContactPoint> hoop_contact(const PlacedModel& body, const Vec3& point, const Vec3& normal,
-                                         const Query& query) {
-    if (!body.model.beads || !body.model.beads->hoop)
-        return std::nullopt;
-    const Beads::Hoop& hoop = *body.model.beads->hoop;
-    const Vec3 axis = body.frame.direction(hoop.axes[2]), uphill = normal - dot(normal, axis) * axis;
-    const double sine = length(uphill), radius = body.frame.scale * hoop.radius;
-    if (sine < 1.5 * most_lean || query.is_level(sine / radius))
-        return std::nullopt;
-    const Vec3 lowest = body.frame.point(hoop.centre) - radius / sine * uphill -
-                        body.frame.scale * body.model.beads->beads[0].radius * normal;
-    return ContactPoint{lowest, -normal, dot(lowest - point, normal)};
-}
-
 } // namespace carom::solids

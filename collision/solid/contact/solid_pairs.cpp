@@ -1,5 +1,6 @@
 #include "collision/solid/contact/solid_pairs.h"
 
+#include "collision/shapes/manifold.h"
 #include "collision/solid/bake.h"
 #include "collision/solid/contact/bead_search.h"
 #include "collision/solid/contact/box_model.h"
@@ -62,12 +63,23 @@ std::vector<ContactPoint> sphere_contacts(const Pair& pair) {
     return contacts;
 }
 
+/// A plane meets a solid where it meets the solid's hull, which for a ring is a rounded disc.
+std::vector<ContactPoint> hull_contacts(const convex::Convex& hull, const convex::HalfSpace& plane, double margin) {
+    thread_local std::vector<Contact> found;
+    found.clear();
+    contacts_between(convex::Core(hull, {}, Vec3{0}), plane, margin, hull.half_thickness(), found);
+    std::vector<ContactPoint> contacts;
+    for (const Contact& contact : found)
+        contacts.push_back(
+            {contact.point + 0.5 * contact.separation * contact.normal, plane.normal, contact.separation});
+    return contacts;
+}
+
 std::vector<ContactPoint> half_space_contacts(const Pair& pair, const Vec3& point, const Vec3& normal) {
     if (dot(pair.solid.centre() - point, normal) > pair.solid.reach() + pair.query.margin)
         return {};
-    if (const auto contact = hoop_contact(pair.solid, point, normal, pair.query))
-        return contact->separation <= pair.query.margin ? std::vector{contact->reversed()}
-                                                        : std::vector<ContactPoint>{};
+    if (const auto& form = static_cast<const Bake&>(pair.solid.model).form)
+        return hull_contacts(form->convex, {point, normal}, pair.query.margin);
     std::vector<ContactPoint> contacts = search_plane(point, normal, pair.solid, pair.query, pair.nearest_only);
     for (ContactPoint& contact : contacts)
         contact = contact.reversed();

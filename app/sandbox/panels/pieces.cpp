@@ -1,0 +1,150 @@
+// The inspector's part on compounds: joining bodies into one, changing its pieces, and parting them again.
+
+#include "app/sandbox/core/editing.h"
+#include "app/sandbox/panels/panels.h"
+#include "app/ui/widgets.h"
+#include "scenes/document/checks.h"
+#include "scenes/document/references.h"
+#include "scenes/document/words.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace carom::inline sandbox {
+namespace {
+
+/// The density that gives a body its mass.
+double true_density(const SceneBody& body) {
+    const VolumeProperties own = make_shape(body.shape, body.density)->volume_properties();
+    return body.mass && own.volume > 0 ? *body.mass / (own.volume * own.density) : body.density;
+}
+
+Vec3 centre_of_mass(const SceneBody& body) {
+    return body.state.pose().to_world(make_shape(body.shape, body.density)->volume_properties().centre);
+}
+
+/// Each piece as a body, where it is and as it moves.
+std::vector<SceneBody> parted(const SceneBody& whole) {
+    if (!whole.shape.pieces)
+        return {whole};
+    const Vec3 centre = centre_of_mass(whole);
+    const double heavier = true_density(whole) / whole.density;
+    std::vector<SceneBody> bodies;
+    for (const ShapePiece& piece : *whole.shape.pieces) {
+        SceneBody& body = bodies.emplace_back(whole);
+        body.shape = piece.shape;
+        body.shape.scale *= whole.shape.scale;
+        body.state.position = whole.state.pose().to_world(whole.shape.scale * piece.pose.position);
+        body.state.orientation = whole.state.orientation * piece.pose.orientation;
+        body.density = heavier * piece.density.value_or(whole.density);
+        body.mass.reset();
+        body.colour = piece.colour.value_or(colour_of(whole));
+        body.label = {};
+        body.state.velocity += cross(whole.state.spin, centre_of_mass(body) - centre);
+    }
+    return bodies;
+}
+
+/// It has the first body's name, frame, surface and motion. Each piece keeps its own mass and colour.
+SceneBody joined(const std::vector<SceneBody>& bodies) {
+    SceneBody whole = bodies.front();
+    whole.density = true_density(whole);
+    whole.mass.reset();
+    std::vector<ShapePiece> pieces;
+    for (const SceneBody& each : bodies)
+        for (const SceneBody& body : parted(each)) {
+            ShapePiece& piece =
+                pieces.emplace_back(ShapePiece{body.shape, whole.state.pose().to_local(body.state.pose())});
+            piece.pose.position = tidied(piece.pose.position);
+            if (const double density = true_density(body); density != whole.density)
+                piece.density = density;
+            if (colour_of(body) != colour_of(whole))
+                piece.colour = colour_of(body);
+        }
+    whole.shape = compound_shape(std::move(pieces));
+    return whole;
+}
+
+void replace_selection(Sandbox& sandbox, std::vector<SceneBody> bodies) {
+    // Whatever would be refused is refused before anything is removed.
+    for (const SceneBody& body : bodies)
+        check(body);
+    RemoveBodies removal;
+    for (const SceneBody& body : selected_bodies(sandbox))
+        removal.names.push_back(body.name);
+    const std::uint64_t gesture = sandbox.new_gesture();
+    sandbox.apply_in_gesture(std::move(removal), gesture);
+    sandbox.apply_in_gesture(AddBodies{std::move(bodies)}, gesture,
+                             [&sandbox](const std::vector<std::string>& names) { sandbox.selection.set(names); });
+}
+
+/// A button that replaces the selected bodies, unless something would be lost with them.
+bool replacing_button(Sandbox& sandbox, const char* name) {
+    if (!ui::button(name, ui::icon::layers, ui::Look::plain, -1))
+        return false;
+    const bool attached =
+        is_attached(*sandbox.frame().setup, [&](const std::string& body) { return sandbox.selection.contains(body); });
+    if (attached)
+        sandbox.shell.messages.info("Remove the joints, pairs and tracks of the selected bodies first");
+    return !attached;
+}
+
+/// Returns whether it has changed.
+bool edit_piece(ShapePiece& piece, const SceneBody& body, double step) {
+    ShapeSpec& shape = piece.shape;
+    const ui::NumberFormat length{"m", step / 2, 1e-6, 1e6};
+    bool changed = has_radius(shape.form) && ui::number_field("Radius##piece", shape.radius, length);
+    changed |= has_height(shape.form) && ui::number_field("Height##piece", shape.height, length);
+    changed |= shape.form == ShapeForm::box && ui::vector_field("Size##piece", shape.size, length);
+    changed |= shape.solid && ui::number_field("Scale##piece", shape.scale, {"×", shape.scale / 200, 1e-9, 1e9});
+    changed |= ui::vector_field("Place", piece.pose.position, {"m", step});
+    if (Vec3 degrees = to_degrees(piece.pose.orientation); ui::vector_field("Turn", degrees, {"°", 0.5})) {
+        piece.pose.orientation = from_degrees(degrees);
+        changed = true;
+    }
+    if (double density = piece.density.value_or(body.density);
+        ui::number_field("Density##piece", density, {"kg/m³", 5, 1e-6, 1e18})) {
+        piece.density = density;
+        changed = true;
+    }
+    if (Vec3 colour = piece.colour.value_or(colour_of(body)); ui::colour_field("Colour##piece", colour)) {
+        piece.colour = colour;
+        changed = true;
+    }
+    return changed;
+}
+
+void draw_pieces(Sandbox& sandbox, const SceneBody& body, int& chosen) {
+    const std::vector<ShapePiece>& pieces = *body.shape.pieces;
+    std::vector<std::string> names;
+    for (const ShapePiece& piece : pieces)
+        names.push_back(fmt::format("{}: {}", names.size() + 1, word_for(piece.shape.form)));
+    chosen = std::min(chosen, static_cast<int>(pieces.size()) - 1);
+    ui::choice_field("Piece", chosen, names);
+    if (ShapePiece piece = pieces[chosen]; edit_piece(piece, body, sandbox.view.camera.distance / 1000)) {
+        std::vector<ShapePiece> changed = pieces;
+        changed[chosen] = piece;
+        edit_selection(sandbox, [&](SceneBody& own) { own.shape.pieces = compound_shape(changed).pieces; });
+    }
+    if (replacing_button(sandbox, "Split into its pieces"))
+        replace_selection(sandbox, parted(body));
+}
+
+} // namespace
+
+void add_pieces_section(Sandbox& sandbox) {
+    sandbox.features.inspector_sections.emplace_back([chosen = 0](Sandbox& own) mutable {
+        const std::vector<std::size_t> selected = own.selected();
+        const auto is_plane = [&](std::size_t k) { return (*own.frame().bodies)[k].shape->kind() == ShapeKind::plane; };
+        if (selected.size() > 1) {
+            if (std::ranges::none_of(selected, is_plane) && replacing_button(own, "Join into one body"))
+                replace_selection(own, {joined(selected_bodies(own))});
+        } else if (const SceneBody body = own.frame().body(selected.front());
+                   body.shape.pieces && ui::section("Pieces")) {
+            draw_pieces(own, body, chosen);
+        }
+    });
+}
+
+} // namespace carom::inline sandbox
