@@ -122,7 +122,7 @@ private:
     bool hold_balls() {
         const Ball &a = context_.balls[pair_.a], &b = context_.balls[pair_.b];
         const float size = std::min(a.radius, b.radius), duration = static_cast<float>(duration_);
-        if (size == 0 || !a.bulk || !b.bulk)
+        if (size == 0 || !a.bulk || !b.bulk || !context_.in_round(pair_.a) || !context_.in_round(pair_.b))
             return false;
         const Vec3f offset{b.centre - a.centre}, velocity = b.velocity - a.velocity;
         const float distance = length(offset), separation = distance - a.radius - b.radius,
