@@ -5,6 +5,7 @@
 #include "app/report/assembly_html.h"
 #include "collision/base/parallel.h"
 #include "collision/disassembly/analyse.h"
+#include "collision/planning/planner.h"
 #include "render/interference/gl_interference_camera.h"
 #include "scenes/assembly/assembly_document.h"
 #include "scenes/io/output_file.h"
@@ -27,6 +28,7 @@ struct AssemblySettings {
     double deeper_than = 0;
     bool accept_suggested = false, check = false;
     int thread_count = 0;
+    double search_effort = 1;
     OutputOptions output;
 };
 
@@ -62,12 +64,15 @@ AssemblyAnalysis analyse(const AssemblySettings& settings, AssemblyDocument& doc
                          Progress& progress) {
     const bool draws = has_opengl && document.options.method != InterferenceMethod::geometric;
     const std::unique_ptr<InterferenceCamera> camera = draws ? make_gl_interference_camera() : nullptr;
-    AssemblyAnalysis analysis = analyse_assembly(document.parts, document.options, camera.get(), progress);
-    if (!settings.accept_suggested || analysis.suggested_fastenings.empty())
-        return analysis;
-    for (const Fastening& fastening : analysis.suggested_fastenings)
-        document.options.fastenings.push_back(fastening);
-    return analyse_assembly(document.parts, document.options, camera.get(), progress);
+    if (settings.accept_suggested) {
+        AssemblyAnalysis first = analyse_assembly(document.parts, document.options, camera.get(), progress);
+        if (first.suggested_fastenings.empty() && first.stuck.empty())
+            return first;
+        for (const Fastening& fastening : first.suggested_fastenings)
+            document.options.fastenings.push_back(fastening);
+    }
+    planning::Planner planner{document.parts, document.options, settings.search_effort};
+    return analyse_assembly(document.parts, document.options, camera.get(), progress, &planner);
 }
 
 void write_report(OutputFile& output, const AssemblySettings& settings, const AssemblyReport& report, bool has_opengl,
@@ -135,6 +140,8 @@ std::vector<Option> assembly_options(AssemblySettings& settings) {
          .required = true},
         {"--tolerance", &settings.tolerance, "Overlaps and gaps up to this count as touching (default: from the parts)",
          "LENGTH"},
+        {"--search-effort", &settings.search_effort,
+         "Multiplies the work of the search for paths; 0 tries straight pulls only (default: 1)", "FACTOR"},
         {"--accept-suggested", &settings.accept_suggested, "Declare every thread and press fit that is suggested"},
         save_option(settings.save, "Save the sources and these choices as a scene file"),
         {"--check", &settings.check,
@@ -182,6 +189,8 @@ Subcommand assembly_subcommand() {
             .run = [settings](Console& console) {
                 if (settings->thread_count < 0)
                     throw Error{"--threads cannot be negative"};
+                if (!(settings->search_effort >= 0 && settings->search_effort <= 1000))
+                    throw Error{"--search-effort must be from 0 to 1000"};
                 ExitStatus status = ExitStatus::done;
                 ThreadPool{settings->thread_count}.run([&] { status = run_assembly(*settings, console); });
                 return status;

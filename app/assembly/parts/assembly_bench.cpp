@@ -22,6 +22,7 @@ namespace carom::inline assembly {
 namespace {
 
 constexpr const char* analysis_job = "Analysing the assembly";
+constexpr const char* search_job = "Freeing the stuck parts";
 constexpr double parts_width = 220, least_panel_width = 340, least_view_width = 300, panel_padding = 12;
 constexpr double widest_small_matrix = 440, steps_per_second = 1.1;
 
@@ -40,7 +41,10 @@ public:
             shell_.messages.info(warnings.size() == 1 ? warnings[0]
                                                       : counted(warnings.size(), "warning") + ": see Findings.");
     }
-    ~AssemblyBench() override { shell_.jobs.cancel(analysis_job); }
+    ~AssemblyBench() override {
+        shell_.jobs.cancel(analysis_job);
+        shell_.jobs.cancel(search_job);
+    }
 
     void frame(Rect area) override {
         const int hovered_before = std::exchange(state_.hovered, -1);
@@ -189,10 +193,20 @@ private:
         requested_ = state_.options;
         if (up_to_date())
             return shell_.jobs.cancel(analysis_job);
+        shell_.jobs.cancel(search_job);
+        start_analysis(false);
+    }
+
+    /// The matrices and the straight pulls are shown first, and stay if the search for paths is cancelled.
+    void start_analysis(bool with_paths) {
         shell_.jobs.start(
-            analysis_job, [this, &gl = gl_, loaded = state_.loaded, options = state_.options](Progress& progress) {
-                return [this, fresh = std::make_shared<const AnalysedAssembly>(loaded, options, gl, progress)] {
+            with_paths ? search_job : analysis_job,
+            [this, &gl = gl_, loaded = state_.loaded, options = state_.options, with_paths](Progress& progress) {
+                return [this, with_paths,
+                        fresh = std::make_shared<const AnalysedAssembly>(loaded, options, with_paths, gl, progress)] {
                     state_.take(fresh);
+                    if (!with_paths && up_to_date() && fresh->awaits_paths())
+                        start_analysis(true);
                 };
             });
     }
@@ -286,6 +300,9 @@ private:
             ui::button(state_.analysed ? "Out of date: analyse again" : "Analyse", ui::icon::play, ui::Look::primary,
                        -1))
             analyse();
+        if (up_to_date() && state_.analysed->awaits_paths() && !shell_.jobs.running(search_job) &&
+            ui::button("Search for paths", ui::icon::play, ui::Look::primary, -1))
+            start_analysis(true);
         if (tab_ == choices)
             choices_tab(state_, new_direction_);
         else if (!state_.analysed)

@@ -6,6 +6,7 @@
 #include "app/report/part_colours.h"
 #include "collision/base/parallel.h"
 #include "collision/disassembly/analyse.h"
+#include "collision/planning/planner.h"
 #include "render/interference/gl_interference_camera.h"
 #include "scenes/io/output_file.h"
 #include "scenes/io/paths.h"
@@ -18,10 +19,19 @@
 namespace carom::inline assembly {
 namespace {
 
-AssemblyReport analyse(const LoadedAssembly& loaded, const AssemblyOptions& options, WorkerGl& gl, Progress& progress) {
+AssemblyReport analyse(const LoadedAssembly& loaded, const AssemblyOptions& options, bool with_paths, WorkerGl& gl,
+                       Progress& progress) {
     AssemblyDocument outline = loaded.outline();
     AssemblyReport report{
         outline.title, {std::move(outline.parts), std::move(outline.origins), std::move(outline.warnings)}, options};
+    if (with_paths) {
+        // The search may be long, so it leaves OpenGL to the other jobs. The entries are the same without it.
+        AssemblyOptions plain = options;
+        plain.method = InterferenceMethod::geometric;
+        planning::Planner planner{loaded.document.parts, options};
+        report.analysis = analyse_assembly(loaded.document.parts, plain, nullptr, progress, &planner);
+        return report;
+    }
     gl.use([&](bool has_opengl) {
         const bool draws = has_opengl && options.method != InterferenceMethod::geometric;
         const auto camera = draws ? make_gl_interference_camera() : nullptr;
@@ -94,12 +104,17 @@ std::shared_ptr<const LoadedAssembly> load_assembly(AssemblyDocument document, P
 }
 
 AnalysedAssembly::AnalysedAssembly(std::shared_ptr<const LoadedAssembly> assembly, const AssemblyOptions& options,
-                                   WorkerGl& gl, Progress& progress)
-    : loaded(std::move(assembly)), report(analyse(*loaded, options, gl, progress)),
+                                   bool with_paths, WorkerGl& gl, Progress& progress)
+    : loaded(std::move(assembly)), report(analyse(*loaded, options, with_paths, gl, progress)),
       probe(loaded->document.parts, report.analysis), explosion(loaded->document.parts, report.analysis.sequence),
       spread(loaded->trees.size(), Vec3{0}) {
     for (const StuckGroup& group : report.analysis.stuck)
         spread_out(*loaded, group, spread);
+}
+
+bool AnalysedAssembly::awaits_paths() const {
+    return planning::Planner{loaded->document.parts, report.options}.searches() &&
+           std::ranges::count(report.analysis.stuck, StuckReason::not_searched, &StuckGroup::reason) > 0;
 }
 
 void AnalysedAssembly::write_report(const std::string& path, const OverlapListing& listing,

@@ -31,9 +31,12 @@ std::shared_ptr<const LoadedAssembly> load_assembly(AssemblyDocument document, P
 
 /// One analysis of those parts, which nothing changes either.
 struct AnalysedAssembly {
-    /// Throws Error.
-    AnalysedAssembly(std::shared_ptr<const LoadedAssembly> assembly, const AssemblyOptions& options, WorkerGl& gl,
-                     Progress& progress);
+    /// Without `with_paths` it tries only straight pulls, which is quick. Throws Error.
+    AnalysedAssembly(std::shared_ptr<const LoadedAssembly> assembly, const AssemblyOptions& options, bool with_paths,
+                     WorkerGl& gl, Progress& progress);
+
+    /// Whether some parts are stuck that a search for paths might free.
+    bool awaits_paths() const;
 
     /// Writes HTML, JSON, CSV, text, glTF or video, as the file's name says. Throws Error.
     void write_report(const std::string& path, const OverlapListing& listing, const Comparison* comparison,
