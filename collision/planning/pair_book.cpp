@@ -58,8 +58,12 @@ std::uint64_t keyed(std::uint64_t key, const Pose& pose, double radius, double s
 }
 
 PairBook::PairBook(std::span<const Part> parts, const AssemblyAnalysis& analysis)
-    : parts_(parts), tolerance_(analysis.tolerance), overlaps_(analysis.overlaps),
-      suggested_(analysis.suggested_fastenings) {}
+    : parts_(parts), tolerance_(analysis.tolerance), overlaps_(parts.size()),
+      suggested_(analysis.suggested_fastenings) {
+    for (const Overlap& overlap : analysis.overlaps)
+        for (const int part : {overlap.first, overlap.second})
+            overlaps_[part].push_back(overlap);
+}
 
 const Piece& PairBook::piece(const Unit& unit) {
     return pieces_.try_emplace(unit, parts_, unit).first->second;
@@ -67,9 +71,10 @@ const Piece& PairBook::piece(const Unit& unit) {
 
 double PairBook::listed_depth(const Piece& a, const Piece& b, bool excused_too) const {
     double deepest = 0;
-    for (const Overlap& overlap : overlaps_)
-        if ((excused_too || !overlap.excused()) && spans_pair(a, b, overlap.first, overlap.second))
-            deepest = std::max(deepest, overlap.depth);
+    for (const int part : a.parts)
+        for (const Overlap& overlap : overlaps_[part])
+            if ((excused_too || !overlap.excused()) && spans_pair(a, b, overlap.first, overlap.second))
+                deepest = std::max(deepest, overlap.depth);
     return deepest;
 }
 

@@ -52,7 +52,7 @@ private:
 
     std::span<const Part> parts_;
     double tolerance_;
-    std::vector<Overlap> overlaps_;
+    std::vector<std::vector<Overlap>> overlaps_; ///< Of each part.
     std::vector<Fastening> suggested_;
     std::map<Unit, Piece> pieces_;
     std::map<PieceKey, Allowance> allowances_;

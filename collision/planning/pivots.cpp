@@ -226,7 +226,7 @@ std::optional<Pivot> thread_about(const Piece& piece, const SurfacePoints& point
     if (flanks.empty())
         return std::nullopt;
     centre_on(flanks, pivot);
-    for (const double widest : {0.6, 0.6, 1.5, 1.5, 4.0, 4.0, 12.0, 12.0, 30.0}) {
+    for (const double widest : {0.6, 0.6, 1.5, 1.5, 4.0, 4.0, 12.0, 12.0, 30.0, 80.0, 200.0}) {
         Pivot wider = pivot;
         // A short thread has nowhere to land after a long turn.
         if (align(piece, flanks, widest, true, tolerance, wider) > 0.25 || widest < 1)

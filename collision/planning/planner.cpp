@@ -15,6 +15,8 @@ namespace {
 constexpr double full_search = 70;
 /// What is left for a group once searches that found nothing have used that up, and what a group with a clash gets.
 constexpr double brief_search = 1, search_past_a_clash = 0.15;
+/// After so many of those have failed, groups with a clash get none.
+constexpr int most_clashes_searched = 6;
 /// More pieces than this are not all moved in one search, but each with its nearest neighbours.
 constexpr int most_movers = 12, neighbours_moved = 5;
 
@@ -66,17 +68,22 @@ private:
         if (tangle_.size() <= most_movers)
             return stops({movers_, moves}, share);
         return std::ranges::any_of(movers_, [&](int piece) {
-            std::vector<int> near = movers_;
-            std::ranges::stable_sort(near, {}, [&](int other) {
-                return tangle_.pieces[other]
-                    ->distance(tangle_.poses[other].to_local(tangle_.poses[piece].position))
-                    .value;
-            });
-            std::erase(near, piece);
-            near.resize(neighbours_moved);
-            near.push_back(piece);
-            return stops({near, moves}, each(share));
+            return !effort_.exhausted() && stops({with_neighbours(piece), moves}, each(share));
         });
+    }
+
+    std::vector<int> with_neighbours(int piece) const {
+        std::vector<std::pair<double, int>> others;
+        for (const int other : movers_)
+            if (other != piece)
+                others.emplace_back(
+                    tangle_.pieces[other]->distance(tangle_.poses[other].to_local(tangle_.poses[piece].position)).value,
+                    other);
+        std::ranges::sort(others);
+        std::vector<int> near{piece};
+        for (const auto& [distance, other] : std::span{others}.first(neighbours_moved))
+            near.push_back(other);
+        return near;
     }
 
     bool each_freely(double share) {
@@ -126,6 +133,7 @@ Bonds bonds_of(const Tangle& tangle, PairBook& book, Effort& effort) {
     Bonds bonds;
     DisjointSets bound(tangle.pieces.size());
     int sets = tangle.size();
+    double in_vain = 0;
     const auto bind_where = [&](const auto& is_bound) {
         for (int a = 0; a < tangle.size(); ++a)
             for (int b = 0; b < a; ++b)
@@ -137,7 +145,10 @@ Bonds bonds_of(const Tangle& tangle, PairBook& book, Effort& effort) {
     bind_where([&](const Placed& a, const Placed& b) {
         if (!book.held(a, b))
             return false;
-        const bool threaded = book.threaded(a.piece, b.piece, effort);
+        const double before = effort.spent();
+        const bool threaded =
+            in_vain < 3 * search_past_a_clash * work_second && book.threaded(a.piece, b.piece, effort);
+        in_vain += threaded ? 0 : effort.spent() - before;
         (threaded ? bonds.screwed : bonds.clash) = true;
         return !threaded;
     });
@@ -206,9 +217,11 @@ PathAnswer Planner::split(const PathQuery& query, Progress& progress) {
     Effort whole{std::max(full_search * unit - wasted_, brief_search * unit), progress};
     const Bonds bonds = bonds_of(tangle, *book_, whole);
     std::optional<WayOut> way;
-    if (!bonds.all_bound) {
-        Effort effort{bonds.clash && !bonds.screwed ? search_past_a_clash * unit : infinity, whole};
+    const bool hopeless = bonds.clash && !bonds.screwed;
+    if (!bonds.all_bound && !(hopeless && clashes_searched_ >= most_clashes_searched)) {
+        Effort effort{hopeless ? search_past_a_clash * unit : infinity, whole};
         way = Attempts{tangle, *book_, effort}.run(!bonds.clash);
+        clashes_searched_ += hopeless && !way ? 1 : 0;
     }
     if (!way) {
         wasted_ += whole.spent();

@@ -26,6 +26,7 @@ private:
     std::span<const Part> parts_;
     double effort_;
     double wasted_ = 0; ///< The work of searches that found nothing.
+    int clashes_searched_ = 0;
     std::unique_ptr<PairBook> book_;
 };
 
