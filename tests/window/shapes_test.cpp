@@ -38,7 +38,7 @@ TEST_CASE("the inspector sets a cylinder's radius and height") {
     CHECK((*user.frame().bodies)[0].mass.mass == Approx(1000 * pi * 0.04 * 3));
 }
 
-TEST_CASE("bodies are joined into one, edited piece by piece, and split again") {
+TEST_CASE("glued bodies are edited piece by piece, and split again") {
     Driver user;
     user.load(
         "[[body]]\nname = 'head'\nshape = 'box'\nsize = [1, 1, 1]\nmass = 8\nrotation = [0, 30, 0]\n"
@@ -46,7 +46,7 @@ TEST_CASE("bodies are joined into one, edited piece by piece, and split again") 
     const auto mass = [&](std::size_t k) { return (*user.frame().bodies)[k].mass.mass; };
     const Scene start = user.scene();
     user.key("Ctrl+A");
-    user.click("Join into one body");
+    user.key("Ctrl+G");
     REQUIRE(user.frame().states.size() == 1);
     CHECK(mass(0) == Approx(10));
     user.enter("Density##piece", "16");

@@ -1,4 +1,4 @@
-// The inspector's part on compounds: joining bodies into one, changing its pieces, and parting them again.
+// The inspector's part on compounds: changing their pieces, and parting them.
 
 #include "app/sandbox/core/editing.h"
 #include "app/sandbox/panels/panels.h"
@@ -6,6 +6,8 @@
 #include "scenes/document/checks.h"
 #include "scenes/document/references.h"
 #include "scenes/document/words.h"
+
+#include <carom/error.h>
 
 #include <fmt/core.h>
 
@@ -26,8 +28,6 @@ Vec3 centre_of_mass(const SceneBody& body) {
 
 /// Each piece as a body, where it is and as it moves.
 std::vector<SceneBody> parted(const SceneBody& whole) {
-    if (!whole.shape.pieces)
-        return {whole};
     const Vec3 centre = centre_of_mass(whole);
     const double heavier = true_density(whole) / whole.density;
     std::vector<SceneBody> bodies;
@@ -46,48 +46,17 @@ std::vector<SceneBody> parted(const SceneBody& whole) {
     return bodies;
 }
 
-/// It has the first body's name, frame, surface and motion. Each piece keeps its own mass and colour.
-SceneBody joined(const std::vector<SceneBody>& bodies) {
-    SceneBody whole = bodies.front();
-    whole.density = true_density(whole);
-    whole.mass.reset();
-    std::vector<ShapePiece> pieces;
-    for (const SceneBody& each : bodies)
-        for (const SceneBody& body : parted(each)) {
-            ShapePiece& piece =
-                pieces.emplace_back(ShapePiece{body.shape, whole.state.pose().to_local(body.state.pose())});
-            piece.pose.position = tidied(piece.pose.position);
-            if (const double density = true_density(body); density != whole.density)
-                piece.density = density;
-            if (colour_of(body) != colour_of(whole))
-                piece.colour = colour_of(body);
-        }
-    whole.shape = compound_shape(std::move(pieces));
-    return whole;
-}
-
-void replace_selection(Sandbox& sandbox, std::vector<SceneBody> bodies) {
-    // Whatever would be refused is refused before anything is removed.
-    for (const SceneBody& body : bodies)
-        check(body);
-    RemoveBodies removal;
-    for (const SceneBody& body : selected_bodies(sandbox))
-        removal.names.push_back(body.name);
+void split_up(Sandbox& sandbox, const SceneBody& whole) {
+    if (is_attached(*sandbox.frame().setup, [&](const std::string& name) { return name == whole.name; }))
+        throw Error{"Remove the body's joints, forces, pairs and tracks before you split it"};
     const std::uint64_t gesture = sandbox.new_gesture();
-    sandbox.apply_in_gesture(std::move(removal), gesture);
-    sandbox.apply_in_gesture(AddBodies{std::move(bodies)}, gesture,
+    AddBodies addition{parted(whole)};
+    // Whatever would be refused is refused before anything is removed.
+    for (const SceneBody& body : addition.bodies)
+        check(body);
+    sandbox.apply_in_gesture(RemoveBodies{{whole.name}}, gesture);
+    sandbox.apply_in_gesture(std::move(addition), gesture,
                              [&sandbox](const std::vector<std::string>& names) { sandbox.selection.set(names); });
-}
-
-/// A button that replaces the selected bodies, unless something would be lost with them.
-bool replacing_button(Sandbox& sandbox, const char* name) {
-    if (!ui::button(name, ui::icon::layers, ui::Look::plain, -1))
-        return false;
-    const bool attached =
-        is_attached(*sandbox.frame().setup, [&](const std::string& body) { return sandbox.selection.contains(body); });
-    if (attached)
-        sandbox.shell.messages.info("Remove the joints, pairs and tracks of the selected bodies first");
-    return !attached;
 }
 
 /// Returns whether it has changed.
@@ -127,8 +96,8 @@ void draw_pieces(Sandbox& sandbox, const SceneBody& body, int& chosen) {
         changed[chosen] = piece;
         edit_selection(sandbox, [&](SceneBody& own) { own.shape.pieces = compound_shape(changed).pieces; });
     }
-    if (replacing_button(sandbox, "Split into its pieces"))
-        replace_selection(sandbox, parted(body));
+    if (ui::button("Split into its pieces", ui::icon::layers, ui::Look::plain, -1))
+        split_up(sandbox, body);
 }
 
 } // namespace
@@ -136,14 +105,9 @@ void draw_pieces(Sandbox& sandbox, const SceneBody& body, int& chosen) {
 void add_pieces_section(Sandbox& sandbox) {
     sandbox.features.inspector_sections.emplace_back([chosen = 0](Sandbox& own) mutable {
         const std::vector<std::size_t> selected = own.selected();
-        const auto is_plane = [&](std::size_t k) { return (*own.frame().bodies)[k].shape->kind() == ShapeKind::plane; };
-        if (selected.size() > 1) {
-            if (std::ranges::none_of(selected, is_plane) && replacing_button(own, "Join into one body"))
-                replace_selection(own, {joined(selected_bodies(own))});
-        } else if (const SceneBody body = own.frame().body(selected.front());
-                   body.shape.pieces && ui::section("Pieces")) {
-            draw_pieces(own, body, chosen);
-        }
+        if (selected.size() == 1 && (*own.frame().bodies)[selected[0]].description.shape.pieces &&
+            ui::section("Pieces"))
+            draw_pieces(own, own.frame().body(selected[0]), chosen);
     });
 }
 
