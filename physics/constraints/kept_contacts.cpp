@@ -1,5 +1,7 @@
 #include "physics/constraints/kept_contacts.h"
 
+#include "collision/solid/contact/manifolds.h"
+
 #include <utility>
 
 namespace carom::physics {
@@ -63,7 +65,10 @@ bool recall_contacts(const StepContext& context, const IndexPair& pair, const Ki
         });
     if (apart)
         return false;
-    const bool stale = drift > request.drift || request.margin > kept.margin;
+    // Surfaces that fit all over have more contacts than a test gives. Another choice of them each time would never let
+    // the two come to rest.
+    const double settling = kept.contacts.size() >= solids::most_points ? 3 * tolerance::slop * pair_size(a, b) : 0;
+    const bool stale = drift > std::max(request.drift, settling) || request.margin > kept.margin;
     if (stale) {
         kept.first = {at_first.centre, at_first.orientation};
         kept.second = {at_second.centre, at_second.orientation};

@@ -5,9 +5,11 @@
 namespace carom::solids {
 namespace {
 
-constexpr std::size_t most_points = 16;
 constexpr double one_manifold = 0.995; ///< The cosine between normals.
 constexpr double level = 1e-6;         ///< Separations within this share of the size count as equal.
+
+/// rad. Of more manifolds than there is room for points, only the first is tried.
+constexpr std::array tippings{1.0, 1e-2, 1e-3, 1e-4};
 
 using ContactManifold = std::vector<ContactPoint>;
 
@@ -22,7 +24,8 @@ void add_once(ContactManifold& manifold, const ContactPoint& contact, double siz
 }
 
 /// The points that would bear the load if the manifold tipped a little, or a lot, in each of six directions.
-ContactManifold supports(const ContactManifold& manifold, double size, const Mat3& axes) {
+ContactManifold supports(const ContactManifold& manifold, std::span<const double> angles, double size,
+                         const Mat3& axes) {
     const Vec3 normal = manifold.front().normal;
     const Vec3 u = axes * perpendicular(normal * axes), v = cross(normal, u);
     // Turned by an odd angle, so that no direction is square to an edge of an aligned face.
@@ -38,7 +41,7 @@ ContactManifold supports(const ContactManifold& manifold, double size, const Mat
         if (std::ranges::none_of(kept, [&](const ContactPoint& contact) { return load(contact) >= load(best) - gain; }))
             kept.push_back(best);
     };
-    for (const double angle : {1.0, 1e-2, 1e-3, 1e-4})
+    for (const double angle : angles)
         for (const Vec3& direction : {first, 0.5 * first + side, 0.5 * first - side}) {
             tip(direction, angle);
             tip(-direction, angle);
@@ -87,7 +90,8 @@ void reduce_to_manifolds(std::vector<ContactPoint>& contacts, double size, const
     contacts.clear();
     for (ContactManifold& manifold : manifolds) {
         if (manifold.size() > 2)
-            manifold = supports(manifold, size, axes);
+            manifold =
+                supports(manifold, std::span{tippings}.first(manifolds.size() > most_points ? 1 : 4), size, axes);
         std::ranges::iter_swap(manifold.begin(), std::ranges::min_element(manifold, {}, &ContactPoint::separation));
         contacts.insert(contacts.end(), manifold.begin(), manifold.end());
     }

@@ -1,9 +1,11 @@
 #include "collision/solid/contact/overlap.h"
 
+#include "collision/solid/contact/culling.h"
 #include "collision/solid/contact/hulls.h"
 #include "collision/solid/contact/tree_search.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 // Two features that face each other from behind may overlap, or may be the far sides of shapes that stand back to
@@ -11,6 +13,60 @@
 
 namespace carom::solids {
 namespace {
+
+/// The slabs of space that overlaps take up, each along its own normal. Surfaces that fit all over have hundreds, so
+/// they are sifted four at a time.
+class Layers {
+public:
+    Layers(const std::vector<ContactPoint>& contacts, double noise) : origin_(contacts[0].point), noise_(noise) {
+        for (const ContactPoint& contact : contacts) {
+            if (contact.separation > noise)
+                continue;
+            const std::size_t lane = overlaps_.size() % 4;
+            Four& four = lane == 0 ? fours_.emplace_back() : fours_.back();
+            for (std::size_t axis = 0; axis < 3; ++axis)
+                four.normal[axis][lane] = static_cast<float>(contact.normal[static_cast<int>(axis)]);
+            four.middle[lane] =
+                static_cast<float>(dot(contact.point - origin_, contact.normal) + 0.5 * contact.separation);
+            four.half[lane] = static_cast<float>(3 * noise - 0.5 * contact.separation);
+            overlaps_.push_back(contact);
+        }
+    }
+
+    /// Whether a contact lies wholly in the layer of a shallower one that faces another way.
+    bool overrule(const ContactPoint& deep) const {
+        const glm::vec3 point{deep.point - origin_};
+        for (std::size_t k = 0; k < fours_.size(); ++k) {
+            const Four& four = fours_[k];
+            for (unsigned near =
+                     lanes::bits(lanes::magnitude(lanes::dot(four.normal, point) - four.middle) < four.half);
+                 near != 0; near &= near - 1)
+                if (overrules(overlaps_[4 * k + static_cast<std::size_t>(std::countr_zero(near))], deep))
+                    return true;
+        }
+        return false;
+    }
+
+private:
+    struct Four {
+        LaneVector normal{};
+        Lanes middle{}, half{};
+    };
+
+    bool overrules(const ContactPoint& shallow, const ContactPoint& deep) const {
+        const auto in_layer = [&](const Vec3& point) {
+            const double height = dot(point - shallow.point, shallow.normal);
+            return height <= noise_ && height >= shallow.separation - noise_;
+        };
+        return deep.separation < shallow.separation - noise_ && dot(deep.normal, shallow.normal) < 0.7 &&
+               in_layer(deep.point) && in_layer(deep.other_point());
+    }
+
+    Vec3 origin_;
+    double noise_;
+    std::vector<ContactPoint> overlaps_;
+    std::vector<Four> fours_;
+};
 
 class Overlap {
 public:
@@ -29,8 +85,14 @@ public:
         std::vector<ContactPoint> contacts = search(query, nearest_only);
         // Looking for crossings costs more than all the rest, so it is left out where a plane parts the shapes.
         if (gap == 0 && !parted(contacts, query)) {
-            const bool engulfed = holds_core(a_, b_) || holds_core(b_, a_);
-            if (engulfed || is_deep(contacts, crossings()))
+            const std::vector<Crossing> crossed = crossings();
+            // Flat faces that meet from outside, and cross nowhere, show that neither is within the other.
+            const bool outside =
+                is_flat() && crossed.empty() && std::ranges::any_of(contacts, [&](const ContactPoint& contact) {
+                    return std::abs(contact.separation) < 0.1 * query_.depth;
+                });
+            const bool engulfed = !outside && (holds_core(a_, b_) || holds_core(b_, a_));
+            if (engulfed || is_deep(contacts, crossed))
                 deepen(contacts, engulfed);
         }
         drop_overruled(contacts);
@@ -58,10 +120,12 @@ private:
         return contacts;
     }
 
+    bool is_flat() const { return a_.tolerance() + b_.tolerance() == 0 && a_.model.core && b_.model.core; }
+
     /// The first search finds every shallow overlap of flat faces, so those that merely fit need not be seen to cross.
     std::vector<Crossing> crossings() const {
-        const bool flat = a_.tolerance() + b_.tolerance() == 0 && a_.model.core && b_.model.core;
-        return flat && !crosses_deeper(a_, b_, 0.9 * query_.depth) ? std::vector<Crossing>{} : search_crossings(a_, b_);
+        return is_flat() && !crosses_deeper(a_, b_, 0.9 * query_.depth) ? std::vector<Crossing>{}
+                                                                        : search_crossings(a_, b_);
     }
 
     static bool holds_core(const PlacedModel& outer, const PlacedModel& inner) {
@@ -202,24 +266,14 @@ private:
     /// A box sunk a little into the top of another, near its side, could also leave through that side. Drops such a
     /// deeper way out of an overlap: one that lies wholly in the layer that a shallower one clears.
     void drop_overruled(std::vector<ContactPoint>& contacts) const {
-        struct Layer {
-            Vec3 normal;
-            double middle, half, separation;
-
-            bool holds(const Vec3& point) const { return std::abs(dot(point, normal) - middle) <= half; }
+        const auto is_open_to_doubt = [&](const ContactPoint& contact) {
+            return !contact.extended && contact.separation < -noise_;
         };
-        if (contacts.size() < 2)
+        if (contacts.size() < 2 || std::ranges::none_of(contacts, is_open_to_doubt))
             return;
-        std::vector<Layer> layers;
-        for (const ContactPoint& contact : contacts)
-            if (contact.separation <= noise_)
-                layers.push_back({contact.normal, dot(contact.point, contact.normal) + 0.5 * contact.separation,
-                                  noise_ - 0.5 * contact.separation, contact.separation});
-        std::erase_if(contacts, [&](const ContactPoint& deep) {
-            return !deep.extended && deep.separation < -noise_ && std::ranges::any_of(layers, [&](const Layer& layer) {
-                return layer.holds(deep.point) && deep.separation < layer.separation - noise_ &&
-                       dot(deep.normal, layer.normal) < 0.7 && layer.holds(deep.other_point());
-            });
+        const Layers layers(contacts, noise_);
+        std::erase_if(contacts, [&](const ContactPoint& contact) {
+            return is_open_to_doubt(contact) && layers.overrule(contact);
         });
     }
 
