@@ -1,6 +1,7 @@
 #include "scenes/document/checks.h"
 
 #include "collision/formula/expression.h"
+#include "collision/solid/solid.h"
 #include "scenes/document/device_input.h"
 #include "scenes/io/text.h"
 
@@ -138,7 +139,7 @@ void check(const SceneBody& body) {
         return;
     require(body.shape.form != ShapeForm::plane, "motion", "a plane cannot be dynamic");
     for (const SolidSourcePtr& solid : solids_in(body.shape))
-        require(solid->shape->volume_properties().volume > 0, "motion",
+        require(with_holes_filled(solid->shape)->volume_properties().volume > 0, "motion",
                 "the mesh is open, so it has no volume and can only be static: write motion = \"static\"");
 }
 

@@ -1,3 +1,4 @@
+#include "collision/solid/solid.h"
 #include "scenes/document/references.h"
 #include "scenes/format/table_readers.h"
 
@@ -227,7 +228,12 @@ std::uint64_t read_seed(const TomlTable& table) {
 
 SceneBody read_body(const TomlTable& table, ReadContext& context) {
     table.allow(std::span{body_keys}.subspan(1));
-    return read_description(table, context, nullptr);
+    SceneBody body = read_description(table, context, nullptr);
+    for (const SolidSourcePtr& solid : solids_in(body.shape))
+        if (const ShapePtr whole = body.motion == Motion::dynamic ? with_holes_filled(solid->shape) : solid->shape;
+            whole != solid->shape)
+            context.warn(table.at("shape"), static_cast<const Solid&>(*whole).warning());
+    return body;
 }
 
 std::optional<Generator> read_generator(const TomlTable& table) {

@@ -1,3 +1,4 @@
+#include "scenes/format/scene_file.h"
 #include "tests/support/gearing.h"
 
 #include <doctest/doctest.h>
@@ -49,6 +50,14 @@ TEST_CASE("a smooth nut runs down its bolt by a pitch for each turn, and gains n
     CHECK(start - rig.energy() < -0.4 * weight * last.position.y);
 }
 
+TEST_CASE("a rough nut stays where it is, and goes to sleep") {
+    std::vector<BodyDef> bodies = nut_and_bolt();
+    bodies[0].material = bodies[1].material = {0.3, 0.3};
+    Rig rig(bodies);
+    CHECK(length(to_rotation_vector(rig.run(1.5)[0].orientation * conjugate(bodies[0].state.orientation))) < 0.02);
+    CHECK(rig.asleep(rig.ids[0]));
+}
+
 TEST_CASE("a gearbox that is dropped stays in one piece") {
     Rig rig(dropped_gearbox(from_rotation_vector({0.05, 0, 0.03})));
     rig.run(1);
@@ -79,4 +88,29 @@ TEST_CASE("a solid that is given another shape loses the contacts of its old one
     narrow.shape = machined(build::tube(100, 150, -100, 100, 24)).shape;
     rig.set_body(rig.ids[1], narrow);
     CHECK(rig.run(0.2)[1].position.z == doctest::Approx(0.2 - 0.5 * g * 0.04));
+}
+
+TEST_CASE("a mesh with a small hole is a dynamic body with a warning, and stays open as a static one") {
+    // A cube that lacks one triangle.
+    const std::string cube = R"([[body]]
+shape = "mesh"
+position = [0, 0.5, 0]
+vertices = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0], [0, 0, 1], [1, 0, 1], [0, 1, 1], [1, 1, 1]]
+triangles = [[0, 2, 1], [1, 2, 3], [4, 5, 6], [5, 7, 6], [0, 1, 4], [2, 6, 3], [3, 6, 7], [0, 4, 2], [2, 4, 6],
+             [1, 3, 5], [3, 7, 5]]
+)";
+    std::vector<std::string> warnings;
+    ReadOptions options;
+    options.on_warning = [&](const std::string& text) { warnings.push_back(text); };
+    parse_scene(cube + "motion = 'static'", "", options);
+    CHECK(warnings.empty());
+    const SceneBody body = parse_scene(cube, "", options).bodies[0];
+    REQUIRE(warnings.size() == 1);
+    CHECK(warnings[0].ends_with("the mesh has a small hole, which is filled to give it a mass"));
+
+    const BodyDef open{make_shape(body.shape), body.state};
+    Rig rig({ground(), open, {open.shape, {{5, 0, 0}}, Motion::fixed}});
+    CHECK(rig.mass_properties(rig.ids[1]).mass == doctest::Approx(1000));
+    CHECK(rig.mass_properties(rig.ids[2]).mass == 0);
+    CHECK(std::abs(rig.run(2)[1].position.y) < 1e-5);
 }

@@ -2,6 +2,7 @@
 
 #include "app/assembly/core/bench.h"
 #include "collision/mesh/builders.h"
+#include "collision/solid/solid.h"
 #include "scenes/document/scene_body.h"
 #include "scenes/io/text.h"
 
@@ -32,35 +33,52 @@ SceneBody body_of(const LoadedAssembly& loaded, int index, const Pose& pose, con
     return body;
 }
 
+/// The bodies that have a mass, and what became of the open meshes.
+struct Dropped {
+    std::vector<SceneBody> bodies;
+    std::size_t filled = 0, open = 0;
+
+    void add(SceneBody body) {
+        const ShapePtr shape = make_shape(body.shape), whole = with_holes_filled(shape);
+        filled += whole != shape ? 1 : 0;
+        if (whole->volume_properties().volume > 0)
+            bodies.push_back(std::move(body));
+        else
+            ++open;
+    }
+
+    void send(Shell& shell) const {
+        shell.send_to_sandbox(bodies);
+        shell.messages.info(fmt::format("Added {}, scaled to {} m across. Space lets them fall.",
+                                        counted(bodies.size(), "part"), sandbox_size));
+        if (filled > 0)
+            shell.messages.warning(
+                fmt::format("Small holes in {} were filled, to give a mass.", counted(filled, "part")));
+        if (open > 0)
+            shell.messages.warning(fmt::format("{} stayed behind: an open mesh has no mass.", counted(open, "part")));
+    }
+};
+
 } // namespace
 
 void drop_into_sandbox(Shell& shell, const AssemblyState& state) {
     std::vector<int> parts;
-    std::size_t open = 0;
     for (int part = 0; part < state.part_count(); ++part)
-        if (state.is_shown(part) && state.loaded->document.origins[part].closed)
+        if (state.is_shown(part) && !state.loaded->document.parts[part].mesh.triangles.empty())
             parts.push_back(part);
-        else
-            open += state.is_shown(part);
-    if (parts.empty())
-        throw Error("None of the parts that are shown is a closed solid, so there is nothing to drop.");
     const Quat turn = from_rotation_vector({state.up.z > 0.5 ? -pi / 2 : 0, 0, 0});
     shell.jobs.start("Making bodies of the parts",
-                     [&shell, loaded = state.loaded, poses = state.poses(), whole = state.bounds_of(parts), parts, open,
+                     [&shell, loaded = state.loaded, poses = state.poses(), whole = state.bounds_of(parts), parts,
                       turn](Progress& progress) -> Jobs::Finish {
-                         std::vector<SceneBody> bodies;
-                         for (const int part : parts) {
-                             progress.report(static_cast<double>(bodies.size()) / static_cast<double>(parts.size()));
-                             bodies.push_back(body_of(*loaded, part, poses[part], whole, turn));
+                         Dropped dropped;
+                         for (std::size_t k = 0; k < parts.size(); ++k) {
+                             progress.report(static_cast<double>(k) / static_cast<double>(parts.size()));
+                             dropped.add(body_of(*loaded, parts[k], poses[parts[k]], whole, turn));
                          }
-                         return [&shell, bodies, open] {
-                             shell.send_to_sandbox(bodies);
-                             shell.messages.info(fmt::format("Added {}, scaled to {} m across. Space lets them fall.",
-                                                             counted(bodies.size(), "part"), sandbox_size));
-                             if (open > 0)
-                                 shell.messages.warning(
-                                     fmt::format("{} stayed behind: an open mesh has no mass.", counted(open, "part")));
-                         };
+                         if (dropped.bodies.empty())
+                             throw Error(
+                                 "None of the parts that are shown is a closed solid, so there is nothing to drop.");
+                         return [&shell, dropped] { dropped.send(shell); };
                      });
 }
 

@@ -6,6 +6,7 @@
 #include "app/ui/fields.h"
 #include "app/ui/plot.h"
 #include "app/ui/widgets.h"
+#include "collision/solid/solid.h"
 #include "scenes/document/generators.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
@@ -267,8 +268,14 @@ void offer_part_file(Sandbox& sandbox) {
             const ShapePtr shape = make_shape(body.shape);
             const Vec3 extent = shape->bounds({}).size();
             body.shape.scale = 1 / std::max({extent.x, extent.y, extent.z});
-            body.motion = shape->volume_properties().volume > 0 ? Motion::dynamic : Motion::fixed;
-            return [&sandbox, body] { sandbox.offer_to_spawn(body); };
+            const ShapePtr whole = with_holes_filled(shape);
+            const std::string warning = static_cast<const Solid&>(*whole).warning();
+            body.motion = whole->volume_properties().volume > 0 ? Motion::dynamic : Motion::fixed;
+            return [&sandbox, body, warning] {
+                if (!warning.empty())
+                    sandbox.shell.messages.warning(body.name + ": " + warning);
+                sandbox.offer_to_spawn(body);
+            };
         });
     };
     sandbox.shell.files.open({"Add a part file as a body", FileRequest::Kind::open, part_file_extensions(), "", read});
