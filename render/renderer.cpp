@@ -137,9 +137,21 @@ struct Renderer::Passes {
         if (!shading.fine())
             strokes.draw(shading, box_rims(batches.opaque.boxes, camera, view), camera, false);
         strokes.draw(shading, walls, camera, false);
+        // Strokes leave no depth, so an opaque backdrop of them must come before what is see-through, with its lines.
+        const auto is_opaque = [](const DrawTriangle& triangle) {
+            return !triangle.on_top && triangle.colour.a == 255;
+        };
+        std::optional<DrawList> later;
+        if (std::ranges::any_of(list.triangles, is_opaque)) {
+            DrawList backdrop{.lines = list.lines};
+            later = DrawList{.arrows = list.arrows, .points = list.points};
+            std::ranges::partition_copy(list.triangles, std::back_inserter(backdrop.triangles),
+                                        std::back_inserter(later->triangles), is_opaque);
+            strokes.draw(shading, backdrop, camera, false);
+        }
         draw_bodies(shot, batches.see_through, Variant::see_through);
         texts.draw(shading, list.texts, camera.eye());
-        strokes.draw(shading, list, camera, false);
+        strokes.draw(shading, later ? *later : list, camera, false);
     }
 
     /// Brings `resolved` up to date with the shot.

@@ -103,8 +103,13 @@ Aabb action_bounds(const Frame& frame) {
     Aabb action = bounds_where(frame, [](const LiveBody& body) { return body.description.motion != Motion::fixed; });
     const double limit = action.empty() ? infinity : scenery_ratio * length(action.size());
     action.include(bounds_where(frame, [&](const LiveBody& body) { return body.shape->reach() < limit; }));
-    for (const JointView& joint : frame.joints)
-        action.include(joint.anchor_b);
+    for (std::size_t i = 0; i < frame.joints.size(); ++i) {
+        const SceneJoint& joint = frame.setup->joints[i];
+        if (joint.kind != JointKind::gear)
+            action.include(frame.joints[i].anchor_b);
+        if (joint.kind == JointKind::pulley)
+            action.include(Aabb{glm::min(joint.over[0], joint.over[1]), glm::max(joint.over[0], joint.over[1])});
+    }
     if (action.empty())
         return {{-1.5, 0, -1.5}, {1.5, 1, 1.5}};
     const Vec3 middle = action.centre();

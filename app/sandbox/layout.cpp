@@ -12,6 +12,7 @@ namespace {
 
 constexpr double strip_width = 46, tabs_height = 50, timeline_height = 42, grip_width = 4, card_width = 224;
 constexpr double handout_width = 270, folded_width = 30;
+constexpr double narrow_timeline = 520, two_row_timeline = 72; ///< Under that width, it has this height.
 constexpr ImGuiWindowFlags no_scrolling = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 void tool_strip(Sandbox& sandbox, const Rect& rect) {
@@ -86,8 +87,8 @@ void Layout::draw_editing_panels(Sandbox& sandbox, Rect& area) {
 void Layout::draw_handout_panel(Sandbox& sandbox, Rect& area) {
     // Where it would leave too little of the view, it starts folded.
     const bool folded = handout_folded_.value_or(area.size().x < 2 * handout_width);
-    const ui::Panel panel("handout", area.take_left(folded ? folded_width : handout_width), {folded ? 3 : 12, 10},
-                          ui::colour::raised);
+    const ui::Panel panel("handout", area.take_left(folded ? folded_width : std::min(handout_width, area.size().x - 1)),
+                          {folded ? 3 : 12, 10}, ui::colour::raised);
     if (!folded)
         sandbox.shell.guarded([&] { draw_handout(sandbox); });
     if (folded ? ui::icon_button("Show the handout", ui::icon::flask, {}, false, 24)
@@ -100,7 +101,7 @@ Rect Layout::draw_panels(Sandbox& sandbox, Rect area) {
         handout_folded_.reset();
     if (!sandbox.hands_off())
         draw_editing_panels(sandbox, area);
-    draw_timeline(sandbox, area.take_bottom(timeline_height));
+    draw_timeline(sandbox, area.take_bottom(area.size().x < narrow_timeline ? two_row_timeline : timeline_height));
     if (has_handout(sandbox))
         draw_handout_panel(sandbox, area);
     if (!sandbox.bottom_panel.empty()) {

@@ -20,6 +20,8 @@ namespace {
 
 /// How long a frame waits for the commands that it has sent, so that a dragged body keeps up with the pointer.
 constexpr double patience = 0.006; ///< s.
+/// In a narrower window, the lessons are only in the File menu.
+constexpr double least_width_for_lessons = 760;
 
 void draw_notices(const View& view, const std::vector<std::string>& notices) {
     Vec2 corner = view.rect().max;
@@ -230,10 +232,12 @@ void SandboxMode::menus() {
     if (ui::button("Presets", ui::icon::grid, ui::Look::quiet))
         gallery_.open();
     ui::tooltip("Ready-made scenes", "P");
-    centre_next();
-    if (ui::button("Lessons", ui::icon::flask, ui::Look::quiet))
-        gallery_.open(true);
-    ui::tooltip("A first course in mechanics", "L");
+    if (ImGui::GetIO().DisplaySize.x >= least_width_for_lessons) {
+        centre_next();
+        if (ui::button("Lessons", ui::icon::flask, ui::Look::quiet))
+            gallery_.open(true);
+        ui::tooltip("A first course in mechanics", "L");
+    }
     const SceneWorld& world = sandbox_.frame().setup->world;
     centre_next();
     if (const bool flat = world.physics.flat != Flat::no;

@@ -127,7 +127,8 @@ std::pair<double, double> limits_of(const Plot& plot, int axis) {
     }
     if (!std::isfinite(high - low) || std::max(-low, high) < rounding_noise)
         return {-1, 1};
-    const double margin = std::max(0.08 * (high - low), (high - low < 1e-9 * high ? 0.1 : 1e-3) * std::max(-low, high));
+    const double size = std::max(-low, high);
+    const double margin = std::max(0.08 * (high - low), (high - low < 1e-9 * size ? 0.1 : 1e-3) * size);
     return {low - margin, high + margin};
 }
 

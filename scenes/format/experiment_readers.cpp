@@ -7,7 +7,7 @@ SceneParameter read_parameter(const TomlTable& table) {
     table.allow({"name", "value", "range", "step", "unit", "label"});
     const TomlValue value = table.at("value");
     SceneParameter parameter{.name = table.at("name").text(), .value = value.number()};
-    if (value.is_text())
+    if (value.is_text() && !parse_number(value.text()))
         parameter.formula = value.text();
     if (const auto range = table.find("range"))
         parameter.range = {range->list(2, 2)[0].number(), range->list(2, 2)[1].number()};

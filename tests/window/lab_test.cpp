@@ -305,3 +305,28 @@ TEST_CASE("bodies are glued into one that weighs what they did") {
     user.key("Ctrl+Z");
     CHECK(user.frame().states.size() == 3);
 }
+
+TEST_CASE("a flat view shows the ground in section, and bodies that are see-through") {
+    Driver user;
+    user.load(floor_scene +
+              "[[body]]\nshape = 'box'\nsize = [1, 1, 1]\nposition = [0, 2, 0]\ncolour = '#d02020'\nopacity = 0.5\n");
+    user.click("2D");
+    const Picture picture = user.picture();
+    const auto colour = [&](double x, double y) { return user.colour_at(picture, user.place_of(Vec3{x, y, 0})); };
+    CHECK(difference(colour(0.1, 2.1), colour(3.1, 2.1)) > 40);
+    CHECK(difference(colour(3.1, -0.7), colour(3.1, 2.1)) > 20);
+}
+
+TEST_CASE("every tool and a lesson's sliders can be reached at twice the size") {
+    Driver user({"incline"});
+    user.sandbox().shell.preferences.interface_scale = 2;
+    user.click("Unlock");
+    user.click("Joint");
+    CHECK(user.sandbox().tool() == "Joint");
+    user.click("Risk");
+    CHECK(user.sandbox().bottom_panel == "Risk");
+    user.click("Risk");
+    user.click("Show the handout");
+    user.enter("##mass", "4");
+    CHECK(user.frame().setup->parameters[2].value == 4);
+}

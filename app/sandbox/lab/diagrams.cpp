@@ -201,7 +201,7 @@ void Diagrams::draw_diagram(const View& view, const Diagram& diagram, LabelPlace
         const Vec3 start = diagram.centre + metres * (aside.x * view.camera.right() - aside.y * view.camera.up());
         view.line(start, start + 0.85 * shaft, IM_COL32(255, 255, 255, 170), width + 2);
         view.arrow(start, start + shaft, arrow.colour, width);
-        labels.add(*centre + aside + way * std::max(length(reach), 14.0), way,
+        labels.add(*centre + aside + way * std::max(length(reach), 14.0), lane > 0 ? normalize(aside) : way,
                    arrow.name + " " + ui::quantity(size, arrow.unit), arrow.colour);
     };
     for (const DiagramArrow& arrow : diagram.arrows)

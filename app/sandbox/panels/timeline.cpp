@@ -100,7 +100,8 @@ double tabs_width(const Sandbox& sandbox, bool named) {
 } // namespace
 
 void draw_timeline(Sandbox& sandbox, const Rect& rect) {
-    const ui::Panel bar("timeline", rect, {8, (rect.size().y - button_size) / 2}, ui::colour::panel,
+    const bool two_rows = rect.size().y > 2 * button_size;
+    const ui::Panel bar("timeline", rect, {8, two_rows ? 4 : (rect.size().y - button_size) / 2}, ui::colour::panel,
                         ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     transport(sandbox);
     ImGui::SameLine(0, 0);
@@ -108,8 +109,9 @@ void draw_timeline(Sandbox& sandbox, const Rect& rect) {
     ImGui::SameLine(0, 8);
     const double room = ui::room().x - speed_width - 16;
     const bool named = room - tabs_width(sandbox, true) >= least_scrubber;
-    scrubber(sandbox, std::max(room - tabs_width(sandbox, named), 30.0));
-    ImGui::SameLine(0, 6);
+    scrubber(sandbox, two_rows ? ui::room().x : std::max(room - tabs_width(sandbox, named), 30.0));
+    if (!two_rows)
+        ImGui::SameLine(0, 6);
     speed_box(sandbox);
     float gap = 10;
     for (const PanelFeature& panel : sandbox.features.panels) {
