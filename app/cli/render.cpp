@@ -3,6 +3,7 @@
 #include "app/cli/subcommands.h"
 #include "app/graphics/gl_context.h"
 #include "app/graphics/scene_drawing.h"
+#include "app/graphics/video_file.h"
 #include "render/renderer.h"
 #include "scenes/io/output_file.h"
 #include "scenes/io/paths.h"
@@ -52,6 +53,10 @@ std::array<int, 2> parse_size(const std::string& text) {
     return size;
 }
 
+bool is_video(const std::string& path) {
+    return lowercase_extension(path) == ".mp4" || lowercase_extension(path) == ".gif";
+}
+
 void check(const RenderSettings& settings) {
     const auto require = [](bool holds, const std::string& complaint) {
         if (!holds)
@@ -63,6 +68,13 @@ void check(const RenderSettings& settings) {
     require(std::abs(settings.field_of_view.value_or(40) - 85) <= 84, "--fov must be from 1 to 169 degrees");
     require(settings.view.empty() || settings.eye.empty(), "--view and --eye cannot be used together");
     require(settings.path != "-" || isatty(STDOUT_FILENO) == 0, "a PNG file cannot be written to a terminal");
+    if (is_video(settings.path)) {
+        const std::array<int, 2> size = parse_size(settings.size);
+        require(settings.until.has_value(), "a video needs --until; for a single picture, end the name with .png");
+        require(settings.frame_rate == std::floor(settings.frame_rate) && settings.frame_rate <= 1000,
+                "a video needs a whole --fps of at most 1000");
+        require(size[0] % 2 == 0 && size[1] % 2 == 0, "a video needs a --size with even sides");
+    }
     if (settings.until) {
         require(*settings.until >= settings.time, "--until must not be before --time");
         require((*settings.until - settings.time) * settings.frame_rate < max_frames,
@@ -108,7 +120,8 @@ std::shared_ptr<const Frame> frame_at(Simulation& simulation, double time, doubl
 /// Draws pictures into files.
 class Photographer {
 public:
-    explicit Photographer(const RenderSettings& settings) : fast_{settings.fast}, size_{parse_size(settings.size)} {}
+    explicit Photographer(const RenderSettings& settings)
+        : fast_{settings.fast}, frame_rate_{settings.frame_rate}, size_{parse_size(settings.size)} {}
 
     /// Larger pictures get thicker lines, and so look the same.
     Pixel viewport() const { return Pixel{size_[0], size_[1]} * std::min(1.0, 720.0 / size_[1]); }
@@ -116,20 +129,35 @@ public:
     void take(const DrawList& list, const Camera& camera, const std::string& path, Progress& progress) {
         if (const std::string folder = parent_folder(path); !folder.empty())
             make_folders(folder);
-        OutputFile file(path);
-        if (!renderer_) {
-            context_.emplace();
-            renderer_.emplace();
+        if (is_video(path)) {
+            if (!video_)
+                video_.emplace(path, size_[0], size_[1], static_cast<int>(frame_rate_));
+            return video_->add(picture_of(list, camera));
         }
-        const DrawQuality quality = fast_ ? DrawQuality::fast : DrawQuality::fine;
-        file.write(encode_png(renderer_->picture(list, camera, size_[0], size_[1], quality)));
+        OutputFile file(path);
+        file.write(encode_png(picture_of(list, camera)));
         progress.report(progress.fraction());
         file.commit();
     }
 
+    void finish() {
+        if (video_)
+            video_->commit();
+    }
+
 private:
+    Picture picture_of(const DrawList& list, const Camera& camera) {
+        if (!renderer_) {
+            context_.emplace();
+            renderer_.emplace();
+        }
+        return renderer_->picture(list, camera, size_[0], size_[1], fast_ ? DrawQuality::fast : DrawQuality::fine);
+    }
+
     bool fast_;
+    double frame_rate_;
     std::array<int, 2> size_;
+    std::optional<VideoFile> video_;
     std::optional<OffscreenContext> context_;
     std::optional<Renderer> renderer_;
 };
@@ -152,7 +180,9 @@ void render_parts(const RenderSettings& settings, Photographer& photographer, Co
 void render_scene(const RenderSettings& settings, Photographer& photographer, Console& console) {
     const double end = settings.until.value_or(settings.time);
     const int count = 1 + static_cast<int>((end - settings.time) * settings.frame_rate + 1e-6);
-    const auto path_of = [&](int index) { return settings.until ? numbered(settings.path, index) : settings.path; };
+    const auto path_of = [&](int index) {
+        return settings.until && !is_video(settings.path) ? numbered(settings.path, index) : settings.path;
+    };
     const auto camera_at = [&](const Frame& frame) {
         return camera_for(settings, opening_camera(frame, photographer.viewport()), body_bounds(frame));
     };
@@ -184,6 +214,7 @@ ExitStatus render(const RenderSettings& settings, Console& console) {
     check(settings);
     Photographer photographer{settings};
     (names_parts(settings.inputs) ? render_parts : render_scene)(settings, photographer, console);
+    photographer.finish();
     return ExitStatus::done;
 }
 
@@ -191,36 +222,42 @@ ExitStatus render(const RenderSettings& settings, Console& console) {
 
 Subcommand render_subcommand() {
     auto s = std::make_shared<RenderSettings>();
-    return {
-        .name = "render",
-        .summary = "Draw a scene or parts as a PNG picture, or a sequence of them, with no display",
-        .example = "carom render pyramid --time 2 -o pyramid.png\n"
-                   "carom render gearbox.step --view top -o gearbox.png\n"
-                   "carom render scene.toml --until 5 --fps 60 --size 1920x1080 --view front -o frames/shot.png",
-        .options = {{"SCENE",
-                     &s->inputs,
-                     "A scene file, a recording, a preset's name, or part files or folders",
-                     "",
-                     {},
-                     true},
-                    {"-o,--output", &s->path, "The PNG file, or - for standard output", "FILE", {}, true, "png"},
-                    {"--time", &s->time, "The instant to draw (default 0)", "SECONDS"},
-                    {"--until", &s->until, "Draw frames up to this time, as FILE with a number in its name", "SECONDS"},
-                    {"--fps", &s->frame_rate, "Frames for each second of a sequence (default 30)", "N"},
-                    {"--size", &s->size, "The picture's size in pixels (default 1280x720)", "WIDTHxHEIGHT"},
-                    {"--view", &s->view, "Frame all the bodies from this side", "SIDE", view_names},
-                    {"--eye", &s->eye, "Where the camera stands", "X,Y,Z"},
-                    {"--target", &s->target, "The point that it looks at", "X,Y,Z"},
-                    {"--follow", &s->follow, "Keep this body in the middle", "BODY"},
-                    {"--zoom", &s->zoom, "Go this many times nearer", "FACTOR"},
-                    {"--fov", &s->field_of_view, "The vertical field of view", "DEGREES"},
-                    {"--orthographic", &s->orthographic, "No perspective"},
-                    {"--exact", &s->exact, "Ray-cast formulas rather than draw their meshes"},
-                    {"--fast", &s->fast, "Plainer edges and shadows, for long sequences"},
-                    {"--no-grid", &s->no_grid, "Leave the grid off the ground"},
-                    set_option(s->input),
-                    allow_script_option(s->input)},
-        .run = [s](Console& console) { return render(*s, console); }};
+    return {.name = "render",
+            .summary = "Draw a scene or parts as a PNG picture, or a sequence of them, with no display",
+            .example = "carom render pyramid --time 2 -o pyramid.png\n"
+                       "carom render gearbox.step --view top -o gearbox.png\n"
+                       "carom render scene.toml --until 5 --fps 60 --size 1920x1080 --view front -o frames/shot.png",
+            .options = {{"SCENE",
+                         &s->inputs,
+                         "A scene file, a recording, a preset's name, or part files or folders",
+                         "",
+                         {},
+                         true},
+                        {"-o,--output",
+                         &s->path,
+                         "The PNG, MP4 or GIF file, or - for standard output",
+                         "FILE",
+                         {},
+                         true,
+                         "png mp4 gif"},
+                        {"--time", &s->time, "The instant to draw (default 0)", "SECONDS"},
+                        {"--until", &s->until, "Draw frames up to this time, as a video or as numbered PNG files",
+                         "SECONDS"},
+                        {"--fps", &s->frame_rate, "Frames for each second of a sequence (default 30)", "N"},
+                        {"--size", &s->size, "The picture's size in pixels (default 1280x720)", "WIDTHxHEIGHT"},
+                        {"--view", &s->view, "Frame all the bodies from this side", "SIDE", view_names},
+                        {"--eye", &s->eye, "Where the camera stands", "X,Y,Z"},
+                        {"--target", &s->target, "The point that it looks at", "X,Y,Z"},
+                        {"--follow", &s->follow, "Keep this body in the middle", "BODY"},
+                        {"--zoom", &s->zoom, "Go this many times nearer", "FACTOR"},
+                        {"--fov", &s->field_of_view, "The vertical field of view", "DEGREES"},
+                        {"--orthographic", &s->orthographic, "No perspective"},
+                        {"--exact", &s->exact, "Ray-cast formulas rather than draw their meshes"},
+                        {"--fast", &s->fast, "Plainer edges and shadows, for long sequences"},
+                        {"--no-grid", &s->no_grid, "Leave the grid off the ground"},
+                        set_option(s->input),
+                        allow_script_option(s->input)},
+            .run = [s](Console& console) { return render(*s, console); }};
 }
 
 } // namespace carom::inline cli

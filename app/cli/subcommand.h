@@ -33,7 +33,7 @@ struct Option {
     std::string value_name;           ///< Such as "SECONDS".
     std::vector<std::string> choices; ///< For a string: all it may be. They are matched in any letter case.
     bool required = false;
-    /// For a string that names a file to write: its format, such as "png", or "--format" if that option chooses.
+    /// For a string that names a file to write: its formats, such as "png gif", or "--format" if that option chooses.
     std::string writes;
 };
 

@@ -57,6 +57,10 @@ std::vector<std::string> settle_targets(std::span<const Option> options, bool fo
             if (!format_given && std::ranges::count(chooser->choices, format_named_by(path)) > 0)
                 chosen = format_named_by(path);
             format = chosen;
+        } else {
+            const std::vector<std::string_view> formats = split_at(option.writes, " ");
+            format = std::ranges::count(formats, format_named_by(path)) > 0 ? format_named_by(path)
+                                                                            : std::string{formats.front()};
         }
         check_ending(option, path, format);
         for (const std::string& other : targets)

@@ -1,5 +1,7 @@
 #include "app/graphics/video_file.h"
 
+#include "scenes/io/paths.h"
+
 #include <carom/error.h>
 #include <fmt/core.h>
 
@@ -21,16 +23,17 @@ VideoFile::VideoFile(const std::string& path, int width, int height, int frames_
     encoded_ = memfd_create("video", MFD_CLOEXEC);
     socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
     input_ = ends[0];
-    std::vector<std::string> arguments{"ffmpeg",     "-y",
-                                       "-f",         "rawvideo",
-                                       "-pix_fmt",   "rgba",
-                                       "-s",         fmt::format("{}x{}", width, height),
-                                       "-r",         std::to_string(frames_per_second),
-                                       "-i",         "-",
-                                       "-pix_fmt",   "yuv420p",
-                                       "-movflags",  "+faststart",
-                                       "-f",         "mp4",
-                                       "/dev/stdout"};
+    std::vector<std::string> arguments{"ffmpeg",   "-y",
+                                       "-f",       "rawvideo",
+                                       "-pix_fmt", "rgba",
+                                       "-s",       fmt::format("{}x{}", width, height),
+                                       "-r",       std::to_string(frames_per_second),
+                                       "-i",       "-"};
+    if (lowercase_extension(path) == ".gif")
+        arguments.insert(arguments.end(), {"-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse", "-f", "gif"});
+    else
+        arguments.insert(arguments.end(), {"-pix_fmt", "yuv420p", "-movflags", "+faststart", "-f", "mp4"});
+    arguments.emplace_back("/dev/stdout");
     std::vector<char*> words;
     for (std::string& argument : arguments)
         words.push_back(argument.data());

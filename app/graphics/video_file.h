@@ -5,7 +5,8 @@
 
 namespace carom::inline app {
 
-/// An MP4 file that the `ffmpeg` program encodes. Like an OutputFile, it is there whole after commit(), or not at all.
+/// An MP4 file, or a GIF if its name ends so, that the `ffmpeg` program encodes. Like an OutputFile, it is there whole
+/// after commit(), or not at all.
 class VideoFile {
 public:
     /// The sides are even numbers. Throws Error, as all of these do, also if there is no ffmpeg.

@@ -159,6 +159,7 @@ std::vector<SandboxMode::Action> SandboxMode::file_actions() {
             {"Save a recording of this run…", {}, [this] { files_.save_run(); }},
             {},
             {"Save a picture…", {"F12"}, [this] { pictures_.save_picture(); }},
+            {"Save a video…", {}, [this] { pictures_.start_video(); }, !pictures_.recording()},
             {"Save frames…", {}, [this] { pictures_.start_sequence(); }, !pictures_.recording()}};
 }
 

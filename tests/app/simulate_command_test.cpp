@@ -122,3 +122,15 @@ TEST_CASE("simulate: measures, forces, joints, accounts and breaks are reported"
         simulate(scene, {"--duration", "1", "--events", "--format", "json", "--set", "joint.cord.break_force=15"}).out,
         R"("kind":"break","bodies":["a"],"joint":"cord")");
 }
+
+TEST_CASE("render: a run becomes an MP4 or a GIF") {
+    const TemporaryFolder folder;
+    const auto render = [&](const std::string& name, const std::string& size) {
+        return run_carom({"render", "pendulum", "--until", "0.1", "--size", size, "-o", folder.path() + "/" + name});
+    };
+    render("a.mp4", "32x18");
+    render("a.gif", "32x18");
+    CHECK_EQ(folder.read("a.mp4").substr(4, 4), "ftyp");
+    CHECK_EQ(folder.read("a.gif").substr(0, 6), "GIF89a");
+    CHECK_SAYS(render("b.mp4", "33x18").err, "even sides");
+}

@@ -330,3 +330,13 @@ TEST_CASE("every tool and a lesson's sliders can be reached at twice the size") 
     user.enter("##mass", "4");
     CHECK(user.frame().setup->parameters[2].value == 4);
 }
+
+TEST_CASE("a run is saved as a video") {
+    Driver user;
+    user.load(bouncing_scene);
+    user.choose("File", "Save a video…");
+    user.key("Return");
+    user.click("Stop##frames");
+    CHECK(user.messages().find("as video.mp4") != std::string::npos);
+    CHECK(user.folder.read("video.mp4").substr(4, 4) == "ftyp");
+}

@@ -16,20 +16,26 @@ constexpr double frames_a_second = 30;
 
 } // namespace
 
-void PictureExport::write(const std::string& path, DrawQuality quality) {
-    const View& view = sandbox_.view;
+glm::ivec2 PictureExport::picture_size() const {
     // Video encoders want even sides.
-    const glm::ivec2 size = 2.0 * glm::ceil(0.5 * sandbox_.shell.scale * view.rect().size());
-    Picture picture = sandbox_.shell.renderer.picture(sandbox_picture(sandbox_), view.camera, size.x, size.y, quality);
-    paint_over(picture, view.rect(), view.canvas(), [&] { draw_flat_overlays(sandbox_); });
-    write_file(path, encode_png(picture));
+    return 2.0 * glm::ceil(0.5 * sandbox_.shell.scale * sandbox_.view.rect().size());
+}
+
+Picture PictureExport::picture(const glm::ivec2& size, DrawQuality quality) {
+    const View& view = sandbox_.view;
+    Picture made = sandbox_.shell.renderer.picture(sandbox_picture(sandbox_), view.camera, size.x, size.y, quality);
+    // A video keeps its shape though the view's may change, and the renderer then keeps the height.
+    const Vec2 half = 0.5 * view.rect().size().y * Vec2{size} / static_cast<double>(size.y);
+    paint_over(made, {view.rect().centre() - half, view.rect().centre() + half}, view.canvas(),
+               [&] { draw_flat_overlays(sandbox_); });
+    return made;
 }
 
 void PictureExport::save_picture() {
     sandbox_.set_running(false);
     sandbox_.shell.files.open(
         {"Save a picture", FileRequest::Kind::save, {".png"}, "picture.png", [this](const auto& paths) {
-             write(paths[0], DrawQuality::fine);
+             write_file(paths[0], encode_png(picture(picture_size(), DrawQuality::fine)));
              sandbox_.shell.messages.info("Saved " + file_name(paths[0]));
          }});
 }
@@ -49,26 +55,48 @@ void PictureExport::start_sequence() {
          }});
 }
 
+void PictureExport::start_video() {
+    sandbox_.set_running(false);
+    sandbox_.shell.files.open(
+        {"Save a video", FileRequest::Kind::save, {".mp4", ".gif"}, "video.mp4", [this](const auto& paths) {
+             size_ = picture_size();
+             video_ = std::make_unique<VideoFile>(paths[0], size_.x, size_.y, static_cast<int>(frames_a_second));
+             stem_ = paths[0];
+             written_ = 0;
+             sandbox_.set_running(true);
+         }});
+}
+
+void PictureExport::stop() {
+    const std::string name = file_name(std::exchange(stem_, {}));
+    const std::unique_ptr<VideoFile> video = std::move(video_);
+    if (video)
+        video->commit();
+    sandbox_.shell.messages.info(fmt::format("Saved {} as {}{}, for {} a second", counted(written_, "frame"), name,
+                                             video ? "" : "_*.png", frames_a_second));
+}
+
 void PictureExport::record() {
     const Rect& rect = sandbox_.view.rect();
     {
         const ui::Card card("recording", {rect.centre().x, rect.min.y + 10}, {0.5, 0}, {10, 6});
         ui::label("Saving frames: " + std::to_string(written_), ui::colour::bad);
         ImGui::SameLine(0, 12);
-        if (ui::button("Stop##frames")) {
-            sandbox_.shell.messages.info(fmt::format("Saved {} as {}_*.png, for {} a second",
-                                                     counted(written_, "frame"), file_name(stem_), frames_a_second));
-            return stem_.clear();
-        }
+        if (ui::button("Stop##frames"))
+            return sandbox_.shell.guarded([&] { stop(); });
     }
     if (!sandbox_.running() || !sandbox_.settled())
         return;
     while (path_exists(frame_path()))
         ++number_;
     try {
-        write(frame_path(), DrawQuality::automatic);
+        if (video_)
+            video_->add(picture(size_, DrawQuality::automatic));
+        else
+            write_file(frame_path(), encode_png(picture(picture_size(), DrawQuality::automatic)));
     } catch (...) {
         stem_.clear();
+        video_.reset();
         throw;
     }
     ++written_;

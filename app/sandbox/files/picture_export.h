@@ -1,28 +1,34 @@
 #pragma once
 
+#include "app/graphics/video_file.h"
 #include "app/sandbox/core/sandbox.h"
 
 namespace carom::inline sandbox {
 
-/// Writes the 3D view to PNG files: one picture, or a numbered one for each frame of a film.
+/// Writes the view with its overlays: one picture, a video, or a numbered picture for each frame.
 class PictureExport {
 public:
     explicit PictureExport(Sandbox& sandbox) : sandbox_(sandbox) {}
 
     void save_picture();
     void start_sequence();
+    void start_video();
     bool recording() const { return !stem_.empty(); }
     /// Takes the place of the sandbox's clock while recording(), so that no frame is skipped however slow they come.
     void record();
 
 private:
-    void write(const std::string& path, DrawQuality quality);
+    glm::ivec2 picture_size() const;
+    Picture picture(const glm::ivec2& size, DrawQuality quality);
+    void stop();
     std::string frame_path() const;
 
     Sandbox& sandbox_;
     std::string stem_; ///< The path of the sequence's files, before their number.
     int number_ = 0;   ///< Of the next file. Numbers that are taken are passed over.
     std::size_t written_ = 0;
+    std::unique_ptr<VideoFile> video_; ///< While there is one, `stem_` is its whole path.
+    glm::ivec2 size_{0};               ///< Of its frames.
 };
 
 } // namespace carom::inline sandbox
