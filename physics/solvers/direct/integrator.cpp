@@ -16,28 +16,11 @@ constexpr double wanted_turn = 0.02; ///< The same, where it can be afforded: a 
 constexpr double most_fall = 0.05;   ///< A substep's share of the time sqrt(size / gravity).
 /// rad of swing after which a solve ends. A trajectory then strays from the arc by about a thousandth of its radius.
 constexpr double most_bend = 0.5;
-constexpr int most_looks = 4;           ///< Looks ahead at the contacts in one substep.
-constexpr int most_closings = 12;       ///< Newton iterations on the joints, for each look.
-constexpr int most_shortenings = 8;     ///< Of a substep, to land on a strike.
-constexpr int most_halvings = 4;        ///< Of a substep that fails.
-constexpr double shortest_retry = 0.02; ///< Of the usual substep.
-/// Newton's method has failed if it is left with this many tolerances, or has the joints do this share of the energy
-/// about as work: near a dead centre it may find a far-off root.
-constexpr double acceptable_miss = 100, most_joint_work = 2e-3;
-constexpr double convergence = 1e-8; ///< Of the speeds in the island.
-/// Failures in one solve after which a linkage is taken to be pulled straight. Passing a dead centre takes fewer.
-constexpr int most_failures = 6;
 /// Multiplications that a solve may waste on each constraint, plus a few, before it makes do with less. A heap with
 /// friction has no single right answer to converge on. A stiff island gets more, as sweeps alone would fail it.
 constexpr double patience_per_constraint = 1e4, spare_constraints = 60, stiff_factor = 10;
-/// What following curved surfaces may multiply the kinetic energy by in a kick, before it counts as a fault.
-constexpr double most_gain = 1.2;
 /// The slowest sway of a tower any taller could not be told from noise in its surfaces, and must not be let go as such.
 constexpr std::size_t most_rough_bodies = 50;
-/// Times that a kick is solved again for forces that depend on the speeds it leads to.
-constexpr int most_force_passes = 3;
-/// A slip counts from this many times the solver's tolerance.
-constexpr double least_slip = 1000;
 /// Over this share of a joint's breaking load the substeps are `breaking_refinement` times as short, to time the break.
 constexpr double near_breaking = 0.7, breaking_refinement = 8;
 constexpr double wanted_force_turn = 0.005; ///< As `wanted_turn`, for force_rate().
@@ -153,294 +136,6 @@ bool Integrator::still() const {
     return true;
 }
 
-/// Changes the varying forces of the present kick to these.
-void Integrator::push(std::span<const Forces> forces, double duration) {
-    for (std::size_t m = 0; m < forces.size(); ++m) {
-        RowBody& body = solver_.bodies[m];
-        body.velocity += (forces[m].total.force - pushed_[m].total.force) * (duration * body.inverse_mass);
-        body.spin += body.inverse_inertia * (forces[m].total.torque - pushed_[m].total.torque) * duration;
-        pushed_[m] = forces[m];
-    }
-}
-
-/// A kick's instant lies between the velocities before and after it. Drag and the like are taken there, by iteration.
-void Integrator::follow_speeds(double duration, double substep, bool cautious) {
-    const double share = 1 - 0.5 * substep / duration;
-    midway_ = now_;
-    for (int pass = 0; pass < most_force_passes && share > 1e-9; ++pass) {
-        for (std::size_t m = 0; m < members_.dynamic; ++m) {
-            midway_[m].velocity = mix(now_[m].velocity, solver_.bodies[m].velocity, share);
-            midway_[m].spin = mix(now_[m].spin, solver_.bodies[m].spin, share);
-        }
-        const std::span<const Forces> forces = forces_.evaluate(midway_, time_);
-        double change = 0;
-        for (std::size_t m = 0; m < forces.size(); ++m)
-            change = std::max(change, (length(forces[m].total.force - pushed_[m].total.force) +
-                                       length(forces[m].total.torque - pushed_[m].total.torque) / size_) *
-                                          solver_.bodies[m].inverse_mass);
-        const double before = solver_energy();
-        push(forces, duration);
-        energy_before_contacts_ += std::abs(solver_energy() - before);
-        if (change * duration <= 0.01 * tolerance_)
-            return;
-        solve(cautious);
-    }
-}
-
-/// Finds the velocities after `duration` seconds of force, for a substep to follow.
-void Integrator::kick(double duration, double substep, bool cautious) {
-    const WorldState& state = context_->state;
-    members_.load(solver_, now_);
-    if (stiffened_ && duration > 0)
-        joints_.stiffen(solver_.bodies, std::max(duration, substep > 0 ? substep : 2 * duration));
-    for (std::size_t m = 0; m < members_.dynamic; ++m) {
-        RowBody& body = solver_.bodies[m];
-        body.velocity += duration * forces_.steady_acceleration(m);
-        if (!state.loads.empty())
-            body.spin += duration * (body.inverse_inertia * forces_.steady_torque(m));
-    }
-    const bool forced = forces_.vary() && duration > 0;
-    pushed_.assign(forced ? members_.dynamic : 0, {});
-    if (forced)
-        push(forces_.evaluate(now_, time_), duration);
-    if (joints_.empty())
-        energy_before_contacts_ = solver_energy();
-    else
-        joints_.add_rows(solver_, now_, duration, substep);
-    contacts_.add_rows(solver_, duration, substep);
-    solver_.thorough = solver_.wasted < patience_;
-    solver_.consistent = supply_ == 0; // A moving obstacle may be crushing the island.
-    solver_.noise = rough_ ? 2 * tolerance::shut * size_ / nominal_ : 0;
-    friction_.begin_kick();
-    if (solve(cautious) && forced)
-        follow_speeds(duration, substep, cautious);
-}
-
-double Integrator::solver_energy() const {
-    double twice = 0;
-    for (std::size_t m = 0; m < members_.dynamic; ++m) {
-        const Traits& body = members_.traits(m);
-        const RowBody& moving = solver_.bodies[m];
-        twice += length_squared(moving.velocity) / body.inverse_mass +
-                 dot(moving.spin, body.momentum_of(moving.spin, now_[m].orientation));
-    }
-    return 0.5 * twice;
-}
-
-/// Beside a moving obstacle, a solve that sweeps cannot finish is either a jam or a push that has far to go. This tries
-/// the stronger methods, which would answer a jam with any speed, and keeps their result only if it is a plain push.
-bool Integrator::insist() {
-    constexpr double plain_share = 4 / (most_leverage * most_leverage); // Of `supply_`: twice the obstacle's speed.
-    const RowSystem swept = solver_;
-    const double most_energy = solver_energy() + plain_share * supply_, shortfall = solver_.shortfall;
-    solver_.consistent = true;
-    const bool plain = solver_.solve(tolerance_) && solver_energy() <= most_energy;
-    solver_.consistent = false;
-    if (!plain) {
-        static_cast<RowSystem&>(solver_) = swept;
-        solver_.shortfall = shortfall;
-    }
-    return plain;
-}
-
-/// Contacts can only take energy, or pass on what moving obstacles supply. But a body that is pinched can get rows that
-/// contradict each other, and their solution flings it out. Then this returns false or, when it is the last resort,
-/// uses plain sweeps from nothing, which only stop the approach.
-bool Integrator::solve(bool cautious) {
-    const double slip = least_slip * tolerance_ + solver_.noise;
-    do {
-        friction_.apply(solver_, now_, least_slip_ + solver_.noise);
-        const double wasted = solver_.wasted;
-        converged_ = solver_.solve(tolerance_);
-        if (!converged_ && !solver_.consistent && may_insist_ && (converged_ = may_insist_ = insist()))
-            solver_.wasted = wasted;
-    } while (friction_.revise(solver_, now_, slip + 10 * solver_.shortfall));
-    flung_ = joints_.empty() && solver_energy() > most_gain * energy_before_contacts_ + supply_ +
-                                                      mass_ * tolerance_ * tolerance_ / convergence;
-    if (!flung_ || !cautious)
-        return !flung_;
-    for (Row& row : solver_.rows) {
-        row.target = std::min(row.target, 0.0);
-        solver_.set_impulse(row, 0);
-    }
-    for (int pass = 0; pass < 24; ++pass)
-        solver_.sweep();
-    island_->unresolved = true;
-    return true;
-}
-
-/// Whether the solve has gone wrong because a kinematic body is crushing the island. If so that is its interruption.
-bool Integrator::jammed() {
-    if ((converged_ && !flung_) || supply_ == 0)
-        return false;
-    std::vector<Driver> drivers;
-    for (std::size_t m = members_.dynamic; m < now_.size(); ++m)
-        if (now_[m].moving())
-            drivers.push_back({static_cast<std::uint32_t>(m), std::min(members_.traits(m).reach, 1e3 * size_)});
-    const auto member = find_jam(solver_, drivers, tolerance::touch * size_);
-    if (member)
-        island_->interruption = {Interruption::Kind::jam, {}, members_.index[*member], time_};
-    return member.has_value();
-}
-
-void Integrator::take_velocities(std::vector<Kinetics>& poses) const {
-    for (std::size_t m = 0; m < members_.dynamic; ++m) {
-        poses[m].velocity = solver_.bodies[m].velocity;
-        poses[m].spin = solver_.bodies[m].spin;
-    }
-}
-
-void Integrator::move_ends(double substep) {
-    ends_ = now_;
-    take_velocities(ends_);
-    for (std::size_t m = 0; m < now_.size(); ++m) {
-        if (m < members_.dynamic)
-            coast(members_.traits(m), ends_[m], substep);
-        else if (now_[m].moving())
-            ends_[m] = context_->at(members_.index[m], time_ + substep);
-    }
-}
-
-/// What the joints, which should do none, have done in the present kick.
-double Integrator::joint_work() const {
-    double work = 0;
-    for (const Row& row : std::span{solver_.rows}.first(joints_.rows()))
-        if (row.kind <= Row::Kind::inequality)
-            work += work_of(row, solver_, now_, members_.dynamic).inside;
-    return work;
-}
-
-/// Newton's method, with the rows as they are at the start. Returns false if it diverges or is too slow.
-bool Integrator::close_joints(double substep, Trial& trial) {
-    const double about = balance_.scale + balance_.exchanged + solver_energy();
-    double last = infinity;
-    for (int closing = 0;; ++closing) {
-        const auto outlook = joints_.look_ahead(solver_, ends_, substep, std::max(tolerance_, solver_.shortfall),
-                                                substep > 0.1 * nominal_);
-        trial.share = outlook.share;
-        const bool stuck = closing == most_closings || (closing > 1 && !(outlook.miss < 2 * last));
-        if (outlook.miss <= 1 || stuck)
-            return outlook.miss < acceptable_miss && joint_work() <= most_joint_work * about + supply_;
-        last = outlook.miss;
-        solve(false);
-        move_ends(substep);
-    }
-}
-
-Integrator::Trial Integrator::try_substep(double duration, double substep, bool cautious) {
-    contacts_.retry();
-    kick(duration, substep, cautious);
-    Trial trial;
-    for (int look = 1; !flung_ || cautious; ++look) {
-        move_ends(substep);
-        if (!joints_.empty() && !close_joints(substep, trial)) {
-            if (!cautious)
-                break;
-            // The joints' rows hold to first order at least, and the position correction has the rest.
-            island_->unresolved = true;
-            joints_.straighten();
-            kick(duration, substep, true);
-            move_ends(substep);
-        }
-        const bool may_adjust = look < (solver_.thorough ? most_looks : 2);
-        trial.contacts = contacts_.look_ahead(solver_, ends_, duration, substep, may_adjust);
-        if (!trial.contacts.changed)
-            return trial;
-        solve(cautious);
-    }
-    trial.failed = true;
-    return trial;
-}
-
-/// Notes the forces of a kick, and the work that they did. A very short kick says little about forces: it is mostly
-/// the correction of what came before.
-void Integrator::accept_kick(double duration, double substep) {
-    for (std::size_t k = 0; k < solver_.rows.size() && !joints_.empty(); ++k) {
-        const Row& row = solver_.rows[k];
-        const bool conservative = joints_.conservative(solver_, k);
-        if (row.impulse == 0 || (conservative && supply_ == 0))
-            continue;
-        const RowWork work = work_of(row, solver_, now_, members_.dynamic);
-        const double given = conservative ? -work.outside : work.inside;
-        balance_.error -= given;
-        balance_.exchanged += std::abs(given);
-    }
-    for (std::size_t m = 0; m < members_.dynamic && !context_->state.loads.empty(); ++m)
-        balance_.error -= substep * dot(forces_.steady_torque(m), solver_.bodies[m].spin);
-    for (std::size_t m = 0; m < pushed_.size(); ++m) {
-        const Vec3 shift = (now_[m].velocity + solver_.bodies[m].velocity) * (0.5 * duration),
-                   turn = (now_[m].spin + solver_.bodies[m].spin) * (0.5 * duration);
-        balance_.error -= power(pushed_[m].total, shift, turn);
-        balance_.exchanged += std::abs(power(pushed_[m].total, shift, turn));
-        island_->accounts.drag -= power(pushed_[m].drag, shift, turn);
-        island_->accounts.applied += power(pushed_[m].applied, shift, turn);
-    }
-    if (context_->state.settings.keep_accounts)
-        enter_work(solver_, now_, members_.dynamic, island_->accounts);
-    friction_.commit();
-    // An error that would pile up to a visible overlap within a step. The rows then contradict each other, and their
-    // impulses, which may be of any size, are no start for the next kick.
-    const bool astray = solver_.shortfall * context_->state.settings.step > tolerance::slack * size_;
-    island_->unresolved = island_->unresolved || astray;
-    if (duration < 0.05 * nominal_)
-        return;
-    for (std::size_t k = 0; k < solver_.rows.size() && astray && !joints_.empty(); ++k)
-        solver_.rows[k].impulse = solver_.rows[k].target = 0;
-    contacts_.read_forces(solver_, duration);
-    joints_.read_forces(solver_, duration, substep);
-    // A kick's force is that of a third of the way towards the side on which it has more of its duration.
-    if (may_snap_)
-        watch_strain(time_ + (2 * substep - 2 * duration) / 3);
-}
-
-/// Makes it the island's interruption if a joint's load has passed its limit, at the time when it did.
-void Integrator::watch_strain(double time) {
-    const auto [share, slot] = joints_.worst_strain(now_);
-    if (share > 1) {
-        const double passed = strain_ < 0 ? from_ : glm::mix(strain_time_, time, (1 - strain_) / (share - strain_));
-        island_->interruption = {Interruption::Kind::snap, {}, slot, std::clamp(passed, from_, until_)};
-        may_snap_ = false;
-    }
-    strain_ = share;
-    strain_time_ = time;
-}
-
-/// Takes one substep, or a part of it if it fails or something strikes, and returns its length.
-double Integrator::advance(double owed, double substep) {
-    for (int shortenings = 0, halvings = 0;;) {
-        const Trial trial = try_substep(owed + substep / 2, substep, halvings == most_halvings);
-        if (jammed())
-            return contacts_.retry(), 0;
-        if (trial.failed) {
-            ++island_->retries;
-            if ((++failures_ > most_failures || halvings + 1 == most_halvings) && joints_.soften())
-                halvings = 0;
-            else
-                substep *= ++halvings < most_halvings && substep > shortest_retry * nominal_ ? 0.5 : 1;
-            continue;
-        }
-        const auto& strike = trial.contacts.strike;
-        const double share = std::min(trial.share, strike ? trial.contacts.share : 1);
-        if (share < 1 && shortenings++ < most_shortenings) {
-            substep *= share;
-            if (substep > 1e-7 * nominal_)
-                continue;
-            if (strike && trial.contacts.share == share) {
-                island_->interruption = {Interruption::Kind::contact, *strike, 0, time_};
-                return contacts_.retry(), 0;
-            }
-            substep = 1e-7 * nominal_;
-            continue;
-        }
-        if (strike)
-            island_->interruption = {Interruption::Kind::contact, *strike, 0, std::min(time_ + substep, until_)};
-        accept_kick(owed + substep / 2, substep);
-        std::swap(now_, ends_);
-        contacts_.commit(solver_, now_, nominal_);
-        return substep;
-    }
-}
-
 /// Kinetic, of the springs, and of the steady forces since the start.
 double Integrator::energy() {
     double sum = joints_.spring_energy(now_);
@@ -554,6 +249,8 @@ void Integrator::keep() {
 // The bodies coast for a moment, and the impulses that then put them right are that moment's forces. The first time
 // round also takes up whatever error the velocities had.
 bool Integrator::weigh() {
+    if (rough_)
+        return false;
     const double step = context_->state.settings.step, moment = 5e-5 * step;
     tolerance_ = 1e-8 * pull_ * moment + 1e-7 * tolerance_;
     nominal_ = moment;
@@ -567,7 +264,7 @@ bool Integrator::weigh() {
         kick(duration, 0, true);
         take_velocities(now_);
     }
-    if (rough_ || solver_.shortfall > 1e-3 * pull_ * moment + 100 * tolerance_)
+    if (solver_.shortfall > 1e-3 * pull_ * moment + 100 * tolerance_)
         return false;
     contacts_.read_forces(solver_, moment);
     joints_.read_forces(solver_, moment, 0);

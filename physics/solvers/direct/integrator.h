@@ -53,23 +53,31 @@ private:
         bool failed = false; ///< The joints did not close, or the contacts flung a body.
     };
 
+    static constexpr double convergence = 1e-8; ///< Of the speeds in the island.
+    static constexpr double least_slip = 1000;  ///< A slip counts from this many times the solver's tolerance.
+
+    // integrator.cpp
     void integrate(double until, double rate);
+    double energy();
+
+    // substep.cpp
+    double advance(double owed, double substep);
+    Trial try_substep(double duration, double substep, bool cautious);
+    void move_ends(double substep);
+    bool close_joints(double substep, Trial& trial);
+    double joint_work() const;
+
+    // kick.cpp
+    void kick(double duration, double substep, bool cautious);
     void push(std::span<const Forces> forces, double duration);
     void follow_speeds(double duration, double substep, bool cautious);
-    void watch_strain(double time);
-    void kick(double duration, double substep, bool cautious);
     bool solve(bool cautious);
     bool insist();
     bool jammed();
-    void move_ends(double substep);
-    double joint_work() const;
-    bool close_joints(double substep, Trial& trial);
-    Trial try_substep(double duration, double substep, bool cautious);
-    double advance(double owed, double substep);
-    void accept_kick(double duration, double substep);
-    void take_velocities(std::vector<Kinetics>& poses) const;
     double solver_energy() const;
-    double energy();
+    void take_velocities(std::vector<Kinetics>& poses) const;
+    void accept_kick(double duration, double substep);
+    void watch_strain(double time);
 
     StepContext* context_ = nullptr;
     Island* island_ = nullptr;
