@@ -35,8 +35,8 @@ SceneBody Frame::body(std::size_t index) const {
 std::span<const ForceView> Frame::forces_on(std::size_t index) const {
     if (!forces)
         return {};
-    const auto own = std::ranges::equal_range(*forces, index, {}, &ForceView::body);
-    return {own.begin(), own.end()};
+    return {std::ranges::lower_bound(*forces, index, {}, &ForceView::body),
+            std::ranges::upper_bound(*forces, index, {}, &ForceView::body)};
 }
 
 Frame make_frame(const LiveScene& live, const FrameOptions& options) {
