@@ -57,28 +57,30 @@ std::optional<BestAxes> best_axes(const Frame& a, const Frame& b, double limit) 
     if (best.face_a.separation > limit || best.face_b.separation > limit)
         return std::nullopt;
 
-    double scale = 0;
+    // Separations are compared by their signed squares, so that only the best needs a root.
+    std::array<double, 9> squares;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; ++i) {
 #pragma GCC unroll 3
         for (int j = 0; j < 3; ++j) {
             const int i1 = (i + 1) % 3, i2 = (i + 2) % 3, j1 = (j + 1) % 3, j2 = (j + 2) % 3;
             const double sine_squared = r[j][i1] * r[j][i1] + r[j][i2] * r[j][i2];
-            if (sine_squared < 1e-10)
-                continue;
-            const double along = in_a[i2] * r[j][i1] - in_a[i1] * r[j][i2], inverse = 1 / std::sqrt(sine_squared);
+            const double along = in_a[i2] * r[j][i1] - in_a[i1] * r[j][i2];
             const double width = a.half[i1] * size[j][i2] + a.half[i2] * size[j][i1] + b.half[j1] * size[j2][i] +
                                  b.half[j2] * size[j1][i];
-            if (const double separation = (std::abs(along) - width) * inverse; separation > best.edges.separation) {
-                best.edges = {separation, i, j};
-                scale = std::copysign(inverse, along);
-            }
+            const double gap = std::abs(along) - width;
+            squares[3 * i + j] = sine_squared < 1e-10 ? -infinity : gap * std::abs(gap) / sine_squared;
         }
     }
+    const auto most = std::ranges::max_element(squares);
+    if (*most == -infinity)
+        return best;
+    const auto pair = static_cast<int>(most - squares.begin());
+    best.edges = {std::copysign(std::sqrt(std::abs(*most)), *most), pair / 3, pair % 3};
     if (best.edges.separation > limit)
         return std::nullopt;
-    if (best.edges.edge_a >= 0)
-        best.edges.normal = cross(a.axes[best.edges.edge_a], b.axes[best.edges.edge_b]) * scale;
+    const Vec3 across = normalize(cross(a.axes[best.edges.edge_a], b.axes[best.edges.edge_b]));
+    best.edges.normal = across * std::copysign(1.0, dot(across, b.centre));
     return best;
 }
 

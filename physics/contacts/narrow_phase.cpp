@@ -186,7 +186,7 @@ private:
         if (!reuse(a, b, margin, size, catchable))
             find(margin, size, catchable);
         const std::span<Manifold> manifolds{fresh_.manifolds.data() + first, fresh_.manifolds.size() - first};
-        if (manifolds.empty())
+        if (manifolds.empty() || manifolds[0].count == 0)
             return catchable && inside;
         return decide(manifolds, margin, catchable, inside) || (catchable && inside);
     }
