@@ -63,7 +63,8 @@ void WettedShape::divide(const TriangleMesh& surface) {
     const Vec3 cell = box.size() / double{cells};
     std::map<std::array<int, 6>, Element> gathered;
     for (std::size_t k = 0; k < surface.triangles.size(); ++k) {
-        const auto [a, b, c] = surface.corners(k);
+        const std::array corners = surface.corners(k);
+        const Vec3 &a = corners[0], &b = corners[1], &c = corners[2];
         const Vec3 twice_area = cross(b - a, c - a);
         if (twice_area == Vec3{0})
             continue;
