@@ -23,8 +23,8 @@ public:
                                              "time,name,value,theory,unit\n",
                                              "time,body,kind,from,fx,fy,fz,x,y,z,tx,ty,tz\n",
                                              "time,name,position,broken,fx,fy,fz,tx,ty,tz\n",
-                                             "time,translation,rotation,gravity,springs,fields,motors,applied,drivers,"
-                                             "edits,friction,drag,impacts,error\n"};
+                                             ("time,translation,rotation,gravity,springs,fields,motors,applied,drivers,"
+                                              "edits,friction,drag,impacts,error\n")};
         output_.write(headers[static_cast<std::size_t>(table)]);
     }
 

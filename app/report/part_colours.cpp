@@ -1,5 +1,6 @@
 #include "app/report/part_colours.h"
 
+#include <algorithm>
 #include <map>
 
 namespace carom::inline report {

@@ -19,8 +19,10 @@ public:
         const Frame& frame = sandbox.frame();
         if (view.pointer().pressed == Button::left && sandbox.hovered())
             start_ = sandbox.hovered();
-        const auto index = start_ ? frame.bodies->find(start_->body) : std::nullopt;
         sandbox.shell.hints = {{"Left", "drag a force out of a body"}};
+        if (!start_)
+            return;
+        const auto index = frame.bodies->find(start_->body);
         if (!index || (*frame.bodies)[*index].description.motion != Motion::dynamic ||
             sandbox.shell.keys.pressed("Escape"))
             return start_.reset();
