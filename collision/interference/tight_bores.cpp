@@ -54,7 +54,7 @@ private:
             if (!behind.clip(inward, facet[k] + inset * inward))
                 return;
         }
-        if (!behind.clip(normal, facet[0] - hidden * normal))
+        if (!behind.clip(normal, facet[0] - hidden * normal) || !behind.clip(-normal, facet[0]))
             return;
         for (const Vec3& corner : behind.corners()) {
             if (depth_at(corner) > found_.place.depth) {

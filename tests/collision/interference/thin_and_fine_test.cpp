@@ -189,3 +189,14 @@ TEST_CASE("a ball in a seat of its own size does not overlap it, however evenly 
         CHECK(analysed(as_parts({seat, sphere(10.8, 90)}), {.find_directions = false}).overlaps.size() == 1);
     }
 }
+
+TEST_CASE("a wall that a bore faces from afar is not in that bore") {
+    Random random{34};
+    const TriangleMesh tray = extrude({{-20, -5}, {25, -5}, {25, 20}, {20, 20}, {20, 0}, {-20, 0}}, -20, 20);
+    const TriangleMesh spacer = placed(tube(3, 6, 0, 8, 24), {.orientation = from_rotation_vector({-pi / 2, 0, 0})});
+    for (int trial = 0; trial < 6; ++trial) {
+        const Pose pose{random.in_cube(20), random.orientation()};
+        CHECK(
+            analysed(in_single_precision(as_parts({tray, spacer}, pose)), {.find_directions = false}).overlaps.empty());
+    }
+}
