@@ -190,21 +190,37 @@ double force_rate(StepContext& context, Index index, const Kinetics& k, ForceIns
     const double nudge = 1e-4 * body.size, step = context.state.settings.step;
     const Vec3 shift = along_plane(Vec3{0.61, 0.74, 0.53}, body.flat) * nudge;
     const Vec3 turn = about_normal(Vec3{0.72, -0.55, 0.63}, body.flat) * (nudge / body.reach);
-    const double rate = std::max(
+    return std::max(
         std::sqrt(change({k.centre + shift, k.velocity, k.spin, from_rotation_vector(turn) * k.orientation}) / nudge),
         change({k.centre, k.velocity + shift / step, k.spin + turn / step, k.orientation}) * step / nudge);
-    if (run_of(context.forcing.force_ends, index, &IndexPair::a).empty())
-        return rate;
+}
 
-    // Over a time t, a sine's second difference is its value times (w t)^2.
-    const double moment = step / 32;
-    instant.time += moment;
-    const auto next = acceleration(k);
-    instant.time += moment;
-    const auto last = acceleration(k);
-    const double bend = std::max(length(here[0] + last[0] - 2.0 * next[0]), length(here[1] + last[1] - 2.0 * next[1]));
-    const double size = std::max(length(next[0]), length(next[1])) + length(context.state.gravity);
-    return std::max(rate, bend > 0 ? std::sqrt(bend / (size + bend)) / moment : 0);
+// Over a time t, a sine's second difference is its value times (w t)^2.
+double driving_rate(StepContext& context, Index index, ForceInstant instant) {
+    constexpr int samples = 32;
+    const WorldState& state = context.state;
+    const Traits& body = state.traits[index];
+    const BodyState own = state_of(body, state.kinetics[index]);
+    const double moment = context.duration / samples;
+    instant.trial = true;
+    double bend = 0, size = length(state.gravity) / body.inverse_mass;
+    const auto norm = [&](const Vec3& force, const Vec3& torque) {
+        return length(force) + length(torque) / body.reach;
+    };
+    for (const IndexPair& end : run_of(context.forcing.force_ends, index, &IndexPair::a)) {
+        Load earlier, last;
+        for (int sample = 0; sample <= samples && state.forces[end.b].function; ++sample) {
+            instant.time = sample * moment;
+            const Load load = call_function(context, end.b, own, instant);
+            size = std::max(size, norm(load.force, load.torque));
+            if (sample > 1)
+                bend = std::max(bend, norm(earlier.force + load.force - 2.0 * last.force,
+                                           earlier.torque + load.torque - 2.0 * last.torque));
+            earlier = last;
+            last = load;
+        }
+    }
+    return bend > 0 ? std::sqrt(bend / size) / moment : 0;
 }
 
 bool forces_vary(const StepContext& context, Index index) {

@@ -29,8 +29,12 @@ void list_forces(StepContext& context, Index body, const Kinetics& k, const Forc
 /// The sum of the same, as far as a flat world lets it act.
 Forces sum_forces(StepContext& context, Index body, const Kinetics& k, const ForceInstant& instant);
 
-/// rad/s: how quickly that sum follows the body's pose and speed, or the time. It is found by nudging each.
+/// rad/s: how quickly that sum follows the body's pose and speed. It is found by nudging each.
 double force_rate(StepContext& context, Index body, const Kinetics& k, ForceInstant instant);
+
+/// rad/s: how quickly the functions of a body's forces change with the time, anywhere in the step. A jump gives about
+/// 32 a step.
+double driving_rate(StepContext& context, Index body, ForceInstant instant);
 
 /// Whether those could change within the step.
 bool forces_vary(const StepContext& context, Index body);

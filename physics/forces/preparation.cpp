@@ -16,6 +16,8 @@ constexpr double strong_turn = 0.1, fine_turn = 0.002;
 constexpr std::size_t most_fine_pairs = 1200;
 /// The share by which a sleeper's load may change before it wakes. The bulk never lies quite as still.
 constexpr double exact_calm = 1e-7, bulk_calm = 1e-3;
+/// rad in a step. A force that changes this fast wakes a sleeper, though it may be as before by the end of the step.
+constexpr double waking_turn = 0.1;
 
 void couple(const WorldState& state, const Coupling& coupling, std::vector<Coupling>& out) {
     for (const auto [body, other] :
@@ -94,8 +96,8 @@ Forces foresee_forces(StepContext& context, Index body, double lead) {
     const Kinetics k = instant.state(body);
     if (state.traits[body].dynamic() && forces_vary(context, body)) {
         context.forcing.varying[body] = 1;
-        if (status.bulk && !status.asleep)
-            context.forcing.rates[body] = static_cast<float>(force_rate(context, body, k, instant));
+        const double own = status.bulk && !status.asleep ? force_rate(context, body, k, instant) : 0;
+        context.forcing.rates[body] = static_cast<float>(std::max(own, driving_rate(context, body, instant)));
     }
     return sum_forces(context, body, k, instant);
 }
@@ -162,7 +164,9 @@ void prepare_forces(StepContext& context, double lead) {
                 only_mutual && forcing.couplings_of(i).empty() ? Forces{} : foresee_forces(context, i, lead);
             set_load(context, i, forcing.middle[i]);
             forcing.attraction[i] += forcing.middle[i].attraction;
-            if (state.traits[i].dynamic() && note_load(state, i, forcing.middle[i]))
+            if (state.traits[i].dynamic() &&
+                (note_load(state, i, forcing.middle[i]) ||
+                 (state.status[i].asleep && forcing.rates[i] * context.duration > waking_turn)))
                 disturbed[chunk].push_back(state.status[i].island);
         }
     });

@@ -40,6 +40,13 @@ WettedShape::WettedShape(const Shape& shape, bool convex) : reach_(shape.reach()
     for (Vec3& vertex : surface.vertices)
         vertex -= properties.centre;
     immersion_ = Immersion(surface, convex);
+    // Facets move the centre of the volume a hair from that of the mass, which would turn a body over in the end.
+    if (const Vec3 offset = immersion_.whole().moment / immersion_.whole().volume;
+        length(offset) > 1e-12 * reach_ && length(offset) < 0.1 * faceting * reach_) {
+        for (Vec3& vertex : surface.vertices)
+            vertex -= offset;
+        immersion_ = Immersion(surface, convex);
+    }
     if (const double ratio = properties.volume / immersion_.material(); std::abs(ratio - 1) < faceting)
         fullness_ = ratio;
     if (!convex)

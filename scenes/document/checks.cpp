@@ -127,7 +127,7 @@ void check(const SceneBody& body) {
     check_not_negative("drag_coefficient", body.drag_coefficient.value_or(0), 1e6);
     check_range("charge", body.charge, -largest, largest);
     check_positive("density", body.density, 1e-9, 1e18);
-    check_positive("mass", body.mass.value_or(1), 1e-30, 1e30);
+    check_positive("mass", body.mass.value_or(1), 1e-33, 1e36);
     check_not_negative("rumble", body.rumble);
     check_colour("colour", body.colour);
     check_range("opacity", body.opacity, 0, 1);

@@ -117,6 +117,13 @@ TEST_CASE("round shapes and compounds displace their true volumes") {
         }
 }
 
+TEST_CASE("a body as dense as the water stays as it is put") {
+    const std::vector<Compound::Piece> pieces{{std::make_shared<Sphere>(0.2), {{-0.5, 0, 0}}},
+                                              {std::make_shared<Box>(Vec3{0.3}), {{0.5, 0, 0}}}};
+    Rig rig({Body{std::make_shared<Compound>(pieces), {0, -3, 0}}}, water);
+    CHECK(length(to_rotation_vector(rig.run(10)[0].orientation)) < 1e-6);
+}
+
 TEST_CASE("a raft without drag bobs for ever, with or without a passenger") {
     for (const bool passenger : {false, true}) {
         std::vector<BodyDef> bodies{block({2, 0.4, 2}, {0, 0.05, 0}).weighing(passenger ? 750 : 800).dragged(0)};

@@ -158,6 +158,19 @@ TEST_CASE("functions that read each other's bodies act together") {
     CHECK(rig.run(1)[1].velocity == velocity);
 }
 
+TEST_CASE("a pulse within one step gives its whole impulse, to a sleeper too") {
+    for (const bool on_floor : {false, true})
+        for (const double length : {0.002, 0.01}) {
+            Rig rig({block(Vec3{0.2}, Vec3{0}).weighing(1), wall({0, 1, 0}, {0, on_floor ? -0.1 : -9, 0})},
+                    on_floor ? WorldSettings{} : weightless);
+            rig.add_force({.body = rig.ids[0], .function = [=](double t, auto) {
+                               return Load{{t > 1.003 && t < 1.003 + length ? 10 / length : 0, 0, 0}};
+                           }});
+            CHECK(rig.run(0.9).asleep(rig.ids[0]));
+            CHECK(std::abs(rig.run(0.2)[0].velocity.x / 10 - 1) < (on_floor ? 0.02 : 1e-6));
+        }
+}
+
 TEST_CASE("a thruster turns with its body") {
     Rig rig({ball(0.5, Vec3{0}).weighing(1).spinning({0, 0, 3})}, weightless);
     rig.add_force({.body = rig.ids[0], .load = {{3, 0, 0}}, .local = true});

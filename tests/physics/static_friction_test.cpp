@@ -40,6 +40,16 @@ TEST_CASE("a ball rolls where only static friction is enough") {
     CHECK(std::abs(on_slope(60, ball(0.1, {0, 0.1, 0})).run(1)[1].velocity.x - tilted(60).x * 5 / 7) < 1e-6);
 }
 
+TEST_CASE("a block keeps its place on a turntable up to the static limit") {
+    for (const double rate : {3.0, 3.3}) {
+        Rig rig(
+            {sticky(Body{std::make_shared<Cylinder>(1, 0.1), {0, -0.05, 0}}).kinematic().spinning({0, rate, 0}),
+             sticky(block({0.05, 0.01, 0.05}, {0.6, 0.005, 0})).moving({0, 0, -0.6 * rate}).spinning({0, rate, 0})});
+        const Vec3 end = rig.run(1)[1].position;
+        CHECK((std::abs(std::hypot(end.x, end.z) - 0.6) < 2e-3) == (0.6 * rate * rate < 0.6 * g));
+    }
+}
+
 TEST_CASE("a growing pull moves a block at the static limit") {
     Rig rig = on_slope(0, block({1, 0.2, 1}, {0, 0.1, 0}).weighing(1));
     rig.add_force({.body = rig.ids[1], .function = [](double t, auto) { return Load{{0.6 * g * t / 1.004, 0, 0}}; }});

@@ -164,6 +164,7 @@ void FreeFlight::run(StepContext& context, Island& island, double from, double u
     const double shortest = shortest_leg * context.duration;
     int tries = 0;
     for (double wanted = until - from; time_ < until && tries < most_tries; ++tries) {
+        wanted = std::min(wanted, 1 / (forces_.driving() + 1e-300)); // So that no pulse falls between the stages.
         for (const Kinetics& k : now_)
             wanted = std::min(wanted, most_flight_turn / (length(k.spin) + 1e-300));
         const double left = until - time_, substep = left / std::max(1.0, std::ceil(left / wanted - 1e-6));

@@ -120,9 +120,9 @@ double Integrator::substep_cost() const {
 }
 
 bool Integrator::still() const {
-    if (loose_ && forces_.vary())
-        return false;
     const double step = context_->state.settings.step;
+    if ((loose_ && forces_.vary()) || forces_.driving() * step > most_turn)
+        return false;
     const Vec3 shift = loose_ ? now_[0].centre - first_[0].centre : Vec3{0},
                velocity = loose_ ? now_[0].velocity : Vec3{0};
     for (std::size_t m = 0; m < (loose_ ? members_.dynamic : now_.size()); ++m) {

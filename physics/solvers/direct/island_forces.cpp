@@ -7,6 +7,9 @@ void IslandForces::reset(const Members& members) {
     const Forcing& forcing = members.context->forcing;
     vary_ = std::ranges::any_of(std::span{members.index}.first(members.dynamic),
                                 [&](Index body) { return forcing.varies(body); });
+    driving_ = 0;
+    for (std::size_t m = 0; m < members.dynamic && vary_; ++m)
+        driving_ = std::max<double>(driving_, forcing.rates[members.index[m]]);
     forces_.assign(vary_ ? members.dynamic : 0, {});
 }
 
@@ -48,7 +51,7 @@ std::span<const Forces> IslandForces::evaluate(Poses poses, double time, double 
 double IslandForces::rate(Poses poses, double time) {
     StepContext& context = *members_->context;
     set_instant(poses, time, 0);
-    double rate = 0;
+    double rate = driving_;
     for (std::size_t m = 0; m < forces_.size(); ++m)
         if (const Index body = members_->index[m]; context.forcing.varies(body))
             rate = std::max(rate, force_rate(context, body, poses[m], instant_));

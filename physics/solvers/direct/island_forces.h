@@ -11,13 +11,15 @@ public:
     void reset(const Members& members);
     /// Whether any body's change within the step.
     bool vary() const { return vary_; }
+    /// rad/s; the greatest of Forcing::rates.
+    double driving() const { return driving_; }
 
     /// The part of a member's that does not, with gravity.
     Vec3 steady_acceleration(std::size_t member) const;
     Vec3 steady_torque(std::size_t member) const;
     /// The rest, for each dynamic member. `hold` is ForceInstant's.
     std::span<const Forces> evaluate(Poses poses, double time, double hold = 0);
-    /// rad/s; the greatest force_rate().
+    /// rad/s; the greatest force_rate() or driving_rate().
     double rate(Poses poses, double time);
 
 private:
@@ -25,6 +27,7 @@ private:
 
     const Members* members_ = nullptr;
     bool vary_ = false;
+    double driving_ = 0;
     Poses poses_;
     ForceInstant instant_;
     std::vector<Forces> forces_;

@@ -73,7 +73,7 @@ void Integrator::kick(double duration, double substep, bool cautious) {
     solver_.thorough = solver_.wasted < patience_;
     solver_.consistent = supply_ == 0; // A moving obstacle may be crushing the island.
     solver_.noise = rough_ ? 2 * tolerance::shut * size_ / nominal_ : 0;
-    friction_.begin_kick();
+    friction_.begin_kick(nominal_);
     if (solve(cautious) && forced)
         follow_speeds(duration, substep, cautious);
 }

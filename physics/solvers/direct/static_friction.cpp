@@ -18,7 +18,8 @@ void StaticFriction::forget() {
         pair.last = Grip::unknown;
 }
 
-void StaticFriction::begin_kick() {
+void StaticFriction::begin_kick(double substep) {
+    substep_ = substep;
     for (Pair& pair : pairs_) {
         pair.now = pair.last;
         pair.tried = false;
@@ -35,11 +36,18 @@ void StaticFriction::for_each_point(Rows& rows, const Visit& visit) {
                 visit(pair, k);
 }
 
+/// Where two surfaces go round together, a substep along the tangent leaves them this much slip, which is none.
+double StaticFriction::turning_slip(const Row* rows, Poses poses) const {
+    const Kinetics &a = poses[rows->a], &b = poses[rows->b];
+    const auto carried = [&](const Row& row) { return dot(row.linear, a.velocity) + dot(row.angular_a, a.spin); };
+    return 1.5 * substep_ * std::min(length(a.spin), length(b.spin)) * std::hypot(carried(rows[0]), carried(rows[1]));
+}
+
 void StaticFriction::apply(RowSystem& system, Poses poses, double least) {
     std::vector<Row>& rows = system.rows;
     for_each_point(rows, [&](Pair& pair, std::size_t k) {
         if (pair.last == Grip::unknown && pair.now == Grip::unknown &&
-            std::hypot(speed_at(rows[k], poses), speed_at(rows[k + 1], poses)) <= least)
+            std::hypot(speed_at(rows[k], poses), speed_at(rows[k + 1], poses)) <= least + turning_slip(&rows[k], poses))
             pair.now = Grip::sticking;
     });
     for_each_point(rows, [&](Pair& pair, std::size_t k) {
@@ -57,7 +65,7 @@ bool StaticFriction::revise(const RowSystem& system, Poses poses, double least) 
         const double pressure = rows[rows[k].bounded_by].impulse;
         const double u = system.residual(rows[k]), v = system.residual(rows[k + 1]);
         pair.pressure += pressure;
-        pair.slip += system.inside(k) ? 0 : pressure * std::hypot(u, v);
+        pair.slip += system.inside(k) ? 0 : pressure * std::max(std::hypot(u, v) - turning_slip(&rows[k], poses), 0.0);
         pair.onward += pressure * (u * speed_at(rows[k], poses) + v * speed_at(rows[k + 1], poses));
     });
     bool changed = false;

@@ -16,7 +16,7 @@ public:
     /// At the start of a run.
     void forget();
     /// At the start of a kick.
-    void begin_kick();
+    void begin_kick(double substep);
     /// Gives the friction rows their coefficients. `poses` are from before the kick, and a slip under `least` is none.
     void apply(RowSystem& system, Poses poses, double least);
     /// After a solve. Returns whether some pair has changed over.
@@ -38,7 +38,10 @@ private:
     template <class Rows, class Visit>
     void for_each_point(Rows& rows, const Visit& visit);
 
+    double turning_slip(const Row* rows, Poses poses) const;
+
     const Members* members_ = nullptr;
+    double substep_ = 0;
     std::vector<Pair> pairs_; ///< Sorted.
 };
 
