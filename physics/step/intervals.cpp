@@ -19,7 +19,7 @@ constexpr double longest_force_turn = 0.5;
 /// A heap that is landing takes this many intervals while any body in it goes as far as that, or turns by more than
 /// `longest_turn` radians in a step. Contact points wander as bodies turn, and the overlap grows as the square of that.
 constexpr std::uint8_t landing_intervals = 2;
-constexpr double longest_turn = 0.6;
+constexpr double longest_turn = 0.4;
 /// How many of its own widths the typical body of a crowd may cover in one part of a step.
 constexpr double longest_travel = 3;
 

@@ -50,6 +50,13 @@ TEST_CASE("a block keeps its place on a turntable up to the static limit") {
     }
 }
 
+TEST_CASE("a block does not creep on a turntable") {
+    Rig rig({block({2, 0.1, 2}, {0, -0.05, 0}).rough(1).kinematic().spinning({0, 2, 0}),
+             block({0.05, 0.02, 0.05}, {0.5, 0.01, 0}).rough(1).moving({0, 0, -1}).spinning({0, 2, 0})});
+    const Vec3 end = rig.run(15)[1].position;
+    CHECK(std::abs(std::hypot(end.x, end.z) - 0.5) < 1e-3);
+}
+
 TEST_CASE("a growing pull moves a block at the static limit") {
     Rig rig = on_slope(0, block({1, 0.2, 1}, {0, 0.1, 0}).weighing(1));
     rig.add_force({.body = rig.ids[1], .function = [](double t, auto) { return Load{{0.6 * g * t / 1.004, 0, 0}}; }});

@@ -9,6 +9,7 @@ namespace carom::physics {
 namespace {
 
 constexpr double like_normal = 0.8;   ///< The cosine above which a point may be the continuation of another.
+constexpr double one_face = 1 - 1e-9; ///< The cosine above which points lie on the same face.
 constexpr double steady_force = 0.05; ///< The share by which a force may change from one substep to the next.
 /// The same on a rim, where the force is well off until the slip has been followed.
 constexpr double steady_on_rim = 0.5;
@@ -241,7 +242,17 @@ bool IslandContacts::follow_slip(RowSolver& solver, const Point& end, const Vec3
     const bool rimless = std::max(traits(link.pair.a).tests, traits(link.pair.b).tests) == TestClass::primitive;
     const double steady = rimless ? steady_force : steady_on_rim;
     // The work that this takes is given back only if the force is steady, which that of a passing knock is not.
-    if (std::abs(solver.rows[start.row].impulse - start.force * kick) > steady * start.force * kick)
+    // How a face shares it among its corners is not determined, and says nothing.
+    double before = 0, now = 0;
+    auto point = points_.begin() + end.match;
+    while (point != points_.begin() && std::prev(point)->link == end.link)
+        --point;
+    for (; point != points_.end() && point->link == end.link; ++point)
+        if (dot(point->contact.normal, start.contact.normal) > one_face) {
+            before += point->force * kick;
+            now += solver.rows[point->row].impulse;
+        }
+    if (std::abs(now - before) > steady * before)
         return false;
     const auto [a, b] = ends_[end.link];
     const RowBody &body_a = solver.bodies[a], &body_b = solver.bodies[b];

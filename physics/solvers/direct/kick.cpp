@@ -117,8 +117,9 @@ bool Integrator::solve(bool cautious) {
         if (!converged_ && !solver_.consistent && may_insist_ && (converged_ = may_insist_ = insist()))
             solver_.wasted = wasted;
     } while (friction_.revise(solver_, now_, slip + 10 * solver_.shortfall));
-    flung_ = joints_.empty() && solver_energy() > most_gain * energy_before_contacts_ + supply_ +
-                                                      mass_ * tolerance_ * tolerance_ / convergence;
+    // What obstacles supply must not add up from kick to kick.
+    const double most_energy = std::max(supply_, most_gain * energy_before_contacts_ + 0.1 * supply_);
+    flung_ = joints_.empty() && solver_energy() > most_energy + mass_ * tolerance_ * tolerance_ / convergence;
     if (!flung_ || !cautious)
         return !flung_;
     for (Row& row : solver_.rows) {
