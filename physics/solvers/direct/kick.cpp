@@ -134,7 +134,12 @@ bool Integrator::solve(bool cautious) {
 
 /// Whether the solve has gone wrong because a kinematic body is crushing the island. If so that is its interruption.
 bool Integrator::jammed() {
-    if ((converged_ && !flung_) || supply_ == 0)
+    if (supply_ == 0)
+        return false;
+    // A wedge that is squeezed out gathers speed by degrees, and every solve converges.
+    const bool squeezed =
+        joints_.empty() && solver_energy() > std::max(0.25 * supply_, 1.001 * energy_before_contacts_);
+    if (converged_ && !flung_ && !squeezed)
         return false;
     std::vector<Driver> drivers;
     for (std::size_t m = members_.dynamic; m < now_.size(); ++m)
