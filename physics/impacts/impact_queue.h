@@ -40,8 +40,9 @@ private:
         bool operator<(const Event& other) const { return time != other.time ? time > other.time : pair > other.pair; }
     };
     struct PairTally {
-        double wear = 0;    ///< Grows with each lossy impact; at one the pair is locked for the rest of the step.
-        double landed = -1; ///< When it last came to rest.
+        double wear = 0;         ///< Grows with each lossy impact; at one the pair is locked for the rest of the step.
+        double landed = -1;      ///< When it last came to rest.
+        double speed = infinity; ///< Of the body that a kinematic one struck, before their last impact.
     };
 
     // impact_queue.cpp

@@ -2,6 +2,7 @@
 
 #include "physics/constraints/breaking.h"
 #include "physics/constraints/contact_law.h"
+#include "physics/constraints/jam.h"
 #include "physics/constraints/joint_rows.h"
 #include "physics/impacts/impact_queue.h"
 #include "physics/impacts/prediction.h"
@@ -19,6 +20,8 @@ constexpr double cost_per_loss = 5, least_cost = 1.0 / 32;
 constexpr double lossy_repeats = 24;
 /// An elastic body that strikes a kinematic one this often in a step is being crushed, and comes to rest too.
 constexpr double driven_repeats = 2000;
+/// Under this, rebounds between a wall and a kinematic body cannot bring a body to `most_leverage` times its speed.
+constexpr double least_pumping_restitution = 0.8;
 
 /// A pair of the bulk that has struck this many times as often as that cannot be stopped by impacts.
 constexpr double hopeless_wear = 8;
@@ -189,6 +192,15 @@ void ImpactQueue::strike(const IndexPair& pair) {
         count.wear += material.restitution == 1 && (lossless || !on_bulk)
                           ? 1 / driven_repeats
                           : (lands ? 1 : 1 - material.restitution) / lossy_repeats;
+        if (driven && material.restitution < least_pumping_restitution) {
+            // Only a wedge that is squeezed out gathers so much speed from lossy impacts. The solver is to judge that.
+            const bool first = traits_a.dynamic();
+            const double speed = length((first ? at_a_ : at_b_).velocity);
+            if (speed > count.speed &&
+                speed > most_leverage * length((first ? at_b_ : at_a_).velocity_at(contact.point)))
+                count.wear = std::max(count.wear, 1.0);
+            count.speed = speed;
+        }
         lands = lands || count.wear >= 1;
         count.landed = lands ? now_ : count.landed;
         // Nothing locks a pair of the bulk, and a dead column of n takes some n^3 impacts to stop. A tall one will

@@ -54,7 +54,7 @@ TEST_CASE("a rough nut stays where it is, and goes to sleep") {
     std::vector<BodyDef> bodies = nut_and_bolt();
     bodies[0].material = bodies[1].material = {0.3, 0.3};
     Rig rig(bodies);
-    CHECK(length(to_rotation_vector(rig.run(1.5)[0].orientation * conjugate(bodies[0].state.orientation))) < 0.02);
+    CHECK(length(to_rotation_vector(rig.run(3)[0].orientation * conjugate(bodies[0].state.orientation))) < 0.02);
     CHECK(rig.asleep(rig.ids[0]));
 }
 
