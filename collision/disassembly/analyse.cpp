@@ -150,17 +150,17 @@ private:
                 }))
                 matrix_along(*form.axis, DirectionSource::found);
         progress_.begin("Finding an order");
-        std::vector<ToolWays> tool_ways(parts_.size());
+        std::vector<ToolRoom> tool_room(parts_.size());
         parallel_for(members_.size(), [&](std::size_t k) {
-            tool_ways[members_[k]] = find_tool_ways(members_[k], forms_[members_[k]], prepared_, members_);
+            tool_room[members_[k]] = find_tool_room(members_[k], forms_[members_[k]], prepared_, members_);
         });
         plan_disassembly(
-            result_, {result_, options_, prepared_, forms_, units_, touching_, tool_ways, *yielding_},
+            result_, {result_, options_, prepared_, forms_, units_, touching_, tool_room, *yielding_},
             [&](std::span<const Unit> stuck) { return find_direction(stuck); }, paths, progress_);
         std::erase_if(touching_, [&](const PartPair& pair) {
             return in_one_unit(pair.first, pair.second) || is_flexible(pair.first) || is_flexible(pair.second);
         });
-        result_.suggested_flexible = suggest_flexible(result_, forms_, touching_, *yielding_);
+        result_.suggested_flexible = suggest_flexible(result_, result_.stuck, forms_, touching_, *yielding_);
         result_.suggested_units = suggest_units(parts_, result_);
     }
 

@@ -1,10 +1,19 @@
 #include "collision/disassembly/dismantling.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <utility>
 
 namespace carom::inline interference {
+namespace {
+
+/// Whether one is screwed to the other or passes through it, and does not merely lie against it.
+bool is_engaged(const Neighbour& other) {
+    return other.fixing == Fixing::screwed || std::popcount(other.blocks) >= 4;
+}
+
+} // namespace
 
 OrderContext::OrderContext(const OrderFacts& known)
     : facts(known), unit_of(known.parts.size(), -1), poses(known.parts.size()) {
@@ -123,9 +132,82 @@ std::span<const BlockingGraph> Dismantling::sprung_graphs() {
     return graphs_;
 }
 
+bool Dismantling::is_free(const Move& move) {
+    const BlockingGraph& graph = sprung_graphs()[move.matrix];
+    const auto stays = [&](int other) {
+        return workpiece_.has(other) && !std::ranges::binary_search(move.units, other);
+    };
+    return std::ranges::none_of(move.units, [&](int unit) { return std::ranges::any_of(graph[unit], stays); });
+}
+
+const Form* Dismantling::form_of(int unit) const {
+    return facts_.units[unit].size() == 1 ? &facts_.forms[facts_.units[unit][0]] : nullptr;
+}
+
 const Form* Dismantling::form_of(const Move& move) const {
-    const Unit& unit = facts_.units[move.units[0]];
-    return move.units.size() == 1 && unit.size() == 1 ? &facts_.forms[unit[0]] : nullptr;
+    return move.units.size() == 1 ? form_of(move.units[0]) : nullptr;
+}
+
+bool Dismantling::is_nut(int unit) const {
+    const Form* form = form_of(unit);
+    return form != nullptr && form->fastener == FastenerKind::nut;
+}
+
+// A shaft with a shoulder has a screw's outline too, but neither a drive nor a thread.
+bool Dismantling::is_driven(int unit) const {
+    const Form* form = form_of(unit);
+    return form != nullptr && (form->takes_tool() || (form->fastener == FastenerKind::screw &&
+                                                      std::ranges::count(workpiece_.neighbours(unit), Fixing::screwed,
+                                                                         &Neighbour::fixing) > 0));
+}
+
+bool Dismantling::is_washer(int unit) const {
+    const Form* form = form_of(unit);
+    if (form == nullptr || !form->axis || form->fastener != FastenerKind::none ||
+        form->moments.spreads.x > 0.3 * form->moments.size())
+        return false;
+    return std::ranges::any_of(context_.neighbours[unit], [&](const Neighbour& other) {
+        return is_driven(other.unit) && form_of(other.unit)->lies_along(*form->axis) &&
+               form->moments.spreads.z < 2.5 * form_of(other.unit)->moments.spreads.y;
+    });
+}
+
+// A nut that is captive, or out of reach, stays while its bolt is turned.
+std::vector<int> Dismantling::nuts_before(int unit) const {
+    std::vector<int> nuts;
+    for (const Neighbour& other : workpiece_.neighbours(unit)) {
+        const auto is_clear = [&](const std::vector<int>& counts) { return counts[other.unit] == 0; };
+        if (is_nut(other.unit) && !is_nut(unit) && workpiece_.has(other.unit) && other.unit != base() &&
+            is_engaged(other) && tool_reaches(other.unit) && std::ranges::any_of(blocker_counts_, is_clear))
+            nuts.push_back(other.unit);
+    }
+    return nuts;
+}
+
+std::vector<int> Dismantling::fasteners_of(int unit) const {
+    if (is_driven(unit))
+        return nuts_before(unit);
+    std::vector<int> fasteners;
+    for (const Neighbour& other : workpiece_.neighbours(unit))
+        if (workpiece_.has(other.unit) && other.unit != base() && is_driven(other.unit) && is_engaged(other) &&
+            !(is_nut(other.unit) && std::ranges::count(pocket_of(other.unit), unit) > 0))
+            fasteners.push_back(other.unit);
+    return fasteners;
+}
+
+std::vector<int> Dismantling::washers_on(int unit) const {
+    std::vector<int> washers;
+    if (is_driven(unit) || is_washer(unit))
+        return washers;
+    // One that lies between two parts is left to either.
+    const auto bears_on = [&](const Neighbour& other) {
+        return other.unit != unit && !is_driven(other.unit) && !is_washer(other.unit);
+    };
+    for (const Neighbour& other : workpiece_.neighbours(unit))
+        if (workpiece_.has(other.unit) && other.unit != base() && is_washer(other.unit) &&
+            std::ranges::none_of(workpiece_.neighbours(other.unit), bears_on))
+            washers.push_back(other.unit);
+    return washers;
 }
 
 Fixing Dismantling::fixing_of(const Move& move) const {
@@ -160,12 +242,44 @@ double Dismantling::awkwardness(const Move& move) const {
            dot(direction, workpiece_.up());
 }
 
-bool Dismantling::tool_has_room(int unit) const {
-    const ToolWays& ways = facts_.tool_ways[facts_.units[unit][0]];
+std::vector<int> Dismantling::pocket_of(int unit) const {
+    std::vector<int> units = context_.units_holding(facts_.tool_room[facts_.units[unit][0]].pocket);
+    std::erase_if(units, [&](int other) { return !workpiece_.has(other); });
+    return units;
+}
+
+bool Dismantling::tool_reaches(int unit) const {
+    const ToolWays& ways = facts_.tool_room[facts_.units[unit][0]].ways;
     return ways.empty() || facts_.units[unit].size() > 1 ||
            std::ranges::any_of(ways, [&](const std::vector<int>& parts) {
                return std::ranges::none_of(parts, [&](int part) { return workpiece_.has(context_.unit_of[part]); });
            });
+}
+
+bool Dismantling::tool_has_room(int unit) const {
+    if (tool_reaches(unit))
+        return true;
+    // A pocket does for a tool, so long as the other half of the thread can be turned against it.
+    const std::vector<int> pocket = pocket_of(unit);
+    const auto is_stuck = [&](const Neighbour& mate) {
+        if (!workpiece_.has(mate.unit) ||
+            !(mate.fixing == Fixing::screwed || (is_driven(mate.unit) && is_engaged(mate))))
+            return false;
+        const std::vector<int> other = pocket_of(mate.unit);
+        return std::ranges::count(pocket, mate.unit) > 0 ||
+               (other.empty() ? !tool_reaches(mate.unit) : std::ranges::find_first_of(other, pocket) != other.end());
+    };
+    return !pocket.empty() && std::ranges::none_of(workpiece_.neighbours(unit), is_stuck);
+}
+
+void Dismantling::note_if_cramped(std::span<const int> units, std::vector<CrampedHead>& cramped) const {
+    if (units.size() != 1 || tool_has_room(units[0]))
+        return;
+    const int part = facts_.units[units[0]][0];
+    const Form& form = facts_.forms[part];
+    const double width = form.recess ? form.recess->width : form.hexagon.value_or(Hexagon{}).across_flats;
+    CrampedHead& head = cramped.emplace_back(CrampedHead{part, width, facts_.tool_room[part].ways[0]});
+    std::erase_if(head.blockers, [&](int other) { return !workpiece_.has(context_.unit_of[other]); });
 }
 
 std::vector<int> Dismantling::tool_needs(int unit) const {
@@ -176,7 +290,7 @@ std::vector<int> Dismantling::tool_needs(int unit) const {
         return other == base() || std::ranges::count(workpiece_.neighbours(unit), other, &Neighbour::unit) > 0;
     };
     std::vector<int> fewest;
-    for (const std::vector<int>& parts : facts_.tool_ways[facts_.units[unit][0]]) {
+    for (const std::vector<int>& parts : facts_.tool_room[facts_.units[unit][0]].ways) {
         std::vector<int> units = context_.units_holding(parts);
         std::erase_if(units, [&](int other) { return !workpiece_.has(other); });
         if (std::ranges::none_of(units, stays) && (fewest.empty() || units.size() < fewest.size()))
@@ -217,7 +331,7 @@ Dismantling::Rating Dismantling::rate(const Move& move, std::span<const int> blo
     }
     const auto reach = [](const Aabb& box, const Vec3& way) { return std::max(dot(box.min, way), dot(box.max, way)); };
     const auto in_steps = [&](double length) { return std::round(length / (4 * facts_.analysis.tolerance)); };
-    return {.waits_for_tool = !several && !tool_needs(first).empty(),
+    return {.waits_for_tool = !several && !(tool_needs(first).empty() && nuts_before(first).empty()),
             .turn = turn_of(move),
             .awkward = is_awkward(move),
             .several = several,
@@ -285,7 +399,8 @@ std::optional<Move> Dismantling::best_move() {
             const Move again{{unit}, last_->matrix};
             if (context_.item_of[unit] == context_.item_of[last_->units[0]] && unit != base() &&
                 blocker_counts_[again.matrix][unit] == 0 && awkwardness(again) <= awkwardness(*last_) &&
-                is_screw(again) >= is_screw(*last_) && tool_has_room(unit) && !is_awkward(again) &&
+                is_screw(again) >= is_screw(*last_) && tool_has_room(unit) && nuts_before(unit).empty() &&
+                !is_awkward(again) &&
                 workpiece_.falling(again.units, facts_.analysis.matrices[again.matrix].direction).empty())
                 return again;
         }
@@ -314,11 +429,7 @@ DisassemblyStep Dismantling::take(const Move& move, std::vector<CrampedHead>& cr
                          .fixing = fixing_of(move)};
     if (step.fixing == Fixing::loose && is_screw(move))
         step.fixing = Fixing::screwed;
-    if (const int part = step.move[0]; move.units.size() == 1 && !tool_has_room(move.units[0])) {
-        CrampedHead& head = cramped.emplace_back(
-            CrampedHead{part, facts_.forms[part].hexagon->across_flats, facts_.tool_ways[part][0]});
-        std::erase_if(head.blockers, [&](int other) { return !workpiece_.has(context_.unit_of[other]); });
-    }
+    note_if_cramped(move.units, cramped);
     remove(move.units, step);
     step.from = context_.parts_of(group_);
     for (const int part : facts_.yielding.any_springs() ? step.move : std::vector<int>{})
@@ -332,10 +443,12 @@ DisassemblyStep Dismantling::take(const Move& move, std::vector<CrampedHead>& cr
     return step;
 }
 
-void Dismantling::take(DisassemblyStep& step) {
+void Dismantling::take(DisassemblyStep& step, std::vector<CrampedHead>& cramped) {
+    note_if_cramped(context_.units_holding(step.move), cramped);
     if (std::ranges::any_of(step.path, [](const PathLeg& leg) { return std::abs(leg.turn) > 2 * pi; }))
         step.fixing = Fixing::screwed;
     graphs_.clear();
+    blocker_counts_.clear();
     remove(context_.units_holding(step.move), step);
     last_.reset();
 }

@@ -38,12 +38,18 @@ public:
     /// Makes it, and says how. A head that no tool can reach is added to `cramped`.
     DisassemblyStep take(const Move& move, std::vector<CrampedHead>& cramped);
     /// The same for a step of the planner's, whose legs have been followed.
-    void take(DisassemblyStep& step);
+    void take(DisassemblyStep& step, std::vector<CrampedHead>& cramped);
 
     /// Among all units, for every matrix, with flexible parts sprung.
     std::span<const BlockingGraph> sprung_graphs();
     /// Of the units that may go before it, the fewest that must for a tool to reach it.
     std::vector<int> tool_needs(int unit) const;
+    /// The screws and nuts that fasten it, and so go before it.
+    std::vector<int> fasteners_of(int unit) const;
+    /// The washers that lie on it, and so go before it or with it.
+    std::vector<int> washers_on(int unit) const;
+    /// Whether nothing that stays is in its way, with flexible parts sprung.
+    bool is_free(const Move& move);
     /// Zero for a part that is drawn along its own axis, or lifted clear.
     double awkwardness(const Move& move) const;
 
@@ -57,7 +63,15 @@ private:
     Fixing fixing_of(const Move& move) const;
     bool is_screw(const Move& move) const;
     bool is_awkward(const Move& move) const;
+    const Form* form_of(int unit) const;
+    bool is_driven(int unit) const;
+    bool is_washer(int unit) const;
+    bool is_nut(int unit) const;
+    std::vector<int> nuts_before(int unit) const;
+    std::vector<int> pocket_of(int unit) const;
+    bool tool_reaches(int unit) const;
     bool tool_has_room(int unit) const;
+    void note_if_cramped(std::span<const int> units, std::vector<CrampedHead>& cramped) const;
     Turn turn_of(const Move& move) const;
     Rating rate(const Move& move, std::span<const int> blocked_of_item) const;
     std::optional<Rating> best_of(std::vector<Rating> ratings) const;

@@ -21,7 +21,8 @@ public:
             add_ways({unit}, base);
         for (const std::vector<int>& set : query.subassemblies)
             if (set.size() < group.size() && std::ranges::includes(group, set))
-                add_ways(set, base);
+                if (const std::vector<int> rest = unfastened(set); rest.size() > 1)
+                    add_ways(rest, base);
     }
 
     std::optional<Extraction> run() && {
@@ -67,6 +68,26 @@ private:
         const Way* way = nullptr;
     };
 
+    /// Without the screws that hold it to the rest.
+    std::vector<int> unfastened(std::vector<int> set) const {
+        for (std::size_t before = 0; std::exchange(before, set.size()) != set.size();)
+            for (int unit = 0; unit < std::ssize(state_); ++unit)
+                if (state_[unit] != State::gone && !std::ranges::binary_search(set, unit))
+                    for (const int fastener : query_.fasteners[unit])
+                        std::erase(set, fastener);
+        return set;
+    }
+
+    /// What must go first, whichever way it leaves.
+    std::vector<int> needs_of(const std::vector<int>& set) const {
+        std::vector<int> needs = set.size() == 1 ? query_.tool_needs[set[0]] : std::vector<int>{};
+        for (const int unit : set) {
+            std::ranges::copy(query_.fasteners[unit], std::back_inserter(needs));
+            std::ranges::remove_copy(query_.washers[unit], std::back_inserter(needs), query_.target);
+        }
+        return needs;
+    }
+
     void add_ways(const std::vector<int>& set, int base) {
         const auto holds = [&](int unit) { return std::ranges::binary_search(set, unit); };
         if (holds(base))
@@ -79,7 +100,7 @@ private:
             after = std::move(within->moves);
         }
         for (int matrix = 0; matrix < std::ssize(query_.graphs); ++matrix) {
-            std::vector<int> blockers = set.size() == 1 ? query_.tool_needs[set[0]] : std::vector<int>{};
+            std::vector<int> blockers = needs_of(set);
             for (const int unit : set)
                 std::ranges::copy(query_.graphs[matrix][unit], std::back_inserter(blockers));
             std::erase_if(blockers, [&](int unit) { return state_[unit] == State::gone || holds(unit); });

@@ -15,6 +15,8 @@ struct Move {
 struct ExtractionQuery {
     std::span<const BlockingGraph> graphs;           ///< For each matrix.
     std::span<const std::vector<int>> tool_needs;    ///< For each unit, those that must be gone for a tool to reach it.
+    std::span<const std::vector<int>> fasteners;     ///< For each unit, the screws and nuts that hold it.
+    std::span<const std::vector<int>> washers;       ///< For each unit, those that go before it or with it.
     std::span<const std::vector<int>> subassemblies; ///< Sets of units that may leave as one, each in rising order.
     std::function<double(const Move&)> awkwardness;  ///< Chooses among moves that need equally few others.
     int target = 0;

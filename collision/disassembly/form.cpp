@@ -6,6 +6,7 @@
 #include <glm/matrix.hpp>
 
 #include <algorithm>
+#include <array>
 
 namespace carom::inline interference {
 namespace {
@@ -38,12 +39,12 @@ Vec3 squared_to_end_face(const TriangleMesh& mesh, const Vec3& rough) {
     return tidied_line(largest.second);
 }
 
-std::optional<Vec3> turning_axis(const TriangleMesh& mesh, const SurfaceMoments& moments) {
-    const int odd = moments.odd_axis();
-    if (moments.spreads[2 - odd] > 1.4 * moments.spreads[1] || moments.spreads[1] > 1.4 * moments.spreads[2 - odd])
+/// One of the principal axes, if the part is as wide every way about it and has this share of round walls.
+std::optional<Vec3> turning_axis(const TriangleMesh& mesh, const SurfaceMoments& moments, int odd, double share) {
+    if (moments.spreads[odd == 2 ? 1 : 2] > 1.4 * moments.spreads[odd == 0 ? 1 : 0])
         return std::nullopt;
     const Vec3 axis = squared_to_end_face(mesh, moments.axes[odd]);
-    return round_share(mesh, {moments.centre, axis}) > 0.7 ? std::optional{axis} : std::nullopt;
+    return round_share(mesh, {moments.centre, axis}) > share ? std::optional{axis} : std::nullopt;
 }
 
 /// The outside of a turned part, as rays find it at even steps along its axis.
@@ -86,9 +87,28 @@ public:
         } else if (const int depth = head_first ? head.back() + 1 : stations - head.front();
                    radii_[widest] < 3 * shank && depth * spacing_ < 3 * shank) {
             form.fastener = FastenerKind::screw;
-            form.hexagon = hexagon(head.front(), head.back());
-            if (form.hexagon)
-                form.hexagon->outward = head_first ? -axis_.direction : axis_.direction;
+            find_drive(form, head, head_first, shank);
+        }
+    }
+
+    /// A screw of any proportions is known by a round shank at one end, and a head that takes a tool at the other.
+    void recognise_by_drive(Form& form) const {
+        for (const bool head_first : {true, false}) {
+            const int tip = head_first ? stations - 1 - stations / 8 : stations / 8;
+            const double shank = radii_[tip];
+            std::vector<int> head;
+            for (int station = 0; station < stations; ++station)
+                if (radii_[station] > 1.2 * shank)
+                    head.push_back(station);
+            if (head.empty() || std::ranges::max(radii_) > 3 * shank || !is_round(tip) || !depth_at_end(head_first) ||
+                (head_first ? head.back() + 1 : stations - head.front()) * spacing_ > 3 * shank)
+                continue;
+            find_drive(form, head, head_first, shank);
+            if (form.takes_tool()) {
+                form.fastener = FastenerKind::screw;
+                form.axis = axis_.direction;
+                return;
+            }
         }
     }
 
@@ -106,22 +126,71 @@ private:
                    : std::pair{0.0, Vec3{0}};
     }
 
-    /// The width across the flats, if this section is a regular hexagon, whose corners may be turned off.
-    std::optional<double> flats_at(int station) const {
+    /// As round as a thread is.
+    bool is_round(int station) const {
+        std::array<double, 8> radii{};
+        for (int k = 0; k < 8; ++k)
+            radii.at(k) = side(station, k * pi / 16).first;
+        return std::ranges::max(radii) < 1.2 * std::ranges::min(radii);
+    }
+
+    Ray from_end(bool first) const { return first ? axis_ : Ray{axis_.at(stations * spacing_), -axis_.direction}; }
+
+    /// How far in from one end the axis meets the part, if it does.
+    std::optional<double> depth_at_end(bool first) const {
+        const Ray inwards = from_end(first);
+        const auto hit = tree_.cast_ray({inwards.at(-reach_), inwards.direction});
+        return hit ? std::optional{hit->distance - reach_} : std::nullopt;
+    }
+
+    std::optional<Recess> recess(bool head_first, double shank) const {
+        const double depth = depth_at_end(head_first).value_or(0);
+        if (depth < 0.2 * shank)
+            return std::nullopt;
+        const Ray inwards = from_end(head_first);
+        const Vec3 across = perpendicular(axis_.direction);
+        std::array<double, 24> walls{};
+        for (int k = 0; k < 24; ++k) {
+            const Vec3 out = std::cos(k * pi / 24) * across + std::sin(k * pi / 24) * cross(axis_.direction, across);
+            const auto hit = tree_.cast_ray({inwards.at(depth / 2), out});
+            walls.at(k) = hit ? hit->distance : reach_;
+        }
+        // Nothing can turn a round hollow.
+        const auto [nearest, furthest] = std::ranges::minmax(walls);
+        if (furthest < 1.1 * nearest)
+            return std::nullopt;
+        return Recess{std::max(2 * nearest, shank), inwards.origin, -inwards.direction};
+    }
+
+    void find_drive(Form& form, const std::vector<int>& head, bool head_first, double shank) const {
+        form.recess = recess(head_first, shank);
+        if (form.recess)
+            return;
+        form.hexagon = hexagon(head.front(), head.back());
+        if (!form.hexagon && is_round(head_first ? stations - 1 - stations / 8 : stations / 8))
+            if (const auto square = hexagon(head.front(), head.back(), 4); square && square->across_flats < 3.6 * shank)
+                form.hexagon = square;
+        if (form.hexagon)
+            form.hexagon->outward = -from_end(head_first).direction;
+    }
+
+    /// The width across the flats, if this section is a regular polygon, whose corners may be turned off.
+    std::optional<double> flats_at(int station, int sides) const {
         const Vec3 first = side(station, 0).second, across = perpendicular(axis_.direction);
         const double facing = std::atan2(dot(first, cross(axis_.direction, across)), dot(first, across)) - 0.1;
         const double half = side(station, facing).first;
-        for (int flat = 0; flat < 6; ++flat)
+        for (int flat = 0; flat < sides; ++flat)
             for (const double off : {-0.35, 0.35})
-                if (std::abs(side(station, facing + flat * pi / 3 + off).first * std::cos(off) - half) >= 0.015 * half)
+                if (std::abs(side(station, facing + flat * 2 * pi / sides + off).first * std::cos(off) - half) >=
+                    0.015 * half)
                     return std::nullopt;
         return 2 * half;
     }
 
-    std::optional<Hexagon> hexagon(int first, int last) const {
+    std::optional<Hexagon> hexagon(int first, int last, int sides = 6) const {
         for (const double share : {0.5, 0.25, 0.75}) {
             const int station = first + static_cast<int>(share * (last - first));
-            const std::optional<double> flats = flats_at(station);
+            const std::optional<double> flats = flats_at(station, sides);
             if (!flats)
                 continue;
             const auto continues = [&](int k) {
@@ -132,7 +201,7 @@ private:
                 --low;
             while (continues(high + 1))
                 ++high;
-            return Hexagon{*flats, centre(0.5 * (low + high)), (high - low + 1) * spacing_};
+            return Hexagon{*flats, centre(0.5 * (low + high)), (high - low + 1) * spacing_, Vec3{0}, sides == 4};
         }
         return std::nullopt;
     }
@@ -173,9 +242,13 @@ SurfaceMoments::SurfaceMoments(const TriangleMesh& mesh) {
 Form::Form(const PreparedPart& part) : moments(*part.mesh) {
     if (moments.spreads.x == 0)
         return;
-    axis = turning_axis(*part.mesh, moments);
+    axis = turning_axis(*part.mesh, moments, moments.odd_axis(), 0.7);
     if (axis)
         Outline{part, {moments.centre, *axis}}.recognise(*this);
+    // The axis of a stubby screw need not be the odd one, and a square head is not round.
+    for (int k = 0; k < 3 && !takes_tool(); ++k)
+        if (const std::optional<Vec3> line = turning_axis(*part.mesh, moments, k, 0.2))
+            Outline{part, {moments.centre, *line}}.recognise_by_drive(*this);
 }
 
 } // namespace carom::inline interference

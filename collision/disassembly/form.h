@@ -27,6 +27,14 @@ struct Hexagon {
     double height = 0;
     /// Along the axis, to the end from which a socket goes on. Zero for a nut, which has two.
     Vec3 outward{0};
+    bool square = false; ///< It has only four flats.
+};
+
+/// The hollow in a screw's head that a key or a screwdriver fits.
+struct Recess {
+    double width = 0;
+    Vec3 mouth{0};
+    Vec3 outward{0};
 };
 
 enum class FastenerKind { none, pin, screw, nut };
@@ -37,11 +45,13 @@ struct Form {
     std::optional<Vec3> axis; ///< Of a part that is round or hexagonal.
     FastenerKind fastener = FastenerKind::none;
     std::optional<Hexagon> hexagon;
+    std::optional<Recess> recess;
 
     Form() = default;
     explicit Form(const PreparedPart& part);
 
     bool is_threaded() const { return fastener == FastenerKind::screw || fastener == FastenerKind::nut; }
+    bool takes_tool() const { return hexagon || recess; }
     bool lies_along(const Vec3& direction) const { return axis && std::abs(dot(*axis, direction)) > 0.9998; }
 };
 

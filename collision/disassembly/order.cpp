@@ -5,9 +5,14 @@
 #include <algorithm>
 #include <deque>
 #include <numeric>
+#include <set>
+#include <utility>
 
 namespace carom::inline interference {
 namespace {
+
+/// So many searches for a path may fail while an extraction is being shortened.
+constexpr int most_failed_shortcuts = 4;
 
 class Orderer {
 public:
@@ -52,27 +57,41 @@ public:
         for (const BlockingGraph& graph : graphs)
             for (std::vector<int>& set : movable_sets(graph, all_))
                 sets.insert(context_.units_holding(context_.parts_of(set)));
+        std::vector<std::vector<int>> tool_needs, fasteners, washers;
+        for (const int unit : all_) {
+            tool_needs.push_back(whole.tool_needs(unit));
+            fasteners.push_back(whole.fasteners_of(unit));
+            washers.push_back(whole.washers_on(unit));
+            std::vector<int> laden = washers.back();
+            laden.push_back(unit);
+            std::ranges::sort(laden);
+            sets.insert(std::move(laden));
+        }
         std::erase_if(sets, [](const std::vector<int>& set) { return set.size() < 2; });
         const std::vector<std::vector<int>> subassemblies(sets.begin(), sets.end());
-        std::vector<std::vector<int>> tool_needs;
-        for (const int unit : all_)
-            tool_needs.push_back(whole.tool_needs(unit));
         const ExtractionQuery query{graphs,
                                     tool_needs,
+                                    fasteners,
+                                    washers,
                                     subassemblies,
                                     [&](const Move& move) { return whole.awkwardness(move); },
                                     context_.unit_of[part],
                                     base_};
         std::optional<Extraction> found = find_extraction(query, progress_);
-        if (!found) {
-            tool_needs.assign(all_.size(), {});
+        for (auto* needs : {&washers, &tool_needs, &fasteners}) {
+            if (found)
+                break;
+            needs->assign(all_.size(), {});
             found = find_extraction(query, progress_);
         }
         if (found)
             replay(found->moves, query.target);
         else
             take_apart(paths, part);
-        if (found ? !found->fewest : analysis_.stuck.empty() && analysis_.sequence.size() > 1)
+        if (!analysis_.stuck.empty())
+            return;
+        const bool shortened = paths != nullptr && shorten(*paths, query.target);
+        if (analysis_.sequence.size() > 1 && (!found || !found->fewest || shortened))
             analysis_.notes.emplace_back("These steps get the part out, but there may be a shorter way.");
     }
 
@@ -81,6 +100,108 @@ private:
         analysis_.sequence.clear();
         analysis_.stuck.clear();
         analysis_.cramped.clear();
+    }
+
+    /// Leaves out the steps that a path makes needless: all at once, or else one by one. Returns whether any went.
+    bool shorten(PathFinder& paths, int target) {
+        const std::size_t before = analysis_.sequence.size();
+        if (before < 2 || adopt({{.move = context_.parts_of(std::vector{target}), .matrix = -1}}, paths, target))
+            return before > 1;
+        for (std::size_t k = before - 1; k-- > 0;) {
+            std::vector<DisassemblyStep> plan = analysis_.sequence;
+            plan.erase(plan.begin() + static_cast<std::ptrdiff_t>(k));
+            adopt(plan, paths, target);
+        }
+        return analysis_.sequence.size() < before;
+    }
+
+    /// Makes these steps the sequence, if each can be made and they leave the target on its own.
+    bool adopt(const std::vector<DisassemblyStep>& plan, PathFinder& paths, int target) {
+        std::ranges::fill(context_.poses, Pose{});
+        context_.paths = &paths;
+        std::vector<DisassemblyStep> steps;
+        std::vector<CrampedHead> cramped;
+        std::optional<Dismantling> work{start_on(all_)};
+        for (const DisassemblyStep& known : plan) {
+            progress_.report(0);
+            const Move move{context_.units_holding(known.move), known.matrix};
+            if (!is_ready(*work, move.units))
+                return false;
+            if (move.matrix >= 0 && work->is_free(move)) {
+                steps.push_back(work->take(move, cramped));
+            } else if (auto step = move.matrix < 0 || &known == &plan.back() ? path_for(*work, known) : std::nullopt) {
+                follow(step->path, context_.poses);
+                work->take(*step, cramped);
+                steps.push_back(std::move(*step));
+            } else {
+                return false;
+            }
+            if (std::ranges::binary_search(move.units, target))
+                work.emplace(context_, move.units, std::nullopt);
+        }
+        if (work->group().size() > 1 || cramped.size() > analysis_.cramped.size())
+            return false;
+        analysis_.sequence = std::move(steps);
+        analysis_.cramped = std::move(cramped);
+        return true;
+    }
+
+    /// Whether these can be parted from the rest with no screw left between them, and no washer left behind.
+    bool is_ready(Dismantling& work, const std::vector<int>& units) const {
+        const auto leaves = [&](int unit) { return std::ranges::binary_search(units, unit); };
+        if (leaves(base_) || units.size() >= work.group().size() || !std::ranges::includes(work.group(), units))
+            return false;
+        work.sprung_graphs();
+        return std::ranges::all_of(work.group(), [&](int unit) {
+            const auto stays_with_it = [&](int other) { return leaves(other) == leaves(unit); };
+            if (leaves(unit))
+                return std::ranges::all_of(work.fasteners_of(unit), leaves) &&
+                       std::ranges::all_of(work.washers_on(unit), leaves);
+            return units.size() == 1 || std::ranges::all_of(work.fasteners_of(unit), stays_with_it);
+        });
+    }
+
+    /// A brief search for a path that takes the same parts away as a known step.
+    std::optional<DisassemblyStep> path_for(const Dismantling& work, const DisassemblyStep& known) {
+        if (failed_shortcuts_ >= most_failed_shortcuts)
+            return std::nullopt;
+        std::vector<Unit> units{known.move, context_.parts_of(work.group())};
+        std::erase_if(units[1], [&](int part) { return std::ranges::count(known.move, part) > 0; });
+        const int stays = units[1][0];
+        const bool others_shift =
+            std::ranges::any_of(known.path, [&](const PathLeg& leg) { return leg.parts != known.move; });
+        if (others_shift || !work.is_in_place())
+            units = units_in(work);
+        const int base = std::ranges::binary_search(work.group(), base_) ? facts_.units[base_][0] : stays;
+        PathAnswer answer = context_.paths->split({analysis_, units, context_.poses, base}, progress_);
+        if (answer.step && answer.step->move == known.move && !answer.step->path.empty())
+            return std::move(answer.step);
+        ++failed_shortcuts_;
+        return std::nullopt;
+    }
+
+    std::vector<Unit> units_in(const Dismantling& work) const {
+        std::vector<Unit> units;
+        for (const int unit : work.group())
+            units.push_back(facts_.units[unit]);
+        return units;
+    }
+
+    /// The parts that look flexible and sit squarely round or in a turned part, as a circlip or a seal does.
+    std::vector<int> clips_in(const Dismantling& work) const {
+        const std::vector<StuckGroup> group{{.parts = context_.parts_of(work.group())}};
+        std::vector<PartPair> pairs;
+        std::ranges::copy_if(facts_.touching, std::back_inserter(pairs), [&](const PartPair& pair) {
+            const auto rings = [&](const Form& ring, const Form& shaft) {
+                const SurfaceMoments& own = ring.moments;
+                return shaft.axis && shaft.lies_along(own.axes[0]) && own.spreads.x < 0.3 * own.size() &&
+                       length(cross(own.centre - shaft.moments.centre, *shaft.axis)) < 0.4 * own.size();
+            };
+            const Form &a = facts_.forms[pair.first], &b = facts_.forms[pair.second];
+            return context_.unit_of[pair.first] != context_.unit_of[pair.second] &&
+                   (spring_of(a) < spring_of(b) ? rings(a, b) : rings(b, a));
+        });
+        return suggest_flexible(analysis_, group, facts_.forms, pairs, facts_.yielding);
     }
 
     Dismantling start_on(const std::vector<int>& group) const {
@@ -113,9 +234,7 @@ private:
     bool make_step(Dismantling& work) {
         progress_.report(static_cast<double>(analysis_.sequence.size()) / static_cast<double>(all_.size()));
         std::optional<Move> move = work.best_move();
-        std::vector<Unit> units;
-        for (const int unit : move ? std::vector<int>{} : work.group())
-            units.push_back(facts_.units[unit]);
+        const std::vector<Unit> units = move ? std::vector<Unit>{} : units_in(work);
         while (!move && work.is_in_place() && find_direction_(units))
             move = work.best_move();
         if (move) {
@@ -123,14 +242,17 @@ private:
             return true;
         }
         PathAnswer answer{.reason = StuckReason::not_searched};
-        if (context_.paths != nullptr)
+        if (context_.paths != nullptr) {
+            // The search is brief where a clip explains why the group is stuck.
+            analysis_.suggested_flexible = clips_in(work);
             answer = context_.paths->split({analysis_, units, context_.poses, facts_.units[work.base()][0]}, progress_);
+        }
         if (!answer.step) {
             analysis_.stuck.push_back(explained(work.group(), answer.reason));
             return false;
         }
         follow(answer.step->path, context_.poses);
-        work.take(*answer.step);
+        work.take(*answer.step, analysis_.cramped);
         analysis_.sequence.push_back(std::move(*answer.step));
         return true;
     }
@@ -165,6 +287,7 @@ private:
     Progress& progress_;
     std::vector<int> all_;
     int base_ = 0;
+    int failed_shortcuts_ = 0;
 };
 
 } // namespace

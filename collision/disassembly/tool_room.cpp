@@ -4,6 +4,7 @@
 #include "collision/mesh/builders.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace carom::inline interference {
 namespace {
@@ -11,24 +12,45 @@ namespace {
 // The tools, in widths across the flats.
 constexpr double socket_radius = 0.7, socket_length = 2.5;
 constexpr double jaw_half_width = 0.95, jaw_tip = 0.3, jaw_back = 1.0, handle_half_width = 0.4, handle_length = 8;
+/// The short arm of a key, in its own widths.
+constexpr double key_radius = 0.45, key_length = 4;
 /// A spanner that is turned over at each stroke needs to swing through two of these.
 constexpr int spanner_positions = 24;
+
+/// The hexagon whose tools are as large as this head's.
+Hexagon gauge_of(const Form& form) {
+    if (form.recess)
+        return {form.recess->width, form.recess->mouth, 0, form.recess->outward};
+    Hexagon gauge = form.hexagon.value_or(Hexagon{});
+    gauge.across_flats *= gauge.square ? std::sqrt(1.5) : 1;
+    return gauge;
+}
 
 class ToolTrial {
 public:
     ToolTrial(int part, const Form& form, std::span<const PreparedPart> parts, std::span<const int> others)
-        : hexagon_(*form.hexagon), axis_(*form.axis), parts_(parts) {
+        : hexagon_(gauge_of(form)), axis_(*form.axis), parts_(parts) {
         const Aabb reach = Aabb{hexagon_.middle, hexagon_.middle}.grown(handle_length * hexagon_.across_flats);
         for (const int other : others)
             if (other != part && reach.overlaps(parts[other].tree.bounds()))
                 near_.push_back(other);
     }
 
-    ToolWays ways() const {
+    ToolRoom for_key() const {
+        return {{blockers(build::cylinder(key_radius, 0, key_length, 12), hexagon_.outward)}, {}};
+    }
+
+    ToolRoom for_flats() const {
         // A tool need not reach the very foot of the hexagon, where a washer or a rough seat may be.
         const double grip = 0.2 * hexagon_.height / hexagon_.across_flats;
-        if (!blockers(build::tube(0.52, 0.56, -grip, grip, 24), axis_).empty())
-            return {};
+        ToolRoom room{ways(grip), blockers(build::tube(0.52, 0.56, -grip, grip, 24), axis_)};
+        if (room.ways.empty() && !room.pocket.empty())
+            room.ways = {room.pocket};
+        return room;
+    }
+
+private:
+    ToolWays ways(double grip) const {
         ToolWays ways;
         for (const Vec3& outward : {axis_, -axis_})
             if (dot(outward, hexagon_.outward) >= 0)
@@ -55,7 +77,6 @@ public:
         return ways;
     }
 
-private:
     static TriangleMesh spanner(double half_thickness) {
         build::Outline outline{{-jaw_tip, 0.6},
                                {-jaw_tip, 0.75},
@@ -89,7 +110,7 @@ private:
         return found;
     }
 
-    const Hexagon& hexagon_;
+    Hexagon hexagon_;
     Vec3 axis_;
     std::span<const PreparedPart> parts_;
     std::vector<int> near_;
@@ -97,8 +118,11 @@ private:
 
 } // namespace
 
-ToolWays find_tool_ways(int part, const Form& form, std::span<const PreparedPart> parts, std::span<const int> others) {
-    return form.hexagon ? ToolTrial{part, form, parts, others}.ways() : ToolWays{};
+ToolRoom find_tool_room(int part, const Form& form, std::span<const PreparedPart> parts, std::span<const int> others) {
+    if (!form.takes_tool())
+        return {};
+    const ToolTrial trial{part, form, parts, others};
+    return form.recess ? trial.for_key() : trial.for_flats();
 }
 
 } // namespace carom::inline interference

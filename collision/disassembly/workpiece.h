@@ -14,7 +14,7 @@ struct OrderFacts {
     std::span<const Form> forms;
     std::span<const Unit> units;
     std::span<const PartPair> touching;
-    std::span<const ToolWays> tool_ways; ///< For each part.
+    std::span<const ToolRoom> tool_room; ///< For each part.
     const Yielding& yielding;
 };
 

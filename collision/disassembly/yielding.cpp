@@ -68,11 +68,12 @@ void Yielding::apply(std::vector<InterferenceMatrix>& matrices, std::size_t inde
     }
 }
 
-std::vector<int> suggest_flexible(const AssemblyAnalysis& analysis, std::span<const Form> forms,
-                                  std::span<const PartPair> touching, const Yielding& yielding) {
+std::vector<int> suggest_flexible(const AssemblyAnalysis& analysis, std::span<const StuckGroup> stuck,
+                                  std::span<const Form> forms, std::span<const PartPair> touching,
+                                  const Yielding& yielding) {
     std::vector<int> group_of(forms.size(), -1);
-    for (std::size_t group = 0; group < analysis.stuck.size(); ++group)
-        for (const int part : analysis.stuck[group].parts)
+    for (std::size_t group = 0; group < stuck.size(); ++group)
+        for (const int part : stuck[group].parts)
             group_of[part] = static_cast<int>(group);
     std::map<PartPair, double> depths;
     for (const Overlap& overlap : analysis.overlaps)
@@ -97,7 +98,9 @@ std::vector<int> suggest_flexible(const AssemblyAnalysis& analysis, std::span<co
             return yielding.passes(part, other, line, spring) || yielding.passes(part, other, -line, spring);
         };
         if (likely && !suggested.contains(part) &&
-            (form.axis ? frees(*form.axis) : frees({0, 0, 1}) || frees({0, 1, 0}) || frees({1, 0, 0})))
+            (form.axis ? frees(*form.axis)
+                       : frees(forms[other].axis.value_or(form.moments.axes[0])) || frees({0, 0, 1}) ||
+                             frees({0, 1, 0}) || frees({1, 0, 0})))
             suggested.insert(part);
     }
     return {suggested.begin(), suggested.end()};

@@ -46,8 +46,9 @@ private:
     std::set<std::tuple<std::size_t, int, int>> sprung_;
 };
 
-/// The parts of stuck groups that are slender, and that something holds only by less than they could spring.
-std::vector<int> suggest_flexible(const AssemblyAnalysis& analysis, std::span<const Form> forms,
-                                  std::span<const PartPair> touching, const Yielding& yielding);
+/// The parts of these stuck groups that are slender, and that something holds only by less than they could spring.
+std::vector<int> suggest_flexible(const AssemblyAnalysis& analysis, std::span<const StuckGroup> stuck,
+                                  std::span<const Form> forms, std::span<const PartPair> touching,
+                                  const Yielding& yielding);
 
 } // namespace carom::inline interference

@@ -5,6 +5,7 @@
 #include "collision/planning/free_path.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace carom::planning {
@@ -18,6 +19,36 @@ constexpr int longest_slide = 40, longest_flight = 400;
 constexpr double region_size = 1.2, open_cell = 0.35, pinched_cell = 0.14;
 /// Shares of the tolerance: how deep a push presses the piece in, and how deep it may be left.
 constexpr double pressed_depth = 0.15, accepted_depth = 0.45;
+
+/// The places that a piece has filled. Rattling adds none, and nor does spinning a round piece.
+class Haunts {
+public:
+    explicit Haunts(const Piece& piece) : piece_(piece), probes_(piece.scatter(48)) {}
+
+    /// Returns whether the place is a new one. Past so many that the piece is plainly loose, all are.
+    bool visit(const Pose& pose) {
+        if (places_.size() >= 300)
+            return true;
+        const auto is_same = [&](const Pose& place) {
+            const Pose seen = place.to_local(pose);
+            return std::ranges::all_of(probes_, [&](const SurfacePoint& at) {
+                return std::abs(piece_.distance(seen.to_world(at.point)).value) < 0.1 * piece_.gyration;
+            });
+        };
+        if (std::ranges::any_of(places_, is_same))
+            return false;
+        places_.push_back(pose);
+        return true;
+    }
+
+    /// The share of a search that may pass without a new place. The more room, the longer a way out takes to find.
+    double patience() const { return 0.003 * (1 + std::pow(static_cast<double>(places_.size()) / 20, 2)); }
+
+private:
+    const Piece& piece_;
+    std::vector<SurfacePoint> probes_;
+    std::vector<Pose> places_;
+};
 
 /// The middles of a piece's narrowest gaps, such as the mouth of a hook, or with `way` -1 of its thinnest walls.
 std::vector<Vec3> narrows_of(const Piece& piece, double way) {
@@ -78,8 +109,13 @@ public:
 
     std::optional<WayOut> run() {
         std::size_t last_gain = 0;
+        Haunts haunts{slider_.piece()};
+        const double budget = effort_.left(), start = effort_.spent();
+        double last_new_place = 0;
         for (std::size_t made = 0; !effort_.exhausted(); made += pushes_at_once) {
-            if (made - last_gain > 300 + last_gain / 2)
+            if (made - last_gain > 300 + last_gain / 2 ||
+                effort_.spent() - start >
+                    1.5 * last_new_place + std::max(haunts.patience() * budget, 0.1 * work_second))
                 break;
             std::array<Run, pushes_at_once> runs;
             for (Run& run : runs)
@@ -87,8 +123,11 @@ public:
             parallel_for(runs.size(), [&](std::size_t k) { push(runs[k]); });
             for (const Run& run : runs) {
                 effort_.spend(run.work);
-                if (record(run))
-                    last_gain = made;
+                if (!record(run))
+                    continue;
+                last_gain = made;
+                if (haunts.visit(nodes_.back().pose))
+                    last_new_place = effort_.spent() - start;
             }
             if (std::optional<WayOut> way = finish())
                 return way;

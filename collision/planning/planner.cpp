@@ -1,12 +1,14 @@
 #include "collision/planning/planner.h"
 
 #include "collision/base/disjoint_sets.h"
+#include "collision/interference/choices.h"
 #include "collision/planning/free_search.h"
 #include "collision/planning/locks.h"
 #include "collision/planning/stop_search.h"
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 namespace carom::planning {
 namespace {
@@ -15,6 +17,10 @@ namespace {
 constexpr double full_search = 70;
 /// What is left for a group once searches that found nothing have used that up, and what a group with a clash gets.
 constexpr double brief_search = 1, search_past_a_clash = 0.15;
+/// What a search gets that could only shorten a known order.
+constexpr double search_for_a_shortcut = 0.4;
+/// What a group gets that a circlip or the like holds together. It may yet be a thread or a bayonet.
+constexpr double search_past_a_clip = 8;
 /// After so many of those have failed, groups with a clash get none.
 constexpr int most_clashes_searched = 6;
 /// More pieces than this are not all moved in one search, but each with its nearest neighbours.
@@ -122,6 +128,21 @@ Tangle tangle_of(const PathQuery& query, PairBook& book, Progress& progress) {
     return tangle;
 }
 
+/// Whether a step of the order so far separates these units already.
+bool has_known_way(const PathQuery& query) {
+    const std::vector<int> parts = parts_in(query.units);
+    const std::set<int> group(parts.begin(), parts.end());
+    const auto in_group = [&](int part) { return group.contains(part); };
+    return std::ranges::any_of(query.analysis.sequence, [&](const DisassemblyStep& step) {
+        return std::ranges::any_of(step.move, in_group) && std::ranges::any_of(step.from, in_group);
+    });
+}
+
+bool has_clip(const PathQuery& query) {
+    const std::vector<int> parts = parts_in(query.units);
+    return std::ranges::find_first_of(parts, query.analysis.suggested_flexible) != parts.end();
+}
+
 /// What can be said of a tangle without a search.
 struct Bonds {
     bool clash = false;     ///< Two pieces are held by an overlap that no thread accounts for.
@@ -214,13 +235,15 @@ PathAnswer Planner::split(const PathQuery& query, Progress& progress) {
         return {{}, StuckReason::not_searched};
 
     const double unit = effort_ * work_second;
-    Effort whole{std::max(full_search * unit - wasted_, brief_search * unit), progress};
+    const bool shortcut = has_known_way(query), clipped = has_clip(query);
+    Effort whole{shortcut ? search_for_a_shortcut * unit : std::max(full_search * unit - wasted_, brief_search * unit),
+                 progress};
     const Bonds bonds = bonds_of(tangle, *book_, whole);
     std::optional<WayOut> way;
     const bool hopeless = bonds.clash && !bonds.screwed;
     if (!bonds.all_bound && !(hopeless && clashes_searched_ >= most_clashes_searched)) {
-        Effort effort{hopeless ? search_past_a_clash * unit : infinity, whole};
-        way = Attempts{tangle, *book_, effort}.run(!bonds.clash);
+        Effort effort{hopeless ? search_past_a_clash * unit : clipped ? search_past_a_clip * unit : infinity, whole};
+        way = Attempts{tangle, *book_, effort}.run(!bonds.clash && !shortcut && !clipped);
         clashes_searched_ += hopeless && !way ? 1 : 0;
     }
     if (!way) {

@@ -1,3 +1,4 @@
+#include "tests/support/puzzles.h"
 #include "tests/support/test_parts.h"
 
 #include <doctest/doctest.h>
@@ -29,6 +30,15 @@ TriangleMesh drilled_plate(double half_width, const Outline& places, double hole
 /// M6, ten across the flats, with its head standing on z = 0.
 TriangleMesh hex_bolt(double length) {
     return joined({extrude(circle(10 / std::sqrt(3.0), 6), 0, 4), cylinder(3, -length, 0, 24)});
+}
+
+/// For that bolt, with its top at this height.
+TriangleMesh hex_nut(double top) {
+    return extrude(circle(10 / std::sqrt(3.0), 6), {{circle(3, 24)}}, top - 5, top);
+}
+
+TriangleMesh hex_pocket(double bottom, double top) {
+    return extrude(circle(20, 24), {{circle(5.9, 6)}}, bottom, top);
 }
 
 TriangleMesh upside_down(TriangleMesh mesh) {
@@ -101,6 +111,85 @@ TEST_CASE("a hexagon head needs room for a socket or a spanner, unless a pocket 
         CHECK(cramped(box({6.3, -30, 0}, {12, 30, 25})).empty());
         CHECK(cramped(extrude(circle(20, 24), {{circle(5.9, 6)}}, 0, 25)).empty());
     }
+}
+
+TEST_CASE("a pocket does for a tool only if the other half of the thread can be turned") {
+    const TriangleMesh plate = joined({drilled_plate(40, {{0, 0}}, 3.2, -10, 0), hex_pocket(0, 8)});
+    const auto with_nut = [&](const TriangleMesh& block) {
+        return analysed(as_parts({block, hex_bolt(16), hex_nut(-10)}), {.tolerance = 0.02});
+    };
+    CHECK(with_nut(plate).cramped.empty());
+    CHECK(with_nut(joined({plate, hex_pocket(-18, -10)})).cramped.size() == 1);
+    const TriangleMesh tapped = joined({drilled_plate(40, {{0, 0}}, 2.5, -20, 0), hex_pocket(0, 8)});
+    CHECK(analysed(as_parts({tapped, hex_bolt(16)}), {.fastenings = {{1, 0}}}).cramped.size() == 1);
+}
+
+TEST_CASE("stubby bolts and square heads need room for a tool too") {
+    Random random{52};
+    const TriangleMesh square = joined({box({-4.2, -4.2, 0}, {4.2, 4.2, 4}), cylinder(3, -12, 0, 24)});
+    for (const TriangleMesh& bolt : {hex_bolt(2), hex_bolt(3), hex_bolt(4), hex_bolt(5), hex_bolt(7), square}) {
+        CAPTURE(bolt.bounds().min.z);
+        for (const double well : {6.3, 9.0}) {
+            const TriangleMesh block = joined({drilled_plate(40, {{0, 0}}, 3.2, -20, 0), tube(well, 20, 0, 25, 32)});
+            const Pose pose{random.in_cube(50), random.orientation()};
+            CHECK(analysed(as_parts({block, bolt}, pose), {}).cramped.size() == (well < 7 ? 1 : 0));
+        }
+    }
+}
+
+TEST_CASE("a cap screw needs headroom for its key") {
+    const TriangleMesh screw = joined(
+        {cylinder(2.5, -5, 0, 24), cylinder(4.25, 0, 2, 24), extrude(circle(4.25, 24), {{circle(2.3, 6)}}, 2, 5)});
+    for (const double roof : {15, 30}) {
+        const TriangleMesh frame =
+            joined({drilled_plate(20, {{0, 0}}, 2.6, -10, 0), box({-20, -20, 0}, {-15, 20, roof}),
+                    box({-20, -20, roof}, {20, 20, roof + 5})});
+        const AssemblyAnalysis analysis = puzzles::planned(as_parts({frame, screw}));
+        CHECK(analysis.stuck.empty());
+        CHECK(analysis.cramped.size() == (roof < 20 ? 1 : 0));
+    }
+}
+
+TEST_CASE("a nut comes off before its bolt is drawn, unless it is captive") {
+    const TriangleMesh plate = drilled_plate(40, {{0, 0}}, 3.2, -10, 0);
+    const std::vector<Part> parts = as_parts({plate, hex_bolt(16), hex_nut(-10)});
+    CHECK(moved_parts(analysed(parts, {})) == Numbers{2, 1});
+    CHECK(moved_parts(analysed(parts, {.extract = 1})) == Numbers{2, 1});
+    CHECK(moved_parts(analysed(as_parts({joined({plate, hex_pocket(-18, -10)}), hex_bolt(16), hex_nut(-10)}), {})) ==
+          Numbers{1, 2});
+}
+
+TEST_CASE("extraction takes out the screws that hold a part, and lifts a lid with its washers") {
+    const Outline places{{-30, 0}, {30, 0}};
+    std::vector meshes{joined({drilled_plate(45, places, 3, -20, -10), tube(10, 20, -10, 0, 24)}),
+                       drilled_plate(40, places, 3.2, 0, 4), cylinder(5, -10, -2, 24)};
+    for (const Point& place : places) {
+        meshes.push_back(moved(hex_bolt(22), {place, 5}));
+        meshes.push_back(moved(tube(3.2, 6, 4, 5, 24), {place, 0}));
+    }
+    const std::vector<Part> parts = as_parts(meshes);
+    CHECK(moved_parts(puzzles::planned(parts, {.extract = 0})) == Numbers{3, 5, 0});
+    const AssemblyAnalysis analysis = puzzles::planned(parts, {.extract = 2});
+    REQUIRE(moved_parts(analysis) == Numbers{3, 5, 1, 2});
+    CHECK(analysis.sequence[2].move == Numbers{1, 4, 6});
+    CHECK(analysis.sequence[2].direction == Vec3{0, 0, 1});
+}
+
+TEST_CASE("extraction by a path leaves alone the parts that are not in its way") {
+    const TriangleMesh frame = joined(
+        {drilled_plate(20, {{0, 0}}, 3, -5, 0), box({-20, -20, -10}, {20, 20, -5}), box({-20, -20, 0}, {-15, 20, 30})});
+    const TriangleMesh roof = box({-20, -20, 30}, {20, 20, 33}), weight = box({-20, -20, 33}, {20, 20, 36}),
+                       pin = cylinder(3, -5, 10, 24);
+    for (const auto& meshes :
+         {std::vector{frame, pin, roof, weight}, std::vector{joined({frame, roof}), pin, weight}}) {
+        const AssemblyAnalysis analysis = puzzles::planned(as_parts(meshes), {.base = 0, .extract = 1});
+        REQUIRE(moved_parts(analysis) == Numbers{1});
+        CHECK(analysis.sequence[0].path.size() == 1);
+        CHECK(analysis.sequence[0].from.size() == meshes.size() - 1);
+    }
+    // A block on the pin must go first.
+    const std::vector<Part> parts = as_parts({joined({frame, roof}), pin, weight, box({-5, -5, 10}, {5, 5, 30})});
+    CHECK(moved_parts(puzzles::planned(parts, {.base = 0, .extract = 1})) == Numbers{3, 1});
 }
 
 TEST_CASE("what is in a tool's way goes before the screw") {

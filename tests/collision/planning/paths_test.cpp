@@ -1,5 +1,6 @@
 #include "collision/base/parallel.h"
 #include "collision/interference/explosion.h"
+#include "collision/planning/free_search.h"
 #include "tests/support/puzzles.h"
 
 #include <doctest/doctest.h>
@@ -146,6 +147,19 @@ TEST_CASE("a stuck group says why it is") {
     CHECK(reason_for(shaft_in_sleeve(5.1), {.tolerance = 0.02}) == StuckReason::clash);
     CHECK(reason_for(bent_nails(0.1), {}, 0.005) == StuckReason::search_ran_out);
     CHECK(reason_for(bayonet(6), {}, 0) == StuckReason::not_searched);
+}
+
+TEST_CASE("a search gives up early on a part that only rattles and spins") {
+    const TriangleMesh rivet =
+        build::revolve({{0, -2}, {6, -2}, {6, 0}, {4, 0}, {4, 10}, {6, 10}, {6, 12}, {0, 12}}, 24);
+    const std::vector<Part> parts = as_parts({build::tube(4, 20, 0, 10, 24), rivet});
+    const AssemblyAnalysis analysis = analysed(parts, {});
+    planning::PairBook book{parts, analysis};
+    const planning::Piece &plate = book.piece({0}), &captive = book.piece({1});
+    Progress progress;
+    planning::Effort effort{60 * planning::work_second, progress};
+    CHECK_FALSE(planning::search_freely({{&plate, &captive}, {plate.home, captive.home}}, 1, book, effort).has_value());
+    CHECK(effort.spent() < planning::work_second);
 }
 
 TEST_CASE("a search shows its progress and can be cancelled") {
