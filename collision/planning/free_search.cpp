@@ -23,31 +23,46 @@ constexpr double pressed_depth = 0.15, accepted_depth = 0.45;
 /// The places that a piece has filled. Rattling adds none, and nor does spinning a round piece.
 class Haunts {
 public:
-    explicit Haunts(const Piece& piece) : piece_(piece), probes_(piece.scatter(48)) {}
+    Haunts(const Slider& slider, const Pose& start)
+        : slider_(slider), piece_(slider.piece()), probes_(piece_.scatter(48)), places_{start} {}
 
     /// Returns whether the place is a new one. Past so many that the piece is plainly loose, all are.
     bool visit(const Pose& pose) {
         if (places_.size() >= 300)
             return true;
+        const double apart = (is_guided() ? 0.2 : 0.1) * piece_.gyration;
         const auto is_same = [&](const Pose& place) {
             const Pose seen = place.to_local(pose);
             return std::ranges::all_of(probes_, [&](const SurfacePoint& at) {
-                return std::abs(piece_.distance(seen.to_world(at.point)).value) < 0.1 * piece_.gyration;
+                return std::abs(piece_.distance(seen.to_world(at.point)).value) < apart;
             });
         };
         if (std::ranges::any_of(places_, is_same))
             return false;
         places_.push_back(pose);
+        const Vector6 twist = slider_.twist_between(places_[0], pose);
+        ways_.insert(ways_.end(), {Vec3{twist[0], twist[1], twist[2]}, Vec3{twist[3], twist[4], twist[5]}});
         return true;
     }
 
     /// The share of a search that may pass without a new place. The more room, the longer a way out takes to find.
-    double patience() const { return 0.003 * (1 + std::pow(static_cast<double>(places_.size()) / 20, 2)); }
+    double patience() const {
+        return 0.003 * (is_guided() ? 1 : 1 + std::pow(static_cast<double>(places_.size()) / 10, 2));
+    }
 
 private:
+    /// Whether it has only slid along one line and turned about it, as a nut on a shank does.
+    bool is_guided() const {
+        const Vec3 line = unit_or_zero(std::ranges::max(ways_, {}, [](const Vec3& way) { return length(way); }));
+        return std::ranges::all_of(ways_,
+                                   [&](const Vec3& way) { return length(cross(way, line)) < 0.25 * piece_.gyration; });
+    }
+
+    const Slider& slider_;
     const Piece& piece_;
     std::vector<SurfacePoint> probes_;
     std::vector<Pose> places_;
+    std::vector<Vec3> ways_{Vec3{0}}; ///< The shift and the turn that lead to each place.
 };
 
 /// The middles of a piece's narrowest gaps, such as the mouth of a hook, or with `way` -1 of its thinnest walls.
@@ -109,7 +124,7 @@ public:
 
     std::optional<WayOut> run() {
         std::size_t last_gain = 0;
-        Haunts haunts{slider_.piece()};
+        Haunts haunts{slider_, nodes_[0].pose};
         const double budget = effort_.left(), start = effort_.spent();
         double last_new_place = 0;
         for (std::size_t made = 0; !effort_.exhausted(); made += pushes_at_once) {

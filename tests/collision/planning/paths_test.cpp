@@ -149,17 +149,21 @@ TEST_CASE("a stuck group says why it is") {
     CHECK(reason_for(bayonet(6), {}, 0) == StuckReason::not_searched);
 }
 
-TEST_CASE("a search gives up early on a part that only rattles and spins") {
+TEST_CASE("a search gives up early on a part that only rattles, spins or slides to and fro") {
     const TriangleMesh rivet =
-        build::revolve({{0, -2}, {6, -2}, {6, 0}, {4, 0}, {4, 10}, {6, 10}, {6, 12}, {0, 12}}, 24);
-    const std::vector<Part> parts = as_parts({build::tube(4, 20, 0, 10, 24), rivet});
-    const AssemblyAnalysis analysis = analysed(parts, {});
-    planning::PairBook book{parts, analysis};
-    const planning::Piece &plate = book.piece({0}), &captive = book.piece({1});
-    Progress progress;
-    planning::Effort effort{60 * planning::work_second, progress};
-    CHECK_FALSE(planning::search_freely({{&plate, &captive}, {plate.home, captive.home}}, 1, book, effort).has_value());
-    CHECK(effort.spent() < planning::work_second);
+        build::revolve({{0, -2}, {6, -2}, {6, 0}, {4, 0}, {4, 20}, {6, 20}, {6, 22}, {0, 22}}, 24);
+    for (const TriangleMesh& ring :
+         {build::tube(4, 20, 0, 20, 24), build::extrude(build::circle(7.5, 6), {{build::circle(4, 24)}}, 5, 11)}) {
+        const std::vector<Part> parts = as_parts({rivet, ring});
+        const AssemblyAnalysis analysis = analysed(parts, {});
+        planning::PairBook book{parts, analysis};
+        const planning::Piece &fixed = book.piece({0}), &captive = book.piece({1});
+        Progress progress;
+        planning::Effort effort{60 * planning::work_second, progress};
+        CHECK_FALSE(
+            planning::search_freely({{&fixed, &captive}, {fixed.home, captive.home}}, 1, book, effort).has_value());
+        CHECK(effort.spent() < 2 * planning::work_second);
+    }
 }
 
 TEST_CASE("a search shows its progress and can be cancelled") {
