@@ -320,6 +320,7 @@ TEST_CASE("a flat view shows the ground in section, and bodies that are see-thro
 TEST_CASE("every tool and a lesson's sliders can be reached at twice the size") {
     Driver user({"incline"});
     user.sandbox().shell.preferences.interface_scale = 2;
+    user.settle();
     user.click("Unlock");
     user.click("Joint");
     CHECK(user.sandbox().tool() == "Joint");

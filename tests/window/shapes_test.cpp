@@ -53,9 +53,10 @@ TEST_CASE("glued bodies are edited piece by piece, and split again") {
     CHECK(mass(0) == Approx(18));
     user.click("Split into its pieces");
     REQUIRE(user.frame().states.size() == 2);
-    CHECK(mass(0) == Approx(16));
-    CHECK(mass(1) == Approx(2));
-    CHECK(distance(user.frame().states[1].position, Vec3{1, 2, 0}) < 1e-8);
+    const std::size_t head = (*user.frame().bodies)[0].description.shape.form == ShapeForm::box ? 0 : 1;
+    CHECK(mass(head) == Approx(16));
+    CHECK(mass(1 - head) == Approx(2));
+    CHECK(distance(user.frame().states[1 - head].position, Vec3{1, 2, 0}) < 1e-8);
     for (int edit = 0; edit < 3; ++edit)
         user.key("Ctrl+Z");
     CHECK(user.scene().bodies == start.bodies);
