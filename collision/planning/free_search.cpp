@@ -53,9 +53,9 @@ public:
 private:
     /// Whether it has only slid along one line and turned about it, as a nut on a shank does.
     bool is_guided() const {
-        const Vec3 line = unit_or_zero(std::ranges::max(ways_, {}, [](const Vec3& way) { return length(way); }));
-        return std::ranges::all_of(ways_,
-                                   [&](const Vec3& way) { return length(cross(way, line)) < 0.25 * piece_.gyration; });
+        const Vec3 line = std::ranges::max(ways_, {}, [](const Vec3& way) { return length(way); });
+        return std::ranges::all_of(
+            ways_, [&](const Vec3& way) { return length(cross(way, line)) <= 0.25 * piece_.gyration * length(line); });
     }
 
     const Slider& slider_;
