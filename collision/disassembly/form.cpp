@@ -149,15 +149,18 @@ private:
             return std::nullopt;
         const Ray inwards = from_end(head_first);
         const Vec3 across = perpendicular(axis_.direction);
-        std::array<double, 24> walls{};
-        for (int k = 0; k < 24; ++k) {
+        std::array<double, 48> walls{};
+        for (int k = 0; k < 48; ++k) {
             const Vec3 out = std::cos(k * pi / 24) * across + std::sin(k * pi / 24) * cross(axis_.direction, across);
             const auto hit = tree_.cast_ray({inwards.at(depth / 2), out});
             walls.at(k) = hit ? hit->distance : reach_;
         }
-        // Nothing can turn a round hollow.
+        // A drive is alike on opposite sides, as a keyed bore is not. It is not round, and not tiny beside the shank.
+        for (int k = 0; k < 24; ++k)
+            if (std::abs(walls.at(k) - walls.at(k + 24)) > 0.1 * walls.at(k))
+                return std::nullopt;
         const auto [nearest, furthest] = std::ranges::minmax(walls);
-        if (furthest < 1.1 * nearest)
+        if (furthest < std::max(1.1 * nearest, 0.5 * shank))
             return std::nullopt;
         return Recess{std::max(2 * nearest, shank), inwards.origin, -inwards.direction};
     }
