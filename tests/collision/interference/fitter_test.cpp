@@ -154,7 +154,7 @@ TEST_CASE("a hub's bore with a flat is no recess for a key") {
     Outline bore = circle(2.3, 24);
     std::erase_if(bore, [](const Point& point) { return point.x > 1.7; });
     const TriangleMesh hub =
-        joined({cylinder(2.5, -5, 0, 24), cylinder(4.25, 0, 2, 24), extrude(circle(4.25, 24), {bore}, 2, 5)});
+        joined({cylinder(2.5, -5, 0, 24), cylinder(4.25, 0, 2, 24), extrude(circle(4.25, 24), {{bore}}, 2, 5)});
     const TriangleMesh frame = joined({drilled_plate(20, {{0, 0}}, 2.6, -10, 0), box({-20, -20, 0}, {-15, 20, 15}),
                                        box({-20, -20, 15}, {20, 20, 20})});
     const AssemblyAnalysis analysis = puzzles::planned(as_parts({frame, hub}));
