@@ -202,7 +202,7 @@ private:
             cramped.push_back(report_.describe(head));
         for (const int part : analysis_.suggested_flexible)
             flexible.push_back(report_.name(part));
-        list("No room for a tool", "Neither a socket nor a spanner can turn these when their step comes.", cramped);
+        list("No room for a tool", "No socket, spanner or key can turn these when their step comes.", cramped);
         list("Suggested flexible parts", "These would come off if they could spring.", flexible);
         list("Suggested units", "These subassemblies clash or are stuck inside, as bought parts often are.",
              analysis_.suggested_units);

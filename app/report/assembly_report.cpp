@@ -135,7 +135,7 @@ std::string AssemblyReport::describe(const Overlap& overlap) const {
 }
 
 std::string AssemblyReport::describe(const CrampedHead& head) const {
-    return fmt::format("{}, {} across the flats: a socket would hit {}, and a spanner cannot swing", name(head.part),
+    return fmt::format("{}, {} across the flats: no tool can turn it, because of {}", name(head.part),
                        length(head.across_flats), names(head.blockers, 4));
 }
 

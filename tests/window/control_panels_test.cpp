@@ -186,3 +186,31 @@ TEST_CASE("watching a body lists its encounters and shows where it will be hit")
     user.click("own, other");
     CHECK(user.sandbox().selection.contains("other"));
 }
+
+TEST_CASE("a hinge's spring, motor and strength, and a body's charge, are set in the inspector and undone") {
+    Driver user;
+    user.load("[[body]]\nname = 'wheel'\nshape = 'sphere'\nradius = 0.5\nposition = [0, 1, 0]\nmass = 1\n"
+              "[[joint]]\nkind = 'hinge'\nbodies = ['wheel']\nanchors = [[0, 1, 0]]\naxis = [0, 0, 1]\n");
+    const SceneJoint plain = only_joint(user);
+    user.click_at(user.place_of("wheel"));
+    user.enter("Spring", "0.2");
+    user.enter("Friction##joint", "0.1");
+    user.click("Motor");
+    user.click("Seeks a position");
+    user.enter("Position##motor", "30");
+    user.click("Breaks under force");
+    CHECK(only_joint(user).axis_stiffness == 0.2);
+    CHECK(only_joint(user).friction == 0.1);
+    CHECK(only_joint(user).break_force == doctest::Approx(3 * 9.81));
+    user.click("Drag and charge");
+    user.enter("Charge", "2e-6");
+    CHECK(user.scene().bodies[0].charge == 2e-6);
+    for (int edit = 0; edit < 7; ++edit)
+        user.key("Ctrl+Z");
+    CHECK(only_joint(user) == plain);
+    CHECK(user.scene().bodies[0].charge == 0);
+    for (int edit = 0; edit < 7; ++edit)
+        user.key("Ctrl+Y");
+    user.play(1.5);
+    CHECK(to_rotation_vector(user.body("wheel").state.orientation).z == doctest::Approx(pi / 6).epsilon(1e-4));
+}
