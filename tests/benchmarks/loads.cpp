@@ -83,7 +83,7 @@ std::string opening(const Rig& rig) {
     return fmt::format("widest joint {:.2f} mm", 1000 * widest_joint(rig));
 }
 
-struct Load {
+struct Workload {
     std::string_view name;
     Linkage (*bodies)();
     std::string (*quality)(const Rig&);
@@ -140,7 +140,7 @@ std::pair<Run, double> timed(Rig& rig, BulletWorld& bullet) {
     return {run, theirs.count() / steps};
 }
 
-void compare(const Load& load, bool with_bullet, bool with_threads) {
+void compare(const Workload& load, bool with_bullet, bool with_threads) {
     const Linkage bodies = load.bodies();
     const WorldSettings settings{.gravity = {0, load.flying ? 0 : -g, 0}, .sleep = false};
     Rig rig(bodies, settings);
@@ -242,29 +242,30 @@ int main(int argc, char** argv) {
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
 
     const std::array loads{
-        Load{"pile", [] { return Linkage{binned(25, 16, false)}; }, overlap},
-        Load{"gas", [] { return Linkage{gas()}; },
-             [](const Rig& rig) {
-                 const double start = 10000 * 12.5 * rig.mass_properties(rig.ids.back()).mass;
-                 return fmt::format("energy off by {:.1e}; {}", std::abs(rig.energy() / start - 1), overlap(rig));
-             },
-             true},
-        Load{"pyramid", [] { return Linkage{pyramid(50)}; },
-             [](const Rig& rig) {
-                 return fmt::format("top box moved {:.3f} m", length(rig.states().back().position - Vec3{0, 49.5, 0}));
-             }},
-        Load{"mixed", [] { return Linkage{binned(25, 8, true)}; }, overlap},
-        Load{"bricks",
-             [] {
-                 return Linkage{poured({std::make_shared<Box>(Vec3{0.36, 0.16, 0.24})})};
-             },
-             contact_depth},
-        Load{"capsules", [] { return poured_formula("capsule(0.1, 0.24)", 0.25); }, contact_depth},
-        Load{"cylinders", [] { return poured_formula("cylinder(0.15, 0.2)", 0.2); }, contact_depth},
-        Load{"rocks", [] { return Linkage{poured(rocks())}; }, contact_depth},
-        Load{"net", [] { return net(50); }, opening},
-        Load{"chains", [] { return chains(10); }, opening}};
-    for (const Load& load : loads)
+        Workload{"pile", [] { return Linkage{binned(25, 16, false)}; }, overlap},
+        Workload{"gas", [] { return Linkage{gas()}; },
+                 [](const Rig& rig) {
+                     const double start = 10000 * 12.5 * rig.mass_properties(rig.ids.back()).mass;
+                     return fmt::format("energy off by {:.1e}; {}", std::abs(rig.energy() / start - 1), overlap(rig));
+                 },
+                 true},
+        Workload{
+            "pyramid", [] { return Linkage{pyramid(50)}; },
+            [](const Rig& rig) {
+                return fmt::format("top box moved {:.3f} m", length(rig.states().back().position - Vec3{0, 49.5, 0}));
+            }},
+        Workload{"mixed", [] { return Linkage{binned(25, 8, true)}; }, overlap},
+        Workload{"bricks",
+                 [] {
+                     return Linkage{poured({std::make_shared<Box>(Vec3{0.36, 0.16, 0.24})})};
+                 },
+                 contact_depth},
+        Workload{"capsules", [] { return poured_formula("capsule(0.1, 0.24)", 0.25); }, contact_depth},
+        Workload{"cylinders", [] { return poured_formula("cylinder(0.15, 0.2)", 0.2); }, contact_depth},
+        Workload{"rocks", [] { return Linkage{poured(rocks())}; }, contact_depth},
+        Workload{"net", [] { return net(50); }, opening},
+        Workload{"chains", [] { return chains(10); }, opening}};
+    for (const Workload& load : loads)
         if (chosen(load.name))
             compare(load, with_bullet, with_threads);
     if (chosen("bouncy")) {

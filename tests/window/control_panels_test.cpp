@@ -210,7 +210,8 @@ TEST_CASE("a hinge's spring, motor and strength, and a body's charge, are set in
     CHECK(only_joint(user) == plain);
     CHECK(user.scene().bodies[0].charge == 0);
     for (int edit = 0; edit < 7; ++edit)
-        user.key("Ctrl+Y");
+        user.key("Ctrl+Shift+Z");
+    user.key("Space");
     user.play(1.5);
     CHECK(to_rotation_vector(user.body("wheel").state.orientation).z == doctest::Approx(pi / 6).epsilon(1e-4));
 }
