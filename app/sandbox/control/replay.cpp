@@ -17,7 +17,7 @@ void show_replay_badge(Sandbox& sandbox) {
         return;
     const Rect& view = sandbox.view.rect();
     const ui::Card card("replay", {view.centre().x, view.min.y + 10}, {0.5, 0}, {10, 5});
-    ui::label(fmt::format("Replay, {:.0f} s to go", std::ceil(frame.history.last_time - frame.time)),
+    ui::label(fmt::format("Replay, {:.0f} s to go", std::max(0.0, std::ceil(frame.history.last_time - frame.time))),
               ui::colour::warning);
     if (frame.history.parted_at && frame.tick >= *frame.history.parted_at) {
         ImGui::SameLine(0, 10);
