@@ -1,5 +1,7 @@
 #include "scenes/live/gauge.h"
 
+#include <carom/error.h>
+
 namespace carom::inline scenes {
 namespace {
 

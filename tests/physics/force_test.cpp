@@ -4,6 +4,8 @@
 #include <carom/error.h>
 #include <doctest/doctest.h>
 
+#include <algorithm>
+
 using namespace carom;
 using namespace carom::test;
 

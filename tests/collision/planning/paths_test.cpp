@@ -98,7 +98,9 @@ TEST_CASE("a bayonet is pressed and turned, even where its groove runs past the 
 
 TEST_CASE("a modelled thread unscrews with its own lead and hand, keeping any overlap that it began with") {
     Random random{6};
-    for (const auto& [starts, play] : {std::pair{1, 0.05}, {-1, 0.1}, {2, 0.05}, {1, -0.15}}) {
+    for (const auto& thread : {std::pair{1, 0.05}, {-1, 0.1}, {2, 0.05}, {1, -0.15}}) {
+        const int starts = thread.first;
+        const double play = thread.second;
         CAPTURE(starts);
         CAPTURE(play);
         const double pitch = random.uniform(1.5, 2.5);
