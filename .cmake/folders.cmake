@@ -9,6 +9,8 @@ function(carom_add_folder target)
         list(FILTER sources EXCLUDE REGEX ${pattern})
     endforeach()
     add_library(${target} STATIC ${sources})
+    # The program, the shared library and the Python module are linked from the same objects.
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
     carom_precompile(${target} ${folder_PRECOMPILE})
 

@@ -1,7 +1,6 @@
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 
 carom_add_folder(carom_physics)
-set_target_properties(carom_physics PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(carom_physics PRIVATE -fno-semantic-interposition $<$<CONFIG:Release>:-O3 -fno-tree-vectorize>)
 # Without GLM's unions and with its functions inlined, vectors stay in registers. Their layout is the same.
 target_compile_definitions(carom_physics PRIVATE GLM_FORCE_XYZW_ONLY $<$<CONFIG:Release>:GLM_FORCE_INLINE>)

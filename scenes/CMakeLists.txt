@@ -1,4 +1,5 @@
 carom_add_folder(carom_scenes EXCLUDE /scenes/parts/step_reader/)
+target_include_directories(carom_scenes PUBLIC include)
 target_link_libraries(carom_scenes PUBLIC carom_physics)
 
 # The scene document and its control.
