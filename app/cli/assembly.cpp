@@ -60,8 +60,14 @@ OverlapListing listing_of(const AssemblySettings& settings, std::span<const Part
     return listing;
 }
 
+/// The other tables of CSV output are complete before any search for paths.
+bool needs_paths(const AssemblySettings& settings) {
+    return settings.output.format != "csv" || settings.table == "sequence" || settings.table == "stuck" ||
+           settings.check || !settings.gltf.empty() || !settings.video.empty();
+}
+
 AssemblyAnalysis analyse(const AssemblySettings& settings, AssemblyDocument& document, bool has_opengl,
-                         Progress& progress) {
+                         Progress& progress, std::function<void(const AssemblyAnalysis&)> on_long_search) {
     const bool draws = has_opengl && document.options.method != InterferenceMethod::geometric;
     const std::unique_ptr<InterferenceCamera> camera = draws ? make_gl_interference_camera() : nullptr;
     if (settings.accept_suggested) {
@@ -71,7 +77,8 @@ AssemblyAnalysis analyse(const AssemblySettings& settings, AssemblyDocument& doc
         for (const Fastening& fastening : first.suggested_fastenings)
             document.options.fastenings.push_back(fastening);
     }
-    planning::Planner planner{document.parts, document.options, settings.search_effort};
+    planning::Planner planner{document.parts, document.options, needs_paths(settings) ? settings.search_effort : 0};
+    planner.on_long_search = std::move(on_long_search);
     return analyse_assembly(document.parts, document.options, camera.get(), progress, &planner);
 }
 
@@ -107,7 +114,14 @@ ExitStatus run_assembly(const AssemblySettings& settings, Console& console) {
             : open_assembly({&settings.earlier, 1}, document.options.tolerance, console.progress()).parts;
 
     const std::unique_ptr<OffscreenContext> context = opengl_if_wanted(settings, document);
-    AssemblyAnalysis analysis = analyse(settings, document, context != nullptr, console.progress());
+    int matrices_ahead = 0;
+    const auto write_ahead = [&](const AssemblyAnalysis& so_far) {
+        if (settings.output.format != "text" || !(settings.output.path.empty() || settings.output.path == "-"))
+            return;
+        write_assembly_text_ahead(output, {document.title, {document.parts}, document.options, so_far});
+        matrices_ahead = static_cast<int>(so_far.matrices.size());
+    };
+    AssemblyAnalysis analysis = analyse(settings, document, context != nullptr, console.progress(), write_ahead);
     for (const std::string& note : analysis.notes)
         console.warn(note);
     std::vector<Measurement> measurements;
@@ -120,6 +134,7 @@ ExitStatus run_assembly(const AssemblySettings& settings, Console& console) {
         document.title,   {std::move(document.parts), std::move(document.origins), std::move(document.warnings)},
         document.options, std::move(analysis),
         listing,          std::move(measurements)};
+    report.matrices_ahead = matrices_ahead;
     if (!earlier.empty())
         report.comparison =
             compare_revisions(earlier, report.loaded.parts, report.options, report.analysis, console.progress());

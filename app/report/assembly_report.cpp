@@ -56,6 +56,10 @@ bool AssemblyReport::passes() const {
            analysis.clearances.empty();
 }
 
+std::string AssemblyReport::early_verdict() const {
+    return "Straight pulls alone do not settle the order. " + overlap_verdict(analysis);
+}
+
 std::string AssemblyReport::verdict() const {
     std::string text = order_verdict(*this) + " " + overlap_verdict(analysis);
     if (!analysis.cramped.empty())

@@ -33,11 +33,14 @@ struct AssemblyReport {
     OverlapListing listing;
     std::vector<Measurement> measurements;
     std::optional<Comparison> comparison;
+    int matrices_ahead = 0; ///< So many were written ahead of the rest, and the text does not repeat them.
 
     /// Whether nothing is stuck, cramped or too near, and every overlap is excused.
     bool passes() const;
     /// Such as "Comes apart completely in 15 steps. No parts overlap."
     std::string verdict() const;
+    /// What can be said before the search for paths has ended.
+    std::string early_verdict() const;
 
     const std::string& name(int part) const { return loaded.parts[part].name; }
     /// "a, b and c", cut short after `most` names.
@@ -70,6 +73,8 @@ std::string comparison_verdict(const Comparison& comparison);
 /// "(1, 2.5, 0)"
 std::string brief_text(const Vec3& v);
 
+/// What is known while paths are still being searched for: the overlaps' count, the parts and the matrices so far.
+void write_assembly_text_ahead(OutputFile& output, const AssemblyReport& report);
 void write_assembly_text(OutputFile& output, const AssemblyReport& report);
 void write_assembly_json(OutputFile& output, const AssemblyReport& report);
 /// `table` is "matrix", "sequence", "overlaps", "stuck", "clearances" or "items".

@@ -67,6 +67,8 @@ void write_matrix(OutputFile& output, const AssemblyReport& report, int index) {
 
 void write_matrices(OutputFile& output, const AssemblyReport& report) {
     const auto count = std::ssize(report.loaded.parts);
+    if (report.matrices_ahead == std::ssize(report.analysis.matrices))
+        return;
     if (count > most_for_matrices) {
         output.write("\nThe matrices are too large to print: use --format json, csv or html.\n");
         return;
@@ -74,7 +76,8 @@ void write_matrices(OutputFile& output, const AssemblyReport& report) {
     output.write("\nThe part of each row slides past the part of each column: 2 collision, 1 contact, . free.\n");
     if (count > most_for_both_ways)
         output.write("For the opposite direction, read down the columns.\n");
-    for (int index = 0; index<std::ssize(report.analysis.matrices); index += count> most_for_both_ways ? 2 : 1)
+    const int step = count > most_for_both_ways ? 2 : 1;
+    for (int index = report.matrices_ahead; index < std::ssize(report.analysis.matrices); index += step)
         write_matrix(output, report, index);
 }
 
@@ -125,8 +128,18 @@ void write_findings(OutputFile& output, const AssemblyReport& report) {
 
 } // namespace
 
-void write_assembly_text(OutputFile& output, const AssemblyReport& report) {
+void write_assembly_text_ahead(OutputFile& output, const AssemblyReport& report) {
     write_heading(output, report);
+    output.write(fmt::format("\n{}\n", report.early_verdict()));
+    write_parts(output, report);
+    write_matrices(output, report);
+    output.write("\nSearching for paths. Ctrl-C stops, and --search-effort 0 skips the search.\n");
+    output.flush();
+}
+
+void write_assembly_text(OutputFile& output, const AssemblyReport& report) {
+    if (report.matrices_ahead == 0)
+        write_heading(output, report);
     const std::string verdict = fmt::format("\n{}\n{}", report.verdict(),
                                             report.comparison ? comparison_verdict(*report.comparison) + "\n" : "");
     output.write(verdict);
@@ -139,7 +152,8 @@ void write_assembly_text(OutputFile& output, const AssemblyReport& report) {
     write_list(output, "Equal parts", repeated, [&](const Item& item) {
         return fmt::format("{} × {}: {}", item.parts.size(), item.name, report.names(item.parts, 3));
     });
-    write_parts(output, report);
+    if (report.matrices_ahead == 0)
+        write_parts(output, report);
     write_matrices(output, report);
     // A terminal shows the end.
     output.write(verdict);

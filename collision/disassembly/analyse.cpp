@@ -89,6 +89,7 @@ public:
         parallel_for(members_.size(), [&](std::size_t k) { forms_[members_[k]] = Form{prepared_[members_[k]]}; });
         result_.items = find_items(parts_, prepared_, forms_, members_, progress_);
         examine_at_rest();
+        result_.total_seconds = elapsed();
         find_order(paths);
         result_.total_seconds = elapsed();
         return std::move(result_);

@@ -173,7 +173,8 @@ private:
         if (others_shift || !work.is_in_place())
             units = units_in(work);
         const int base = std::ranges::binary_search(work.group(), base_) ? facts_.units[base_][0] : stays;
-        PathAnswer answer = context_.paths->split({analysis_, units, context_.poses, base}, progress_);
+        PathAnswer answer =
+            context_.paths->split({analysis_, units, context_.poses, base, SearchDepth::shortcut}, progress_);
         if (answer.step && answer.step->move == known.move && !answer.step->path.empty())
             return std::move(answer.step);
         ++failed_shortcuts_;
@@ -243,9 +244,9 @@ private:
         }
         PathAnswer answer{.reason = StuckReason::not_searched};
         if (context_.paths != nullptr) {
-            // The search is brief where a clip explains why the group is stuck.
-            analysis_.suggested_flexible = clips_in(work);
-            answer = context_.paths->split({analysis_, units, context_.poses, facts_.units[work.base()][0]}, progress_);
+            const SearchDepth depth = clips_in(work).empty() ? SearchDepth::full : SearchDepth::past_a_clip;
+            answer = context_.paths->split({analysis_, units, context_.poses, facts_.units[work.base()][0], depth},
+                                           progress_);
         }
         if (!answer.step) {
             analysis_.stuck.push_back(explained(work.group(), answer.reason));

@@ -4,6 +4,13 @@
 
 namespace carom::inline interference {
 
+/// How much a path is worth looking for.
+enum class SearchDepth {
+    full,
+    past_a_clip, ///< A circlip or the like explains why the group is stuck. It may yet be a thread or a bayonet.
+    shortcut,    ///< A path could only shorten an order that is known.
+};
+
 /// Units that no endless straight pull along the matrices' directions splits.
 struct PathQuery {
     const AssemblyAnalysis& analysis; ///< Complete but for the order.
@@ -11,6 +18,7 @@ struct PathQuery {
     /// For every part of the assembly, where the legs of earlier steps have left it. The final pulls do not count.
     std::span<const Pose> poses;
     std::optional<int> base; ///< A part that is not to move. Without it, the largest stays.
+    SearchDepth depth = SearchDepth::full;
 };
 
 struct PathAnswer {

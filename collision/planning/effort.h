@@ -3,6 +3,8 @@
 #include "collision/base/progress.h"
 
 #include <algorithm>
+#include <functional>
+#include <utility>
 
 namespace carom::planning {
 
@@ -17,8 +19,16 @@ public:
     Effort(double most, Effort& whole)
         : budget_(std::min(most, whole.left())), progress_(whole.progress_), whole_(&whole) {}
 
+    /// Has `alert` called once, when so much is spent.
+    void alert_at(double work, std::function<void()> alert) {
+        alert_work_ = work;
+        alert_ = std::move(alert);
+    }
+
     void spend(double work) {
         spent_ += work;
+        if (spent_ >= alert_work_ && alert_)
+            std::exchange(alert_, {})();
         if (whole_ != nullptr)
             whole_->spend(work);
         else
@@ -35,6 +45,8 @@ private:
     double spent_ = 0;
     Progress& progress_;
     Effort* whole_ = nullptr;
+    double alert_work_ = 0;
+    std::function<void()> alert_;
 };
 
 } // namespace carom::planning

@@ -8,7 +8,7 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
+#include <utility>
 
 namespace carom::planning {
 namespace {
@@ -19,9 +19,11 @@ constexpr double full_search = 70;
 constexpr double brief_search = 1, search_past_a_clash = 0.15;
 /// What a search gets that could only shorten a known order.
 constexpr double search_for_a_shortcut = 0.4;
-/// What a group gets that a circlip or the like holds together. It may yet be a thread or a bayonet.
+/// What a group gets that a circlip or the like holds together.
 constexpr double search_past_a_clip = 8;
-/// After so many of those have failed, groups with a clash get none.
+/// So much searching in all is long enough for a user to notice.
+constexpr double long_search = 0.6;
+/// After so many searches past a clash have failed, groups with a clash get none.
 constexpr int most_clashes_searched = 6;
 /// More pieces than this are not all moved in one search, but each with its nearest neighbours.
 constexpr int most_movers = 12, neighbours_moved = 5;
@@ -128,21 +130,6 @@ Tangle tangle_of(const PathQuery& query, PairBook& book, Progress& progress) {
     return tangle;
 }
 
-/// Whether a step of the order so far separates these units already.
-bool has_known_way(const PathQuery& query) {
-    const std::vector<int> parts = parts_in(query.units);
-    const std::set<int> group(parts.begin(), parts.end());
-    const auto in_group = [&](int part) { return group.contains(part); };
-    return std::ranges::any_of(query.analysis.sequence, [&](const DisassemblyStep& step) {
-        return std::ranges::any_of(step.move, in_group) && std::ranges::any_of(step.from, in_group);
-    });
-}
-
-bool has_clip(const PathQuery& query) {
-    const std::vector<int> parts = parts_in(query.units);
-    return std::ranges::find_first_of(parts, query.analysis.suggested_flexible) != parts.end();
-}
-
 /// What can be said of a tangle without a search.
 struct Bonds {
     bool clash = false;     ///< Two pieces are held by an overlap that no thread accounts for.
@@ -235,9 +222,11 @@ PathAnswer Planner::split(const PathQuery& query, Progress& progress) {
         return {{}, StuckReason::not_searched};
 
     const double unit = effort_ * work_second;
-    const bool shortcut = has_known_way(query), clipped = has_clip(query);
+    const bool shortcut = query.depth == SearchDepth::shortcut, clipped = query.depth == SearchDepth::past_a_clip;
     Effort whole{shortcut ? search_for_a_shortcut * unit : std::max(full_search * unit - wasted_, brief_search * unit),
                  progress};
+    if (on_long_search)
+        whole.alert_at(long_search * work_second - spent_, [&] { std::exchange(on_long_search, {})(query.analysis); });
     const Bonds bonds = bonds_of(tangle, *book_, whole);
     std::optional<WayOut> way;
     const bool hopeless = bonds.clash && !bonds.screwed;
@@ -246,6 +235,7 @@ PathAnswer Planner::split(const PathQuery& query, Progress& progress) {
         way = Attempts{tangle, *book_, effort}.run(!bonds.clash && !shortcut && !clipped);
         clashes_searched_ += hopeless && !way ? 1 : 0;
     }
+    spent_ += whole.spent();
     if (!way) {
         wasted_ += whole.spent();
         return {{},

@@ -2,6 +2,7 @@
 
 #include "collision/interference/path_finder.h"
 
+#include <functional>
 #include <memory>
 
 namespace carom::planning {
@@ -17,6 +18,10 @@ public:
     Planner(std::span<const Part> parts, const AssemblyOptions& options, double effort = 1);
     ~Planner() override;
 
+    /// Called once, on the thread of the analysis, if the search turns out to be a long one. The matrices so far and
+    /// the overlaps are final, and the order is not.
+    std::function<void(const AssemblyAnalysis&)> on_long_search;
+
     bool searches() const { return effort_ > 0; }
 
     PathAnswer split(const PathQuery& query, Progress& progress) override;
@@ -25,6 +30,7 @@ public:
 private:
     std::span<const Part> parts_;
     double effort_;
+    double spent_ = 0;
     double wasted_ = 0; ///< The work of searches that found nothing.
     int clashes_searched_ = 0;
     std::unique_ptr<PairBook> book_;

@@ -21,6 +21,8 @@ public:
         if (buffer_.size() >= buffer_size)
             flush(false);
     }
+    /// Sends on what has been written so far, for a reader who is waiting.
+    void flush() { flush(true); }
     void commit();
 
 private:
