@@ -1,8 +1,7 @@
 #pragma once
 
-#include "collision/base/progress.h"
-
 #include <carom/math.h>
+#include <carom/progress.h>
 
 #include <functional>
 #include <optional>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collision/base/progress.h"
+#include <carom/progress.h>
 
 #include <functional>
 #include <memory>

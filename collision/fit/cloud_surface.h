@@ -1,7 +1,8 @@
 #pragma once
 
-#include "collision/base/progress.h"
 #include "collision/mesh/triangle_mesh.h"
+
+#include <carom/progress.h>
 
 #include <span>
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "collision/base/progress.h"
 #include "collision/fit/openings.h"
+
+#include <carom/progress.h>
 
 namespace carom::inline fit {
 

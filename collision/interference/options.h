@@ -1,6 +1,6 @@
 #pragma once
 
-#include <carom/math.h>
+#include <carom/analysis.h>
 
 #include <optional>
 #include <string>
@@ -8,26 +8,6 @@
 #include <vector>
 
 namespace carom::inline interference {
-
-enum class InterferenceMethod {
-    refined,   ///< Depth images settle the clear pairs and the triangles settle the rest.
-    paper,     ///< The stencil test of Jia et al. (2023) as published, its faults included.
-    geometric, ///< The triangles alone. It gives the same entries as `refined` and needs no OpenGL.
-};
-
-enum class FasteningKind { thread, press };
-
-/// Two parts that are screwed or pressed together, and so do not block each other along their common axis.
-struct Fastening {
-    int first = 0; ///< Parts are known everywhere by their index in the list that is analysed.
-    int second = 0;
-    FasteningKind kind = FasteningKind::thread;
-    std::optional<Vec3> axis;    ///< Either way along it. Found from the parts where it is not given.
-    std::optional<double> pitch; ///< Of a thread that is deeper than the standard one of its size.
-
-    bool joins(int a, int b) const { return (first == a && second == b) || (first == b && second == a); }
-    bool operator==(const Fastening&) const = default;
-};
 
 /// An overlap that the user has looked at, and lets pass while it is no deeper than this.
 struct Acceptance {

@@ -1,12 +1,12 @@
 #include "collision/solid/bake.h"
 
-#include "collision/base/progress.h"
 #include "collision/mesh/topology.h"
 #include "collision/solid/holes.h"
 #include "collision/solid/meshing/simplifier.h"
 #include "collision/solid/volume.h"
 
 #include <carom/error.h>
+#include <carom/progress.h>
 #include <fmt/core.h>
 
 #include <algorithm>

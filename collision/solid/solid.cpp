@@ -1,8 +1,9 @@
 #include "collision/solid/solid.h"
 
-#include "collision/base/progress.h"
 #include "collision/formula/formula.h"
 #include "collision/solid/bake.h"
+
+#include <carom/progress.h>
 
 #include <algorithm>
 #include <utility>

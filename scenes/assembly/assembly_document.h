@@ -1,9 +1,10 @@
 #pragma once
 
-#include "collision/base/progress.h"
 #include "collision/interference/options.h"
 #include "scenes/assembly/part_choice.h"
 #include "scenes/parts/part_files.h"
+
+#include <carom/progress.h>
 
 #include <array>
 #include <memory>

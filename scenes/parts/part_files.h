@@ -1,8 +1,9 @@
 #pragma once
 
-#include "collision/base/progress.h"
 #include "collision/mesh/part.h"
 #include "collision/mesh/topology.h"
+
+#include <carom/progress.h>
 
 #include <map>
 #include <span>

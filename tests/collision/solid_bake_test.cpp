@@ -1,10 +1,10 @@
-#include "collision/base/progress.h"
 #include "collision/base/random.h"
 #include "collision/mesh/builders.h"
 #include "collision/mesh/topology.h"
 #include "collision/solid/solid.h"
 
 #include <carom/error.h>
+#include <carom/progress.h>
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "collision/base/progress.h"
 #include "collision/solid/meshing/implicit.h"
+
+#include <carom/progress.h>
 
 #include <string>
 

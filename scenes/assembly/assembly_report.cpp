@@ -1,4 +1,4 @@
-#include "app/report/assembly_report.h"
+#include "scenes/assembly/assembly_report.h"
 
 #include "scenes/io/text.h"
 
@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace carom::inline report {
+namespace carom::inline scenes {
 namespace {
 
 std::size_t unmeant_overlaps(const AssemblyAnalysis& analysis) {
@@ -191,4 +191,4 @@ std::vector<Overlap> AssemblyReport::listed_overlaps(const OverlapListing& how) 
     return listed;
 }
 
-} // namespace carom::inline report
+} // namespace carom::inline scenes
