@@ -28,6 +28,8 @@ struct ReadOptions {
     std::function<bool(const std::string&)> allow_script;
     /// Receives what the user should know of a scene that loads all the same.
     std::function<void(const std::string&)> on_warning;
+    /// From an earlier reading, so that they need not be made again.
+    std::vector<SolidSourcePtr> known_solids;
 };
 
 // The readers throw Error, as "file:line:column: cause". They bake the scene's solids, and any thread may call them.

@@ -259,6 +259,8 @@ SceneSource::SceneSource(std::string_view bytes, const std::string& path, const 
       context_{.folder = absolute_path(parent_folder(path)), .options = options} {
     if (root().keys().empty())
         throw Error{file_.name() + ": the file holds no scene"};
+    for (const SolidSourcePtr& solid : options.known_solids)
+        context_.remember(solid);
     for (const std::string& assignment : options.overrides)
         file_.set(assignment);
     file_.check_version(format_version);

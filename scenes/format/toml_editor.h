@@ -3,6 +3,7 @@
 #include "scenes/format/toml_writer.h"
 
 #include <map>
+#include <span>
 
 namespace carom::inline scenes {
 
@@ -23,6 +24,9 @@ struct TomlSpellings {
 /// A list of tables in `before` is in the file's order; if it has another length, it is written afresh.
 std::string revised_toml(std::string_view original, const TomlFields& before, const TomlFields& after,
                          const TomlSpellings& spellings = {});
+
+/// Likewise, after TomlFile::set has carried out each assignment. Throws Error.
+std::string with_overrides(const std::string& bytes, std::span<const std::string> assignments);
 
 /// The share of their written keys that have the same value in both.
 double likeness(const TomlFields& a, const TomlFields& b);

@@ -14,6 +14,7 @@
 
 namespace carom::inline scenes {
 
+class TomlFields;
 class TomlFile;
 class TomlTable;
 
@@ -47,7 +48,8 @@ public:
     [[noreturn]] void fail(std::string_view cause) const;
 
 private:
-    friend class TomlFile;
+    friend class TomlFields;
+    class TomlFile;
     friend class TomlTable;
     friend struct TomlAccess;
     TomlValue(const TomlFile& file, const void* node, std::string_view key) : file_{&file}, node_{node}, key_{key} {}
@@ -109,8 +111,11 @@ public:
     void check_version(int newest) const;
 
     /// Carries out "path.to.key=value". A step into a list of tables is a `name`, a number from 1, or * for all;
-    /// one into a vector is x, y or z. The value is TOML, or else plain text. Throws Error.
+    /// one into a vector is x, y or z. A last step + adds to a list. The value is TOML, or else plain text. Throws
+    /// Error.
     void set(const std::string& assignment);
+    /// All that it holds now.
+    TomlFields fields() const;
 
     /// Gives the value of text that stands where a number belongs, or throws Error. Without it, such text is refused.
     std::function<double(const std::string&)> formula_value;

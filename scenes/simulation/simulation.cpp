@@ -180,6 +180,10 @@ const SceneSetup& Simulation::setup() const {
     return parts_->live().setup();
 }
 
+const std::shared_ptr<const Roster>& Simulation::bodies() const {
+    return parts_->live().state.bodies.roster();
+}
+
 const World& Simulation::world() const {
     return parts_->live().world;
 }
@@ -264,6 +268,15 @@ bool Simulation::redo() {
 void Simulation::seek(std::int64_t tick) {
     parts_->undo.end_gesture();
     parts_->timeline.seek(tick);
+}
+
+std::shared_ptr<const RunImage> Simulation::snapshot() const {
+    return std::make_shared<const RunImage>(parts_->timeline.image());
+}
+
+void Simulation::restore(const RunImage& image) {
+    parts_->undo.end_gesture();
+    parts_->timeline.restore(image);
 }
 
 void Simulation::take_over() {

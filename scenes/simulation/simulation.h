@@ -28,6 +28,8 @@ struct FrameOptions {
     bool operator==(const FrameOptions&) const = default;
 };
 
+struct RunImage;
+
 /// A scene in motion, with its history. One thread at a time may use it; frames carry its state to the others.
 /// It has no clock of its own: the caller decides when to tick, and so what pausing and `time_scale` mean.
 class Simulation {
@@ -59,6 +61,8 @@ public:
     double time() const;
     /// As edits and the script have left it.
     const SceneSetup& setup() const;
+    /// As a frame would have them.
+    const std::shared_ptr<const Roster>& bodies() const;
     /// For queries.
     const World& world() const;
     /// Those of the last tick, in time order.
@@ -85,6 +89,9 @@ public:
 
     /// Goes to a tick of the timeline, or to its nearer end. Going on from there repeats the run bit for bit.
     void seek(std::int64_t tick);
+    /// The present, with all that lies ahead of it. It needs no history, and suits this simulation alone.
+    std::shared_ptr<const RunImage> snapshot() const;
+    void restore(const RunImage& image);
     /// Drops whatever lies ahead on the timeline, so that the devices are in control again.
     void take_over();
     /// The run from time 0 to the end of the timeline.

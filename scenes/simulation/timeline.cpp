@@ -81,6 +81,9 @@ void Timeline::append(RecordedInput input) {
 void Timeline::perform(Command command) {
     machine_.perform(command);
     cut();
+    // With no history to keep, a force at every tick must not fill the memory.
+    if (budget_ == 0 && position().tick > 0 && !is_edit(command))
+        return;
     append({position().tick, std::move(command)});
     ++inputs_;
     keep_to_budget();
@@ -219,6 +222,15 @@ void Timeline::go_back_to(const Bookmark& bookmark) {
     machine_.take_fault();
 }
 
+void Timeline::restore(const RunImage& image) {
+    machine_.restore(image.state);
+    run_ = std::make_shared<Run>(image.run);
+    inputs_ = image.inputs;
+    last_tick_ = image.last_tick;
+    last_time_ = image.last_time;
+    checkpoints_.clear();
+}
+
 std::uint64_t Timeline::mark_at(std::size_t inputs) const {
     return inputs > run_->first().inputs ? run_->entry(inputs - 1).mark : run_->mark;
 }
@@ -297,7 +309,7 @@ void Timeline::give_up_beginning() {
 }
 
 bool Timeline::only_edited() const {
-    return position().tick == 0 && at_end() && !run_->entries.empty() &&
+    return machine_.live().state.clock.time == 0 && at_end() && !run_->entries.empty() &&
            std::all_of(run_->entries.begin(), run_->entries.end(),
                        [](const auto& entry) { return edit_in(*entry) != nullptr; });
 }

@@ -55,6 +55,15 @@ struct Bookmark {
     CheckpointPtr checkpoint; ///< Saves time, and may be dropped to save memory.
 };
 
+/// A machine and its timeline at one instant.
+struct RunImage {
+    MachineState state;
+    Run run;
+    std::size_t inputs = 0;
+    std::int64_t last_tick = 0;
+    double last_time = 0;
+};
+
 /// Keeps a machine's past, and moves it through that past. Since a tick is pure, the past is the inputs alone;
 /// checkpoints only make it quick to reach.
 class Timeline {
@@ -76,6 +85,8 @@ public:
     Bookmark now(bool with_checkpoint);
     /// The timeline ends at that bookmark.
     void go_back_to(const Bookmark& bookmark);
+    RunImage image() const { return {machine_.save(), *run_, inputs_, last_tick_, last_time_}; }
+    void restore(const RunImage& image);
     /// Leaves this much of the budget to others.
     void reserve(std::size_t bytes);
 
