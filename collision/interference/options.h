@@ -20,6 +20,26 @@ struct Acceptance {
     bool operator==(const Acceptance&) const = default;
 };
 
+/// How one part may move against another when the assembly runs as a machine.
+enum class MateKind {
+    fixed,
+    hinge,
+    slider,
+    cylindrical, ///< It turns and slides.
+    contact      ///< No joint: they only push each other.
+};
+
+/// A joint that the user declares, in place of whatever would be found between the two parts.
+struct Mate {
+    int first = 0;
+    int second = -1; ///< Negative for the frame.
+    MateKind kind = MateKind::hinge;
+    std::optional<Vec3> axis, through; ///< Found from the parts where they are not given.
+
+    bool joins(int a, int b) const { return (first == a && second == b) || (first == b && second == a); }
+    bool operator==(const Mate&) const = default;
+};
+
 /// The user's choices for the analysis of an assembly. Lengths are in the parts' own unit.
 struct AssemblyOptions {
     InterferenceMethod method = InterferenceMethod::refined;
@@ -37,6 +57,8 @@ struct AssemblyOptions {
     std::optional<int> extract;      ///< The order is then the fewest steps that get this part out.
     std::optional<double> clearance; ///< Pairs that are nearer than this are listed.
     Vec3 up{0, 0, 1};                ///< As the assembly first stands on the bench: an axis, or its opposite.
+    std::vector<Mate> joints;
+    std::optional<int> input; ///< The part that drives the machine. Chosen where it is not given.
 
     bool operator==(const AssemblyOptions&) const = default;
 };
