@@ -5,6 +5,7 @@
 #include "app/graphics/scene_drawing.h"
 #include "app/graphics/video_file.h"
 #include "render/renderer.h"
+#include "scenes/document/words.h"
 #include "scenes/io/output_file.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
@@ -22,7 +23,6 @@ namespace carom::inline cli {
 namespace {
 
 constexpr double max_frames = 100'000;
-constexpr double parts_field_of_view = 26; // degrees
 
 struct RenderSettings {
     std::vector<std::string> inputs;
@@ -37,8 +37,6 @@ struct RenderSettings {
     bool orthographic = false, exact = false, fast = false, no_grid = false;
     SceneInputOptions input;
 };
-
-const std::vector<std::string> view_names{"front", "back", "right", "left", "top", "bottom", "corner"};
 
 std::array<int, 2> parse_size(const std::string& text) {
     const std::vector<std::string_view> sides = split_at(text, "xX,");
@@ -57,6 +55,18 @@ bool is_video(const std::string& path) {
     return lowercase_extension(path) == ".mp4" || lowercase_extension(path) == ".gif";
 }
 
+Viewpoint viewpoint_of(const RenderSettings& settings) {
+    Viewpoint viewpoint{
+        .field_of_view = settings.field_of_view, .zoom = settings.zoom, .orthographic = settings.orthographic};
+    if (!settings.view.empty())
+        viewpoint.side = static_cast<ViewSide>(choose_word(view_names, settings.view));
+    if (!settings.eye.empty())
+        viewpoint.eye = parse_vector("--eye", settings.eye);
+    if (!settings.target.empty())
+        viewpoint.target = parse_vector("--target", settings.target);
+    return viewpoint;
+}
+
 void check(const RenderSettings& settings) {
     const auto require = [](bool holds, const std::string& complaint) {
         if (!holds)
@@ -64,9 +74,7 @@ void check(const RenderSettings& settings) {
     };
     require(settings.time >= 0, "--time must not be negative");
     require(settings.frame_rate > 0, "--fps must be positive");
-    require(settings.zoom > 0, "--zoom must be positive");
-    require(std::abs(settings.field_of_view.value_or(40) - 85) <= 84, "--fov must be from 1 to 169 degrees");
-    require(settings.view.empty() || settings.eye.empty(), "--view and --eye cannot be used together");
+    check_viewpoint(viewpoint_of(settings));
     require(settings.path != "-" || isatty(STDOUT_FILENO) == 0, "a PNG file cannot be written to a terminal");
     if (is_video(settings.path)) {
         const std::array<int, 2> size = parse_size(settings.size);
@@ -80,23 +88,6 @@ void check(const RenderSettings& settings) {
         require((*settings.until - settings.time) * settings.frame_rate < max_frames,
                 fmt::format("--until and --fps ask for more than {} frames", max_frames));
     }
-}
-
-/// `camera` as the options change it. `bounds` is what a --view frames.
-Camera camera_for(const RenderSettings& settings, Camera camera, const Aabb& bounds) {
-    camera.orthographic |= settings.orthographic;
-    if (settings.field_of_view)
-        camera.field_of_view = *settings.field_of_view * pi / 180;
-    if (!settings.view.empty()) {
-        camera.look_from(ViewSide(std::find(view_names.begin(), view_names.end(), settings.view) - view_names.begin()));
-        camera.frame(bounds);
-    }
-    if (!settings.target.empty())
-        camera.target = parse_vector("--target", settings.target);
-    if (!settings.eye.empty())
-        camera.look_at(parse_vector("--eye", settings.eye), camera.target);
-    camera.zoom(1 / settings.zoom);
-    return camera;
 }
 
 /// "shot.png" gives "shot0000.png", "shot0001.png"...
@@ -123,8 +114,7 @@ public:
     explicit Photographer(const RenderSettings& settings)
         : fast_{settings.fast}, frame_rate_{settings.frame_rate}, size_{parse_size(settings.size)} {}
 
-    /// Larger pictures get thicker lines, and so look the same.
-    Pixel viewport() const { return Pixel{size_[0], size_[1]} * std::min(1.0, 720.0 / size_[1]); }
+    Pixel viewport() const { return picture_viewport(size_[0], size_[1]); }
 
     void take(const DrawList& list, const Camera& camera, const std::string& path, Progress& progress) {
         if (const std::string folder = parent_folder(path); !folder.empty())
@@ -166,15 +156,8 @@ void render_parts(const RenderSettings& settings, Photographer& photographer, Co
     if (settings.until || settings.time > 0 || !settings.input.overrides.empty())
         throw Error("--time, --until and --set are for a scene to simulate: parts are drawn as they stand");
     const PartsPicture picture = load_parts_picture(settings.inputs, settings.follow, console);
-    Camera camera{.field_of_view = settings.field_of_view.value_or(parts_field_of_view) * pi / 180,
-                  .orthographic = settings.orthographic,
-                  .world_up = picture.up,
-                  .viewport = photographer.viewport()};
-    camera.look_from(ViewSide::corner);
-    camera.frame(picture.bounds);
-    camera = camera_for(settings, camera, picture.bounds);
-    camera.target = picture.followed.value_or(camera.target);
-    photographer.take(picture.list, camera, settings.path, console.progress());
+    photographer.take(picture.list, parts_camera(picture, viewpoint_of(settings), photographer.viewport()),
+                      settings.path, console.progress());
 }
 
 void render_scene(const RenderSettings& settings, Photographer& photographer, Console& console) {
@@ -184,7 +167,7 @@ void render_scene(const RenderSettings& settings, Photographer& photographer, Co
         return settings.until && !is_video(settings.path) ? numbered(settings.path, index) : settings.path;
     };
     const auto camera_at = [&](const Frame& frame) {
-        return camera_for(settings, opening_camera(frame, photographer.viewport()), body_bounds(frame));
+        return camera_for(viewpoint_of(settings), opening_camera(frame, photographer.viewport()), body_bounds(frame));
     };
 
     const std::string& scene = settings.inputs.front();
@@ -245,7 +228,11 @@ Subcommand render_subcommand() {
                          "SECONDS"},
                         {"--fps", &s->frame_rate, "Frames for each second of a sequence (default 30)", "N"},
                         {"--size", &s->size, "The picture's size in pixels (default 1280x720)", "WIDTHxHEIGHT"},
-                        {"--view", &s->view, "Frame all the bodies from this side", "SIDE", view_names},
+                        {"--view",
+                         &s->view,
+                         "Frame all the bodies from this side",
+                         "SIDE",
+                         {view_names.begin(), view_names.end()}},
                         {"--eye", &s->eye, "Where the camera stands", "X,Y,Z"},
                         {"--target", &s->target, "The point that it looks at", "X,Y,Z"},
                         {"--follow", &s->follow, "Keep this body in the middle", "BODY"},

@@ -41,6 +41,10 @@ void GlContext::make_current() const {
         throw Error(fmt::format("OpenGL could not be used: {}", SDL_GetError()));
 }
 
+void GlContext::release() const {
+    SDL_GL_MakeCurrent(window_, nullptr);
+}
+
 OffscreenContext::Video::Video() {
     if (SDL_WasInit(SDL_INIT_VIDEO) == 0) {
         SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); // Or SDL would turn Ctrl-C into an event that nobody reads.

@@ -17,6 +17,8 @@ public:
 
     /// Makes it current on the calling thread. It must not be current on another.
     void make_current() const;
+    /// Leaves the calling thread with none, so that another may take it.
+    void release() const;
 
 private:
     SDL_Window* window_;
@@ -32,6 +34,7 @@ public:
     OffscreenContext();
 
     void make_current() const { context_.make_current(); }
+    void release() const { context_.release(); }
 
 private:
     struct Video {
