@@ -265,9 +265,14 @@ void check(const RiskWatch& watch) {
 }
 
 void check(const Meter& meter) {
-    require(meter.pins.size() == pin_count(meter.kind), "points", "a protractor has three, and any other meter two");
+    require(meter.pins.size() == pin_count(meter.kind), "points",
+            "a protractor has three, a stopwatch one, and any other meter two");
     for (const MeterPin& pin : meter.pins)
         check_vector("points", pin.point);
+}
+
+void check(const Handout& handout) {
+    check_range("flash", handout.flash, 1e-5, 1000);
 }
 
 void check(const SceneParameter& parameter) {

@@ -59,5 +59,6 @@ void check(const RiskWatch& watch);
 void check(const SceneCamera& camera);
 void check(const SceneParameter& parameter);
 void check(const Meter& meter);
+void check(const Handout& handout);
 
 } // namespace carom::inline scenes

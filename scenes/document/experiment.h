@@ -49,8 +49,9 @@ struct ScenePlot {
     bool operator==(const ScenePlot&) const = default;
 };
 
-/// A ruler and a light gate have two pins. A protractor has three, and reads the angle at the second.
-enum class MeterKind : std::uint8_t { ruler, protractor, gate };
+/// A ruler and a light gate have two pins. A protractor has three, and reads the angle at the second. A stopwatch has
+/// one. A spring balance reads the rod, rope or spring between its two.
+enum class MeterKind : std::uint8_t { ruler, protractor, gate, stopwatch, balance };
 
 struct MeterPin {
     std::string body; ///< That it moves with, if any.
@@ -69,7 +70,7 @@ struct Meter {
 };
 
 inline std::size_t pin_count(MeterKind kind) {
-    return kind == MeterKind::protractor ? 3 : 2;
+    return kind == MeterKind::protractor ? 3 : kind == MeterKind::stopwatch ? 1 : 2;
 }
 
 /// How the window hands a scene to a class.
@@ -80,6 +81,7 @@ struct Handout {
     bool locked = false;               ///< It opens with the tools and panels put away, and nothing can be edited.
     std::vector<std::string> overlays; ///< Those that it turns on, by their names in the View panel.
     std::vector<std::string> diagrams; ///< The bodies whose free-body diagrams always show.
+    double flash = 0.2;                ///< s, between two flashes of the stroboscope.
 
     bool operator==(const Handout&) const = default;
 };

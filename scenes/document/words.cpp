@@ -71,7 +71,7 @@ Words words_for(ForceKind) {
 }
 
 Words words_for(MeterKind) {
-    static constexpr std::string_view words[]{"ruler", "protractor", "gate"};
+    static constexpr std::string_view words[]{"ruler", "protractor", "gate", "stopwatch", "balance"};
     return words;
 }
 

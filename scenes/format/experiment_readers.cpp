@@ -58,7 +58,7 @@ Meter read_meter(const TomlTable& table) {
 }
 
 Handout read_handout(const TomlTable& table) {
-    table.allow({"topic", "question", "paused", "locked", "overlays", "diagrams"});
+    table.allow({"topic", "question", "paused", "locked", "overlays", "diagrams", "flash"});
     Handout handout;
     table.read("topic", handout.topic);
     table.read("question", handout.question);
@@ -66,7 +66,8 @@ Handout read_handout(const TomlTable& table) {
     table.read("locked", handout.locked);
     table.read("overlays", handout.overlays);
     table.read("diagrams", handout.diagrams);
-    return handout;
+    table.read("flash", handout.flash);
+    return checked(table, handout);
 }
 
 } // namespace carom::inline scenes

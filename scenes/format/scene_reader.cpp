@@ -99,9 +99,39 @@ public:
                 if (!name.text().empty())
                     bodies_.find(name);
         read_readings();
+        warn_of_short_pulleys(context);
+        warn_of_idle_forces(context);
     }
 
 private:
+    void warn_of_short_pulleys(const ReadContext& context) const {
+        const std::vector<TomlTable> tables = root_.tables("joint");
+        for (std::size_t index = 0; index < tables.size(); ++index) {
+            const SceneJoint& joint = scene_.joints[index];
+            if (joint.kind != JointKind::pulley || !joint.length)
+                continue;
+            const std::vector<TomlValue> names = tables[index].at("bodies").list();
+            const auto end = [&](std::size_t which, const Vec3& anchor) {
+                return which < names.size() ? scene_.bodies[bodies_.find(names[which])].state.pose().to_world(anchor)
+                                            : anchor;
+            };
+            const double span = length_between(joint, end(0, joint.anchor_a), end(1, joint.anchor_b));
+            if (*joint.length < (1 - 1e-3) * span)
+                context.warn(tables[index].at("length"),
+                             fmt::format("the length of {} is {:.6g} m, but its rope needs {:.6g} m to reach from the "
+                                         "anchors to the wheels. The bodies will be jerked towards the wheels",
+                                         cited(joint.name), *joint.length, span));
+        }
+    }
+
+    void warn_of_idle_forces(const ReadContext& context) const {
+        for (const TomlTable& table : root_.tables("force"))
+            if (const SceneBody& body = scene_.bodies[bodies_.find(table.at("body"))]; body.motion != Motion::dynamic)
+                context.warn(table.at("body"),
+                             fmt::format("the body {} is {}, so no force moves it. It needs motion = \"dynamic\"",
+                                         cited(body.name), word_for(body.motion)));
+    }
+
     void read_bodies(ReadContext& context) {
         const std::vector<TomlTable> tables = root_.tables("body");
         std::size_t total = 0;

@@ -372,6 +372,7 @@ TomlFields handout_fields(const Handout& handout) {
     add_unless_empty(fields, "question", handout.question);
     fields.add("paused", handout.paused, false).add("locked", handout.locked, false);
     fields.add("overlays", handout.overlays, {}).add("diagrams", handout.diagrams, {});
+    fields.add("flash", handout.flash, Handout{}.flash);
     return fields;
 }
 

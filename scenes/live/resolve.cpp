@@ -67,6 +67,12 @@ struct Resolver {
         was = own;
     }
 
+    /// The same for a command that makes the item if the scene has none of its name.
+    template <class Item>
+    void rebase(Item& now, std::optional<Item>& was, const Item* own) const {
+        own ? rebase(now, was, *own) : was.reset();
+    }
+
     Namer force_namer() const {
         return {live.state, [this](const std::string& name) { return live.state.forces->contains(name); },
                 document_names()};
@@ -172,10 +178,7 @@ struct Resolver {
     void operator()(SetJoint& command) const {
         SceneJoint& joint = command.joint;
         const SceneJoint* own = live.joint(joint.name);
-        if (own)
-            rebase(joint, command.was, *own);
-        else
-            command.was.reset();
+        rebase(joint, command.was, own);
         command.made_in_run = !own && live.state.clock.tick > 0;
         check(joint);
         if (joint.kind == JointKind::gear)
@@ -199,10 +202,7 @@ struct Resolver {
     void operator()(SetForce& command) const {
         SceneForce& force = command.force;
         const SceneForce* own = live.force(force.name);
-        if (own)
-            rebase(force, command.was, *own);
-        else
-            command.was.reset();
+        rebase(force, command.was, own);
         bodies().at(force.body);
         check(force, live.scope());
         if (!own)
@@ -244,6 +244,7 @@ struct Resolver {
             check(plot, live.scope());
         for (const Meter& meter : command.presentation.meters)
             check(meter);
+        check(command.presentation.handout);
     }
 
     void operator()(SetParameters& command) const {
