@@ -16,6 +16,9 @@ in vec3 smooth_normal;
 #if VERTEX_COLOURS
 in vec4 paint; // Already multiplied by its opacity.
 #endif
+#if SEE_THROUGH
+uniform bool relief; // The second of two passes; see draw_glass.
+#endif
 out vec4 fragment;
 
 void main() {
@@ -24,9 +27,14 @@ void main() {
 #if VERTEX_COLOURS
     surface = surface * (1.0 - paint.a) + paint;
 #endif
-    fragment = vec4(shade_surface(surface.rgb, normal, view, 0.45), 1.0);
 #if SEE_THROUGH
-    fragment.a = glass_opacity(surface.a, normal, view);
+    float opacity = glass_opacity(surface.a, normal, view);
+    vec3 tint = 0.92 * surface.rgb + 0.02;
+    fragment = vec4(tint, opacity);
+    if (relief)
+        fragment.rgb = 0.5 * mix(vec3(1.0), shade_surface(surface.rgb, normal, view, 0.45) / tint, opacity);
+#else
+    fragment = vec4(shade_surface(surface.rgb, normal, view, 0.45), 1.0);
 #endif
 }
 #endif

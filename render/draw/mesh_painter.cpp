@@ -34,6 +34,24 @@ void place(const GlProgram& program, const MeshInstance& mesh) {
     program.set("body_colour", to_floats(mesh.colour));
 }
 
+/// The layers of a hollow mesh come in no order, so both passes blend in ways for which the order makes no difference:
+/// the first lays on one even tint, and the second multiplies it by the shading.
+void draw_glass(const GlProgram& program, const MeshInstance& mesh, double error) {
+    const auto draw_without = [&](GLenum side) {
+        const GlEnabled culled(GL_CULL_FACE, side != GL_NONE);
+        glCullFace(side == GL_NONE ? GL_BACK : side);
+        mesh.buffers->draw(error, mesh.item->vertex_colours);
+    };
+    program.set("relief", 0);
+    if (mesh.item->vertex_colours) // Then the tint is uneven, and the far side goes first.
+        draw_without(GL_FRONT);
+    draw_without(mesh.item->vertex_colours ? GL_BACK : GL_NONE);
+    program.set("relief", 1);
+    glBlendFuncSeparate(GL_DST_COLOR, GL_SRC_COLOR, GL_ZERO, GL_ONE);
+    draw_without(mesh.buffers->closed() ? GL_BACK : GL_NONE);
+    GlOverlaying::blend_by_opacity();
+}
+
 void draw_surface(Shading& shading, const MeshInstance& mesh, const MeshStyle& style, unsigned variant) {
     const DrawMesh& item = *mesh.item;
     if (item.vertex_colours && (variant & Variant::depth_only) == 0)
@@ -49,13 +67,9 @@ void draw_surface(Shading& shading, const MeshInstance& mesh, const MeshStyle& s
 
     const double error = allowed_error(mesh, shading.view(), style);
     const GlEnabled clipped(GL_CLIP_DISTANCE0, style.section.has_value());
-    const bool see_through = (variant & Variant::see_through) != 0;
-    const GlEnabled culled(GL_CULL_FACE, see_through || (mesh.buffers->closed() && !style.section));
-    if (see_through) { // The far side first.
-        glCullFace(GL_FRONT);
-        mesh.buffers->draw(error, item.vertex_colours);
-        glCullFace(GL_BACK);
-    }
+    if ((variant & Variant::see_through) != 0)
+        return draw_glass(program, mesh, error);
+    const GlEnabled culled(GL_CULL_FACE, mesh.buffers->closed() && !style.section);
     mesh.buffers->draw(error, item.vertex_colours);
 }
 

@@ -47,10 +47,14 @@ private:
 class GlOverlaying {
 public:
     GlOverlaying() {
-        glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+        blend_by_opacity();
         glDepthMask(GL_FALSE);
     }
     ~GlOverlaying() { glDepthMask(GL_TRUE); }
+
+    static void blend_by_opacity() {
+        glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    }
 
 private:
     GlEnabled blend_{GL_BLEND};
