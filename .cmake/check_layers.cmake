@@ -14,12 +14,12 @@ set(collision_order include/carom base mesh formula shapes solid/meshing solid s
 set(physics_order include/carom state motion forces constraints contacts solvers/wide solvers solvers/direct impacts step world)
 set(scenes_order include/carom io parts/formats parts parts/step_reader document format assembly fit live control script simulation)
 set(render_order picture view gl draw interference .)
-set(app_order ui graphics shell report cli
+set(app_order ui graphics shell report
     sandbox/core+assembly/core
     sandbox/control+sandbox/formula+sandbox/lab+sandbox/overlays+sandbox/panels+sandbox/tools+assembly/fit+assembly/parts
     sandbox/control/devices+sandbox/control/tracks+sandbox/files
     sandbox+assembly
-    window .)
+    cli window .)
 # Subjects that know nothing of each other at any level: no file that matches the first may include the second.
 set(kept_apart "^physics/ ^collision/(interference|planning|disassembly|fit)/" "^app/sandbox/ ^app/assembly/" "^app/assembly/ ^app/sandbox/")
 

@@ -4,6 +4,7 @@
 #include "app/graphics/gl_context.h"
 #include "app/graphics/scene_drawing.h"
 #include "app/graphics/video_file.h"
+#include "app/sandbox/files/offscreen_view.h"
 #include "render/renderer.h"
 #include "scenes/document/words.h"
 #include "scenes/io/output_file.h"
@@ -26,7 +27,8 @@ constexpr double max_frames = 100'000;
 
 struct RenderSettings {
     std::vector<std::string> inputs;
-    std::string path;
+    std::string path, plots, readings;
+    std::vector<std::string> overlays, selected;
     double time = 0;
     std::optional<double> until;
     double frame_rate = 30;
@@ -34,7 +36,7 @@ struct RenderSettings {
     std::string view, eye, target, follow;
     std::optional<double> field_of_view;
     double zoom = 1;
-    bool orthographic = false, exact = false, fast = false, no_grid = false;
+    bool orthographic = false, exact = false, fast = false, no_grid = false, plain = false;
     SceneInputOptions input;
 };
 
@@ -72,6 +74,11 @@ void check(const RenderSettings& settings) {
         if (!holds)
             throw Error(complaint);
     };
+    require(!(settings.path + settings.plots + settings.readings).empty(),
+            "name a file to write, with -o, --plots or --readings");
+    require((settings.plots + settings.readings).empty() || settings.until.value_or(settings.time) > 0,
+            "--plots and --readings need --time or --until, to say how long the run is");
+    require(!settings.plain || settings.overlays.empty(), "--plain and --overlay cannot be used together");
     require(settings.time >= 0, "--time must not be negative");
     require(settings.frame_rate > 0, "--fps must be positive");
     check_viewpoint(viewpoint_of(settings));
@@ -98,34 +105,48 @@ std::string numbered(const std::string& path, int index) {
 }
 
 /// Runs on to `time`, which need not be a whole number of steps.
-std::shared_ptr<const Frame> frame_at(Simulation& simulation, double time, double end, Progress& progress) {
+std::shared_ptr<const Frame> frame_at(Simulation& simulation, OffscreenView& view, double time, double end,
+                                      Progress& progress) {
     constexpr double rounding = 1e-6;
     const auto steps_left = [&] { return (time - simulation.time()) / simulation.setup().world.physics.step; };
     while (steps_left() > 1 - rounding) {
         simulation.tick();
+        view.note(simulation);
         progress.report(simulation.time() / end);
     }
-    return steps_left() > rounding ? simulation.peek(time - simulation.time()) : simulation.frame();
+    return steps_left() > rounding ? simulation.peek(time - simulation.time(), view.frame_options())
+                                   : simulation.frame(view.frame_options());
 }
 
-/// Draws pictures into files.
-class Photographer {
+Pixel viewport_of(const RenderSettings& settings) {
+    const std::array<int, 2> size = parse_size(settings.size);
+    return picture_viewport(size[0], size[1]);
+}
+
+DrawQuality quality_of(const RenderSettings& settings) {
+    return settings.fast ? DrawQuality::fast : DrawQuality::fine;
+}
+
+void make_folder_for(const std::string& path) {
+    if (const std::string folder = parent_folder(path); !folder.empty())
+        make_folders(folder);
+}
+
+/// Puts pictures into files, or into a video.
+class Album {
 public:
-    explicit Photographer(const RenderSettings& settings)
-        : fast_{settings.fast}, frame_rate_{settings.frame_rate}, size_{parse_size(settings.size)} {}
+    explicit Album(const RenderSettings& settings)
+        : frame_rate_{static_cast<int>(std::min(settings.frame_rate, 1000.0))} {}
 
-    Pixel viewport() const { return picture_viewport(size_[0], size_[1]); }
-
-    void take(const DrawList& list, const Camera& camera, const std::string& path, Progress& progress) {
-        if (const std::string folder = parent_folder(path); !folder.empty())
-            make_folders(folder);
+    void add(const Picture& picture, const std::string& path, Progress& progress) {
+        make_folder_for(path);
         if (is_video(path)) {
             if (!video_)
-                video_.emplace(path, size_[0], size_[1], static_cast<int>(frame_rate_));
-            return video_->add(picture_of(list, camera));
+                video_.emplace(path, picture.width, picture.height, frame_rate_);
+            return video_->add(picture);
         }
         OutputFile file(path);
-        file.write(encode_png(picture_of(list, camera)));
+        file.write(encode_png(picture));
         progress.report(progress.fraction());
         file.commit();
     }
@@ -136,68 +157,82 @@ public:
     }
 
 private:
-    Picture picture_of(const DrawList& list, const Camera& camera) {
-        if (!renderer_) {
-            context_.emplace();
-            renderer_.emplace();
-        }
-        return renderer_->picture(list, camera, size_[0], size_[1], fast_ ? DrawQuality::fast : DrawQuality::fine);
-    }
-
-    bool fast_;
-    double frame_rate_;
-    std::array<int, 2> size_;
+    int frame_rate_;
     std::optional<VideoFile> video_;
-    std::optional<OffscreenContext> context_;
-    std::optional<Renderer> renderer_;
 };
 
-void render_parts(const RenderSettings& settings, Photographer& photographer, Console& console) {
-    if (settings.until || settings.time > 0 || !settings.input.overrides.empty())
-        throw Error("--time, --until and --set are for a scene to simulate: parts are drawn as they stand");
+void render_parts(const RenderSettings& settings, Album& album, Console& console) {
+    if (settings.until || settings.time > 0 || !settings.input.overrides.empty() || !settings.overlays.empty() ||
+        !settings.selected.empty())
+        throw Error("--time, --until, --set, --overlay and --select are for a scene to simulate: parts are drawn as "
+                    "they stand");
     const PartsPicture picture = load_parts_picture(settings.inputs, settings.follow, console);
-    photographer.take(picture.list, parts_camera(picture, viewpoint_of(settings), photographer.viewport()),
-                      settings.path, console.progress());
+    const Camera camera = parts_camera(picture, viewpoint_of(settings), viewport_of(settings));
+    const std::array<int, 2> size = parse_size(settings.size);
+    const OffscreenContext context;
+    album.add(Renderer{}.picture(picture.list, camera, size[0], size[1], quality_of(settings)), settings.path,
+              console.progress());
 }
 
-void render_scene(const RenderSettings& settings, Photographer& photographer, Console& console) {
+void render_scene(const RenderSettings& settings, Album& album, Console& console) {
     const double end = settings.until.value_or(settings.time);
     const int count = 1 + static_cast<int>((end - settings.time) * settings.frame_rate + 1e-6);
     const auto path_of = [&](int index) {
         return settings.until && !is_video(settings.path) ? numbered(settings.path, index) : settings.path;
     };
     const auto camera_at = [&](const Frame& frame) {
-        return camera_for(viewpoint_of(settings), opening_camera(frame, photographer.viewport()), body_bounds(frame));
+        return camera_for(viewpoint_of(settings), opening_camera(frame, viewport_of(settings)), body_bounds(frame));
     };
 
     const std::string& scene = settings.inputs.front();
     Simulation simulation(read_scene_input(scene, settings.input, console),
-                          {.history_budget = 0, .on_warning = [&](const std::string& text) { console.warn(text); }});
+                          {.history_budget = 0,
+                           .on_warning = [&](const std::string& text) { console.warn(text); },
+                           .accounts_up_to = most_bodies_accounted});
+    const std::array<int, 2> size = parse_size(settings.size);
+    OffscreenView view({{size[0], size[1]},
+                        size[1] / viewport_of(settings).y,
+                        settings.overlays,
+                        settings.selected,
+                        settings.exact,
+                        !settings.no_grid,
+                        !(settings.plots + settings.readings).empty(),
+                        settings.plain},
+                       simulation);
     const auto& given = simulation.setup().presentation.camera;
     const bool own_view = given && settings.target.empty() && settings.eye.empty();
     const std::string follow = settings.follow.empty() && own_view ? given->follow : settings.follow;
     Camera camera = camera_at(*simulation.frame());
 
     console.progress().begin("Rendering");
-    for (int index = 0; index < count; ++index) {
-        const auto frame = frame_at(simulation, settings.time + index / settings.frame_rate, end, console.progress());
+    for (int index = 0; index < count && !settings.path.empty(); ++index) {
+        const auto frame =
+            frame_at(simulation, view, settings.time + index / settings.frame_rate, end, console.progress());
         if (const auto followed = frame->bodies->find(follow))
             camera.target = frame->states[*followed].position;
         else if (index == 0 && !settings.follow.empty())
             throw Error(fmt::format("--follow: {} has no body named \"{}\" at that time", scene, follow));
         else if (index == 0 && (!given || !settings.view.empty()))
             camera = camera_at(*frame);
-        const DrawList list = draw_list_of(
-            *frame, camera, {.exact_formulas = settings.exact, .valid_area = false, .grid = !settings.no_grid});
-        photographer.take(list, camera, path_of(index), console.progress());
+        for (const std::string& name : settings.selected)
+            if (index == 0 && !frame->bodies->find(name))
+                throw Error(fmt::format("--select: {} has no body named {} at that time", scene, cited(name)));
+        album.add(view.picture(frame, camera, quality_of(settings)), path_of(index), console.progress());
+    }
+    for (const std::string* path : {&settings.plots, &settings.readings}) {
+        if (path->empty())
+            continue;
+        frame_at(simulation, view, end, end, console.progress());
+        make_folder_for(*path);
+        write_file(*path, path == &settings.plots ? view.plots(*path) : view.readings());
     }
 }
 
 ExitStatus render(const RenderSettings& settings, Console& console) {
     check(settings);
-    Photographer photographer{settings};
-    (names_parts(settings.inputs) ? render_parts : render_scene)(settings, photographer, console);
-    photographer.finish();
+    Album album{settings};
+    (names_parts(settings.inputs) ? render_parts : render_scene)(settings, album, console);
+    album.finish();
     return ExitStatus::done;
 }
 
@@ -206,8 +241,9 @@ ExitStatus render(const RenderSettings& settings, Console& console) {
 Subcommand render_subcommand() {
     auto s = std::make_shared<RenderSettings>();
     return {.name = "render",
-            .summary = "Draw a scene or parts as a PNG picture, or a sequence of them, with no display",
+            .summary = "Draw a scene or parts as a picture, a video or plots, with no display",
             .example = "carom render pyramid --time 2 -o pyramid.png\n"
+                       "carom render projectile --until 2 -o throw.mp4 --plots throw.svg --readings throw.csv\n"
                        "carom render gearbox.step --view top -o gearbox.png\n"
                        "carom render scene.toml --until 5 --fps 60 --size 1920x1080 --view front -o frames/shot.png",
             .options = {{"SCENE",
@@ -221,8 +257,25 @@ Subcommand render_subcommand() {
                          "The PNG, MP4 or GIF file, or - for standard output",
                          "FILE",
                          {},
-                         true,
+                         false,
                          "png mp4 gif"},
+                        {"--plots",
+                         &s->plots,
+                         "Also write the scene's plots, or else its energy, as SVG or PNG",
+                         "FILE",
+                         {},
+                         false,
+                         "svg png"},
+                        {"--readings",
+                         &s->readings,
+                         "Also write every step of its plots, measures and meters as CSV",
+                         "FILE",
+                         {},
+                         false,
+                         "csv"},
+                        {"--overlay", &s->overlays, "Turn on a switch of the View panel, such as Paths", "NAME"},
+                        {"--select", &s->selected, "A body for the overlays that show the selected ones", "BODY"},
+                        {"--plain", &s->plain, "Only the bodies, with no diagrams, meters or overlays"},
                         {"--time", &s->time, "The instant to draw (default 0)", "SECONDS"},
                         {"--until", &s->until, "Draw frames up to this time, as a video or as numbered PNG files",
                          "SECONDS"},

@@ -1,14 +1,11 @@
 #include "app/graphics/flat_drawing.h"
 
-#include "app/ui/plot.h"
-
 #include <algorithm>
 
 namespace carom::inline app {
 namespace {
 
 constexpr double pixels_per_square = 110;
-constexpr int small_squares = 5;
 
 bool is_edge_on(const Camera& camera, const Vec3& normal) {
     return camera.orthographic && std::abs(dot(normal, camera.forward())) < 1e-4;
@@ -36,7 +33,8 @@ void add_section(DrawList& list, const Camera& camera, const DrawPlane& plane, d
 }
 
 void add_upright_grid(DrawList& list, const Camera& camera, double depth) {
-    const double spacing = grid_spacing(camera) / small_squares, reach = view_reach(camera);
+    const double spacing = grid_square(camera), reach = view_reach(camera);
+    const auto small_squares = std::llround(grid_spacing(camera) / spacing);
     const Vec3 middle = camera.target + depth * camera.forward();
     for (const auto& [across, along] : {std::pair{camera.right(), camera.up()}, {camera.up(), camera.right()}}) {
         const double centre = dot(camera.target, across);
@@ -46,6 +44,36 @@ void add_upright_grid(DrawList& list, const Camera& camera, double depth) {
             const Rgba ink = rgb(k == 0 ? 0x8e9aab : k % small_squares == 0 ? 0xc9d1dc : 0xe6eaf0);
             const Vec3 lift = (k == 0 ? 0.02 : k % small_squares == 0 ? 0.01 : 0) * camera.distance * camera.forward();
             list.lines.push_back({point - lift - reach * along, point - lift + reach * along, {ink, 1}});
+        }
+    }
+}
+
+/// A uniform field as a textbook draws it: arrows for the part that lies in the page, and dots or crosses for the part
+/// that comes out of it or goes in. The marks lie `offset` of the way between the grid's numbered lines.
+void add_field(DrawList& list, const Camera& camera, const Vec3& field, double offset, Rgba ink) {
+    if (field == Vec3{0})
+        return;
+    const double spacing = grid_spacing(camera), pixel = camera.pixel_size(camera.target);
+    const Vec3 right = camera.right(), up = camera.up(), way = normalize(field);
+    const double inwards = dot(way, camera.forward());
+    const Vec3 arrow = 20 * pixel * (way - inwards * camera.forward());
+    const Pixel centre{dot(camera.target, right), dot(camera.target, up)}, half = 0.5 * pixel * camera.viewport;
+    const Pixel first = (glm::floor((centre - half) / spacing) + offset) * spacing - centre;
+    const Stroke stroke{ink, 1.5F};
+    for (int column = 0; first.x + column * spacing < half.x; ++column) {
+        for (int row = 0; first.y + row * spacing < half.y; ++row) {
+            const Vec3 place = camera.target + (first.x + column * spacing) * right + (first.y + row * spacing) * up +
+                               camera.distance * camera.forward();
+            if (length(arrow) > 2 * pixel)
+                list.arrows.push_back({place - arrow, place + arrow, stroke});
+            if (std::abs(inwards) < 0.1)
+                continue;
+            list.add_circle(place, camera.forward(), 7 * pixel, stroke);
+            if (inwards < 0)
+                list.points.push_back({place, {ink, 4}});
+            else
+                for (const Vec3& arm : {4.9 * pixel * (right + up), 4.9 * pixel * (right - up)})
+                    list.lines.push_back({place - arm, place + arm, stroke});
         }
     }
 }
@@ -63,9 +91,14 @@ Vec3 normal_of(Flat flat) {
 }
 
 double grid_spacing(const Camera& camera) {
-    const double wanted = pixels_per_square * camera.pixel_size(camera.target), spacing = ui::round_number(wanted);
-    // A fifth of 2.5 is a round number, and a fifth of 2 is not.
-    return std::abs(spacing / std::pow(10, std::floor(std::log10(spacing))) - 2) < 0.1 ? 1.25 * spacing : spacing;
+    const double wanted = pixels_per_square * camera.pixel_size(camera.target);
+    const double decade = std::pow(10, std::floor(std::log10(wanted))), leading = wanted / decade;
+    return decade * (leading < 1.5 ? 1 : leading < 3.2 ? 2 : leading < 7 ? 5 : 10);
+}
+
+double grid_square(const Camera& camera) {
+    const double spacing = grid_spacing(camera);
+    return spacing / (std::lround(spacing / std::pow(10, std::floor(std::log10(1.1 * spacing)))) == 2 ? 4 : 5);
 }
 
 void draw_planes_in_section(DrawList& list, const Frame& frame, const Camera& camera, bool grid) {
@@ -83,6 +116,10 @@ void draw_planes_in_section(DrawList& list, const Frame& frame, const Camera& ca
         if (in_section(plane))
             add_section(list, camera, plane, depth, mix(plane.colour.value_or(rgb(0x9aa3ad)), rgb(0xffffff), 0.45),
                         {rgb(plane.outline == Outline::selected ? 0xffa630 : 0x4a5566), 2});
+    if (flat) {
+        add_field(list, camera, frame.setup->world.physics.electric_field, 0.25, rgb(0xe0c27a));
+        add_field(list, camera, frame.setup->world.physics.magnetic_field, 0.5, rgb(0xc5a8e6));
+    }
     list.planes.clear();
     list.grid = list.shadows = false;
 }

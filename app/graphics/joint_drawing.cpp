@@ -33,19 +33,36 @@ void add_spring(DrawList& list, const Vec3& a, const Vec3& b, double rest_length
     });
 }
 
+/// A wheel in the corner that a rope makes, and where the rope meets it.
+struct Sheave {
+    Vec3 centre, axis, towards_body, towards_other;
+};
+
+Sheave sheave_at(const Vec3& corner, const Vec3& body, const Vec3& other, double radius, const Camera& camera) {
+    const Vec3 u = body - corner, v = other - corner, axis = cross(u, v);
+    if (length(axis) <= 0.5 * length(u) * length(v) || std::min(length(u), length(v)) < 2 * radius)
+        return {corner, camera.forward(), corner, corner};
+    const Vec3 along_u = normalize(u), along_v = normalize(v);
+    const double sine = length(cross(along_u, along_v)), tangent = radius * (1 + dot(along_u, along_v)) / sine;
+    return {corner + radius / sine * (along_u + along_v), normalize(axis), corner + tangent * along_u,
+            corner + tangent * along_v};
+}
+
 void add_pulley(DrawList& list, const SceneJoint& joint, const JointView& ends, const Camera& camera) {
-    const double slack = std::max(0.0, ends.length - ends.position), radius = 9 * camera.pixel_size(joint.over[0]);
-    add_rope(list, joint.over[0], joint.over[1], distance(joint.over[0], joint.over[1]) + slack, -camera.world_up,
-             hemp);
-    list.lines.push_back({ends.anchor_a, joint.over[0], {hemp, 1.6F}});
+    const double slack = std::max(0.0, ends.length - ends.position), radius = 13 * camera.pixel_size(joint.over[0]);
+    const Sheave first = sheave_at(joint.over[0], ends.anchor_a, joint.over[1], radius, camera),
+                 second = sheave_at(joint.over[1], ends.anchor_b, joint.over[0], radius, camera);
+    add_rope(list, first.towards_other, second.towards_other,
+             distance(first.towards_other, second.towards_other) + slack, -camera.world_up, hemp);
+    list.lines.push_back({ends.anchor_a, first.towards_body, {hemp, 1.6F}});
     const int falls = std::clamp(static_cast<int>(std::lround(joint.ratio)), 1, 6);
     for (int k = 0; k < falls; ++k) {
-        const Vec3 aside = (k - (falls - 1) / 2.0) * 0.8 * radius * camera.right();
-        list.lines.push_back({ends.anchor_b + aside, joint.over[1] + aside, {hemp, 1.6F}});
+        const Vec3 aside = 2.0 * k / std::max(falls - 1, 1) * (second.centre - second.towards_body);
+        list.lines.push_back({ends.anchor_b + 0.25 * aside, second.towards_body + aside, {hemp, 1.6F}});
     }
-    for (const Vec3& wheel : joint.over) {
-        list.add_circle(wheel, camera.forward(), radius, {steel, 2.5F});
-        list.points.push_back({wheel, {steel, 6}});
+    for (const Sheave& wheel : {first, second}) {
+        list.add_circle(wheel.centre, wheel.axis, radius, {steel, 2.5F});
+        list.points.push_back({wheel.centre, {steel, 6}});
     }
 }
 

@@ -11,7 +11,7 @@ namespace carom::inline sandbox {
 namespace {
 
 constexpr double strip_width = 46, tabs_height = 50, timeline_height = 42, grip_width = 4, card_width = 224;
-constexpr double handout_width = 270, folded_width = 30;
+constexpr double handout_width = 290, folded_width = 30, least_width_for_both = 960, usual_drawer_height = 184;
 constexpr double narrow_timeline = 520, two_row_timeline = 72; ///< Under that width, it has this height.
 constexpr ImGuiWindowFlags no_scrolling = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
@@ -72,9 +72,7 @@ Vec2 grip(const char* name, const Rect& rect, ImGuiMouseCursor cursor) {
 
 } // namespace
 
-void Layout::draw_editing_panels(Sandbox& sandbox, Rect& area) {
-    tool_strip(sandbox, area.take_left(strip_width));
-
+void Layout::draw_side_panel(Sandbox& sandbox, Rect& area) {
     const double width = std::round(std::clamp(side_width_, 280.0, std::max(280.0, area.size().x / 2)));
     Rect side = area.take_right(width);
     if (const double pull = grip("Side panel's edge", side.take_left(grip_width), ImGuiMouseCursor_ResizeEW).x;
@@ -84,28 +82,39 @@ void Layout::draw_editing_panels(Sandbox& sandbox, Rect& area) {
     draw_panel(sandbox, sandbox.side_panel, side, {9, 10});
 }
 
-void Layout::draw_handout_panel(Sandbox& sandbox, Rect& area) {
-    // Where it would leave too little of the view, it starts folded.
-    const bool folded = handout_folded_.value_or(area.size().x < 2 * handout_width);
-    const ui::Panel panel("handout", area.take_left(folded ? folded_width : std::min(handout_width, area.size().x - 1)),
-                          {folded ? 3 : 12, 10}, ui::colour::raised);
-    if (!folded)
-        sandbox.shell.guarded([&] { draw_handout(sandbox); });
-    if (folded ? ui::icon_button("Show the handout", ui::icon::flask, {}, false, 24)
-               : ui::button("Fold away", ui::icon::none, ui::Look::quiet, -1))
+void Layout::draw_handout_panel(Sandbox& sandbox, Rect& area, bool folded) {
+    Rect rect = area.take_left(folded ? folded_width : std::clamp(0.45 * area.size().x, 250.0, handout_width));
+    const Rect foot = rect.take_bottom(ui::row_height + 6);
+    {
+        const ui::Panel panel("handout", rect, {12, 10}, ui::colour::raised);
+        if (!folded)
+            sandbox.shell.guarded([&] { draw_handout(sandbox); });
+    }
+    const ui::Panel panel("handout's buttons", foot, {2, 3}, ui::colour::raised, no_scrolling);
+    if (ui::icon_button(folded ? "Show the handout" : "Fold away", folded ? ui::icon::flask : ui::icon::chevron_left,
+                        {}, false, ui::row_height))
         handout_folded_ = !folded;
+    ImGui::SameLine();
+    if (!folded)
+        draw_handout_buttons(sandbox, ui::room().x - 4);
 }
 
 Rect Layout::draw_panels(Sandbox& sandbox, Rect area) {
     if (std::exchange(scene_, sandbox.scene_count()) != sandbox.scene_count())
         handout_folded_.reset();
+    // Where both would leave too little of the view, the handout and the side panel take turns.
+    const bool crowded = !sandbox.hands_off() && area.size().x < least_width_for_both;
+    const bool folded = handout_folded_.value_or(crowded);
     if (!sandbox.hands_off())
-        draw_editing_panels(sandbox, area);
+        tool_strip(sandbox, area.take_left(strip_width));
+    if (!sandbox.hands_off() && !(crowded && has_handout(sandbox) && !folded))
+        draw_side_panel(sandbox, area);
     draw_timeline(sandbox, area.take_bottom(area.size().x < narrow_timeline ? two_row_timeline : timeline_height));
     if (has_handout(sandbox))
-        draw_handout_panel(sandbox, area);
+        draw_handout_panel(sandbox, area, folded);
     if (!sandbox.bottom_panel.empty()) {
-        const double height = std::round(std::clamp(drawer_height_, 120.0, std::max(120.0, 0.7 * area.size().y)));
+        const double wanted = drawer_height_.value_or(std::min(usual_drawer_height, 0.36 * area.size().y));
+        const double height = std::round(std::clamp(wanted, 120.0, std::max(120.0, 0.7 * area.size().y)));
         Rect drawer = area.take_bottom(height);
         if (const double pull = grip("Drawer's edge", drawer.take_top(grip_width), ImGuiMouseCursor_ResizeNS).y;
             pull != 0)

@@ -11,11 +11,12 @@ public:
     Rect draw_panels(Sandbox& sandbox, Rect area);
 
 private:
-    void draw_editing_panels(Sandbox& sandbox, Rect& area);
-    void draw_handout_panel(Sandbox& sandbox, Rect& area);
+    void draw_side_panel(Sandbox& sandbox, Rect& area);
+    void draw_handout_panel(Sandbox& sandbox, Rect& area, bool folded);
 
-    double side_width_ = 300, drawer_height_ = 184;
-    std::optional<bool> handout_folded_; ///< If the user has said.
+    double side_width_ = 300;
+    std::optional<double> drawer_height_; ///< If the user has dragged it.
+    std::optional<bool> handout_folded_;  ///< If the user has said.
     int scene_ = 0;
 };
 

@@ -142,7 +142,7 @@ void SandboxMode::set_status() {
         status += fmt::format(", {} selected", selected);
     if (sandbox_.frame().bodies->find(sandbox_.followed))
         status += "   ·   following " + cited(sandbox_.followed);
-    if (sandbox_.frame().tick > 0)
+    if (sandbox_.frame().tick > 0 && !sandbox_.hands_off())
         status += "   ·   edits also change the start";
     status +=
         sandbox_.running() ? fmt::format("   ·   {:.2f} × real time", sandbox_.real_time_factor()) : "   ·   paused";
@@ -246,6 +246,11 @@ void SandboxMode::menus() {
         SceneWorld changed = world;
         changed.physics.flat = flat ? Flat::no : Flat::xy;
         sandbox_.apply(SetWorld{changed, world});
+        // Over an empty floor, the ground goes low in the view.
+        if (const Camera& camera = sandbox_.view.camera;
+            !flat && !sandbox_.hands_off() && body_bounds(sandbox_.frame()).empty())
+            sandbox_.view.shift(Vec3{0, 0.34 * camera.viewport.y * camera.pixel_size(camera.target), 0} -
+                                camera.target);
     }
     ui::tooltip("Keeps all motion in the upright plane");
     for (const bool back : {true, false}) {

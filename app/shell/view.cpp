@@ -30,6 +30,7 @@ Button meaning_of(int physical_button, const ImGuiIO& io) {
 
 struct View::Target {
     Inset inset;
+    Labels labels;
     std::optional<Camera> camera; ///< Of the picture that it holds.
 };
 
@@ -49,6 +50,7 @@ void View::begin(const Rect& rect) {
     ImDrawList& list = canvas();
     target_->inset.add_to(list);
     list.PushClipRect(to_imgui(rect_.min), to_imgui(rect_.max));
+    labels().begin(list, rect_);
 
     read_pointer();
     glide();
@@ -265,14 +267,12 @@ void View::dot(const Vec3& point, ImU32 colour, double radius) const {
 }
 
 void View::label(const Vec3& point, std::string_view text, ImU32 colour) const {
-    const auto place = project(point);
-    if (!place)
-        return;
-    const Vec2 centre = glm::round(*place - Vec2{0, 20}),
-               half = 0.5 * ui::text_size(text, ui::Font::small) + Vec2{7, 3};
-    ui::fill(canvas(), {centre - half, centre + half}, ui::with_alpha(ui::colour::bar, 0.85));
-    ui::draw_text(canvas(), centre, Vec2{0.5}, text, colour, ui::Font::small);
-    ui::mark(text, {centre - half, centre + half});
+    if (const auto place = project(point))
+        labels().add({*place, {0, -1}, 10, std::string{text}, colour, ui::with_alpha(ui::colour::bar, 0.85)});
+}
+
+Labels& View::labels() const {
+    return target_->labels;
 }
 
 } // namespace carom::inline app

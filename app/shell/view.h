@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/shell/labels.h"
 #include "app/ui/geometry.h"
 #include "render/view/camera.h"
 
@@ -89,8 +90,9 @@ public:
     void path(std::span<const Vec3> points, ImU32 colour, double width = 1.5) const;
     void arrow(const Vec3& from, const Vec3& to, ImU32 colour, double width = 2) const;
     void dot(const Vec3& point, ImU32 colour, double radius = 3.5) const;
-    /// Text on a dark pill, centred above the point.
+    /// Text on a dark pill, above the point if no other label is there.
     void label(const Vec3& point, std::string_view text, ImU32 colour = IM_COL32_WHITE) const;
+    Labels& labels() const;
 
 private:
     struct Target;

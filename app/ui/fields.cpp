@@ -188,6 +188,34 @@ void draw_label(const Rect& rect, std::string_view name, std::string_view unit) 
     draw_text(list, start + Vec2{text_size(caption).x + 5, 0.5}, {0, 0.5}, unit, colour::muted, Font::small);
 }
 
+bool text_box(const char* name, std::string& value, bool wraps) {
+    constexpr double margin = 8, most_lines = 5;
+    const double width = room().x - 2 * margin, line = ImGui::GetFontSize();
+    const double wrapped = ImGui::CalcTextSize(value.c_str(), nullptr, false, static_cast<float>(width)).y;
+    const double further = wraps ? std::clamp(wrapped, line, most_lines * line) - line : 0;
+    const ImGuiID id = ImGui::GetID(name);
+    if (state().typing.field == id) {
+        const auto typed = typing_box(name, room().x);
+        // What lies below holds still, so that the click which ends the typing finds it.
+        ImGui::SetCursorPosY(ImGui::GetCursorPosY() + static_cast<float>(further));
+        value = typed.value_or(value);
+        return typed.has_value();
+    }
+    const Area area(name, {room().x, row_height + further});
+    if (area.clicked)
+        begin_typing(id, value);
+    if (area.hovered)
+        ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
+    fill(area.list, area.rect, area.hovered ? colour::hovered : colour::field);
+    const Vec2 corner = area.rect.min + Vec2{margin, std::round((row_height - line) / 2)};
+    const ImVec4 clip{to_imgui(corner).x, to_imgui(corner).y, to_imgui(area.rect.max).x,
+                      static_cast<float>(corner.y + line + further)};
+    area.list.AddText(nullptr, 0, to_imgui(corner), ImGui::GetColorU32(colour::text),
+                      (wraps ? value : elided(value, width)).c_str(), nullptr, wraps ? static_cast<float>(width) : 0,
+                      &clip);
+    return false;
+}
+
 } // namespace
 
 FormulaLink::FormulaLink() : outer_(std::exchange(state().link, this)) {}
@@ -211,7 +239,7 @@ std::string quantity(double value, std::string_view unit, int digits, double noi
     std::string number = size <= noise                                ? "0"
                          : size >= std::pow(10, digits) && size < 1e7 ? fmt::format("{:.0f}", value)
                                                                       : fmt::format("{:.{}g}", value, digits);
-    return unit.empty() ? number : fmt::format("{} {}", number, unit);
+    return unit.empty() ? number : fmt::format("{}{}{}", number, unit == "°" ? "" : " ", unit);
 }
 
 std::string triple(const Vec3& value, std::string_view unit) {
@@ -298,20 +326,13 @@ bool slider_field(const char* name, double& value, double min, double max, const
 bool text_field(const char* name, std::string& value) {
     if (!visible(name).empty())
         field_label(name);
-    const ImGuiID id = ImGui::GetID(name);
-    if (state().typing.field == id) {
-        const auto typed = typing_box(name, room().x);
-        value = typed.value_or(value);
-        return typed.has_value();
-    }
-    const Area area(name, {room().x, row_height});
-    if (area.clicked)
-        begin_typing(id, value);
-    if (area.hovered)
-        ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
-    fill(area.list, area.rect, area.hovered ? colour::hovered : colour::field);
-    draw_text(area.list, {area.rect.min.x + 8, area.rect.centre().y}, {0, 0.5}, elided(value, area.rect.size().x - 16));
-    return false;
+    return text_box(name, value, false);
+}
+
+bool wide_text_field(const char* name, std::string& value) {
+    ImGui::Dummy(to_imgui({room().x, 16}));
+    draw_label(item_rect(), visible(name), {});
+    return text_box(name, value, true);
 }
 
 bool switch_field(const char* name, bool& value) {

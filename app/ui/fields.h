@@ -29,6 +29,8 @@ bool vector_field(const char* name, Vec3& value, const NumberFormat& format = {}
 void vector_note(const char* name, const Vec3& value);
 bool slider_field(const char* name, double& value, double min, double max, const char* unit = "");
 bool text_field(const char* name, std::string& value);
+/// For long text: the label is on a line of its own, and the text wraps unless it is being typed.
+bool wide_text_field(const char* name, std::string& value);
 bool switch_field(const char* name, bool& value);
 /// `chosen` may be -1, which shows `otherwise`.
 bool choice_field(const char* name, int& chosen, const std::vector<std::string>& options, const char* otherwise = "");

@@ -61,6 +61,7 @@ inline constexpr Icon plus{"M12 5 L12 19 M5 12 L19 12"};
 inline constexpr Icon close{"M6 6 L18 18 M18 6 L6 18"};
 inline constexpr Icon check{"M5 12.5 L10 17.5 L19 7"};
 inline constexpr Icon chevron_down{"M6 9 L12 15 L18 9"};
+inline constexpr Icon chevron_left{"M15 6 L9 12 L15 18"};
 inline constexpr Icon chevron_right{"M9 6 L15 12 L9 18"};
 inline constexpr Icon search{"O10.5 10.5 6.5 M15.5 15.5 L20.5 20.5"};
 inline constexpr Icon help{"O12 12 9.5 A12 9.5 3 190 400 L12 13 L12 14 D12 17.2 1.1"};
@@ -73,7 +74,7 @@ inline constexpr Icon gamepad{"A16.5 12 5.5 270 450 A7.5 12 5.5 90 270 Z M5.5 12
 inline constexpr Icon keyframe{"M12 7 L17 12 L12 17 L7 12 Z M2 12 L7 12 M17 12 L22 12"};
 inline constexpr Icon target{"O12 12 7 M12 2 L12 8 M12 16 L12 22 M2 12 L8 12 M16 12 L22 12"};
 inline constexpr Icon flask{"M9 3 L15 3 M10 3 L10 9 L4.5 20 L19.5 20 L14 9 L14 3 M7 15 L17 15"};
-inline constexpr Icon force{"M3 13 L11 13 L11 21 L3 21 Z M11 13 L21 3 M14 3 L21 3 L21 10"};
+inline constexpr Icon force{"D6 12 4 M6 12 L22 12 M16 6.5 L22 12 L16 17.5"};
 inline constexpr Icon outline{"M4 19 L7 6 L13 11 L20 5 L19 19 Z D7 6 1.8 D20 5 1.8 D4 19 1.8"};
 inline constexpr Icon pencil{"M4 20 L5 15 L16 4 L20 8 L9 19 Z M13.5 6.5 L17.5 10.5"};
 inline constexpr Icon burst{"O7 12 4 O17 12 4 M12 3 L12 6 M12 18 L12 21"};

@@ -151,8 +151,8 @@ void Window::frame(double elapsed, bool draw) {
     const bool presenting = std::exchange(shell_.presenting, false);
     if (std::exchange(presenting_, presenting) != presenting)
         display_.fill_screen(presenting);
-    // In quarter steps, to about 540 points of height.
-    const double scale = std::max(usual_scale, presenting ? std::floor(4 * display_.pixels().y / 540) / 4 : 0);
+    // In quarter steps, to about 480 points of height.
+    const double scale = std::max(usual_scale, presenting ? std::floor(4 * display_.pixels().y / 480) / 4 : 0);
     if (std::exchange(shell_.scale, scale) != scale || ImGui::GetFrameCount() == 0)
         display_.make_room(usual_scale);
     // Time spent at rest does not count, or whatever starts to move would begin with a jump.
@@ -182,13 +182,17 @@ void Window::lay_out(double elapsed) {
     shell_.status.clear();
 
     Rect area{Vec2{0}, from_imgui(ImGui::GetIO().DisplaySize)};
-    const Rect top = area.take_top(top_bar_height), bottom = area.take_bottom(status_line_height);
+    const Rect top = area.take_top(presenting_ ? 0 : top_bar_height),
+               bottom = area.take_bottom(presenting_ ? 0 : status_line_height);
     shell_.message_anchor = {area.centre().x, area.max.y};
     for (Mode* mode : modes())
         shell_.guarded([&] { mode->keep_up(); });
     shell_.guarded([&] { mode_->frame(area); });
-    const BarRequests requests = top_bar(top, shell_, *mode_, in_assembly_mode());
-    status_line(bottom, shell_);
+    const BarRequests requests = presenting_
+                                     ? BarRequests{false, shell_.keys.pressed("F1"), shell_.keys.pressed("Ctrl+Q")}
+                                     : top_bar(top, shell_, *mode_, in_assembly_mode());
+    if (!presenting_)
+        status_line(bottom, shell_);
 
     if (help_ || requests.help)
         help_ = help_overlay(*mode_);

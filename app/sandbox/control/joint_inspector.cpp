@@ -75,6 +75,9 @@ private:
         if (double length = now_.length;
             keyed_field(spring ? "Rest length" : "Length", "length", length, {"m", 0.005, 0}))
             joint.length = length;
+        if (joint.kind == JointKind::pulley && now_.length < (1 - 1e-3) * now_.position)
+            ui::text("Too short: the rope needs " + ui::quantity(now_.position, "m") + ".", ui::colour::warning,
+                     ui::Font::small);
         if (spring)
             ui::value_row("Extension", ui::quantity(now_.position - now_.length, "m"));
         else if (joint.b.empty() && joint.kind != JointKind::pulley)

@@ -23,7 +23,8 @@ struct PanelFeature {
     std::string name;
     ui::Icon icon;
     Place place = Place::side;
-    Hook draw; ///< Fills the current ImGui window, which scrolls.
+    Hook draw;                ///< Fills the current ImGui window, which scrolls.
+    bool for_a_class = false; ///< Its tab stays while the scene is locked or presented.
 };
 
 /// A button of the tool strip. While it is on, the tool has the first say on the pointer.

@@ -67,7 +67,7 @@ Spot spot_in_plane(const Sandbox& sandbox, double clearance) {
 Vec3 snapped(const Sandbox& sandbox, const Vec3& point) {
     if (!sandbox.view.fixed_side || !sandbox.overlay_on(snapping_overlay))
         return point;
-    const double square = grid_spacing(sandbox.view.camera) / 5;
+    const double square = grid_square(sandbox.view.camera);
     const Vec3 depth = round(abs(sandbox.view.camera.forward()));
     return tidied(mix(round(point / square) * square, point, depth));
 }

@@ -90,21 +90,6 @@ void Runner::attempt(const std::function<Jobs::Finish()>& action) {
     }
 }
 
-void Runner::choose_sampled_bodies(const Interest& interest) {
-    const Roster& roster = *latest_->bodies;
-    sampled_.clear();
-    for (std::size_t i = 0; i < roster.size() && sampled_.size() <= Trace::max_bodies; ++i)
-        if (roster[i].description.motion != Motion::fixed)
-            sampled_.push_back(roster[i].id);
-    if (sampled_.size() > Trace::max_bodies) {
-        sampled_.clear();
-        for (const std::string& name : interest.bodies)
-            if (const auto index = roster.find(name))
-                sampled_.push_back(roster[*index].id);
-    }
-    std::sort(sampled_.begin(), sampled_.end());
-}
-
 std::shared_ptr<const Frame> Runner::make_frame(const Interest& interest, double ahead) {
     const double step = simulation_.setup().world.physics.step;
     const bool between = ahead > 0.01 * step && ahead < step && !interest.frames.contacts && step_cost_ < cheap_step;
@@ -180,7 +165,7 @@ bool Runner::carry_out(const Round& round) {
         const std::vector<std::string>& formulas = sampled_for_.formulas;
         if (formulas != before.formulas)
             formulas_ = std::make_shared<const std::vector<std::string>>(formulas);
-        choose_sampled_bodies(sampled_for_);
+        sampled_ = bodies_to_sample(*latest_->bodies, sampled_for_.bodies);
         if (before.trace != sampled_for_.trace || std::ranges::any_of(formulas, [&](const auto& text) {
                 return std::ranges::count(before.formulas, text) == 0;
             }))
@@ -201,7 +186,7 @@ bool Runner::carry_out(const Round& round) {
         return false;
     latest_ = make_frame(round.interest, unsent_.failed ? 0 : round.ahead);
     framed_at_ = Clock::now();
-    choose_sampled_bodies(round.interest);
+    sampled_ = bodies_to_sample(*latest_->bodies, round.interest.bodies);
     return true;
 }
 

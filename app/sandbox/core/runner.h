@@ -70,7 +70,6 @@ private:
     void send();
     bool has_work() const;
     void attempt(const std::function<Jobs::Finish()>& action);
-    void choose_sampled_bodies(const Interest& interest);
     void sample();
     void sample_the_past();
     std::shared_ptr<const Frame> make_frame(const Interest& interest, double ahead);

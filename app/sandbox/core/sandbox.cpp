@@ -88,6 +88,18 @@ void Sandbox::send(Command command, std::uint64_t gesture, std::uint64_t key,
                                       world->was->exit, world->was->seed} == world->world;
     if (hands_off() && is_edit(command) && !sets_pace && !std::holds_alternative<SetParameters>(command))
         return shell.messages.info(presenting ? "Nothing can be edited during a presentation" : "This scene is locked");
+    if (hands_off() && is_edit(command))
+        return post(
+            [this, command = std::move(command), gesture](Simulation& simulation) -> Jobs::Finish {
+                const std::uint64_t before = simulation.frame()->history.revision;
+                simulation.apply(command, gesture);
+                return [this, before, after = simulation.frame()->history.revision, restarted = restarts(command)] {
+                    unedited_[after] = edited_revision(before);
+                    if (restarted)
+                        retire_trace();
+                };
+            },
+            key);
     post(
         [this, command = std::move(command), gesture, then = std::move(then)](Simulation& simulation) -> Jobs::Finish {
             std::vector<std::string> names = simulation.apply(command, gesture);
@@ -105,6 +117,11 @@ void Sandbox::send(Command command, std::uint64_t gesture, std::uint64_t key,
             return {};
         },
         key);
+}
+
+std::uint64_t Sandbox::edited_revision(std::uint64_t revision) const {
+    const auto found = unedited_.find(revision);
+    return found == unedited_.end() ? revision : found->second;
 }
 
 void Sandbox::tell_start(const SetStates& command) {
@@ -237,6 +254,7 @@ void Sandbox::replace_simulation(std::shared_ptr<Simulation> simulation, std::fu
             trace_ = {};
             earlier_traces_.clear();
             overlays_turned_off_.clear();
+            unedited_.clear();
             locked = frame_->setup->presentation.handout.locked;
             selection.clear();
             followed.clear();
@@ -277,6 +295,17 @@ void Sandbox::set_overlay(const std::string& name, bool on) {
     if (!on)
         overlays_turned_off_.push_back(name);
     redraw();
+}
+
+std::vector<std::string> Sandbox::overlays_to_keep() const {
+    std::vector<std::string> names = frame_->setup->presentation.handout.overlays;
+    for (const OverlayFeature& overlay : features.overlays) {
+        if (!overlay_on(overlay.name))
+            std::erase(names, overlay.name);
+        else if (!overlay.on_at_first && std::ranges::count(names, overlay.name) == 0)
+            names.push_back(overlay.name);
+    }
+    return names;
 }
 
 void Sandbox::offer_to_spawn(SceneBody body) {

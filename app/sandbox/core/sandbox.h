@@ -9,6 +9,8 @@
 #include "scenes/document/command.h"
 #include "scenes/document/device_input.h"
 
+#include <map>
+
 namespace carom::inline scenes {
 class Simulation;
 }
@@ -93,6 +95,8 @@ public:
     void show_panel(const std::string& name);
     bool overlay_on(const std::string& name) const;
     void set_overlay(const std::string& name, bool on);
+    /// The handout's list, brought up to date with the overlays that are on.
+    std::vector<std::string> overlays_to_keep() const;
     /// The panels that are showing; the bottom one may be empty.
     std::string side_panel, bottom_panel;
 
@@ -106,12 +110,18 @@ public:
     std::string source;
     /// The script as it has been typed, while that differs from the one that runs. It is what Save writes.
     std::optional<std::string> script_draft;
+    /// HistoryView::revision, but for the sliders that were moved while the scene was locked: using it is no edit.
+    std::uint64_t edited_revision(std::uint64_t revision) const;
     /// Counts the scenes that have been opened, so that a feature can tell when to forget what it knew.
     int scene_count() const { return scene_count_; }
     /// The picture is drawn again after input and when the frame changes. This asks for it at other times.
     void redraw() { redraw_ = true; }
 
     // For the mode that holds the sandbox.
+
+    /// For pictures of a simulation that runs elsewhere: shows its frame, and gives the trace to fill.
+    void stand_in(std::shared_ptr<const Frame> frame) { frame_ = std::move(frame); }
+    Trace& own_trace() { return trace_; }
 
     /// `then` runs once frame() shows the new scene.
     void replace_simulation(std::shared_ptr<Simulation> simulation, std::function<void()> then);
@@ -147,7 +157,8 @@ private:
     std::deque<Trace> earlier_traces_;
     int traces_lost_ = 0;
     bool wants_forces_ = false, wanted_forces_ = false;
-    std::vector<std::string> overlays_turned_off_; ///< Of those that the handout turns on.
+    std::vector<std::string> overlays_turned_off_;    ///< Of those that the handout turns on.
+    std::map<std::uint64_t, std::uint64_t> unedited_; ///< For edited_revision().
     std::optional<Pick> hovered_;
     SceneBody spawn_body_;
     std::string tool_;

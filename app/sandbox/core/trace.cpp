@@ -38,6 +38,21 @@ Sample take_sample(const World& world, std::int64_t tick, double time, std::span
     return sample;
 }
 
+std::vector<BodyId> bodies_to_sample(const Roster& roster, std::span<const std::string> names) {
+    std::vector<BodyId> sampled;
+    for (std::size_t i = 0; i < roster.size() && sampled.size() <= Trace::max_bodies; ++i)
+        if (roster[i].description.motion != Motion::fixed)
+            sampled.push_back(roster[i].id);
+    if (sampled.size() > Trace::max_bodies) {
+        sampled.clear();
+        for (const std::string& name : names)
+            if (const auto index = roster.find(name))
+                sampled.push_back(roster[*index].id);
+    }
+    std::sort(sampled.begin(), sampled.end());
+    return sampled;
+}
+
 const Sample::Body* Sample::find(BodyId id) const {
     const auto found = std::partition_point(bodies.begin(), bodies.end(), [&](const Body& b) { return b.id < id; });
     return found != bodies.end() && found->id == id ? &*found : nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scenes/document/quantities.h"
+#include "scenes/live/roster.h"
 
 #include <deque>
 
@@ -33,10 +34,13 @@ struct Sample {
 /// `bodies` are in order of their ids.
 Sample take_sample(const World& world, std::int64_t tick, double time, std::span<const BodyId> bodies);
 
+/// In order of their ids: all that can move or, if they are too many, the named ones.
+std::vector<BodyId> bodies_to_sample(const Roster& roster, std::span<const std::string> names);
+
 /// The samples of the present run, in order. The oldest go when it outgrows its budget.
 class Trace {
 public:
-    static constexpr std::size_t budget = std::size_t{32} << 20U; ///< Bytes.
+    std::size_t budget = std::size_t{32} << 20U; ///< Bytes.
     /// A scene with more moving bodies than this has only its selected ones sampled.
     static constexpr std::size_t max_bodies = 100;
     static constexpr std::size_t max_impacts = 32; ///< For each tick, the hardest.

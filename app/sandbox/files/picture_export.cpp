@@ -1,5 +1,6 @@
 #include "app/sandbox/files/picture_export.h"
 
+#include "app/sandbox/lab/lab.h"
 #include "app/sandbox/overlays/overlays.h"
 #include "app/shell/flat_picture.h"
 #include "app/ui/widgets.h"
@@ -16,26 +17,26 @@ constexpr double frames_a_second = 30;
 
 } // namespace
 
-glm::ivec2 PictureExport::picture_size() const {
-    // Video encoders want even sides.
-    return 2.0 * glm::ceil(0.5 * sandbox_.shell.scale * sandbox_.view.rect().size());
-}
-
-Picture PictureExport::picture(const glm::ivec2& size, DrawQuality quality) {
-    const View& view = sandbox_.view;
-    Picture made = sandbox_.shell.renderer.picture(sandbox_picture(sandbox_), view.camera, size.x, size.y, quality);
+Picture photograph(Sandbox& sandbox, const glm::ivec2& size, DrawQuality quality) {
+    const View& view = sandbox.view;
+    Picture made = sandbox.shell.renderer.picture(sandbox_picture(sandbox), view.camera, size.x, size.y, quality);
     // A video keeps its shape though the view's may change, and the renderer then keeps the height.
     const Vec2 half = 0.5 * view.rect().size().y * Vec2{size} / static_cast<double>(size.y);
     paint_over(made, {view.rect().centre() - half, view.rect().centre() + half}, view.canvas(),
-               [&] { draw_flat_overlays(sandbox_); });
+               [&] { draw_flat_overlays(sandbox, draw_readouts_on_view); });
     return made;
+}
+
+glm::ivec2 PictureExport::picture_size() const {
+    // Video encoders want even sides.
+    return 2.0 * glm::ceil(0.5 * sandbox_.shell.scale * sandbox_.view.rect().size());
 }
 
 void PictureExport::save_picture() {
     sandbox_.set_running(false);
     sandbox_.shell.files.open(
         {"Save a picture", FileRequest::Kind::save, {".png"}, "picture.png", [this](const auto& paths) {
-             write_file(paths[0], encode_png(picture(picture_size(), DrawQuality::fine)));
+             write_file(paths[0], encode_png(photograph(sandbox_, picture_size(), DrawQuality::fine)));
              sandbox_.shell.messages.info("Saved " + file_name(paths[0]));
          }});
 }
@@ -91,9 +92,9 @@ void PictureExport::record() {
         ++number_;
     try {
         if (video_)
-            video_->add(picture(size_, DrawQuality::automatic));
+            video_->add(photograph(sandbox_, size_, DrawQuality::automatic));
         else
-            write_file(frame_path(), encode_png(picture(picture_size(), DrawQuality::automatic)));
+            write_file(frame_path(), encode_png(photograph(sandbox_, picture_size(), DrawQuality::automatic)));
     } catch (...) {
         stem_.clear();
         video_.reset();

@@ -5,6 +5,9 @@
 
 namespace carom::inline sandbox {
 
+/// The view with its overlays and readings. Call it within an ImGui frame.
+Picture photograph(Sandbox& sandbox, const glm::ivec2& size, DrawQuality quality);
+
 /// Writes the view with its overlays: one picture, a video, or a numbered picture for each frame.
 class PictureExport {
 public:
@@ -19,7 +22,6 @@ public:
 
 private:
     glm::ivec2 picture_size() const;
-    Picture picture(const glm::ivec2& size, DrawQuality quality);
     void stop();
     std::string frame_path() const;
 

@@ -11,18 +11,25 @@
 namespace carom::inline sandbox {
 namespace {
 
+constexpr double least_height_for_plots = 440; ///< Points. In a lower window they wait until they are asked for.
+
 /// To the nearest millimetre in a metre, so that the file stays easy to read.
 Vec3 tidied(const Vec3& point, double scale) {
     const double parts = std::pow(10, std::max(3 - std::floor(std::log10(scale)), 0.0));
     return glm::round(point * parts) / parts;
 }
 
-std::uint64_t revision_of(const Frame& frame, const std::optional<std::string>& draft) {
-    return frame.history.revision + (draft ? std::hash<std::string>{}(*draft) : 0);
+std::uint64_t revision_of(const Sandbox& sandbox, std::uint64_t revision, const std::optional<std::string>& draft) {
+    return sandbox.edited_revision(revision) + (draft ? std::hash<std::string>{}(*draft) : 0);
 }
 
-Scene as_shown(Scene scene, const std::optional<SceneCamera>& camera, const std::optional<std::string>& draft) {
+Scene as_shown(Scene scene, const std::optional<SceneCamera>& camera, const std::optional<std::string>& draft,
+               const std::vector<std::string>& overlays) {
     scene.presentation.camera = camera;
+    // In any other scene the overlays are the user's own affair.
+    if (Presentation& shown = scene.presentation;
+        shown.handout != Handout{} || !shown.plots.empty() || !shown.meters.empty() || !scene.measures.empty())
+        shown.handout.overlays = overlays;
     if (draft)
         scene.script.source = *draft;
     // The body may have been deleted or renamed since the camera was saved.
@@ -77,7 +84,7 @@ std::vector<std::string> SceneFiles::inputs() const {
 }
 
 std::uint64_t SceneFiles::revision() const {
-    return revision_of(sandbox_.frame(), sandbox_.script_draft);
+    return revision_of(sandbox_, sandbox_.frame().history.revision, sandbox_.script_draft);
 }
 
 void SceneFiles::settle(const std::function<void()>& then) {
@@ -150,7 +157,7 @@ void SceneFiles::adopt(const Reading& reading, const std::shared_ptr<Loaded>& lo
             sandbox_.choose_tool(sandbox_.features.tools.front().name);
         const Presentation& presentation = sandbox_.frame().setup->presentation;
         sandbox_.set_running(run && !loaded->fault && (reloading || !presentation.handout.paused));
-        if (!reloading && !presentation.plots.empty())
+        if (!reloading && !presentation.plots.empty() && ImGui::GetIO().DisplaySize.y >= least_height_for_plots)
             sandbox_.show_panel("Plots");
         original_ = std::make_shared<SceneFile>(std::move(loaded->file));
         saved_revision_ = revision();
@@ -198,13 +205,14 @@ std::optional<SceneCamera> SceneFiles::camera_to_save() const {
 
 void SceneFiles::compose(const std::string& path, const Composed& done) {
     sandbox_.run([this, path, done, original = original_, camera = camera_to_save(), view = sandbox_.view.camera,
-                  followed = sandbox_.followed, draft = sandbox_.script_draft](Simulation& simulation) {
-        const auto file =
-            std::make_shared<const SceneFile>(revised(*original, as_shown(simulation.scene(), camera, draft), path));
-        const auto mark_saved = [=, this, revision = revision_of(*simulation.frame(), draft)] {
+                  followed = sandbox_.followed, draft = sandbox_.script_draft,
+                  overlays = sandbox_.overlays_to_keep()](Simulation& simulation) {
+        const auto file = std::make_shared<const SceneFile>(
+            revised(*original, as_shown(simulation.scene(), camera, draft, overlays), path));
+        const auto mark_saved = [=, this, revision = simulation.frame()->history.revision] {
             sandbox_.source = path;
             original_ = file;
-            saved_revision_ = revision;
+            saved_revision_ = revision_of(sandbox_, revision, draft);
             saved_camera_ = camera;
             saved_view_ = view;
             saved_followed_ = followed;
@@ -225,8 +233,9 @@ void SceneFiles::ask_for_name(const char* title, const std::string& ending,
 
 void SceneFiles::save_instant() {
     ask_for_name("Save a scene that starts now", ".toml", [this](const std::string& path) {
-        sandbox_.run([this, path, camera = present_camera(), draft = sandbox_.script_draft](Simulation& simulation) {
-            save_scene(as_shown(simulation.present_scene(), camera, draft), path);
+        sandbox_.run([this, path, camera = present_camera(), draft = sandbox_.script_draft,
+                      overlays = sandbox_.overlays_to_keep()](Simulation& simulation) {
+            save_scene(as_shown(simulation.present_scene(), camera, draft, overlays), path);
             return [this, path] { shell().messages.info("Saved " + file_name(path)); };
         });
     });

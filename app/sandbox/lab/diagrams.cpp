@@ -1,8 +1,6 @@
 #include "app/sandbox/lab/lab.h"
 #include "app/ui/fields.h"
-#include "app/ui/marks.h"
 #include "app/ui/paint.h"
-#include "app/ui/widgets.h"
 #include "scenes/document/references.h"
 #include "scenes/document/words.h"
 #include "scenes/io/text.h"
@@ -14,8 +12,12 @@ namespace carom::inline sandbox {
 namespace {
 
 constexpr const char* diagrams_overlay = "Free-body diagrams";
+constexpr const char* axes_overlay = "Components along the axes";
+constexpr const char* surface_overlay = "Components along a slope";
+constexpr const char* acceleration_overlay = "Acceleration arrows";
+constexpr const char* momentum_overlay = "Momentum arrows";
 constexpr std::size_t most_diagrams = 6, most_arrows = 10, most_balances = 40;
-constexpr double longest_arrow = 130, lane_width = 9; ///< Points.
+constexpr double longest_arrow = 130, lane_width = 13; ///< Points.
 /// A force smaller than this share of the greatest on its body is left out.
 constexpr double least_share = 1e-6;
 
@@ -26,8 +28,6 @@ constexpr ImU32 kind_colours[] = {IM_COL32(200, 40, 50, 255), IM_COL32(30, 90, 2
 constexpr ImU32 net_colour = IM_COL32(25, 28, 35, 255), acceleration_colour = IM_COL32(120, 130, 0, 255),
                 momentum_colour = IM_COL32(0, 140, 132, 255);
 
-enum Components { whole, along_axes, along_surface };
-
 struct DiagramArrow {
     std::string name;
     Vec3 value{0};
@@ -35,46 +35,9 @@ struct DiagramArrow {
     const char* unit = "N";
 };
 
-/// Places labels where they cover no other.
-class LabelPlacer {
-public:
-    explicit LabelPlacer(const View& view) : view_(view) {}
-
-    /// As near beyond `tip` as there is room. `away` is of unit length.
-    void add(const Vec2& tip, const Vec2& away, const std::string& text, ImU32 colour) {
-        const Vec2 half = 0.5 * ui::text_size(text, ui::Font::small) + Vec2{5, 2};
-        const Vec2 wanted = tip + away * (half + 5.0), low = view_.rect().min + half,
-                   high = glm::max(low, view_.rect().max - half);
-        Vec2 centre = wanted;
-        for (int attempt = 0; attempt < 40; ++attempt) {
-            const int rows = (attempt + 1) / 2 * (attempt % 2 == 0 ? -1 : 1);
-            centre = glm::clamp(wanted + Vec2{0, std::copysign(2 * half.y + 1, away.y) * rows}, low, high);
-            if (std::ranges::none_of(labels_, [&](const Placed& other) {
-                    return all(lessThan(abs(other.rect.centre() - centre), half + 0.5 * other.rect.size()));
-                }))
-                break;
-        }
-        labels_.push_back({{centre - half, centre + half}, text, colour});
-    }
-
-    void draw() const {
-        for (const auto& [rect, text, colour] : labels_) {
-            ui::fill(view_.canvas(), rect, IM_COL32(255, 255, 255, 225), 4);
-            ui::draw_text(view_.canvas(), rect.centre(), Vec2{0.5}, text, colour, ui::Font::small);
-            ui::mark(text, rect);
-        }
-    }
-
-private:
-    struct Placed {
-        Rect rect;
-        std::string text;
-        ImU32 colour;
-    };
-
-    const View& view_;
-    std::vector<Placed> labels_;
-};
+void add_force_label(const View& view, const Vec2& tip, const Vec2& away, std::string text, ImU32 colour) {
+    view.labels().add({tip, away, 6, std::move(text), colour, IM_COL32(255, 255, 255, 225)});
+}
 
 /// What a full-length arrow stands for. It holds still while the values stay in a band, so that growth shows.
 class ArrowScale {
@@ -118,29 +81,29 @@ std::vector<DiagramArrow> force_arrows(const Frame& frame, std::size_t body) {
     return arrows;
 }
 
+struct Diagram {
+    Placed body;
+    Vec3 centre{0};
+    Vec3 normal{0}; ///< Of what it lies on, or zero.
+    std::vector<DiagramArrow> arrows;
+};
+
 class Diagrams {
 public:
     void draw(Sandbox& sandbox);
-    void options();
 
 private:
-    struct Diagram {
-        Vec3 centre{0};
-        Vec3 normal{0}; ///< Of what it lies on, or zero.
-        std::vector<DiagramArrow> arrows;
-    };
+    void draw_diagram(const Sandbox& sandbox, const Diagram& diagram);
 
-    Diagram diagram_of(const Frame& frame, std::size_t body) const;
-    std::vector<DiagramArrow> parts_of(const DiagramArrow& arrow, const Vec3& normal) const;
-    void draw_diagram(const View& view, const Diagram& diagram, LabelPlacer& labels);
-
-    int components_ = whole;
-    bool acceleration_ = false, momentum_ = false;
     std::map<std::string_view, ArrowScale> scales_; ///< By unit.
 };
 
-Diagrams::Diagram Diagrams::diagram_of(const Frame& frame, std::size_t body) const {
-    Diagram diagram{centre_of_mass(frame, body), Vec3{0}, force_arrows(frame, body)};
+Diagram diagram_of(const Sandbox& sandbox, std::size_t body) {
+    const Frame& frame = sandbox.frame();
+    Diagram diagram{{*(*frame.bodies)[body].shape, frame.states[body].pose()},
+                    centre_of_mass(frame, body),
+                    Vec3{0},
+                    force_arrows(frame, body)};
     std::vector<DiagramArrow>& arrows = diagram.arrows;
     Vec3 net{0};
     for (const DiagramArrow& arrow : arrows) {
@@ -155,24 +118,27 @@ Diagrams::Diagram Diagrams::diagram_of(const Frame& frame, std::size_t body) con
     const double mass = (*frame.bodies)[body].mass.mass;
     if (arrows.size() > 1)
         arrows.push_back({"net", net, net_colour});
-    if (acceleration_)
+    if (!sandbox.overlay_on(diagrams_overlay) &&
+        std::ranges::count(frame.setup->presentation.handout.diagrams, (*frame.bodies)[body].description.name) == 0)
+        arrows.clear();
+    if (sandbox.overlay_on(acceleration_overlay))
         arrows.push_back({"acceleration", net / mass, acceleration_colour, "m/s²"});
-    if (momentum_)
+    if (sandbox.overlay_on(momentum_overlay))
         arrows.push_back({"momentum", mass * frame.states[body].velocity, momentum_colour, "kg m/s"});
     return diagram;
 }
 
 /// None if it lies along one of the directions already.
-std::vector<DiagramArrow> Diagrams::parts_of(const DiagramArrow& arrow, const Vec3& normal) const {
+std::vector<DiagramArrow> parts_of(const Sandbox& sandbox, const DiagramArrow& arrow, const Vec3& normal) {
     std::vector<DiagramArrow> parts;
     const auto add = [&](std::string_view name, const Vec3& value) {
         if (length(value) > 1e-4 * length(arrow.value))
             parts.push_back({fmt::format("{} {}", arrow.name, name), value, arrow.colour, arrow.unit});
     };
-    if (components_ == along_surface && normal != Vec3{0}) {
+    if (sandbox.overlay_on(surface_overlay) && normal != Vec3{0}) {
         add("across", dot(arrow.value, normal) * normal);
         add("along", arrow.value - dot(arrow.value, normal) * normal);
-    } else if (components_ != whole) {
+    } else if (sandbox.overlay_on(axes_overlay)) {
         add("x", {arrow.value.x, 0, 0});
         add("y", {0, arrow.value.y, 0});
         add("z", {0, 0, arrow.value.z});
@@ -180,42 +146,64 @@ std::vector<DiagramArrow> Diagrams::parts_of(const DiagramArrow& arrow, const Ve
     return parts.size() > 1 ? parts : std::vector<DiagramArrow>{};
 }
 
-void Diagrams::draw_diagram(const View& view, const Diagram& diagram, LabelPlacer& labels) {
+/// Points from the body's centre to its outline, going that way on the screen.
+double outline_distance(const View& view, const Diagram& diagram, const Vec2& way) {
+    static const ShapeTable shapes = ShapeTable::standard();
+    const Vec3 outwards = way.x * view.camera.right() - way.y * view.camera.up();
+    const double far = 3 * diagram.body.shape.reach();
+    const auto hit = shapes.cast_ray(diagram.body, {diagram.centre + far * outwards, -outwards});
+    return hit ? std::max(far - hit->distance, 0.0) / view.camera.pixel_size(diagram.centre) : 0;
+}
+
+/// Each arrow begins at the body's outline, on a thin line from the centre, so that the shortest stands clear of it.
+void Diagrams::draw_diagram(const Sandbox& sandbox, const Diagram& diagram) {
+    const View& view = sandbox.view;
     const auto centre = view.project(diagram.centre);
     if (!centre)
         return;
     const double metres = view.camera.pixel_size(diagram.centre);
     const double full_length = std::min(longest_arrow, 0.22 * view.rect().size().y);
+    const auto in_world = [&](const Vec2& offset) {
+        return diagram.centre + metres * (offset.x * view.camera.right() - offset.y * view.camera.up());
+    };
+    const auto reach_of = [&](const DiagramArrow& arrow) {
+        const double scale = full_length * scales_[arrow.unit].share(1);
+        return scale * Vec2{dot(arrow.value, view.camera.right()), -dot(arrow.value, view.camera.up())};
+    };
     std::vector<Vec2> ways;
     const auto draw_arrow = [&](const DiagramArrow& arrow, double width) {
-        const double size = length(arrow.value);
-        const Vec3 shaft =
-            size > 0 ? metres * full_length * scales_[arrow.unit].share(size) * arrow.value / size : Vec3{0};
-        const Vec2 reach = view.project(diagram.centre + shaft).value_or(*centre) - *centre;
-        const Vec2 way = length(reach) > 0.5 ? normalize(reach) : Vec2{0.7, 0.7};
-        // Arrows that point the same way lie side by side.
-        const auto lane = static_cast<double>(
-            std::ranges::count_if(ways, [&](const Vec2& other) { return dot(other, way) > 0.995; }));
+        const Vec2 reach = reach_of(arrow), way = length(reach) > 1e-3 ? normalize(reach) : normalize(Vec2{1, -1});
+        // Arrows that point the same way lie side by side, by turns to the left and the right.
+        const auto lane = std::ranges::count_if(ways, [&](const Vec2& other) { return dot(other, way) > 0.985; });
         ways.push_back(way);
-        const Vec2 aside = lane * lane_width * Vec2{-way.y, way.x};
-        const Vec3 start = diagram.centre + metres * (aside.x * view.camera.right() - aside.y * view.camera.up());
-        view.line(start, start + 0.85 * shaft, IM_COL32(255, 255, 255, 170), width + 2);
-        view.arrow(start, start + shaft, arrow.colour, width);
-        labels.add(*centre + aside + way * std::max(length(reach), 14.0), lane > 0 ? normalize(aside) : way,
-                   arrow.name + " " + ui::quantity(size, arrow.unit), arrow.colour);
+        const Vec2 aside = std::ceil(0.5 * static_cast<double>(lane)) * (lane % 2 == 0 ? -lane_width : lane_width) *
+                           Vec2{-way.y, way.x};
+        const Vec2 tail = aside + std::min(outline_distance(view, diagram, way), 0.8 * full_length) * way;
+        if (length(reach) > 1e-3) {
+            view.line(diagram.centre, in_world(tail), ui::with_alpha(arrow.colour, 0.55), 1);
+            view.line(in_world(tail), in_world(tail + 0.85 * reach), IM_COL32(255, 255, 255, 170), width + 2);
+            view.arrow(in_world(tail), in_world(tail + reach), arrow.colour, width);
+        }
+        view.labels().keep_off_line(*centre + aside, *centre + tail + reach);
+        add_force_label(view, *centre + tail + reach, lane > 0 ? normalize(normalize(aside) + 0.4 * way) : way,
+                        arrow.name + " " + ui::quantity(length(arrow.value), arrow.unit), arrow.colour);
     };
     for (const DiagramArrow& arrow : diagram.arrows)
         draw_arrow(arrow, 3);
     for (const DiagramArrow& arrow : diagram.arrows)
-        for (const DiagramArrow& part : parts_of(arrow, diagram.normal))
-            draw_arrow(part, 1.2);
+        for (const DiagramArrow& part : parts_of(sandbox, arrow, diagram.normal))
+            draw_arrow(part, 1.4);
+    const Vec2 half = glm::min(Vec2{outline_distance(view, diagram, {1, 0}), outline_distance(view, diagram, {0, 1})},
+                               Vec2{full_length / 2});
+    view.labels().keep_off({*centre - 0.8 * half, *centre + 0.8 * half});
     view.dot(diagram.centre, net_colour, 3.5);
 }
 
 void Diagrams::draw(Sandbox& sandbox) {
     const Frame& frame = sandbox.frame();
-    std::vector<std::size_t> bodies =
-        sandbox.overlay_on(diagrams_overlay) ? sandbox.selected() : std::vector<std::size_t>{};
+    const bool of_selection = sandbox.overlay_on(diagrams_overlay) || sandbox.overlay_on(acceleration_overlay) ||
+                              sandbox.overlay_on(momentum_overlay);
+    std::vector<std::size_t> bodies = of_selection ? sandbox.selected() : std::vector<std::size_t>{};
     for (const std::string& name : frame.setup->presentation.handout.diagrams)
         if (const auto index = frame.bodies->find(name); index && std::ranges::count(bodies, *index) == 0)
             bodies.push_back(*index);
@@ -230,27 +218,18 @@ void Diagrams::draw(Sandbox& sandbox) {
     std::vector<Diagram> diagrams;
     std::map<std::string_view, double> greatest;
     for (const std::size_t body : std::span{bodies}.last(std::min(bodies.size(), most_diagrams)))
-        for (const DiagramArrow& arrow : diagrams.emplace_back(diagram_of(frame, body)).arrows)
+        for (const DiagramArrow& arrow : diagrams.emplace_back(diagram_of(sandbox, body)).arrows)
             greatest[arrow.unit] = std::max(greatest[arrow.unit], length(arrow.value));
     if (frame.tick == 0)
         scales_.clear();
     for (const auto& [unit, value] : greatest)
         scales_[unit].fit(value);
-    LabelPlacer labels(sandbox.view);
     for (const Diagram& diagram : diagrams)
-        draw_diagram(sandbox.view, diagram, labels);
-    labels.draw();
+        draw_diagram(sandbox, diagram);
 }
 
-void Diagrams::options() {
-    ui::choice_field("Components", components_, {"none", "along the axes", "along the surface"});
-    ui::switch_field("Acceleration arrow", acceleration_);
-    ui::switch_field("Momentum arrow", momentum_);
-}
-
-void draw_balances(Sandbox& sandbox) {
+void draw_joint_forces(Sandbox& sandbox) {
     const Frame& frame = sandbox.frame();
-    LabelPlacer labels(sandbox.view);
     for (std::size_t k = 0; k < std::min(frame.joints.size(), most_balances); ++k) {
         const SceneJoint& joint = frame.setup->joints[k];
         const JointView& ends = frame.joints[k];
@@ -260,10 +239,10 @@ void draw_balances(Sandbox& sandbox) {
             continue;
         sandbox.want_forces();
         if (frame.forces)
-            labels.add(*place + Vec2{6, 0}, {1, 0}, ui::quantity(length(ends.load.force), "N", 4, 1e-6),
-                       kind_colours[static_cast<int>(ForceKind::joint)]);
+            add_force_label(sandbox.view, *place + Vec2{6, 0}, {1, 0},
+                            ui::quantity(length(ends.load.force), "N", 4, 1e-6),
+                            kind_colours[static_cast<int>(ForceKind::joint)]);
     }
-    labels.draw();
 }
 
 } // namespace
@@ -271,12 +250,15 @@ void draw_balances(Sandbox& sandbox) {
 void add_diagrams(Sandbox& sandbox) {
     const auto diagrams = std::make_shared<Diagrams>();
     sandbox.features.annotations.emplace_back([diagrams](Sandbox& s) { diagrams->draw(s); });
-    sandbox.features.overlays.push_back({.name = diagrams_overlay,
-                                         .explanation = "The forces on the selected bodies, to one scale",
-                                         .options = [diagrams](Sandbox&) { diagrams->options(); }});
-    sandbox.features.overlays.push_back({.name = "Spring balances",
-                                         .explanation = "The force in each rod, rope and spring",
-                                         .draw_flat = draw_balances});
+    auto& overlays = sandbox.features.overlays;
+    overlays.push_back({diagrams_overlay, "The forces on the selected bodies, to one scale"});
+    overlays.push_back({axes_overlay, "Splits the arrows of each diagram into x, y and z"});
+    overlays.push_back({surface_overlay, "Splits them along and across the surface that the body lies on"});
+    overlays.push_back({acceleration_overlay, "Of the selected bodies, and of those with a diagram"});
+    overlays.push_back({momentum_overlay, "Of the selected bodies, and of those with a diagram"});
+    overlays.push_back({.name = "Forces in ropes and springs",
+                        .explanation = "The force in each rod, rope and spring",
+                        .draw_flat = draw_joint_forces});
 }
 
 } // namespace carom::inline sandbox

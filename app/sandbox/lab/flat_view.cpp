@@ -30,6 +30,8 @@ void number_grid(Sandbox& sandbox) {
         const double centre = dot(camera.target, way), reach = metres * (rect.size()[axis] / 2 - 28);
         for (double count = std::ceil((centre - reach) / spacing); count * spacing < centre + reach; ++count) {
             const double offset = (count * spacing - centre) / metres;
+            if (axis == 0 && offset < 52 - rect.size().x / 2)
+                continue;
             const std::string text = ui::quantity(count * spacing * (way.x + way.y + way.z), {}, 7, spacing / 2);
             ui::draw_text(view.canvas(),
                           axis == 0 ? Vec2{rect.centre().x + offset, rect.max.y - 3}
@@ -40,12 +42,31 @@ void number_grid(Sandbox& sandbox) {
     ui::draw_text(view.canvas(), {rect.min.x + 5, rect.max.y - 3}, {0, 1}, "m", grid_number_colour, ui::Font::small);
 }
 
+/// Names the marks that stand for the fields.
+void name_fields(Sandbox& sandbox) {
+    const View& view = sandbox.view;
+    const WorldSettings& world = sandbox.frame().setup->world.physics;
+    const auto name = [&](const std::string& what, const Vec3& field, const char* unit, ImU32 ink) {
+        const double inwards = dot(field, view.camera.forward()) / length(field);
+        const char* way = inwards > 0.999 ? ", into the screen" : inwards < -0.999 ? ", out of the screen" : "";
+        if (view.fixed_side && field != Vec3{0})
+            view.labels().add({view.rect().max - Vec2{0, 36},
+                               {-1, 0},
+                               8,
+                               what + ui::quantity(length(field), unit, 4, 0) + way,
+                               ink,
+                               IM_COL32_WHITE});
+    };
+    name("electric field ", world.electric_field, "V/m", IM_COL32(170, 120, 0, 255));
+    name("magnetic field ", world.magnetic_field, "T", IM_COL32(130, 60, 200, 255));
+}
+
 } // namespace
 
 void add_flat_view(Sandbox& sandbox) {
     sandbox.features.each_frame.emplace_back(hold_camera);
     auto& annotations = sandbox.features.annotations;
-    annotations.insert(annotations.begin(), number_grid);
+    annotations.insert(annotations.begin(), {number_grid, name_fields});
     sandbox.features.overlays.push_back(
         {square_on_overlay, "With this off, a flat world can be looked at from any side", true});
     sandbox.features.overlays.push_back(

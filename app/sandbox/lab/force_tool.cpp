@@ -23,8 +23,10 @@ public:
         if (!start_)
             return;
         const auto index = frame.bodies->find(start_->body);
-        if (!index || (*frame.bodies)[*index].description.motion != Motion::dynamic ||
-            sandbox.shell.keys.pressed("Escape"))
+        const bool moves = index && (*frame.bodies)[*index].description.motion == Motion::dynamic;
+        if (!moves)
+            sandbox.shell.messages.info("Only a dynamic body can be given a force.");
+        if (!moves || sandbox.shell.keys.pressed("Escape"))
             return start_.reset();
         view.capture();
         const Vec3 centre = centre_of_mass(frame, *index),

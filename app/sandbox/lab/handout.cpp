@@ -12,7 +12,7 @@
 namespace carom::inline sandbox {
 namespace {
 
-constexpr double figure_column = 62;
+constexpr double figure_column = 66;
 
 std::string caption_of(const SceneParameter& parameter) {
     return parameter.label.empty() ? spoken(parameter.name) : printable(parameter.label);
@@ -39,55 +39,58 @@ void draw_sliders(Sandbox& sandbox) {
         sandbox.apply(SetParameters{parameters});
 }
 
-/// A name on the left, and figures in columns on the right.
-void figure_row(const std::string& name, std::span<const std::string> figures, ImU32 tint, ui::Font face) {
-    const double width = ui::room().x - figure_column * static_cast<double>(figures.size());
-    const double height = ImGui::CalcTextSize(name.c_str(), nullptr, false, static_cast<float>(width)).y;
-    ImGui::Dummy(to_imgui({ui::room().x, std::max(height, 18.0)}));
-    Rect row = ui::item_rect();
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    std::string whole = name;
-    for (const std::string& figure : figures)
-        whole += " | " + figure;
-    ui::mark(whole);
-    list.AddText(nullptr, 0, to_imgui(row.min), ui::colour::muted, name.c_str(), nullptr, static_cast<float>(width));
-    row.take_left(width);
-    for (const std::string& figure : figures) {
-        const Rect cell = row.take_left(figure_column);
-        ui::draw_text(list, {cell.max.x, cell.centre().y}, {1, 0.5}, figure,
-                      &figure == figures.data() ? tint : ui::colour::muted, face);
-    }
-}
+/// A name, a figure and, for a measure, its theory.
+using Readout = std::array<std::string, 3>;
 
-void draw_readings(const Frame& frame) {
+/// Under the heads of the columns, if any has a theory.
+std::vector<Readout> readouts_of(const Frame& frame) {
     const std::vector<SceneMeasure>& measures = frame.setup->measures;
-    const std::size_t columns = std::ranges::count(measures, "", &SceneMeasure::theory) < std::ssize(measures) ? 2 : 1;
-    if (columns == 2)
-        figure_row("", std::array<std::string, 2>{"measured", "theory"}, ui::colour::muted, ui::Font::small);
+    std::vector<Readout> rows;
+    if (std::ranges::count(measures, "", &SceneMeasure::theory) < std::ssize(measures))
+        rows.push_back({"", "measured", "theory"});
     for (std::size_t k = 0; k < measures.size(); ++k) {
         const auto [value, theory] = frame.measures[k];
         // A charge may well be smaller than the noise of other readings.
         const double noise = measures[k].unit == "C"    ? 0
                              : std::abs(theory) > 1e-12 ? std::min(1e-7, 1e-6 * std::abs(theory))
                                                         : 1e-7;
-        const std::array figures{ui::quantity(value, {}, 4, noise),
-                                 measures[k].theory.empty() ? "" : ui::quantity(theory, {}, 4, noise)};
-        figure_row(spoken(measures[k].name) + (measures[k].unit.empty() ? "" : ", " + printable(measures[k].unit)),
-                   std::span{figures}.first(columns), ui::colour::text, ui::Font::strong);
+        rows.push_back({spoken(measures[k].name) + (measures[k].unit.empty() ? "" : ", " + printable(measures[k].unit)),
+                        ui::quantity(value, {}, 4, noise),
+                        measures[k].theory.empty() ? "" : ui::quantity(theory, {}, 4, noise)});
+    }
+    return rows;
+}
+
+double figures_width(std::span<const Readout> rows) {
+    return figure_column * (std::ranges::any_of(rows, [](const Readout& row) { return !row[2].empty(); }) ? 2 : 1);
+}
+
+/// The figures go in the right `width` of the rectangle. One that is too long for its column is set smaller.
+void draw_readout(ImDrawList& list, Rect rect, double width, const Readout& row) {
+    const Rect figures = rect.take_right(width);
+    list.AddText(nullptr, 0, to_imgui(rect.min), ui::colour::muted, row[0].c_str(), nullptr,
+                 static_cast<float>(rect.size().x));
+    for (const std::size_t k : {1U, 2U}) {
+        const bool heads = row[0].empty(), stands_out = k == 1 && !heads;
+        const bool small = heads || ui::text_size(row[k], ui::Font::strong).x > figure_column - 6;
+        ui::draw_text(list, {figures.min.x + static_cast<double>(k) * figure_column, rect.min.y + 8}, {1, 0.5}, row[k],
+                      stands_out ? ui::colour::text : ui::colour::muted,
+                      small        ? ui::Font::small
+                      : stands_out ? ui::Font::strong
+                                   : ui::Font::body);
     }
 }
 
-void draw_mode_buttons(Sandbox& sandbox) {
-    const double half = (ui::room().x - 6) / 2;
-    if (ui::button(sandbox.presenting ? "Leave##presentation" : "Present", ui::icon::frame, ui::Look::quiet, half))
-        sandbox.presenting = !sandbox.presenting;
-    ui::tooltip("Fills the screen, with large text", "F5");
-    if (sandbox.presenting || !sandbox.frame().setup->presentation.handout.locked)
-        return;
-    ImGui::SameLine();
-    if (ui::button(sandbox.locked ? "Unlock" : "Lock", ui::icon::pencil, ui::Look::quiet, half))
-        sandbox.locked = !sandbox.locked;
-    ui::tooltip("Shows or puts away the tools and the panels");
+void draw_readings(const Frame& frame) {
+    const std::vector<Readout> rows = readouts_of(frame);
+    const double width = figures_width(rows);
+    for (const Readout& row : rows) {
+        const double height =
+            ImGui::CalcTextSize(row[0].c_str(), nullptr, false, static_cast<float>(ui::room().x - width)).y;
+        ImGui::Dummy(to_imgui({ui::room().x, std::max(height, 18.0)}));
+        ui::mark(row[0] + " | " + row[1] + (width > figure_column ? " | " + row[2] : ""));
+        draw_readout(*ImGui::GetWindowDrawList(), ui::item_rect(), width, row);
+    }
 }
 
 } // namespace
@@ -108,8 +111,47 @@ void draw_handout(Sandbox& sandbox) {
     draw_sliders(sandbox);
     ImGui::Spacing();
     draw_readings(sandbox.frame());
-    ImGui::Spacing();
-    draw_mode_buttons(sandbox);
+}
+
+void draw_handout_buttons(Sandbox& sandbox, double width) {
+    const double half = (width - 6) / 2;
+    if (sandbox.presenting)
+        return;
+    sandbox.presenting = ui::button("Present", ui::icon::frame, ui::Look::quiet, half);
+    ui::tooltip("Fills the screen, with large text", "F5");
+    if (!sandbox.frame().setup->presentation.handout.locked)
+        return;
+    ImGui::SameLine();
+    if (ui::button(sandbox.locked ? "Unlock" : "Lock", ui::icon::pencil, ui::Look::quiet, half))
+        sandbox.locked = !sandbox.locked;
+    ui::tooltip("Shows or puts away the tools and the panels");
+}
+
+void draw_readouts_on_view(Sandbox& sandbox) {
+    constexpr double line = 20, margin = 9;
+    const Frame& frame = sandbox.frame();
+    if (frame.measures.empty())
+        return;
+    std::vector<Readout> rows{{"time, s", ui::quantity(frame.time), ""}};
+    for (const SceneParameter& parameter : frame.setup->parameters)
+        if (is_slider(parameter))
+            rows.push_back({caption_of(parameter) + (parameter.unit.empty() ? "" : ", " + printable(parameter.unit)),
+                            ui::quantity(parameter.value, {}, 4, 0), ""});
+    std::ranges::move(readouts_of(frame), std::back_inserter(rows));
+    const double figures = figures_width(rows);
+    Vec2 size{0, line * static_cast<double>(rows.size()) - 4};
+    for (const Readout& row : rows)
+        size.x = std::max(size.x, ui::text_size(row[0]).x + 4 + figures);
+    const View& view = sandbox.view;
+    // In a small picture they would hide the scene.
+    if (size.x * size.y > 0.25 * view.rect().size().x * view.rect().size().y)
+        return;
+    const Vec2 corner = view.rect().min + Vec2{44, 2 * margin};
+    Rect card{corner, corner + size};
+    ui::fill(view.canvas(), {card.min - margin, card.max + margin}, ui::with_alpha(ui::colour::panel, 0.93), 8);
+    view.labels().keep_off({card.min - margin, card.max + margin});
+    for (const Readout& row : rows)
+        draw_readout(view.canvas(), card.take_top(line), figures, row);
 }
 
 } // namespace carom::inline sandbox

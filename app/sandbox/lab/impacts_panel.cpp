@@ -147,7 +147,8 @@ private:
 
 void add_impacts_panel(Sandbox& sandbox) {
     sandbox.features.panels.push_back({"Impacts", ui::icon::burst, PanelFeature::Place::bottom,
-                                       [panel = std::make_shared<ImpactsPanel>()](Sandbox& s) { panel->draw(s); }});
+                                       [panel = std::make_shared<ImpactsPanel>()](Sandbox& s) { panel->draw(s); },
+                                       true});
 }
 
 } // namespace carom::inline sandbox

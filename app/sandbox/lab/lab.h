@@ -24,5 +24,9 @@ void add_flat_view(Sandbox& sandbox);
 bool has_handout(const Sandbox& sandbox);
 /// Fills the current panel with them.
 void draw_handout(Sandbox& sandbox);
+/// Those that present the scene and unlock it, in a row.
+void draw_handout_buttons(Sandbox& sandbox, double width);
+/// The time, the sliders' values and the readings on a card, for a picture that has no panel beside it.
+void draw_readouts_on_view(Sandbox& sandbox);
 
 } // namespace carom::inline sandbox

@@ -37,6 +37,9 @@ void parameter_form(SceneParameter& parameter) {
         const auto number = parse_number(trim(text));
         parameter.value = number.value_or(parameter.value);
         parameter.formula = number ? "" : text;
+        // The slider grows to hold the value, and as much again.
+        if (auto& range = parameter.range; range && number && (*number < range->first || *number > range->second))
+            range = {std::min(range->first, 2 * *number), std::max(range->second, 2 * *number)};
     }
     ui::tooltip("A number, or a formula of the parameters above it");
     ui::text_field("Unit##parameter", parameter.unit);
@@ -59,9 +62,8 @@ void parameter_form(SceneParameter& parameter) {
 
 void measure_form(SceneMeasure& measure) {
     ui::text_field("Name##measure", measure.name);
-    ui::text_field("Value##measure", measure.value);
-    ui::tooltip("= " + measure.value);
-    ui::text_field("Theory", measure.theory);
+    ui::wide_text_field("Value##measure", measure.value);
+    ui::wide_text_field("Theory", measure.theory);
     ui::tooltip("What it should come to: a formula of the parameters and of t");
     ui::text_field("Unit##measure", measure.unit);
     ui::text_field("When", measure.when);
@@ -97,17 +99,11 @@ void handout_form(Sandbox& sandbox) {
     Presentation presentation = before;
     Handout& handout = presentation.handout;
     ui::text_field("Title##handout", presentation.title);
-    ui::text_field("Question", handout.question);
+    ui::wide_text_field("Question", handout.question);
     ui::switch_field("Opens paused", handout.paused);
     ui::switch_field("Opens locked", handout.locked);
     ui::tooltip("With the tools and panels put away, so that only the sliders change it");
-    if (ui::button("Keep the present overlays", ui::icon::eye, ui::Look::plain, -1)) {
-        handout.overlays.clear();
-        for (const OverlayFeature& overlay : sandbox.features.overlays)
-            if (!overlay.on_at_first && sandbox.overlay_on(overlay.name))
-                handout.overlays.push_back(overlay.name);
-    }
-    ui::tooltip("Those that are on in the View panel will be on whenever this scene is opened");
+    ui::note("The view, the plots, the meters and the overlays are saved with the scene as you see them.");
     if (presentation != before)
         sandbox.apply(SetPresentation{presentation});
 }

@@ -1,54 +1,39 @@
 #include "app/sandbox/core/placing.h"
 #include "app/sandbox/lab/choices.h"
 #include "app/sandbox/lab/lab.h"
+#include "app/sandbox/lab/meter_faces.h"
 #include "app/ui/dialog.h"
 #include "app/ui/fields.h"
+#include "app/ui/paint.h"
 #include "app/ui/widgets.h"
 #include "scenes/io/text.h"
 
+#include <carom/error.h>
 #include <fmt/core.h>
 
 namespace carom::inline sandbox {
 namespace {
 
-constexpr ImU32 meter_colour = IM_COL32(150, 40, 200, 255), gate_colour = IM_COL32(220, 40, 60, 255);
-constexpr double centre_snap = 10, arc_radius = 38; ///< Points.
+constexpr double centre_snap = 10; ///< Points.
+/// A new spring balance stretches by this share of its length under its body's weight.
+constexpr double balance_sag = 0.15;
 
-/// Fewer than its pins if a body is gone.
-std::vector<Vec3> places_of(const Meter& meter, const Frame& frame) {
-    std::vector<Vec3> places;
-    for (const MeterPin& pin : meter.pins)
-        if (const auto index = frame.bodies->find(pin.body); index || pin.body.empty())
-            places.push_back(index ? frame.states[*index].pose().to_world(pin.point) : pin.point);
-    return places;
-}
-
-void draw_angle(const View& view, const Vec3& corner, const Vec3& u, const Vec3& v, const std::string& prefix) {
-    const Vec3 axis = cross(u, v);
-    const double angle = std::atan2(length(axis), dot(u, v)), radius = arc_radius * view.camera.pixel_size(corner);
-    std::vector<Vec3> arc;
-    for (int k = 0; k <= 24 && length(axis) > 0; ++k)
-        arc.push_back(corner + radius * (from_rotation_vector(k * angle / 24 * normalize(axis)) * normalize(u)));
-    view.path(arc, meter_colour, 2);
-    view.label(corner, prefix + ui::quantity(angle * 180 / pi) + "°");
-}
-
-void draw_meter(const Sandbox& sandbox, const Meter& meter) {
-    const View& view = sandbox.view;
-    const std::vector<Vec3> places = places_of(meter, sandbox.frame());
-    const ImU32 colour = meter.kind == MeterKind::gate ? gate_colour : meter_colour;
-    view.path(places, colour, 1.6);
-    for (const Vec3& place : places)
-        view.dot(place, colour, 4);
-    if (places.size() < pin_count(meter.kind))
-        return;
-    const std::string prefix = meter.label.empty() ? "" : printable(meter.label) + " ";
-    if (meter.kind == MeterKind::protractor)
-        draw_angle(view, places[1], places[0] - places[1], places[2] - places[1], prefix);
-    else if (meter.kind == MeterKind::ruler)
-        view.label(0.5 * (places[0] + places[1]), prefix + ui::quantity(distance(places[0], places[1]), "m"));
-    else if (!meter.label.empty())
-        view.label(places[0].y > places[1].y ? places[0] : places[1], printable(meter.label));
+/// A spring that comes to rest without swinging.
+SceneJoint balance_spring(const Frame& frame, std::span<const MeterPin> pins, double span) {
+    for (const std::size_t own : {0U, 1U}) {
+        const auto index = frame.bodies->find(pins[own].body);
+        if (!index || (*frame.bodies)[*index].description.motion != Motion::dynamic)
+            continue;
+        const double mass = (*frame.bodies)[*index].mass.mass, stiffness = 9.81 * mass / (balance_sag * span);
+        return {.kind = JointKind::spring,
+                .a = pins[own].body,
+                .b = pins[1 - own].body,
+                .anchor_a = pins[own].point,
+                .anchor_b = pins[1 - own].point,
+                .stiffness = stiffness,
+                .damping = 2 * std::sqrt(stiffness * mass)};
+    }
+    throw Error{"A spring balance needs a dynamic body at one end."};
 }
 
 /// Adds the time and the speed at which the body's centre first crosses the plane through the gate, and the time
@@ -93,16 +78,25 @@ public:
     }
 
     void options(Sandbox& sandbox) {
-        if (int kind = static_cast<int>(draft_.kind);
-            ui::choice_field("Meter", kind, {"Ruler", "Protractor", "Light gate"}))
+        constexpr const char* advice[] = {
+            "Click its two ends. A pin on a body moves with it.",
+            "Click one arm's end, the corner, and the other arm's end.",
+            "Select a body, and click the gate's two ends. A second gate times the way from the first.",
+            "Click where it is to lie. A click on it stops it, and another starts it from zero.",
+            "Click a body, and where it is to hang from. Or click both ends of a rope, rod or spring."};
+        const std::vector<std::string> names{"Ruler", "Protractor", "Light gate", "Stopwatch", "Spring balance"};
+        if (int kind = static_cast<int>(draft_.kind); ui::choice_box("Meter", kind, names, ui::room().x))
             draft_ = {static_cast<MeterKind>(kind)};
-        ui::note(draft_.kind == MeterKind::ruler ? "Click its two ends. A pin on a body moves with it."
-                 : draft_.kind == MeterKind::protractor
-                     ? "Click one arm's end, the corner, and the other arm's end."
-                     : "Select a body, and click the gate's two ends. A second gate starts a stopwatch.");
+        ui::note(advice[static_cast<std::size_t>(draft_.kind)]);
         Presentation presentation = sandbox.frame().setup->presentation;
-        if (!presentation.meters.empty() && ui::button("Remove the last", ui::icon::trash, ui::Look::plain, -1)) {
-            presentation.meters.pop_back();
+        std::vector<std::string> placed;
+        for (const Meter& meter : presentation.meters)
+            placed.push_back(fmt::format("{}. {}", placed.size() + 1,
+                                         meter.label.empty() ? names[static_cast<std::size_t>(meter.kind)]
+                                                             : printable(meter.label)));
+        if (int chosen = -1;
+            !placed.empty() && ui::choice_box("Remove a meter", chosen, placed, ui::room().x, "Remove a meter…")) {
+            presentation.meters.erase(presentation.meters.begin() + chosen);
             sandbox.apply(SetPresentation{presentation});
         }
     }
@@ -113,8 +107,20 @@ private:
     MeterPin pin_at_pointer(const Sandbox& sandbox) const {
         const View& view = sandbox.view;
         const Frame& frame = sandbox.frame();
+        for (std::size_t k = 0; k < frame.joints.size() && draft_.kind != MeterKind::gate; ++k) {
+            const SceneJoint& joint = frame.setup->joints[k];
+            const auto is_near = [&](const Vec3& place) {
+                return has_length(joint.kind) &&
+                       distance(view.project(place).value_or(Vec2{infinity}), view.pointer().position) < centre_snap;
+            };
+            if (is_near(frame.joints[k].anchor_a))
+                return {joint.a, joint.anchor_a};
+            if (is_near(frame.joints[k].anchor_b))
+                return {joint.b, joint.anchor_b};
+        }
         const auto index = sandbox.hovered() ? frame.bodies->find(sandbox.hovered()->body) : std::nullopt;
-        if (index && draft_.kind != MeterKind::gate && (*frame.bodies)[*index].in_document) {
+        if (index && draft_.kind != MeterKind::gate && draft_.kind != MeterKind::stopwatch &&
+            (*frame.bodies)[*index].in_document) {
             const Vec3 centre = centre_of_mass(frame, *index);
             const bool snaps =
                 distance(view.project(centre).value_or(Vec2{infinity}), view.pointer().position) < centre_snap;
@@ -143,6 +149,11 @@ private:
                                                  setup.measures},
                                      gesture);
         }
+        if (meter.kind == MeterKind::balance && !joint_of(meter, sandbox.frame())) {
+            const std::vector<Vec3> ends = places_of(meter, sandbox.frame());
+            sandbox.apply_in_gesture(SetJoint{balance_spring(sandbox.frame(), meter.pins, distance(ends[0], ends[1]))},
+                                     gesture);
+        }
         Presentation presentation = setup.presentation;
         presentation.meters.push_back(meter);
         sandbox.apply_in_gesture(SetPresentation{presentation}, gesture);
@@ -161,10 +172,7 @@ void add_meters(Sandbox& sandbox) {
                                       .use = [tool](Sandbox& s) { tool->use(s); },
                                       .options = [tool](Sandbox& s) { tool->options(s); },
                                       .leave = [tool](Sandbox&) { tool->leave(); }});
-    sandbox.features.annotations.emplace_back([](Sandbox& s) {
-        for (const Meter& meter : s.frame().setup->presentation.meters)
-            draw_meter(s, meter);
-    });
+    add_meter_faces(sandbox);
 }
 
 } // namespace carom::inline sandbox

@@ -1,7 +1,7 @@
 #include "app/sandbox/lab/choices.h"
 #include "app/sandbox/lab/lab.h"
 #include "app/sandbox/lab/plotted.h"
-#include "app/shell/flat_picture.h"
+#include "app/sandbox/lab/readings_export.h"
 #include "app/ui/fields.h"
 #include "app/ui/paint.h"
 #include "app/ui/widgets.h"
@@ -16,6 +16,7 @@ namespace {
 
 constexpr const char* plots_panel = "Plots";
 constexpr double controls_width = 176, editor_width = 320;
+constexpr double least_plot_width = 280; ///< With less for each plot, the controls go into a menu.
 constexpr std::size_t most_bodies_plotted = 8;
 
 void offer_file(Sandbox& sandbox, const std::string& name, std::vector<std::string> extensions,
@@ -25,17 +26,6 @@ void offer_file(Sandbox& sandbox, const std::string& name, std::vector<std::stri
                                   write_file(paths[0], content(paths[0]));
                                   sandbox.shell.messages.info("Exported " + file_name(paths[0]));
                               }});
-}
-
-std::string plots_as_png(std::span<const ui::Plot> plots, std::span<const ui::PlotView> views, double scale) {
-    // Out of the window's sight.
-    const Vec2 corner{0, ImGui::GetIO().DisplaySize.y + 100}, size = ui::printed_plot_size * Vec2{1, plots.size()};
-    Picture picture{static_cast<int>(size.x * scale), static_cast<int>(size.y * scale)};
-    picture.pixels.resize(static_cast<std::size_t>(picture.width) * static_cast<std::size_t>(picture.height),
-                          rgb(0xffffff));
-    ImDrawList& list = *ImGui::GetForegroundDrawList();
-    paint_over(picture, {corner, corner + size}, list, [&] { ui::print_plots(list, corner, plots, views); });
-    return encode_png(picture);
 }
 
 /// Returns false if the plot is to go.
@@ -66,6 +56,7 @@ private:
     bool shows_own(const Frame& frame) const { return !quick_ && !frame.setup->presentation.plots.empty(); }
     std::vector<PlotSource> sources(const Frame& frame) const;
     void controls(Sandbox& sandbox);
+    void controls_menu(Sandbox& sandbox);
     void export_buttons(Sandbox& sandbox) const;
     void add_plot(Sandbox& sandbox);
     void edit_button(Sandbox& sandbox, std::size_t index, const Vec2& corner) const;
@@ -80,12 +71,8 @@ private:
 };
 
 std::vector<PlotSource> PlotPanel::sources(const Frame& frame) const {
-    if (!shows_own(frame))
-        return {quick_plot(static_cast<std::size_t>(quick_.value_or(0)), frame, bodies_)};
-    std::vector<PlotSource> all;
-    for (const ScenePlot& plot : frame.setup->presentation.plots)
-        all.push_back(source_of(plot, frame));
-    return all;
+    return shows_own(frame) ? own_plots(frame)
+                            : std::vector{quick_plot(static_cast<std::size_t>(quick_.value_or(0)), frame, bodies_)};
 }
 
 void PlotPanel::keep_up(Sandbox& sandbox) {
@@ -106,11 +93,7 @@ void PlotPanel::keep_up(Sandbox& sandbox) {
     if (!moving.empty())
         bodies_ = moving;
 
-    sandbox.plotted.clear();
-    for (const ScenePlot& plot : frame.setup->presentation.plots)
-        note_formulas(source_of(plot, frame), sandbox.plotted);
-    for (const SceneMeasure& measure : frame.setup->measures)
-        note_formulas({is_plain_name(measure.name) ? measure.name : measure.value}, sandbox.plotted);
+    sandbox.plotted = formulas_to_sample(frame);
     if (quick_ && sandbox.bottom_panel == plots_panel)
         note_formulas(sources(frame).front(), sandbox.plotted);
 }
@@ -120,30 +103,18 @@ void PlotPanel::export_buttons(Sandbox& sandbox) const {
     const std::string whole =
         shows_own(frame) ? "readings" : lowercase(quick_plot_names()[static_cast<std::size_t>(quick_.value_or(0))]);
     const std::string name = whole.substr(whole.rfind(' ') + 1);
-    std::vector<ui::Plot> plots;
-    if (ui::button("Export CSV…", ui::icon::none, ui::Look::plain, 100)) {
-        std::vector<PlotSource> all = sources(frame);
-        PlotSource measures;
-        for (const SceneMeasure& measure : frame.setup->measures)
-            if (std::ranges::none_of(frame.setup->presentation.plots, [&](const ScenePlot& plot) {
-                    return shows_own(frame) && std::ranges::count(plot.y, measure.name) > 0;
-                }))
-                measures.curves.push_back(
-                    {spoken(measure.name), is_plain_name(measure.name) ? measure.name : measure.value, measure.unit});
-        all.push_back(measures);
-        for (const PlotSource& source : all)
-            plots.push_back(plot_of(source, sandbox, -infinity, infinity));
-        offer_file(sandbox, name, {".csv"}, [text = csv_of(plots)](const std::string&) { return text; });
-    }
-    ui::tooltip("Every step of these plots and of the scene's measures");
+    if (ui::button("Export CSV…", ui::icon::none, ui::Look::plain, 100))
+        offer_file(sandbox, name, {".csv"},
+                   [text = readings_as_csv(sandbox, sources(frame))](const std::string&) { return text; });
+    ui::tooltip("Every step of these plots, and of the scene's measures and meters");
     ImGui::SameLine();
     if (ui::button("Image…", ui::icon::none, ui::Look::plain, -1)) {
+        std::vector<ui::Plot> plots;
         for (const PlotSource& source : sources(frame))
             plots.push_back(shown_plot(source, sandbox, views_[plots.size()]));
         offer_file(sandbox, name, {".svg", ".png"},
                    [plots, views = views_, scale = sandbox.shell.scale](const std::string& path) {
-                       return lowercase(path).ends_with(".png") ? plots_as_png(plots, views, scale)
-                                                                : ui::plots_as_svg(plots, views);
+                       return plots_as_image(path, plots, views, scale);
                    });
     }
     ui::tooltip("As SVG, or as PNG if the name ends so");
@@ -172,7 +143,6 @@ void PlotPanel::controls(Sandbox& sandbox) {
     }
     if (ui::segmented("span", span_, {"3 s", "10 s", "60 s", "All"}))
         views_.assign(views_.size(), {});
-    views_.resize(std::max(views_.size(), frame.setup->presentation.plots.size() + 1));
     export_buttons(sandbox);
     if (!sandbox.hands_off() &&
         ui::button(quick_ ? "Keep this plot" : "Add a plot", ui::icon::plus, ui::Look::plain, -1))
@@ -181,6 +151,18 @@ void PlotPanel::controls(Sandbox& sandbox) {
         sandbox.forget_earlier_traces();
     ui::note(sources(frame).front().curves.empty() && quick_ ? "Select moving bodies to plot them."
                                                              : "Wheel zooms. Right drag gives slope, area and period.");
+}
+
+void PlotPanel::controls_menu(Sandbox& sandbox) {
+    if (ui::icon_button("Choose and export plots", ui::icon::plot, {}, false, 24))
+        ImGui::OpenPopup("controls");
+    ImGui::SetNextWindowSize(to_imgui({controls_width + 20, 0}));
+    if (!ImGui::BeginPopup("controls"))
+        return;
+    controls(sandbox);
+    if (sandbox.shell.files.is_open())
+        ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
 }
 
 void PlotPanel::edit_button(Sandbox& sandbox, std::size_t index, const Vec2& corner) const {
@@ -225,8 +207,11 @@ ui::Plot PlotPanel::shown_plot(const PlotSource& source, const Sandbox& sandbox,
 
 void PlotPanel::draw(Sandbox& sandbox) {
     const Frame& frame = sandbox.frame();
-    ImGui::BeginChild("controls", {controls_width, 0});
-    controls(sandbox);
+    views_.resize(std::max(views_.size(), frame.setup->presentation.plots.size() + 1));
+    const auto count = static_cast<double>(shows_own(frame) ? frame.setup->presentation.plots.size() : 1);
+    const bool folded = sandbox.presenting || ui::room().x - controls_width < count * least_plot_width;
+    ImGui::BeginChild("controls", to_imgui({folded ? 24 : controls_width, 0}));
+    folded ? controls_menu(sandbox) : controls(sandbox);
     ImGui::EndChild();
     follow_time(sandbox);
 
@@ -254,7 +239,7 @@ void add_plot_panel(Sandbox& sandbox) {
     const auto panel = std::make_shared<PlotPanel>();
     sandbox.features.each_frame.emplace_back([panel](Sandbox& s) { panel->keep_up(s); });
     sandbox.features.panels.push_back(
-        {plots_panel, ui::icon::plot, PanelFeature::Place::bottom, [panel](Sandbox& s) { panel->draw(s); }});
+        {plots_panel, ui::icon::plot, PanelFeature::Place::bottom, [panel](Sandbox& s) { panel->draw(s); }, true});
 }
 
 } // namespace carom::inline sandbox

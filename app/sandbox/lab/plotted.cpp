@@ -87,10 +87,6 @@ std::vector<std::string> subjects_of(const QuickPlot& plot, const Frame& frame, 
     return joints;
 }
 
-double value_in(const Sample& sample, const CurveSource& curve) {
-    return curve.read ? curve.read(sample) : curve.formula == "t" ? sample.time : sample.value_of(curve.formula);
-}
-
 std::vector<Vec2> points_of(const Trace& trace, const CurveSource& x, const CurveSource& y, double from, double to) {
     std::vector<Vec2> points;
     const auto [first, last] = trace.between(from, to);
@@ -100,6 +96,16 @@ std::vector<Vec2> points_of(const Trace& trace, const CurveSource& x, const Curv
 }
 
 } // namespace
+
+std::string caption_of_formula(const std::string& formula) {
+    std::string words = formula.substr(formula.starts_with("world.") ? 6 : 0);
+    std::ranges::replace(words, '.', '_');
+    return is_plain_name(words) ? spoken(words) : printable(formula);
+}
+
+double value_in(const Sample& sample, const CurveSource& curve) {
+    return curve.read ? curve.read(sample) : curve.formula == "t" ? sample.time : sample.value_of(curve.formula);
+}
 
 std::vector<std::string> quick_plot_names() {
     std::vector<std::string> names;
@@ -139,10 +145,11 @@ PlotSource source_of(const ScenePlot& plot, const Frame& frame) {
         const std::string& formula = plot.y[k];
         const SceneMeasure* measure = find_named(frame.setup->measures, formula);
         const std::string unit = unit_of(formula, scope_of(frame));
-        source.curves.push_back({measure ? spoken(formula) : printable(formula), formula, unit,
-                                 curve_colours[k % std::size(curve_colours)]});
+        source.curves.push_back(
+            {caption_of_formula(formula), formula, unit, curve_colours[k % std::size(curve_colours)]});
         if (measure && !measure->theory.empty())
-            source.curves.push_back({"theory", measure->theory, unit, ui::colour::text, true});
+            source.curves.push_back({plot.y.size() == 1 ? "theory" : spoken(formula) + " theory", measure->theory, unit,
+                                     ui::colour::text, true});
     }
     return source;
 }
@@ -158,11 +165,17 @@ void note_formulas(const PlotSource& source, std::vector<std::string>& formulas)
             note(curve.formula);
 }
 
+std::vector<PlotSource> own_plots(const Frame& frame) {
+    std::vector<PlotSource> all;
+    for (const ScenePlot& plot : frame.setup->presentation.plots)
+        all.push_back(source_of(plot, frame));
+    return all;
+}
+
 ui::Plot plot_of(const PlotSource& source, const Sandbox& sandbox, double from, double to) {
     ui::Plot plot;
     if (source.x != "t")
-        plot = {is_plain_name(source.x) ? spoken(source.x) : printable(source.x),
-                unit_of(source.x, scope_of(sandbox.frame()))};
+        plot = {caption_of_formula(source.x), unit_of(source.x, scope_of(sandbox.frame()))};
     const auto [first, last] = sandbox.trace().between(from, to);
     for (std::size_t i = first; i < last; ++i)
         plot.times.push_back(sandbox.trace().samples()[i].time);
@@ -174,31 +187,6 @@ ui::Plot plot_of(const PlotSource& source, const Sandbox& sandbox, double from, 
                 plot.curves.back().earlier.push_back(points_of(run, x, y, from, to));
     }
     return plot;
-}
-
-std::string csv_of(std::span<const ui::Plot> plots) {
-    struct Column {
-        const ui::Curve& curve;
-        int axis;
-    };
-    std::string text = "time (s)";
-    std::vector<Column> columns;
-    const auto add = [&](const std::string& name, const std::string& unit, const Column& column) {
-        text += "," + csv_field(unit.empty() ? name : name + " (" + unit + ")");
-        columns.push_back(column);
-    };
-    for (const ui::Plot& plot : plots) {
-        if (plot.x_name != ui::Plot{}.x_name && !plot.curves.empty())
-            add(plot.x_name, plot.x_unit, {plot.curves[0], 0});
-        for (const ui::Curve& curve : plot.curves)
-            add(curve.name, curve.unit, {curve, 1});
-    }
-    for (std::size_t row = 0; !plots.empty() && row < plots[0].times.size(); ++row) {
-        text += "\n" + format_number(plots[0].times[row]);
-        for (const auto& [curve, axis] : columns)
-            text += "," + (std::isfinite(curve.points[row][axis]) ? format_number(curve.points[row][axis]) : "");
-    }
-    return text + "\n";
 }
 
 } // namespace carom::inline sandbox

@@ -31,8 +31,9 @@ void draw_paths(Sandbox& sandbox, DrawList& list) {
 }
 
 /// The interval is a whole number of ticks, so that every flash is at a true state.
-void draw_flashes(const Sandbox& sandbox, double interval, DrawList& list) {
+void draw_flashes(const Sandbox& sandbox, DrawList& list) {
     const Frame& frame = sandbox.frame();
+    const double interval = frame.setup->presentation.handout.flash;
     const std::int64_t ticks = std::max(1LL, std::llround(interval / frame.setup->world.physics.step));
     const auto& samples = sandbox.trace().samples();
     std::size_t room = most_flashes;
@@ -49,6 +50,16 @@ void draw_flashes(const Sandbox& sandbox, double interval, DrawList& list) {
             --room;
         }
     }
+}
+
+void flash_field(Sandbox& sandbox) {
+    const double step = sandbox.frame().setup->world.physics.step;
+    Presentation presentation = sandbox.frame().setup->presentation;
+    double& interval = presentation.handout.flash;
+    if (!ui::number_field("Flash every", interval, {"s", 0.005, step, 100}))
+        return;
+    interval = step * std::round(interval / step);
+    sandbox.apply(SetPresentation{presentation});
 }
 
 struct EnergyBar {
@@ -95,6 +106,7 @@ public:
         Vec2 pen{sandbox.view.rect().max.x - size.x - 2 * margin,
                  sandbox.view.rect().min.y + (sandbox.view.fixed_side ? 2 * margin : 110)};
         ui::fill(list, {pen - margin, pen + size + margin}, ui::with_alpha(ui::colour::panel, 0.9), 8);
+        sandbox.view.labels().keep_off({pen - margin, pen + size + margin});
         const auto x_of = [&](double value) {
             return pen.x + name_width + bar_width * (value - low_) / (high_ - low_ + 1e-300);
         };
@@ -128,16 +140,10 @@ void add_run_overlays(Sandbox& sandbox) {
     overlays.push_back({.name = "Paths",
                         .explanation = "The whole way that bodies have come, and faintly that of earlier runs",
                         .draw = draw_paths});
-    const auto interval = std::make_shared<double>(0.2);
     overlays.push_back({.name = "Stroboscope",
                         .explanation = "Shows the bodies as they were at even intervals",
-                        .draw = [interval](Sandbox& s, DrawList& list) { draw_flashes(s, *interval, list); },
-                        .options =
-                            [interval](Sandbox& s) {
-                                const double step = s.frame().setup->world.physics.step;
-                                if (ui::number_field("Flash every", *interval, {"s", 0.005, step, 1000}))
-                                    *interval = step * std::round(*interval / step);
-                            }});
+                        .draw = draw_flashes,
+                        .options = flash_field});
 }
 
 } // namespace carom::inline sandbox

@@ -13,11 +13,11 @@ namespace {
 
 /// In a larger crowd, marks are drawn for an even share of the bodies, and for the selected one.
 constexpr std::size_t most_marked = 1500;
+/// In a scene of no more bodies, no arrow is hidden by one.
+constexpr std::size_t most_seen_through = 20;
 constexpr double impact_glow = 0.35; ///< s, for which an impact stays marked.
 constexpr const char* velocities_overlay = "Velocities while running";
 constexpr const char* valid_area_overlay = "Edges of the valid area";
-constexpr const char* exact_overlay = "Exact formulas";
-
 constexpr const char* shadows_overlay = "Shadows";
 
 template <class Draw>
@@ -33,10 +33,12 @@ void draw_velocities(Sandbox& sandbox, DrawList& list) {
     const Frame& frame = sandbox.frame();
     const double time = arrow_time(sandbox);
     const auto active = sandbox.active_body();
+    const bool few = frame.states.size() <= most_seen_through;
     for_marked_bodies(sandbox, [&](std::size_t i) {
         const Vec3 centre = centre_of_mass(frame, i), arrow = time * frame.states[i].velocity;
         if (length(arrow) > 3 * sandbox.view.camera.pixel_size(centre))
-            list.arrows.push_back({centre, centre + arrow, {rgb(0x008c84), i == active ? 2.5F : 1.8F, i == active}});
+            list.arrows.push_back(
+                {centre, centre + arrow, {rgb(0x008c84), i == active ? 2.5F : 1.8F, i == active || few}});
     });
 }
 
@@ -192,7 +194,8 @@ DrawList sandbox_picture(Sandbox& sandbox) {
     return list;
 }
 
-void draw_flat_overlays(Sandbox& sandbox) {
+void draw_flat_overlays(Sandbox& sandbox, const Hook& more) {
+    sandbox.view.labels().begin(sandbox.view.canvas(), sandbox.view.rect(), true);
     if (const auto& grab = sandbox.frame().grab) {
         sandbox.view.line(grab->point, grab->target, guide_colour, 2);
         sandbox.view.dot(grab->point, guide_colour, 4);
@@ -202,6 +205,9 @@ void draw_flat_overlays(Sandbox& sandbox) {
     for (const OverlayFeature& overlay : sandbox.features.overlays)
         if (overlay.draw_flat && sandbox.overlay_on(overlay.name))
             sandbox.shell.guarded([&] { overlay.draw_flat(sandbox); });
+    if (more)
+        more(sandbox);
+    sandbox.view.labels().finish();
 }
 
 } // namespace carom::inline sandbox

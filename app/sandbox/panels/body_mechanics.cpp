@@ -170,6 +170,20 @@ void draw_launch_fields(Sandbox& sandbox, const SceneBody& body) {
             {{.name = body.name, .velocity = values[0] * (std::cos(angle) * ahead + Vec3{0, std::sin(angle), 0})}}});
 }
 
+void note_pair_friction(const Sandbox& sandbox) {
+    const Roster& bodies = *sandbox.frame().bodies;
+    const std::size_t index = *sandbox.active_body();
+    const SceneBody& own = bodies[index].description;
+    for (const std::size_t other : partners_of(sandbox, index)) {
+        const SceneBody& partner = bodies[other].description;
+        if (const double used = coefficients_of(*sandbox.frame().setup, own, partner).friction;
+            std::abs(used - own.material.friction) > 1e-9)
+            ui::text(fmt::format("With {} it is {}. Set that under Contacts.", printable(partner.name),
+                                 ui::quantity(used, {}, 3)),
+                     ui::colour::warning, ui::Font::small);
+    }
+}
+
 void draw_contact_coefficients(Sandbox& sandbox) {
     const Roster& bodies = *sandbox.frame().bodies;
     const std::size_t index = *sandbox.active_body();
@@ -186,7 +200,10 @@ void draw_body_forces(Sandbox& sandbox) {
     const LiveBody& body = (*sandbox.frame().bodies)[index];
     const std::string& name = body.description.name;
     const SceneSetup& setup = *sandbox.frame().setup;
-    list_forces(sandbox, index);
+    if (body.description.motion == Motion::dynamic)
+        list_forces(sandbox, index);
+    else
+        ui::text("No force moves this body until it is dynamic.", ui::colour::warning, ui::Font::small);
     Presentation presentation = setup.presentation;
     std::vector<std::string>& diagrams = presentation.handout.diagrams;
     if (bool shown = std::ranges::count(diagrams, name) > 0; ui::switch_field("Free-body diagram", shown)) {

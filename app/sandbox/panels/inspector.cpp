@@ -213,6 +213,7 @@ void Inspector::material() {
     if (double friction = own.friction; ui::slider_field("Friction", friction, 0, 2))
         edit_selection(sandbox_, [&](SceneBody& body) { set_friction(body, friction); });
     ui::tooltip("While it slides. Two bodies meet with the geometric mean of theirs; see Contacts.");
+    note_pair_friction(sandbox_);
     const auto holding = [](const SceneBody& body) {
         return std::max(body.material.static_friction, body.material.friction);
     };
@@ -302,7 +303,8 @@ void draw_inspector(Sandbox& sandbox) {
         draw_contact_coefficients(sandbox);
     if (body.description.shape.form != ShapeForm::plane && ui::section("Drag and charge", false))
         inspector.drag_and_charge();
-    if (body.description.motion == Motion::dynamic && ui::section("Forces", false))
+    const bool pushed = std::ranges::count(sandbox.frame().setup->forces, body.description.name, &SceneForce::body) > 0;
+    if ((body.description.motion == Motion::dynamic || pushed) && ui::section("Forces", false))
         draw_body_forces(sandbox);
     if (ui::section("Readings"))
         inspector.readings();

@@ -22,6 +22,8 @@ void draw_inspector(Sandbox& sandbox);
 void draw_launch_fields(Sandbox& sandbox, const SceneBody& body);
 /// The coefficients with which it really meets the bodies that it touches.
 void draw_contact_coefficients(Sandbox& sandbox);
+/// Says where the friction that it meets another with is not its own.
+void note_pair_friction(const Sandbox& sandbox);
 /// The forces that act on it now, and the fields of those that are applied to it.
 void draw_body_forces(Sandbox& sandbox);
 

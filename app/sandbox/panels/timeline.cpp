@@ -90,10 +90,15 @@ void drawer_tab(Sandbox& sandbox, const PanelFeature& panel, bool named) {
         sandbox.bottom_panel = open ? "" : panel.name;
 }
 
+bool has_tab(const Sandbox& sandbox, const PanelFeature& panel) {
+    return panel.place == PanelFeature::Place::bottom &&
+           (panel.for_a_class || !sandbox.hands_off() || sandbox.bottom_panel == panel.name);
+}
+
 double tabs_width(const Sandbox& sandbox, bool named) {
-    double width = 0;
+    double width = sandbox.presenting ? button_size + 6 : 0;
     for (const PanelFeature& panel : sandbox.features.panels)
-        width += panel.place == PanelFeature::Place::bottom ? tab_width(panel, named) + 2 : 0;
+        width += has_tab(sandbox, panel) ? tab_width(panel, named) + 2 : 0;
     return width;
 }
 
@@ -115,10 +120,14 @@ void draw_timeline(Sandbox& sandbox, const Rect& rect) {
     speed_box(sandbox);
     float gap = 10;
     for (const PanelFeature& panel : sandbox.features.panels) {
-        if (panel.place != PanelFeature::Place::bottom)
+        if (!has_tab(sandbox, panel))
             continue;
         ImGui::SameLine(0, std::exchange(gap, 2.0F));
         drawer_tab(sandbox, panel, named);
+    }
+    if (sandbox.presenting) {
+        ImGui::SameLine(0, 6);
+        sandbox.presenting = !ui::icon_button("Leave the presentation", ui::icon::close, "Escape", false, button_size);
     }
 }
 
