@@ -48,8 +48,7 @@ public:
     [[noreturn]] void fail(std::string_view cause) const;
 
 private:
-    friend class TomlFields;
-    class TomlFile;
+    friend class TomlFile;
     friend class TomlTable;
     friend struct TomlAccess;
     TomlValue(const TomlFile& file, const void* node, std::string_view key) : file_{&file}, node_{node}, key_{key} {}
