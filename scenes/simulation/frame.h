@@ -6,29 +6,6 @@
 
 namespace carom::inline scenes {
 
-/// A joint's ends, in the world.
-struct JointView {
-    Vec3 anchor_a{0}, anchor_b{0};
-    Vec3 axis{0};
-    double position = 0; ///< As World::joint_position.
-    double length = 0;   ///< m, that it keeps or rests at, if it has one.
-    bool broken = false;
-    Load load; ///< On its first body; only if forces are asked for.
-};
-
-/// One of the forces on a body.
-struct ForceView {
-    std::size_t body = 0; ///< In the frame.
-    ForceKind kind = ForceKind::weight;
-    std::string from; ///< The name of the joint, the applied force or the other body. May be empty.
-    Vec3 force{0}, point{0}, torque{0};
-};
-
-/// NaN where there is no value.
-struct MeasureView {
-    double value = 0, theory = 0;
-};
-
 struct GrabView {
     std::string body;
     Vec3 point{0}, target{0}; ///< In the world.
