@@ -12,7 +12,7 @@ set(app_may_use app scenes render physics collision SDL ImGui)
 set(collision_order include/carom base mesh formula shapes solid/meshing solid solid/contact pipeline interference+fit
     planning disassembly)
 set(physics_order include/carom state motion forces constraints contacts solvers/wide solvers solvers/direct impacts step world)
-set(scenes_order include/carom io parts/formats parts parts/step_reader document format assembly fit live control script simulation)
+set(scenes_order include/carom io parts/formats parts parts/step_reader document format assembly fit live control script simulation library)
 set(render_order picture view gl draw interference .)
 set(app_order ui graphics shell report
     sandbox/core+assembly/core
@@ -42,6 +42,8 @@ function(owner_of header result)
         set(owner ${CMAKE_MATCH_1})
     elseif(header MATCHES "^carom/" AND EXISTS ${ROOT}/physics/include/${header})
         set(owner physics)
+    elseif(header MATCHES "^carom/" AND EXISTS ${ROOT}/scenes/include/${header})
+        set(owner scenes)
     elseif(header MATCHES "^(epoxy|GL|EGL)/")
         set(owner OpenGL)
     elseif(header MATCHES "^SDL")

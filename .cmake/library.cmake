@@ -1,4 +1,4 @@
-# libcarom: collision and physics as one shared library, which other projects get from find_package(carom).
+# libcarom: collision, physics and scenes as one shared library, which other projects get from find_package(carom).
 
 include(CMakePackageConfigHelpers)
 find_package(glm REQUIRED)
@@ -11,13 +11,16 @@ set_target_properties(carom_library PROPERTIES
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
     LIBRARY_OUTPUT_DIRECTORY lib
-    LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,carom_physics,carom_collision")
-target_link_libraries(carom_library PRIVATE carom_physics carom_collision PUBLIC glm::glm)
+    LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,carom_scenes,carom_physics,carom_collision")
+target_link_libraries(carom_library PRIVATE carom_scenes carom_physics carom_collision PUBLIC glm::glm)
 # Calls within the library stay direct, and cannot be taken over by a function of the same name in the user's program.
 set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
 target_link_options(carom_library PRIVATE
     LINKER:-Bsymbolic-functions LINKER:--as-needed LINKER:--version-script=${exports})
 set_target_properties(carom_library PROPERTIES LINK_DEPENDS ${exports})
+if(TARGET carom-step)
+    add_dependencies(carom_library carom-step)
+endif()
 target_compile_features(carom_library PUBLIC cxx_std_20)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/carom)
@@ -25,4 +28,4 @@ write_basic_package_version_file(carom-config-version.cmake COMPATIBILITY AnyNew
 install(TARGETS carom_library EXPORT carom-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT carom-targets NAMESPACE carom:: DESTINATION ${package_folder})
 install(FILES .cmake/carom-config.cmake ${PROJECT_BINARY_DIR}/carom-config-version.cmake DESTINATION ${package_folder})
-install(DIRECTORY collision/include/carom physics/include/carom TYPE INCLUDE)
+install(DIRECTORY collision/include/carom physics/include/carom scenes/include/carom TYPE INCLUDE)

@@ -2,17 +2,12 @@
 #include "app/cli/subcommands.h"
 #include "app/graphics/gl_context.h"
 #include "app/report/assembly_animation.h"
-#include "app/report/assembly_html.h"
+#include "app/report/assembly_output.h"
 #include "collision/base/parallel.h"
-#include "collision/disassembly/analyse.h"
-#include "collision/planning/planner.h"
-#include "render/interference/gl_interference_camera.h"
-#include "scenes/assembly/assembly_document.h"
 #include "scenes/io/output_file.h"
-#include "scenes/io/text.h"
+#include "scenes/library/access.h"
 
 #include <carom/error.h>
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -32,15 +27,11 @@ struct AssemblySettings {
     OutputOptions output;
 };
 
-/// Starting OpenGL takes longer than images can save on fewer parts than this.
-constexpr std::size_t fewest_parts_to_draw = 500;
-
-std::unique_ptr<OffscreenContext> opengl_if_wanted(const AssemblySettings& settings, const AssemblyDocument& document) {
-    const InterferenceMethod method = document.options.method;
-    const bool needed = method == InterferenceMethod::paper || !settings.video.empty();
+std::unique_ptr<OffscreenContext> opengl_if_wanted(const AssemblySettings& settings, const Assembly& assembly) {
+    const ImageUse use = image_use(assembly);
+    const bool needed = use == ImageUse::needed || !settings.video.empty();
     try {
-        if (needed || settings.output.format == "html" ||
-            (method == InterferenceMethod::refined && document.parts.size() >= fewest_parts_to_draw))
+        if (needed || use == ImageUse::quicker || settings.output.format == "html")
             return std::make_unique<OffscreenContext>();
     } catch (const Error&) {
         if (needed)
@@ -66,85 +57,52 @@ bool needs_paths(const AssemblySettings& settings) {
            settings.check || !settings.gltf.empty() || !settings.video.empty();
 }
 
-AssemblyAnalysis analyse(const AssemblySettings& settings, AssemblyDocument& document, bool has_opengl,
-                         Progress& progress, std::function<void(const AssemblyAnalysis&)> on_long_search) {
-    const bool draws = has_opengl && document.options.method != InterferenceMethod::geometric;
-    const std::unique_ptr<InterferenceCamera> camera = draws ? make_gl_interference_camera() : nullptr;
-    if (settings.accept_suggested) {
-        AssemblyAnalysis first = analyse_assembly(document.parts, document.options, camera.get(), progress);
-        if (first.suggested_fastenings.empty() && first.stuck.empty())
-            return first;
-        for (const Fastening& fastening : first.suggested_fastenings)
-            document.options.fastenings.push_back(fastening);
-    }
-    planning::Planner planner{document.parts, document.options, needs_paths(settings) ? settings.search_effort : 0};
-    planner.on_long_search = std::move(on_long_search);
-    return analyse_assembly(document.parts, document.options, camera.get(), progress, &planner);
-}
-
-void write_report(OutputFile& output, const AssemblySettings& settings, const AssemblyReport& report, bool has_opengl,
-                  Console& console) {
-    const std::string& format = settings.output.format;
-    if (format == "html") {
-        if (!has_opengl)
-            console.warn("OpenGL is not available, so the report has no pictures");
-        const Instructions instructions{report};
-        write_assembly_html(output, instructions,
-                            has_opengl ? draw_assembly_pictures(instructions, console.progress()) : AssemblyPictures{});
-    } else if (format == "csv") {
-        if (!report.options.tolerance)
-            console.warn("no tolerance was given, so it is " + report.length(report.analysis.tolerance));
-        write_assembly_csv(output, report, settings.table);
-    } else {
-        (format == "json" ? write_assembly_json : write_assembly_text)(output, report);
-    }
-    output.commit();
-}
-
 ExitStatus run_assembly(const AssemblySettings& settings, Console& console) {
     OutputFile output{settings.output.path};
-    AssemblyDocument document = open_assembly(settings.sources, settings.tolerance, console.progress());
-    for (const std::string& warning : document.warnings)
+    Assembly assembly{settings.sources, settings.tolerance, &console.progress()};
+    for (const std::string& warning : assembly.warnings())
         console.warn(warning);
-    apply_choices(settings.choices, document);
+    assembly.choose(choices_of(settings.choices));
+    const AssemblyDocument& document = library::Access::document(assembly);
     const OverlapListing listing = listing_of(settings, document.parts);
-    const std::vector<Part> earlier =
-        settings.earlier.empty()
-            ? std::vector<Part>{}
-            : open_assembly({&settings.earlier, 1}, document.options.tolerance, console.progress()).parts;
 
-    const std::unique_ptr<OffscreenContext> context = opengl_if_wanted(settings, document);
+    CheckOptions options{.search_effort =
+                             needs_paths(settings) ? settings.search_effort : std::min(settings.search_effort, 0.0),
+                         .accept_suggested = settings.accept_suggested,
+                         .threads = settings.thread_count};
+    if (!settings.earlier.empty())
+        options.earlier = {settings.earlier};
     int matrices_ahead = 0;
-    const auto write_ahead = [&](const AssemblyAnalysis& so_far) {
-        if (settings.output.format != "text" || !(settings.output.path.empty() || settings.output.path == "-"))
-            return;
-        write_assembly_text_ahead(output, {document.title, {document.parts}, document.options, so_far});
-        matrices_ahead = static_cast<int>(so_far.matrices.size());
-    };
-    AssemblyAnalysis analysis = analyse(settings, document, context != nullptr, console.progress(), write_ahead);
-    for (const std::string& note : analysis.notes)
+    // The check takes the document over, and leaves it where it is.
+    if (settings.output.format == "text" && (settings.output.path.empty() || settings.output.path == "-"))
+        options.on_long_search = [&](const AssemblyAnalysis& so_far) {
+            write_assembly_text_ahead(output, {document.title, {document.parts}, document.options, so_far});
+            matrices_ahead = static_cast<int>(so_far.matrices.size());
+        };
+    const std::unique_ptr<OffscreenContext> context = opengl_if_wanted(settings, assembly);
+    const AssemblyCheck check = check_with_images(std::move(assembly), options, context != nullptr, console.progress());
+    for (const std::string& note : check.analysis().notes)
         console.warn(note);
-    std::vector<Measurement> measurements;
-    for (const std::string& ends : settings.measures)
-        measurements.push_back(measure_between(document.parts, ends, analysis.overlaps));
-    if (!settings.save.empty())
-        save_assembly(document, settings.save);
 
-    AssemblyReport report{
-        document.title,   {std::move(document.parts), std::move(document.origins), std::move(document.warnings)},
-        document.options, std::move(analysis),
-        listing,          std::move(measurements)};
+    AssemblyReport& report = library::Access::report(check);
+    report.listing = listing;
     report.matrices_ahead = matrices_ahead;
-    if (!earlier.empty())
-        report.comparison =
-            compare_revisions(earlier, report.loaded.parts, report.options, report.analysis, console.progress());
+    for (const std::string& ends : settings.measures)
+        report.measurements.push_back(measure_between(check, ends));
+    if (!settings.save.empty())
+        check.save(settings.save);
     if (!settings.gltf.empty())
         write_assembly_gltf(settings.gltf, Instructions{report});
     if (!settings.video.empty())
         write_assembly_video(settings.video, Instructions{report}, console.progress());
-    write_report(output, settings, report, context != nullptr, console);
-    const bool fails = report.comparison ? report.comparison->is_worse() : !report.passes();
-    return settings.check && fails ? ExitStatus::check_failed : ExitStatus::done;
+    if (settings.output.format == "html" && !context)
+        console.warn("OpenGL is not available, so the report has no pictures");
+    if (settings.output.format == "csv" && !report.options.tolerance)
+        console.warn("no tolerance was given, so it is " + report.length(report.analysis.tolerance));
+    write_assembly_report(output, report, settings.output.format, settings.table, context != nullptr,
+                          console.progress());
+    output.commit();
+    return settings.check && !check.passes() ? ExitStatus::check_failed : ExitStatus::done;
 }
 
 std::vector<Option> assembly_options(AssemblySettings& settings) {
@@ -202,10 +160,6 @@ Subcommand assembly_subcommand() {
                        "carom assembly parts/ --thread bolt,nut --save gearbox.toml --format json",
             .options = assembly_options(*settings),
             .run = [settings](Console& console) {
-                if (settings->thread_count < 0)
-                    throw Error{"--threads cannot be negative"};
-                if (!(settings->search_effort >= 0 && settings->search_effort <= 1000))
-                    throw Error{"--search-effort must be from 0 to 1000"};
                 ExitStatus status = ExitStatus::done;
                 ThreadPool{settings->thread_count}.run([&] { status = run_assembly(*settings, console); });
                 return status;

@@ -4,6 +4,8 @@
 #include "app/report/assembly_report.h"
 #include "scenes/assembly/assembly_document.h"
 
+#include <carom/assembly.h>
+
 namespace carom::inline cli {
 
 /// What the command line says about an assembly's parts, as it was typed.
@@ -16,13 +18,13 @@ struct ChoiceSettings {
 
 std::vector<Option> choice_options(ChoiceSettings& settings);
 
-/// They add to the choices of a scene file. Throws Error, as do the next two.
+// These throw Error.
+
+AssemblyChoices choices_of(const ChoiceSettings& settings);
+/// They add to the choices of a scene file.
 void apply_choices(const ChoiceSettings& settings, AssemblyDocument& document);
 
-/// The parts of a list of names, numbers and patterns.
-std::vector<int> listed_parts(std::span<const Part> parts, const std::string& list);
-
 /// Of "A,B", where each is a part or a point such as 10:0:2.5.
-Measurement measure_between(std::span<const Part> parts, const std::string& ends, std::span<const Overlap> overlaps);
+Measurement measure_between(const AssemblyCheck& check, const std::string& ends);
 
 } // namespace carom::inline cli

@@ -1,9 +1,6 @@
 #include "app/cli/subcommands.h"
-#include "collision/fit/placement.h"
-#include "scenes/fit/fit_report.h"
 #include "scenes/io/output_file.h"
-
-#include <carom/error.h>
+#include "scenes/library/access.h"
 
 namespace carom::inline cli {
 namespace {
@@ -19,34 +16,19 @@ struct FitSettings {
 };
 
 ExitStatus fit(const FitSettings& settings, Console& console) {
-    if (settings.clearance && (*settings.clearance < 0 || *settings.clearance > 1e12))
-        throw Error("--clearance must be a length of zero or more");
     OutputFile output{settings.output.path};
-    FitDocument document = open_fit(settings.files, console.progress());
-    for (const std::string& warning : document.warnings)
+    ShellFit components{settings.files, &console.progress()};
+    for (const std::string& warning : components.warnings())
         console.warn(warning);
-    FitChoices& choices = document.choices;
-    choices.options.clearance = settings.clearance.value_or(choices.options.clearance);
-    if (!settings.method.empty())
-        choices.options.method = settings.method == "exact" ? FitMethod::exact : FitMethod::medial;
-
-    FitCheck check(prepare_fit(document, console.progress()));
-    std::optional<int> attempts;
-    if (settings.place) {
-        const Placement placement =
-            place_components(check, choices.poses(), choices.options, choices.locks(), console.progress());
-        choices.set_poses(placement.poses);
-        attempts = placement.attempts;
-    }
-    FitReport report = make_fit_report(check, choices);
-    report.placement_attempts = attempts;
-
+    const FitOutcome outcome =
+        components.check({settings.method, settings.clearance, settings.place}, &console.progress());
     if (!settings.scene_path.empty())
-        save_fit(document, settings.scene_path);
+        components.save(settings.scene_path);
     const std::string& format = settings.output.format;
-    output.write((format == "json" ? fit_json : format == "csv" ? fit_csv : fit_text)(document, report));
+    const auto write = format == "json" ? fit_json : format == "csv" ? fit_csv : fit_text;
+    output.write(write(library::Access::document(components), library::Access::report(components)));
     output.commit();
-    return settings.check && !report.result.fits() ? ExitStatus::check_failed : ExitStatus::done;
+    return settings.check && !outcome.fits ? ExitStatus::check_failed : ExitStatus::done;
 }
 
 } // namespace

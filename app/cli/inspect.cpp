@@ -1,6 +1,7 @@
 #include "app/cli/subcommands.h"
 #include "scenes/io/output_file.h"
 #include "scenes/io/text.h"
+#include "scenes/library/access.h"
 #include "scenes/parts/parts_json.h"
 #include "scenes/parts/review.h"
 
@@ -67,11 +68,11 @@ void write_json(OutputFile& output, const LoadedParts& loaded) {
 
 ExitStatus inspect(const InspectSettings& settings, Console& console) {
     OutputFile output{settings.output.path};
-    const LoadedParts loaded = load_parts(settings.files, {}, &console.progress());
-    for (const std::string& warning : loaded.warnings)
+    const PartSet read{settings.files, std::nullopt, &console.progress()};
+    for (const std::string& warning : read.warnings())
         console.warn(warning);
     const std::string& format = settings.output.format;
-    (format == "json" ? write_json : format == "csv" ? write_csv : write_text)(output, loaded);
+    (format == "json" ? write_json : format == "csv" ? write_csv : write_text)(output, library::Access::loaded(read));
     output.commit();
     return ExitStatus::done;
 }

@@ -1,12 +1,9 @@
 #include "app/cli/scene_input.h"
 
-#include "scenes/format/recording_file.h"
 #include "scenes/format/scene_file.h"
-#include "scenes/io/paths.h"
+#include "scenes/library/access.h"
 
 #include <fmt/core.h>
-
-#include <algorithm>
 
 namespace carom::inline cli {
 
@@ -20,18 +17,21 @@ Option allow_script_option(SceneInputOptions& options) {
             "FILE"};
 }
 
-Recording read_scene_input(const std::string& name, const SceneInputOptions& options, Console& console) {
-    const auto allowed = [&](const std::string& script) {
-        return std::ranges::count(options.allowed_scripts, canonical_path(script), canonical_path) > 0;
-    };
+SceneDocument open_scene_input(const std::string& name, const SceneInputOptions& options, Console& console) {
     try {
-        return load_recording(name, {.overrides = options.overrides,
-                                     .allow_script = allowed,
-                                     .on_warning = [&](const std::string& text) { console.warn(text); }});
+        SceneDocument scene{
+            {.source = name, .settings = options.overrides, .allowed_scripts = options.allowed_scripts}};
+        for (const std::string& warning : scene.warnings())
+            console.warn(warning);
+        return scene;
     } catch (const ScriptNeedsConsent& question) {
         throw Error{
             fmt::format("{}\nIf you trust the scene with that file, name it with --allow-script.", question.what())};
     }
+}
+
+Recording read_scene_input(const std::string& name, const SceneInputOptions& options, Console& console) {
+    return library::Access::recording(open_scene_input(name, options, console));
 }
 
 } // namespace carom::inline cli

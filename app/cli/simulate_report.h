@@ -3,24 +3,13 @@
 #include "scenes/live/event.h"
 #include "scenes/simulation/frame.h"
 
+#include <carom/scene.h>
+
 namespace carom::inline io {
 class OutputFile;
 }
 
 namespace carom::inline cli {
-
-/// Sums over a whole run.
-struct RunStatistics {
-    std::int64_t steps = 0;
-    double seconds = 0; ///< Wall time of the ticks.
-    std::int64_t impacts = 0;
-    std::int64_t event_budget_hits = 0;
-    std::int64_t retries = 0, unresolved = 0, stalls = 0;
-    int bulk_bodies = 0; ///< The most in any step.
-    double broad_phase_seconds = 0, narrow_phase_seconds = 0, solver_seconds = 0, impact_seconds = 0;
-
-    void add(const StepStatistics& step);
-};
 
 /// The output of `carom simulate` in one format. It is written as the run goes on.
 class SimulationReport {

@@ -74,6 +74,24 @@ int find_part(std::span<const Part> parts, std::string_view name) {
     return found[0];
 }
 
+std::vector<int> listed_parts(std::span<const Part> parts, const std::string& list) {
+    if (std::ranges::count(parts, list, &Part::name) > 0)
+        return {find_part(parts, list)};
+    std::vector<int> indices;
+    for (const std::string_view name : split_at(list, ","))
+        for (const int part : find_parts(parts, name))
+            if (std::ranges::count(indices, part) == 0)
+                indices.push_back(part);
+    return indices;
+}
+
+std::vector<std::string> names_of_parts(std::span<const Part> parts) {
+    std::vector<std::string> names;
+    for (const Part& part : parts)
+        names.push_back(part.name);
+    return names;
+}
+
 std::vector<std::string> find_kinds(std::span<const Part> parts, std::string_view pattern) {
     std::set<std::string> found;
     std::vector<std::string_view> known;

@@ -15,6 +15,11 @@ int find_part(std::span<const Part> parts, std::string_view name);
 /// there are none.
 std::vector<int> find_parts(std::span<const Part> parts, std::string_view pattern);
 
+/// The part of that very name, or else all that the names and patterns between its commas mean.
+std::vector<int> listed_parts(std::span<const Part> parts, const std::string& list);
+
+std::vector<std::string> names_of_parts(std::span<const Part> parts);
+
 /// The kinds of subassembly that a name, a path or a pattern means. Throws Error if there are none.
 std::vector<std::string> find_kinds(std::span<const Part> parts, std::string_view pattern);
 

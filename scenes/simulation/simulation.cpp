@@ -172,6 +172,10 @@ std::int64_t Simulation::ticks() const {
     return parts_->live().state.clock.tick;
 }
 
+std::int64_t Simulation::ticks_ahead() const {
+    return parts_->timeline.view().last_tick - ticks();
+}
+
 double Simulation::time() const {
     return parts_->live().state.clock.time;
 }

@@ -58,6 +58,8 @@ public:
     void finish(double duration);
 
     std::int64_t ticks() const;
+    /// How many the timeline holds beyond the present.
+    std::int64_t ticks_ahead() const;
     double time() const;
     /// As edits and the script have left it.
     const SceneSetup& setup() const;

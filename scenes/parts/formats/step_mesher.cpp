@@ -8,7 +8,9 @@
 
 #include <fmt/core.h>
 
+#include <dlfcn.h>
 #include <filesystem>
+#include <link.h>
 #include <sys/auxv.h>
 
 namespace carom::inline parts {
@@ -17,12 +19,26 @@ namespace {
 /// Below the installation's prefix, or below the build folder.
 constexpr std::string_view reader_path = "libexec/carom/carom-step";
 
-std::string find_reader(const PartInput& input) {
+/// The program, the shared library or the Python module that holds this code.
+std::filesystem::path own_file() {
     std::error_code failure;
-    std::filesystem::path program = std::filesystem::canonical("/proc/self/exe", failure);
-    if (failure)
-        program = std::filesystem::canonical(reinterpret_cast<const char*>(getauxval(AT_EXECFN)), failure);
-    for (const std::filesystem::path& root : {program.parent_path(), program.parent_path().parent_path()})
+    Dl_info symbol{};
+    link_map* object = nullptr;
+    if (dladdr1(&reader_path, &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP) != 0 && *object->l_name)
+        return std::filesystem::canonical(object->l_name, failure);
+    const std::filesystem::path program = std::filesystem::canonical("/proc/self/exe", failure);
+    return failure ? std::filesystem::canonical(reinterpret_cast<const char*>(getauxval(AT_EXECFN)), failure) : program;
+}
+
+std::string find_reader(const PartInput& input) {
+    const std::filesystem::path folder = own_file().parent_path();
+    std::vector roots{folder, folder.parent_path()};
+    // Libraries and modules lie at any depth below the prefix's lib.
+    for (std::filesystem::path above = folder; above.has_relative_path() && roots.size() == 2;
+         above = above.parent_path())
+        if (above.filename() == "lib" || above.filename() == "lib64")
+            roots.push_back(above.parent_path());
+    for (const std::filesystem::path& root : roots)
         if (std::string reader = root / reader_path; path_exists(reader))
             return reader;
     input.fail(fmt::format("this copy of Carom cannot read STEP: it lacks {}, which needs Open CASCADE", reader_path));
