@@ -3,6 +3,7 @@ project(carom VERSION 0.1.0 DESCRIPTION "An exact physics sandbox and assembly c
 
 option(CAROM_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
 option(CAROM_STEP "Read STEP files, if Open CASCADE is installed" ON)
+option(CAROM_PYTHON "Build the Python module, if pybind11 is installed" ON)
 option(CAROM_TESTS "Build the tests and benchmarks" ON)
 option(CAROM_ASSERTIONS "Keep Carom's and the standard library's assertions in an optimised build" OFF)
 option(CAROM_UNITY "Compile each subfolder as one unit" ON)
@@ -19,6 +20,10 @@ add_subdirectory(scenes)
 add_subdirectory(shaders)
 add_subdirectory(render)
 add_subdirectory(app)
+# A sanitizer has to be in the program from its start, and the interpreter has none.
+if(CAROM_PYTHON AND NOT CAROM_SANITIZERS)
+    add_subdirectory(python)
+endif()
 
 include(.cmake/library.cmake)
 include(.cmake/layers.cmake)

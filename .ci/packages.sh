@@ -15,8 +15,10 @@ carom_packages=(
     libgl1 libegl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri
     # Video
     ffmpeg
-    # Tests and benchmarks
-    doctest-dev libbullet-dev
+    # Python
+    pybind11-dev python3-dev python3-numpy
+    # Tests, examples and benchmarks
+    doctest-dev libbullet-dev python3-pytest python3-matplotlib
 )
 
 packages_changed=no

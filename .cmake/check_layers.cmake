@@ -6,6 +6,7 @@ set(physics_may_use physics collision)
 set(scenes_may_use scenes physics collision)
 set(render_may_use render collision OpenGL)
 set(app_may_use app scenes render physics collision SDL ImGui)
+set(python_may_use python app scenes render physics collision pybind11)
 
 # Each folder's subfolders, lowest first. One may include only those before it, and those joined by + not each other.
 # A name is a single folder, without those below it, and "." is the files at the top.
@@ -20,10 +21,11 @@ set(app_order ui graphics shell report
     sandbox/control/devices+sandbox/control/tracks+sandbox/files
     sandbox+assembly
     cli window .)
+set(python_order binding)
 # Subjects that know nothing of each other at any level: no file that matches the first may include the second.
 set(kept_apart "^physics/ ^collision/(interference|planning|disassembly|fit)/" "^app/sandbox/ ^app/assembly/" "^app/assembly/ ^app/sandbox/")
 
-foreach(layer collision physics scenes render app)
+foreach(layer collision physics scenes render app python)
     set(level 0)
     foreach(row IN LISTS ${layer}_order)
         math(EXPR level "${level} + 1")
@@ -38,7 +40,7 @@ endforeach()
 # What an include of `header` reaches into; empty for the libraries that any layer may use.
 function(owner_of header result)
     set(owner "")
-    if(header MATCHES "^(collision|physics|scenes|render|app|tests)/")
+    if(header MATCHES "^(collision|physics|scenes|render|app|python|tests)/")
         set(owner ${CMAKE_MATCH_1})
     elseif(header MATCHES "^carom/" AND EXISTS ${ROOT}/physics/include/${header})
         set(owner physics)
@@ -48,6 +50,8 @@ function(owner_of header result)
         set(owner OpenGL)
     elseif(header MATCHES "^SDL")
         set(owner SDL)
+    elseif(header MATCHES "^pybind11/")
+        set(owner pybind11)
     elseif(header MATCHES "imgui")
         set(owner ImGui)
     elseif(header MATCHES "^(bullet/|Bullet|bt[A-Z]|LinearMath/)")
@@ -57,7 +61,7 @@ function(owner_of header result)
 endfunction()
 
 set(faults "")
-foreach(layer collision physics scenes render app)
+foreach(layer collision physics scenes render app python)
     file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/${layer}/*.cpp ${ROOT}/${layer}/*.h)
     foreach(file IN LISTS files)
         cmake_path(GET file PARENT_PATH folder)

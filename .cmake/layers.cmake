@@ -1,7 +1,7 @@
 # The folders share one include path, so the compiler alone would let any of them use any other.
 
 set(patterns "")
-foreach(layer collision physics scenes render app)
+foreach(layer collision physics scenes render app python)
     list(APPEND patterns ${layer}/*.cpp ${layer}/*.h)
 endforeach()
 file(GLOB_RECURSE code CONFIGURE_DEPENDS ${patterns})

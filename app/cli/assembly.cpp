@@ -141,7 +141,7 @@ std::vector<Option> assembly_options(AssemblySettings& settings) {
          &settings.table,
          "Which table CSV output holds",
          "",
-         {"matrix", "sequence", "overlaps", "stuck", "clearances", "items"}},
+         {assembly_tables.begin(), assembly_tables.end()}},
         format_option(settings.output, {"text", "json", "csv", "html"}),
         output_option(settings.output)};
     const std::vector<Option> choices = choice_options(settings.choices);

@@ -8,6 +8,10 @@
 
 namespace carom::inline report {
 
+/// Those that CSV can hold.
+inline constexpr std::array<std::string_view, 6> assembly_tables{"matrix", "sequence",   "overlaps",
+                                                                 "stuck",  "clearances", "items"};
+
 /// What depth images would do for a check.
 enum class ImageUse { none, quicker, needed };
 
