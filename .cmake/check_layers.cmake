@@ -11,9 +11,9 @@ set(python_may_use python app scenes render physics collision pybind11)
 # Each folder's subfolders, lowest first. One may include only those before it, and those joined by + not each other.
 # A name is a single folder, without those below it, and "." is the files at the top.
 set(collision_order include/carom base mesh formula shapes solid/meshing solid solid/contact pipeline interference+fit
-    planning disassembly)
+    planning disassembly kinematics)
 set(physics_order include/carom state motion forces constraints contacts solvers/wide solvers solvers/direct impacts step world)
-set(scenes_order include/carom io parts/formats parts parts/step_reader document format assembly fit live control script simulation library)
+set(scenes_order include/carom io parts/formats parts parts/step_reader document format assembly fit+machine live control script simulation library)
 set(render_order picture view gl draw interference .)
 set(app_order ui graphics shell report
     sandbox/core+assembly/core
@@ -23,7 +23,7 @@ set(app_order ui graphics shell report
     cli window .)
 set(python_order binding)
 # Subjects that know nothing of each other at any level: no file that matches the first may include the second.
-set(kept_apart "^physics/ ^collision/(interference|planning|disassembly|fit)/" "^app/sandbox/ ^app/assembly/" "^app/assembly/ ^app/sandbox/")
+set(kept_apart "^physics/ ^collision/(interference|planning|disassembly|kinematics|fit)/" "^app/sandbox/ ^app/assembly/" "^app/assembly/ ^app/sandbox/")
 
 foreach(layer collision physics scenes render app python)
     set(level 0)

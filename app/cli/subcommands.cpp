@@ -8,6 +8,8 @@ std::vector<Subcommand> all_subcommands() {
 
         assembly_subcommand(),
 
+        machine_subcommand(),
+
         fit_subcommand(),
 
         inspect_subcommand(),

@@ -8,6 +8,7 @@ namespace carom::inline cli {
 
 Subcommand simulate_subcommand();
 Subcommand assembly_subcommand();
+Subcommand machine_subcommand();
 Subcommand fit_subcommand();
 Subcommand inspect_subcommand();
 Subcommand render_subcommand();

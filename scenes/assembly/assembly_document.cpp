@@ -1,5 +1,6 @@
 #include "scenes/assembly/assembly_document.h"
 
+#include "collision/kinematics/mechanism.h"
 #include "scenes/assembly/loose_surfaces.h"
 #include "scenes/assembly/opened_file.h"
 #include "scenes/assembly/presets.h"
@@ -165,7 +166,24 @@ struct ChoiceReader {
         return result;
     }
 
+    Mate joint(const TomlTable& table) const {
+        table.allow({"kind", "parts", "axis", "through"});
+        const std::vector<TomlValue> names = table.at("parts").list(1, 2);
+        Mate result{part(names[0]), names.size() == 2 ? part(names[1]) : -1,
+                    static_cast<MateKind>(table.at("kind").choice(kinematics::mate_names))};
+        if (result.first == result.second)
+            table.fail("parts", "a joint needs two different parts, or one that is joined to the frame");
+        if (const auto axis = table.find("axis"))
+            result.axis = read_direction(*axis);
+        table.read("through", result.through);
+        return result;
+    }
+
     void read(const TomlTable& table, AssemblyOptions& options) const {
+        if (const auto input = table.find("input"))
+            options.input = part(*input);
+        for (const TomlTable& entry : table.tables("joint"))
+            options.joints.push_back(joint(entry));
         if (const auto extract = table.find("extract"))
             options.extract = part(*extract);
         if (const auto flexible = table.find("flexible"))
@@ -261,6 +279,8 @@ TomlFields scene_fields(const AssemblyDocument& document, const std::string& fol
         .add("clearance", options.clearance);
     if (options.extract)
         table.add("extract", document.parts.at(*options.extract).name);
+    if (options.input)
+        table.add("input", document.parts.at(*options.input).name);
     table.add("up", name_of_up(options.up), name_of_up(usual_up_axis(document.origins.at(0).file)));
 
     std::vector<TomlFields> fastenings;
@@ -277,6 +297,14 @@ TomlFields scene_fields(const AssemblyDocument& document, const std::string& fol
             .add("depth", entry.depth)
             .add("note", entry.note, {});
     table.add_sections("fastening", std::move(fastenings)).add_sections("accepted", std::move(accepted));
+    std::vector<TomlFields> joints;
+    for (const Mate& mate : options.joints)
+        joints.emplace_back()
+            .add("kind", kinematics::mate_names.at(static_cast<std::size_t>(mate.kind)))
+            .add("parts", mate.second < 0 ? names({mate.first}) : names({mate.first, mate.second}))
+            .add("axis", mate.axis)
+            .add("through", mate.through);
+    table.add_sections("joint", std::move(joints));
     return TomlFields{}.add("version", file_version).add("title", document.title, {}).add_section("assembly", table);
 }
 
@@ -291,7 +319,7 @@ AssemblyDocument parse_assembly(const std::string& bytes, const std::string& pat
     file.root().allow({"version", "title", "assembly"});
     const TomlTable table = file.root().at("assembly").table();
     table.allow({"parts", "method", "tolerance", "directions", "find_directions", "base", "groups", "leave_out",
-                 "fastening", "units", "flexible", "accepted", "extract", "clearance", "up"});
+                 "fastening", "units", "flexible", "accepted", "extract", "clearance", "up", "input", "joint"});
 
     AssemblyOptions options = read_settings(table);
     OpenedFile opened{bytes};

@@ -1,0 +1,317 @@
+#include "collision/kinematics/bonding.h"
+
+#include "collision/disassembly/subassemblies.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace carom::kinematics {
+namespace {
+
+/// How far from a shaft's axis a key's faces lie, and a head's, in radii.
+constexpr double key_reach = 1.7;
+
+using Relation = Clusters::Relation;
+
+bool is_seated(const Relation& relation, const Vec3& direction) {
+    return std::ranges::any_of(relation.flat,
+                               [&](const FlatFit& fit) { return fit.touching && !square_to(fit.normal, direction); });
+}
+
+bool is_key_of(const RoundFit& fit, const FlatFit& flat) {
+    return square_to(flat.normal, fit.axis.direction) && distance_from(fit.axis, flat.point) < key_reach * fit.radius;
+}
+
+const char* reason_by_fits(const Relation& relation) {
+    std::vector<RoundFit> fits;
+    std::ranges::copy_if(relation.round, std::back_inserter(fits), [](const RoundFit& fit) { return !fit.line_up; });
+    const RoundFit& first = fits.empty() ? relation.round[0] : fits[0];
+    const Vec3 along = first.axis.direction;
+    if (!share_an_axis(fits)) {
+        const auto guides = [&](const RoundFit& fit) {
+            return parallel(fit.axis.direction, along) && fit.gap >= 0 && (fit.roomy || fit.rolling);
+        };
+        return std::ranges::all_of(fits, guides) && !is_seated(relation, along) ? nullptr : "pinned or screwed";
+    }
+    if (!share_an_axis(relation.round) && !relation.flat.empty())
+        return "screw holes line up";
+    if (!fits.empty() && std::ranges::any_of(relation.flat, [&](const FlatFit& f) { return is_key_of(first, f); }))
+        return "keyed";
+    return nullptr;
+}
+
+const char* reason_by_flats(Clusters& clusters, std::pair<int, int> pair, const Relation& relation) {
+    if (const std::optional<Vec3> direction = guided_direction(relation.flat)) {
+        for (const int cluster : {pair.first, pair.second})
+            for (const RoundFit& fit : clusters.fits_of[cluster])
+                if (parallel(fit.axis.direction, *direction) &&
+                    std::ranges::any_of(relation.flat, [&](const FlatFit& flat) { return is_key_of(fit, flat); }))
+                    return "keyed";
+        return nullptr;
+    }
+    for (const FlatFit& one : relation.flat)
+        for (const FlatFit& other : relation.flat)
+            if (const Vec3 free = cross(one.normal, other.normal);
+                length(free) > 0.3 && std::min(one.share, other.share) > 0.012 && is_seated(relation, normalize(free)))
+                return "held on all sides";
+    return nullptr;
+}
+
+/// Pairs whose shapes leave them no way to move.
+bool bond_held(Clusters& clusters, bool pressed_too) {
+    clusters.take_stock();
+    bool changed = false;
+    for (const auto& [pair, relation] : clusters.relations) {
+        const bool fitted = std::ranges::any_of(relation.round, [](const RoundFit& fit) { return !fit.line_up; });
+        const char* reason = relation.round.empty() ? nullptr : reason_by_fits(relation);
+        if (reason == nullptr && !fitted)
+            reason = reason_by_flats(clusters, pair, relation);
+        if (pressed_too &&
+            std::ranges::any_of(relation.round, [](const RoundFit& f) { return f.gap < 0 && !f.rolling; }))
+            reason = "pressed or screwed";
+        if (reason != nullptr)
+            changed |= relation.round.empty() ? clusters.join(relation.flat[0].first, relation.flat[0].second, reason)
+                                              : clusters.join(relation.round[0].inner, relation.round[0].outer, reason);
+    }
+    return changed;
+}
+
+/// A ring whose hole lines up with another part's sits on a pin of that part, which was not drawn.
+void supply_pins(Clusters& clusters) {
+    for (RoundFit& fit : clusters.pairings.round) {
+        const auto is_ring = [&](int part) { return clusters.forms[part].roundness(fit.axis, fit.radius).round; };
+        const auto is_centred = [&](int part) {
+            return distance_from(fit.axis, clusters.forms[part].centre) < 0.1 * fit.radius;
+        };
+        if (fit.line_up && is_centred(fit.inner) && is_ring(fit.inner))
+            std::swap(fit.inner, fit.outer);
+        fit.line_up = fit.line_up && !(is_centred(fit.outer) && is_ring(fit.outer));
+    }
+}
+
+/// Three or more balls in a circle, between two rings, make those a bearing.
+void find_ball_races(Clusters& clusters) {
+    const std::span<const PartForm> forms = clusters.forms;
+    std::vector<bool> balls;
+    for (const PartForm& form : forms)
+        balls.push_back(form.is_ball());
+    std::map<int, std::vector<int>> touched;
+    for (const auto& [a, b] : clusters.pairings.near)
+        if (const int ball = balls[a] ? a : b, other = a + b - ball;
+            balls[a] != balls[b] && forms[other].surface.nearest(forms[ball].centre, 0.56 * forms[ball].extent.x))
+            touched[ball].push_back(other);
+    std::map<std::vector<int>, std::vector<int>> races;
+    for (const auto& [ball, rings] : touched)
+        races[rings].push_back(ball);
+    for (const auto& [rings, row] : races) {
+        const std::vector<Ray> axes = forms[rings[0]].own_axes();
+        if (rings.size() < 2 || row.size() < 3 || axes.empty())
+            continue;
+        const auto [inner, outer] =
+            std::ranges::minmax(rings, {}, [&](int ring) { return forms[ring].radius_about(axes[0]); });
+        clusters.pairings.round.push_back({.inner = inner,
+                                           .outer = outer,
+                                           .axis = axes[0],
+                                           .radius = distance_from(axes[0], forms[row[0]].centre),
+                                           .length = forms[row[0]].extent.x,
+                                           .rolling = true});
+        for (const std::vector<int>* group : {&row, &rings})
+            for (const int part : *group)
+                if (part != inner)
+                    clusters.join(part, outer, "in a bearing");
+    }
+}
+
+bool has_off_axis_holes(const Clusters& clusters, int cluster, const RoundFit& fit) {
+    return std::ranges::any_of(clusters.relations, [&](const auto& entry) {
+        return (entry.first.first == cluster || entry.first.second == cluster) &&
+               !std::ranges::all_of(entry.second.round, [&](const RoundFit& other) { return other.on(fit.axis); });
+    });
+}
+
+/// A ring between a shaft and a bore stays with the tighter of them, and lets the other turn.
+void bond_bearings(Clusters& clusters) {
+    clusters.take_stock();
+    std::vector<RoundFit> seats, races;
+    for (const auto& [cluster, fits] : clusters.fits_of) {
+        if (cluster == clusters.frame() || !share_an_axis(fits) || std::ranges::any_of(fits, &RoundFit::rolling))
+            continue;
+        const RoundFit *bore = nullptr, *seat = nullptr;
+        for (const RoundFit& fit : fits) {
+            const RoundFit*& side = clusters.of(fit.outer) == cluster ? bore : seat;
+            side = side == nullptr || fit.gap < side->gap ? &fit : side;
+        }
+        if (bore == nullptr || seat == nullptr || bore->radius >= seat->radius ||
+            distance(bore->axis.origin, seat->axis.origin) > (bore->length + seat->length) / 2 ||
+            has_off_axis_holes(clusters, cluster, *seat))
+            continue;
+        const double share = seat->radius / clusters.radius_about(cluster, seat->axis);
+        if (share < 0.97 && (share < 0.6 || !clusters.roundness(cluster).round))
+            continue;
+        const bool inside_turns = bore->gap >= std::min(seat->gap, 0.0) && (bore->gap > 0 || seat->gap <= 0);
+        seats.push_back(inside_turns || seat->gap < 0 ? *seat : *bore);
+        races.push_back(inside_turns || seat->gap < 0 ? *bore : *seat);
+    }
+    for (RoundFit& fit : clusters.pairings.round)
+        for (const RoundFit& race : races)
+            fit.rolling |= fit.inner == race.inner && fit.outer == race.outer && !fit.line_up;
+    for (const RoundFit& seat : seats)
+        if (std::ranges::none_of(races,
+                                 [&](const RoundFit& r) { return r.inner == seat.inner && r.outer == seat.outer; }))
+            clusters.join(seat.inner, seat.outer, "a bearing in its seat");
+}
+
+bool is_rolling(Clusters& clusters, int first, int second) {
+    const Relation* relation = clusters.relation(clusters.of(first), clusters.of(second));
+    return relation != nullptr && std::ranges::any_of(relation->round, &RoundFit::rolling);
+}
+
+/// The bulkiest cluster that is no wheel.
+void choose_frame(Clusters& clusters) {
+    clusters.take_stock();
+    std::vector<std::pair<double, int>> bulks;
+    for (const auto& [cluster, parts] : clusters.members) {
+        if (parts.empty())
+            continue;
+        const PartForm& main =
+            clusters.forms[std::ranges::max(parts, {}, [&](int p) { return clusters.forms[p].area; })];
+        double bulk = 1;
+        for (int k = 0; k < 3; ++k) {
+            double low = infinity, high = -infinity;
+            for (const int part : parts) {
+                const auto [from, to] = clusters.forms[part].span_along({main.centre, main.axes[k]});
+                low = std::min(low, from);
+                high = std::max(high, to);
+            }
+            bulk *= high - low;
+        }
+        bulks.emplace_back(-bulk, cluster);
+    }
+    std::ranges::sort(bulks);
+    for (const auto& entry : bulks) {
+        const int cluster = entry.second;
+        const bool alone = std::ranges::none_of(clusters.relations, [&](const auto& other) {
+            return other.first.first == cluster || other.first.second == cluster;
+        });
+        const bool one_axis = clusters.has_one_axis(cluster);
+        const auto is_shaft = [&](const RoundFit& fit) { return clusters.of(fit.inner) == cluster; };
+        const bool wheel = (alone && (bulks.size() <= 3 || !clusters.forms[cluster].own_axes().empty())) ||
+                           ((one_axis || clusters.fits_of[cluster].empty()) && clusters.toothed_axis(cluster)) ||
+                           (one_axis && clusters.roundness(cluster).round &&
+                            (clusters.fits_of[cluster].size() == 1) != is_shaft(clusters.fits_of[cluster][0]));
+        if (!wheel && clusters.join(cluster, -1, "the frame"))
+            return;
+    }
+}
+
+/// A block that stands on the frame, with no screws drawn.
+bool bond_standing(Clusters& clusters) {
+    clusters.take_stock();
+    bool changed = false;
+    const int frame = clusters.frame();
+    for (const auto& [cluster, fits] : clusters.fits_of) {
+        const Relation* relation = clusters.relation(cluster, frame);
+        if (relation == nullptr || !relation->round.empty() || holds_between(relation->flat))
+            continue;
+        for (const FlatFit& flat : relation->flat)
+            if (flat.touching && flat.share > 0.03 && square_to(flat.normal, fits[0].axis.direction))
+                changed |= clusters.join(flat.first, flat.second, "stands on it");
+    }
+    return changed;
+}
+
+/// Whether a cluster is no more than a wheel on the axis, and no lid of the frame.
+bool is_wheel(Clusters& clusters, int cluster) {
+    const Relation* beside = clusters.relation(cluster, clusters.frame());
+    return cluster != clusters.frame() && clusters.has_one_axis(cluster) &&
+           (beside == nullptr || std::ranges::none_of(beside->flat, &FlatFit::touching) ||
+            clusters.toothed_axis(cluster));
+}
+
+/// How a pin, a washer or a plain shaft turns changes nothing, so it goes with its tightest neighbour.
+bool bond_round(Clusters& clusters) {
+    clusters.take_stock();
+    std::vector<RoundFit> chosen;
+    for (const auto& [key, fits] : clusters.fits_of) {
+        const int cluster = key;
+        if (cluster == clusters.frame() || !clusters.has_one_axis(cluster))
+            continue;
+        const auto rank = [&](const RoundFit& fit) {
+            const int other = clusters.across(fit, cluster);
+            return std::tuple{fit.rolling || clusters.is_declared(cluster, other),
+                              std::round(1e3 * fit.gap / fit.radius), !is_wheel(clusters, other), fit.roomy,
+                              other == clusters.frame()};
+        };
+        const RoundFit fit = std::ranges::min(fits, {}, rank);
+        const PartForm::Roundness form = clusters.roundness(cluster);
+        const bool only_one = std::ranges::all_of(fits, [&](const RoundFit& other) {
+            return clusters.across(other, cluster) == clusters.across(fit, cluster);
+        });
+        const bool inside = clusters.of(fit.inner) == cluster;
+        const bool lone_shaft = only_one && inside && fit.gap > 0 && fit.gap < 0.06 * fit.radius && !form.headed;
+        const bool sunk = only_one && inside && fit.gap == 0 && fits.size() == 1 && !fit.roomy &&
+                          fit.radius > 0.97 * clusters.radius_about(cluster, fit.axis) && fit.length < fit.radius;
+        if (!fit.rolling && ((form.round && !lone_shaft) || sunk))
+            chosen.push_back(fit);
+    }
+    bool changed = false;
+    for (const RoundFit& fit : chosen)
+        changed |= clusters.join(fit.inner, fit.outer, "round, and sits on it");
+    return changed;
+}
+
+/// A wheel that has no play on a shaft which turns is taken to be fast on it.
+bool bond_wheels(Clusters& clusters) {
+    clusters.take_stock();
+    for (const RoundFit& fit : clusters.pairings.round) {
+        const int shaft = clusters.of(fit.inner), wheel = clusters.of(fit.outer);
+        if (fit.line_up || fit.rolling || fit.gap > 0 || shaft == wheel || shaft == clusters.frame())
+            continue;
+        const auto carries = [&](const RoundFit& other) {
+            return other.on(fit.axis) && clusters.across(other, shaft) != wheel;
+        };
+        if (std::ranges::any_of(clusters.fits_of[shaft], carries) && is_wheel(clusters, wheel) &&
+            std::ranges::all_of(clusters.fits_of[wheel],
+                                [&](const RoundFit& f) { return clusters.across(f, wheel) == shaft; }) &&
+            clusters.join(fit.inner, fit.outer, "tight on its shaft"))
+            return true;
+    }
+    return false;
+}
+
+} // namespace
+
+void bond_further(Clusters& clusters) {
+    for (bool changed = true; changed;)
+        changed = bond_held(clusters, true) || bond_standing(clusters) || bond_round(clusters) || bond_wheels(clusters);
+}
+
+void bond_parts(Clusters& clusters, std::span<const Part> parts, const AssemblyOptions& options) {
+    if (options.base)
+        clusters.join(*options.base, -1, "the frame");
+    for (const Mate& mate : options.joints)
+        if (mate.kind == MateKind::fixed)
+            clusters.join(mate.first, mate.second, "declared");
+    for (const std::vector<int>& group : with_units_grouped(parts, options).groups)
+        for (const int part : group)
+            clusters.join(part, group[0], "grouped");
+    supply_pins(clusters);
+    find_ball_races(clusters);
+    for (bool changed = true; changed;)
+        changed = bond_held(clusters, false);
+    bond_bearings(clusters);
+    clusters.take_stock();
+    std::vector<Fastening> fastenings = options.fastenings;
+    std::erase_if(fastenings, [&](const Fastening& pair) {
+        return pair.kind == FasteningKind::press && is_rolling(clusters, pair.first, pair.second);
+    });
+    for (const Fastening& pair : fastenings)
+        clusters.join(pair.first, pair.second, pair.kind == FasteningKind::press ? "pressed" : "screwed");
+    for (bool changed = true; changed;)
+        changed = bond_held(clusters, true);
+    if (clusters.members[clusters.frame()].empty())
+        choose_frame(clusters);
+    bond_further(clusters);
+}
+
+} // namespace carom::kinematics

@@ -1,0 +1,127 @@
+#include "collision/kinematics/clusters.h"
+
+#include <algorithm>
+
+namespace carom::kinematics {
+namespace {
+
+/// Of the smaller part's surface. Two teeth that happen to lie flat on each other share less.
+constexpr double least_guide = 0.012;
+
+} // namespace
+
+Clusters::Clusters(std::span<const PartForm> part_forms, std::span<const Mate> declared)
+    : forms(part_forms), pairings(find_pairings(forms)), declared_(declared), sets_(forms.size() + 1) {}
+
+bool Clusters::is_declared(int cluster, int other) {
+    return std::ranges::any_of(declared_, [&](const Mate& mate) {
+        const int first = of(mate.first), second = of(mate.second);
+        return mate.kind != MateKind::fixed &&
+               ((first == cluster && second == other) || (first == other && second == cluster));
+    });
+}
+
+bool Clusters::join(int first, int second, const char* reason) {
+    const int one = of(first), other = of(second);
+    if (one == other || is_declared(one, other))
+        return false;
+    sets_.join(one, other);
+    bonds.push_back({first, second, reason});
+    return true;
+}
+
+void Clusters::take_stock() {
+    members = {{frame(), {}}};
+    relations.clear();
+    fits_of.clear();
+    for (int part = 0; part < std::ssize(forms); ++part)
+        if (forms[part].area > 0)
+            members[of(part)].push_back(part);
+    for (const RoundFit& fit : pairings.round) {
+        const int inner = of(fit.inner), outer = of(fit.outer);
+        if (inner == outer)
+            continue;
+        relations[std::minmax(inner, outer)].round.push_back(fit);
+        if (!fit.line_up) {
+            fits_of[inner].push_back(fit);
+            fits_of[outer].push_back(fit);
+        }
+    }
+    for (FlatFit fit : pairings.flat) {
+        const int first = of(fit.first), second = of(fit.second);
+        if (first > second) {
+            std::swap(fit.first, fit.second);
+            fit.normal = -fit.normal;
+        }
+        if (first != second)
+            relations[std::minmax(first, second)].flat.push_back(fit);
+    }
+}
+
+const Clusters::Relation* Clusters::relation(int cluster, int other) const {
+    const auto found = relations.find(std::minmax(cluster, other));
+    return found == relations.end() ? nullptr : &found->second;
+}
+
+double Clusters::radius_about(int cluster, const Ray& axis) const {
+    double radius = 0;
+    for (const int part : members.at(cluster))
+        radius = std::max(radius, forms[part].radius_about(axis));
+    return radius;
+}
+
+bool Clusters::has_one_axis(int cluster) const {
+    const auto found = fits_of.find(cluster);
+    return found != fits_of.end() && !found->second.empty() && share_an_axis(found->second);
+}
+
+PartForm::Roundness Clusters::roundness(int cluster) {
+    const RoundFit& fit = std::ranges::min(fits_of.at(cluster), {}, &RoundFit::radius);
+    PartForm::Roundness whole{.round = true};
+    for (const int part : members.at(cluster)) {
+        if (const auto known = round_.find(part); known == round_.end() || !fit.on(known->second.first))
+            round_[part] = {fit.axis, forms[part].roundness(fit.axis, fit.radius)};
+        const PartForm::Roundness own = round_[part].second;
+        if (!own.round)
+            return {};
+        whole.headed |= own.headed;
+    }
+    return whole;
+}
+
+std::optional<Ray> Clusters::toothed_axis(int cluster) {
+    for (const int part : members.at(cluster)) {
+        if (!toothed_.contains(part))
+            toothed_[part] = forms[part].toothed_axis();
+        // A housing may have a knurled plug, and is no gear for that.
+        if (const auto& axis = toothed_[part];
+            axis && 4 * forms[part].radius_about(*axis) > radius_about(cluster, *axis))
+            return axis;
+    }
+    return std::nullopt;
+}
+
+std::optional<Vec3> guided_direction(std::span<const FlatFit> flats) {
+    std::optional<Vec3> direction;
+    for (const FlatFit& one : flats)
+        for (const FlatFit& other : flats)
+            if (!direction && std::min(one.share, other.share) > least_guide &&
+                length(cross(one.normal, other.normal)) > 0.3)
+                direction = normalize(cross(one.normal, other.normal));
+    const auto stops = [&](const FlatFit& fit) { return fit.touching && !square_to(fit.normal, *direction); };
+    return direction && std::ranges::none_of(flats, stops) ? direction : std::nullopt;
+}
+
+bool holds_between(std::span<const FlatFit> flats) {
+    for (const FlatFit& one : flats)
+        for (const FlatFit& other : flats)
+            if (std::min(one.share, other.share) > least_guide && dot(one.normal, other.normal) < -0.3)
+                return true;
+    return false;
+}
+
+bool share_an_axis(std::span<const RoundFit> fits) {
+    return std::ranges::all_of(fits, [&](const RoundFit& fit) { return fit.on(fits[0].axis); });
+}
+
+} // namespace carom::kinematics

@@ -1,0 +1,267 @@
+#include "collision/kinematics/drive.h"
+
+#include "collision/kinematics/rephasing.h"
+#include "collision/kinematics/stance.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace carom::kinematics {
+namespace {
+
+/// What moving costs, beside overlapping by as much; and what it costs a link that is pushed to hang back.
+constexpr double drag = 1e-9, push = 1e-6;
+/// In strides: a correction that needs no further look at the triangles, and a depth that is as good as none.
+constexpr double small_move = 0.03, no_depth = 2e-4;
+constexpr double widest_turn = 5 * pi / 180;
+constexpr int most_corrections = 12, most_pushes = 2000;
+
+} // namespace
+
+class Drive::Solver {
+public:
+    struct State {
+        Stance stance;
+        std::vector<Clash> clashes;
+    };
+
+    Solver(std::shared_ptr<const Mechanism> shared, const AssemblyOptions& options)
+        : mechanism(std::move(shared)), linkage(*mechanism), input(linkage.first_freedom(mechanism->input)),
+          meetings_(*mechanism, linkage, options) {
+        std::vector<double> positions(linkage.freedoms().size());
+        rephasings = bring_into_mesh(*mechanism, linkage, meetings_, positions);
+        const std::vector<Pose> poses = linkage.poses(positions);
+        for (Meetings::Pair* pair : meetings_.near_pairs(poses))
+            if (const std::optional<Approach> crossing = meetings_.crossing(*pair, poses, false)) {
+                pair->ignored = true;
+                now.clashes.push_back(
+                    {{pair->first, pair->second}, false, 0, 0, -crossing->gap, crossing->point, true});
+            }
+        now.stance = stance_at(positions);
+        for (int round = 0; round < 3; ++round)
+            now.stance = moved(now.stance, input, 0);
+        note_clashes();
+        start_ = onset_ = now;
+    }
+
+    bool advance(int freedom, double goal) {
+        const double left = goal - now.stance.positions[freedom], scale = linkage.freedoms()[freedom].scale;
+        const std::pair<int, bool> heading{freedom, left > 0};
+        if (std::abs(left) * scale < 1e-9 * now.stance.stride || (jam && heading == heading_))
+            return false;
+        if (std::exchange(heading_, heading) != heading)
+            onset_ = now;
+        jam.reset();
+        const double strain = now.stance.strain();
+        now.stance = moved(now.stance, freedom, left);
+        if (is_jammed(now.stance)) {
+            back_off(freedom, left);
+            return false;
+        }
+        note_clashes();
+        if (now.stance.greatest_depth() < no_depth * now.stance.stride || now.stance.strain() <= strain)
+            onset_ = now;
+        return true;
+    }
+
+    double play(int freedom) {
+        const Freedom& own = linkage.freedoms()[freedom];
+        double total = 0;
+        for (const double way : {1, -1}) {
+            Stance stance = now.stance;
+            for (int count = 0;; ++count) {
+                const double before = stance.positions[freedom];
+                stance = pushed(stance, freedom, way * 0.5 * stance.stride);
+                const double gone = way * (stance.positions[freedom] - now.stance.positions[freedom]);
+                if (count == most_pushes || (own.turns && gone > pi))
+                    return infinity;
+                if (way * (stance.positions[freedom] - before) * own.scale < no_depth * stance.stride) {
+                    total += gone;
+                    break;
+                }
+            }
+        }
+        return total * own.scale < 5 * no_depth * now.stance.stride ? 0 : total;
+    }
+
+    void reset() {
+        now = onset_ = start_;
+        jam.reset();
+    }
+
+    std::shared_ptr<const Mechanism> mechanism;
+    Linkage linkage;
+    int input;
+    std::vector<Rephasing> rephasings;
+    State now;
+    std::optional<Jam> jam;
+
+private:
+    Stance stance_at(std::vector<double> positions) { return {*mechanism, linkage, meetings_, std::move(positions)}; }
+
+    std::vector<double> after(const Stance& from, std::span<const double> move) const {
+        std::vector<double> positions = from.positions;
+        for (std::size_t k = 0; k < move.size(); ++k)
+            positions[k] += move[k] / linkage.freedoms()[k].scale;
+        return positions;
+    }
+
+    /// In units of the longest that is safe.
+    double length_of(const Stance& from, std::span<const double> move) const {
+        double turn = 0;
+        for (std::size_t k = 0; k < move.size(); ++k)
+            if (const Freedom& freedom = linkage.freedoms()[k]; freedom.turns)
+                turn = std::max(turn, std::abs(move[k]) / freedom.scale);
+        return std::max(turn / widest_turn,
+                        linkage.greatest_move(from.poses, linkage.poses(after(from, move))) / from.stride);
+    }
+
+    /// Makes a move that was worked out at `from`, and corrects it for what the triangles are like on arrival.
+    Stance corrected(const Stance& from, std::vector<double> move, std::span<const Wish> wishes) {
+        Stance stance = from;
+        for (int count = 0;; ++count) {
+            const double length = length_of(stance, move);
+            for (std::size_t k = 0; k < move.size(); ++k)
+                move[k] /= std::isinf(wishes[k].weight) ? 1 : std::max(length, 1.0);
+            if (count > 0 && (length < small_move || count == most_corrections))
+                break;
+            stance = stance_at(after(stance, move));
+            // Gaps that stay broken curve the cost by about this much, which matters at a dead centre.
+            double damping = 0;
+            for (std::size_t row = 0; row < stance.places.size(); ++row)
+                damping = std::max(damping, stance.depth(row) / stance.stride -
+                                                (row < stance.rows.equalities ? 1e-3 : 2 * small_move));
+            std::vector<Wish> rest(wishes.begin(), wishes.end());
+            for (std::size_t k = 0; k < rest.size(); ++k) {
+                const double gone = (stance.positions[k] - from.positions[k]) * linkage.freedoms()[k].scale;
+                const double weight = rest[k].weight + 0.01 * damping;
+                rest[k] = {std::isinf(weight) ? 0 : (rest[k].value - gone) * rest[k].weight / weight, weight};
+            }
+            move = least_motion(stance.rows, rest);
+        }
+        stance.positions = after(stance, move);
+        stance.poses = linkage.poses(stance.positions);
+        for (std::size_t row = 0; row < stance.places.size(); ++row)
+            stance.rows.gaps[row] = stance.rows.after(row, move);
+        return stance;
+    }
+
+    /// By as much of `amount` as is safe.
+    Stance moved(const Stance& from, int freedom, double amount) {
+        std::vector<Wish> wishes(from.positions.size(), {0, drag});
+        Wish& driven = wishes[freedom];
+        driven = {std::clamp(amount * linkage.freedoms()[freedom].scale, -from.stride, from.stride), infinity};
+        std::vector<double> move = least_motion(from.rows, wishes);
+        for (double length = 0; std::abs(driven.value) > 1e-3 * from.stride && (length = length_of(from, move)) > 1;) {
+            driven.value *= std::max(0.95 / length, 0.1);
+            move = least_motion(from.rows, wishes);
+        }
+        return corrected(from, std::move(move), wishes);
+    }
+
+    Stance pushed(const Stance& from, int freedom, double length) {
+        std::vector<Wish> wishes(from.positions.size(), {0, drag});
+        wishes[freedom] = {length, push};
+        wishes[input] = {0, infinity};
+        return corrected(from, least_motion(from.rows, wishes), wishes);
+    }
+
+    static bool is_jammed(const Stance& stance) {
+        for (std::size_t row = 0; row < stance.places.size(); ++row)
+            if (stance.depth(row) > stance.places[row].fatal)
+                return true;
+        return false;
+    }
+
+    /// Teeth that were driving all along are loaded too. The culprit is the pair that was not touching before.
+    std::size_t culprit(const Stance& jammed, const Stance& before) const {
+        const auto rank = [&](std::size_t row) {
+            bool fresh = jammed.depth(row) > 0.01 * jammed.greatest_depth();
+            for (std::size_t old = 0; old < before.places.size(); ++old)
+                fresh &= before.places[old].parts != jammed.places[row].parts ||
+                         before.depth(old) < -no_depth * before.stride;
+            return std::pair{fresh, jammed.depth(row)};
+        };
+        std::size_t best = 0;
+        for (std::size_t row = 1; row < jammed.places.size(); ++row)
+            best = jammed.depth(row) > 0 && rank(row) > rank(best) ? row : best;
+        return best;
+    }
+
+    /// Goes back to the last step before the strain began to grow, and creeps up to the first touch.
+    void back_off(int freedom, double way) {
+        const std::size_t row = culprit(now.stance, onset_.stance);
+        jam = {now.stance.places[row].parts, row < now.stance.rows.equalities, 0, now.stance.places[row].point};
+        now = onset_;
+        const double limit = now.stance.greatest_depth() + no_depth * now.stance.stride;
+        double step = std::copysign(now.stance.stride / linkage.freedoms()[freedom].scale, way);
+        for (int halvings = 0; halvings < 12; ++halvings) {
+            step /= 2;
+            if (Stance next = moved(now.stance, freedom, step); next.greatest_depth() <= limit)
+                now.stance = std::move(next);
+        }
+        jam->at = now.stance.positions[input];
+        onset_ = now;
+    }
+
+    void note_clashes() {
+        const Stance& stance = now.stance;
+        for (std::size_t row = 0; row < stance.places.size(); ++row) {
+            const Stance::Place& place = stance.places[row];
+            const double depth = stance.depth(row), at = stance.positions[input];
+            if (depth <= place.allowed + no_depth * stance.stride)
+                continue;
+            const auto known = std::ranges::find(now.clashes, place.parts, &Clash::parts);
+            if (known == now.clashes.end())
+                now.clashes.push_back({place.parts, row < stance.rows.equalities, at, at, depth, place.point});
+            else if (depth > known->depth)
+                *known = {known->parts, known->in_joint, known->from, at, depth, place.point};
+        }
+    }
+
+    Meetings meetings_;
+    State start_, onset_; ///< The second is the last at which nothing was being forced harder than before.
+    std::pair<int, bool> heading_{-1, false};
+};
+
+Drive::Drive(std::shared_ptr<const Mechanism> mechanism, const AssemblyOptions& options)
+    : solver_(std::make_unique<Solver>(std::move(mechanism), options)) {}
+Drive::Drive(Drive&&) noexcept = default;
+Drive& Drive::operator=(Drive&&) noexcept = default;
+Drive::~Drive() = default;
+
+const Mechanism& Drive::mechanism() const {
+    return *solver_->mechanism;
+}
+const Linkage& Drive::linkage() const {
+    return solver_->linkage;
+}
+int Drive::input() const {
+    return solver_->input;
+}
+const std::vector<double>& Drive::positions() const {
+    return solver_->now.stance.positions;
+}
+const std::vector<Pose>& Drive::poses() const {
+    return solver_->now.stance.poses;
+}
+const std::vector<Clash>& Drive::clashes() const {
+    return solver_->now.clashes;
+}
+const std::vector<Rephasing>& Drive::rephasings() const {
+    return solver_->rephasings;
+}
+const std::optional<Jam>& Drive::jam() const {
+    return solver_->jam;
+}
+bool Drive::advance(int freedom, double goal) {
+    return solver_->advance(freedom, goal);
+}
+double Drive::play(int freedom) {
+    return solver_->play(freedom);
+}
+void Drive::reset() {
+    solver_->reset();
+}
+
+} // namespace carom::kinematics

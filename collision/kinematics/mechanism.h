@@ -1,0 +1,56 @@
+#pragma once
+
+#include "collision/interference/options.h"
+#include "collision/mesh/part.h"
+
+#include <carom/progress.h>
+
+#include <array>
+#include <memory>
+#include <span>
+
+namespace carom::kinematics {
+
+struct PartForm;
+
+/// Parts that move as one.
+struct Link {
+    std::vector<int> parts;
+    int namesake = -1; ///< The part that it goes by; negative if it has none.
+};
+
+/// Why two parts move as one.
+struct Bond {
+    int first = 0;
+    int second = -1; ///< Negative for the frame.
+    const char* reason = "";
+};
+
+struct LinkJoint {
+    MateKind kind = MateKind::hinge; ///< Or a slider, or cylindrical.
+    int link = 0;
+    int carrier = 0; ///< The link that it moves on, which is no farther from the frame.
+    Ray axis;
+    std::array<int, 2> parts{}; ///< Where it was found, on the link and on the carrier. Negative for the frame.
+    const char* reason = "";
+};
+
+/// An assembly as links and joints, in the place where it was modelled.
+struct Mechanism {
+    std::vector<Link> links;  ///< The first is the frame, which may have no parts.
+    std::vector<int> link_of; ///< For each part; negative if it is left out.
+    std::vector<Bond> bonds;
+    /// Joint k carries link k + 1, on an earlier link. Any after those close loops.
+    std::vector<LinkJoint> joints;
+    int input = -1; ///< A joint; negative if there are none.
+    std::shared_ptr<const std::vector<PartForm>> forms;
+};
+
+/// Finds what is fastened, what turns and what slides. Throws Error for declared joints that cannot hold, or an input
+/// that cannot move.
+Mechanism find_mechanism(std::span<const Part> parts, const AssemblyOptions& options, Progress& progress);
+
+/// The names that files and the command line use, in the order of MateKind.
+inline constexpr std::array<std::string_view, 5> mate_names{"fixed", "hinge", "slider", "cylindrical", "contact"};
+
+} // namespace carom::kinematics

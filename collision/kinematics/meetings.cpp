@@ -1,0 +1,154 @@
+#include "collision/kinematics/meetings.h"
+
+#include "collision/base/disjoint_sets.h"
+
+#include <algorithm>
+
+namespace carom::kinematics {
+namespace {
+
+constexpr double stride_share = 0.25; ///< Of a part's thin features.
+constexpr double window_strides = 1.4;
+
+/// Whether a facet stands for a piece of a surface that turning about the axis leaves as it is.
+bool is_of_revolution(const Triangle& t, const Vec3& normal, const Ray& axis, double error) {
+    const Vec3 round = cross(axis.direction, (t[0] + t[1] + t[2]) / 3.0 - axis.origin);
+    if (std::abs(dot(normal, round)) <= 0.02 * length(round))
+        return true;
+    for (std::size_t k = 0; k < 3; ++k) {
+        const Vec3 &from = t[k], &to = t[(k + 1) % 3];
+        const double radius = distance_from(axis, from), chord = distance(from, to);
+        if (std::abs(dot(to - from, axis.direction)) < error && std::abs(distance_from(axis, to) - radius) < error &&
+            chord < 0.8 * radius && chord > 100 * error)
+            return true;
+    }
+    return false;
+}
+
+std::optional<Vec3> plane_of(std::span<const LinkJoint> joints) {
+    const auto hinge = std::ranges::find(joints, MateKind::hinge, &LinkJoint::kind);
+    if (hinge == joints.end())
+        return std::nullopt;
+    const Vec3 normal = hinge->axis.direction;
+    const auto keeps_to_it = [&](const LinkJoint& joint) {
+        return joint.kind == MateKind::hinge
+                   ? parallel(joint.axis.direction, normal)
+                   : joint.kind == MateKind::slider && std::abs(dot(joint.axis.direction, normal)) < 1e-3;
+    };
+    return std::ranges::all_of(joints, keeps_to_it) ? std::optional{normal} : std::nullopt;
+}
+
+} // namespace
+
+Meetings::Meetings(const Mechanism& mechanism, const Linkage& linkage, const AssemblyOptions& options)
+    : mechanism_(mechanism), linkage_(linkage), options_(options), plane_(plane_of(mechanism.joints)) {
+    for (auto link = static_cast<int>(mechanism.links.size()) - 1; link >= 0; --link)
+        for (const int part : mechanism.links[link].parts) {
+            const PartForm& form = (*mechanism.forms)[part];
+            if (link > 0)
+                stride_ = std::min(stride_, stride_share * form.thickness);
+            if (std::ranges::count(options.flexible, part) > 0)
+                continue;
+            parts_.push_back(part);
+            Aabb& box = boxes_.emplace_back();
+            for (const Vec3& vertex : form.surface.mesh().vertices)
+                box.include(conjugate(linkage.upright(link)) * vertex);
+        }
+}
+
+int Meetings::common_joint(int link, int other) const {
+    const std::vector<LinkJoint>& joints = mechanism_.joints;
+    for (int k = 0; k < std::ssize(joints); ++k) {
+        const LinkJoint& joint = joints[k];
+        if (joint.link != link && joint.carrier != link)
+            continue;
+        if (joint.link + joint.carrier - link == other)
+            return k;
+        const double tolerance = 1e-4 * linkage_.freedoms()[linkage_.first_freedom(k)].scale;
+        DisjointSets turning(mechanism_.links.size());
+        for (const LinkJoint& next : joints)
+            if (joint.kind == MateKind::hinge && next.kind == MateKind::hinge &&
+                coaxial(joint.axis, next.axis, tolerance))
+                turning.join(next.link, next.carrier);
+        if (turning.find(link) == turning.find(other))
+            return k;
+    }
+    return -1;
+}
+
+// A joint does the work of the faces that it was found from, whose facets would otherwise rub.
+const Flanks* Meetings::flanks_of(int part, int joint) {
+    const PartForm& form = (*mechanism_.forms)[part];
+    const double error = 20 * form.error.rounding + 2e-5 * form.size();
+    const auto keep = [&](const Triangle& t, const Vec3& normal) {
+        if (plane_ && std::abs(dot(normal, *plane_)) > 0.9995)
+            return false;
+        if (joint < 0)
+            return true;
+        const LinkJoint& common = mechanism_.joints[joint];
+        const bool along = square_to(normal, common.axis.direction);
+        return common.kind == MateKind::hinge ? !is_of_revolution(t, normal, common.axis, error) : !along;
+    };
+    const Quat turn = conjugate(linkage_.upright(mechanism_.link_of[part]));
+    return &flanks_.try_emplace({part, joint}, form, turn, keep).first->second;
+}
+
+Meetings::Pair Meetings::make_pair(int first, int second) {
+    const std::vector<PartForm>& forms = *mechanism_.forms;
+    const int joint = common_joint(mechanism_.link_of[first], mechanism_.link_of[second]);
+    Pair pair{first, second, stride_share * std::min(forms[first].thickness, forms[second].thickness),
+              options_.tolerance.value_or(0)};
+    for (const Acceptance& accepted : options_.accepted)
+        if (accepted.joins(first, second))
+            pair.allowed = std::max(pair.allowed, accepted.depth);
+    pair.flanks = {flanks_of(first, joint), flanks_of(second, joint)};
+    return pair;
+}
+
+Pose Meetings::pose_of(int part, std::span<const Pose> poses) const {
+    const int link = mechanism_.link_of[part];
+    return combined(poses[link], {.orientation = linkage_.upright(link)});
+}
+
+std::vector<Meetings::Pair*> Meetings::near_pairs(std::span<const Pose> poses) {
+    const Pose view{.orientation = linkage_.upright(0)};
+    std::vector<Aabb> boxes;
+    for (std::size_t k = 0; k < parts_.size(); ++k)
+        boxes.push_back(transformed(boxes_[k], view.to_local(pose_of(parts_[k], poses))).grown(stride_));
+    std::vector<Pair*> near;
+    for (std::size_t i = 0; i < parts_.size() && mechanism_.link_of[parts_[i]] > 0; ++i)
+        for (std::size_t j = i + 1; j < parts_.size(); ++j) {
+            if (mechanism_.link_of[parts_[i]] == mechanism_.link_of[parts_[j]] || !boxes[i].overlaps(boxes[j]))
+                continue;
+            const std::pair<int, int> key = std::minmax(parts_[i], parts_[j]);
+            auto found = pairs_.find(key);
+            if (found == pairs_.end())
+                found = pairs_.emplace(key, make_pair(key.first, key.second)).first;
+            if (!found->second.ignored)
+                near.push_back(&found->second);
+        }
+    return near;
+}
+
+std::vector<Approach> Meetings::approaches(const Pair& pair, std::span<const Pose> poses) const {
+    const Pose own = pose_of(pair.first, poses);
+    std::vector<Approach> found;
+    pair.flanks[0]->find_approaches(*pair.flanks[1], own.to_local(pose_of(pair.second, poses)),
+                                    window_strides * std::min(pair.stride, stride_) + pair.allowed, found);
+    for (Approach& approach : found) {
+        approach.point = own.to_world(approach.point);
+        approach.normal = own.orientation * approach.normal;
+    }
+    return found;
+}
+
+std::optional<Approach> Meetings::crossing(const Pair& pair, std::span<const Pose> poses, bool any) const {
+    const Pose own = pose_of(pair.first, poses);
+    std::optional<Approach> found = pair.flanks[0]->find_crossing(
+        *pair.flanks[1], own.to_local(pose_of(pair.second, poses)), 0.4 * pair.stride + pair.allowed, any);
+    if (found)
+        found->point = own.to_world(found->point);
+    return found;
+}
+
+} // namespace carom::kinematics

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "collision/kinematics/least_motion.h"
+#include "collision/kinematics/meetings.h"
+
+namespace carom::kinematics {
+
+/// A mechanism at one set of positions, with the gaps that the next move must keep. Moves are in lengths: each
+/// freedom's position times its scale.
+struct Stance {
+    /// What a row is about.
+    struct Place {
+        std::array<int, 2> parts{};
+        Vec3 point{0};
+        double allowed = 0; ///< The depth that is no fault.
+        double fatal = 0;   ///< The depth at which it cannot be forced further.
+    };
+
+    std::vector<double> positions;
+    std::vector<Pose> poses;
+    GapRows rows; ///< The equalities close the loops.
+    std::vector<Place> places;
+    double stride = 0; ///< The longest safe move from here.
+
+    Stance() = default;
+    Stance(const Mechanism& mechanism, const Linkage& linkage, Meetings& meetings, std::vector<double> at);
+
+    double depth(std::size_t row) const { return row < rows.equalities ? std::abs(rows.gaps[row]) : -rows.gaps[row]; }
+    double greatest_depth() const;
+    /// The sum of the depths' squares.
+    double strain() const;
+};
+
+} // namespace carom::kinematics
