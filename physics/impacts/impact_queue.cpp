@@ -167,11 +167,11 @@ void ImpactQueue::look_around(Index body) {
 }
 
 void ImpactQueue::charge(const IndexPair& pair, double cost) {
-    const auto amount = static_cast<float>(cost + std::exchange(spent_, 0));
+    const double amount = cost + std::exchange(spent_, 0);
     const int tests = std::exchange(solid_tests_, 0);
     const bool first = context_->roles[pair.a] != Role::obstacle, second = context_->roles[pair.b] != Role::obstacle;
     budget_.charge(first ? pair.a : pair.b, second ? pair.b : pair.a,
-                   elastic_ ? EventBudget::Cost{0, amount} : EventBudget::Cost{.lossy = amount, .solid_tests = tests});
+                   elastic_ ? ImpactWork{0, amount} : ImpactWork{.lossy = amount, .solid_tests = tests});
 }
 
 void ImpactQueue::begin(StepContext& context, std::vector<Island>& solved) {

@@ -18,11 +18,11 @@ void ImpactQueue::solve(Island& island, double from, double until) {
     solve_island(*context_, island, from, until);
     context_->statistics.retries += island.retries;
     context_->statistics.unresolved += island.unresolved ? 1 : 0;
-    const auto cost = static_cast<float>(solve_cost + island.effort / (effort_per_cost * island.leniency));
+    const double cost = solve_cost + island.effort / (effort_per_cost * island.leniency);
     const Index body = island.bodies[0];
     budget_.charge(body, body,
-                   elastic_ ? EventBudget::Cost{.elastic = cost}
-                            : EventBudget::Cost{.solving = cost, .solid_tests = island.solid_tests});
+                   elastic_ ? ImpactWork{.elastic = cost}
+                            : ImpactWork{.solving = cost, .solid_tests = island.solid_tests});
 }
 
 /// A trajectory only approximates the way from where a solve began to where it ended. So that an impact finds the
@@ -184,7 +184,7 @@ void ImpactQueue::regroup() {
         Island island{{first}};
         const bool whole = gather(island),
                    alone = whole && island.pairs.empty() && island.joints.empty() && !context.forcing.varies(first);
-        const bool direct = whole && !alone && choose_method(context, island) == Method::direct;
+        const bool direct = !alone && choose_method(context, island, !whole) == Method::direct;
         for (const Index body : island.bodies) {
             context.bring_to(body, now_);
             ++versions_[body];

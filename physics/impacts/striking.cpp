@@ -208,12 +208,8 @@ void ImpactQueue::strike(const IndexPair& pair) {
         cost *= on_bulk ? std::max(1.0, count.wear * count.wear) : 1;
     }
     double weight = touching_.size() == 1 && (traits_a.round() || traits_b.round()) ? 1 : cornered_cost;
-    if (!lossless && !jointed && traits_a.dynamic() && traits_b.dynamic() && !traits_a.round() && !traits_b.round() &&
-        both_convex(traits_a, traits_b)) {
-        state.status[a].jostled |= 1U;
-        state.status[b].jostled |= 1U;
+    if (!lossless && note_jostling(state, pair))
         weight = jostling_cost;
-    }
 
     const double restitution = lands ? 0 : material.restitution;
     Blow blow;

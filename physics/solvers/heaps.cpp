@@ -41,9 +41,6 @@ constexpr float least_gain = 0.8F;
 constexpr int calm_steps = 4;
 constexpr float roomy = 1.0F / 6;
 
-/// The share of their size that the bodies of a lively heap cover in an interval, on average.
-constexpr float lively_travel = 0.05F;
-
 /// Passes that find the forces in a structure that has just been created, for each square root of its bodies.
 constexpr double weighing_passes = 6, most_weighing_passes = 300;
 constexpr std::uint32_t least_weighed = 32;
@@ -231,9 +228,8 @@ void HeapSolver::remember(StepContext& context, const Islands& islands) {
         demands.push_back({.for_size = heap.next_intervals,
                            .refinement = static_cast<std::uint8_t>(refinement),
                            .calm = static_cast<std::uint8_t>(calm)});
-        // A heap that has begun to land does so as a whole, and for as long as it is lively.
-        const bool lively = heap.summed_travel > lively_travel * heap.size * static_cast<float>(heap.bodies);
-        demands.back().landing = heap.landing > 0 && lively ? landing_steps : heap.landing;
+        demands.back().landing =
+            landing_after(heap.landing, heap.summed_travel / (heap.size * static_cast<float>(heap.bodies)));
         any = any || progress.refinement > 0 || heap.intervals > 1 || heap.landing > 0;
         context.statistics.unresolved += progress.error > 1 ? 1 : 0;
     }

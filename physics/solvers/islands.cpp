@@ -34,7 +34,6 @@ void Heap::add(const Heap& other) {
 void Islands::Tally::add(const Tally& other) {
     structure.add(other.structure);
     heap.add(other.heap);
-    caught = caught || other.caught;
 }
 
 void Islands::resize(const StepContext& context) {
@@ -54,7 +53,7 @@ void Islands::join(const StepContext& context, const Constraint& constraint) {
     first.structure.contacts += constraint.joint ? 0 : constraint.count;
     first.constrained = second.constrained = true;
     if (constraint.caught)
-        first.caught = second.caught = true;
+        first.structure.meets_bulk = second.structure.meets_bulk = true;
     if (free_a && free_b && constraint.lasting) {
         first.structure.edges += constraint.count;
         merge(a, b);
@@ -73,12 +72,11 @@ void Islands::join_within(const StepContext& context, std::size_t chunk) {
         // One whose forces vary is an island even by itself.
         // A body whose proxy does not reach to the end of the step must not be left to fly.
         const bool caught = context.later_round || body.intervals > 1;
-        tallies_[i] = {Structure::of(body.inverse_mass, body.bulk),
+        tallies_[i] = {Structure::of(body.inverse_mass, body.bulk, caught),
                        {1, demand.fresh ? 1U : 0U, demand.for_size, demand.for_speed, body.intervals, 1,
                         demand.refinement, demand.calm, demand.size, body.travel, body.travel, demand.for_forces,
                         demand.landing},
-                       caught || (context.forcing.varies(i) && context.roles[i] != Role::asleep),
-                       caught};
+                       caught || (context.forcing.varies(i) && context.roles[i] != Role::asleep)};
     }
     crossing_[chunk].clear();
     passing_[chunk].clear();
@@ -196,9 +194,9 @@ void Islands::decide(StepContext& context) {
     listed_.clear();
     for (const Index top : roots_) {
         Tally& island = tallies_[top];
-        island.large = surely_wide(island.structure, is_due(state));
-        // One that is with the wide solver anyway needs a list only if that could decide its next step.
-        if (!island.large && (!island.caught || island.structure.edges > island.structure.bodies)) {
+        if (const auto method = evident_method(state, island.structure)) {
+            island.method = *method;
+        } else {
             island.place = static_cast<std::uint32_t>(listed_.size());
             listed_.emplace_back();
         }
@@ -208,7 +206,7 @@ void Islands::decide(StepContext& context) {
     list_candidates(context);
     for (const Index top : roots_)
         if (Tally& island = tallies_[top]; island.place != no_index)
-            island.large = choose_method(context, listed_[island.place]) == Method::wide;
+            island.method = choose_method(context, listed_[island.place], island.structure.meets_bulk);
 
     // An idle contact within an island costs the solver less than it would the impacts.
     for (const ChunkWork& work : context.work)
@@ -216,7 +214,7 @@ void Islands::decide(StepContext& context) {
             if (const Index top = root(a); !context.later_round && top == root(b) && tallies_[top].place != no_index)
                 listed_[tallies_[top].place].pairs.push_back({{a, b}, *pair_material(state, a, b)});
     for (const Index top : roots_)
-        if (const Tally& island = tallies_[top]; !island.large && !island.caught)
+        if (const Tally& island = tallies_[top]; island.method == Method::direct)
             direct.push_back(std::move(listed_[island.place]));
 }
 
@@ -226,7 +224,7 @@ void Islands::form_heaps(const StepContext& context) {
     std::vector<Index> tops;
     for (const Index top : roots_) {
         Tally& island = tallies_[top];
-        island.place = island.large || island.caught ? static_cast<std::uint32_t>(tops.size()) : no_index;
+        island.place = island.method != Method::direct ? static_cast<std::uint32_t>(tops.size()) : no_index;
         if (island.place != no_index)
             tops.push_back(top);
     }
@@ -284,7 +282,7 @@ void Islands::assign(StepContext& context) {
                 const Tally& island = tallies_[parent_[i]];
                 heap_of[i] = island.place;
                 context.roles[i] = island.place == no_index ? Role::grouped : Role::bulk;
-                context.lasting_bulk[i] = island.large ? 1 : 0;
+                context.lasting_bulk[i] = island.method == Method::wide ? 1 : 0;
                 context.state.status[i].supported = true;
             }
     });

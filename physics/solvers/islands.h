@@ -52,7 +52,8 @@ private:
     struct Tally {
         Structure structure;
         Heap heap;
-        bool constrained = false, caught = false, large = false;
+        bool constrained = false;
+        Method method = Method::direct;
         std::uint32_t place = no_index; ///< In `listed_`, and later in `heaps`.
 
         void add(const Tally& other);

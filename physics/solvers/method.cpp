@@ -13,6 +13,21 @@ constexpr double cost_per_body = 30, spare_cost = 15000;
 /// The same for each unit of weight over a plain pair's. The direct solver tests shapes some ten times as often.
 constexpr double cost_per_weight = 40;
 
+/// An island of the bulk is looked at again once in so many steps.
+constexpr std::uint64_t review_steps = 32;
+/// Steps for which a body stays with the wide solver, once its impacts or its friction have been too much for the
+/// direct one.
+constexpr std::uint8_t crowded_steps = 30;
+/// Steps for which a heap still counts as landing once its bodies cover less than `lively_travel` of their size.
+constexpr std::uint8_t landing_steps = 15;
+constexpr float lively_travel = 0.05F;
+
+/// What any neighbourhood may spend on impacts in a step, and what it gets besides for each body.
+constexpr ImpactWork base_allowance{10000, 4e5, 2500, 40}, allowance_per_body{1, 3000};
+/// A few bodies had better run slowly for a moment than come out wrong. Their allowances are so many times as large:
+/// `lenient_bodies` over the square of their number. A tower or a chain of any length gets the most for its impacts.
+constexpr double most_leniency = 30, lenient_bodies = 100 * 100;
+
 /// A tree, with one loop at most, or next to nothing.
 bool surely_direct(const Structure& island) {
     return island.bodies <= few_bodies || island.edges <= island.bodies;
@@ -24,19 +39,6 @@ bool slender(const Structure& island) {
 
 double allowed_cost(const Structure& island) {
     return cost_per_body * island.bodies + spare_cost - (slender(island) ? 0 : cost_per_weight * island.weight);
-}
-
-} // namespace
-
-void Structure::add(const Structure& other) {
-    bodies += other.bodies;
-    edges += other.edges;
-    contacts += other.contacts;
-    weight += other.weight;
-    were_bulk += other.were_bulk;
-    least = std::min(least, other.least);
-    most = std::max(most, other.most);
-    jointed = jointed || other.jointed;
 }
 
 bool surely_wide(const Structure& island, bool due) {
@@ -53,16 +55,68 @@ bool surely_wide(const Structure& island, bool due) {
     return column * column * island.bodies > allowed_cost(island);
 }
 
-Method choose_method(const Structure& island, bool due, std::span<const IndexPair> edges) {
-    const bool direct = !surely_wide(island, due) &&
-                        (surely_direct(island) || Elimination().plan(island.bodies, edges, allowed_cost(island)));
-    return direct ? Method::direct : Method::wide;
+bool is_due(const WorldState& state) {
+    return state.steps % review_steps == 0;
 }
 
-Method choose_method(StepContext& context, const Island& island) {
+/// `edges` join the island's bodies, numbered from zero.
+bool factorises(const Structure& island, bool due, std::span<const IndexPair> edges) {
+    return !surely_wide(island, due) &&
+           (surely_direct(island) || Elimination().plan(island.bodies, edges, allowed_cost(island)));
+}
+
+double leniency_for(double bodies) {
+    return std::clamp(lenient_bodies / (bodies * bodies), 1.0, most_leniency);
+}
+
+/// Whether these have many solids, and are neither a machine nor a chain of them. In a chain, most of those that touch
+/// are hooked into each other: they press towards each other's centres.
+bool is_solid_heap(const WorldState& state, std::span<const Index> bodies) {
+    std::uint32_t solids = 0, touching = 0, hooked = 0;
+    for (const Index body : bodies)
+        if (is_freeform(state.traits[body])) {
+            if (is_jointed(state.traits[body]))
+                return false;
+            ++solids;
+        }
+    if (solids <= few_bodies)
+        return false;
+    const auto among = [&](std::uint64_t slot) {
+        return std::ranges::binary_search(bodies, state.records[slot].index);
+    };
+    for (const auto& [key, kept] : state.memory.pairs)
+        if (!kept.contacts.empty() && among(key >> 32U) && among(key & ~Index{0})) {
+            ++touching;
+            hooked += dot(kept.contacts[0].normal, kept.second.position - kept.first.position) < 0 ? 1 : 0;
+        }
+    return 2 * hooked <= touching || 4 * touching > 5 * solids;
+}
+
+} // namespace
+
+void Structure::add(const Structure& other) {
+    bodies += other.bodies;
+    edges += other.edges;
+    contacts += other.contacts;
+    weight += other.weight;
+    were_bulk += other.were_bulk;
+    least = std::min(least, other.least);
+    most = std::max(most, other.most);
+    jointed = jointed || other.jointed;
+    meets_bulk = meets_bulk || other.meets_bulk;
+}
+
+std::optional<Method> evident_method(const WorldState& state, const Structure& island) {
+    if (surely_wide(island, is_due(state)))
+        return Method::wide;
+    return island.meets_bulk && island.edges <= island.bodies ? std::optional{Method::guest} : std::nullopt;
+}
+
+Method choose_method(StepContext& context, const Island& island, bool meets_bulk) {
     const WorldState& state = context.state;
+    const Method if_sparse = meets_bulk ? Method::guest : Method::direct;
     if (island.bodies.size() <= few_bodies)
-        return Method::direct;
+        return if_sparse;
     Structure structure{.contacts = static_cast<std::uint32_t>(island.pairs.size()), .jointed = !island.joints.empty()};
     for (const Index body : island.bodies) {
         context.places[body] = structure.bodies;
@@ -81,7 +135,41 @@ Method choose_method(StepContext& context, const Island& island) {
         if (const JointDef& joint = state.joints[slot].definition; is_rigid(joint.kind))
             join(state.index_of(joint.a), state.index_of(joint.b));
     structure.edges = static_cast<std::uint32_t>(edges.size());
-    return choose_method(structure, is_due(state), edges);
+    return factorises(structure, is_due(state), edges) ? if_sparse : Method::wide;
+}
+
+ImpactWork& ImpactWork::operator+=(const ImpactWork& other) {
+    return *this = {lossy + other.lossy, elastic + other.elastic, solving + other.solving,
+                    solid_tests + other.solid_tests};
+}
+
+bool ImpactWork::exceeds(const ImpactWork& allowance) const {
+    return lossy > allowance.lossy || elastic > allowance.elastic || solving > allowance.solving ||
+           solid_tests > allowance.solid_tests;
+}
+
+ImpactWork least_allowance(std::uint32_t bodies) {
+    ImpactWork allowance = base_allowance;
+    return allowance += {allowance_per_body.lossy * bodies, allowance_per_body.elastic * bodies};
+}
+
+ImpactWork allowance_for(const WorldState& state, std::span<const Index> bodies, std::span<const IndexPair> edges) {
+    Structure structure{.edges = static_cast<std::uint32_t>(edges.size())};
+    for (const Index body : bodies)
+        structure.add(Structure::of(1, state.status[body].bulk));
+    const bool sparse = 2 * structure.were_bulk < structure.bodies && factorises(structure, false, edges);
+
+    ImpactWork allowance = least_allowance(structure.bodies);
+    allowance.lossy *= sparse ? most_leniency : leniency_for(structure.bodies);
+    allowance.solving *= leniency_for(structure.bodies);
+    if (!is_solid_heap(state, bodies))
+        allowance.solid_tests = std::numeric_limits<int>::max();
+    return allowance;
+}
+
+// Bodies that are tumbling over each other belong with all that is within their reach, as in a load being poured.
+double neighbourhood_margin(const WorldState& state, Index body) {
+    return state.status[body].jostled > 1 ? state.traits[body].reach : 0;
 }
 
 double leniency_of(const WorldState& state, const Island& island, bool uneven) {
@@ -95,6 +183,18 @@ double leniency_of(const WorldState& state, const Island& island, bool uneven) {
         return may_interlock(state.traits[each.pair.a], state.traits[each.pair.b]);
     };
     return std::ranges::any_of(island.pairs, linked) ? infinity : for_tree;
+}
+
+bool note_jostling(WorldState& state, const IndexPair& pair) {
+    const auto tumbles = [&](Index i) {
+        const Traits& body = state.traits[i];
+        return body.dynamic() && !body.round() && !is_freeform(body) && !is_jointed(body);
+    };
+    if (!tumbles(pair.a) || !tumbles(pair.b))
+        return false;
+    state.status[pair.a].jostled |= 1U;
+    state.status[pair.b].jostled |= 1U;
+    return true;
 }
 
 void note_difficulty(WorldState& state, const Island& island, const Difficulty& difficulty, bool first) {
@@ -113,6 +213,31 @@ void note_difficulty(WorldState& state, const Island& island, const Difficulty& 
         if (restless >= patience || difficulty.indeterminate)
             status.crowded = restless >= patience ? respite : crowded_steps;
     }
+}
+
+// A heap that has begun to land does so as a whole, and for as long as it is lively.
+std::uint8_t landing_after(std::uint8_t landing, float travel) {
+    return landing > 0 && travel > lively_travel ? landing_steps : landing;
+}
+
+void note_step(StepContext& context, Index body, std::uint32_t changes) {
+    WorldState& state = context.state;
+    Status& status = state.status[body];
+    const bool taken_over = context.is_taken_over(body);
+    if (taken_over && changes > 1)
+        status.crowded = std::max(status.crowded, crowded_steps);
+    else if (status.crowded > 0)
+        --status.crowded;
+    if (taken_over && status.jostled != 0)
+        status.landing = landing_steps;
+    else if (status.landing > 0)
+        --status.landing;
+    status.jostled <<= 1U;
+    // Where a pile is forming, what will not bounce is about to join it, and may as well be caught at once.
+    const bool joining =
+        taken_over && 2 * state.traits[body].material.restitution * length(state.kinetics[body].velocity) <
+                          length(state.free_acceleration(body)) * context.duration;
+    status.bulk = context.lasting_bulk[body] != 0 || status.crowded > 0 || status.landing > 0 || joining;
 }
 
 } // namespace carom::physics

@@ -3,14 +3,16 @@
 #include "physics/motion/step_context.h"
 #include "physics/solvers/island.h"
 
+// Every rule for which solver gets an island is here. The phases describe an island, or what happened to it, and follow
+// the answer. All that is described is the island's own, so no other island has any say.
 namespace carom::physics {
 
 enum class Method : std::uint8_t {
     direct, ///< Factorised in doubles, with the shapes tested at every substep.
+    guest,  ///< It would be direct, but is about to meet the bulk, and is solved with it for this round.
     wide    ///< Iterated in floats, eight constraints at a time.
 };
 
-/// What decides an island's method. It is all the island's own, so no other island has any say.
 struct Structure {
     std::uint32_t bodies = 0;
     std::uint32_t edges = 0;     ///< Contacts and rigid joints between two of them.
@@ -19,9 +21,10 @@ struct Structure {
     std::uint32_t were_bulk = 0; ///< Bodies that the wide solver had in the last step.
     float least = std::numeric_limits<float>::infinity(), most = 0; ///< Inverse masses.
     bool jointed = false;
+    bool meets_bulk = false;
 
-    static Structure of(float inverse_mass, bool bulk) {
-        return {1, 0, 0, 0, bulk ? 1U : 0U, inverse_mass, inverse_mass};
+    static Structure of(float inverse_mass, bool bulk, bool meets_bulk = false) {
+        return {1, 0, 0, 0, bulk ? 1U : 0U, inverse_mass, inverse_mass, false, meets_bulk};
     }
     void add(const Structure& other);
     /// Whether sweeps alone would fail it: it has joints, or very unequal masses.
@@ -30,22 +33,41 @@ struct Structure {
 };
 
 /// An island is solved directly if that takes about linear time, whatever its size. Chains, trees, towers and linkages
-/// are; heaps and nets are not. `edges` join its bodies, numbered from zero. An island of the bulk is looked at again
-/// only when it is `due`.
-Method choose_method(const Structure& island, bool due, std::span<const IndexPair> edges);
+/// are; heaps and nets are not. Changes the `places` of its bodies.
+Method choose_method(StepContext& context, const Island& island, bool meets_bulk);
 
-inline bool is_due(const WorldState& state) {
-    return state.steps % 32 == 0;
-}
+/// What choose_method() would say, where the counts are enough to tell. The island then need not be listed.
+std::optional<Method> evident_method(const WorldState& state, const Structure& island);
 
-/// Whether choose_method() would say `wide` whatever the edges, which then need not be listed.
-bool surely_wide(const Structure& island, bool due);
+/// Work on impacts taken one at a time, in impacts of two balls.
+struct ImpactWork {
+    double lossy = 0;
+    /// No series of these is endless unless something is being crushed, and only taking them singly is right.
+    double elastic = 0;
+    double solving = 0;  ///< Of solving an island again, after an impact that lost energy.
+    int solid_tests = 0; ///< Looks at two solids, likewise. These are counted, as each takes so long.
 
-/// Of an island that has been listed. Changes the `places` of its bodies.
-Method choose_method(StepContext& context, const Island& island);
+    ImpactWork& operator+=(const ImpactWork& other);
+    bool exceeds(const ImpactWork& allowance) const;
+};
+
+/// What a neighbourhood may spend in a step before the wide solver takes it over. `bodies` are in order, and `edges`
+/// join their places.
+ImpactWork allowance_for(const WorldState& state, std::span<const Index> bodies, std::span<const IndexPair> edges);
+
+/// The least of that for so many bodies.
+ImpactWork least_allowance(std::uint32_t bodies);
+
+/// m beyond its swept box, within which others are of a body's neighbourhood.
+double neighbourhood_margin(const WorldState& state, Index body);
 
 /// See Island::leniency. It goes to an island with about as many constraints as bodies, or with very unequal masses.
 double leniency_of(const WorldState& state, const Island& island, bool uneven);
+
+// What a step leaves for the next choice.
+
+/// Of an impact that lost energy. Returns whether it leaves the two tumbling against each other.
+bool note_jostling(WorldState& state, const IndexPair& pair);
 
 /// What the direct solver met in an island.
 struct Difficulty {
@@ -56,5 +78,11 @@ struct Difficulty {
 /// Counts a heap as bulk in the next choices, if the direct solver finds no answer for it, or a new one at every
 /// substep for long. `first` is whether this is the step's first solve.
 void note_difficulty(WorldState& state, const Island& island, const Difficulty& difficulty, bool first);
+
+/// The next Status::landing of a heap whose bodies cover this share of their size in an interval, on average.
+std::uint8_t landing_after(std::uint8_t landing, float travel);
+
+/// Sets whether a dynamic body counts as bulk in the next step. Impacts changed its trajectory `changes` times.
+void note_step(StepContext& context, Index body, std::uint32_t changes);
 
 } // namespace carom::physics

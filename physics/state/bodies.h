@@ -83,13 +83,6 @@ struct Traits {
     }
 };
 
-/// Steps for which a body stays with the wide solver, once its impacts or its friction have been too much for the
-/// direct one.
-inline constexpr std::uint8_t crowded_steps = 30;
-
-/// Steps for which a heap still counts as landing, once it has calmed down.
-inline constexpr std::uint8_t landing_steps = 15;
-
 /// What one step remembers of a body for the next.
 struct Status {
     Vec3f moved{0}, turned{0}; ///< m and rad, over the last step.
@@ -100,7 +93,7 @@ struct Status {
     bool supported = false;   ///< It rested on something or hung on a joint.
     bool bulk = false;        ///< It belonged to an island too dense or too busy for the direct solver.
     bool edited = true;       ///< It was added, moved or changed from outside since.
-    std::uint8_t crowded = 0; ///< What is left of `crowded_steps`.
+    std::uint8_t crowded = 0; ///< Steps for which it stays with the wide solver, whatever its island is like.
     /// Steps for which it counts as part of a heap that is landing, and is caught by the wide solver at any ordinary
     /// speed.
     std::uint8_t landing = 0;

@@ -3,6 +3,7 @@
 #include "physics/constraints/contact_law.h"
 #include "physics/forces/preparation.h"
 #include "physics/motion/tumbling.h"
+#include "physics/solvers/method.h"
 #include "physics/step/intervals.h"
 #include "physics/step/sleep.h"
 
@@ -148,20 +149,7 @@ void land(StepContext& context, std::size_t chunk, std::span<const std::uint32_t
         if (role == Role::obstacle)
             continue;
 
-        const bool taken_over = context.is_taken_over(i);
-        if (taken_over && changes[i] > 1)
-            status.crowded = std::max(status.crowded, crowded_steps);
-        else if (status.crowded > 0)
-            --status.crowded;
-        if (taken_over && status.jostled != 0)
-            status.landing = landing_steps;
-        else if (status.landing > 0)
-            --status.landing;
-        status.jostled <<= 1U;
-        // Where a pile is forming, what will not bounce is about to join it, and may as well be caught at once.
-        const bool joining = taken_over && 2 * body.material.restitution * length(end.velocity) <
-                                               length(state.free_acceleration(i)) * time;
-        status.bulk = context.lasting_bulk[i] != 0 || status.crowded > 0 || status.landing > 0 || joining;
+        note_step(context, i, changes[i]);
         if (role != Role::grouped) // The direct solver knows whether anything holds its bodies.
             status.supported = role != Role::flying;
         context.work[chunk].bulk += role == Role::bulk ? 1 : 0;
