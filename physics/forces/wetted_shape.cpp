@@ -51,6 +51,8 @@ WettedShape::WettedShape(const Shape& shape, bool convex) : reach_(shape.reach()
         fullness_ = ratio;
     if (!convex)
         shelter_ = Shelter(surface);
+    if (const auto* compound = dynamic_cast<const Compound*>(&shape))
+        hollows_ = Hollows(*compound, properties.centre);
     divide(surface);
 
     double area = 0;
@@ -106,7 +108,9 @@ Displacement WettedShape::below(const Vec3& up, double level) const {
     if (level <= -reach_)
         return {};
     const Displacement faceted = level >= reach_ ? immersion_.whole() : immersion_.below(up, level);
-    return {faceted.volume * fullness_, faceted.moment * fullness_};
+    Displacement displaced = hollows_.below(up, level);
+    displaced.add({faceted.volume * fullness_, faceted.moment * fullness_});
+    return displaced;
 }
 
 Load WettedShape::drag(const Passage& passage) const {

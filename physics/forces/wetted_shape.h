@@ -1,7 +1,7 @@
 #pragma once
 
 #include "physics/forces/frontal_area.h"
-#include "physics/forces/immersion.h"
+#include "physics/forces/hollows.h"
 
 #include <carom/force.h>
 
@@ -38,6 +38,7 @@ private:
     double reach_ = 0, coefficient_ = 0;
     double fullness_ = 1; ///< The true volume over that within the facets.
     Immersion immersion_;
+    Hollows hollows_;
     Shelter shelter_;
     std::vector<Element> elements_;
 };

@@ -106,6 +106,43 @@ TEST_CASE("a steel bowl floats until its rim is under, a sealed tin floats, and 
     CHECK(length(to_rotation_vector(boat[0].orientation)) < 0.1);
 }
 
+TEST_CASE("a boat of planks keeps the water out, however they are laid, until it has a gap or its rim is under") {
+    Random random;
+    for (int trial = 0; trial < 5; ++trial) {
+        const Pose laid{random.in_cube(1), trial == 0 ? Pose{}.orientation : random.orientation()};
+        const auto boat = [&](double gap, double depth, bool lid = false) {
+            std::vector<Compound::Piece> pieces;
+            const auto add = [&](const ShapePtr& shape, const Vec3& at) {
+                pieces.push_back({shape, {laid.to_world(at), laid.orientation}});
+            };
+            add(std::make_shared<Box>(Vec3{1, 0.002, 1}), {0, 0.001, 0});
+            for (const double side : {-0.499, 0.499}) {
+                add(std::make_shared<Box>(Vec3{0.002, 0.298, 1}), {side, 0.151, 0});
+                add(std::make_shared<Box>(Vec3{0.996 - gap, 0.298, 0.002}), {0, 0.151, side});
+            }
+            add(std::make_shared<Sphere>(0.05), {0, 0.052, 0});
+            if (lid)
+                add(std::make_shared<Box>(Vec3{1, 0.002, 1}), {0, 0.301, 0});
+            const Quat upright = conjugate(laid.orientation);
+            return Body{std::make_shared<Compound>(pieces), Vec3{0, -depth, 0} - upright * laid.position}.turned(
+                upright);
+        };
+        const auto displaced = [](const BodyDef& body) {
+            return reading(Rig({body}, water), ForceKind::buoyancy).force.y / (1000 * g);
+        };
+        const double material = boat(0, 0).shape->volume_properties().volume;
+        CHECK(std::abs(displaced(boat(0, 0.2)) - 0.2) < 1e-5);
+        CHECK(std::abs(displaced(boat(1e-5, 0.2)) - 0.2) < 1e-5);
+        CHECK(std::abs(displaced(boat(0, 0.31)) - material) < 1e-5);
+        CHECK(std::abs(displaced(boat(0, 5, true)) - 0.302) < 1e-5);
+        CHECK(displaced(boat(0.01, 0.2)) < material);
+
+        Rig rig({boat(0, 0.05).dense(7800).damped(600).spinning({0.3, 0, 0})}, water);
+        rig.run(6);
+        CHECK(std::abs(rig[0].pose().to_world(laid.position).y + 7.8 * material) < 1e-3);
+    }
+}
+
 TEST_CASE("round shapes and compounds displace their true volumes") {
     const auto rod = std::make_shared<Cylinder>(0.2, 1);
     const std::vector<Compound::Piece> pieces{{std::make_shared<Sphere>(0.2), {{-1, 0, 0}}}, {rod, {{1, 0, 0}}}};
