@@ -37,6 +37,12 @@ inline BodyId body_at_end(const JointRecord& record, std::size_t end) {
     return end % 2 == 0 ? joint.a : joint.b;
 }
 
+/// Where a joint holds the body at one of its ends, in that body's frame.
+inline Vec3 anchor_at_end(const JointRecord& record, std::size_t end) {
+    const JointDef& joint = record.geared ? (*record.geared)[end / 2] : record.definition;
+    return (joint.kind == JointKind::pulley ? end == 0 : end % 2 == 0) ? joint.anchor_a : joint.anchor_b;
+}
+
 /// Returns visit(ends), for the ends that end(0), end(1)... give.
 template <class End, class Visit>
 auto with_ends(JointKind kind, const End& end, const Visit& visit) {

@@ -171,6 +171,8 @@ Forces sum_forces(StepContext& context, Index index, const Kinetics& k, const Fo
             sum.slack += body.round() ? 0 : drag_slack * (length(term.force) + length(term.torque) / body.reach);
         }
     }
+    if (context.forcing.coupling_slack > 0)
+        sum.slack += context.forcing.coupling_slack * length(sum.attraction);
     return sum;
 }
 

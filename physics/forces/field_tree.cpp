@@ -1,215 +1,227 @@
-// Barnes and Hut's method, with one list of near sources and far cells for each group of neighbours (Barnes 1990). A
-// far cell acts as two points, the centres of its positive and of its negative weights.
+// A fast multipole method in Cartesian terms of the third order, after Dehnen (2002). A cell that is far from another
+// adds to the Taylor series of the field there, which is handed down to the points. Whatever is not far is handed down
+// too, or opened if it is the wider.
 
 #include "physics/forces/field_tree.h"
 
 #include "collision/base/parallel.h"
-#include "physics/forces/field_kernel.h"
+#include "physics/forces/field_cells.h"
+
+#include <glm/ext/matrix_float3x3.hpp>
+
+#include <bit>
 
 namespace carom::physics {
 namespace {
 
-constexpr std::uint32_t leaf_size = 8;
-/// A cell is far from a group if its radius is under this share of the gap to its centre.
-constexpr double opening = 0.4;
-constexpr std::uint32_t least_parallel = 2048; ///< Sources, for two threads to build the halves of a cell.
+/// The error that one cell may cause, as a share of the summed sizes of all the pulls at the place.
+constexpr float cell_tolerance = 4e-4F;
+
+/// The Taylor series of the potential about a point.
+struct Series {
+    float potential = 0;
+    Vec3f pull{0};
+    glm::mat3 gradient{0};
+    std::array<glm::mat3, 3> curvature{glm::mat3{0}, glm::mat3{0}, glm::mat3{0}};
+
+    /// Moves the point, but for the curvature, which stays.
+    void shift(const Vec3f& x) {
+        const glm::mat3 change = curvature[0] * x.x + curvature[1] * x.y + curvature[2] * x.z;
+        const Vec3f first = gradient * x, second = change * x;
+        potential += dot(x, pull + first * 0.5F + second * (1.0F / 6));
+        pull += first + second * 0.5F;
+        gradient += change;
+    }
+
+    void add(const FieldSums& sums, std::uint32_t lane) {
+        potential += sums.potential[lane];
+        pull += Vec3f{sums.pull[0][lane], sums.pull[1][lane], sums.pull[2][lane]};
+        const auto g = [&](int k) { return sums.gradient[k][lane]; };
+        gradient +=
+            glm::mat3{g(0), g(5), g(4), g(5), g(1), g(3), g(4), g(3), g(2)} - glm::mat3{(g(0) + g(1) + g(2)) / 3};
+        // The third derivative of 1 / d is (3 (I n + its two permutations) - 15 n n n) / d^4.
+        const auto c = [&](int k) { return sums.curvature[k][lane]; };
+        const Vec3f trace = 3.0F * Vec3f{c(0) + c(3) + c(6), c(1) + c(4) + c(7), c(2) + c(5) + c(8)};
+        const std::array cubes{glm::mat3{c(0), c(1), c(2), c(1), c(3), c(9), c(2), c(9), c(6)},
+                               glm::mat3{c(1), c(3), c(9), c(3), c(4), c(5), c(9), c(5), c(7)},
+                               glm::mat3{c(2), c(9), c(6), c(9), c(5), c(7), c(6), c(7), c(8)}};
+        for (int a = 0; a < 3; ++a) {
+            curvature[a] += glm::mat3{trace[a]} - cubes[a] * 15.0F;
+            for (int b = 0; b < 3; ++b) {
+                curvature[a][a][b] += trace[b];
+                curvature[a][b][a] += trace[b];
+            }
+        }
+    }
+};
 
 class FieldTree {
 public:
-    FieldTree(std::span<const Source> sources, double rate) : sources_(sources), rate_(rate) {
-        Aabb box;
-        for (const Source& source : sources) {
-            box.include(source.position);
-            weight_ = std::max(weight_, std::abs(source.weight));
-        }
-        length_ = std::max(length(box.size()), sources[0].core);
-        const auto count = static_cast<std::uint32_t>(sources.size());
-        points_.reserve(count);
-        for (std::uint32_t k = 0; k < count; ++k)
-            points_.push_back({(sources[k].position - box.centre()) * (1 / length_),
-                               static_cast<float>(sources[k].weight / weight_),
-                               std::max(static_cast<float>(sources[k].core / length_), 1e-10F), k});
-        cells_.resize(cells_for(count));
-        poles_.resize(cells_.size());
-        build(0, 0, count);
+    FieldTree(std::span<const Source> sources, double rate)
+        : sources_(sources), tree_(sources), patience_(static_cast<float>(1 / (rate * rate))), forces_(sources.size()) {
     }
 
-    FieldSum sum() const {
-        FieldSum sum{std::vector<Vec3>(sources_.size())};
-        const std::size_t groups = (sources_.size() + field_group - 1) / field_group;
-        std::vector<Findings> findings(groups);
-        parallel_ranges(groups, 4, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t group = begin; group < end; ++group)
-                findings[group] = sum_group(static_cast<std::uint32_t>(group * field_group), sum.forces);
+    FieldSum sum() {
+        const std::vector<std::uint32_t>& starts = tree_.level_starts;
+        std::vector<Inheritance> inherited(starts.back() - starts[1]);
+        inherited.back().near = {&tree_.cells.back()};
+        for (std::size_t level = starts.size() - 2; level > 1; --level)
+            parallel_for(starts[level + 1] - starts[level], [&](std::size_t k) {
+                const auto cell = static_cast<std::uint32_t>(starts[level] + k);
+                hand_down(cell, inherited[cell - starts[1]], &inherited[tree_.cells[cell].first - starts[1]]);
+            });
+        std::vector<FieldSum> findings(starts[2] - starts[1]);
+        parallel_for(findings.size(), [&](std::size_t k) {
+            thread_local std::array<Inheritance, field_lanes> leaves;
+            const FieldCell& twig = tree_.cells[starts[1] + k];
+            hand_down(static_cast<std::uint32_t>(starts[1] + k), inherited[k], leaves.data());
+            for (std::uint32_t lane = 0; lane < twig.count; ++lane)
+                sum_leaf(tree_.cells[twig.first + lane], leaves[lane], findings[k]);
         });
-        for (const Findings& found : findings) {
+
+        FieldSum sum{std::move(forces_)};
+        for (const FieldSum& found : findings) {
             sum.energy += found.energy;
             sum.strong.insert(sum.strong.end(), found.strong.begin(), found.strong.end());
         }
         // The errors do not cancel in pairs. What they add up to is taken back, so that momentum is kept.
         Vec3 excess{0};
         double total = 0;
-        for (const Vec3& force : sum.forces) {
-            excess += force;
-            total += length(force);
+        for (std::size_t k = 0; k < sources_.size(); ++k) {
+            excess += sum.forces[k];
+            total += std::abs(sources_[k].weight);
         }
-        for (Vec3& force : sum.forces)
-            force -= total > 0 ? excess * (length(force) / total) : Vec3{0};
+        excess /= total;
+        for (std::size_t k = 0; k < sources_.size(); ++k)
+            sum.forces[k] -= excess * std::abs(sources_[k].weight);
         return sum;
     }
 
 private:
-    /// Positions and weights are in the tree's own units, in which none is over one.
-    struct Point {
-        Vec3 position;
-        float weight, core;
-        std::uint32_t source;
+    /// What a cell gets from its parent.
+    struct Inheritance {
+        Series far;
+        std::vector<const FieldCell*> near; ///< The cells that are not in the series.
+        float pulls = 0;                    ///< An estimate of the summed sizes of all the pulls there.
     };
-    struct Pole {
-        Vec3 position{0};
-        double weight = 0;
-    };
-    /// Cells are stored depth first.
-    struct Cell {
-        Vec3 centre{0};
-        float radius = 0, heaviest = 0;
-        std::uint32_t begin = 0, end = 0;
-        std::uint32_t after = 0; ///< The next cell that is not within this one.
-    };
-    struct Findings {
-        double energy = 0;
-        std::vector<StrongPair> strong;
-    };
-
-    static std::uint32_t cells_for(std::uint32_t count) { return 2 * ((count + leaf_size - 1) / leaf_size) - 1; }
-
-    void build(std::uint32_t index, std::uint32_t begin, std::uint32_t end) {
-        Cell& cell = cells_[index] = {.begin = begin, .end = end, .after = index + cells_for(end - begin)};
-        const std::span members{points_.data() + begin, end - begin};
-        std::array<Pole, 2>& poles = poles_[index];
-        for (const Point& point : members) {
-            Pole& pole = poles[point.weight > 0 ? 0 : 1];
-            pole.position += point.position * double{point.weight};
-            pole.weight += point.weight;
-            cell.heaviest = std::max(cell.heaviest, std::abs(point.weight));
-        }
-        const double weight = poles[0].weight - poles[1].weight;
-        cell.centre = weight > 0 ? (poles[0].position - poles[1].position) / weight : members[0].position;
-        for (Pole& pole : poles)
-            pole.position = pole.weight != 0 ? pole.position / pole.weight : cell.centre;
-        double square = 0;
-        Aabb box;
-        for (const Point& point : members) {
-            square = std::max(square, length_squared(point.position - cell.centre));
-            box.include(point.position);
-        }
-        cell.radius = static_cast<float>(std::sqrt(square));
-        if (members.size() <= leaf_size)
-            return;
-
-        // Cut between groups or, within one, between leaves.
-        const std::uint32_t unit = members.size() > field_group ? field_group : leaf_size;
-        const std::uint32_t middle = begin + (end - begin + unit - 1) / unit / 2 * unit;
-        const Vec3 size = box.size();
-        const int axis = size.x >= size.y && size.x >= size.z ? 0 : (size.y >= size.z ? 1 : 2);
-        std::ranges::nth_element(members, members.begin() + (middle - begin), {},
-                                 [axis](const Point& point) { return point.position[axis]; });
-        const auto half = [&](std::size_t second) {
-            second != 0 ? build(index + 1 + cells_for(middle - begin), middle, end) : build(index + 1, begin, middle);
-        };
-        if (members.size() >= least_parallel)
-            return parallel_for(2, half);
-        half(0);
-        half(1);
-    }
-
-    /// What acts on a group. Floats serve, since everything is measured from its middle.
     struct Lists {
-        std::vector<FieldPoint> near, far;
-        std::vector<std::uint32_t> leaves; ///< Those that the near points are from.
+        std::vector<SeenCell> cells, opened, far, leaves;
     };
 
-    /// A cell must be opened, too, if its heaviest source times `urgency` is over the cube of its clearance.
-    void list_points(const Aabb& box, double urgency, Lists& lists) const {
-        const Vec3 origin = box.centre();
-        lists.near.clear();
+    /// Judges the near cells, and then the children of those for which `sort` returns any lanes.
+    template <class Sort>
+    const Lists& open_cells(const FieldTargets& targets, std::uint32_t count, const Inheritance& inherited,
+                            const Sort& sort) const {
+        thread_local Lists own;
+        Lists& lists = own;
         lists.far.clear();
         lists.leaves.clear();
-        for (std::uint32_t index = 0; index < cells_.size();) {
-            const Cell& cell = cells_[index];
-            const double gap = length(cell.centre - clamp(cell.centre, box.min, box.max)), clear = gap - cell.radius;
-            if (cell.radius < opening * gap && urgency * cell.heaviest <= clear * clear * clear) {
-                for (const Pole& pole : poles_[index])
-                    if (pole.weight != 0)
-                        lists.far.emplace_back() = {Vec3f{pole.position - origin}, static_cast<float>(pole.weight), 0};
-                index = cell.after;
-                continue;
-            }
-            if (cell.after == index + 1) {
-                lists.leaves.push_back(index);
-                for (const Point& point : std::span{points_}.subspan(cell.begin, cell.end - cell.begin))
-                    lists.near.emplace_back() = {Vec3f{point.position - origin}, point.weight, point.core};
-            }
-            ++index;
+        for (const FieldCell* cell : inherited.near)
+            lists.cells.emplace_back(cell, (1U << count) - 1);
+        for (; !lists.cells.empty(); std::swap(lists.cells, lists.opened)) {
+            judge_cells(targets, lists.cells);
+            lists.opened.clear();
+            for (const SeenCell& seen : lists.cells)
+                if (const unsigned lanes = sort(seen, lists); lanes != 0)
+                    for (const FieldCell& child : std::span{tree_.cells}.subspan(seen.cell->first, seen.cell->count))
+                        lists.opened.emplace_back(&child, lanes);
+        }
+        return lists;
+    }
+
+    void hand_down(std::uint32_t index, const Inheritance& inherited, Inheritance* heirs) const {
+        const FieldCell& parent = tree_.cells[index];
+        FieldTargets targets{parent.centre};
+        for (std::uint32_t lane = 0; lane < parent.count; ++lane) {
+            const FieldCell& child = tree_.cells[parent.first + lane];
+            const Vec3f position = child.centre - parent.centre;
+            double pulls = 0;
+            for (const FieldCell* cell : inherited.near)
+                pulls += cell->strength / (length_squared(cell->centre - child.centre) + cell->radius * cell->radius +
+                                           child.radius * child.radius);
+            Inheritance& heir = heirs[lane];
+            heir.near.clear();
+            heir.pulls = std::max(inherited.pulls, static_cast<float>(pulls));
+            heir.far = inherited.far;
+            heir.far.shift(position);
+            aim(targets, lane, {position, child.mobility, child.radius}, heir.pulls);
+        }
+        const Lists& lists = open_cells(targets, parent.count, inherited, [&](const SeenCell& seen, Lists& sorted) {
+            if (seen.far != 0)
+                sorted.far.push_back(seen);
+            const unsigned near = seen.lanes & ~seen.far, open = seen.cell->points ? 0 : near & seen.wider;
+            for (unsigned lanes = near & ~open; lanes != 0; lanes &= lanes - 1)
+                heirs[std::countr_zero(lanes)].near.push_back(seen.cell);
+            return open;
+        });
+        FieldSums sums{};
+        expand_cells(targets, lists.far, sums);
+        for (std::uint32_t lane = 0; lane < parent.count; ++lane)
+            heirs[lane].far.add(sums, lane);
+    }
+
+    struct Target {
+        Vec3f position;
+        float mobility, radius;
+    };
+    void aim(FieldTargets& targets, std::uint32_t lane, const Target& target, float pulls) const {
+        for (int axis = 0; axis < 3; ++axis)
+            targets.position[axis][lane] = target.position[axis];
+        targets.radius[lane] = target.radius;
+        targets.urgency[lane] = target.mobility * patience_;
+        targets.tolerance[lane] = cell_tolerance * pulls;
+    }
+
+    void sum_leaf(const FieldCell& leaf, const Inheritance& inherited, FieldSum& found) {
+        FieldTargets targets{leaf.centre};
+        for (std::uint32_t lane = 0; lane < leaf.count; ++lane) {
+            const FieldPoint& point = leaf.points[lane];
+            aim(targets, lane, {point.position, tree_.points[leaf.first + lane].mobility, point.core}, inherited.pulls);
+        }
+        const Lists& lists =
+            open_cells(targets, leaf.count, inherited, [](const SeenCell& seen, Lists& sorted) -> unsigned {
+                if (seen.far != seen.lanes && !seen.cell->points)
+                    return seen.lanes;
+                (seen.far == seen.lanes ? sorted.far : sorted.leaves).push_back(seen);
+                return 0;
+            });
+        FieldSums sums{};
+        sum_points(targets, lists.far, lists.leaves, sums);
+
+        for (std::uint32_t lane = 0; lane < leaf.count; ++lane) {
+            const FieldCells::Point& target = tree_.points[leaf.first + lane];
+            Series far = inherited.far;
+            far.shift(leaf.points[lane].position);
+            const double scale = sources_[target.source].weight * tree_.weight / tree_.length;
+            forces_[target.source] =
+                Vec3{far.pull + Vec3f{sums.pull[0][lane], sums.pull[1][lane], sums.pull[2][lane]}} *
+                (scale / tree_.length);
+            found.energy -= 0.5 * scale * (far.potential + sums.potential[lane]);
+            if (targets.urgency[lane] * sums.steepest[lane] > 1)
+                find_strong(target, lists.leaves, found.strong);
         }
     }
 
-    Findings sum_group(std::uint32_t first, std::vector<Vec3>& forces) const {
-        const auto targets =
-            std::span{points_}.subspan(first).first(std::min<std::size_t>(field_group, points_.size() - first));
-        const double per_mobility = weight_ / (rate_ * rate_ * length_ * length_ * length_);
-        Aabb box;
-        double mobility = 0;
-        for (const Point& target : targets) {
-            box.include(target.position);
-            mobility = std::max(mobility, sources_[target.source].mobility);
-        }
-        thread_local Lists lists;
-        list_points(box, mobility * per_mobility, lists);
-
-        FieldGroup group{};
-        for (std::size_t k = 0; k < field_group; ++k) {
-            const Point& target = targets[std::min(k, targets.size() - 1)];
-            for (int axis = 0; axis < 3; ++axis)
-                group.position[axis][k] = static_cast<float>(target.position[axis] - box.centre()[axis]);
-            group.core[k] = target.core;
-        }
-        sum_points(lists.near, lists.far, group);
-
-        Findings found;
-        for (std::uint32_t k = 0; k < targets.size(); ++k) {
-            const Source& target = sources_[targets[k].source];
-            const double scale = target.weight * weight_ / length_;
-            forces[targets[k].source] = Vec3{group.pull[0][k], group.pull[1][k], group.pull[2][k]} * (scale / length_);
-            found.energy -= 0.5 * scale * group.potential[k];
-            if (target.mobility * per_mobility * group.steepest[k] > 1)
-                find_strong(targets[k], lists.leaves, found.strong);
-        }
-        return found;
-    }
-
-    void find_strong(const Point& target, std::span<const std::uint32_t> leaves, std::vector<StrongPair>& out) const {
-        const double scale = sources_[target.source].mobility * weight_ / (length_ * length_ * length_);
-        for (const std::uint32_t leaf : leaves) {
-            const Cell& cell = cells_[leaf];
+    void find_strong(const FieldCells::Point& target, std::span<const SeenCell> leaves,
+                     std::vector<StrongPair>& out) const {
+        for (const SeenCell& leaf : leaves) {
+            const FieldCell& cell = *leaf.cell;
             const double clear = length(cell.centre - target.position) - cell.radius;
-            if (scale * cell.heaviest <= rate_ * rate_ * clear * clear * clear)
+            if (target.mobility * patience_ * cell.heaviest <= clear * clear * clear)
                 continue;
-            for (const Point& other : std::span{points_}.subspan(cell.begin, cell.end - cell.begin)) {
-                const double swing = scale * std::abs(other.weight) *
+            for (const FieldCells::Point& other : std::span{tree_.points}.subspan(cell.first, cell.count)) {
+                const double swing = double{target.mobility} * std::abs(other.weight) *
                                      inverse_cube(other.position - target.position, target.core + other.core);
-                if (&other != &target && swing > rate_ * rate_)
+                if (&other != &target && swing * patience_ > 1)
                     out.push_back({ordered(target.source, other.source), swing});
             }
         }
     }
 
     std::span<const Source> sources_;
-    double rate_;
-    double length_ = 0, weight_ = 0; ///< The tree's units.
-    std::vector<Point> points_;
-    std::vector<Cell> cells_;
-    std::vector<std::array<Pole, 2>> poles_; ///< Of each cell.
+    FieldCells tree_;
+    float patience_; ///< s^2; one over the square of the rate above which a pair is strong.
+    std::vector<Vec3> forces_;
 };
 
 } // namespace

@@ -4,7 +4,8 @@
 
 namespace carom::physics {
 
-/// As sum_field(), in time n log n. The forces are right to a few thousandths; see docs/forces.md.
+/// As sum_field(), for more than eight sources and in about linear time. The forces are right to a few thousandths; see
+/// docs/forces.md.
 FieldSum sum_by_tree(std::span<const Source> sources, double rate);
 
 } // namespace carom::physics

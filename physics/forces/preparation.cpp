@@ -14,6 +14,8 @@ namespace {
 /// the `most_fine_pairs` fastest of those over the second.
 constexpr double strong_turn = 0.1, fine_turn = 0.002;
 constexpr std::size_t most_fine_pairs = 1200;
+/// Under a hundredth of the tree's error, which is in all the other pulls.
+constexpr double tree_slack = 1e-5;
 /// The share by which a sleeper's load may change before it wakes. The bulk never lies quite as still.
 constexpr double exact_calm = 1e-7, bulk_calm = 1e-3;
 /// rad in a step. A force that changes this fast wakes a sleeper, though it may be as before by the end of the step.
@@ -49,6 +51,8 @@ void add_field(StepContext& context, const Field& field) {
                 couple(context.state, coupling(sources[j], sources[i]), forcing.couplings);
         return;
     }
+    if (sources.size() > most_summed_exactly)
+        forcing.coupling_slack = tree_slack;
     const double turn = sources.size() <= most_summed_exactly ? fine_turn : strong_turn;
     FieldSum sum = sum_field(sources, turn / context.duration);
     for (const auto [i, j] : pairs_to_couple(std::move(sum.strong), context.duration)) {
@@ -135,6 +139,7 @@ void prepare_forces(StepContext& context, double lead) {
         state.loads[i] = state.applied.empty() ? Load{} : state.applied_to(i);
     forcing.couplings.clear();
     forcing.force_ends.clear();
+    forcing.coupling_slack = 0;
     const Index count = state.forced() ? state.count() : 0;
     forcing.varying.assign(count, 0);
     forcing.rates.assign(count, 0);

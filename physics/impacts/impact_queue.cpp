@@ -41,10 +41,32 @@ const std::vector<Index>& ImpactQueue::neighbours(Index body, const Aabb& box) {
     return near_;
 }
 
+bool ImpactQueue::is_rough(Index body) const {
+    return context_->roles[body] == Role::grouped && (*solved_)[island_of_[body]].rough;
+}
+
+/// A pair's next impact or, if it may have one while either is on a rough trajectory, a finer solve at once.
+template <class Visit>
+void ImpactQueue::for_each_event(const IndexPair& pair, double until, const Visit& visit) const {
+    if (!is_rough(pair.a) && !is_rough(pair.b)) {
+        if (const auto time = predict_impact(*context_, pair, now_, until))
+            visit(Event{*time, pair, versions_[pair.a], versions_[pair.b]});
+    } else if (may_come_near(*context_, pair, now_, until, 2 * rough_share)) {
+        for (const Index body : {pair.a, pair.b})
+            if (is_rough(body))
+                visit(Event{now_, {body, body}, versions_[body], versions_[body]});
+    }
+}
+
+void ImpactQueue::predict(const IndexPair& pair, double until) {
+    for_each_event(pair, until, [&](const Event& event) { schedule(event.time, event.pair); });
+}
+
 void ImpactQueue::predict_for(Index body, double until, const Island* island, Index except) {
     const WorldState& state = context_->state;
+    const Aabb box = context_->trajectories[body].bounds(state.traits[body], state.kinetics[body], until);
     for (const Index other :
-         neighbours(body, context_->trajectories[body].bounds(state.traits[body], state.kinetics[body], until))) {
+         neighbours(body, is_rough(body) ? box.grown(2 * rough_share * state.traits[body].size) : box)) {
         const IndexPair pair = ordered(body, other);
         if (other == except || (context_->is_taken_over(body) && context_->is_taken_over(other)))
             continue;
@@ -53,19 +75,21 @@ void ImpactQueue::predict_for(Index body, double until, const Island* island, In
             continue;
         spent_ += prediction_cost * test_cost(state.traits[body], state.traits[other]);
         solid_tests_ += may_interlock(state.traits[body], state.traits[other]) ? 1 : 0;
-        if (const auto time = predict_impact(*context_, pair, now_, until))
-            schedule(*time, pair);
+        predict(pair, until);
     }
+}
+
+void ImpactQueue::adopt(std::size_t index) {
+    for (const Index body : (*solved_)[index].bodies)
+        island_of_[body] = static_cast<std::uint32_t>(index);
 }
 
 /// Looks for the impacts of an island that the direct solver has moved.
 void ImpactQueue::follow(std::size_t index) {
     const Island& island = (*solved_)[index];
     const auto& interruption = island.interruption;
-    for (const Index body : island.bodies) {
-        island_of_[body] = static_cast<std::uint32_t>(index);
+    for (const Index body : island.bodies)
         predict_for(body, interruption ? interruption->time : context_->duration, &island);
-    }
     if (interruption)
         schedule(interruption->time, interruption->kind == Interruption::Kind::contact
                                          ? interruption->pair
@@ -83,8 +107,7 @@ void ImpactQueue::predict_for_stray(Index body) {
                                                      (context_->is_taken_over(body) && context_->is_taken_over(other))))
             continue;
         if (pair_material(state, pair.a, pair.b))
-            if (const auto time = predict_impact(*context_, pair, now_, context_->duration))
-                schedule(*time, pair);
+            predict(pair, context_->duration);
     }
 }
 
@@ -103,8 +126,8 @@ void ImpactQueue::predict_watched() {
         });
         clear_and_trim(first_events_[chunk]);
         for (const IndexPair& pair : pairs)
-            if (const auto time = predict_impact(*context_, pair, now_, context_->duration))
-                first_events_[chunk].push_back({*time, pair, versions_[pair.a], versions_[pair.b]});
+            for_each_event(pair, context_->duration,
+                           [&](const Event& event) { first_events_[chunk].push_back(event); });
     });
 
     for (const std::vector<Event>& events : first_events_)
@@ -186,6 +209,8 @@ void ImpactQueue::begin(StepContext& context, std::vector<Island>& solved) {
     pending_.clear();
     tallies_.clear();
     joint_wear_.clear();
+    for (std::size_t island = 0; island < solved.size(); ++island)
+        adopt(island);
     predict_watched();
     for (std::size_t island = 0; island < solved.size(); ++island) {
         context.statistics.retries += solved[island].retries;

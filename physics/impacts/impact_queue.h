@@ -47,9 +47,14 @@ private:
 
     // impact_queue.cpp
     void schedule(double time, const IndexPair& pair);
+    bool is_rough(Index body) const;
+    template <class Visit>
+    void for_each_event(const IndexPair& pair, double until, const Visit& visit) const;
+    void predict(const IndexPair& pair, double until);
     void predict_watched();
     void predict_for_stray(Index body);
     void predict_for(Index body, double until, const Island* island = nullptr, Index except = no_index);
+    void adopt(std::size_t island);
     void follow(std::size_t island);
     void look_around(Index body);
     bool find_touching(const IndexPair& pair);

@@ -51,6 +51,15 @@ std::optional<double> bulk_threshold(const StepContext& context, const IndexPair
     return restitution == 0 ? shallow : std::min(shallow, dull);
 }
 
+bool may_come_near(const StepContext& context, const IndexPair& pair, double from, double until, double share) {
+    const WorldState& state = context.state;
+    const Traits &a = state.traits[pair.a], &b = state.traits[pair.b];
+    const Parabola path = context.trajectories[pair.a].parabola(state.kinetics[pair.a], from) -
+                          context.trajectories[pair.b].parabola(state.kinetics[pair.b], from);
+    const double reach = a.reach + b.reach + share * (a.size + b.size);
+    return length_squared(path.position) <= reach * reach || sphere_meets_sphere(path, reach, until - from);
+}
+
 std::optional<double> predict_impact(const StepContext& context, const IndexPair& pair, double from, double until) {
     const WorldState& state = context.state;
     const auto [i, j] = state.traits[pair.a].round() ? pair : IndexPair{pair.b, pair.a};

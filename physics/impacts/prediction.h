@@ -26,4 +26,7 @@ inline bool surely_miss(const StepContext& context, const IndexPair& pair) {
     return std::min(a.radius, b.radius) > 0 && dot(nearest, nearest) > reach * reach;
 }
 
+/// Whether the spheres around two bodies come within this share of their summed sizes.
+bool may_come_near(const StepContext& context, const IndexPair& pair, double from, double until, double share);
+
 } // namespace carom::physics

@@ -202,6 +202,7 @@ void ImpactQueue::regroup() {
                 each.hold = std::max(each.hold, ContactPair::Hold::resting);
             solve(island, now_, context.duration);
             solved_->push_back(std::move(island));
+            adopt(solved_->size() - 1);
             follow(solved_->size() - 1);
             spent_ /= solved_->back().leniency;
         } else if (whole && !alone) {

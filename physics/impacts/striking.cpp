@@ -258,7 +258,8 @@ void ImpactQueue::halt(Index driver, bool stalled_already) {
 }
 
 void ImpactQueue::interrupt(Index body) {
-    const Interruption interruption = *(*solved_)[island_of_[body]].interruption;
+    // A rough island has no other interruption than a bend.
+    const Interruption interruption = (*solved_)[island_of_[body]].interruption.value_or(Interruption{});
     elastic_ = true;
     release(body);
     if (interruption.kind == Interruption::Kind::jam) {

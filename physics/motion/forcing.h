@@ -19,7 +19,7 @@ struct Coupling {
 struct Forces {
     Load total, drag, applied;
     Vec3 attraction{0}; ///< By coupled bodies.
-    double slack = 0;   ///< N. The fluids' models are known no better than this.
+    double slack = 0;   ///< N. The models of the fluids, or of a large field, are no better than this.
 };
 
 /// How a step treats the forces other than gravity. All of it is empty in a world that has none.
@@ -36,7 +36,8 @@ struct Forcing {
     std::vector<Coupling> couplings; ///< Sorted; each pair is there both ways, unless one of the two is static.
     std::vector<std::uint32_t> coupling_starts; ///< Where each body's begin, and then their count.
     std::vector<IndexPair> force_ends;          ///< (body, slot of a force on it), sorted.
-    std::uint32_t failed = no_index;            ///< The least slot of a force whose function was not finite.
+    double coupling_slack = 0;       ///< The share of a coupled pull that need not be resolved; see Forces::slack.
+    std::uint32_t failed = no_index; ///< The least slot of a force whose function was not finite.
 
     bool varies(Index body) const { return !varying.empty() && varying[body] != 0; }
     std::span<const Coupling> couplings_of(Index body) const {

@@ -7,6 +7,8 @@ namespace carom::physics {
 /// An island of no more bodies than this is cheap whatever it is made of.
 inline constexpr std::uint32_t few_bodies = 6;
 
+inline constexpr double rough_share = 0.1; ///< See Island::rough.
+
 /// Two bodies whose contact the direct solver looks after.
 struct ContactPair {
     enum class Hold : std::uint8_t {
@@ -47,6 +49,9 @@ struct Island {
     std::vector<std::uint32_t> joints; ///< Slots.
     std::vector<std::uint32_t>
         locked_joints; ///< Those whose rope or limits no longer rebound, and which do not snap; sorted.
+    /// It flies, and its trajectories may be off its paths by `rough_share` of its bodies' sizes. It is solved again
+    /// before anything comes that near.
+    bool rough = false;
 
     // The outcome of the last solve.
     std::optional<Interruption> interruption;

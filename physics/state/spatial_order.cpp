@@ -2,9 +2,9 @@
 
 #include "collision/base/parallel.h"
 #include "collision/base/prefetch.h"
+#include "physics/state/halving.h"
 
 #include <bit>
-#include <cstring>
 
 namespace carom::physics {
 namespace {
@@ -12,12 +12,6 @@ namespace {
 /// Sort again once neighbours in the arrays have drifted this many doublings further apart, on average.
 constexpr double tolerated_spread = 0.4;
 constexpr Index tolerated_unsorted = 64;
-
-struct Item {
-    Vec3f position;
-    Index index;
-    int rank; ///< Bodies are sorted in space only among those of their rank.
-};
 
 /// The mean base-2 logarithm of the distance between neighbours in the arrays, from a sample.
 double spread(const WorldState& state) {
@@ -31,61 +25,19 @@ double spread(const WorldState& state) {
     return samples > 0 ? sum / samples : 0;
 }
 
-/// std::swap stores one item member by member, and the next swap then stalls on loading it in one piece.
-void swap_whole(Item& a, Item& b) {
-    using Bytes = std::array<char, sizeof(Item)>;
-    const auto first = std::bit_cast<Bytes>(a), second = std::bit_cast<Bytes>(b);
-    std::memcpy(&a, &second, sizeof(Item));
-    std::memcpy(&b, &first, sizeof(Item));
-}
-
-/// As std::nth_element along an axis, but with no branch on a comparison, which would be guessed wrong half the time.
-void select(Item* begin, Item* middle, Item* end, int axis) {
-    const auto key = [axis](const Item& item) { return item.position[axis]; };
-    const auto move_forward = [&](auto&& wanted) {
-        Item* boundary = begin;
-        for (Item* item = begin; item != end; ++item) {
-            const bool taken = wanted(key(*item));
-            swap_whole(*item, *boundary);
-            boundary += taken ? 1 : 0;
-        }
-        return boundary;
-    };
-    // A run of bad pivots ends in the library's method, whose time is bounded.
-    for (int rounds = 0; begin < middle && middle < end; ++rounds) {
-        if (rounds == 40)
-            return std::nth_element(begin, middle, end, [&](const Item& p, const Item& q) { return key(p) < key(q); });
-        const float a = key(*begin), b = key(*middle), c = key(end[-1]);
-        const float pivot = std::max(std::min(a, b), std::min(std::max(a, b), c));
-        Item* boundary = move_forward([&](float value) { return value < pivot; });
-        if (boundary == begin) {
-            begin = move_forward([&](float value) { return value <= pivot; });
-            continue;
-        }
-        (boundary <= middle ? begin : end) = boundary;
-    }
-}
-
 /// Cuts a range across its longest side at a boundary of chunks or, within one, of broad-phase groups.
-Index split(std::vector<Item>& items, const IndexPair& range) {
+Index split(std::vector<SpaceItem>& items, const IndexPair& range) {
     const auto [begin, end] = range;
     const Index unit = begin / chunk_size != (end - 1) / chunk_size ? chunk_size : BroadPhase::group;
     const Index first = begin / unit, last = (end + unit - 1) / unit;
     const Index middle = unit * (unit == chunk_size ? middle_chunk(first, last) : (first + last) / 2);
     if (middle <= begin)
         return end;
-    Vec3f low = items[begin].position, high = low;
-    for (Index i = begin; i < end; ++i) {
-        low = min(low, items[i].position);
-        high = max(high, items[i].position);
-    }
-    const Vec3f size = high - low;
-    const int axis = size.x >= size.y && size.x >= size.z ? 0 : (size.z >= size.y ? 2 : 1);
-    select(items.data() + begin, items.data() + middle, items.data() + end, axis);
+    halve_in_space(std::span{items}.subspan(begin, end - begin), middle - begin);
     return middle;
 }
 
-void sort_range(std::vector<Item>& items, const IndexPair& range) {
+void sort_range(std::vector<SpaceItem>& items, const IndexPair& range) {
     const Index middle = split(items, range);
     if (middle == range.b)
         return;
@@ -99,7 +51,7 @@ void sort_range(std::vector<Item>& items, const IndexPair& range) {
 
 /// Small dynamic bodies first, then those 8, 64... times as large, then the rest in the same way. A large body among
 /// small ones would swell every tree node above it.
-std::vector<Item> sorted_items(const WorldState& state) {
+std::vector<SpaceItem> sorted_items(const WorldState& state) {
     double least = infinity;
     Vec3 origin{0};
     for (Index i = 0; i < state.count(); ++i)
@@ -107,7 +59,7 @@ std::vector<Item> sorted_items(const WorldState& state) {
             least = state.traits[i].reach;
             origin = state.kinetics[i].centre;
         }
-    std::vector<Item> items;
+    std::vector<SpaceItem> items;
     items.reserve(state.count());
     for (Index i = 0; i < state.count(); ++i)
         if (const Traits& body = state.traits[i]; body.shape) {
@@ -115,8 +67,8 @@ std::vector<Item> sorted_items(const WorldState& state) {
             const Vec3 position = clamp(state.kinetics[i].centre - origin, -1e30, 1e30);
             items.push_back({Vec3f{position}, i, (body.reach < infinity ? scale : 99) + (body.dynamic() ? 0 : 100)});
         }
-    if (!std::ranges::is_sorted(items, {}, &Item::rank))
-        std::ranges::stable_sort(items, {}, &Item::rank);
+    if (!std::ranges::is_sorted(items, {}, &SpaceItem::rank))
+        std::ranges::stable_sort(items, {}, &SpaceItem::rank);
     for (Index begin = 0, end = 0; begin < items.size(); begin = end) {
         while (end < items.size() && items[end].rank == items[begin].rank)
             ++end;
@@ -126,7 +78,7 @@ std::vector<Item> sorted_items(const WorldState& state) {
 }
 
 template <class T>
-void permute(std::vector<T>& values, const std::vector<Item>& items) {
+void permute(std::vector<T>& values, const std::vector<SpaceItem>& items) {
     std::vector<T> sorted;
     sorted.reserve(items.size());
     for (std::size_t k = 0; k < items.size(); ++k) {
@@ -178,7 +130,7 @@ bool keep_spatial_order(WorldState& state) {
                                                       spread(state) > state.sorted_spread + tolerated_spread);
     const bool sorting = mixed || state.removed;
     if (sorting) {
-        const std::vector<Item> items = sorted_items(state);
+        const std::vector<SpaceItem> items = sorted_items(state);
         std::vector<Index> new_index(state.count(), no_index);
         for (Index i = 0; i < items.size(); ++i) {
             new_index[items[i].index] = i;

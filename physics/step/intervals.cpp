@@ -62,6 +62,8 @@ Demand demand_of(const StepContext& context, Index i) {
 }
 
 int flight_parts(const WorldState& state, double duration) {
+    if (state.forced())
+        return 1;
     const Index spacing = 1 + state.count() / 100;
     double log_travel = 0, awake = 0;
     for (Index i = 0; i < state.count(); i += spacing)

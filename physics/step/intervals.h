@@ -10,7 +10,7 @@ namespace carom::physics {
 Demand demand_of(const StepContext& context, Index body);
 
 /// Into how many parts the whole step is cut, so that the swept boxes of a fast crowd do not all overlap. That is done
-/// only while everything flies, when it changes nothing but the rounding.
+/// only while everything flies on its parabola, when it changes nothing but the rounding.
 int flight_parts(const WorldState& state, double duration);
 
 } // namespace carom::physics

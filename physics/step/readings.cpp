@@ -36,12 +36,6 @@ void read_contacts(const WorldState& state, std::vector<BodyForce>& out) {
         }
 }
 
-/// Where a joint holds the body at one of its ends, in that body's frame.
-Vec3 anchor_at_end(const JointRecord& record, std::size_t end) {
-    const JointDef& joint = record.geared ? (*record.geared)[end / 2] : record.definition;
-    return (joint.kind == JointKind::pulley ? end == 0 : end % 2 == 0) ? joint.anchor_a : joint.anchor_b;
-}
-
 void read_joint(const WorldState& state, std::uint32_t slot, JointEnds ends, Readings& readings) {
     const JointRecord& joint = state.joints[slot];
     const JointId id = state.joints.id(slot);

@@ -147,8 +147,10 @@ void Stepper::solve_round(Stopwatch& watch) {
     std::vector<Island>& direct = islands_.direct;
     parallel_ranges(direct.size(), std::clamp<std::size_t>(direct.size() / 64, 1, island_grain),
                     [&](std::size_t begin, std::size_t end) {
-                        for (std::size_t k = begin; k < end; ++k)
-                            solve_island(context_, direct[k], 0, context_.duration);
+                        for (Island& island : std::span{direct}.subspan(begin, end - begin)) {
+                            island.rough = !context_.sensing && island.pairs.empty() && island.joints.empty();
+                            solve_island(context_, island, 0, context_.duration);
+                        }
                     });
     statistics.solver_time += watch.lap();
     statistics.awake_bodies = statistics.pairs = statistics.contacts = 0;

@@ -71,8 +71,16 @@ TEST_CASE("attracting bodies that collide keep their momentum, and their energy 
 }
 
 TEST_CASE("the tree gives the forces of masses and of mixed charges to a few thousandths") {
-    for (const bool charges : {false, true}) {
-        std::vector<BodyDef> bodies = cluster(2000, 0.002, 0);
+    for (const std::string_view kind : {"cluster", "charges", "dense core", "star", "plates"}) {
+        CAPTURE(kind);
+        const bool charges = kind == "charges" || kind == "plates";
+        std::vector<BodyDef> bodies = cluster(2000, 1e-5, 0);
+        for (std::size_t k = 0; k < bodies.size(); ++k) {
+            Vec3& at = bodies[k].state.position;
+            at /= kind == "dense core" ? 1.02 - length(at) : 1;
+            at.y = kind == "plates" ? (k % 2 == 0 ? 0.1 : -0.1) : at.y;
+        }
+        *bodies[0].mass *= kind == "star" ? 1e6 : 1;
         for (std::size_t k = 0; k < bodies.size() && charges; ++k)
             bodies[k].charge = k % 2 == 0 ? 1e-6 : -2e-6;
         const Rig rig(bodies, attracting(charges ? 0 : 1));
@@ -115,6 +123,23 @@ TEST_CASE("a charge that circles into a wall strikes it at the true instant, and
     REQUIRE(times.size() == 32);
     CHECK(std::abs(times[0] - pi / 40) < 1e-6);
     CHECK(std::abs(length(rig[1].velocity) - 10) < 1e-6);
+}
+
+TEST_CASE("a circling charge is met where it truly is, by a ball that turns towards it within the step") {
+    // The ball rebounds from a wall 5 cm away, and then strikes the charge, all in the first step.
+    const auto outcome = [](double step, double aim) {
+        Rig rig({wall({1, 0, 0}, {-0.05, 0, 0}),
+                 ball(0.002, Vec3{0}).weighing(1).charged(1).moving({0, 0, 0.3}).bouncy(1),
+                 ball(0.002, {-0.03, 0, 0.003 + aim}).weighing(1).moving({-6, 0, 0}).bouncy(1)},
+                {.gravity = Vec3{0}, .step = step, .magnetic_field = {0, 40, 0}});
+        return rig.run(1.0 / 60)[2].velocity;
+    };
+    for (const double aim : {-0.002, 0.0, 0.002}) {
+        CAPTURE(aim);
+        const Vec3 fine = outcome(1.0 / 6000, aim);
+        CHECK(fine.x < 5);
+        CHECK(length(outcome(1.0 / 60, aim) - fine) < 2e-3);
+    }
 }
 
 TEST_CASE("two charged balls on strings stand apart where the forces balance") {

@@ -115,9 +115,10 @@ double FreeFlight::try_substep(double substep) {
     return worst;
 }
 
-/// How far, in touches, a body strays from one parabola over a solve this long that ends with the substep just tried.
-/// Under an acceleration that changes evenly by c, that is 0.008 c t^2.
+/// How far, as a share of what it may, a body strays from one parabola over a solve this long that ends with the
+/// substep just tried. Under an acceleration that changes evenly by c, that is 0.008 c t^2.
 double FreeFlight::bending(double duration) const {
+    const double allowed = island_->rough ? rough_share : tolerance::touch;
     double worst = 0;
     for (std::size_t m = 0; m < now_.size(); ++m) {
         const Traits& body = members_.traits(m);
@@ -126,7 +127,7 @@ double FreeFlight::bending(double duration) const {
             const double change =
                 length(slope.acceleration - first.acceleration) +
                 body.turning_speed(length(body.spin_of(slope.torque - first.torque, now_[m].orientation)));
-            worst = std::max(worst, 0.01 * change * duration * duration / (tolerance::touch * body.size));
+            worst = std::max(worst, 0.01 * change * duration * duration / (allowed * body.size));
         }
     }
     return worst;

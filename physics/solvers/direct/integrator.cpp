@@ -143,8 +143,7 @@ double Integrator::energy() {
         const Traits& body = members_.traits(m);
         const Kinetics& k = now_[m];
         const double fall = dot(forces_.steady_acceleration(m), k.centre - first_[m].centre);
-        sum += (0.5 * length_squared(k.velocity) - fall) / body.inverse_mass +
-               0.5 * dot(k.spin, body.momentum_of(k.spin, k.orientation));
+        sum += body.kinetic_energy(k) - fall / body.inverse_mass;
     }
     return sum;
 }

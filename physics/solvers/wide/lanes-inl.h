@@ -1,4 +1,4 @@
-// Vectors of lanes for the kernels. Highway includes this once for each instruction set, so the guard toggles.
+// The wide solver's data as vectors. Highway includes this once for each instruction set, so the guard toggles.
 #if defined(CAROM_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CAROM_LANES_INL_H
 #undef CAROM_LANES_INL_H
@@ -8,41 +8,12 @@
 
 #include "physics/solvers/wide/batches.h"
 
-#include <hwy/highway.h>
+#include "physics/state/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::physics::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
-using Tag = hn::CappedTag<float, batch_lanes>;
-using V = hn::Vec<Tag>;
-inline constexpr int width = static_cast<int>(hn::MaxLanes(Tag{}));
-
-struct V3 {
-    V x, y, z;
-};
-
-HWY_INLINE V all(float value) {
-    return hn::Set(Tag{}, value);
-}
-HWY_INLINE V positive(V v) {
-    return hn::Max(v, all(0));
-}
-HWY_INLINE V3 operator+(const V3& p, const V3& q) {
-    return {p.x + q.x, p.y + q.y, p.z + q.z};
-}
-HWY_INLINE V3 operator-(const V3& p, const V3& q) {
-    return {p.x - q.x, p.y - q.y, p.z - q.z};
-}
-HWY_INLINE V3 operator*(const V3& p, V scale) {
-    return {p.x * scale, p.y * scale, p.z * scale};
-}
-HWY_INLINE V dot(const V3& p, const V3& q) {
-    return p.x * q.x + p.y * q.y + p.z * q.z;
-}
-HWY_INLINE V3 cross(const V3& p, const V3& q) {
-    return {p.y * q.z - p.z * q.y, p.z * q.x - p.x * q.z, p.x * q.y - p.y * q.x};
-}
+static_assert(batch_lanes == most_lanes);
 
 HWY_INLINE V load(const Lanes& lanes, int at) {
     return hn::Load(Tag{}, lanes.at.data() + at);
