@@ -12,7 +12,7 @@ constexpr Vec2 label_padding{6, 2};
 /// Other places are tried on a lattice of this pitch, so many steps each way.
 constexpr Vec2 lattice_pitch{16, 10};
 constexpr int lattice_steps = 9;
-constexpr double longest_unled = 24; ///< A label that is farther from its point has a line to it.
+constexpr double longest_unled = 16; ///< A label that is farther from its point has a line to it.
 
 /// The nearest first.
 const std::vector<Vec2>& lattice() {

@@ -21,6 +21,7 @@ constexpr double label_share = 0.42; ///< Of a row's width.
 constexpr double widest_label = 150;
 constexpr double vector_gap = 3;
 constexpr float drag_threshold = 3;
+constexpr int most_choices_shown = 12;
 
 /// One box of a field.
 struct Box {
@@ -216,6 +217,44 @@ bool text_box(const char* name, std::string& value, bool wraps) {
     return false;
 }
 
+/// Those that hold every word of the query.
+std::vector<int> all_matching(const std::vector<std::string>& options, const std::string& query) {
+    const std::string wanted = lowercase(query);
+    const std::vector<std::string_view> words = split_at(wanted, " ");
+    std::vector<int> found;
+    for (std::size_t k = 0; k < options.size(); ++k)
+        if (std::ranges::all_of(
+                words, [&](std::string_view word) { return lowercase(options[k]).find(word) != std::string::npos; }))
+            found.push_back(static_cast<int>(k));
+    return found;
+}
+
+std::optional<int> list_choices(const std::vector<std::string>& options, const std::vector<int>& shown, int chosen) {
+    std::optional<int> picked;
+    for_visible_rows(static_cast<int>(shown.size()), [&](int row) {
+        if (list_row(options[shown[row]], shown[row] == chosen))
+            picked = shown[row];
+    });
+    return picked;
+}
+
+/// A long list, under a box that narrows it. Enter takes the first.
+std::optional<int> search_choices(const std::vector<std::string>& options, int chosen) {
+    std::string& query = state().choice_query;
+    if (ImGui::IsWindowAppearing()) {
+        query.clear();
+        ImGui::SetKeyboardFocusHere();
+    }
+    search_box("Search##choices", query);
+    const std::vector<int> shown = all_matching(options, query);
+    if (escape_pressed())
+        return chosen;
+    if (enter_pressed() && !shown.empty())
+        return shown.front();
+    const Scroller rows("choices");
+    return list_choices(options, shown, chosen);
+}
+
 } // namespace
 
 FormulaLink::FormulaLink() : outer_(std::exchange(state().link, this)) {}
@@ -361,7 +400,8 @@ bool choice_box(const char* name, int& chosen, const std::vector<std::string>& o
         return false;
 
     const Vec2 screen = from_imgui(ImGui::GetIO().DisplaySize);
-    const Vec2 size{std::max(width, 170.0), 26 * std::clamp(count, 1, 12) + 8};
+    const Vec2 size{std::max(width, 170.0), 26 * std::clamp(count, 1, most_choices_shown) + 8};
+    const bool searched = count > 2 * most_choices_shown;
     const double top = area.rect.max.y + 2 + size.y < screen.y ? area.rect.max.y + 2 : area.rect.min.y - 2 - size.y;
     ImGui::SetNextWindowPos(to_imgui({std::min(area.rect.min.x, screen.x - size.x - 4), std::max(top, 0.0)}));
     ImGui::SetNextWindowSize(to_imgui(size));
@@ -369,12 +409,11 @@ bool choice_box(const char* name, int& chosen, const std::vector<std::string>& o
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {6, 4});
     const int before = chosen;
     if (ImGui::BeginPopup(name)) {
-        for_visible_rows(count, [&](int i) {
-            if (list_row(options[i], i == before)) {
-                chosen = i;
-                ImGui::CloseCurrentPopup();
-            }
-        });
+        if (const auto picked =
+                searched ? search_choices(options, chosen) : list_choices(options, all_matching(options, {}), chosen)) {
+            chosen = *picked;
+            ImGui::CloseCurrentPopup();
+        }
         ImGui::EndPopup();
     }
     ImGui::PopStyleVar(2);

@@ -29,6 +29,8 @@ struct State {
     FieldDetails details; ///< Of the field that is drawn next.
     glm::bvec3 edited_axes{false};
 
+    std::string choice_query; ///< What has been typed over the open list of choices.
+
     Rect hovered; ///< The widget whose tooltip is due.
     double hovered_since = 0;
     bool dialog_open = false; ///< In the frame drawn last.

@@ -3,6 +3,8 @@
 #include "scenes/format/toml_editor.h"
 #include "scenes/io/text.h"
 
+#include <algorithm>
+
 namespace carom::inline scenes {
 namespace {
 
@@ -66,6 +68,38 @@ std::string value_with(const std::optional<TomlValue>& written, const Vec3& unwr
     return toml_list(parts);
 }
 
+/// Adds a section for each of the file's tables of a kind.
+void revise_tables(TomlFields& before, TomlFields& after, const std::string& key, std::vector<TomlFields> earlier,
+                   std::vector<TomlFields> later) {
+    std::vector<std::optional<std::size_t>> origins;
+    for (std::size_t k = 0; k < earlier.size(); ++k)
+        origins.emplace_back(k);
+    before.add_sections(key, std::move(earlier));
+    after.add_sections(key, std::move(later), std::move(origins));
+}
+
+bool has_formula(const TomlValue& value) {
+    return value.is_list() ? std::ranges::any_of(value.list(), has_formula) : value.is_text();
+}
+
+/// Anchors that are plain points of the world would stay behind when a parameter moves the body.
+void anchor_joints_to(const std::string& body, const SceneSource& source, const Scene& scene, TomlFields& before,
+                      TomlFields& after) {
+    const std::vector<TomlTable> tables = source.root().tables("joint");
+    std::vector<TomlFields> earlier(tables.size()), later(tables.size());
+    for (std::size_t k = 0; k < tables.size(); ++k) {
+        const SceneJoint& joint = scene.joints[k];
+        const auto anchors = tables[k].find("anchors"), axis = tables[k].find("axis");
+        if ((joint.a != body && joint.b != body) || !anchors || has_formula(*anchors) || (axis && has_formula(*axis)))
+            continue;
+        earlier[k].add("anchors", 0).add("axis", 0);
+        later[k].add("local_anchors", std::vector{joint.anchor_a, joint.anchor_b});
+        if (has_axis(joint.kind))
+            later[k].add("local_axis", joint.axis);
+    }
+    revise_tables(before, after, "joint", std::move(earlier), std::move(later));
+}
+
 } // namespace
 
 std::string formula_path(const SetFormula& place) {
@@ -107,11 +141,9 @@ Scene with_formula(const Scene& scene, const SetFormula& formula) {
         std::vector<TomlFields> earlier(tables.size()), later(tables.size());
         earlier[index] = was;
         later[index] = now;
-        std::vector<std::optional<std::size_t>> origins;
-        for (std::size_t k = 0; k < tables.size(); ++k)
-            origins.emplace_back(k);
-        before.add_sections(formula.table, std::move(earlier));
-        after.add_sections(formula.table, std::move(later), std::move(origins));
+        revise_tables(before, after, formula.table, std::move(earlier), std::move(later));
+        if (formula.table == "body" && (formula.key == "position" || formula.key == "rotation"))
+            anchor_joints_to(formula.name, source, old, before, after);
     }
     file.bytes = revised_toml(file.bytes, before, after);
     return read_reworded(file, scene.script);

@@ -1,5 +1,6 @@
 #include "app/sandbox/control/control.h"
 #include "app/sandbox/control/forms.h"
+#include "app/sandbox/control/pendulum_fields.h"
 #include "app/sandbox/core/scene_formulas.h"
 #include "scenes/document/references.h"
 
@@ -72,6 +73,8 @@ private:
 
     void length_fields() {
         const bool spring = joint.kind == JointKind::spring;
+        if (joint.b.empty() && !spring && joint.kind != JointKind::pulley)
+            return draw_pendulum_fields(sandbox_, joint, now_);
         if (double length = now_.length;
             keyed_field(spring ? "Rest length" : "Length", "length", length, {"m", 0.005, 0}))
             joint.length = length;
@@ -80,20 +83,6 @@ private:
                      ui::Font::small);
         if (spring)
             ui::value_row("Extension", ui::quantity(now_.position - now_.length, "m"));
-        else if (joint.b.empty() && joint.kind != JointKind::pulley)
-            swing_field();
-    }
-
-    /// A pendulum's angle from the plumb line, in the upright plane that it hangs in.
-    void swing_field() const {
-        const Vec3 arm = now_.anchor_a - now_.anchor_b;
-        const Vec3 aside = std::abs(arm.z) <= 1e-9 * length(arm) ? Vec3{1, 0, 0} : normalize(Vec3{arm.x, 0, arm.z});
-        double angle = std::atan2(dot(arm, aside), -arm.y) * 180 / pi;
-        if (!ui::number_field("Swing", angle, {"°", 0.5}))
-            return ui::tooltip("The angle from the plumb line");
-        const Vec3 wanted = now_.length * (std::sin(angle * pi / 180) * aside - Vec3{0, std::cos(angle * pi / 180), 0});
-        const Frame& frame = sandbox_.frame();
-        sandbox_.apply(SetStates{{{joint.a, frame.states[*frame.bodies->find(joint.a)].position + wanted - arm}}});
     }
 
     void axis_fields() {

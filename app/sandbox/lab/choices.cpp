@@ -50,7 +50,9 @@ std::vector<SceneMeasure> ready_measures(const Sandbox& sandbox) {
         return {};
     const SceneBody& body = (*sandbox.frame().bodies)[*active].description;
     const std::string own = spelled_name(body.name), lands = own + ".velocity.y";
-    const std::string range = fmt::format("{}.position.x - {}", own, format_number(body.state.position.x));
+    const double from = body.state.position.x;
+    const std::string range =
+        own + ".position.x" + (from == 0 ? "" : (from < 0 ? " + " : " - ") + format_number(std::abs(from)));
     return {{"landing_time", "t", "s", "", lands, Keep::first},
             {"range", range, "m", "", lands, Keep::first},
             {"landing_speed", own + ".speed", "m/s", "", lands, Keep::first},

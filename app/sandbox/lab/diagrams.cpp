@@ -33,6 +33,7 @@ struct DiagramArrow {
     Vec3 value{0};
     ImU32 colour = 0;
     const char* unit = "N";
+    bool negative = false; ///< It is a component that points against its axis.
 };
 
 void add_force_label(const View& view, const Vec2& tip, const Vec2& away, std::string text, ImU32 colour) {
@@ -131,17 +132,17 @@ Diagram diagram_of(const Sandbox& sandbox, std::size_t body) {
 /// None if it lies along one of the directions already.
 std::vector<DiagramArrow> parts_of(const Sandbox& sandbox, const DiagramArrow& arrow, const Vec3& normal) {
     std::vector<DiagramArrow> parts;
-    const auto add = [&](std::string_view name, const Vec3& value) {
+    const auto add = [&](std::string_view name, const Vec3& value, bool negative = false) {
         if (length(value) > 1e-4 * length(arrow.value))
-            parts.push_back({fmt::format("{} {}", arrow.name, name), value, arrow.colour, arrow.unit});
+            parts.push_back({fmt::format("{} {}", arrow.name, name), value, arrow.colour, arrow.unit, negative});
     };
     if (sandbox.overlay_on(surface_overlay) && normal != Vec3{0}) {
         add("across", dot(arrow.value, normal) * normal);
         add("along", arrow.value - dot(arrow.value, normal) * normal);
     } else if (sandbox.overlay_on(axes_overlay)) {
-        add("x", {arrow.value.x, 0, 0});
-        add("y", {0, arrow.value.y, 0});
-        add("z", {0, 0, arrow.value.z});
+        add("x", {arrow.value.x, 0, 0}, arrow.value.x < 0);
+        add("y", {0, arrow.value.y, 0}, arrow.value.y < 0);
+        add("z", {0, 0, arrow.value.z}, arrow.value.z < 0);
     }
     return parts.size() > 1 ? parts : std::vector<DiagramArrow>{};
 }
@@ -180,13 +181,14 @@ void Diagrams::draw_diagram(const Sandbox& sandbox, const Diagram& diagram) {
                            Vec2{-way.y, way.x};
         const Vec2 tail = aside + std::min(outline_distance(view, diagram, way), 0.8 * full_length) * way;
         if (length(reach) > 1e-3) {
-            view.line(diagram.centre, in_world(tail), ui::with_alpha(arrow.colour, 0.55), 1);
+            view.line(in_world(aside), in_world(tail), ui::with_alpha(arrow.colour, 0.55), 1);
             view.line(in_world(tail), in_world(tail + 0.85 * reach), IM_COL32(255, 255, 255, 170), width + 2);
             view.arrow(in_world(tail), in_world(tail + reach), arrow.colour, width);
         }
         view.labels().keep_off_line(*centre + aside, *centre + tail + reach);
         add_force_label(view, *centre + tail + reach, lane > 0 ? normalize(normalize(aside) + 0.4 * way) : way,
-                        arrow.name + " " + ui::quantity(length(arrow.value), arrow.unit), arrow.colour);
+                        arrow.name + (arrow.negative ? " -" : " ") + ui::quantity(length(arrow.value), arrow.unit),
+                        arrow.colour);
     };
     for (const DiagramArrow& arrow : diagram.arrows)
         draw_arrow(arrow, 3);

@@ -1,4 +1,4 @@
-// The inspector's part on compounds: changing their pieces, and parting them.
+// The inspector's part on shapes that are made of many things: a compound's pieces, and a hull's corners.
 
 #include "app/sandbox/core/editing.h"
 #include "app/sandbox/panels/panels.h"
@@ -100,6 +100,22 @@ void draw_pieces(Sandbox& sandbox, const SceneBody& body, int& chosen) {
         split_up(sandbox, body);
 }
 
+void draw_corners(Sandbox& sandbox, const ShapeSpec& shape, int& chosen) {
+    std::vector<Vec3> corners = shape.solid->mesh.vertices;
+    int number = std::min(chosen + 1, static_cast<int>(corners.size()));
+    ui::integer_field("Corner", number, 1, static_cast<int>(corners.size()));
+    chosen = number - 1;
+    const Pose pose = sandbox.frame().states[*sandbox.active_body()].pose();
+    if (const auto place = sandbox.view.project(pose.to_world(shape.scale * corners[chosen]));
+        place && sandbox.view.rect().contains(*place))
+        ImGui::GetForegroundDrawList()->AddCircle(to_imgui(*place), 6, ui::colour::accent, 0, 2.5F);
+    if (Vec3 place = shape.scale * corners[chosen];
+        ui::vector_field("Place##corner", place, {"m", sandbox.view.camera.distance / 1000})) {
+        corners[chosen] = place / shape.scale;
+        edit_selection(sandbox, [solid = hull_shape(corners).solid](SceneBody& own) { own.shape.solid = solid; });
+    }
+}
+
 } // namespace
 
 void add_pieces_section(Sandbox& sandbox) {
@@ -108,6 +124,9 @@ void add_pieces_section(Sandbox& sandbox) {
         if (selected.size() == 1 && (*own.frame().bodies)[selected[0]].description.shape.pieces &&
             ui::section("Pieces"))
             draw_pieces(own, own.frame().body(selected[0]), chosen);
+        else if (selected.size() == 1 && (*own.frame().bodies)[selected[0]].description.shape.form == ShapeForm::hull &&
+                 ui::section("Corners", false))
+            draw_corners(own, (*own.frame().bodies)[selected[0]].description.shape, chosen);
     });
 }
 
