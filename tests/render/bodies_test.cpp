@@ -19,6 +19,23 @@ TEST_CASE_FIXTURE(Studio, "a ball covers the disc that a true sphere would") {
         }
 }
 
+TEST_CASE_FIXTURE(Studio, "glass looks the same in whatever order its layers come") {
+    const auto nest = [](double first, double second) {
+        const std::shared_ptr<TriangleMesh> mesh = cube_mesh(first), other = cube_mesh(second);
+        const auto offset = static_cast<std::uint32_t>(mesh->vertices.size());
+        for (const Vec3& vertex : other->vertices)
+            mesh->vertices.push_back(vertex);
+        for (const auto& [a, b, c] : other->triangles)
+            mesh->triangles.push_back({a + offset, b + offset, c + offset});
+        return DrawMesh{mesh, {Vec3{0}, from_rotation_vector({0.5, 0.7, 0})}, rgb(0x4080d0, 0.5)};
+    };
+    list.meshes = {nest(1, 0.7)};
+    const Picture outer_first = draw(DrawQuality::fine);
+    list.meshes = {nest(0.7, 1)};
+    CHECK(count(outer_first, is_blue) > 1000);
+    CHECK(count_differences(outer_first, draw(DrawQuality::fine), 4) == 0);
+}
+
 TEST_CASE_FIXTURE(Studio, "a ball cuts a box where their surfaces meet") {
     list.spheres = {{.radius = 1, .colour = red, .patterned = false}};
     list.boxes = {{{}, {2, 2, 0.8}, green}};

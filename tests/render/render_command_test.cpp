@@ -78,6 +78,36 @@ TEST_CASE_FIXTURE(RenderCommand, "render replays a recording") {
     CHECK(std::abs(ball_height("shot.png") - 0.4) < 0.04);
 }
 
+TEST_CASE_FIXTURE(RenderCommand, "render draws the diagrams and meters that a scene has, or is asked for") {
+    const auto drawn = [&](std::vector<std::string> options, const std::function<bool(Rgba)>& matches) {
+        options.insert(options.end(), {"--size", "400x320", "--fast"});
+        REQUIRE(run(options).status == 0);
+        return count(read("shot.png"), matches);
+    };
+    const auto is_purple = [](Rgba c) { return c.r > c.g + 50 && c.b > c.g + 80; };
+    const int ball = drawn({}, is_red);
+    CHECK(drawn({"--overlay", "free-body diagrams", "--select", "ball"}, is_red) > ball + 100);
+    scene = folder.write("ruled.toml",
+                         folder.read("fall.toml") + "\nmeter = [{ kind = 'ruler', points = [[-2, 1, 0], [2, 1, 0]] }]");
+    CHECK(drawn({}, is_purple) > 200);
+    CHECK(drawn({"--plain"}, is_purple) == 0);
+}
+
+TEST_CASE_FIXTURE(RenderCommand, "render writes a run's plots, and all its readings") {
+    scene = folder.write("read.toml", folder.read("fall.toml") + R"(
+        measure = [{ name = "speed", value = "ball.speed", unit = "m/s", theory = "2 * t" }]
+        plot = [{ y = ["speed"] }]
+        meter = [{ kind = "ruler", label = "drop", points = [[0, 0, 0], [0, 0, 0]], bodies = ["", "ball"] }])");
+    REQUIRE(run_carom({"render", scene, "--time", "1", "--set", "world.step=0.5", "--plots", folder.path("plot.svg"),
+                       "--readings", folder.path("all.csv")})
+                .status == 0);
+    CHECK(folder.read("all.csv") ==
+          "time (s),speed (m/s),speed theory (m/s),drop (m)\n0,0,0,0\n0.5,1,1,0.25\n1,2,2,1\n");
+    CHECK(folder.read("plot.svg").find("<polyline") != std::string::npos);
+    REQUIRE(run_carom({"render", scene, "--time", "1", "--plots", folder.path("plot.png")}).status == 0);
+    CHECK(count(read("plot.png"), [](Rgba c) { return c.r > c.b + 100; }) > 200);
+}
+
 TEST_CASE_FIXTURE(RenderCommand, "render refuses bad options by name, and writes nothing") {
     for (const auto& [option, value] :
          std::initializer_list<std::pair<std::string, std::string>>{{"--size", "0x10"},
@@ -89,6 +119,8 @@ TEST_CASE_FIXTURE(RenderCommand, "render refuses bad options by name, and writes
                                                                     {"--zoom", "0"},
                                                                     {"--fov", "180"},
                                                                     {"--until", "1e9"},
+                                                                    {"--overlay", "X-rays"},
+                                                                    {"--select", "nobody"},
                                                                     {"--follow", "nobody"}}) {
         const ProgramResult result = run({option, value});
         CAPTURE(result.err);

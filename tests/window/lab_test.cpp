@@ -38,9 +38,7 @@ void add_slider(Driver& user, const char* name, const char* value) {
 /// Picks from a list that is too long to show whole.
 void pick_from(Driver& user, const char* list, const char* item) {
     user.click(list);
-    user.move_to(user.find(shown_like("landing time").empty() ? "t" : "landing time").centre());
-    for (int turns = 0; turns < 60 && !user.shows(item); ++turns)
-        user.wheel(-1);
+    user.type(item);
     user.click(item);
 }
 
@@ -96,6 +94,35 @@ TEST_CASE("a pendulum lesson is built with the mouse") {
     user.drag(user.place_of("ball"), user.place_of(Vec3{2, 2, 0}));
     CHECK(distance(user.body("ball").state.position, Vec3{0, 2, 0}) == Approx(1).epsilon(1e-5));
     CHECK(user.body("ball").state.position.y == Approx(2).epsilon(0.02));
+}
+
+TEST_CASE("a pendulum's angle and length follow sliders, and its rod stays on the bob") {
+    Driver user;
+    start_flat(user);
+    add_slider(user, "a", "30");
+    user.click("Bodies");
+    user.key("B");
+    user.click_at(user.place_of(Vec3{0, 1, 0}));
+    user.key("J");
+    user.drag(user.place_of("ball"), user.place_of(Vec3{0, 3, 0}));
+    const auto check_bob = [&](double length, double degrees) {
+        const Vec3 bob{length * std::sin(degrees * pi / 180), 3 - length * std::cos(degrees * pi / 180), 0};
+        CHECK(distance(user.body("ball").state.position, bob) < 1e-9);
+        CHECK(distance(user.frame().joints.at(0).anchor_a, bob) < 1e-9);
+        CHECK(user.frame().joints.at(0).length == Approx(length));
+    };
+    user.enter("Length", "1.5");
+    check_bob(1.5, 0);
+    user.enter("Swing", "a");
+    check_bob(1.5, 30);
+    user.enter("Length", "a / 20");
+    user.enter("##a", "40");
+    check_bob(2, 40);
+    user.key("Ctrl+Z");
+    user.key("Ctrl+Z");
+    user.key("Ctrl+Z");
+    check_bob(1.5, 0);
+    CHECK(user.messages().empty());
 }
 
 TEST_CASE("an inclined plane lesson is built with the mouse") {
@@ -164,14 +191,21 @@ TEST_CASE("a lesson opens paused and locked, with its sliders, and can be presen
     const Rect slider = user.find("##angle slider");
     user.drag(slider.centre(), slider.min + Vec2{0, 10});
     CHECK(user.shows("normal force, N | 19.62 | 19.62"));
+    CHECK_FALSE(user.window.mode().modified());
     user.key("Ctrl+Z");
     CHECK(user.frame().setup->parameters[0].value == 30);
+    CHECK_FALSE(user.window.mode().modified());
 
     user.key("F5");
     CHECK(user.sandbox().shell.scale > 1);
-    user.key("Escape");
+    user.click("Leave the presentation");
     user.click("Unlock");
     CHECK(user.shows("Add a ball"));
+    user.enter("##angle", "20");
+    CHECK(user.window.mode().modified());
+    user.click("Lock");
+    user.enter("##angle", "25");
+    CHECK(user.window.mode().modified());
 }
 
 TEST_CASE("a new curve is filled in for the past, analysed and exported") {
@@ -194,8 +228,9 @@ TEST_CASE("a new curve is filled in for the past, analysed and exported") {
 
     user.click("Export CSV…");
     user.key("Return");
-    CHECK(
-        user.folder.read("readings.csv").starts_with("time (s),displacement (m),theory (m),2 * t,period (s)\n0,-0.3"));
+    CHECK(user.folder.read("readings.csv")
+              .starts_with(
+                  "time (s),displacement (m),displacement theory (m),2 * t,period (s),period theory (s)\n0,-0.3"));
     user.click("Image…");
     user.key("Return");
     CHECK(user.folder.read("readings.svg").find("<polyline") != std::string::npos);
@@ -233,6 +268,132 @@ TEST_CASE("light gates time a body, and a saved picture shows the meters") {
     REQUIRE(user.frame().measures.size() == 5);
     CHECK(user.frame().measures[1].value == Approx(std::sqrt(2 * 9.81 * 0.4)).epsilon(1e-8));
     CHECK(user.frame().measures[4].value == Approx(std::sqrt(2.8 / 9.81) - std::sqrt(0.8 / 9.81)).epsilon(1e-8));
+}
+
+TEST_CASE("a spring balance weighs a body, a stopwatch stops, and the scene keeps them with its overlays") {
+    Driver user;
+    start_flat(user);
+    user.key("B");
+    user.click_at(user.place_of(Vec3{0, 1, 0}));
+    user.enter("Mass", "2");
+    user.key("Shift+M");
+    user.choose("Meter", "Spring balance");
+    user.click_at(user.place_of("ball"));
+    user.click_at(user.place_of(Vec3{0, 2, 0}));
+    user.choose("Meter", "Stopwatch");
+    user.click_at(user.place_of(Vec3{2, 2, 0}));
+    user.key("Q");
+    run_for(user, 0.5);
+    user.click("Stopwatch 0.500 s");
+    run_for(user, 2);
+    CHECK(user.shows("Stopwatch 0.500 s"));
+    CHECK(user.shows("19.62 N"));
+
+    user.click("View");
+    user.click("Stroboscope");
+    user.enter("Flash every", "0.1");
+    user.key("Ctrl+S");
+    user.key("Return");
+    const Presentation saved = load_scene(user.folder.path("scene.toml")).presentation;
+    CHECK(saved.meters == user.scene().presentation.meters);
+    CHECK(saved.handout.overlays == std::vector<std::string>{"Stroboscope"});
+    CHECK(saved.handout.flash == Approx(0.1));
+}
+
+TEST_CASE("no label of a crowded diagram covers another") {
+    Driver user({"incline"});
+    for (const char* overlay : {"Components along the axes", "Acceleration arrows", "Momentum arrows"})
+        user.sandbox().set_overlay(overlay, true);
+    run_for(user, 0.5);
+    CHECK(user.shows("normal x 8.496 N"));
+    CHECK(user.shows("friction x -4.415 N"));
+    std::vector<Rect> labels;
+    for (const ui::Mark& mark : ui::marks())
+        if (mark.name.ends_with(" N") || mark.name.ends_with(" m/s²") || mark.name.ends_with(" kg m/s"))
+            labels.push_back(mark.rect);
+    CHECK(labels.size() == 16);
+    for (std::size_t a = 0; a < labels.size(); ++a)
+        for (std::size_t b = 0; b < a; ++b)
+            CHECK(any(greaterThanEqual(abs(labels[a].centre() - labels[b].centre()),
+                                       0.5 * (labels[a].size() + labels[b].size()))));
+}
+
+TEST_CASE("every part of a first course is set in the panels, and one undo takes it back") {
+    Driver user;
+    user.load(ball_and_box + R"(
+[[joint]]
+name = "own"
+kind = "hinge"
+bodies = ["box"]
+[[joint]]
+name = "other"
+kind = "hinge"
+bodies = ["ball"]
+[[joint]]
+kind = "gear"
+joints = ["own", "other"]
+ratio = 2
+[[joint]]
+kind = "pulley"
+bodies = ["box", "ball"]
+over = [[1.5, 3, 0], [-1.5, 3, 0]]
+)");
+    user.click_at(user.place_of("box"));
+    const auto changes = [&](const char* field, const char* text, const auto& read, double expected) {
+        INFO(field);
+        const Scene before = user.scene();
+        text ? user.enter(field, text) : user.click(field);
+        CHECK(static_cast<double>(read(user.scene())) == Approx(expected));
+        user.key("Ctrl+Z");
+        CHECK(user.scene() == before);
+        user.key("Ctrl+Shift+Z");
+    };
+    changes(
+        "Falls", "3", [](const Scene& s) { return s.joints[3].ratio; }, 3);
+    changes(
+        "Length", "1", [](const Scene& s) { return *s.joints[3].length; }, 1);
+    CHECK(!shown_like("Too short").empty());
+    changes(
+        "Ratio", "-4", [](const Scene& s) { return s.joints[2].ratio; }, -4);
+    changes(
+        "Breaks under force", nullptr, [](const Scene& s) { return s.joints[3].break_force.has_value(); }, 1);
+    changes(
+        "Spring", "7", [](const Scene& s) { return s.joints[0].axis_stiffness; }, 7);
+    changes(
+        "Friction##joint", "0.5", [](const Scene& s) { return s.joints[0].friction; }, 0.5);
+    user.click("Motor");
+    user.click("Seeks a position");
+    changes(
+        "Position##motor", "40", [](const Scene& s) { return *s.joints[0].motor_target; }, 40);
+    changes(
+        "Static friction", "0.9", [](const Scene& s) { return s.bodies[2].material.static_friction; }, 0.9);
+    user.click("Drag and charge");
+    changes(
+        "Linear drag", "2", [](const Scene& s) { return s.bodies[2].linear_drag; }, 2);
+    changes(
+        "Charge", "3e-6", [](const Scene& s) { return 1e6 * s.bodies[2].charge; }, 3);
+    user.click("Forces");
+    user.click("Add a force");
+    changes(
+        "Force x, N##force1", "sin(t)", [](const Scene& s) { return s.forces[0].force[0] == "sin(t)"; }, 1);
+    user.click("World");
+    changes(
+        "Add water", nullptr, [](const Scene& s) { return s.world.physics.fluids.size(); }, 1);
+    user.click("Fields");
+    changes(
+        "Electric y", "100", [](const Scene& s) { return s.world.physics.electric_field.y; }, 100);
+    changes(
+        "Magnetic z", "2", [](const Scene& s) { return s.world.physics.magnetic_field.z; }, 2);
+    changes(
+        "Attraction, G", "1", [](const Scene& s) { return s.world.physics.gravitational_constant; }, 1);
+    changes(
+        "2D", nullptr, [](const Scene& s) { return s.world.physics.flat == Flat::xy; }, 1);
+    user.click("Lab");
+    changes(
+        "Add a parameter", nullptr, [](const Scene& s) { return s.parameters.size(); }, 1);
+    pick_from(user, "Add a measure", "top speed");
+    changes(
+        "Theory", "2 * p", [](const Scene& s) { return s.measures[0].theory == "2 * p"; }, 1);
 }
 
 TEST_CASE("an outline becomes a body, and a force is dragged out of it") {
@@ -330,6 +491,9 @@ TEST_CASE("every tool and a lesson's sliders can be reached at twice the size") 
     user.click("Show the handout");
     user.enter("##mass", "4");
     CHECK(user.frame().setup->parameters[2].value == 4);
+    CHECK(user.sandbox().view.rect().size().x > 250);
+    user.click("Fold away");
+    CHECK(user.shows("Lab"));
 }
 
 TEST_CASE("a run is saved as a video") {

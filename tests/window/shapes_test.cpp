@@ -38,6 +38,18 @@ TEST_CASE("the inspector sets a cylinder's radius and height") {
     CHECK((*user.frame().bodies)[0].mass.mass == Approx(1000 * pi * 0.04 * 3));
 }
 
+TEST_CASE("the inspector moves a hull's corner") {
+    Driver user;
+    user.load("[[body]]\nname = 'tip'\nshape = 'hull'\nvertices = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]\n");
+    user.key("Ctrl+A");
+    user.click("Corners");
+    user.enter("Corner", "2");
+    user.enter("Place##corner x", "3");
+    CHECK((*user.frame().bodies)[0].mass.mass == Approx(500));
+    user.key("Ctrl+Z");
+    CHECK((*user.frame().bodies)[0].mass.mass == Approx(1000.0 / 6));
+}
+
 TEST_CASE("glued bodies are edited piece by piece, and split again") {
     Driver user;
     user.load(
