@@ -29,6 +29,9 @@ include(.cmake/library.cmake)
 include(.cmake/layers.cmake)
 include(.cmake/package.cmake)
 
+# All that is installed.
+add_custom_target(product DEPENDS carom carom_library $<TARGET_NAME_IF_EXISTS:carom_python>)
+
 if(CAROM_SANITIZERS MATCHES fuzzer)
     add_subdirectory(tests/fuzz)
 elseif(CAROM_TESTS)

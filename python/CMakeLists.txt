@@ -41,4 +41,4 @@ install(TARGETS carom_python DESTINATION ${destination})
 install(FILES ${files} DESTINATION ${destination})
 install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/carom PATTERN __pycache__ EXCLUDE)
 
-set(CAROM_PYTHON_VERSION ${Python_VERSION_MAJOR}.${Python_VERSION_MINOR} PARENT_SCOPE)
+set(CAROM_PYTHON_MINOR ${Python_VERSION_MINOR} PARENT_SCOPE)

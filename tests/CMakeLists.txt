@@ -35,7 +35,7 @@ carom_add_suite(render carom_app)
 carom_add_suite(app carom_app)
 carom_add_suite(window carom_app)
 add_dependencies(app_tests carom)
-target_sources(scenes_tests PRIVATE fuzz/formula.cpp fuzz/parts.cpp fuzz/scenes.cpp)
+target_sources(scenes_tests PRIVATE fuzz/edits.cpp fuzz/formula.cpp fuzz/parts.cpp fuzz/scenes.cpp)
 if(TARGET carom-step)
     add_dependencies(scenes_tests carom-step)
     set_source_files_properties(app/manual_test.cpp scenes/parts/step_test.cpp PROPERTIES
@@ -48,9 +48,15 @@ if(CAROM_SANITIZERS)
     endforeach()
 endif()
 
+if(TARGET carom_python)
+    set(python ${Python_EXECUTABLE})
+    add_test(NAME python COMMAND ${python} -B -m pytest -q WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/lib/python)
+endif()
+
 add_test(NAME install COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DVERSION=${PROJECT_VERSION}
     -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} -DSANITIZERS=${CAROM_SANITIZERS}
-    -DSTEP_FILE=${step_file} -P ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.cmake)
+    -DSTEP_FILE=${step_file} -DPYTHON=${python} -P ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.cmake)
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/install/layers_test.cmake)
 
@@ -70,8 +76,14 @@ foreach(source IN LISTS benchmark_sources)
     add_dependencies(benchmarks ${name}_benchmark)
 endforeach()
 
+if(TARGET carom_python)
+    add_dependencies(python_benchmark carom_python)
+endif()
+target_compile_definitions(python_benchmark PRIVATE CAROM_PYTHON="${python}"
+    CAROM_MODULES="${PROJECT_BINARY_DIR}/lib/python" CAROM_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/stepping.py")
+
 # These belong to other builds. Listing them here gives clang-tidy and editors their compile commands.
 add_library(built_elsewhere OBJECT EXCLUDE_FROM_ALL
-    fuzz/entry.cpp install/outside/bounce.cpp support/keep_libraries_loaded.cpp)
+    fuzz/entry.cpp install/outside/bounce.cpp install/outside/checks.cpp support/keep_libraries_loaded.cpp)
 target_compile_definitions(built_elsewhere PRIVATE CAROM_FUZZ_TARGET=fuzz_stl)
-target_link_libraries(built_elsewhere PRIVATE carom_physics)
+target_link_libraries(built_elsewhere PRIVATE carom_scenes)

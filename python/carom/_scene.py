@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import bisect
 import copy
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import Any
 
@@ -66,20 +67,43 @@ class Scene(Drawable):
 
     def _open(self, source: bytes, text: bytes | None, settings: list[str], scripts: list[bytes]) -> None:
         self._checked = interruptibly(lambda _: _core.Document(source, text, settings, scripts))
+        self._place = os.path.abspath(source or b"scene")
         self._waiting: list[str] = []
         self._added = 0
 
-    def _change(self, settings: Iterable[str]) -> None:
+    def _read_with(self, settings: list[str]) -> _core.Document:
+        return interruptibly(lambda _: self._checked.with_settings(settings))
+
+    def _take(self, changed: _core.Document) -> None:
         known = set(self._checked.warnings())
-        changes = [*self._waiting, *settings]
-        self._checked = interruptibly(lambda _: self._checked.with_settings(changes))
-        self._waiting = []
-        warn(text for text in self._checked.warnings() if text not in known)
+        self._checked, self._waiting = changed, []
+        warn(text for text in changed.warnings() if text not in known)
+
+    def _change(self, settings: list[str]) -> None:
+        self._settle()
+        self._take(self._read_with(settings))
+
+    def _refuses(self, count: int) -> bool:
+        try:
+            self._read_with(self._waiting[:count])
+        except _core.Error:
+            return True
+        return False
+
+    def _settle(self) -> None:
+        """Checks the tables that wait. The first that is refused is dropped, as if it had been checked at once."""
+        if not self._waiting:
+            return
+        try:
+            self._take(self._read_with(self._waiting))
+        except _core.Error:
+            bad = bisect.bisect_left(range(1, len(self._waiting)), True, key=self._refuses)
+            self._read_with([*self._waiting[:bad], self._waiting.pop(bad)])
+            raise
 
     @property
     def _document(self) -> _core.Document:
-        if self._waiting:
-            self._change([])
+        self._settle()
         return self._checked
 
     def set(self, key: str, value: object) -> None:
@@ -198,11 +222,11 @@ class Scene(Drawable):
 
     def __copy__(self) -> Scene:
         twin = object.__new__(type(self))
-        twin._checked, twin._waiting, twin._added = self._document, [], self._added
+        vars(twin).update(vars(self), _checked=self._document, _waiting=[])
         return twin
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self._document.definition()
+        return self._place, *self._document.definition()[1:]
 
     def __setstate__(self, definition: tuple[Any, ...]) -> None:
         self._open(*definition)

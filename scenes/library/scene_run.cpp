@@ -2,6 +2,7 @@
 #include "scenes/format/scene_file.h"
 #include "scenes/io/text.h"
 #include "scenes/library/access.h"
+#include "scenes/live/body_table.h"
 #include "scenes/simulation/simulation.h"
 
 #include <fmt/core.h>
@@ -174,7 +175,7 @@ SceneFrame SceneRun::frame(bool forces) const {
 
 double SceneRun::read(const std::string& formula) const {
     const Simulation& simulation = state_->simulation;
-    const auto is_body = [&](const std::string& name) { return simulation.bodies()->find(name).has_value(); };
+    const auto is_body = [&](const std::string& name) { return simulation.bodies().find(name) != nullptr; };
     check_reading("formula", formula, {simulation.setup(), is_body});
     return simulation.read({&formula, 1}).front();
 }
@@ -184,7 +185,7 @@ const World& SceneRun::world() const {
 }
 
 std::span<const BodyId> SceneRun::bodies() const {
-    if (const auto& roster = state_->simulation.bodies(); roster != state_->roster) {
+    if (const auto& roster = state_->simulation.bodies().roster(); roster != state_->roster) {
         state_->roster = roster;
         state_->ids.resize(roster->size());
         for (std::size_t index = 0; index < roster->size(); ++index)
@@ -194,10 +195,14 @@ std::span<const BodyId> SceneRun::bodies() const {
 }
 
 BodyId SceneRun::body(const std::string& name) const {
-    const Roster& roster = *state_->simulation.bodies();
-    if (const auto index = roster.find(name))
-        return roster[*index].id;
-    throw Error{"there is no body named " + cited(name)};
+    const BodyTable& table = state_->simulation.bodies();
+    if (const LiveBody* found = table.find(name))
+        return found->id;
+    std::vector<std::string_view> names;
+    for (std::size_t index = 0; index < table.size(); ++index)
+        names.push_back((*table.roster())[index].description.name);
+    throw Error{"there is no body named " + cited(name) +
+                (names.empty() ? "" : "; did you mean " + cited(nearest_word(name, names)) + "?")};
 }
 
 void SceneRun::set_state(const std::string& body, const BodyState& state) {

@@ -184,8 +184,8 @@ const SceneSetup& Simulation::setup() const {
     return parts_->live().setup();
 }
 
-const std::shared_ptr<const Roster>& Simulation::bodies() const {
-    return parts_->live().state.bodies.roster();
+const BodyTable& Simulation::bodies() const {
+    return parts_->live().state.bodies;
 }
 
 const World& Simulation::world() const {

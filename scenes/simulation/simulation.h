@@ -28,6 +28,7 @@ struct FrameOptions {
     bool operator==(const FrameOptions&) const = default;
 };
 
+class BodyTable;
 struct RunImage;
 
 /// A scene in motion, with its history. One thread at a time may use it; frames carry its state to the others.
@@ -63,8 +64,7 @@ public:
     double time() const;
     /// As edits and the script have left it.
     const SceneSetup& setup() const;
-    /// As a frame would have them.
-    const std::shared_ptr<const Roster>& bodies() const;
+    const BodyTable& bodies() const;
     /// For queries.
     const World& world() const;
     /// Those of the last tick, in time order.

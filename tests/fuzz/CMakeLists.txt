@@ -3,7 +3,7 @@
 foreach(library carom_collision carom_physics carom_scenes)
     target_compile_definitions(${library} PRIVATE _GLIBCXX_ASSERTIONS HWY_COMPILE_ONLY_STATIC)
 endforeach()
-add_library(fuzz_targets STATIC formula.cpp parts.cpp scenes.cpp)
+add_library(fuzz_targets STATIC edits.cpp formula.cpp parts.cpp scenes.cpp)
 target_link_libraries(fuzz_targets PUBLIC carom_scenes)
 
 file(GLOB names RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/seeds CONFIGURE_DEPENDS seeds/*)

@@ -59,6 +59,17 @@ bool fuzz_3mf(std::string_view bytes) {
     return load(read_3mf, bytes.starts_with("PK") ? bytes : zip_of({{"3D/3dmodel.model", std::string{bytes}}}));
 }
 
+bool fuzz_slicer(std::string_view bytes) {
+    const std::string model = R"(<model><resources><object id="1"><mesh><vertices><vertex x="0" y="0" z="0"/>
+        <vertex x="1" y="0" z="0"/><vertex x="0" y="1" z="0"/><vertex x="0" y="0" z="1"/></vertices><triangles>
+        <triangle v1="0" v2="2" v3="1"/><triangle v1="0" v2="1" v3="3"/><triangle v1="0" v2="3" v3="2"/>
+        <triangle v1="1" v2="2" v3="3"/></triangles></mesh></object>
+        <object id="2"><components><component objectid="1"/></components></object></resources>
+        <build><item objectid="1"/><item objectid="2"/></build></model>)";
+    return load(read_3mf,
+                zip_of({{"3D/3dmodel.model", model}, {"Metadata/model_settings.config", std::string{bytes}}}));
+}
+
 bool fuzz_gltf(std::string_view bytes) {
     return load(read_gltf, bytes);
 }

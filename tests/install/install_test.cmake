@@ -1,4 +1,4 @@
-# Installs BUILD into a scratch folder, and uses the program and the library from there as an outsider would.
+# Installs BUILD into a scratch folder, and uses the program, the library and the Python module from there as an outsider would.
 cmake_minimum_required(VERSION 3.24)
 
 set(scratch ${BUILD}/tests/install)
@@ -22,6 +22,18 @@ expect("\"frames\"" ${prefix}/bin/carom simulate newtons_cradle --duration 0.1 -
 expect("\"stuck\":\\[\\]" ${prefix}/bin/carom assembly shaft_in_bearing --format json)
 if(STEP_FILE)
     expect("3 parts" ${prefix}/bin/carom inspect ${STEP_FILE})
+    set(step_parts "3 parts")
+endif()
+expect("range = 6.52" ${prefix}/bin/carom simulate projectile --duration 2)
+expect("" ${prefix}/bin/carom render projectile --until 0.1 --size 64x36 -o throw.mp4)
+
+if(PYTHON)
+    set(python ${CMAKE_COMMAND} -E env PYTHONPATH=${prefix}/lib/python3/dist-packages ${PYTHON})
+    expect("^${prefix}/.* <Picture 64 x 36>" ${python} -c "import carom\nprint(carom.__file__, repr(carom.Scene('orbit').draw((64, 36))))")
+    expect("^friction = 0.3" ${python} ${prefix}/share/carom/examples/fit_friction.py)
+    if(STEP_FILE)
+        expect("^3\n" ${python} -c "import carom, sys\nprint(len(carom.Parts(sys.argv[1])))" ${STEP_FILE})
+    endif()
 endif()
 
 if(SANITIZERS)
@@ -32,6 +44,9 @@ expect("" ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR}/outside -B outside -G ${
 expect("" ${CMAKE_COMMAND} --build outside)
 # t = sqrt(2 h / g) and v = sqrt(2 g h), with h = 2 m.
 expect("^impact at 0.638551 s and 6.264184 m/s\nrefused: " ${scratch}/outside/bounce)
+# v^2 sin(2 angle) / g, with 8 m/s and 30 degrees.
+expect("^range 5.6499 m\nComes apart completely[^\n]*\n3 components\ncancelled\nrefused: [^\n]*\n${step_parts}"
+    ${scratch}/outside/checks ${STEP_FILE})
 
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${scratch}/outside/bounce RESOLVED_DEPENDENCIES_VAR libraries)
 
@@ -43,10 +58,10 @@ execute_process(COMMAND nm --dynamic --defined-only --demangle ${library}
 file(GLOB headers ${prefix}/include/carom/*.h)
 foreach(header IN LISTS headers)
     file(READ ${header} text)
-    string(REGEX MATCHALL "class CAROM_API [A-Za-z]+|CAROM_API [A-Za-z0-9]+ [a-z_]+\\(" names "${text}")
+    string(REGEX MATCHALL "class CAROM_API [A-Za-z]+|CAROM_API [A-Za-z0-9:<>]+ [a-z_]+\\(" names "${text}")
     list(TRANSFORM names REPLACE ".* ([A-Za-z_]+).?$" "\\1")
     foreach(name IN LISTS names)
-        string(REGEX REPLACE "[0-9a-f]+ . ([a-z ]+ for carom::${name}|carom::${name}(::[~A-Za-z_=]+)?\\([^\n]*)\n" ""
+        string(REGEX REPLACE "[0-9a-f]+ . ([a-z ]+ for carom::${name}|carom::${name}(::[~A-Za-z_=]+)?(.abi:cxx11.)?\\([^\n]*)\n" ""
             symbols "${symbols}")
     endforeach()
 endforeach()

@@ -1,0 +1,82 @@
+// What Python adds to stepping 10,000 bodies and reading their positions. It is held to 10%.
+
+#include "scenes/parts/formats/child_process.h"
+
+#include <carom/scene.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <ctime>
+
+using namespace carom;
+
+namespace {
+
+constexpr int steps = 60, rounds = 5;
+
+struct Crowd {
+    const char* name;
+    const char* text;
+};
+
+// Flight is the cheapest step there is, and so the hardest case.
+constexpr Crowd crowds[]{{"flight", R"(version = 2
+body = [{shape = 'sphere', radius = 0.1, grid = {count = [25, 16, 25], spacing = 1}}])"},
+                         {"gas", R"(version = 2
+world = {gravity = [0, 0, 0], restitution = 1, friction = 0, bounds = [[-7, -5, -7], [7, 5, 7]], exit = 'bounce'}
+body = [{shape = 'sphere', radius = 0.1, grid = {count = [25, 16, 25], spacing = 0.5, random_speed = 3}}])"},
+                         {"pile", R"(version = 2
+body = [{shape = 'plane'},
+        {shape = 'sphere', radius = 0.1, position = [0, 0.5, 0], grid = {count = [50, 4, 50], spacing = 0.22, jitter = 0.01}}])"}};
+
+/// Processor time of one call, in ms.
+double timed(const std::function<void()>& step_and_read) {
+    const std::clock_t start = std::clock();
+    for (int k = 0; k < steps; ++k)
+        step_and_read();
+    return 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / steps;
+}
+
+double in_python(const Crowd& crowd) {
+    ChildProcess python{{CAROM_PYTHON, "-B", CAROM_SCRIPT, std::to_string(steps)}, crowd.text};
+    double time = std::nan("");
+    python.read(&time, sizeof time, [] {});
+    return time;
+}
+
+} // namespace
+
+int main() {
+    if (std::string_view{CAROM_PYTHON}.empty()) {
+        fmt::print("This build has no Python module.\n");
+        return 0;
+    }
+    setenv("PYTHONPATH", CAROM_MODULES, 1);
+    fmt::print("Processor time on one thread, in ms a step: the least of {} rounds of {} steps\n", rounds, steps);
+    fmt::print("{:8}{:>10}{:>10}{:>10}{:>14}{:>14}\n", "scene", "World", "SceneRun", "Python", "over SceneRun",
+               "over World");
+    bool within = true;
+    for (const Crowd& crowd : crowds) {
+        const SceneDocument scene{{.text = crowd.text}};
+        double bare = infinity, library = infinity, python = infinity;
+        for (int round = 0; round < rounds; ++round) {
+            SceneRun run{scene, {.threads = 1}};
+            World world{run.world().settings()};
+            world.set_threads(1);
+            world.restore(run.world().snapshot());
+            std::vector<Vec3> positions(run.bodies().size());
+            const auto read = [&](const World& from) {
+                std::ranges::transform(run.bodies(), positions.begin(),
+                                       [&](BodyId id) { return from.state(id).position; });
+            };
+            bare = std::min(bare, timed([&] { world.step(), read(world); }));
+            library = std::min(library, timed([&] { run.step(), read(run.world()); }));
+            python = std::min(python, in_python(crowd));
+        }
+        fmt::print("{:8}{:10.3f}{:10.3f}{:10.3f}{:13.1f}%{:13.1f}%\n", crowd.name, bare, library, python,
+                   100 * (python / library - 1), 100 * (python / bare - 1));
+        within = within && python <= 1.1 * library;
+    }
+    return within ? 0 : 1;
+}
