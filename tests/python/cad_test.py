@@ -37,10 +37,10 @@ def test_step_is_read_as_the_program_reads_it():
     assert found == [(part["name"], part["volume"], part["bounds"]) for part in expected]
 
 
-@pytest.mark.parametrize("method", ["refined", "paper"])
-def test_a_check_is_the_programs_bit_for_bit(method):
-    expected = program_json("assembly", "worm_gearbox", "--clearance", 1, "--direction", "1,1,0", "--method", method)
-    check = carom.Assembly("worm_gearbox").choose(clearance=1, directions=[(1, 1, 0)], method=method).check()
+@pytest.mark.parametrize(("preset", "method"), [("worm_gearbox", "refined"), ("shaft_in_bearing", "paper")])
+def test_a_check_is_the_programs_bit_for_bit(preset, method):
+    expected = program_json("assembly", preset, "--clearance", 1, "--direction", "1,1,0", "--method", method)
+    check = carom.Assembly(preset).choose(clearance=1, directions=[(1, 1, 0)], method=method).check()
     names = np.array(check.names)
     assert without_times(check.as_dict()) == without_times(expected)
     assert {name: matrix.tolist() for name, matrix in check.matrices.items()} == expected["matrix"]

@@ -18,8 +18,8 @@ def test_a_frame_is_the_programs_picture():
     simulation = carom.Scene("incline").start()
     simulation.run(0.5)
     assert simulation.draw((96, 54))._repr_png_() == rendered("incline", "--time", 0.5, "--plain")
-    assert simulation.draw((96, 54), eye=(1, 2, 5), zoom=2).png() == rendered(
-        "incline", "--time", 0.5, "--plain", "--eye", "1,2,5", "--zoom", 2
+    assert simulation.draw((96, 54), eye=(1, 2, 5), target=(0, 1, 0), zoom=2).png() == rendered(
+        "incline", "--time", 0.5, "--plain", "--eye", "1,2,5", "--target", "0,1,0", "--zoom", 2
     )
 
 

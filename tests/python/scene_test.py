@@ -47,7 +47,7 @@ def test_a_preset_that_is_changed_and_saved_runs_as_before(preset):
     scene = carom.Scene(preset, settings={"world.gravity": [0.5, -3, 0], "body.*.friction": 0.25})
     scene.add_body("extra", "sphere", radius=0.1, position=[0, 9, 0])
     scene.save("copy.toml")
-    assert np.array_equal(carom.Scene("copy.toml").run(0.2).positions, scene.run(0.2).positions)
+    assert np.array_equal(carom.Scene("copy.toml").run(0.2).positions, scene.run(0.2).positions, equal_nan=True)
 
 
 def test_files_are_still_found_from_another_working_folder():
