@@ -3,13 +3,19 @@
 #include "collision/interference/convex_polygon.h"
 #include "collision/interference/margins.h"
 #include "collision/interference/rubbing.h"
+#include "collision/interference/shadow.h"
 #include "collision/mesh/signed_surface.h"
+
+#include <algorithm>
 
 namespace carom::inline interference {
 namespace {
 
 /// The sine of the least angle at which walls cross. Below it they lie along each other.
 constexpr double least_crossing = 0.05;
+
+/// In depths: a wall this thick holds a deep point of whatever runs through it, so it is no case for these tests.
+constexpr double thick_wall = 2.2;
 
 /// Whether a body goes on both ways from `point`, far enough to stand out of a wall that it meets at an angle of this
 /// sine. near(p, gap) says whether p is that near to the body. The gap narrows towards the point, which allows for a
@@ -23,6 +29,29 @@ bool runs_on(const Near& near, const Vec3& point, const Vec3& direction, double 
     return true;
 }
 
+/// A point of the way from `from` to `to` that is `step` on, or else halfway.
+Vec3 stepped(const Vec3& from, const Vec3& to, double step) {
+    return mix(from, to, std::min(step / distance(from, to), 0.5));
+}
+
+/// Whether a skin's shadow is thick behind an edge of its outline, beside a point of that edge.
+bool is_thick_behind(const Skin& skin, const Vec3& from, const Vec3& to, const Vec3& point, double depth) {
+    const Vec3 inwards = unit_or_zero(Vec3{from.y - to.y, to.x - from.x, 0});
+    const Vec3 middle{(from.x + to.x) / 2, (from.y + to.y) / 2, point.z};
+    const Vec3 start = middle == point ? point : stepped(point, middle, depth / 10);
+    return std::ranges::all_of(std::array{1.0, 0.6, 0.2}, [&](double share) {
+        return Shadow{skin}.holds(start + share * thick_wall * depth * inwards);
+    });
+}
+
+/// Whether a solid is thick behind one of its triangles, beside a point of that.
+bool is_thick_behind(const PreparedPart& part, const Triangle& face, const Vec3& point, double depth) {
+    const Vec3 inwards = -normalize(area_normal(face)), centre = (face[0] + face[1] + face[2]) / 3.0;
+    const Vec3 start = centre == point ? point : stepped(point, centre, depth / 10);
+    const Ray ray{start + margin::crack * depth * inwards, inwards};
+    return part.solid && !part.tree.cast_ray(ray, thick_wall * depth) && contains(part, ray.at(depth));
+}
+
 /// Calls found(from, to) for the edges of a skin's outline, as seen from above, until it returns true.
 template <class Found>
 bool any_rim_edge(const Skin& skin, const Aabb& box, const Found& found) {
@@ -30,8 +59,7 @@ bool any_rim_edge(const Skin& skin, const Aabb& box, const Found& found) {
         const std::array<std::uint32_t, 3>& vertices = skin.facets[index].vertices;
         const bool upright = area_normal(facet).z == 0;
         for (std::size_t k = 0; k < 3; ++k)
-            if ((upright || (skin.on_rim(vertices[k]) && skin.on_rim(vertices[(k + 1) % 3]))) &&
-                found(facet[k], facet[(k + 1) % 3]))
+            if ((upright || skin.may_be_rim(vertices[k], vertices[(k + 1) % 3])) && found(facet[k], facet[(k + 1) % 3]))
                 return true;
         return false;
     });
@@ -67,7 +95,10 @@ struct FacingSkins {
             const Vec3 q = Mirror{}(p + shift);
             return near_shadow({q, q, q}, other, gap);
         };
-        return high.z - low.z > margin::slack * depth && runs_on(near_own, middle - half, normalize(a), sine, depth) &&
+        const auto of_other = [&](const Vec3& p) { return Mirror{}(p + shift); };
+        return high.z - low.z > margin::slack * depth && !is_thick_behind(own, a0, a1, middle - half, depth) &&
+               !is_thick_behind(other, of_other(b0), of_other(b1), of_other(middle + half), depth) &&
+               runs_on(near_own, middle - half, normalize(a), sine, depth) &&
                runs_on(near_other, middle + half, normalize(b), sine, depth);
     }
 
@@ -108,6 +139,8 @@ std::optional<DeepestPoint> find_crossed_walls(const PreparedPart& a, const Prep
         if (sine < least_crossing || !triangle_penetration(of_a, of_b, -hair))
             return false;
         const Vec3 seam = cross(normal_a, normal_b) / sine, point = closest_between_triangles(of_a, of_b).first;
+        if (is_thick_behind(a, of_a, point, depth) || is_thick_behind(b, of_b, point, depth))
+            return false;
         for (const double way : {1, -1}) {
             const Vec3 middle = point + 0.5 * way * depth * seam, end = point + margin::slack * way * depth * seam;
             if (runs_on(near_a, middle, cross(normal_a, seam), sine, depth) &&

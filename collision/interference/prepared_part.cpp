@@ -59,18 +59,25 @@ PreparedPart PreparedPart::inset(const std::function<double(std::size_t, const V
         planes.emplace_back(normal, normal == Vec3{0} ? 0 : depth(index, normal));
     }
     std::vector<Vec3> shifts(mesh->vertices.size(), Vec3{0});
-    bool moving = true;
-    for (int pass = 0; pass < most_passes && std::exchange(moving, false); ++pass) {
-        for (std::size_t index = 0; index < planes.size(); ++index) {
-            const auto& [normal, wanted] = planes[index];
-            for (const std::uint32_t vertex : mesh->triangles[index]) {
-                if (const double lacking = wanted + dot(shifts[vertex], normal); lacking > 0.02 * wanted) {
-                    shifts[vertex] -= lacking * normal;
-                    moving = true;
+    // Returns whether the vertices came to rest.
+    const auto push_behind = [&](double share) {
+        bool moving = true;
+        for (int pass = 0; pass < most_passes && std::exchange(moving, false); ++pass) {
+            for (std::size_t index = 0; index < planes.size(); ++index) {
+                const auto& [normal, wanted] = planes[index];
+                for (const std::uint32_t vertex : mesh->triangles[index]) {
+                    if (const double lacking = share * wanted + dot(shifts[vertex], normal); lacking > 0.02 * wanted) {
+                        shifts[vertex] -= lacking * normal;
+                        moving = true;
+                    }
                 }
             }
         }
-    }
+        return !moving;
+    };
+    // Where two solids meet at an edge, faces look opposite ways and there is no such place. None may bulge, at least.
+    if (!push_behind(1))
+        push_behind(0);
     for (std::size_t vertex = 0; vertex < shifts.size(); ++vertex)
         shifts[vertex] += mesh->vertices[vertex];
     return reshaped(std::move(shifts));

@@ -39,8 +39,13 @@ struct SkinBuilder {
         if (normal.z < 0)
             std::swap(corners[1], corners[2]);
         const std::array hashes{hash(corners[0]), hash(corners[1]), hash(corners[2])};
-        for (std::size_t k = 0; k < 3 && normal.z != 0; ++k)
-            skin.unmatched_edges[corners[k]] += hashes[(k + 1) % 3] - hashes[(k + 2) % 3];
+        for (std::size_t k = 0; k < 3 && normal.z != 0; ++k) {
+            Skin::EdgeSums& sums = skin.unmatched_edges[corners[k]];
+            const std::int64_t next = corners[(k + 1) % 3], last = corners[(k + 2) % 3];
+            sums.hashes += hashes[(k + 1) % 3] - hashes[(k + 2) % 3];
+            sums.indices = static_cast<std::int32_t>(sums.indices + next - last);
+            sums.squares += next * next - last * last;
+        }
         skin.facets.push_back({corners, triangle});
         box.include(bounds_of(t));
     }
@@ -85,6 +90,17 @@ Skin::Skin(const PreparedPart& part, const Mat3& frame, double tolerance, bool e
     nodes.reserve(part.tree.nodes().size() / 2);
     SkinBuilder{*this, part, determinant(frame) < 0, every_triangle || !part.solid, margin::crack * tolerance}.add(
         part.tree.nodes()[0]);
+}
+
+// Where a single rim passes through a vertex, the sums give its neighbours there, and the hashes confirm them.
+bool Skin::may_be_rim(std::uint32_t from, std::uint32_t to) const {
+    if (!on_rim(from) || !on_rim(to))
+        return false;
+    const EdgeSums& sums = unmatched_edges[from];
+    if (sums.indices == 0)
+        return true;
+    const auto next = static_cast<std::uint32_t>((sums.squares / sums.indices + sums.indices) / 2);
+    return next == to || hash(next) - hash(next - static_cast<std::uint32_t>(sums.indices)) != sums.hashes;
 }
 
 } // namespace carom::inline interference

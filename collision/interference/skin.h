@@ -28,8 +28,14 @@ struct Skin {
     std::vector<Vec3> vertices;
     std::vector<Facet> facets;
     std::vector<Node> nodes;
-    /// For each vertex, the hashes of the edges that leave it less those of the edges that reach it.
-    std::vector<std::uint32_t> unmatched_edges;
+    /// Sums over the edges that leave a vertex, less those that reach it, so that all but the rim's cancel: of the
+    /// hash of the vertex at the other end, of its index, and of the square of that.
+    struct EdgeSums {
+        std::uint32_t hashes = 0;
+        std::int32_t indices = 0;
+        std::int64_t squares = 0;
+    };
+    std::vector<EdgeSums> unmatched_edges;
 
     Skin() = default;
     /// `frame` is a rotation, or one followed by a mirror in z. With `every_triangle`, hidden sides and walls are kept.
@@ -37,7 +43,9 @@ struct Skin {
 
     Aabb bounds() const { return nodes.empty() ? Aabb{} : nodes[0].box; }
     /// False if facets surround the vertex, as seen from above.
-    bool on_rim(std::uint32_t vertex) const { return unmatched_edges[vertex] != 0; }
+    bool on_rim(std::uint32_t vertex) const { return unmatched_edges[vertex].hashes != 0; }
+    /// False if this edge of a facet has another facet on its far side. It may be true even so where rims meet.
+    bool may_be_rim(std::uint32_t from, std::uint32_t to) const;
     bool is_leaf(std::uint32_t node) const { return nodes[node].next == node + 1; }
     Triangle corners(std::uint32_t facet) const {
         const auto& [a, b, c] = facets[facet].vertices;
