@@ -1,8 +1,8 @@
 #include "collision/planning/free_search.h"
 
 #include "collision/base/parallel.h"
-#include "collision/base/random.h"
 #include "collision/planning/free_path.h"
+#include "collision/planning/shoves.h"
 
 #include <algorithm>
 #include <cmath>
@@ -65,58 +65,17 @@ private:
     std::vector<Vec3> ways_{Vec3{0}}; ///< The shift and the turn that lead to each place.
 };
 
-/// The middles of a piece's narrowest gaps, such as the mouth of a hook, or with `way` -1 of its thinnest walls.
-std::vector<Vec3> narrows_of(const Piece& piece, double way) {
-    std::vector<std::pair<double, Vec3>> gaps;
-    for (const SurfacePoint& at : piece.scatter(4000)) {
-        const Ray outwards{at.point + 1e-6 * way * piece.radius * at.normal, way * at.normal};
-        if (const auto hit = piece.tree().cast_ray(outwards); hit && dot(piece.normal(hit->triangle), at.normal) < -0.8)
-            gaps.emplace_back(hit->distance, outwards.at(hit->distance / 2));
-    }
-    std::ranges::stable_sort(gaps, {}, &std::pair<double, Vec3>::first);
-    std::vector<Vec3> mouths;
-    for (const auto& gap : gaps)
-        if (mouths.size() < 24 && std::ranges::none_of(mouths, [&](const Vec3& mouth) {
-                return glm::distance(mouth, gap.second) < std::max(gap.first, 0.1 * piece.gyration);
-            }))
-            mouths.push_back(gap.second);
-    return mouths;
-}
-
-/// A steady force at a point of the piece, or one that draws that point towards a goal, and a steady torque.
-struct Shove {
-    Vec3 grip{0}; ///< In the piece's frame.
-    Vec3 force{0};
-    std::optional<Vec3> goal;
-    Vec3 torque{0};
-    bool about_grip = false; ///< The torque turns the piece about the grip, not about its middle.
-
-    Vector6 twist(const Pose& pose, double gyration) const {
-        const Vec3 arm = pose.orientation * grip / gyration;
-        Vec3 pull = force;
-        if (goal) {
-            const Vec3 way = *goal - pose.to_world(grip);
-            pull = way / std::max(length(way), 0.1 * gyration);
-        }
-        return about_grip ? twist_of(pull + cross(arm, torque), torque) : twist_of(pull, cross(arm, pull) + torque);
-    }
-};
-
 class FreeSearch {
 public:
     FreeSearch(const Tangle& tangle, int mover, PairBook& book, Effort& effort)
         : tangle_(tangle), mover_(mover), book_(book), effort_(effort), slider_(tangle, mover, book, effort),
-          gyration_(slider_.piece().gyration), own_{narrows_of(slider_.piece(), 1), narrows_of(slider_.piece(), -1)} {
+          shover_(tangle, mover, slider_), gyration_(slider_.piece().gyration) {
         for (int other = 0; other < tangle.size(); ++other) {
             if (other == mover)
                 continue;
             const Vec3 centre = tangle.poses[tangle.anchor].position;
             clear_radius_ = std::max(clear_radius_, glm::distance(tangle.poses[other].position, centre) +
                                                         tangle.pieces[other]->radius + slider_.piece().radius);
-            for (const Vec3& mouth : narrows_of(*tangle.pieces[other], 1))
-                others_.mouths.push_back(tangle.poses[other].to_world(mouth));
-            for (const Vec3& waist : narrows_of(*tangle.pieces[other], -1))
-                others_.waists.push_back(tangle.poses[other].to_world(waist));
         }
         nodes_.push_back({tangle.poses[mover]});
         add_cell({tangle.poses[mover], 0, false}, 0);
@@ -132,9 +91,11 @@ public:
                 effort_.spent() - start >
                     1.5 * last_new_place + std::max(haunts.patience() * budget, 0.1 * work_second))
                 break;
+            if (made == 4 * pushes_at_once)
+                shover_.find_way_out(effort_);
             std::array<Run, pushes_at_once> runs;
             for (Run& run : runs)
-                run = {choose_node(), {random_.bits()}};
+                run = choose_run();
             parallel_for(runs.size(), [&](std::size_t k) { push(runs[k]); });
             for (const Run& run : runs) {
                 effort_.spend(run.work);
@@ -167,9 +128,6 @@ private:
         std::array<std::vector<Cell>, 2> cells;
         int tries = 0;
     };
-    struct Narrows {
-        std::vector<Vec3> mouths, waists;
-    };
     struct Footprint {
         Pose pose;
         std::uint64_t key; ///< Of its cell; zero in free flight.
@@ -178,6 +136,7 @@ private:
     struct Run {
         std::size_t from = 0;
         Random random;
+        std::optional<Shove> shove; ///< Or else any.
         std::vector<Footprint> steps;
         bool escaped = false;
         double work = 0;
@@ -193,51 +152,24 @@ private:
         return *best;
     }
 
-    /// A new region is pushed from until it has caught up with the old ones. Narrow passages are where the piece is
-    /// pinched, so those cells get their share however few they are.
-    std::size_t choose_node() {
-        auto& [open, pinched] = seldom_tried(regions_, 8).cells;
-        std::vector<Cell>& cells = open.empty() || (!pinched.empty() && random_.below(2) == 0) ? pinched : open;
-        return cells.empty() ? 0 : seldom_tried(cells, 4).node;
+    /// Narrow passages are where the piece is pinched, so those cells get their share however few they are.
+    std::vector<Cell>& some_cells(Region& region) {
+        auto& [open, pinched] = region.cells;
+        return open.empty() || (!pinched.empty() && random_.below(2) == 0) ? pinched : open;
     }
 
-    /// Brings a mouth of either side to a mouth or a waist of the other, preferring those that are near.
-    std::optional<Shove> threading_shove(const Pose& pose, Random& random) const {
-        const int kind = random.below(4);
-        const std::vector<Vec3>& grips = kind == 0 ? own_.waists : own_.mouths;
-        const std::vector<Vec3>& goals = kind == 1 ? others_.waists : others_.mouths;
-        if (grips.empty() || goals.empty())
-            return std::nullopt;
-        // The narrowest come first.
-        const auto one_of = [&](const std::vector<Vec3>& places) {
-            return places[random.bits() % (1 + random.bits() % places.size())];
-        };
-        const Vec3 grip = one_of(grips), here = pose.to_world(grip), goal = one_of(goals),
-                   other = goals[random.bits() % goals.size()];
-        return Shove{grip,
-                     {},
-                     glm::distance(goal, here) < glm::distance(other, here) ? goal : other,
-                     random.uniform() * random.direction(),
-                     random.below(2) == 0};
-    }
-
-    Shove choose_shove(const Stance& stance, Random& random) const {
-        if (random.below(3) == 0)
-            if (const std::optional<Shove> shove = threading_shove(stance.pose, random))
-                return *shove;
-        const Vec3 touch = stance.touches.empty()
-                               ? Vec3{0}
-                               : stance.pose.to_local(stance.touches[random.bits() % stance.touches.size()].point);
-        switch (random.below(4)) {
-        case 0:
-            return {touch, random.direction(), {}, {}, true};
-        case 1:
-            return {touch, random.uniform(0, 0.5) * random.direction(), {}, random.direction(), true};
-        case 2:
-            return {random.uniform(0, 1.5) * gyration_ * random.direction(), random.direction()};
-        default:
-            return {{}, random.uniform() * random.direction(), {}, random.direction()};
-        }
+    /// A new region is pushed from until it has caught up with the old ones. Some pushes go to a mouth near it instead,
+    /// from wherever the piece has come closest to that.
+    Run choose_run() {
+        std::vector<Cell>& cells = some_cells(seldom_tried(regions_, 8));
+        Run run{cells.empty() ? 0 : seldom_tried(cells, 4).node, {random_.bits()}};
+        if (random_.below(4) == 0)
+            run.shove = shover_.threading(nodes_[run.from].pose, random_);
+        const auto shortfall = [&](std::size_t node) { return run.shove->shortfall(nodes_[node].pose, gyration_); };
+        for (int draw = run.shove ? random_.below(40) : 0; draw > 0; --draw)
+            if (const std::vector<Cell>& some = some_cells(regions_[random_.bits() % regions_.size()]); !some.empty())
+                run.from = std::ranges::min({run.from, some[random_.bits() % some.size()].node}, {}, shortfall);
+        return run;
     }
 
     static bool is_pinched(const Stance& stance) {
@@ -277,16 +209,18 @@ private:
     void push(Run& run) const {
         constexpr std::size_t stall_steps = 4;
         Stance stance = slider_.stand(nodes_[run.from].pose, run.work);
-        const Shove shove = choose_shove(stance, run.random);
-        const bool flies = !shove.goal && length(shove.force) > 0.5;
+        Shove shove = run.shove ? *run.shove : shover_.any(stance, run.random);
+        const int longest = shove.led ? 3 * longest_slide : longest_slide;
         double gain = 1;
-        for (int sliding = 0; sliding < longest_slide && run.steps.size() < longest_flight && !run.escaped;) {
+        for (int sliding = 0; sliding < longest && run.steps.size() < longest_flight && !run.escaped;) {
             const Vector6 wanted = shove.twist(stance.pose, gyration_);
             if (!(norm(wanted) > 0) || !advance(stance, scaled(wanted, 1 / norm(wanted)), gain, run.work))
                 break;
             run.steps.push_back(footprint(stance));
             run.work += 1;
-            sliding += flies && stance.touches.empty() ? 0 : 1;
+            sliding += stance.touches.empty() && (shove.goal || length(shove.force) > 0.5) ? 0 : 1;
+            if (shover_.steer(shove, nodes_[run.from].pose, stance.pose, run.random))
+                sliding = 0;
             run.escaped = glm::distance(stance.pose.position, tangle_.poses[tangle_.anchor].position) > clear_radius_;
             if (run.steps.size() > stall_steps &&
                 norm(slider_.twist_between(run.steps[run.steps.size() - 1 - stall_steps].pose, stance.pose)) <
@@ -358,8 +292,8 @@ private:
     PairBook& book_;
     Effort& effort_;
     Slider slider_;
+    Shover shover_;
     double gyration_;
-    Narrows own_, others_;    ///< In the piece's frame, and in the assembly's.
     double clear_radius_ = 0; ///< This far from the anchor, the piece is clear of all the others.
     Random random_;
     std::vector<Node> nodes_;

@@ -33,7 +33,22 @@ bool is_sealed_in(const Piece& host, const Vec3& point) {
     return std::ranges::any_of(windings, [](const auto& shell) { return shell.second != 0; });
 }
 
-/// Floods every cell that could hold the ball's centre, the outermost first. Nothing if there are too many.
+/// Whether the ball may have room with its centre somewhere on a square, which reaches `u` and `v` from its middle.
+bool may_pass(const Piece& host, const Vec3& middle, const Vec3& u, const Vec3& v, double radius, Effort& effort) {
+    effort.spend(1);
+    const auto nearest = host.tree().nearest(middle, radius);
+    const double reach = length(u + v);
+    if (nearest && nearest->distance + reach < radius)
+        return false;
+    if (!nearest || reach < 0.01 * radius)
+        return true;
+    return std::ranges::any_of(std::array{u + v, u - v, v - u, -u - v}, [&](const Vec3& corner) {
+        return may_pass(host, middle + corner / 2.0, u / 2.0, v / 2.0, radius, effort);
+    });
+}
+
+/// Floods every cell that the ball's centre could enter through a side, the outermost first. Nothing if there are too
+/// many.
 std::optional<bool> is_caged_in(const Piece& host, const Vec3& centre, double radius, double cell, Effort& effort) {
     const auto number = [](const glm::ivec3& at) { return (std::int64_t{at.x} * 100003 + at.y) * 100003 + at.z; };
     std::vector<glm::ivec3> cells{glm::ivec3{0}};
@@ -44,18 +59,21 @@ std::optional<bool> is_caged_in(const Piece& host, const Vec3& centre, double ra
         waiting.pop();
         if (!host.tree().bounds().contains(centre + cell * Vec3{at}))
             return false;
-        if (seen.size() > most_flooded_cells)
+        if (seen.size() > most_flooded_cells || effort.exhausted())
             return std::nullopt;
         for (int side = 0; side < 6; ++side) {
             glm::ivec3 next = at;
             next[side / 2] += side % 2 == 0 ? 1 : -1;
             const Vec3 point = centre + cell * Vec3{next};
-            if (seen.insert(number(next)).second && !host.tree().nearest(point, radius - 0.87 * cell)) {
+            const Mat3 half{cell / 2};
+            if (!seen.contains(number(next)) &&
+                may_pass(host, centre + cell / 2 * Vec3{at + next}, half[(side / 2 + 1) % 3], half[(side / 2 + 2) % 3],
+                         radius, effort)) {
+                seen.insert(number(next));
                 waiting.emplace(length_squared(point), cells.size());
                 cells.push_back(next);
             }
         }
-        effort.spend(2);
     }
     return true;
 }
@@ -67,8 +85,8 @@ bool is_trapped_in(const Placed& guest, const Placed& host, double give, Effort&
         return true;
     if (radius <= 0 || host.piece.tree().nearest(centre, radius))
         return false;
-    // Coarse cells let the ball through gaps that it does not fit, so an escape is tried again with finer ones.
-    for (const double cell : {radius / 2, radius / 10})
+    // A coarse cell can hold all of a short neck, so an escape is tried again with finer ones.
+    for (const double cell : {radius / 2, radius / 6})
         if (const std::optional<bool> caged = is_caged_in(host.piece, centre, radius, cell, effort); caged != false)
             return caged.has_value();
     return false;
