@@ -51,7 +51,7 @@ std::string row(std::initializer_list<std::string> cells, std::string_view tag =
 }
 
 std::string table_head(std::initializer_list<std::string> titles) {
-    return "<table>" + row(titles, "th");
+    return "<table><thead>" + row(titles, "th") + "</thead>"; // A printer repeats it on each page.
 }
 
 std::string section(std::string_view title, std::string_view hint) {

@@ -32,33 +32,11 @@ void draw_notices(const View& view, const std::vector<std::string>& notices) {
     }
 }
 
-/// Raises the bodies together until they are above all that stands in their way.
-void lift_clear(std::vector<SceneBody>& bodies, const Frame& frame) {
-    Aabb column = bounds_of(bodies);
-    const double margin = 0.1 * column.size().y;
-    column.max.y = infinity;
-    double lift = 0;
-    for (std::size_t i = 0; i < frame.states.size(); ++i)
-        if (const Aabb box = bounds_of(frame, {&i, 1}); box.overlaps(column))
-            lift = std::max(lift, box.max.y + margin - column.min.y);
-    for (SceneBody& body : bodies)
-        body.state.position.y += lift;
-}
-
 } // namespace
 
 SandboxMode::SandboxMode(Shell& shell) : sandbox_(shell), files_(sandbox_), pictures_(sandbox_), gallery_(shell) {
     add_features(sandbox_);
     sandbox_.open = [this](const std::string& source) { files_.open({source}); };
-}
-
-void SandboxMode::receive(std::vector<SceneBody> bodies) {
-    sandbox_.set_running(false);
-    lift_clear(bodies, sandbox_.frame());
-    sandbox_.apply(AddBodies{std::move(bodies)}, [this](const std::vector<std::string>& names) {
-        sandbox_.selection.set(names);
-        sandbox_.view.frame(bounds_of(sandbox_.frame(), sandbox_.selected()));
-    });
 }
 
 void SandboxMode::event(const SDL_Event& event) {

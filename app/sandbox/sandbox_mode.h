@@ -22,8 +22,8 @@ public:
     std::vector<Control> controls() const override;
 
     Sandbox& sandbox() { return sandbox_; }
-    /// Adds bodies from elsewhere, and brings them into view.
-    void receive(std::vector<SceneBody> bodies);
+    /// Takes a new scene from elsewhere.
+    void receive(const Scene& scene, const std::function<void()>& opened) { files_.create(scene, opened); }
 
 private:
     /// Something that a menu and a key do alike. One with no name is a rule between a menu's groups.

@@ -10,7 +10,7 @@
 #include <utility>
 
 namespace carom::inline scenes {
-struct SceneBody;
+struct Scene;
 }
 
 namespace carom::inline app {
@@ -56,8 +56,8 @@ public:
 
     /// Opens paths or a preset's name in the mode that suits them, and shows that mode.
     std::function<void(const std::vector<std::string>& inputs)> open;
-    /// Shows the sandbox, with these bodies added to its scene in one undoable step.
-    std::function<void(std::vector<SceneBody> bodies)> send_to_sandbox;
+    /// Shows the sandbox with this as a new scene, once any unsaved work there is dealt with, and then calls `opened`.
+    std::function<void(const Scene& scene, const std::function<void()>& opened)> send_to_sandbox;
 
     /// Calls `work`, and shows what it throws as a message.
     void guarded(const std::function<void()>& work);

@@ -56,8 +56,9 @@ Display::Video::Video(bool offscreen) {
         return;
     if (started)
         SDL_QuitSubSystem(SDL_INIT_VIDEO);
-    throw Error("there is no display to open the window on. The commands simulate, render, assembly, fit and inspect "
-                "work without one; see carom --help.");
+    throw Error(
+        "there is no display to open the window on. The commands simulate, render, assembly, machine, fit and inspect "
+        "work without one; see carom --help.");
 }
 
 Display::Video::~Video() {

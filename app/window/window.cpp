@@ -48,9 +48,9 @@ Window::Window(const WindowOptions& options, const Preferences& preferences)
     shell_.configuration_folder = options.configuration_folder;
     shell_.files.folder = preferences.folder;
     shell_.open = [this](const std::vector<std::string>& inputs) { shell_.guarded([&] { open(inputs); }); };
-    shell_.send_to_sandbox = [this](std::vector<SceneBody> bodies) {
-        sandbox_->receive(std::move(bodies));
+    shell_.send_to_sandbox = [this](const Scene& scene, const std::function<void()>& opened) {
         show(*sandbox_);
+        sandbox_->receive(scene, opened);
     };
     sandbox_ = std::make_unique<SandboxMode>(shell_);
     assembly_ = make_assembly_mode(shell_);

@@ -3,8 +3,10 @@
 #include "collision/base/parallel.h"
 #include "collision/interference/choices.h"
 #include "collision/interference/depth_maps.h"
+#include "collision/interference/margins.h"
 
 #include <algorithm>
+#include <map>
 
 namespace carom::inline interference {
 namespace {
@@ -33,6 +35,47 @@ std::vector<Pair> pairs_in_doubt(std::span<const SweptPart> swept, std::span<con
     return pairs;
 }
 
+/// For each member, the first that has the same triangles, but for a shift and errors of up to `grain`.
+std::vector<int> first_copies(std::span<const PreparedPart> parts, std::span<const int> members, double grain) {
+    std::vector<int> copies(parts.size());
+    std::map<std::size_t, std::vector<int>> originals; // By their number of vertices.
+    for (const int part : members) {
+        const TriangleMesh& mesh = *parts[part].mesh;
+        std::vector<int>& known = originals[mesh.vertices.size()];
+        const auto found = std::ranges::find_if(known, [&](int other) {
+            const TriangleMesh& original = *parts[other].mesh;
+            return std::ranges::equal(mesh.vertices, original.vertices,
+                                      [&](const Vec3& a, const Vec3& b) {
+                                          return length_squared(a - mesh.vertices[0] - (b - original.vertices[0])) <=
+                                                 grain * grain;
+                                      }) &&
+                   mesh.triangles == original.triangles;
+        });
+        copies[part] = found == known.end() ? known.emplace_back(part) : *found;
+    }
+    return copies;
+}
+
+/// Takes out the pairs that are an earlier one over again, as those along a row of equal parts are, and returns each
+/// with that one. Once a part is well ahead of another, it makes no difference how far.
+std::vector<std::pair<Pair, Pair>> take_repeats(std::vector<Pair>& pairs, std::span<const int> copies,
+                                                std::span<const SweptPart> swept, double tolerance, double grain) {
+    std::map<std::array<double, 5>, Pair> firsts;
+    std::vector<std::pair<Pair, Pair>> repeats;
+    std::erase_if(pairs, [&](const Pair& pair) {
+        const Aabb &moving = swept[pair.moving].box, &fixed = swept[pair.fixed].box;
+        const Vec3 offset = round((fixed.min - moving.min) / grain);
+        const bool well_ahead = fixed.min.z - moving.max.z > 2 * margin::free_travel * tolerance;
+        const auto [first, is_new] = firsts.try_emplace(
+            {1.0 * copies[pair.moving], 1.0 * copies[pair.fixed], offset.x, offset.y, well_ahead ? infinity : offset.z},
+            pair);
+        if (!is_new)
+            repeats.emplace_back(pair, first->second);
+        return !is_new;
+    });
+    return repeats;
+}
+
 std::vector<std::optional<DepthMap>> draw_maps(InterferenceCamera* camera, std::span<const PreparedPart> parts,
                                                std::span<const SweptPart> swept, std::span<const Pair> pairs,
                                                const Mat3& frame, Progress& progress) {
@@ -57,7 +100,9 @@ std::size_t fill_exact_matrix(InterferenceMatrix& matrix, std::span<const Prepar
                               Progress& progress) {
     const Mat3 frame = frame_along(matrix.direction);
     const std::vector<SweptPart> swept = sweep(parts, members, frame, tolerance, progress);
-    const std::vector<Pair> pairs = pairs_in_doubt(swept, members, tolerance);
+    std::vector<Pair> pairs = pairs_in_doubt(swept, members, tolerance);
+    const double grain = (margin::rounding - 1) * tolerance / 2;
+    const auto repeats = take_repeats(pairs, first_copies(parts, members, grain), swept, tolerance, grain);
     const std::vector<std::optional<DepthMap>> maps = draw_maps(camera, parts, swept, pairs, frame, progress);
 
     std::atomic<std::size_t> done = 0, settled_by_images = 0;
@@ -72,6 +117,8 @@ std::size_t fill_exact_matrix(InterferenceMatrix& matrix, std::span<const Prepar
         }
         progress.report(static_cast<double>(++done) / static_cast<double>(pairs.size()));
     });
+    for (const auto& [pair, first] : repeats)
+        matrix.at(pair.moving, pair.fixed) = matrix.at(first.moving, first.fixed);
     return settled_by_images;
 }
 

@@ -226,6 +226,26 @@ void tidy_axes(std::vector<LinkJoint>& joints) {
     }
 }
 
+/// A wheel that is loose on a shaft which turns is taken to turn on whatever carries that shaft, since that is what its
+/// speed is counted against. A joint that then repeats another is dropped.
+void unstack_hinges(Mechanism& mechanism) {
+    std::vector<LinkJoint> kept;
+    for (LinkJoint joint : mechanism.joints) {
+        const double tolerance = 1e-4 * (*mechanism.forms)[joint.parts[0]].size();
+        const auto repeats = [&](const LinkJoint& other) {
+            return joint.kind == MateKind::hinge && other.kind == MateKind::hinge &&
+                   coaxial(joint.axis, other.axis, tolerance);
+        };
+        if (joint.carrier > 0 && repeats(kept[joint.carrier - 1]))
+            joint.carrier = kept[joint.carrier - 1].carrier;
+        if (std::ranges::none_of(kept, [&](const LinkJoint& other) {
+                return other.link == joint.link && other.carrier == joint.carrier && repeats(other);
+            }))
+            kept.push_back(joint);
+    }
+    mechanism.joints = std::move(kept);
+}
+
 /// A nut that slides along its screw is not held along it.
 void free_nuts(std::vector<LinkJoint>& joints) {
     for (LinkJoint& joint : joints)
@@ -323,6 +343,7 @@ Mechanism find_mechanism(std::span<const Part> parts, const AssemblyOptions& opt
     std::erase_if(mechanism.joints, [](const LinkJoint& joint) { return joint.link == joint.carrier; });
     tidy_axes(mechanism.joints);
     free_nuts(mechanism.joints);
+    unstack_hinges(mechanism);
     mechanism.bonds = clusters.bonds;
     if (options.base)
         mechanism.links[0].namesake = *options.base;

@@ -25,7 +25,7 @@ constexpr bool reads_step = false;
 constexpr std::string_view launcher = R"(#!/bin/sh
 case $1 in
     '' | build | test | bench) exit 0 ;;
-    simulate | assembly | fit | inspect | -*) ;;
+    simulate | assembly | machine | fit | inspect | -*) ;;
     render) set -- "$@" --size 32x18 --fps 1 ;;
     *) set -- render "$@" --size 32x18 -o window.png ;;
 esac

@@ -285,8 +285,9 @@ TEST_CASE("the assembly view exports a report and drops its parts into the sandb
     user.click("Drop in sandbox");
     CHECK(!user.window.in_assembly_mode());
     CHECK(user.body("shaft").shape.form == ShapeForm::mesh);
-    CHECK(user.body("pillow block").motion == Motion::dynamic);
-    CHECK_THROWS(user.body("bearing"));
+    CHECK(user.body("pillow block").shape.form == ShapeForm::mesh); // Without the bearing.
+    CHECK(user.scene().bodies.size() == 3);
+    CHECK(user.scene().joints.size() == 1);
 }
 
 TEST_CASE("the fit view shows a component in red until it is moved, pushed or placed inside") {

@@ -4,6 +4,8 @@
 
 namespace carom::inline assembly {
 
+class MachineTool;
+
 // Each fills the rest of the current panel.
 
 /// The steps of the order, with the buttons that animate them. The state holds an analysis.
@@ -16,6 +18,9 @@ std::size_t finding_count(const AssemblyState& state);
 
 /// The user's choices for the analysis. `new_direction` is the one being typed.
 void choices_tab(AssemblyState& state, Vec3& new_direction);
+
+/// The machine's controls, what it does, and its joints.
+void run_tab(AssemblyState& state, MachineTool& tool);
 
 /// Plays the order from where it stands, or back from its end, or pauses it.
 void toggle_playing(AssemblyState& state);

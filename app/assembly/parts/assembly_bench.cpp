@@ -3,6 +3,7 @@
 #include "app/assembly/parts/analysis_tabs.h"
 #include "app/assembly/parts/assembly_drawing.h"
 #include "app/assembly/parts/cell_inspector.h"
+#include "app/assembly/parts/machine_tool.h"
 #include "app/assembly/parts/matrix_panel.h"
 #include "app/assembly/parts/parts_panel.h"
 #include "app/assembly/parts/sandbox_bodies.h"
@@ -10,6 +11,7 @@
 #include "app/assembly/parts/slide_tool.h"
 #include "app/assembly/parts/view_bar.h"
 #include "app/ui/paint.h"
+#include "scenes/io/output_file.h"
 #include "scenes/io/paths.h"
 #include "scenes/io/text.h"
 
@@ -26,15 +28,15 @@ constexpr const char* search_job = "Freeing the stuck parts";
 constexpr double parts_width = 220, least_panel_width = 340, least_view_width = 300, panel_padding = 12;
 constexpr double widest_small_matrix = 440, steps_per_second = 1.1;
 
-enum Tab { matrix_tab, order, findings, choices };
+enum Tab { matrix_tab, order, findings, running, choices };
 
 class AssemblyBench final : public Bench {
 public:
     AssemblyBench(Shell& shell, std::shared_ptr<const LoadedAssembly> loaded, WorkerGl& gl,
                   std::function<void(const std::vector<std::string>&)> open_fit)
         : shell_(shell), gl_(gl), open_fit_(std::move(open_fit)), state_(std::move(loaded)), history_(state_.options),
-          view_(shell), inspector_(shell, gl), slider_(shell), measure_(shell), side_jobs_(shell, state_),
-          panel_width_(MatrixPanel::natural_width(state_.part_count()) + 2 * panel_padding) {
+          view_(shell), inspector_(shell, gl), slider_(shell), measure_(shell), machine_(shell),
+          side_jobs_(shell, state_), panel_width_(MatrixPanel::natural_width(state_.part_count()) + 2 * panel_padding) {
         view_.camera.field_of_view = 0.45;
         set_up(view_up());
         if (const std::vector<std::string>& warnings = state_.loaded->document.warnings; !warnings.empty())
@@ -69,7 +71,7 @@ public:
         const bool drop = view_bar(view_, state_, slider_.line, measure_);
         if (view_.pointer().held == Button::none)
             use_keys();
-        const bool animated = advance_order(), slid = !measure_.is_on() && slider_.update(view_, state_);
+        const bool animated = advance_order(), slid = move_parts();
         if (state_.options.extract && state_.options.extract != extract_before)
             tab_ = order;
         if (std::exchange(state_.wants_framing, false) || animated)
@@ -84,6 +86,7 @@ public:
         if (view_.stale() || shell_.stirred || animated || slid || state_.hovered != hovered_before)
             view_.show(draw_list_of(state_, view_, inspector_.detail(), slider_.blocker()));
         annotate(state_, view_);
+        machine_.annotate(view_, state_);
         if (measure_.is_on())
             measure_.update(view_, state_);
         shell_.status = status();
@@ -132,6 +135,9 @@ public:
                 {"Analysis", "Space", "Play or pause the order"},
                 {"Analysis", "Left, Right", "One step of the order"},
                 {"Analysis", "S", "Section plane"},
+                {"Run", "Left drag", "Turn or slide a moving part"},
+                {"Run", "Space", "Start or stop the motor"},
+                {"Run", "Left stick, triggers", "Drive the input with a gamepad"},
                 {"File", "Ctrl+Z", "Undo a choice"},
                 {"File", "Ctrl+S", "Save the choices"},
                 {"File", "Ctrl+E", "Export a report"}};
@@ -163,11 +169,20 @@ public:
     }
 
     std::vector<std::string> report_extensions() const override {
+        if (reports_run())
+            return {".txt", ".json", ".csv"};
         return up_to_date() ? std::vector<std::string>{".html", ".json", ".csv", ".txt", ".glb", ".mp4"}
                             : std::vector<std::string>{};
     }
 
     void export_report(const std::string& path) override {
+        if (reports_run()) {
+            const std::string extension = lowercase_extension(path);
+            write_file(path, (extension == ".json"  ? machine_json
+                              : extension == ".csv" ? machine_csv
+                                                    : machine_text)(*machine_.report()));
+            return shell_.messages.info("Wrote " + printable(file_name(path)));
+        }
         if (!up_to_date())
             throw Error("The analysis has not finished, so there is no report yet.");
         shell_.jobs.start("Writing " + printable(file_name(path)),
@@ -180,6 +195,8 @@ public:
 
 private:
     bool up_to_date() const { return state_.analysed && state_.analysed->report.options == state_.options; }
+
+    bool reports_run() const { return tab_ == running && machine_.report() != nullptr && machine_.report()->trial; }
 
     Vec3 view_up() const { return state_.options.up.y == 0 ? Vec3{0, 0, 1} : Vec3{0, 1, 0}; }
 
@@ -209,6 +226,17 @@ private:
                         start_analysis(true);
                 };
             });
+    }
+
+    /// By running the machine, or by sliding them. Returns whether any moved.
+    bool move_parts() {
+        if (tab_ != running) {
+            const bool put_back = machine_.put_away(state_);
+            return (!measure_.is_on() && slider_.update(view_, state_)) || put_back;
+        }
+        if (state_.examined() || state_.steps_goal > 0 || state_.steps_done > 0 || state_.explosion > 0)
+            state_.reassemble();
+        return machine_.update(view_, state_, !measure_.is_on());
     }
 
     /// Returns whether anything moved.
@@ -246,10 +274,17 @@ private:
             state_.isolate_selection();
         if (keys.pressed("Shift+H") || keys.pressed("Alt+H"))
             state_.show_all();
-        if (keys.pressed("R"))
-            state_.reassemble();
+
         if (keys.pressed("S"))
             toggle_section(state_, view_.camera);
+        if (tab_ == running) {
+            machine_.motor_on ^= keys.pressed("Space");
+            if (keys.pressed("R"))
+                machine_.reset();
+            return;
+        }
+        if (keys.pressed("R"))
+            state_.reassemble();
         if (keys.pressed("Space"))
             toggle_playing(state_);
         if (keys.pressed("Right", true))
@@ -293,8 +328,9 @@ private:
         const ui::Panel panel("analysis", rect, {panel_padding - edge / 2, 10}, ui::colour::panel,
                               ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
         const std::size_t count = finding_count(state_);
-        ui::segmented("tab", tab_,
-                      {"Matrix", "Order", count > 0 ? fmt::format("Findings ({})", count) : "Findings", "Choices"});
+        ui::segmented(
+            "tab", tab_,
+            {"Matrix", "Order", count > 0 ? fmt::format("Findings ({})", count) : "Findings", "Run", "Choices"});
         const bool working = shell_.jobs.running(analysis_job) || requested_ != state_.options;
         if (!up_to_date() && !working &&
             ui::button(state_.analysed ? "Out of date: analyse again" : "Analyse", ui::icon::play, ui::Look::primary,
@@ -305,6 +341,8 @@ private:
             start_analysis(true);
         if (tab_ == choices)
             choices_tab(state_, new_direction_);
+        else if (tab_ == running)
+            run_tab(state_, machine_);
         else if (!state_.analysed)
             ui::label(working ? "Analysing…" : "", ui::colour::muted);
         else if (tab_ == order)
@@ -353,6 +391,7 @@ private:
     CellInspector inspector_;
     SlideTool slider_;
     MeasureTool measure_;
+    MachineTool machine_;
     SideJobs side_jobs_;
     OverlapList overlaps_;
     int tab_ = matrix_tab;

@@ -9,12 +9,14 @@
 namespace carom::inline assembly {
 namespace {
 
-constexpr double examined_opacity = 0.35;
+constexpr double examined_opacity = 0.35, ghost_opacity = 0.1;
 
 Rgba colour_in_view(const AssemblyState& state, int part, int blocker) {
     if (const auto pair = state.examined())
         return with_opacity(part == pair->first ? moving_part_colour : fixed_part_colour, examined_opacity);
     const Rgba own = state.loaded->colours[part];
+    if (state.is_ghost(part))
+        return with_opacity(own, ghost_opacity);
     return part == blocker ? mix(own, collision_region_colour, 0.6) : own;
 }
 

@@ -58,6 +58,8 @@ bool AssemblyState::is_shown(int part) const {
 }
 
 std::vector<Pose> AssemblyState::poses() const {
+    if (!running.empty())
+        return running;
     if (!analysed || examined())
         return std::vector<Pose>(slid.size());
     std::vector<Pose> result =

@@ -46,6 +46,8 @@ struct AssemblyState {
     double steps_done = 0;      ///< Of the order; a fraction is a step under way.
     double steps_goal = 0;      ///< What the animation is heading for.
     std::vector<Vec3> slid;     ///< How far each part has been dragged.
+    std::vector<Pose> running;  ///< Where each part is while the machine runs; otherwise empty.
+    std::vector<bool> ghosts;   ///< Then, which are drawn as glass and let the pointer through.
     bool wants_framing = false; ///< Asks the view to bring what is shown into the picture.
 
     int part_count() const { return static_cast<int>(hidden.size()); }
@@ -56,6 +58,7 @@ struct AssemblyState {
     std::optional<std::pair<int, int>> examined() const;
     bool is_selected(int part) const;
     bool is_left_out(int part) const;
+    bool is_ghost(int part) const { return !ghosts.empty() && ghosts[part]; }
     bool is_shown(int part) const;
     /// Where each part is drawn, from where it belongs.
     std::vector<Pose> poses() const;

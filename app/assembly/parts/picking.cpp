@@ -21,7 +21,7 @@ Picked pick(const AssemblyState& state, Ray ray) {
     const std::vector<Pose> poses = state.poses();
     Picked found;
     for (int part = 0; part < state.part_count(); ++part) {
-        if (!state.is_shown(part))
+        if (!state.is_shown(part) || state.is_ghost(part))
             continue;
         const TriangleTree& tree = state.loaded->trees[part];
         const Ray local{poses[part].to_local(ray.origin), conjugate(poses[part].orientation) * ray.direction};

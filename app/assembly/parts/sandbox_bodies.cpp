@@ -1,85 +1,62 @@
 #include "app/assembly/parts/sandbox_bodies.h"
 
-#include "app/assembly/core/bench.h"
-#include "collision/mesh/builders.h"
-#include "collision/solid/solid.h"
-#include "scenes/document/scene_body.h"
+#include "collision/kinematics/drive.h"
 #include "scenes/io/text.h"
+#include "scenes/machine/machine_scene.h"
 
-#include <carom/error.h>
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace carom::inline assembly {
 namespace {
 
-// Part files rarely state a unit, and a true-to-size gearbox would be lost among the sandbox's things.
-constexpr double sandbox_size = 2;  ///< m, across the assembled parts.
-constexpr double drop_height = 0.5; ///< m.
-
-/// `whole` is the box of all that is dropped, and `turn` stands it upright.
-SceneBody body_of(const LoadedAssembly& loaded, int index, const Pose& pose, const Aabb& whole, const Quat& turn) {
-    const Part& part = loaded.document.parts[index];
-    const double scale = sandbox_size / length(loaded.bounds.size());
-    const Vec3 centre = loaded.trees[index].bounds().centre();
-    TriangleMesh mesh = build::moved(part.mesh, -centre);
-    for (Vec3& vertex : mesh.vertices)
-        vertex *= scale;
-    const Rgba colour = loaded.colours[index];
-    SceneBody body{
-        .name = part.name, .shape = mesh_shape(std::move(mesh)), .colour = Vec3(colour.r, colour.g, colour.b) / 255.0};
-    const double lift = drop_height + 0.5 * scale * std::abs((turn * whole.size()).y);
-    body.state.position = turn * (scale * (pose.to_world(centre) - whole.centre())) + Vec3{0, lift, 0};
-    body.state.orientation = turn * pose.orientation;
-    return body;
+void announce_drop(Shell& shell, std::size_t parts, const DroppedScene& dropped) {
+    const std::size_t joints = dropped.scene.joints.size();
+    shell.messages.info(fmt::format("{}{}, scaled to {} m across. Space {}.", counted(parts - dropped.open, "part"),
+                                    joints > 0 ? " and " + counted(joints, "joint") : "", dropped_size,
+                                    joints > 0 ? "starts the motor" : "lets them fall"));
+    if (dropped.filled > 0)
+        shell.messages.warning(
+            fmt::format("Small holes in {} were filled, to give a mass.", counted(dropped.filled, "part")));
+    if (dropped.open > 0)
+        shell.messages.warning(
+            fmt::format("{} stayed behind: an open mesh has no mass.", counted(dropped.open, "part")));
 }
 
-/// The bodies that have a mass, and what became of the open meshes.
-struct Dropped {
-    std::vector<SceneBody> bodies;
-    std::size_t filled = 0, open = 0;
-
-    void add(SceneBody body) {
-        const ShapePtr shape = make_shape(body.shape), whole = with_holes_filled(shape);
-        filled += whole != shape ? 1 : 0;
-        if (whole->volume_properties().volume > 0)
-            bodies.push_back(std::move(body));
-        else
-            ++open;
-    }
-
-    void send(Shell& shell) const {
-        shell.send_to_sandbox(bodies);
-        shell.messages.info(fmt::format("Added {}, scaled to {} m across. Space lets them fall.",
-                                        counted(bodies.size(), "part"), sandbox_size));
-        if (filled > 0)
-            shell.messages.warning(
-                fmt::format("Small holes in {} were filled, to give a mass.", counted(filled, "part")));
-        if (open > 0)
-            shell.messages.warning(fmt::format("{} stayed behind: an open mesh has no mass.", counted(open, "part")));
-    }
-};
+/// Gives the drop the assembly's joints, and its teeth in mesh unless it is `posed` by running it already.
+void add_drop_joints(Drop& drop, const AssemblyDocument& document, bool posed, Progress& progress) {
+    drop.mechanism = std::make_shared<const kinematics::Mechanism>(
+        kinematics::find_mechanism(document.parts, document.options, progress));
+    if (posed || drop.mechanism->joints.empty())
+        return;
+    const kinematics::Drive drive{drop.mechanism, document.options};
+    for (std::size_t part = 0; part < drop.poses.size(); ++part)
+        drop.poses[part] = drive.poses()[std::max(drop.mechanism->link_of[part], 0)];
+}
 
 } // namespace
 
 void drop_into_sandbox(Shell& shell, const AssemblyState& state) {
-    std::vector<int> parts;
-    for (int part = 0; part < state.part_count(); ++part)
+    Drop drop{.poses = state.poses()};
+    for (int part = 0; part < state.part_count(); ++part) {
+        const Rgba colour = state.loaded->colours[part];
+        drop.colours.push_back(Vec3(colour.r, colour.g, colour.b) / 255.0);
         if (state.is_shown(part) && !state.loaded->document.parts[part].mesh.triangles.empty())
-            parts.push_back(part);
-    const Quat turn = from_rotation_vector({state.up.z > 0.5 ? -pi / 2 : 0, 0, 0});
-    shell.jobs.start("Making bodies of the parts",
-                     [&shell, loaded = state.loaded, poses = state.poses(), whole = state.bounds_of(parts), parts,
-                      turn](Progress& progress) -> Jobs::Finish {
-                         Dropped dropped;
-                         for (std::size_t k = 0; k < parts.size(); ++k) {
-                             progress.report(static_cast<double>(k) / static_cast<double>(parts.size()));
-                             dropped.add(body_of(*loaded, parts[k], poses[parts[k]], whole, turn));
-                         }
-                         if (dropped.bodies.empty())
-                             throw Error(
-                                 "None of the parts that are shown is a closed solid, so there is nothing to drop.");
-                         return [&shell, dropped] { dropped.send(shell); };
-                     });
+            drop.parts.push_back(part);
+    }
+    const bool moved = std::ranges::any_of(drop.poses, [](const Pose& pose) { return pose != Pose{}; });
+    shell.jobs.start("Making bodies of the parts", [&shell, loaded = state.loaded, options = state.options, drop, moved,
+                                                    apart =
+                                                        moved && state.running.empty()](Progress& progress) mutable {
+        AssemblyDocument document = loaded->document;
+        document.options = options;
+        if (!apart)
+            add_drop_joints(drop, document, moved, progress);
+        return [&shell, parts = drop.parts.size(), dropped = sandbox_scene(document, drop, progress)] {
+            shell.send_to_sandbox(dropped.scene, [&shell, parts, dropped] { announce_drop(shell, parts, dropped); });
+        };
+    });
 }
 
 } // namespace carom::inline assembly

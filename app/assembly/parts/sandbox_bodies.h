@@ -5,7 +5,8 @@
 
 namespace carom::inline assembly {
 
-/// Bakes the parts that are shown, where they are shown, in the background, and then hands them to the sandbox.
+/// Bakes the parts that are shown, where they are shown, in the background, and then opens them as a new scene of the
+/// sandbox. Unless they have been drawn apart, they bring their joints.
 void drop_into_sandbox(Shell& shell, const AssemblyState& state);
 
 } // namespace carom::inline assembly

@@ -62,9 +62,6 @@ void draw_motion_row(const View& view, AssemblyState& state) {
     ImGui::SameLine();
     if (ui::icon_button("Put every part back", ui::icon::reset, "R", false, ui::row_height))
         state.reassemble();
-    ImGui::SameLine(0, 2);
-    if (ui::icon_button("Section", section_icon, "S", state.section.on, ui::row_height))
-        toggle_section(state, view.camera);
 }
 
 } // namespace
@@ -90,7 +87,13 @@ bool view_bar(const View& view, AssemblyState& state, std::optional<int>& slide_
     {
         const ui::Card card("assembly motion", {rect.centre().x, rect.max.y - margin}, {0.5, 1});
         const float left = ImGui::GetCursorScreenPos().x;
-        draw_motion_row(view, state);
+        if (state.running.empty())
+            draw_motion_row(view, state);
+        else
+            ui::label("Drag a part to drive it", ui::colour::muted);
+        ImGui::SameLine(0, state.running.empty() ? 2 : 12);
+        if (ui::icon_button("Section", section_icon, "S", state.section.on, ui::row_height))
+            toggle_section(state, view.camera);
         ImGui::SameLine(0, 2);
         if (ui::icon_button("Measure", ui::icon::ruler, "M", measure.is_on(), ui::row_height))
             measure.toggle(state);
@@ -98,11 +101,12 @@ bool view_bar(const View& view, AssemblyState& state, std::optional<int>& slide_
             draw_section_row(state.section, ImGui::GetItemRectMax().x - left);
     }
     const ui::Card card("assembly tools", rect.min + margin);
-    choose_slide_line(state, slide_line);
-    if (rect.size().x > room_for_one_row)
+    if (state.running.empty())
+        choose_slide_line(state, slide_line);
+    if (state.running.empty() && rect.size().x > room_for_one_row)
         ImGui::SameLine(0, 4);
     const bool drop = ui::button("Drop in sandbox", ui::icon::ramp, ui::Look::quiet);
-    ui::tooltip("Make bodies of the parts that are shown, and let them fall in the sandbox");
+    ui::tooltip("Open a new scene of the parts that are shown, with their joints and a motor");
     return drop;
 }
 

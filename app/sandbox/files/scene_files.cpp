@@ -55,6 +55,7 @@ struct SceneFiles::Loaded {
     Simulation simulation;
     std::optional<std::string> fault;
     std::vector<std::string> warnings;
+    std::function<void()> then; ///< Called once it is open.
 };
 
 SceneFiles::SceneFiles(Sandbox& sandbox)
@@ -94,10 +95,12 @@ void SceneFiles::settle(const std::function<void()>& then) {
         sandbox_.run([then](Simulation&) { return then; });
 }
 
-void SceneFiles::create() {
-    after_saving([this] {
+void SceneFiles::create(const Scene& scene, const std::function<void()>& then) {
+    after_saving([this, scene, then] {
         shell().jobs.cancel(reading_job());
-        adopt(reading_of({""}), std::make_shared<Loaded>(OpenedScene{{blank_scene()}}, ""));
+        const auto loaded = std::make_shared<Loaded>(OpenedScene{{scene}}, "");
+        loaded->then = then;
+        adopt(reading_of({""}), loaded);
     });
 }
 
@@ -168,6 +171,8 @@ void SceneFiles::adopt(const Reading& reading, const std::shared_ptr<Loaded>& lo
                {loaded->script.file, WatchedFile::digest_of(loaded->script.source)});
         for (const std::string& warning : loaded->warnings)
             shell().messages.warning(warning);
+        if (loaded->then)
+            loaded->then();
         if (loaded->fault)
             shell().messages.warning("The scene is paused, because its script failed: " + *loaded->fault);
     };

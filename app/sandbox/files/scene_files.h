@@ -17,7 +17,7 @@ public:
     std::vector<std::string> inputs() const override;
 
     /// Asks about unsaved changes first.
-    void create();
+    void create(const Scene& scene = blank_scene(), const std::function<void()>& then = {});
     /// A copy that starts from the present instant.
     void save_instant();
     void save_run();

@@ -1,0 +1,241 @@
+#include "collision/base/random.h"
+#include "scenes/assembly/machine_elements.h"
+#include "scenes/machine/machine_report.h"
+#include "scenes/machine/machine_scene.h"
+#include "scenes/simulation/simulation.h"
+#include "tests/support/drives.h"
+
+#include <carom/error.h>
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+using namespace carom;
+using namespace carom::test;
+using kinematics::Response;
+
+namespace {
+
+constexpr double degree = pi / 180;
+
+doctest::Approx within(double value, double share) {
+    return doctest::Approx(value).epsilon(share).scale(0);
+}
+
+AssemblyDocument document_of(Parts parts, AssemblyOptions options = {}) {
+    return {.title = "machine", .options = std::move(options), .parts = std::move(parts), .unit = "mm"};
+}
+
+MachineReport tried(const AssemblyDocument& document, std::optional<double> travel = {}) {
+    Progress progress;
+    return run_machine(document, travel, progress);
+}
+
+AssemblyDocument gearbox_document() {
+    Progress progress;
+    return open_assembly(std::vector<std::string>{"worm_gearbox"}, {}, progress);
+}
+
+/// Of the joint that carries the part.
+Response response_of(const MachineReport& report, std::string_view name) {
+    REQUIRE(report.trial);
+    const int link = report.mechanism->link_of.at(std::ranges::find(report.names, name) - report.names.begin());
+    const auto found = std::ranges::find_if(report.trial->responses, [&](const Response& response) {
+        return report.trial->freedoms[response.freedom].joint == link - 1;
+    });
+    REQUIRE(found != report.trial->responses.end());
+    return *found;
+}
+
+/// As it was made, and then turned, moved and in other units. `check` gets the report and the scale.
+template <class Check>
+void in_any_frame(const Parts& parts, const AssemblyOptions& options, Check check) {
+    Random random{parts.size()};
+    for (const double scale : {1.0, 0.001, 1 / 25.4}) {
+        const Pose pose = scale == 1 ? Pose{} : Pose{random.in_cube(300), random.orientation()};
+        const MachineReport report = tried(document_of(as_exported(parts, pose, scale), options));
+        INFO(machine_text(report));
+        REQUIRE(report.trial);
+        check(report, scale);
+    }
+}
+
+} // namespace
+
+TEST_CASE("a machine of two spur gears has the ratio of their teeth and the backlash that was cut") {
+    in_any_frame(spur_pair(18, 41, 0.1), {}, [](const MachineReport& report, double) {
+        CHECK(report.mechanism->joints.size() == 2);
+        CHECK(report.verdict().starts_with("pinion drives wheel: 2.278:1 reversed"));
+        const Response wheel = response_of(report, "wheel");
+        CHECK(wheel.rate == within(-18.0 / 41, 1e-5));
+        CHECK(wheel.least_backlash == within(0.2 / 41, 0.03));
+        CHECK(wheel.most_backlash == within(0.2 / 41, 0.06));
+        CHECK(report.passes());
+    });
+}
+
+TEST_CASE("a machine's backlash adds up along a compound train") {
+    in_any_frame(compound_train(0.15), {}, [](const MachineReport& report, double) {
+        const Response last = response_of(report, "last wheel");
+        CHECK(last.rate == within(1.0 / 3, 1e-5));
+        CHECK(last.least_backlash == within(0.3 / 30 + 0.3 / 36 * 20 / 30, 0.03));
+        CHECK(report.passes());
+    });
+}
+
+TEST_CASE("a machine can be driven from its slow end, and backwards") {
+    const MachineReport report = tried(document_of(compound_train(0.15), {.input = 6}), -400);
+    CHECK(response_of(report, "pinion").rate == within(3, 1e-4));
+    CHECK(report.trial->travel == within(-400 * degree, 1e-9));
+    CHECK(report.passes());
+}
+
+TEST_CASE("a machine's teeth that were cut with no backlash run with none") {
+    const MachineReport report = tried(document_of(spur_pair(20, 30, 0)));
+    INFO(machine_text(report));
+    CHECK(response_of(report, "wheel").rate == within(-2.0 / 3, 1e-5));
+    CHECK(response_of(report, "wheel").most_backlash < 0.015 / 30); // The chords of the flanks.
+    CHECK(report.passes());
+}
+
+TEST_CASE("a machine's rack moves by the pitch circle, and jams at the angle that takes it to its stop") {
+    in_any_frame(rack_and_pinion(0.1), {}, [](const MachineReport& report, double scale) {
+        const kinematics::Trial& trial = *report.trial;
+        const Response rack = response_of(report, "rack");
+        CHECK(std::abs(rack.rate) == within(20 * scale, 1e-3));
+        CHECK(rack.least_backlash == within(0.2 * scale, 0.03));
+        CHECK(trial.clashes.empty());
+        // The axis may point either way. The other way, the rack runs off the pinion.
+        CHECK(trial.jam.has_value() != rack.lost_at.has_value());
+    });
+    const MachineReport report = tried(document_of(rack_and_pinion(0.1)));
+    REQUIRE(report.trial->jam);
+    CHECK(report.trial->jam->at == within((30 + 0.1) / 20, 3e-4));
+    CHECK(report.verdict().ends_with("Jams at 86.2°: rack meets stop."));
+    CHECK(response_of(tried(document_of(rack_and_pinion(0.1)), -720), "rack").rate == within(20, 1e-3));
+}
+
+TEST_CASE("a machine's crank moves its slider by twice its throw") {
+    for (const bool piston : {false, true})
+        in_any_frame(crank_and_slider(piston), {}, [](const MachineReport& report, double scale) {
+            CHECK(report.mechanism->joints.size() == 4);
+            CHECK(report.verdict().starts_with("crank drives slider"));
+            const Response slider = response_of(report, "slider");
+            CHECK(slider.kind == Response::Kind::to_and_fro);
+            CHECK(slider.stroke == within(40 * scale, 1e-3));
+            CHECK(slider.most_backlash == 0);
+            CHECK(report.passes());
+        });
+}
+
+TEST_CASE("a machine's four-bar jams where its links are stretched straight") {
+    in_any_frame(short_four_bar(), {.input = 1}, [](const MachineReport& report, double) {
+        REQUIRE(report.trial->jam);
+        CHECK(report.trial->jam->in_joint);
+        CHECK(report.trial->jam->at == within(std::acos((30 * 30 + 70 * 70 - 85 * 85) / (2.0 * 30 * 70)), 1e-3));
+    });
+}
+
+TEST_CASE("a machine's planet carrier turns once for one plus ring over sun") {
+    const MachineReport report = tried(document_of(planetary_set(0.1)));
+    INFO(machine_text(report));
+    CHECK(report.mechanism->links.size() == 6);
+    // The carrier rides on the sun's shaft, but is reported against the frame.
+    CHECK(report.verdict().starts_with("sun drives carrier: 4.333:1,"));
+    CHECK(report.passes());
+}
+
+TEST_CASE("a machine's nut moves by the lead of its screw") {
+    using namespace build;
+    const auto ridge = [](double root, double tip, int turns, double z) {
+        return moved(thread_ridge({root, tip, 3.4, 0.4, 4, turns, 48}), {0, 0, z});
+    };
+    const Outline holes[]{circle(4.05, 24), circle(4, 24, {30, 0}), circle(4, 24, {-30, 0})};
+    const Outline nut_holes[]{circle(10.2, 48), circle(4.05, 24, {30, 0}), circle(4.05, 24, {-30, 0})};
+    const Parts parts{
+        {"plate", extrude(rectangle({-80, -80}, {80, 80}), holes, -13, -1)},
+        {"screw", joined({cylinder(8, 0, 64, 48), round_pin({0, 0}, -13, 1), ridge(8, 10, 14, 4)})},
+        {"nut", joined({extrude(rectangle({-40, -14}, {40, 14}), nut_holes, 24, 40), ridge(10.2, 8.2, 3, 26)})},
+        {"left rod", round_pin({-30, 0}, -13, 64)},
+        {"right rod", round_pin({30, 0}, -13, 64)}};
+    const MachineReport report = tried(document_of(parts));
+    INFO(machine_text(report));
+    CHECK(response_of(report, "nut").rate == within(-4 / (2 * pi), 1e-3));
+    CHECK(report.passes());
+}
+
+TEST_CASE("a machine of bare gears gets its axles, and teeth drawn through each other are brought into mesh") {
+    Parts parts = spur_pair(18, 36, 0.1, 4 * degree);
+    in_any_frame({parts[1], parts[2]}, {}, [](const MachineReport& report, double) {
+        REQUIRE(report.trial->rephasings.size() == 1);
+        CHECK(std::abs(report.trial->rephasings[0].amount) == within(4 * degree, 0.15));
+        CHECK(response_of(report, "wheel").rate == within(-0.5, 1e-5));
+        CHECK(report.passes());
+    });
+}
+
+TEST_CASE("a machine with one thick tooth clashes when that comes round, unless the overlap is accepted") {
+    AssemblyDocument document = document_of(spur_pair(18, 36, 0.02));
+    build::Outline outline = involute_teeth(36, 0.02, pi + pi / 36);
+    const build::Outline thick = involute_teeth(36, -0.18, pi + pi / 36);
+    constexpr std::ptrdiff_t points = 24, tooth = 9;
+    std::copy_n(thick.begin() + tooth * points, points, outline.begin() + tooth * points);
+    document.parts[2].mesh = build::moved(build::extrude(outline, {{build::circle(4, 32)}}, 0, 8), {54, 0, 0});
+    const MachineReport report = tried(document);
+    INFO(machine_text(report));
+    REQUIRE(report.trial->clashes.size() == 1);
+    const kinematics::Clash& clash = report.trial->clashes[0];
+    // The tooth is 95 degrees of the wheel from the mesh, and too thick by 0.16, which its two flanks share.
+    CHECK(std::abs(clash.from - 190 * degree) < 20 * degree);
+    CHECK(clash.depth == within(0.08 * std::cos(pressure_angle), 0.35));
+    CHECK(!report.trial->jam);
+    document.options.accepted.push_back({1, 2, 0.15});
+    CHECK(tried(document).passes());
+}
+
+TEST_CASE("a machine's joints can be corrected, and the corrections are saved") {
+    AssemblyDocument document = document_of(compound_train(0.15));
+    declare_joint(document.options, {5, 4, MateKind::hinge});
+    CHECK(response_of(tried(document, 200), "last wheel").kind == Response::Kind::still);
+    declare_joint(document.options, {2, -1, MateKind::fixed});
+    const MachineReport locked = tried(document);
+    REQUIRE(locked.trial->jam);
+    CHECK(locked.trial->jam->at == within(0.15 / 18, 0.05));
+    document.options.input = 2;
+    CHECK_THROWS_WITH_AS(tried(document), doctest::Contains("'wheel' cannot be the input"), Error);
+
+    AssemblyDocument gearbox = gearbox_document();
+    gearbox.options.joints = {{10, 11, MateKind::hinge, Vec3{0, 0, 1}, Vec3{0, 0, 2}}, {13, -1, MateKind::fixed}};
+    gearbox.options.input = 10;
+    Progress progress;
+    CHECK(parse_assembly(assembly_text(gearbox, "a.toml"), "a.toml", {}, progress).options == gearbox.options);
+}
+
+TEST_CASE("the worm gearbox is a machine of three links, and reduces by 30") {
+    const MachineReport report = tried(gearbox_document());
+    INFO(machine_text(report));
+    REQUIRE(report.mechanism->links.size() == 3);
+    const std::vector<int>& link_of = report.mechanism->link_of;
+    CHECK(report.mechanism->links[link_of[5]].parts == std::vector{5, 6, 7});
+    CHECK(report.mechanism->links[link_of[10]].parts == std::vector{10, 11, 12, 13});
+    CHECK(std::abs(response_of(report, "worm wheel").rate) == within(1.0 / 30, 1e-5));
+    CHECK(report.passes());
+}
+
+TEST_CASE("a machine that is dropped in the sandbox runs there on its joints") {
+    const AssemblyDocument document = document_of(spur_pair(18, 36, 0.1));
+    Drop drop{{0, 1, 2, 3, 4}, std::vector<Pose>(5), std::vector<Vec3>(5, Vec3{0.5}), tried(document, 1).mechanism};
+    Progress progress;
+    const Scene scene = sandbox_scene(document, drop, progress).scene;
+    CHECK(scene.bodies.size() == 4);
+    CHECK(scene.joints.size() == 2);
+    Simulation simulation{scene};
+    for (int tick = 0; tick < 60; ++tick)
+        simulation.tick({});
+    const auto turned = [&](std::string_view name) {
+        const auto body = [&](const Scene& in) { return std::ranges::find(in.bodies, name, &SceneBody::name)->state; };
+        return to_rotation_vector(body(simulation.present_scene()).orientation * conjugate(body(scene).orientation)).y;
+    };
+    CHECK(turned("pinion") > 2);
+    CHECK(turned("wheel") == within(-turned("pinion") / 2, 0.02));
+}
