@@ -93,10 +93,10 @@ bool Dismantling::is_in_place() const {
     return std::ranges::all_of(group_, [&](int unit) { return context_.poses[facts_.units[unit][0]] == Pose{}; });
 }
 
-bool Dismantling::blocks(std::size_t matrix, int moving, int fixed) const {
+bool Dismantling::blocks(std::size_t matrix, int moving, int fixed, bool all_in_place) const {
     const InterferenceMatrix& along = facts_.analysis.matrices[matrix];
-    const bool in_place = context_.paths == nullptr || (context_.poses[facts_.units[moving][0]] == Pose{} &&
-                                                        context_.poses[facts_.units[fixed][0]] == Pose{});
+    const bool in_place = all_in_place || (context_.poses[facts_.units[moving][0]] == Pose{} &&
+                                           context_.poses[facts_.units[fixed][0]] == Pose{});
     const bool stiff = !sprung_ && facts_.yielding.any_springs();
     for (const int a : facts_.units[moving])
         for (const int b : facts_.units[fixed])
@@ -112,10 +112,11 @@ void Dismantling::update_graphs(bool sprung) {
     blocker_counts_.resize(graphs_.size());
     while (graphs_.size() < facts_.analysis.matrices.size()) {
         const std::size_t matrix = graphs_.size();
+        const bool all_in_place = context_.paths == nullptr || is_in_place();
         graphs_.resize(matrix + 2, BlockingGraph(facts_.units.size()));
         for (const int moving : group_) {
             for (const int fixed : group_) {
-                if (moving != fixed && blocks(matrix, moving, fixed)) {
+                if (moving != fixed && blocks(matrix, moving, fixed, all_in_place)) {
                     graphs_[matrix][moving].push_back(fixed);
                     graphs_[matrix + 1][fixed].push_back(moving);
                 }

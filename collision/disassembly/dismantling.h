@@ -57,7 +57,7 @@ private:
     enum class Turn;
     struct Rating;
 
-    bool blocks(std::size_t matrix, int moving, int fixed) const;
+    bool blocks(std::size_t matrix, int moving, int fixed, bool all_in_place) const;
     void update_graphs(bool sprung);
     const Form* form_of(const Move& move) const;
     Fixing fixing_of(const Move& move) const;

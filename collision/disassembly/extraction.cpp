@@ -23,6 +23,10 @@ public:
             if (set.size() < group.size() && std::ranges::includes(group, set))
                 if (const std::vector<int> rest = unfastened(set); rest.size() > 1)
                     add_ways(rest, base);
+        for (const auto& [move, blockers] : query.paths)
+            if (move.units.size() < group.size() && std::ranges::includes(group, move.units) &&
+                !std::ranges::binary_search(move.units, base))
+                add_way({move, blockers, {}, infinity}, base);
     }
 
     std::optional<Extraction> run() && {
@@ -100,17 +104,24 @@ private:
             after = std::move(within->moves);
         }
         for (int matrix = 0; matrix < std::ssize(query_.graphs); ++matrix) {
-            std::vector<int> blockers = needs_of(set);
+            Way way{{set, matrix}, {}, after};
             for (const int unit : set)
-                std::ranges::copy(query_.graphs[matrix][unit], std::back_inserter(blockers));
-            std::erase_if(blockers, [&](int unit) { return state_[unit] == State::gone || holds(unit); });
-            std::ranges::sort(blockers);
-            blockers.erase(std::unique(blockers.begin(), blockers.end()), blockers.end());
-            if (std::ranges::binary_search(blockers, base) || std::ranges::binary_search(blockers, query_.target))
-                continue;
-            const Move move{set, matrix};
-            all_.push_back({move, std::move(blockers), after, query_.awkwardness(move)});
+                std::ranges::copy(query_.graphs[matrix][unit], std::back_inserter(way.blockers));
+            way.awkwardness = query_.awkwardness(way.move);
+            add_way(std::move(way), base);
         }
+    }
+
+    void add_way(Way way, int base) {
+        std::vector<int>& blockers = way.blockers;
+        std::ranges::copy(needs_of(way.move.units), std::back_inserter(blockers));
+        std::erase_if(blockers, [&](int unit) {
+            return state_[unit] == State::gone || std::ranges::binary_search(way.move.units, unit);
+        });
+        std::ranges::sort(blockers);
+        blockers.erase(std::unique(blockers.begin(), blockers.end()), blockers.end());
+        if (!std::ranges::binary_search(blockers, base) && !std::ranges::binary_search(blockers, query_.target))
+            all_.push_back(std::move(way));
     }
 
     bool frees_target(const Way& way) const { return std::ranges::binary_search(way.move.units, query_.target); }

@@ -12,6 +12,12 @@ struct Move {
     int matrix = 0;
 };
 
+/// A way for units to leave that is no straight pull. Its move's `matrix` is negative.
+struct KnownPath {
+    Move move;
+    std::vector<int> blockers;
+};
+
 struct ExtractionQuery {
     std::span<const BlockingGraph> graphs;           ///< For each matrix.
     std::span<const std::vector<int>> tool_needs;    ///< For each unit, those that must be gone for a tool to reach it.
@@ -21,6 +27,7 @@ struct ExtractionQuery {
     std::function<double(const Move&)> awkwardness;  ///< Chooses among moves that need equally few others.
     int target = 0;
     int base = 0;
+    std::span<const KnownPath> paths;
 };
 
 struct Extraction {
@@ -29,7 +36,7 @@ struct Extraction {
     bool fewest = true; ///< False if the search ran out before it had ruled out a shorter way.
 };
 
-/// The fewest moves that leave the target on its own. Nothing if straight pulls cannot.
+/// The fewest moves that leave the target on its own. Nothing if straight pulls and the known paths cannot.
 std::optional<Extraction> find_extraction(const ExtractionQuery& query, Progress& progress);
 
 } // namespace carom::inline interference

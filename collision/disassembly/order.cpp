@@ -69,29 +69,25 @@ public:
         }
         std::erase_if(sets, [](const std::vector<int>& set) { return set.size() < 2; });
         const std::vector<std::vector<int>> subassemblies(sets.begin(), sets.end());
-        const ExtractionQuery query{graphs,
-                                    tool_needs,
-                                    fasteners,
-                                    washers,
-                                    subassemblies,
-                                    [&](const Move& move) { return whole.awkwardness(move); },
-                                    context_.unit_of[part],
-                                    base_};
-        std::optional<Extraction> found = find_extraction(query, progress_);
-        for (auto* needs : {&washers, &tool_needs, &fasteners}) {
-            if (found)
-                break;
-            needs->assign(all_.size(), {});
-            found = find_extraction(query, progress_);
-        }
+        const int target = context_.unit_of[part];
+        const ExtractionQuery query{graphs,  tool_needs,    fasteners,
+                                    washers, subassemblies, [&](const Move& move) { return whole.awkwardness(move); },
+                                    target,  base_};
+        const std::optional<Extraction> found = fewest_moves(query);
         if (found)
-            replay(found->moves, query.target);
+            replay(found->moves, target);
         else
             take_apart(paths, part);
         if (!analysis_.stuck.empty())
             return;
-        const bool shortened = paths != nullptr && shorten(*paths, query.target);
-        if (analysis_.sequence.size() > 1 && (!found || !found->fewest || shortened))
+        if (paths != nullptr && analysis_.sequence.size() > 1) {
+            rearrange(query, *paths);
+            if (shorten(*paths, target) && analysis_.sequence.size() > 1)
+                rearrange(query, *paths);
+        }
+        const bool straight =
+            std::ranges::all_of(analysis_.sequence, [](const DisassemblyStep& step) { return step.matrix >= 0; });
+        if (analysis_.sequence.size() > 1 && !(found && found->fewest && straight))
             analysis_.notes.emplace_back("These steps get the part out, but there may be a shorter way.");
     }
 
@@ -100,6 +96,46 @@ private:
         analysis_.sequence.clear();
         analysis_.stuck.clear();
         analysis_.cramped.clear();
+    }
+
+    /// Where there is no other way, it does without what a fitter would like to have gone first.
+    std::optional<Extraction> fewest_moves(ExtractionQuery query) const {
+        const std::vector<std::vector<int>> none(all_.size());
+        std::optional<Extraction> found = find_extraction(query, progress_);
+        for (auto* needs : {&query.washers, &query.tool_needs, &query.fasteners}) {
+            if (found)
+                break;
+            *needs = none;
+            found = find_extraction(query, progress_);
+        }
+        return found;
+    }
+
+    /// Takes the paths of the sequence as further ways to leave, and keeps the fewest steps that they allow.
+    void rearrange(ExtractionQuery query, PathFinder& finder) {
+        std::vector<DisassemblyStep> steps;
+        std::vector<KnownPath> known;
+        std::vector<Pose> poses(context_.poses.size());
+        for (const DisassemblyStep& step : analysis_.sequence) {
+            const std::vector<int> units = context_.units_holding(step.move);
+            const bool is_last = units == std::vector{query.target};
+            // The matrices must hold for whatever is still to be taken apart afterwards.
+            const auto fits = [&](const PathLeg& leg) {
+                return (is_last || leg.parts == step.move) &&
+                       std::ranges::all_of(leg.parts, [&](int part) { return poses[part] == Pose{}; });
+            };
+            if (!step.path.empty() && fits({step.move}) && std::ranges::all_of(step.path, fits) &&
+                (is_last || !std::ranges::binary_search(units, query.target))) {
+                steps.push_back(step);
+                known.push_back(
+                    {{units, -static_cast<int>(steps.size())}, finder.in_the_way(step, facts_.units, progress_)});
+            }
+            follow(step.path, poses);
+        }
+        query.paths = known;
+        const std::optional<Extraction> found = known.empty() ? std::nullopt : fewest_moves(query);
+        if (found && found->moves.size() < analysis_.sequence.size())
+            replay(found->moves, query.target, steps);
     }
 
     /// Leaves out the steps that a path makes needless: all at once, or else one by one. Returns whether any went.
@@ -209,13 +245,27 @@ private:
         return {context_, group, std::ranges::binary_search(group, base_) ? std::optional{base_} : std::nullopt};
     }
 
-    void replay(std::span<const Move> moves, int target) {
+    /// A known step with a path, for those of its parts that are still there.
+    DisassemblyStep take_again(DisassemblyStep step, const Move& move, Dismantling& work) {
+        const std::vector<int> there = context_.parts_of(work.group());
+        for (PathLeg& leg : step.path)
+            std::erase_if(leg.parts, [&](int part) { return !std::ranges::binary_search(there, part); });
+        std::erase_if(step.path, [](const PathLeg& leg) { return leg.parts.empty(); });
+        step.move = context_.parts_of(move.units);
+        work.take(step, analysis_.cramped);
+        step.from = context_.parts_of(work.group());
+        return step;
+    }
+
+    /// A move whose matrix is -k is made by the k-th of `path_steps`.
+    void replay(std::span<const Move> moves, int target, std::span<const DisassemblyStep> path_steps = {}) {
         restart();
         std::optional<Dismantling> work{start_on(all_)};
         for (const Move& move : moves) {
             if (work->group().size() <= move.units.size())
                 break;
-            analysis_.sequence.push_back(work->take(move, analysis_.cramped));
+            analysis_.sequence.push_back(move.matrix >= 0 ? work->take(move, analysis_.cramped)
+                                                          : take_again(path_steps[-1 - move.matrix], move, *work));
             if (std::ranges::binary_search(move.units, target))
                 work.emplace(context_, move.units, base_for_rest(moves.subspan(&move + 1 - moves.data()), move.units));
         }

@@ -140,14 +140,15 @@ std::vector<int> Workpiece::falling(std::span<const int> leaving, const Vec3& di
 }
 
 std::vector<int> Workpiece::remove(std::span<const int> leaving, const Vec3& direction) {
-    std::vector<int> units = falling(leaving, direction);
+    Standing after = standing(leaving, needs_turning(direction) ? down_ ^ 1U : down_);
+    std::vector<int> units = lost(after, leaving);
     if (needs_turning(direction)) {
         down_ ^= 1U;
         grounded_.clear();
     }
     for (const int unit : leaving)
         present_[unit] = false;
-    now_ = standing({}, down_);
+    now_ = std::move(after);
     for (std::size_t unit = 0; unit < held_.size(); ++unit)
         held_[unit] = held_[unit] && !now_.supported[unit];
     for (const int unit : units)

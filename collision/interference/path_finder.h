@@ -35,6 +35,9 @@ public:
     /// Stands in for the matrices, which hold only between parts of the same pose: whether one part collides with
     /// another on an endless pull. Only for use once `split` has given a step.
     virtual bool collides(int moving, int fixed, std::span<const Pose> poses, const Vec3& direction) = 0;
+    /// Those of the units that a step of `split` would run into, if all stood as they were modelled.
+    virtual std::vector<int> in_the_way(const DisassemblyStep& step, std::span<const Unit> units,
+                                        Progress& progress) = 0;
 };
 
 } // namespace carom::inline interference

@@ -258,4 +258,32 @@ bool Planner::collides(int moving, int fixed, std::span<const Pose> poses, const
     return book_->travel(a, b, pull, infinity, effort) < infinity || !book_->prove(a, b, pull, infinity, effort);
 }
 
+std::vector<int> Planner::in_the_way(const DisassemblyStep& step, std::span<const Unit> units, Progress& progress) {
+    Effort effort{infinity, progress};
+    std::vector<Pose> poses(parts_.size());
+    std::vector<int> hit;
+    const auto sweep = [&](const PathLeg& leg, double times) {
+        const auto moves = [&](const Unit& unit) { return std::ranges::binary_search(leg.parts, unit[0]); };
+        const bool screws = leg.turn != 0 && leg.shift != Vec3{0};
+        for (const Unit& unit : units) {
+            for (int other = 0; other < std::ssize(units) && moves(unit); ++other) {
+                progress.report(0);
+                if (moves(units[other]) || std::ranges::count(hit, other) > 0)
+                    continue;
+                const Placed a = placed_at(book_->piece(unit), poses), b = placed_at(book_->piece(units[other]), poses);
+                if (b.piece.gyration > 0 &&
+                    ((book_->held(a, b) && !(screws && book_->threaded(a.piece, b.piece, effort))) ||
+                     !book_->prove(a, b, leg, times, effort)))
+                    hit.push_back(other);
+            }
+        }
+    };
+    for (const PathLeg& leg : step.path) {
+        sweep(leg, 1);
+        follow({&leg, 1}, poses);
+    }
+    sweep({step.move, step.direction}, infinity);
+    return hit;
+}
+
 } // namespace carom::planning

@@ -26,6 +26,7 @@ public:
 
     PathAnswer split(const PathQuery& query, Progress& progress) override;
     bool collides(int moving, int fixed, std::span<const Pose> poses, const Vec3& direction) override;
+    std::vector<int> in_the_way(const DisassemblyStep& step, std::span<const Unit> units, Progress& progress) override;
 
 private:
     std::span<const Part> parts_;

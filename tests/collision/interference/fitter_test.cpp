@@ -204,6 +204,23 @@ TEST_CASE("extraction by a path leaves alone the parts that are not in its way")
     CHECK(moved_parts(puzzles::planned(parts, {.base = 0, .extract = 1})) == Numbers{3, 1});
 }
 
+TEST_CASE("extraction by a path takes away just what that path runs into, however many parts those are") {
+    std::vector meshes{joined({drilled_plate(20, {{0, 0}}, 3, -6, 0), box({-20, -20, -10}, {20, 20, -6}),
+                               box({-20, -20, 0}, {-15, 20, 16}), box({-20, -20, 16}, {20, 20, 20})}),
+                       cylinder(3, -6, 10, 24)};
+    for (int k = 0; k < 6; ++k)
+        meshes.push_back(box({-5, -5, 10 + k}, {5, 5, 11 + k}));
+    for (int k = 0; k < 3; ++k)
+        meshes.push_back(box({-20, -20, 20 + 3 * k}, {20, 20, 23 + 3 * k}));
+    const std::vector<Part> parts = as_parts(meshes);
+    const AssemblyAnalysis analysis = puzzles::planned(parts, {.base = 0, .extract = 1});
+    Numbers moved = moved_parts(analysis);
+    std::ranges::sort(moved);
+    REQUIRE(moved == Numbers{1, 2, 3, 4, 5, 6, 7});
+    CHECK(analysis.sequence.back().from == Numbers{0, 8, 9, 10});
+    CHECK(puzzles::depth_of_replay(parts, analysis, 1.4 * analysis.tolerance) == 0);
+}
+
 TEST_CASE("what is in a tool's way goes before the screw") {
     const std::vector<Part> parts =
         as_parts({drilled_plate(40, {{0, 0}}, 3.2, -20, 0), hex_bolt(16), tube(6.6, 20, 0, 25, 32)});

@@ -1,5 +1,6 @@
 #include "collision/base/parallel.h"
 #include "collision/interference/explosion.h"
+#include "collision/planning/escape_field.h"
 #include "collision/planning/free_search.h"
 #include "tests/support/puzzles.h"
 
@@ -130,6 +131,63 @@ TEST_CASE("two bent nails twist apart through gaps that are narrower than they a
     CHECK_FALSE(solved(parts).sequence[0].path.empty());
 }
 
+TEST_CASE("a coin is lined up with the slot of a money box in a small share of the search") {
+    Random random{9};
+    const Cells walls = without(block({0, 0, 0}, {20, 20, 15}), block({1, 1, 1}, {19, 19, 14}));
+    const TriangleMesh coin = build::moved(build::cylinder(18, 5, 9, 32), {30, 30, 0});
+    const std::vector<Part> parts = tilted({mesh_of(without(walls, block({6, 10, 14}, {14, 11, 15}))), coin}, random);
+    CHECK_FALSE(solved(parts, {}, 0, 0.05).sequence[0].path.empty());
+}
+
+TEST_CASE("the way out of a bottle leads to the inner end of its spout, and there is none from a corked one") {
+    const TriangleMesh bottle =
+        build::revolve({{0, 0}, {20, 0}, {20, 40}, {2, 40}, {2, 20}, {3, 20}, {3, 38}, {18, 38}, {18, 2}, {0, 2}}, 32);
+    const std::vector<Part> parts =
+        as_parts({bottle, build::moved(build::sphere(1.5, 12), {10, 0, 35}), build::cylinder(2, 36, 42, 32)});
+    planning::PairBook book{parts, {.tolerance = 0.05}};
+    Progress progress;
+    planning::Effort effort{infinity, progress};
+    planning::Tangle tangle;
+    const auto add = [&](int part) {
+        tangle.pieces.push_back(&book.piece({part}));
+        tangle.poses.push_back(tangle.pieces.back()->home);
+    };
+    add(0);
+    add(1);
+    const planning::EscapeField field{tangle, 1, effort};
+    Vec3 at = tangle.poses[1].position;
+    double lowest = at.z;
+    for (int step = 0; step < 200 && field.way_from(at); ++step) {
+        at += 0.5 * *field.way_from(at);
+        lowest = std::min(lowest, at.z);
+    }
+    CHECK(lowest < 20);
+    CHECK(at.z > 37);
+    CHECK(std::hypot(at.x, at.y) < 2);
+    add(2);
+    CHECK_FALSE(planning::EscapeField{tangle, 1, effort}.way_from(tangle.poses[1].position).has_value());
+}
+
+TEST_CASE("a ball is proven locked in a bottle just if the neck is too narrow for it") {
+    const auto bottled = [](double neck) -> Meshes {
+        return {build::revolve({{0, 0}, {14, 0}, {14, 30}, {neck, 30}, {neck, 28}, {12, 28}, {12, 2}, {0, 2}}, 64),
+                build::moved(build::sphere(4, 48), {7, 0, 6.1})};
+    };
+    CHECK(reason_for(bottled(3.7), {.tolerance = 0.02}) == StuckReason::locked);
+    Random random{10};
+    solved(tilted(bottled(4.02), random), {.tolerance = 0.02});
+}
+
+TEST_CASE("parts that meet only along an edge, as the squares of a chessboard do, slide along it") {
+    const Cells low = joined(block({0, 0, 0}, {2, 2, 1}), {{0, 0, 1}, {1, 1, 1}, {0, 0, 2}, {1, 1, 2}});
+    const Cells high = without(block({0, 0, 0}, {2, 2, 4}), low);
+    Random random{11};
+    const AssemblyAnalysis upright = planned(as_parts({mesh_of(low), mesh_of(high)}), {}, 0);
+    CHECK(upright.matrices[4].at(1, 0) == Interference::contact);
+    CHECK(upright.overlaps.empty());
+    CHECK(planned(tilted({mesh_of(low), mesh_of(high)}, random), {}, 0).overlaps.empty());
+}
+
 TEST_CASE("a stud that the search's samples miss still closes a channel") {
     const Cells channel = joined(block({1, 1, 1}, {9, 2, 2}), block({8, 1, 1}, {9, 9, 2}));
     const TriangleMesh housing = mesh_of(without(block({0, 0, 0}, {10, 9, 3}), channel)), cube = mesh_of({{1, 1, 1}});
@@ -180,6 +238,23 @@ TEST_CASE("a search shows its progress and can be cancelled") {
     }};
     planning::Planner planner{parts, options};
     CHECK_THROWS_AS(analyse_assembly(parts, options, nullptr, progress, &planner), Cancelled);
+}
+
+TEST_CASE("a long search says so once, with the matrices, and a short one does not") {
+    const auto alerts = [](const Meshes& meshes) {
+        const std::vector<Part> parts = as_parts(meshes);
+        const AssemblyOptions options{.method = InterferenceMethod::geometric};
+        Progress progress;
+        planning::Planner planner{parts, options, 0.02};
+        int count = 0;
+        planner.on_long_search = [&](const AssemblyAnalysis& so_far) {
+            count += so_far.matrices.size() >= 6 ? 1 : 100;
+        };
+        analyse_assembly(parts, options, nullptr, progress, &planner);
+        return count;
+    };
+    CHECK(alerts(bent_nails(0.1)) == 1);
+    CHECK(alerts(interlocking_cube()) == 0);
 }
 
 TEST_CASE("played and exploded, parts follow their paths and end clear of each other") {
