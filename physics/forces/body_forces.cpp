@@ -135,7 +135,9 @@ void list_forces(StepContext& context, Index index, const Kinetics& k, const For
     const BodyRecord& record = state.records[body.slot];
     for (const Coupling& coupling : context.forcing.couplings_of(index))
         if (coupling.strength != 0) {
-            const Vec3 offset = instant.state(coupling.other).centre - k.centre;
+            const Vec3 offset =
+                (coupling.one_way ? context.forcing.primary->at(instant.time) : instant.state(coupling.other).centre) -
+                k.centre;
             out.push_back({coupling.kind, offset * (coupling.strength * inverse_cube(offset, coupling.core)), Vec3{0},
                            Vec3{0}, coupling.other});
         }

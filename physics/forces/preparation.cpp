@@ -2,7 +2,7 @@
 
 #include "collision/base/parallel.h"
 #include "physics/forces/body_forces.h"
-#include "physics/forces/mutual.h"
+#include "physics/forces/primary.h"
 #include "physics/state/waking.h"
 
 #include <numeric>
@@ -55,11 +55,20 @@ void add_field(StepContext& context, const Field& field) {
         forcing.coupling_slack = tree_slack;
     const double turn = sources.size() <= most_summed_exactly ? fine_turn : strong_turn;
     FieldSum sum = sum_field(sources, turn / context.duration);
-    for (const auto [i, j] : pairs_to_couple(std::move(sum.strong), context.duration)) {
+    const std::vector<IndexPair> pairs = pairs_to_couple(std::move(sum.strong), context.duration);
+    const std::optional<Primary> primary = find_primary(context.state, field, sum, pairs);
+    for (auto [i, j] : pairs) {
+        if (primary && sources[i].body == primary->body)
+            std::swap(i, j);
         const Source &a = sources[i], &b = sources[j];
         const Vec3 offset = b.position - a.position;
         const Vec3 force = offset * (a.weight * b.weight * inverse_cube(offset, a.core + b.core));
         sum.forces[i] -= force;
+        if (primary && b.body == primary->body) {
+            forcing.primary = primary;
+            forcing.couplings.emplace_back(coupling(a, b)).one_way = true;
+            continue;
+        }
         sum.forces[j] += force;
         couple(context.state, coupling(a, b), forcing.couplings);
     }
@@ -140,6 +149,7 @@ void prepare_forces(StepContext& context, double lead) {
     forcing.couplings.clear();
     forcing.force_ends.clear();
     forcing.coupling_slack = 0;
+    forcing.primary.reset();
     const Index count = state.forced() ? state.count() : 0;
     forcing.varying.assign(count, 0);
     forcing.rates.assign(count, 0);

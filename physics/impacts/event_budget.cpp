@@ -49,7 +49,7 @@ void EventBudget::find_neighbourhoods() {
         if (const Index other = state.index_of(state.joints[slot].definition.b); other != no_index && other != body)
             edges_.push_back({body, other});
     for (const Coupling& coupling : context_->forcing.couplings)
-        if (coupling.body < coupling.other)
+        if (coupling.body < coupling.other && !coupling.one_way)
             edges_.push_back({coupling.body, coupling.other});
     std::erase_if(edges_, [&](const IndexPair& edge) {
         return context_->roles[edge.a] == Role::obstacle || context_->roles[edge.b] == Role::obstacle;

@@ -161,7 +161,7 @@ bool ImpactQueue::gather(Island& island) {
             island.joints.push_back(end.b);
         }
         for (const Coupling& coupling : context.forcing.couplings_of(body))
-            if (!include(coupling.other))
+            if (!coupling.one_way && !include(coupling.other))
                 return false;
     }
     sort_unique(island.joints);

@@ -9,10 +9,21 @@ namespace carom::physics {
 struct Coupling {
     Index body, other;
     ForceKind kind = ForceKind::applied;
-    double strength = 0; ///< N m^2, of an attraction by the inverse square.
-    double core = 0;     ///< m; within this it falls to zero in a straight line.
+    double strength = 0;  ///< N m^2, of an attraction by the inverse square.
+    double core = 0;      ///< m; within this it falls to zero in a straight line.
+    bool one_way = false; ///< `other` is the Primary, and the two are solved apart.
 
     bool operator<(const Coupling& o) const { return std::tie(body, other, kind) < std::tie(o.body, o.other, o.kind); }
+};
+
+/// A body that dwarfs all its close satellites, in a large field that nothing acts on from outside. They follow its
+/// parabola, each by itself, where they would otherwise make one island of thousands.
+struct Primary {
+    Index body;
+    Vec3 position, velocity, acceleration; ///< At the start of the step.
+    Vec3 momentum;                         ///< Of the whole world, then.
+
+    Vec3 at(double time) const { return position + (velocity + 0.5 * time * acceleration) * time; }
 };
 
 /// The sum of a body's forces but gravity, with the parts that have no potential.
@@ -33,9 +44,10 @@ struct Forcing {
     std::vector<Vec3> attraction;
     std::vector<double> attracted_until;
     std::vector<float> rates;        ///< For each varying body of the bulk; see force_rate.
-    std::vector<Coupling> couplings; ///< Sorted; each pair is there both ways, unless one of the two is static.
+    std::vector<Coupling> couplings; ///< Sorted; each pair is there both ways, unless one is static or the primary.
     std::vector<std::uint32_t> coupling_starts; ///< Where each body's begin, and then their count.
     std::vector<IndexPair> force_ends;          ///< (body, slot of a force on it), sorted.
+    std::optional<Primary> primary;
     double coupling_slack = 0;       ///< The share of a coupled pull that need not be resolved; see Forces::slack.
     std::uint32_t failed = no_index; ///< The least slot of a force whose function was not finite.
 

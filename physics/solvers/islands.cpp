@@ -147,7 +147,8 @@ void Islands::join_joints(const StepContext& context) {
         return context.roles[body] != Role::asleep && context.roles[body] != Role::obstacle && context.in_round(body);
     };
     for (const Coupling& coupling : context.forcing.couplings)
-        if (coupling.body < coupling.other && takes_part(coupling.body) && takes_part(coupling.other))
+        if (coupling.body < coupling.other && !coupling.one_way && takes_part(coupling.body) &&
+            takes_part(coupling.other))
             join_fragments(context, {{coupling.body, coupling.other}, 0, 0, false, true, true});
 }
 

@@ -4,6 +4,7 @@
 #include "physics/constraints/breaking.h"
 #include "physics/contacts/narrow_phase.h"
 #include "physics/forces/preparation.h"
+#include "physics/forces/primary.h"
 #include "physics/motion/tumbling.h"
 #include "physics/solvers/direct/island_solver.h"
 #include "physics/state/spatial_order.h"
@@ -218,6 +219,7 @@ void Stepper::finish() {
     if (context_.sensing)
         sense(context_, sensor_events_);
     parallel_for(context_.chunks(), [&](std::size_t chunk) { land(context_, chunk, queue_.changes()); });
+    settle_primary(context_);
     for (const auto& [body, given] : context_.stalled) {
         state.kinetics[body].velocity = given.velocity;
         state.kinetics[body].spin = given.spin;

@@ -70,6 +70,27 @@ TEST_CASE("attracting bodies that collide keep their momentum, and their energy 
         }
 }
 
+TEST_CASE("six hundred moons keep their quick orbits round a moving planet, and the momentum of all") {
+    Random random;
+    const Vec3 drift{0.3, 0.1, -0.2};
+    std::vector<BodyDef> bodies{ball(0.02, Vec3{0}).weighing(1).moving(drift)};
+    for (int k = 0; k < 600; ++k) {
+        const double radius = 0.05 + 0.0003 * k;
+        const Vec3 out = random.direction();
+        bodies.push_back(
+            ball(1e-5, out * radius).weighing(1e-9).moving(drift + perpendicular(out) / std::sqrt(radius)));
+    }
+    Rig rig(bodies, attracting(1));
+    const Vec3 momentum = rig.totals().momentum;
+    rig.run(1);
+    CHECK(length(rig.totals().momentum - momentum) < 1e-14);
+    double worst = 0;
+    for (int k = 1; k <= 600; ++k)
+        worst =
+            std::max(worst, std::abs(length(rig[k].position - rig[0].position) / length(bodies[k].state.position) - 1));
+    CHECK(worst < 1e-3);
+}
+
 TEST_CASE("the tree gives the forces of masses and of mixed charges to a few thousandths") {
     for (const std::string_view kind : {"cluster", "charges", "dense core", "star", "plates"}) {
         CAPTURE(kind);
