@@ -17,7 +17,7 @@ Vec3 wing_of(const Vec3& from, const Vec3& to, const Vec3& normal) {
 
 } // namespace
 
-Flanks::Flanks(const PartForm& form, const Quat& turn, const std::function<bool(const Triangle&, const Vec3&)>& keep) {
+Flanks::Flanks(const PartForm& form, const Quat& turn, const std::vector<bool>& wanted) {
     const SignedSurface& surface = form.surface;
     const TriangleMesh& whole = surface.mesh();
     const double inset = 4 * form.error.rounding + 1e-6 * form.size();
@@ -29,7 +29,7 @@ Flanks::Flanks(const PartForm& form, const Quat& turn, const std::function<bool(
     for (std::uint32_t triangle = 0; triangle < kept.size(); ++triangle) {
         const Triangle t = whole.corners(triangle);
         const Vec3 normal = surface.face_normal(triangle);
-        if (normal == Vec3{0} || !keep(t, normal))
+        if (normal == Vec3{0} || !wanted[triangle])
             continue;
         kept[triangle] = true;
         Facet facet{.normal = turn * normal, .error = 1.5 * form.error.facets[triangle] + 2 * inset};
@@ -112,6 +112,12 @@ struct Flanks::Search {
         return false;
     }
 
+    bool is_clear_of(const Triangle& face, const Vec3& normal, const Triangle& other) const {
+        const double level = dot(face[0], normal);
+        const auto [low, high] = std::minmax({dot(other[0], normal), dot(other[1], normal), dot(other[2], normal)});
+        return low > level + window || high < level - window;
+    }
+
     /// The height of a vertex of `owner` over a face that it points at. `own_normal` is the face's, as `owner` sees it.
     std::optional<double> height_over(const Flanks& owner, std::uint32_t vertex, const Vec3& own_normal,
                                       const Vec3& point, const Triangle& face, const Vec3& normal) const {
@@ -172,6 +178,9 @@ struct Flanks::Search {
 void Flanks::find_approaches(const Flanks& other, const Pose& pose, double window, std::vector<Approach>& found) const {
     const Search search{*this, other, pose, window};
     search.run([&](std::uint32_t i, const Triangle& first, std::uint32_t j, const Triangle& second) {
+        if (search.is_clear_of(first, facets_[i].normal, second) ||
+            search.is_clear_of(second, search.turn * other.facets_[j].normal, first))
+            return false;
         search.add_corners(i, first, j, second, found);
         search.add_edges(facets_[i], first, other.facets_[j], second, found);
         return false;

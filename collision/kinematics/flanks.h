@@ -2,8 +2,6 @@
 
 #include "collision/kinematics/part_form.h"
 
-#include <functional>
-
 namespace carom::kinematics {
 
 /// A corner over a face, or two edges that cross, of two parts that are near.
@@ -19,7 +17,7 @@ struct Approach {
 class Flanks {
 public:
     /// They are kept turned by `turn`.
-    Flanks(const PartForm& form, const Quat& turn, const std::function<bool(const Triangle&, const Vec3&)>& keep);
+    Flanks(const PartForm& form, const Quat& turn, const std::vector<bool>& wanted);
     Flanks(const Flanks&) = delete;
     Flanks& operator=(const Flanks&) = delete;
 

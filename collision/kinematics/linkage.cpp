@@ -31,8 +31,15 @@ Linkage::Linkage(const Mechanism& mechanism) : joints_(mechanism.joints), paths_
             for (const Vec3& vertex : forms[part].surface.mesh().vertices)
                 box.include(conjugate(upright) * vertex);
         std::array<Vec3, 8>& corners = corners_.emplace_back();
-        for (int k = 0; k < 8 && link > 0; ++k)
+        for (int k = 0; k < 8 && link > 0; ++k) {
             corners[k] = upright * mix(box.min, box.max, Vec3(k & 1, k >> 1 & 1, k >> 2));
+            // A wheel's box sticks out beyond its rim.
+            const Ray& axis = joints_[link - 1].axis;
+            if (const Freedom& own = freedoms_[first_[link - 1]];
+                own.turns && distance_from(axis, corners[k]) > own.scale)
+                corners[k] = mix(axis.at(dot(corners[k] - axis.origin, z)), corners[k],
+                                 own.scale / distance_from(axis, corners[k]));
+        }
     }
 }
 

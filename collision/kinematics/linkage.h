@@ -33,7 +33,7 @@ public:
     Pose carried(int joint, const Pose& carrier, std::span<const double> positions) const;
     /// How fast a freedom moves a point.
     Vec3 velocity(int freedom, std::span<const Pose> poses, const Vec3& point) const;
-    /// At least how far any point of any link goes between two sets of poses.
+    /// About how far any point of any link goes between two sets of poses.
     double greatest_move(std::span<const Pose> from, std::span<const Pose> to) const;
 
 private:

@@ -136,6 +136,9 @@ std::vector<int> reach_from_frame(Clusters& clusters, std::vector<LinkJoint>& jo
 std::optional<Vec3> rack_direction(Clusters& clusters, int part) {
     const PartForm& form = clusters.forms[part];
     const Vec3 along = longest_axis(form);
+    if (const Vec3& size = form.extent;
+        std::max({size.x, size.y, size.z}) < 0.55 * (size.x + size.y + size.z) || form.outer_barrel() != nullptr)
+        return std::nullopt;
     for (const auto& [cluster, parts] : clusters.members) {
         const std::optional<Ray> axis = cluster == clusters.of(part) ? std::nullopt : clusters.toothed_axis(cluster);
         if (!axis || !square_to(axis->direction, along))
@@ -167,8 +170,9 @@ std::optional<Mate> assumed_mate(Clusters& clusters, int cluster) {
         return Mate{part, -1, MateKind::hinge, axis->direction, axis->origin};
     if (const std::optional<Vec3> direction = rack_direction(clusters, part))
         return Mate{part, -1, MateKind::slider, direction, form.centre};
-    if (const std::vector<Ray> axes = form.own_axes();
-        !axes.empty() && std::ranges::none_of(clusters.relations, own) && !form.roundness(axes[0], infinity).round)
+    if (const std::vector<Ray> axes = form.own_axes(); !axes.empty() && std::ranges::none_of(clusters.relations, own) &&
+                                                       form.outer_barrel() == nullptr &&
+                                                       !form.roundness(axes[0], infinity).round)
         return Mate{part, -1, MateKind::hinge, axes[0].direction, axes[0].origin};
     return std::nullopt;
 }

@@ -1,6 +1,7 @@
 #include "collision/kinematics/meetings.h"
 
 #include "collision/base/disjoint_sets.h"
+#include "collision/kinematics/reach.h"
 
 #include <algorithm>
 
@@ -8,7 +9,7 @@ namespace carom::kinematics {
 namespace {
 
 constexpr double stride_share = 0.25; ///< Of a part's thin features.
-constexpr double window_strides = 1.4;
+constexpr double window_strides = 1.25;
 
 /// Whether a facet stands for a piece of a surface that turning about the axis leaves as it is.
 bool is_of_revolution(const Triangle& t, const Vec3& normal, const Ray& axis, double error) {
@@ -77,20 +78,58 @@ int Meetings::common_joint(int link, int other) const {
 }
 
 // A joint does the work of the faces that it was found from, whose facets would otherwise rub.
-const Flanks* Meetings::flanks_of(int part, int joint) {
+std::vector<bool> Meetings::pushing_triangles(int part, int joint) const {
     const PartForm& form = (*mechanism_.forms)[part];
     const double error = 20 * form.error.rounding + 2e-5 * form.size();
-    const auto keep = [&](const Triangle& t, const Vec3& normal) {
-        if (plane_ && std::abs(dot(normal, *plane_)) > 0.9995)
-            return false;
-        if (joint < 0)
-            return true;
+    std::vector<bool> kept(form.surface.mesh().triangles.size());
+    for (std::uint32_t triangle = 0; triangle < kept.size(); ++triangle) {
+        const Vec3 normal = form.surface.face_normal(triangle);
+        kept[triangle] = !plane_ || std::abs(dot(normal, *plane_)) < 0.9995;
+        if (joint < 0 || !kept[triangle])
+            continue;
         const LinkJoint& common = mechanism_.joints[joint];
-        const bool along = square_to(normal, common.axis.direction);
-        return common.kind == MateKind::hinge ? !is_of_revolution(t, normal, common.axis, error) : !along;
+        kept[triangle] = common.kind == MateKind::hinge
+                             ? !is_of_revolution(form.surface.mesh().corners(triangle), normal, common.axis, error)
+                             : !square_to(normal, common.axis.direction);
+    }
+    return kept;
+}
+
+bool Meetings::drop_unreachable(const Pair& pair, int joint, std::array<std::vector<bool>, 2>& kept) const {
+    const std::array forms{&(*mechanism_.forms)[pair.first], &(*mechanism_.forms)[pair.second]};
+    const auto keep_if = [&](std::size_t side, auto test) {
+        for (std::size_t triangle = 0; triangle < kept[side].size(); ++triangle)
+            kept[side][triangle] = kept[side][triangle] && test(forms[side]->surface.mesh().corners(triangle));
     };
-    const Quat turn = conjugate(linkage_.upright(mechanism_.link_of[part]));
-    return &flanks_.try_emplace({part, joint}, form, turn, keep).first->second;
+    if (joint >= 0 && mechanism_.joints[joint].kind == MateKind::hinge) {
+        for (const std::size_t side : {0, 1}) {
+            const Reach reach{forms[1 - side]->surface.mesh(), kept[1 - side], mechanism_.joints[joint].axis};
+            keep_if(side, [&](const Triangle& t) { return reach.meets(t, window_of(pair)); });
+        }
+        return true;
+    }
+    const int one = mechanism_.link_of[pair.first], other = mechanism_.link_of[pair.second];
+    if (joint >= 0 || one == 0 || other == 0)
+        return joint >= 0;
+    const std::array hinges{mechanism_.joints[one - 1], mechanism_.joints[other - 1]};
+    if (hinges[0].kind != MateKind::hinge || hinges[1].kind != MateKind::hinge ||
+        hinges[0].carrier != hinges[1].carrier)
+        return false;
+    const Ray &a = hinges[0].axis, &b = hinges[1].axis;
+    const double apart = a.direction == b.direction
+                             ? distance_from(a, b.origin)
+                             : std::abs(dot(b.origin - a.origin, unit_or_zero(cross(a.direction, b.direction))));
+    for (const std::size_t side : {0, 1}) {
+        const double least = apart - forms[1 - side]->radius_about(hinges[1 - side].axis) - window_of(pair);
+        keep_if(side, [&](const Triangle& t) {
+            return std::ranges::any_of(t, [&](const Vec3& p) { return distance_from(hinges[side].axis, p) > least; });
+        });
+    }
+    return true;
+}
+
+double Meetings::window_of(const Pair& pair) const {
+    return window_strides * std::min(pair.stride, stride_) + pair.allowed;
 }
 
 Meetings::Pair Meetings::make_pair(int first, int second) {
@@ -101,7 +140,16 @@ Meetings::Pair Meetings::make_pair(int first, int second) {
     for (const Acceptance& accepted : options_.accepted)
         if (accepted.joins(first, second))
             pair.allowed = std::max(pair.allowed, accepted.depth);
-    pair.flanks = {flanks_of(first, joint), flanks_of(second, joint)};
+    std::array kept{pushing_triangles(first, joint), pushing_triangles(second, joint)};
+    const bool special = drop_unreachable(pair, joint, kept);
+    pair.ignored = std::ranges::count(kept[0], true) == 0 || std::ranges::count(kept[1], true) == 0;
+    for (std::size_t side = 0; side < 2 && !pair.ignored; ++side) {
+        const int part = side == 0 ? first : second;
+        const Quat turn = conjugate(linkage_.upright(mechanism_.link_of[part]));
+        pair.flanks[side] =
+            &flanks_.try_emplace({part, special ? first + second - part : -1}, forms[part], turn, kept[side])
+                 .first->second;
+    }
     return pair;
 }
 
@@ -133,8 +181,7 @@ std::vector<Meetings::Pair*> Meetings::near_pairs(std::span<const Pose> poses) {
 std::vector<Approach> Meetings::approaches(const Pair& pair, std::span<const Pose> poses) const {
     const Pose own = pose_of(pair.first, poses);
     std::vector<Approach> found;
-    pair.flanks[0]->find_approaches(*pair.flanks[1], own.to_local(pose_of(pair.second, poses)),
-                                    window_strides * std::min(pair.stride, stride_) + pair.allowed, found);
+    pair.flanks[0]->find_approaches(*pair.flanks[1], own.to_local(pose_of(pair.second, poses)), window_of(pair), found);
     for (Approach& approach : found) {
         approach.point = own.to_world(approach.point);
         approach.normal = own.orientation * approach.normal;

@@ -35,7 +35,10 @@ private:
     Pair make_pair(int first, int second);
     /// Of a joint that keeps two links to one axis, or -1.
     int common_joint(int link, int other) const;
-    const Flanks* flanks_of(int part, int joint);
+    std::vector<bool> pushing_triangles(int part, int joint) const;
+    /// Unmarks the triangles of each that the other can never come near. Returns false if it cannot tell.
+    bool drop_unreachable(const Pair& pair, int joint, std::array<std::vector<bool>, 2>& kept) const;
+    double window_of(const Pair& pair) const;
     Pose pose_of(int part, std::span<const Pose> poses) const;
 
     const Mechanism& mechanism_;
@@ -43,9 +46,9 @@ private:
     AssemblyOptions options_;
     std::optional<Vec3> plane_; ///< The normal of the plane in which everything moves, if there is one.
     double stride_ = infinity;
-    std::vector<int> parts_;  ///< Those that can push, the moving ones first.
-    std::vector<Aabb> boxes_; ///< Of each of those, upright in its link.
-    std::map<std::pair<int, int>, Flanks> flanks_;
+    std::vector<int> parts_;                       ///< Those that can push, the moving ones first.
+    std::vector<Aabb> boxes_;                      ///< Of each of those, upright in its link.
+    std::map<std::pair<int, int>, Flanks> flanks_; ///< By part, and the only one that they are for, or -1.
     std::map<std::pair<int, int>, Pair> pairs_;
 };
 

@@ -1,7 +1,5 @@
 #include "collision/kinematics/part_form.h"
 
-#include "collision/interference/round_faces.h"
-
 #include <glm/matrix.hpp>
 
 #include <algorithm>
@@ -12,35 +10,10 @@ namespace {
 
 constexpr int sample_count = 400;
 constexpr double golden = 0.6180339887498949;
-constexpr double widest_facet = 50 * pi / 180; ///< A hexagon is no cylinder.
-constexpr double least_wrap = 150 * pi / 180;
 constexpr std::size_t fewest_teeth = 7;
 
 double area_of(const Triangle& triangle) {
     return length(area_normal(triangle)) / 2;
-}
-
-/// Returns which triangles lie on cylinders.
-std::vector<bool> find_barrels(PartForm& form) {
-    const TriangleMesh& mesh = form.surface.mesh();
-    std::vector<bool> curved(mesh.triangles.size());
-    for (const RoundFace& face : RoundFaces{mesh, form.error.rounding}.faces) {
-        if (face.step > widest_facet)
-            continue;
-        double area = 0;
-        for (const std::uint32_t triangle : face.triangles) {
-            curved[triangle] = true;
-            area += area_of(mesh.corners(triangle));
-        }
-        if (const double length = face.high - face.low; area > least_wrap * face.radius * length)
-            form.barrels.push_back({{face.axis.at(face.low), face.axis.direction},
-                                    face.radius,
-                                    length,
-                                    face.error,
-                                    face.sagitta(),
-                                    face.hollow});
-    }
-    return curved;
 }
 
 /// Each grows from its largest triangle, whose normal is the surest.
@@ -111,10 +84,8 @@ void take_samples(PartForm& form, std::span<const double> areas) {
 
 double thin_features(const PartForm& form) {
     // The cage and shields of a bearing are thin, but what meets it meets a ring.
-    for (const Barrel& barrel : form.barrels)
-        if (!barrel.hollow && distance_from(barrel.axis, form.centre) < 0.01 * barrel.radius &&
-            form.radius_about(barrel.axis) < 1.02 * barrel.radius)
-            return std::min(barrel.radius, barrel.length);
+    if (const Barrel* outside = form.outer_barrel())
+        return std::min(outside->radius, outside->length);
     const double skin = 1e-4 * form.size();
     std::vector<double> depths;
     for (const PartForm::Sample& sample : form.samples) {
@@ -162,7 +133,9 @@ PartForm::PartForm(const Part& part) : surface(part.mesh), error(surface_error(p
         area += areas.emplace_back(area_of(part.mesh.corners(triangle)));
     if (!(area > 0))
         return;
-    find_flats(*this, find_barrels(*this), areas);
+    Barrels cylinders{surface, error.rounding};
+    barrels = std::move(cylinders.found);
+    find_flats(*this, std::move(cylinders.curved), areas);
     find_axes(*this, areas);
     take_samples(*this, areas);
     thickness = thin_features(*this);
@@ -212,6 +185,14 @@ bool PartForm::is_ball() const {
            });
 }
 
+const Barrel* PartForm::outer_barrel() const {
+    const auto found = std::ranges::find_if(barrels, [&](const Barrel& barrel) {
+        return !barrel.hollow && distance_from(barrel.axis, centre) < 0.02 * barrel.radius &&
+               radius_about(barrel.axis) < 1.02 * barrel.radius;
+    });
+    return found == barrels.end() ? nullptr : &*found;
+}
+
 std::vector<Ray> PartForm::own_axes() const {
     std::vector<Barrel> central;
     for (const Barrel& barrel : barrels)
@@ -226,6 +207,8 @@ std::vector<Ray> PartForm::own_axes() const {
 }
 
 std::optional<Ray> PartForm::toothed_axis() const {
+    if (outer_barrel() != nullptr)
+        return std::nullopt;
     std::vector<Ray> candidates = own_axes();
     for (int k = 0; k < 3 && area > 0; ++k)
         candidates.push_back({centre, axes[k]});

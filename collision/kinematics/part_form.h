@@ -1,17 +1,9 @@
 #pragma once
 
 #include "collision/interference/surface_error.h"
-#include "collision/mesh/signed_surface.h"
+#include "collision/kinematics/barrels.h"
 
 namespace carom::kinematics {
-
-/// A shaft or a bore that goes at least most of half way round.
-struct Barrel {
-    Ray axis; ///< From one end.
-    double radius = 0, length = 0;
-    double error = 0, sagitta = 0;
-    bool hollow = false;
-};
 
 struct Flat {
     Vec3 normal{0}, point{0};
@@ -64,6 +56,8 @@ struct PartForm {
     /// Whether turning it about the axis changes nothing. `shank` is the radius of a screw that it may be.
     Roundness roundness(const Ray& axis, double shank) const;
     bool is_ball() const;
+    /// The cylinder that is its outside, as of a ring or a pin.
+    const Barrel* outer_barrel() const;
     /// The axes of its cylinders that pass through its middle, that of the longest first.
     std::vector<Ray> own_axes() const;
     /// The axis about which it has teeth on its outside.
