@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 import carom
 
-readings = sys.argv[1] if len(sys.argv) > 1 else Path(__file__).with_name("slide.csv")
+readings = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).with_name("slide.csv")
 times, measured = np.loadtxt(readings, delimiter=",", unpack=True)
 scene = carom.Scene("incline").with_parameters(angle=25)
 
