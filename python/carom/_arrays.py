@@ -35,6 +35,10 @@ def column(rows: Sequence[Sequence[Any]], place: int, *shape: int, dtype: DTypeL
     return np.array([row[place] for row in rows], dtype).reshape(-1, *shape)
 
 
+def optional_number(value: float | None) -> float | None:
+    return None if value is None else float(value)
+
+
 def vector(name: str, value: ArrayLike, length: int = 3) -> list[float]:
     numbers = np.asarray(value, np.float64)
     if numbers.shape != (length,):
@@ -53,7 +57,10 @@ class UnknownNameError(_core.Error, KeyError):
 
 
 def unknown(noun: str, name: object, known: Iterable[str]) -> UnknownNameError:
-    nearest = difflib.get_close_matches(str(name), list(known), 1, 0)
+    names = list(known)
+    if 1 < len(names) <= 12 and not difflib.get_close_matches(str(name), names):
+        return UnknownNameError(f"there is no {noun} named {name!r}; there are {', '.join(map(repr, names))}")
+    nearest = difflib.get_close_matches(str(name), names, 1, 0)
     return UnknownNameError(f"there is no {noun} named {name!r}" + "".join(f"; did you mean {n!r}?" for n in nearest))
 
 

@@ -73,7 +73,7 @@ class Drawable:
             fov: The vertical field of view, in degrees.
             orthographic: No perspective.
         """
-        width, height = size
+        width, height = round(size[0]), round(size[1])
         points = optional_vector("eye", eye), optional_vector("target", target)
         sitting = _core.Sitting(width, height, view or "", *points, follow or "", zoom, fov, orthographic)
         drawing = self._drawing()

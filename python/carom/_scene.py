@@ -7,7 +7,7 @@ import copy
 import os
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import Any
+from typing import Any, SupportsFloat
 
 from . import _core
 from ._arrays import Named, unknown
@@ -118,18 +118,23 @@ class Scene(Drawable):
         self._change(_settings(settings))
 
     @property
+    def names(self) -> list[str]:
+        """Of the bodies that it starts with, those that its script then makes included."""
+        return self.start().names
+
+    @property
     def parameters(self) -> Mapping[str, float]:
         """The parameters' values. `set_parameters` changes them."""
         return MappingProxyType(Named("parameter", self._document.parameters()))
 
-    def set_parameters(self, /, **values: float | str) -> None:
+    def set_parameters(self, /, **values: SupportsFloat | str) -> None:
         """Changes parameters, and so every number that is a formula of them."""
         known = self.parameters
         for name in values.keys() - known.keys():
             raise unknown("parameter", name, known)
         self.update({f"parameter.{name}.value": value for name, value in values.items()})
 
-    def with_parameters(self, /, **values: float | str) -> Scene:
+    def with_parameters(self, /, **values: SupportsFloat | str) -> Scene:
         """A copy with other parameters: `scene.with_parameters(angle=30).run(2)`."""
         changed = self.copy()
         changed.set_parameters(**values)
@@ -175,7 +180,7 @@ class Scene(Drawable):
         """Adds a force that stays: `scene.add_force("ball", force=["2 * sin(6 * t)", "-4 * ball.position.y", 0])`."""
         self.add("force", body=body, **keys)
 
-    def add_parameter(self, name: str, value: float | str, **keys: object) -> None:
+    def add_parameter(self, name: str, value: SupportsFloat | str, **keys: object) -> None:
         """Adds a number that formulas can use. With a `range`, the window shows a slider for it."""
         self.add("parameter", name=name, value=value, **keys)
 
@@ -201,7 +206,7 @@ class Scene(Drawable):
             events: Whether events are listed.
             accounts: Whether the work done and the energy lost are counted.
         """
-        return Simulation(self._document, threads, events, accounts)
+        return Simulation(self, threads=threads, events=events, accounts=accounts)
 
     def run(
         self,

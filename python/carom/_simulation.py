@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import Floats, Named, Records, array, optional_vector, vector
+from ._arrays import Floats, Named, Records, array, optional_number, optional_vector, vector
 from ._calls import PathLike, interruptibly, scene_path, warn
 from ._picture import Drawable
 from ._trajectory import JointState, State, Trajectory, event_records
+
+if TYPE_CHECKING:
+    from ._scene import Scene
 
 
 class Simulation(Drawable):
@@ -21,8 +25,9 @@ class Simulation(Drawable):
     `names`. One thread at a time may use it.
     """
 
-    def __init__(self, document: _core.Document, threads: int, events: bool, accounts: bool) -> None:
-        """Made by `Scene.start`."""
+    def __init__(self, scene: Scene, *, threads: int = 0, events: bool = True, accounts: bool = False) -> None:
+        """The same as `scene.start(...)`."""
+        document = scene._document
         self._run = interruptibly(lambda _: _core.Run(document, threads, events, accounts))
         warn(self._run.remarks())
 
@@ -42,6 +47,8 @@ class Simulation(Drawable):
 
         Ctrl-C leaves the simulation between two steps, ready to go on.
         """
+        if not isinstance(count, (int, np.integer)):
+            raise TypeError(f"step takes a count of steps, not {count!r}; run takes a duration")
         self._advance(None, count, None, None, False)
 
     def run(self, duration: float | None = None, *, every: float | None = None, forces: bool = False) -> Trajectory:
@@ -58,7 +65,7 @@ class Simulation(Drawable):
         if duration is None and steps == 0:
             raise _core.Error("a duration is required, except for a recording")
         record = _core.Record()
-        statistics = self._advance(duration, steps, record, every, forces)
+        statistics = self._advance(optional_number(duration), steps, record, optional_number(every), forces)
         return Trajectory(record, forces, self.events, statistics.as_dict())
 
     def _present(self, forces: bool) -> Trajectory:
@@ -102,7 +109,10 @@ class Simulation(Drawable):
         return array(self._run.masses())
 
     def __getitem__(self, body: str) -> State:
-        return State(*map(np.array, self._run.state(body)))
+        return State(*map(np.array, self._run.state(str(body))))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
 
     def __contains__(self, body: object) -> bool:
         return body in self.names

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -160,6 +160,9 @@ class Trajectory:
     def __getitem__(self, body: str) -> State:
         place = self._places[body]
         return State(*(whole[:, place] for whole in (self.positions, self.orientations, self.velocities, self.spins)))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
 
     def __contains__(self, body: object) -> bool:
         return body in self._places

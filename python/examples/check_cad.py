@@ -1,6 +1,8 @@
 """Fails a build if parts clash or cannot be taken apart. Writes report.html.
 
 python3 check_cad.py gearbox.step
+
+To declare threads and press fits, call `assembly.choose`, or name an assembly that the window has saved.
 """
 
 import sys
@@ -8,7 +10,7 @@ import sys
 import carom
 
 assembly = carom.Assembly(sys.argv[1:] or ["worm_gearbox"], tolerance=0.1)
-check = assembly.check(accept_suggested=True)
+check = assembly.check()
 check.write("report.html")
 
 print(check.verdict)

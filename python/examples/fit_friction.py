@@ -19,7 +19,8 @@ scene = carom.Scene("incline").with_parameters(angle=25)
 def travel(friction: float) -> NDArray[np.float64]:
     run = scene.with_parameters(friction=friction).run(times.max(), every=0.001)
     position = run["block"].position
-    return np.interp(times, run.times, np.linalg.norm(position - position[0], axis=1))
+    distance = np.linalg.norm(position - position[0], axis=1)
+    return np.asarray(np.interp(times, run.times, distance))
 
 
 # Least squares, by Gauss and Newton. The first guess must let the block slide.

@@ -69,6 +69,14 @@ def test_stepping_by_hand_is_running():
     assert events == run.events["time"].tolist()
 
 
+def test_a_step_is_not_mistaken_for_a_duration():
+    simulation = carom.Simulation(dropped_ball())
+    with pytest.raises(TypeError, match="run takes a duration"):
+        simulation.step(0.5)
+    simulation.step(np.int64(2))
+    assert (simulation.time, list(simulation)) == (2 / 60, dropped_ball().names)
+
+
 def test_a_second_stretch_goes_on_from_the_first():
     simulation = dropped_ball().start()
     simulation.run(0.1)
@@ -180,7 +188,7 @@ def test_an_empty_scene_gives_empty_arrays():
         (lambda s: s["bal"], "no body named 'bal'; did you mean 'ball'"),
         (lambda s: s.run(0)["bal"], "no body named 'bal'; did you mean 'ball'"),
         (lambda s: s.run(0).force_on("ball"), "forces=True"),
-        (lambda s: s.force_on("ball", "gravity"), "did you mean 'gravitation'"),
+        (lambda s: s.force_on("ball", "gravity"), "'gravitation'"),
         (lambda s: s.read("ball.sped"), "speed"),
         (lambda s: s.set_state("ball", position=[0, 1]), "3 numbers"),
         (lambda s: s.set_state("ball", velocity=[0, np.inf, 0]), "velocity"),
