@@ -21,7 +21,10 @@ std::string way_text(const Vec3& direction) {
     return brief_text(round(1000.0 * direction) / 1000.0);
 }
 
-std::string leg_text(const AssemblyReport& report, const PathLeg& leg, bool fitting) {
+std::string leg_text(const AssemblyReport& report, const PathLeg& outwards, bool fitting) {
+    const PathLeg leg = fitting ? PathLeg{outwards.parts, -outwards.shift, -outwards.turn, outwards.axis,
+                                          outwards.through + outwards.shift}
+                                : outwards;
     const std::string names = report.names(leg.parts, 3);
     const double distance = length(leg.shift), turns = std::abs(leg.turn) / (2 * pi);
     if (leg.turn == 0)
@@ -29,9 +32,11 @@ std::string leg_text(const AssemblyReport& report, const PathLeg& leg, bool fitt
     if (twists(leg))
         return fmt::format("Twist {} {}", names, fitting ? "into place" : "free");
     const Vec3 axis = leg.turn > 0 ? leg.axis : -leg.axis;
+    // The axis is fitted to facets, so its last digits are noise.
+    const double grain = std::pow(10.0, std::floor(std::log10(report.analysis.tolerance)));
     if (distance == 0)
         return fmt::format("Turn {} {:.3g} degrees about {} through {}", names, 360 * turns, way_text(axis),
-                           brief_text(leg.through));
+                           brief_text(round(leg.through / grain) * grain + 0.0));
     return fmt::format("{} {} {:.3g} {} along {} ({}-hand thread, {} a turn)", fitting ? "Screw in" : "Unscrew", names,
                        turns, std::abs(turns - 1) < 0.005 ? "turn" : "turns", way_text(leg.shift / distance),
                        dot(axis, leg.shift) > 0 ? "right" : "left", report.length(distance / turns));
@@ -42,11 +47,8 @@ std::vector<std::string> path_text(const AssemblyReport& report, std::span<const
         return {fmt::format("{}, along a path of {} {}", leg_text(report, *twist, fitting), path.size(),
                             path.size() == 1 ? "leg" : "legs")};
     std::vector<std::string> sentences;
-    for (const PathLeg& leg : path) {
-        const PathLeg back{leg.parts, -leg.shift, -leg.turn, leg.axis, leg.through + leg.shift};
-        sentences.insert(fitting ? sentences.begin() : sentences.end(),
-                         leg_text(report, fitting ? back : leg, fitting));
-    }
+    for (const PathLeg& leg : path)
+        sentences.insert(fitting ? sentences.begin() : sentences.end(), leg_text(report, leg, fitting));
     return sentences;
 }
 

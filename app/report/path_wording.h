@@ -4,8 +4,9 @@
 
 namespace carom::inline report {
 
-/// Such as "Slide bolt 5 mm along +y", or "Unscrew rod 6 turns along +y (right-hand thread, 1.75 mm a turn)".
-std::string leg_text(const AssemblyReport& report, const PathLeg& leg, bool fitting = false);
+/// Such as "Slide bolt 5 mm along +y", or "Unscrew rod 6 turns along +y (right-hand thread, 1.75 mm a turn)". With
+/// `fitting`, it tells how to go back along the leg.
+std::string leg_text(const AssemblyReport& report, const PathLeg& outwards, bool fitting = false);
 
 /// A sentence for each leg, with no full stop, but one for all the legs of a path that twists freely. With
 /// `fitting`, they tell how to go back along it.

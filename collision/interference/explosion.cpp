@@ -87,9 +87,13 @@ Explosion::Explosion(std::span<const Part> parts, std::span<const DisassemblySte
     }
 }
 
+std::size_t Explosion::leg_under_way(std::size_t step, double share) const {
+    const std::vector<double>& ends = steps_[step].ends;
+    return std::lower_bound(ends.begin(), ends.end() - 1, share * duration(step)) - ends.begin();
+}
+
 const PathLeg& Explosion::movement(std::size_t step, double share) const {
-    const auto& [legs, ends] = steps_[step];
-    return legs[std::lower_bound(ends.begin(), ends.end() - 1, share * duration(step)) - ends.begin()];
+    return steps_[step].legs[leg_under_way(step, share)];
 }
 
 void Explosion::advance(std::span<Pose> poses, std::size_t step, double share) const {

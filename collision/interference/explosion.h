@@ -17,6 +17,8 @@ public:
     double duration(std::size_t step) const { return steps_[step].ends.back(); }
     /// The leg or pull that is under way, in the place to which earlier pulls have taken its parts.
     const PathLeg& movement(std::size_t step, double share) const;
+    /// Its index in the path. The pull comes after the last.
+    std::size_t leg_under_way(std::size_t step, double share) const;
 
     /// Moves on the poses that a step begins with, `share` of the way through it.
     void advance(std::span<Pose> poses, std::size_t step, double share = 1) const;

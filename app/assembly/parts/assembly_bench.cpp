@@ -336,8 +336,10 @@ private:
             ui::button(state_.analysed ? "Out of date: analyse again" : "Analyse", ui::icon::play, ui::Look::primary,
                        -1))
             analyse();
-        if (up_to_date() && state_.analysed->awaits_paths() && !shell_.jobs.running(search_job) &&
-            ui::button("Search for paths", ui::icon::play, ui::Look::primary, -1))
+        if (shell_.jobs.running(search_job))
+            ui::note("Searching for paths: stuck parts may yet come apart.");
+        else if (up_to_date() && state_.analysed->awaits_paths() &&
+                 ui::button("Search for paths", ui::icon::play, ui::Look::primary, -1))
             start_analysis(true);
         if (tab_ == choices)
             choices_tab(state_, new_direction_);

@@ -30,6 +30,7 @@ AssemblyReport analyse(const LoadedAssembly& loaded, const AssemblyOptions& opti
         plain.method = InterferenceMethod::geometric;
         planning::Planner planner{loaded.document.parts, options};
         report.analysis = analyse_assembly(loaded.document.parts, plain, nullptr, progress, &planner);
+        report.analysis.method = options.method;
         return report;
     }
     gl.use([&](bool has_opengl) {

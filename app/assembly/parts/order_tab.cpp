@@ -1,4 +1,5 @@
 #include "app/assembly/parts/analysis_tabs.h"
+#include "app/report/path_wording.h"
 #include "app/ui/fields.h"
 #include "app/ui/paint.h"
 #include "app/ui/widgets.h"
@@ -32,6 +33,21 @@ void draw_transport(AssemblyState& state, double steps) {
         state.go_to_step(done);
         state.steps_done = state.steps_goal;
     }
+}
+
+/// Partway along a long path, it is the leg under way.
+std::string step_text(const AssemblyState& state, const Stage& stage, std::size_t step) {
+    const AnalysedAssembly& analysed = *state.analysed;
+    const std::span<const PathLeg> path = analysed.report.analysis.sequence[step].path;
+    const bool fitting = state.steps_goal < state.steps_done;
+    const double share = state.steps_done - static_cast<double>(step);
+    if (const std::size_t leg = analysed.explosion.leg_under_way(step, share);
+        path.size() > 2 && share > 0 && leg < path.size())
+        return fmt::format("Leg {} of {}. {}.", fitting ? path.size() - leg : leg + 1, path.size(),
+                           leg_text(analysed.report, path[leg], fitting));
+    const Instructions& instructions = analysed.instructions;
+    return fitting ? instructions.fitting_title(stage) + ". " + instructions.fitting_text(stage)
+                   : instructions.removal_text(stage);
 }
 
 void draw_stage(AssemblyState& state, const Stage& stage) {
@@ -78,10 +94,7 @@ void order_tab(AssemblyState& state) {
     const auto step = static_cast<std::size_t>(std::max(std::ceil(state.steps_done) - 1, 0.0));
     const auto current = std::ranges::upper_bound(stages, step, {}, &Stage::first) - 1;
     ImGui::BeginChild("step text", {0, 3.4F * ImGui::GetTextLineHeight()});
-    ui::text(state.steps_goal < state.steps_done
-                 ? instructions.fitting_title(*current) + ". " + instructions.fitting_text(*current)
-                 : instructions.removal_text(*current),
-             ui::colour::muted);
+    ui::text(step_text(state, *current, step), ui::colour::muted);
     ImGui::EndChild();
     ImGui::BeginChild("steps");
     ui::for_visible_rows(static_cast<int>(stages.size()), [&](int index) { draw_stage(state, stages[index]); });
