@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -68,8 +69,10 @@ def scene_path(path: PathLike) -> bytes:
 
 
 def interruptibly(work: Callable[[_core.Progress], Result]) -> Result:
-    """Does long work on another thread, since Python sees Ctrl-C only on its own."""
+    """Does long work on another thread, since Python sees Ctrl-C only on its main one."""
     progress = _core.Progress()
+    if threading.current_thread() is not threading.main_thread():
+        return work(progress)
     pool = ThreadPoolExecutor(1, "carom")
     result = pool.submit(work, progress)
     try:
