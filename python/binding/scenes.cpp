@@ -2,6 +2,7 @@
 #include "python/binding/record.h"
 #include "scenes/io/input_file.h"
 
+#include <algorithm>
 #include <chrono>
 
 namespace carom::python {
@@ -68,16 +69,20 @@ Block of_bodies(HeldRun& held, auto read) {
     const auto run = held.use();
     const World& world = run->world();
     const std::span<const BodyId> bodies = run->bodies();
-    std::vector<decltype(read(world, BodyId{}))> values;
-    values.reserve(bodies.size());
-    for (const BodyId id : bodies)
-        values.push_back(read(world, id));
+    // The loop waits on memory, and the less else it does, the more loads the processor has under way at once.
+    std::vector<decltype(read(world, BodyId{}))> values(bodies.size());
+    std::transform(bodies.begin(), bodies.end(), values.data(), [&](BodyId id) { return read(world, id); });
     return Block{std::move(values)};
 }
 
 template <auto Member>
 Block of_states(HeldRun& held) {
-    return of_bodies(held, [](const World& world, BodyId id) { return to_python(world.state(id).*Member); });
+    return of_bodies(held, [](const World& world, BodyId id) {
+        if constexpr (std::is_same_v<decltype(Member), Quat BodyState::*>)
+            return to_python(world.state(id).*Member);
+        else
+            return Vec3{world.state(id).*Member};
+    });
 }
 
 void set_body_state(HeldRun& held, const std::string& body, std::optional<Triple> position,

@@ -6,14 +6,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <ctime>
+#include <numeric>
 
 using namespace carom;
 
 namespace {
 
-constexpr int steps = 60, rounds = 5;
+constexpr int steps = 30, rounds = 7;
 
 struct Crowd {
     const char* name;
@@ -30,19 +32,39 @@ body = [{shape = 'sphere', radius = 0.1, grid = {count = [25, 16, 25], spacing =
 body = [{shape = 'plane'},
         {shape = 'sphere', radius = 0.1, position = [0, 0.5, 0], grid = {count = [50, 4, 50], spacing = 0.22, jitter = 0.01}}])"}};
 
-/// Processor time of one call, in ms.
-double timed(const std::function<void()>& step_and_read) {
-    const std::clock_t start = std::clock();
-    for (int k = 0; k < steps; ++k)
+using Times = std::array<double, steps>; ///< Of the processor, in ms.
+
+/// A step is the same work in every round, so its least time is the one that the machine disturbed least.
+class LeastTimes {
+public:
+    LeastTimes() { least_.fill(infinity); }
+
+    void add(const Times& times) {
+        for (std::size_t k = 0; k < least_.size(); ++k)
+            least_[k] = std::min(least_[k], times[k]);
+    }
+    double mean() const { return std::accumulate(least_.begin(), least_.end(), 0.0) / steps; }
+
+private:
+    Times least_{};
+};
+
+Times timed(const std::function<void()>& step_and_read) {
+    Times times{};
+    for (double& time : times) {
+        const std::clock_t start = std::clock();
         step_and_read();
-    return 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / steps;
+        time = 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    }
+    return times;
 }
 
-double in_python(const Crowd& crowd) {
+Times in_python(const Crowd& crowd) {
     ChildProcess python{{CAROM_PYTHON, "-B", CAROM_SCRIPT, std::to_string(steps)}, crowd.text};
-    double time = std::nan("");
-    python.read(&time, sizeof time, [] {});
-    return time;
+    Times times{};
+    if (!python.read(times.data(), sizeof times, [] {}))
+        times.fill(infinity);
+    return times;
 }
 
 } // namespace
@@ -59,7 +81,7 @@ int main() {
     bool within = true;
     for (const Crowd& crowd : crowds) {
         const SceneDocument scene{{.text = crowd.text}};
-        double bare = infinity, library = infinity, python = infinity;
+        LeastTimes of_world, of_run, of_python;
         for (int round = 0; round < rounds; ++round) {
             SceneRun run{scene, {.threads = 1}};
             World world{run.world().settings()};
@@ -70,10 +92,11 @@ int main() {
                 std::ranges::transform(run.bodies(), positions.begin(),
                                        [&](BodyId id) { return from.state(id).position; });
             };
-            bare = std::min(bare, timed([&] { world.step(), read(world); }));
-            library = std::min(library, timed([&] { run.step(), read(run.world()); }));
-            python = std::min(python, in_python(crowd));
+            of_world.add(timed([&] { world.step(), read(world); }));
+            of_run.add(timed([&] { run.step(), read(run.world()); }));
+            of_python.add(in_python(crowd));
         }
+        const double bare = of_world.mean(), library = of_run.mean(), python = of_python.mean();
         fmt::print("{:8}{:10.3f}{:10.3f}{:10.3f}{:13.1f}%{:13.1f}%\n", crowd.name, bare, library, python,
                    100 * (python / library - 1), 100 * (python / bare - 1));
         within = within && python <= 1.1 * library;

@@ -1,4 +1,4 @@
-"""The Python side of python.cpp. It takes a scene on standard input, and gives ms a step as a raw double."""
+"""The Python side of python.cpp. It takes a scene on standard input, and gives each step's ms as a raw double."""
 
 import struct
 import sys
@@ -6,10 +6,15 @@ import time
 
 import carom
 
-steps = int(sys.argv[1])
-simulation = carom.Scene(text=sys.stdin.read()).start(threads=1)
-start = time.thread_time()
-for _ in range(steps):
+scene = carom.Scene(text=sys.stdin.read())
+# The other side has its memory from the system already, after its first round.
+scene.start(threads=1).step(3)
+
+simulation = scene.start(threads=1)
+times = []
+for _ in range(int(sys.argv[1])):
+    start = time.thread_time()
     simulation.step()
     positions = simulation.positions
-sys.stdout.buffer.write(struct.pack("d", 1e3 * (time.thread_time() - start) / steps))
+    times.append(1e3 * (time.thread_time() - start))
+sys.stdout.buffer.write(struct.pack(f"{len(times)}d", *times))
