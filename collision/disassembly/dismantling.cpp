@@ -56,6 +56,7 @@ enum class Dismantling::Turn { screw, loose_part, screw_below, other };
 /// What speaks against a move, the weightiest first.
 struct Dismantling::Rating {
     bool waits_for_tool = false;
+    bool leaves_clip = false; ///< Parts are being sprung, and this is not a clip coming off its seat.
     Turn turn = Turn::other;
     bool drops_parts = false; ///< Costly to work out, so it is false until the move is otherwise the best.
     bool awkward = false;
@@ -229,6 +230,15 @@ bool Dismantling::is_screw(const Move& move) const {
            (form->is_threaded() || (form->fastener == FastenerKind::pin && fixing_of(move) == Fixing::screwed));
 }
 
+// A ring that would spring over two parts is hidden between them, where no pliers reach.
+bool Dismantling::is_clip(const Move& move) const {
+    const int part = facts_.units[move.units[0]][0];
+    return form_of(move) != nullptr && std::ranges::count(facts_.options.flexible, part) > 0 &&
+           std::ranges::count_if(context_.parts_of(group_), [&](int other) {
+               return other != part && facts_.yielding.springs(move.matrix, part, other);
+           }) == 1;
+}
+
 bool Dismantling::is_awkward(const Move& move) const {
     const Vec3& direction = facts_.analysis.matrices[move.matrix].direction;
     const Form* form = form_of(move);
@@ -333,6 +343,7 @@ Dismantling::Rating Dismantling::rate(const Move& move, std::span<const int> blo
     const auto reach = [](const Aabb& box, const Vec3& way) { return std::max(dot(box.min, way), dot(box.max, way)); };
     const auto in_steps = [&](double length) { return std::round(length / (4 * facts_.analysis.tolerance)); };
     return {.waits_for_tool = !several && !(tool_needs(first).empty() && nuts_before(first).empty()),
+            .leaves_clip = sprung_ && !is_clip(move),
             .turn = turn_of(move),
             .awkward = is_awkward(move),
             .several = several,

@@ -62,6 +62,7 @@ private:
     const Form* form_of(const Move& move) const;
     Fixing fixing_of(const Move& move) const;
     bool is_screw(const Move& move) const;
+    bool is_clip(const Move& move) const;
     bool is_awkward(const Move& move) const;
     const Form* form_of(int unit) const;
     bool is_driven(int unit) const;

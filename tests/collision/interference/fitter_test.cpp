@@ -230,6 +230,15 @@ TEST_CASE("what is in a tool's way goes before the screw") {
     CHECK(moved_parts(analysed(parts, {.tolerance = 0.02, .extract = 1})) == Numbers{2, 1});
 }
 
+TEST_CASE("a circlip comes off a level shaft before the shaft is drawn out of the base") {
+    const TriangleMesh shaft = revolve(
+        {{0, -20}, {15, -20}, {15, 5}, {10, 5}, {10, 15}, {9.5, 15}, {9.5, 16.2}, {10, 16.2}, {10, 20}, {0, 20}}, 64);
+    const std::vector<Part> parts = as_parts({shaft, tube(10.3, 25, 5, 15, 64), tube(9.5, 12.5, 15, 16.2, 64)});
+    const AssemblyAnalysis analysis = analysed(parts, {.base = 1, .flexible = {2}, .up = {0, 1, 0}});
+    REQUIRE(moved_parts(analysis) == Numbers{2, 0});
+    CHECK(analysis.sequence[0].fixing == Fixing::sprung);
+}
+
 TEST_CASE("a circlip is suggested as flexible, and then springs off its shaft but not through the bearing") {
     const TriangleMesh shaft = revolve(
         {{0, 0}, {30, 0}, {30, 5}, {10, 5}, {10, 15}, {9.5, 15}, {9.5, 16.2}, {10, 16.2}, {10, 20}, {0, 20}}, 64);
