@@ -90,58 +90,76 @@ std::optional<Barrel> as_barrel(const SignedSurface& surface, const Wall& wall) 
     barrel->axis.origin = barrel->axis.at(low);
     barrel->length = high - low;
     barrel->hollow = outwards < 0;
-    return area > least_wrap * barrel->radius * barrel->length ? barrel : std::nullopt;
+    barrel->wrap = area / (barrel->radius * barrel->length);
+    return barrel->wrap > least_wrap ? barrel : std::nullopt;
 }
 
-/// Marks its triangles with `mark`.
-Wall wall_from(const SignedSurface& surface, std::span<const Vec3> normals, std::uint32_t seed, const Vec3& direction,
-               std::vector<std::uint32_t>& marks, std::uint32_t mark) {
-    Wall wall{{seed}};
-    marks[seed] = mark;
-    for (std::size_t next = 0; next < wall.triangles.size(); ++next)
-        for (std::size_t edge = 0; edge < 3; ++edge) {
-            const std::uint32_t from = wall.triangles[next], to = surface.neighbour(from, edge);
-            if (to == TriangleTree::no_triangle || marks[to] == mark ||
-                std::abs(dot(normals[to], direction)) > most_tilt)
-                continue;
-            if (const double bend = std::acos(std::min(dot(normals[from], normals[to]), 1.0)); bend < widest_facet) {
-                marks[to] = mark;
+class WallFinder {
+public:
+    explicit WallFinder(const SignedSurface& surface)
+        : surface_(surface), marks_(surface.mesh().triangles.size()), tried_(marks_.size()) {
+        for (std::uint32_t triangle = 0; triangle < marks_.size(); ++triangle)
+            normals_.push_back(surface.face_normal(triangle));
+    }
+
+    /// The wall that bends at this edge, if it goes well round and has not been met before.
+    std::optional<Wall> from(std::uint32_t seed, std::size_t edge) {
+        const std::uint32_t other = surface_.neighbour(seed, edge);
+        if (other == TriangleTree::no_triangle || other < seed || tried_[seed][edge])
+            return std::nullopt;
+        if (const double cosine = dot(normals_[seed], normals_[other]); cosine < sharp_ || cosine > flat_)
+            return std::nullopt;
+        Wall wall = grown(seed, normalize(cross(normals_[seed], normals_[other])));
+        const auto turned = [&](std::uint32_t triangle) { return dot(normals_[triangle], normals_[seed]) < 0.3; };
+        return wall.bends.size() > 3 && std::ranges::any_of(wall.triangles, turned) ? std::optional{wall}
+                                                                                    : std::nullopt;
+    }
+
+private:
+    Wall grown(std::uint32_t seed, const Vec3& direction) {
+        constexpr int most_in_one_plane = 6; // It is not followed far into a flat face.
+        Wall wall{{seed}};
+        std::vector<int> runs{0};
+        marks_[seed] = ++mark_;
+        for (std::size_t next = 0; next < wall.triangles.size(); ++next)
+            for (std::size_t edge = 0; edge < 3; ++edge) {
+                const std::uint32_t at = wall.triangles[next], to = surface_.neighbour(at, edge);
+                if (to == TriangleTree::no_triangle || std::abs(dot(normals_[to], direction)) > most_tilt)
+                    continue;
+                const double cosine = dot(normals_[at], normals_[to]);
+                tried_[at][edge] = tried_[at][edge] || wall.bends.size() > 3;
+                if (marks_[to] == mark_ || cosine < sharp_ || (cosine > flat_ && runs[next] == most_in_one_plane))
+                    continue;
+                marks_[to] = mark_;
                 wall.triangles.push_back(to);
-                if (bend > least_bend)
-                    wall.bends.push_back(bend);
+                runs.push_back(cosine > flat_ ? runs[next] + 1 : 0);
+                if (cosine <= flat_)
+                    wall.bends.push_back(std::acos(cosine));
             }
-        }
-    return wall;
-}
+        return wall;
+    }
+
+    const SignedSurface& surface_;
+    std::vector<Vec3> normals_;
+    std::vector<std::uint32_t> marks_;
+    std::vector<std::array<bool, 3>> tried_;
+    std::uint32_t mark_ = 0;
+    double sharp_ = std::cos(widest_facet), flat_ = std::cos(least_bend);
+};
 
 } // namespace
 
 // A wall that is one cylinder is found however rough its vertices are. One that runs on into flats or other curves
 // must have them exactly on the cylinder, or there is no telling where that ends.
 Barrels::Barrels(const SignedSurface& surface, double rounding) : curved(surface.mesh().triangles.size()) {
-    std::vector<Vec3> normals;
-    for (std::uint32_t triangle = 0; triangle < curved.size(); ++triangle)
-        normals.push_back(surface.face_normal(triangle));
-    std::vector<std::uint32_t> marks(curved.size());
-    std::uint32_t mark = 0;
+    WallFinder walls{surface};
     for (std::uint32_t seed = 0; seed < curved.size(); ++seed)
         for (std::size_t edge = 0; edge < 3 && !curved[seed]; ++edge) {
-            const std::uint32_t other = surface.neighbour(seed, edge);
-            if (other == TriangleTree::no_triangle || curved[other] || (marks[seed] > 0 && marks[seed] == marks[other]))
-                continue;
-            const double cosine = dot(normals[seed], normals[other]);
-            if (cosine < std::cos(widest_facet) || cosine > std::cos(least_bend))
-                continue;
-            const Wall wall =
-                wall_from(surface, normals, seed, normalize(cross(normals[seed], normals[other])), marks, ++mark);
-            const bool wraps =
-                wall.bends.size() > 3 && std::ranges::any_of(wall.triangles, [&](std::uint32_t triangle) {
-                    return dot(normals[triangle], normals[seed]) < 0.3;
-                });
-            if (std::optional<Barrel> barrel = wraps ? as_barrel(surface, wall) : std::nullopt) {
+            const std::optional<Wall> wall = walls.from(seed, edge);
+            if (std::optional<Barrel> barrel = wall ? as_barrel(surface, *wall) : std::nullopt) {
                 barrel->error += rounding;
                 found.push_back(*barrel);
-                for (const std::uint32_t triangle : wall.triangles)
+                for (const std::uint32_t triangle : wall->triangles)
                     curved[triangle] = true;
             }
         }
@@ -154,8 +172,12 @@ Barrels::Barrels(const SignedSurface& surface, double rounding) : curved(surface
             area += length(area_normal(surface.mesh().corners(triangle))) / 2;
         }
         if (const double length = face.high - face.low; area > least_wrap * face.radius * length)
-            found.push_back(
-                {{face.axis.at(face.low), face.axis.direction}, face.radius, length, face.error, face.hollow});
+            found.push_back({{face.axis.at(face.low), face.axis.direction},
+                             face.radius,
+                             length,
+                             face.error,
+                             face.hollow,
+                             area / (face.radius * length)});
     }
 }
 

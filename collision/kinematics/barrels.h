@@ -10,6 +10,7 @@ struct Barrel {
     double radius = 0, length = 0;
     double error = 0; ///< Of the radius and of the axis's place.
     bool hollow = false;
+    double wrap = 0; ///< The angle that it covers, on average along its length.
 };
 
 struct Barrels {

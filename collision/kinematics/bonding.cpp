@@ -3,6 +3,7 @@
 #include "collision/disassembly/subassemblies.h"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 namespace carom::kinematics {
@@ -199,22 +200,40 @@ void choose_frame(Clusters& clusters) {
                            ((one_axis || clusters.fits_of[cluster].empty()) && clusters.toothed_axis(cluster)) ||
                            (one_axis && clusters.roundness(cluster).round &&
                             (clusters.fits_of[cluster].size() == 1) != is_shaft(clusters.fits_of[cluster][0]));
-        if (!wheel && clusters.join(cluster, -1, "the frame"))
+        if (!wheel && (cluster == clusters.frame() || clusters.join(cluster, -1, nullptr)))
             return;
     }
 }
 
-/// A block that stands on the frame, with no screws drawn.
+/// Whether it is the slider of a guide, and not the walls: those face each other, and a slider's sides face away.
+bool slides_in_channel(Clusters& clusters, int cluster) {
+    for (const auto& [pair, relation] : clusters.relations)
+        for (const FlatFit& one : relation.flat)
+            for (const FlatFit& other : relation.flat)
+                if ((pair.first == cluster || pair.second == cluster) && dot(one.normal, other.normal) < -0.9 &&
+                    (dot(one.point - other.point, one.normal) > 0) == (pair.first == cluster))
+                    return true;
+    return false;
+}
+
+/// A bearing block or a guide that stands on the frame, with no screws drawn.
 bool bond_standing(Clusters& clusters) {
     clusters.take_stock();
     bool changed = false;
     const int frame = clusters.frame();
-    for (const auto& [cluster, fits] : clusters.fits_of) {
+    std::set<int> guides;
+    for (const auto& [pair, relation] : clusters.relations)
+        if (holds_between(relation.flat) && guided_direction(relation.flat))
+            guides.insert({pair.first, pair.second});
+    for (const auto& [cluster, parts] : clusters.members) {
         const Relation* relation = clusters.relation(cluster, frame);
         if (relation == nullptr || !relation->round.empty() || holds_between(relation->flat))
             continue;
+        const std::vector<RoundFit>& fits = clusters.fits_of[cluster];
         for (const FlatFit& flat : relation->flat)
-            if (flat.touching && flat.share > 0.03 && square_to(flat.normal, fits[0].axis.direction))
+            if (flat.touching && flat.share > 0.03 &&
+                (fits.empty() ? guides.contains(cluster) && !slides_in_channel(clusters, cluster)
+                              : square_to(flat.normal, fits[0].axis.direction) && !guides.contains(cluster)))
                 changed |= clusters.join(flat.first, flat.second, "stands on it");
     }
     return changed;
@@ -288,7 +307,7 @@ void bond_further(Clusters& clusters) {
 
 void bond_parts(Clusters& clusters, std::span<const Part> parts, const AssemblyOptions& options) {
     if (options.base)
-        clusters.join(*options.base, -1, "the frame");
+        clusters.join(*options.base, -1, nullptr);
     for (const Mate& mate : options.joints)
         if (mate.kind == MateKind::fixed)
             clusters.join(mate.first, mate.second, "declared");
@@ -309,7 +328,7 @@ void bond_parts(Clusters& clusters, std::span<const Part> parts, const AssemblyO
         clusters.join(pair.first, pair.second, pair.kind == FasteningKind::press ? "pressed" : "screwed");
     for (bool changed = true; changed;)
         changed = bond_held(clusters, true);
-    if (clusters.members[clusters.frame()].empty())
+    if (!options.base)
         choose_frame(clusters);
     bond_further(clusters);
 }

@@ -26,7 +26,8 @@ bool Clusters::join(int first, int second, const char* reason) {
     if (one == other || is_declared(one, other))
         return false;
     sets_.join(one, other);
-    bonds.push_back({first, second, reason});
+    if (reason != nullptr)
+        bonds.push_back({first, second, reason});
     return true;
 }
 

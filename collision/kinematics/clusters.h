@@ -27,6 +27,7 @@ public:
     int of(int part) { return static_cast<int>(sets_.find(part < 0 ? ground() : part)); }
     int frame() { return of(-1); }
     /// Refuses if a declared joint lies between them. Returns whether they were two and are now one.
+    /// Without a reason, no bond is recorded.
     bool join(int first, int second, const char* reason);
     bool is_declared(int cluster, int other);
 

@@ -32,7 +32,7 @@ public:
         rephasings = bring_into_mesh(*mechanism, linkage, meetings_, positions);
         const std::vector<Pose> poses = linkage.poses(positions);
         for (Meetings::Pair* pair : meetings_.near_pairs(poses))
-            if (const std::optional<Approach> crossing = meetings_.crossing(*pair, poses, false)) {
+            if (const std::optional<Approach> crossing = meetings_.crossing(*pair, poses)) {
                 pair->ignored = true;
                 now.clashes.push_back(
                     {{pair->first, pair->second}, false, 0, 0, -crossing->gap, crossing->point, true});
@@ -52,15 +52,22 @@ public:
         if (std::exchange(heading_, heading) != heading)
             onset_ = now;
         jam.reset();
-        const double strain = now.stance.strain();
+
         now.stance = moved(now.stance, freedom, left);
         if (is_jammed(now.stance)) {
             back_off(freedom, left);
             return false;
         }
         note_clashes();
-        if (now.stance.greatest_depth() < no_depth * now.stance.stride || now.stance.strain() <= strain)
-            onset_ = now;
+        // The strain is compared over some way, since the steps at a dead centre are too short to show it growing.
+        const double position = now.stance.positions[freedom];
+        const bool slack = now.stance.greatest_depth() < no_depth * now.stance.stride;
+        if (slack || std::abs(position - checked_at_) * scale > 0.3 * now.stance.stride) {
+            if (slack || now.stance.strain() <= checked_strain_)
+                onset_ = now;
+            checked_at_ = position;
+            checked_strain_ = now.stance.strain();
+        }
         return true;
     }
 
@@ -214,7 +221,7 @@ private:
             const auto known = std::ranges::find(now.clashes, place.parts, &Clash::parts);
             if (known == now.clashes.end())
                 now.clashes.push_back({place.parts, row < stance.rows.equalities, at, at, depth, place.point});
-            else if (depth > known->depth)
+            else if (depth > 1.05 * known->depth) // Not each time that the same tooth comes round.
                 *known = {known->parts, known->in_joint, known->from, at, depth, place.point};
         }
     }
@@ -222,6 +229,7 @@ private:
     Meetings meetings_;
     State start_, onset_; ///< The second is the last at which nothing was being forced harder than before.
     std::pair<int, bool> heading_{-1, false};
+    double checked_at_ = 0, checked_strain_ = 0;
 };
 
 Drive::Drive(std::shared_ptr<const Mechanism> mechanism, const AssemblyOptions& options)

@@ -187,12 +187,12 @@ void Flanks::find_approaches(const Flanks& other, const Pose& pose, double windo
     });
 }
 
-std::optional<Approach> Flanks::find_crossing(const Flanks& other, const Pose& pose, double ignored, bool any) const {
+std::optional<Approach> Flanks::find_crossing(const Flanks& other, const Pose& pose) const {
     std::optional<Approach> deepest;
     Search{*this, other, pose, 0}.run([&](std::uint32_t, const Triangle& first, std::uint32_t, const Triangle& second) {
-        if (const std::optional<Vec3> move = triangle_penetration(first, second, deepest ? -deepest->gap : ignored))
+        if (const std::optional<Vec3> move = triangle_penetration(first, second, deepest ? -deepest->gap : 0))
             deepest = {closest_between_triangles(first, second).first, -normalize(*move), -length(*move)};
-        return any && deepest;
+        return false;
     });
     return deepest;
 }

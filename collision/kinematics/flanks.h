@@ -21,10 +21,12 @@ public:
     Flanks(const Flanks&) = delete;
     Flanks& operator=(const Flanks&) = delete;
 
+    const TriangleMesh& mesh() const { return mesh_; }
+
     /// Adds those whose gaps are within `window` of zero, with `other` at `pose`, all in the frame of these.
     void find_approaches(const Flanks& other, const Pose& pose, double window, std::vector<Approach>& found) const;
-    /// The deepest crossing of two triangles, if that is more than `ignored`; or any such, if `any` will do.
-    std::optional<Approach> find_crossing(const Flanks& other, const Pose& pose, double ignored, bool any) const;
+    /// The deepest crossing of two triangles.
+    std::optional<Approach> find_crossing(const Flanks& other, const Pose& pose) const;
 
 private:
     struct Facet {

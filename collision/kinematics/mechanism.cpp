@@ -81,15 +81,17 @@ LinkJoint declared_joint(Clusters& clusters, const Mate& mate) {
     std::vector<Ray> axes;
     if (const auto direction = guided_direction(relation.flat); direction && slides)
         axes.push_back({form.centre, *direction});
-    for (const bool line_up : {false, true})
-        for (const RoundFit& fit : relation.round)
-            if (fit.line_up == line_up)
-                axes.push_back(fit.axis);
+    // A ring of screws says nothing of the axis, but guide rods give its direction.
+    for (const RoundFit& fit : relation.round)
+        if (share_an_axis(relation.round) || (slides && !fit.line_up))
+            axes.push_back(fit.axis);
     if (slides)
         axes.push_back({form.centre, longest_axis(form)});
     if (const std::optional<Ray> axis = form.toothed_axis())
         axes.push_back(*axis);
     std::ranges::copy(form.own_axes(), std::back_inserter(axes));
+    for (const RoundFit& fit : relation.round)
+        axes.push_back(fit.axis);
     for (const Barrel& barrel : form.barrels)
         axes.push_back(barrel.axis);
     if (mate.axis)
@@ -137,7 +139,7 @@ std::optional<Vec3> rack_direction(Clusters& clusters, int part) {
     const PartForm& form = clusters.forms[part];
     const Vec3 along = longest_axis(form);
     if (const Vec3& size = form.extent;
-        std::max({size.x, size.y, size.z}) < 0.55 * (size.x + size.y + size.z) || form.outer_barrel() != nullptr)
+        std::max({size.x, size.y, size.z}) < 0.55 * (size.x + size.y + size.z) || form.outside)
         return std::nullopt;
     for (const auto& [cluster, parts] : clusters.members) {
         const std::optional<Ray> axis = cluster == clusters.of(part) ? std::nullopt : clusters.toothed_axis(cluster);
@@ -171,8 +173,7 @@ std::optional<Mate> assumed_mate(Clusters& clusters, int cluster) {
     if (const std::optional<Vec3> direction = rack_direction(clusters, part))
         return Mate{part, -1, MateKind::slider, direction, form.centre};
     if (const std::vector<Ray> axes = form.own_axes(); !axes.empty() && std::ranges::none_of(clusters.relations, own) &&
-                                                       form.outer_barrel() == nullptr &&
-                                                       !form.roundness(axes[0], infinity).round)
+                                                       !form.outside && !form.roundness(axes[0], infinity).round)
         return Mate{part, -1, MateKind::hinge, axes[0].direction, axes[0].origin};
     return std::nullopt;
 }
@@ -181,7 +182,8 @@ std::optional<Mate> assumed_mate(Clusters& clusters, int cluster) {
 bool rest_on_neighbour(Clusters& clusters, int cluster) {
     std::optional<FlatFit> widest;
     for (const auto& [pair, relation] : clusters.relations)
-        if ((pair.first == cluster || pair.second == cluster) && !clusters.is_declared(pair.first, pair.second))
+        if ((pair.first == cluster || pair.second == cluster) && !clusters.is_declared(pair.first, pair.second) &&
+            !holds_between(relation.flat) && std::ranges::all_of(relation.round, &RoundFit::line_up))
             for (const FlatFit& flat : relation.flat)
                 if (!widest || std::pair{flat.touching, flat.share} > std::pair{widest->touching, widest->share})
                     widest = flat;
@@ -216,16 +218,38 @@ bool place_strays(Clusters& clusters, const std::vector<int>& reached, std::vect
     return changed || !assumed.empty();
 }
 
+/// A guide that was drawn in the air, with no joint but to the shorter thing that slides in it, stands still.
+bool ground_guides(Clusters& clusters, const std::vector<LinkJoint>& joints) {
+    for (const LinkJoint& joint : joints)
+        for (const int end : {0, 1}) {
+            const int own = joint.parts[end], other = joint.parts[1 - end];
+            if (joint.kind != MateKind::slider || own < 0 || other < 0 || clusters.of(other) == clusters.frame() ||
+                clusters.is_declared(clusters.of(own), clusters.of(other)))
+                continue;
+            const auto holds = [&](const LinkJoint& any) {
+                return clusters.of(any.parts[0]) == clusters.of(own) || clusters.of(any.parts[1]) == clusters.of(own);
+            };
+            const auto length_of = [&](int part) {
+                const auto [low, high] = clusters.forms[part].span_along(joint.axis);
+                return high - low;
+            };
+            if (std::ranges::count_if(joints, holds) == 1 && length_of(own) > length_of(other) &&
+                !rack_direction(clusters, own) && clusters.join(own, -1, "a guide that nothing holds"))
+                return true;
+        }
+    return false;
+}
+
 /// Axes that are parallel but for rounding are made so, and all point the way of their largest component.
 void tidy_axes(std::vector<LinkJoint>& joints) {
     for (std::size_t k = 0; k < joints.size(); ++k) {
         Vec3& direction = joints[k].axis.direction;
         const Vec3 size = abs(direction);
         const int main = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-        direction = length_squared(cross(direction, Mat3{1}[main])) < 1e-9 ? Mat3{1}[main]
+        direction = length_squared(cross(direction, Mat3{1}[main])) < 1e-6 ? Mat3{1}[main]
                                                                            : glm::sign(direction[main]) * direction;
         for (std::size_t earlier = 0; earlier < k; ++earlier)
-            if (length_squared(cross(direction, joints[earlier].axis.direction)) < 1e-7)
+            if (length_squared(cross(direction, joints[earlier].axis.direction)) < 1e-6)
                 direction = joints[earlier].axis.direction;
     }
 }
@@ -332,7 +356,7 @@ Mechanism find_mechanism(std::span<const Part> parts, const AssemblyOptions& opt
 
     Mechanism mechanism{.joints = list_joints(clusters, mates), .forms = forms};
     std::vector<int> reached = reach_from_frame(clusters, mechanism.joints);
-    while (place_strays(clusters, reached, mates)) {
+    while (ground_guides(clusters, mechanism.joints) || place_strays(clusters, reached, mates)) {
         progress.report(0.9);
         if (mates.size() == declared.size())
             bond_further(clusters);

@@ -4,6 +4,7 @@
 #include "collision/kinematics/reach.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace carom::kinematics {
 namespace {
@@ -189,13 +190,28 @@ std::vector<Approach> Meetings::approaches(const Pair& pair, std::span<const Pos
     return found;
 }
 
-std::optional<Approach> Meetings::crossing(const Pair& pair, std::span<const Pose> poses, bool any) const {
-    const Pose own = pose_of(pair.first, poses);
-    std::optional<Approach> found = pair.flanks[0]->find_crossing(
-        *pair.flanks[1], own.to_local(pose_of(pair.second, poses)), 0.4 * pair.stride + pair.allowed, any);
-    if (found)
-        found->point = own.to_world(found->point);
-    return found;
+std::optional<Approach> Meetings::crossing(const Pair& pair, std::span<const Pose> poses) const {
+    const Pose own = pose_of(pair.first, poses), other = own.to_local(pose_of(pair.second, poses));
+    const double least = 0.4 * pair.stride + pair.allowed;
+    std::optional<Approach> deepest = pair.flanks[0]->find_crossing(*pair.flanks[1], other);
+    if (!deepest)
+        return std::nullopt;
+    deepest->point = own.to_world(deepest->point);
+    // Small triangles never cut far through each other, however deep their parts overlap.
+    for (const auto& [flanks, part, around] :
+         {std::tuple{pair.flanks[0], pair.first, pair.second}, {pair.flanks[1], pair.second, pair.first}}) {
+        const Pose pose = pose_of(part, poses);
+        for (std::size_t triangle = 0; triangle < flanks->mesh().triangles.size() && deepest->gap > -least;
+             ++triangle) {
+            const Triangle t = flanks->mesh().corners(triangle);
+            const Vec3 point = pose.to_world((t[0] + t[1] + t[2]) / 3.0);
+            const auto foot = (*mechanism_.forms)[around].surface.nearest(
+                poses[mechanism_.link_of[around]].to_local(point), 3 * least);
+            if (foot && foot->distance < deepest->gap)
+                deepest = {.point = point, .gap = foot->distance};
+        }
+    }
+    return deepest->gap <= -least ? deepest : std::nullopt;
 }
 
 } // namespace carom::kinematics

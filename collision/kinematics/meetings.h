@@ -29,7 +29,8 @@ public:
 
     /// In the assembly's frame.
     std::vector<Approach> approaches(const Pair& pair, std::span<const Pose> poses) const;
-    std::optional<Approach> crossing(const Pair& pair, std::span<const Pose> poses, bool any) const;
+    /// A place where they overlap too deeply to push each other apart.
+    std::optional<Approach> crossing(const Pair& pair, std::span<const Pose> poses) const;
 
 private:
     Pair make_pair(int first, int second);

@@ -27,6 +27,9 @@ void add_round_fit(Pairings& found, int inner, const Barrel& shaft, int outer, c
         return;
     const bool roomy =
         gap > error ? std::max(before, after) > 3 * shaft.radius : std::min(before, after) > shaft.radius;
+    // The crests of a modelled thread overlap too. A long one that goes right through its nut drives it by contact.
+    if (gap < -error && std::max(shaft.wrap, bore.wrap) < 1.8 * pi && roomy)
+        return;
     found.round.push_back({inner,
                            outer,
                            {middle, shaft.axis.direction},
@@ -36,14 +39,16 @@ void add_round_fit(Pairings& found, int inner, const Barrel& shaft, int outer, c
                            roomy});
 }
 
-void add_line_up(Pairings& found, int first, const Barrel& a, int second, const Barrel& b) {
+/// With `ring`, the first is all but a washer, which may lie off centre by a screw's play.
+void add_line_up(Pairings& found, int first, const Barrel& a, int second, const Barrel& b, bool ring) {
     const auto [narrow, wide] = std::minmax(a.radius, b.radius);
     const Vec3 middle = a.axis.at(a.length / 2), other = b.axis.at(b.length / 2);
     const double apart = std::abs(dot(other - middle, a.axis.direction)) - (a.length + b.length) / 2;
-    if (wide < 1.5 * narrow && distance_from(a.axis, other) < 0.03 * narrow && apart > -0.05 * narrow && apart < narrow)
+    if (wide < 1.5 * narrow && distance_from(a.axis, other) < (ring ? 0.25 : 0.03) * narrow && apart > -0.05 * narrow &&
+        apart < narrow)
         found.round.push_back({.inner = first,
                                .outer = second,
-                               .axis = {mix(middle, other, a.length / (a.length + b.length)), a.axis.direction},
+                               .axis = {middle, a.axis.direction},
                                .radius = narrow,
                                .length = a.length + b.length,
                                .line_up = true});
@@ -115,17 +120,29 @@ void add_flat_fits(Pairings& found, int first, const PartForm& a, int second, co
     }
 }
 
+bool is_ring_hole(const PartForm& form, const Barrel& hole) {
+    return form.outside && coaxial(form.outside->axis, hole.axis, 0.01 * hole.radius);
+}
+
+/// Shells that overlap leave faces buried in a part, which may seem to grip something larger than all of it.
+bool surrounds(const PartForm& form, const Barrel& bore, const Barrel& shaft) {
+    return bore.radius > 0.98 * shaft.radius || bore.radius < (1 + tightest_fit) * shaft.radius ||
+           form.radius_about(bore.axis) > shaft.radius;
+}
+
 Pairings pairings_of(int first, const PartForm& a, int second, const PartForm& b) {
     Pairings found;
     for (const Barrel& one : a.barrels)
         for (const Barrel& other : b.barrels) {
             if (!parallel(one.axis.direction, other.axis.direction))
                 continue;
-            if (one.hollow && other.hollow)
-                add_line_up(found, first, one, second, other);
-            else if (other.hollow)
+            if (one.hollow && other.hollow && is_ring_hole(b, other))
+                add_line_up(found, second, other, first, one, true);
+            else if (one.hollow && other.hollow)
+                add_line_up(found, first, one, second, other, is_ring_hole(a, one));
+            else if (other.hollow && surrounds(b, other, one))
                 add_round_fit(found, first, one, second, other);
-            else if (one.hollow)
+            else if (one.hollow && surrounds(a, one, other))
                 add_round_fit(found, second, other, first, one);
         }
     add_flat_fits(found, first, a, second, b);

@@ -84,8 +84,8 @@ void take_samples(PartForm& form, std::span<const double> areas) {
 
 double thin_features(const PartForm& form) {
     // The cage and shields of a bearing are thin, but what meets it meets a ring.
-    if (const Barrel* outside = form.outer_barrel())
-        return std::min(outside->radius, outside->length);
+    if (form.outside)
+        return std::min(form.outside->radius, form.outside->length);
     const double skin = 1e-4 * form.size();
     std::vector<double> depths;
     for (const PartForm::Sample& sample : form.samples) {
@@ -137,6 +137,10 @@ PartForm::PartForm(const Part& part) : surface(part.mesh), error(surface_error(p
     barrels = std::move(cylinders.found);
     find_flats(*this, std::move(cylinders.curved), areas);
     find_axes(*this, areas);
+    for (const Barrel& barrel : barrels)
+        if (!barrel.hollow && barrel.wrap > 1.8 * pi && distance_from(barrel.axis, centre) < 0.02 * barrel.radius &&
+            (!outside || barrel.length > outside->length) && radius_about(barrel.axis) < 1.02 * barrel.radius)
+            outside = barrel;
     take_samples(*this, areas);
     thickness = thin_features(*this);
 }
@@ -185,14 +189,6 @@ bool PartForm::is_ball() const {
            });
 }
 
-const Barrel* PartForm::outer_barrel() const {
-    const auto found = std::ranges::find_if(barrels, [&](const Barrel& barrel) {
-        return !barrel.hollow && distance_from(barrel.axis, centre) < 0.02 * barrel.radius &&
-               radius_about(barrel.axis) < 1.02 * barrel.radius;
-    });
-    return found == barrels.end() ? nullptr : &*found;
-}
-
 std::vector<Ray> PartForm::own_axes() const {
     std::vector<Barrel> central;
     for (const Barrel& barrel : barrels)
@@ -207,7 +203,7 @@ std::vector<Ray> PartForm::own_axes() const {
 }
 
 std::optional<Ray> PartForm::toothed_axis() const {
-    if (outer_barrel() != nullptr)
+    if (outside)
         return std::nullopt;
     std::vector<Ray> candidates = own_axes();
     for (int k = 0; k < 3 && area > 0; ++k)

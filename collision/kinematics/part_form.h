@@ -41,8 +41,9 @@ struct PartForm {
     SignedSurface surface;
     SurfaceError error;
     std::vector<Barrel> barrels;
-    std::vector<Flat> flats;     ///< The largest first.
-    std::vector<Sample> samples; ///< Spread evenly by area.
+    std::optional<Barrel> outside; ///< The one that is its outside, as of a ring or a pin.
+    std::vector<Flat> flats;       ///< The largest first.
+    std::vector<Sample> samples;   ///< Spread evenly by area.
     double area = 0;
     Vec3 centre{0};       ///< Of the surface.
     Mat3 axes{1};         ///< Principal.
@@ -56,8 +57,7 @@ struct PartForm {
     /// Whether turning it about the axis changes nothing. `shank` is the radius of a screw that it may be.
     Roundness roundness(const Ray& axis, double shank) const;
     bool is_ball() const;
-    /// The cylinder that is its outside, as of a ring or a pin.
-    const Barrel* outer_barrel() const;
+
     /// The axes of its cylinders that pass through its middle, that of the longest first.
     std::vector<Ray> own_axes() const;
     /// The axis about which it has teeth on its outside.

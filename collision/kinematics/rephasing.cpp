@@ -25,8 +25,7 @@ struct Mesher {
         });
     }
     bool crosses(int link) const {
-        return any_pair(link,
-                        [&](const auto& pair, const auto& poses) { return meetings.crossing(pair, poses, true); });
+        return any_pair(link, [&](const auto& pair, const auto& poses) { return meetings.crossing(pair, poses); });
     }
     bool meets(int link) const {
         return crosses(link) || any_pair(link, [&](const auto& pair, const auto& poses) {

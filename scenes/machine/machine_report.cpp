@@ -73,10 +73,12 @@ std::string MachineReport::motion(const Response& response) const {
         return "nudged by " + amount(turns, response.stroke);
     const Vec3& own = mechanism->joints[trial->freedoms[response.freedom].joint].axis.direction;
     const double agreement = dot(own, mechanism->joints[mechanism->input].axis.direction) * response.rate / rate;
+    const std::string uneven =
+        response.ripple > 0.05 * std::min(response.stroke, turns ? 2 * pi : infinity) ? " on average" : "";
     if (turns == input_turns)
         return (rate <= 1.00005 ? figure(1 / rate, 4) + ":1" : "1:" + figure(rate, 4)) +
-               (agreement < -0.99 ? " reversed" : "");
-    return figure(2 * pi * (input_turns ? rate : 1 / rate), 4) + (unit.empty() ? "" : " " + unit) + " a turn";
+               (agreement < -0.99 ? " reversed" : "") + uneven;
+    return figure(2 * pi * (input_turns ? rate : 1 / rate), 4) + (unit.empty() ? "" : " " + unit) + " a turn" + uneven;
 }
 
 std::string MachineReport::backlash(const Response& response) const {

@@ -27,8 +27,7 @@ std::string links_text(const MachineReport& report) {
     for (int link = 0; link < std::ssize(mechanism.links); ++link) {
         text += fmt::format("  {}{}\n", report.link_name(link), link == 0 ? " (stands still)" : "");
         for (const kinematics::Bond& bond : mechanism.bonds)
-            if (bond.first >= 0 && mechanism.link_of[bond.first] == link &&
-                (bond.second >= 0 || bond.first != mechanism.links[0].namesake))
+            if (bond.first >= 0 && mechanism.link_of[bond.first] == link)
                 text += fmt::format("    {} and {}: {}\n", report.part_name(bond.first), report.part_name(bond.second),
                                     bond.reason);
     }

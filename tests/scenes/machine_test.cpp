@@ -186,7 +186,8 @@ TEST_CASE("a machine with one thick tooth clashes when that comes round, unless 
     REQUIRE(report.trial->clashes.size() == 1);
     const kinematics::Clash& clash = report.trial->clashes[0];
     // The tooth is 95 degrees of the wheel from the mesh, and too thick by 0.16, which its two flanks share.
-    CHECK(std::abs(clash.from - 190 * degree) < 20 * degree);
+    CHECK(clash.from > 160 * degree); // A tooth is in mesh for about a pitch either side of the line of centres.
+    CHECK(std::abs(clash.at - 190 * degree) < 25 * degree);
     CHECK(clash.depth == within(0.08 * std::cos(pressure_angle), 0.35));
     CHECK(!report.trial->jam);
     document.options.accepted.push_back({1, 2, 0.15});

@@ -98,7 +98,7 @@ inline TriangleMesh link_bar(build::Point from, build::Point to, double bottom, 
                           {{build::circle(bore, 32, from), build::circle(bore, 32, to)}}, bottom, top);
 }
 
-/// A crank of 20, pointing along y, and a rod of 70. The slider is a block in a channel, or a piston in a tube.
+/// A crank of 20, pointing along y, and a rod of 70. The slider is a block in a channel, or a piston in a bore.
 inline Parts crank_and_slider(bool piston) {
     const build::Point end{std::sqrt(70 * 70 - 20 * 20), 0};
     Parts parts{{"plate", bored_plate({{0, 0}})},
@@ -108,7 +108,8 @@ inline Parts crank_and_slider(bool piston) {
                 {"crank pin", round_pin({0, 20}, 0, 19)}};
     if (piston) {
         const TriangleMesh tube =
-            build::placed(build::tube(5.55, 7, 105, 130, 32), {{0, 0, 6}, from_rotation_vector({0, pi / 2, 0})});
+            build::placed(build::extrude(build::rectangle({-7, -9}, {7, 9}), {{build::circle(5.55, 32)}}, 105, 130),
+                          {{0, 0, 6}, from_rotation_vector({0, pi / 2, 0})});
         parts.push_back({"slider", build::joined({along_x(build::circle(5.5, 32, {-6, 0}), end.x, end.x + 90),
                                                   round_pin(end, 6, 19)})});
         parts.push_back({"guide", tube});
