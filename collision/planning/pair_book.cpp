@@ -80,11 +80,13 @@ double PairBook::listed_depth(const Piece& a, const Piece& b, bool excused_too) 
 
 bool PairBook::held(const Placed& a, const Placed& b) const {
     const Pose now = b.pose.to_local(a.pose), modelled = b.piece.home.to_local(a.piece.home);
-    if (glm::distance(now.position, modelled.position) > tolerance_)
-        return false;
-    const double depth = listed_depth(a.piece, b.piece, false);
-    const auto joins_them = [&](const Fastening& fit) { return spans_pair(a.piece, b.piece, fit.first, fit.second); };
-    return depth > std::max(2 * tolerance_, slight_overlap * smaller_width(a.piece, b.piece)) ||
+    return glm::distance(now.position, modelled.position) <= tolerance_ && held_as_modelled(a.piece, b.piece);
+}
+
+bool PairBook::held_as_modelled(const Piece& a, const Piece& b) const {
+    const double depth = listed_depth(a, b, false);
+    const auto joins_them = [&](const Fastening& fit) { return spans_pair(a, b, fit.first, fit.second); };
+    return depth > std::max(2 * tolerance_, slight_overlap * smaller_width(a, b)) ||
            (depth > 0 && std::ranges::any_of(suggested_, joins_them));
 }
 
@@ -115,6 +117,12 @@ const Allowance& PairBook::allowance(const Piece& a, const Piece& b, Effort& eff
     }
     // As they slide, facets come in and out of step, by up to two thirds of the tolerance.
     return allowances_[{&a, &b}] = {start, std::max(tolerance, start + 0.75 * tolerance), tolerance};
+}
+
+// A thread that overlaps by all its depth could otherwise be stripped, once it had been turned.
+Allowance PairBook::allowance_along(const Piece& a, const Piece& b, const PathLeg& motion, Effort& effort) {
+    const Allowance& allowed = allowance(a, b, effort);
+    return motion.turn == 0 && held_as_modelled(a, b) ? Allowance{0, allowed.tolerance, allowed.tolerance} : allowed;
 }
 
 const std::vector<Pivot>& PairBook::pivots(const Piece& owner, const Piece& mate, Effort& effort) {
@@ -154,7 +162,7 @@ double PairBook::estimate(const Placed& moving, const Placed& fixed, const PathL
     if (motion.turn == 0 && length(across(fixed.pose.position - moving.pose.position, motion.shift)) >
                                 moving.piece.radius + fixed.piece.radius)
         return infinity;
-    const Allowance& allowed = allowance(moving.piece, fixed.piece, effort);
+    const Allowance allowed = allowance_along(moving.piece, fixed.piece, motion, effort);
     double times =
         feelers(moving.piece, allowed, effort).travel(moving.pose, fixed, motion, allowed, least, most, effort);
     if (times >= least)
@@ -182,7 +190,7 @@ bool PairBook::prove(const Placed& moving, const Placed& fixed, const PathLeg& m
     const std::uint64_t proof = keyed(key, times, 0.02 * tolerance_);
     if (proven_.contains(proof))
         return true;
-    const Allowance& allowed = allowance(moving.piece, fixed.piece, effort);
+    const Allowance allowed = allowance_along(moving.piece, fixed.piece, motion, effort);
     const std::optional<Breach> breach = find_breach(moving, fixed, scaled(motion, times), allowed, effort);
     if (!breach) {
         proven_.insert(proof);

@@ -47,6 +47,8 @@ private:
 
     std::uint64_t key_of(const Placed& moving, const Placed& fixed, const PathLeg& motion) const;
     double listed_depth(const Piece& a, const Piece& b, bool excused_too) const;
+    bool held_as_modelled(const Piece& a, const Piece& b) const;
+    Allowance allowance_along(const Piece& a, const Piece& b, const PathLeg& motion, Effort& effort);
     Feelers& feelers(const Piece& piece, const Allowance& allowance, Effort& effort);
     double estimate(const Placed& moving, const Placed& fixed, const PathLeg& motion, double least, Effort& effort);
 

@@ -4,6 +4,7 @@
 #include "collision/interference/skin.h"
 
 #include <algorithm>
+#include <bit>
 
 // Under a screwing every point keeps to one helix, which is named by its radius and by the height at which it passes
 // the angle zero. Each piece is drawn into a grid of those two, where a cell records the heights between which its
@@ -159,13 +160,22 @@ private:
 };
 
 /// Whether each cell of the guest, moved by any height from `least` to `most`, has a free cell of the host nearby.
-bool finds_room(const HelixGrid& guest, const HelixGrid& host, double least, double most, double limit) {
+bool finds_room(const HelixGrid& guest, const HelixGrid& host, double least, double most, double limit,
+                Effort& effort) {
     const auto reach = static_cast<int>(limit / guest.cell);
+    const auto is_near = [&](const std::pair<int, int>& offset) {
+        return offset.first * offset.first + offset.second * offset.second <= limit * limit / (guest.cell * guest.cell);
+    };
     std::vector<std::pair<int, int>> offsets;
     for (int column = -reach; column <= reach; ++column)
         for (int row = -reach; row <= reach; ++row)
-            if (std::hypot(column, row) * guest.cell <= limit)
+            if (is_near({column, row}))
                 offsets.emplace_back(column, row);
+    // Coarse to fine, since a deep overlap has very many, and free cells lie together.
+    std::ranges::stable_sort(offsets, std::greater{}, [](const std::pair<int, int>& offset) {
+        return std::countr_zero(static_cast<unsigned>(offset.first | offset.second));
+    });
+    std::vector beside(guest.rows, std::pair{0, 0}); // What served in the column before.
     std::pair latest{0, 0};
     for (int column = 0; column < guest.columns; ++column) {
         for (int row = 0; row < guest.rows; ++row) {
@@ -177,10 +187,19 @@ bool finds_room(const HelixGrid& guest, const HelixGrid& host, double least, dou
             };
             if (is_free({0, 0}) || is_free(latest))
                 continue;
+            const std::array likely{beside[row], std::pair{latest.first, latest.second - 1},
+                                    std::pair{beside[row].first - 1, beside[row].second}};
+            if (const auto near = std::ranges::find_if(
+                    likely, [&](const std::pair<int, int>& offset) { return is_near(offset) && is_free(offset); });
+                near != likely.end()) {
+                latest = beside[row] = *near;
+                continue;
+            }
             const auto found = std::ranges::find_if(offsets, is_free);
+            effort.spend(0.005 * static_cast<double>(found - offsets.begin()));
             if (found == offsets.end())
                 return false;
-            latest = *found;
+            latest = beside[row] = *found;
         }
     }
     return true;
@@ -212,8 +231,8 @@ bool screws_clear(const Placed& moving, const Placed& fixed, const PathLeg& leg,
                     grids[side].draw(triangle);
         });
         effort.spend(grids[0].work + grids[1].work + 0.05 * grids[0].rows * grids[0].columns);
-        if (finds_room(grids[0], grids[1], 0, rise, allowance.limit) &&
-            finds_room(grids[1], grids[0], -rise, 0, allowance.limit))
+        if (finds_room(grids[0], grids[1], 0, rise, allowance.limit, effort) &&
+            finds_room(grids[1], grids[0], -rise, 0, allowance.limit, effort))
             return true;
     }
     return false;
