@@ -26,7 +26,7 @@ void add_spring(DrawList& list, const Vec3& a, const Vec3& b, double rest_length
     constexpr int coils = 10;
     if (a == b)
         return;
-    const Vec3 along = normalize(b - a), u = 0.06 * rest_length * perpendicular(along), v = cross(along, u);
+    const Vec3 along = normalize(b - a), u = coil_share * rest_length * perpendicular(along), v = cross(along, u);
     add_curve(list, 12 * coils, {colour, 1.6F}, [&](double t) {
         const double swell = std::min(1.0, 2 * coils * std::min(t, 1 - t)), angle = 2 * pi * coils * t;
         return mix(a, b, t) + swell * (std::cos(angle) * u + std::sin(angle) * v);
@@ -49,7 +49,8 @@ Sheave sheave_at(const Vec3& corner, const Vec3& body, const Vec3& other, double
 }
 
 void add_pulley(DrawList& list, const SceneJoint& joint, const JointView& ends, const Camera& camera) {
-    const double slack = std::max(0.0, ends.length - ends.position), radius = 13 * camera.pixel_size(joint.over[0]);
+    const double slack = std::max(0.0, ends.length - ends.position), pixel = camera.pixel_size(joint.over[0]);
+    const double radius = std::clamp(distance(joint.over[0], joint.over[1]) / 8, 4 * pixel, 13 * pixel);
     const Sheave first = sheave_at(joint.over[0], ends.anchor_a, joint.over[1], radius, camera),
                  second = sheave_at(joint.over[1], ends.anchor_b, joint.over[0], radius, camera);
     add_rope(list, first.towards_other, second.towards_other,

@@ -21,7 +21,7 @@ constexpr Pixel thumbnail_size{256, 144};
 constexpr double caption_height = 82, gap = 12;
 constexpr const char* thumbnail_job = "Drawing the gallery";
 /// A thumbnail shows its scene this many seconds in, or sooner if that would cost more than so many body-steps.
-constexpr double telling_moment = 0.6, most_work = 40'000;
+constexpr double telling_moment = 0.6, telling_path = 1.5, most_work = 40'000;
 
 struct Shot {
     DrawList list;
@@ -30,17 +30,26 @@ struct Shot {
 
 Shot shoot_scene(const std::string& name, Progress& progress) {
     const Scene scene = load_scene(name);
-    const double ticks =
-        std::min(telling_moment / scene.world.physics.step, most_work / static_cast<double>(scene.bodies.size()));
+    const bool with_paths = std::ranges::count(scene.presentation.handout.overlays, "Paths") > 0;
+    std::vector<DrawLine> paths;
+    const double ticks = std::min((with_paths ? telling_path : telling_moment) / scene.world.physics.step,
+                                  most_work / static_cast<double>(scene.bodies.size()));
     Simulation simulation(scene, {.threads = 1, .history_budget = 0});
     Camera camera = opening_camera(*simulation.frame(), thumbnail_size);
     for (int tick = 0; tick < ticks; ++tick) {
         progress.report(tick / ticks);
+        const auto before = with_paths ? simulation.frame() : nullptr;
         simulation.tick();
+        const auto after = with_paths ? simulation.frame() : nullptr;
+        for (std::size_t k = 0; with_paths && k < std::min(before->states.size(), after->states.size()); ++k)
+            paths.push_back(
+                {before->states[k].position, after->states[k].position, {rgb(0.8 * (*after->bodies)[k].colour), 1.5F}});
     }
     if (scene.presentation.camera && !scene.presentation.camera->follow.empty())
         camera = opening_camera(*simulation.frame(), thumbnail_size);
-    return {draw_list_of(*simulation.frame(), camera, {.valid_area = false}), camera};
+    Shot shot{draw_list_of(*simulation.frame(), camera, {.valid_area = false}), camera};
+    shot.list.lines.insert(shot.list.lines.end(), paths.begin(), paths.end());
+    return shot;
 }
 
 Shot in_studio(std::vector<DrawMesh> meshes) {

@@ -11,12 +11,14 @@ namespace carom::inline sandbox {
 namespace {
 
 constexpr double strip_width = 46, tabs_height = 50, timeline_height = 42, grip_width = 4, card_width = 224;
+constexpr double strip_height = 560; ///< With less, it makes room for a scroll bar.
 constexpr double handout_width = 290, folded_width = 30, least_width_for_both = 960, usual_drawer_height = 184;
 constexpr double narrow_timeline = 520, two_row_timeline = 72; ///< Under that width, it has this height.
 constexpr ImGuiWindowFlags no_scrolling = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 void tool_strip(Sandbox& sandbox, const Rect& rect) {
-    const ui::Panel panel("tools", rect, {6, 8}, ui::colour::panel, ImGuiWindowFlags_NoScrollbar);
+    const ui::Panel panel("tools", rect, {6, 8}, ui::colour::panel,
+                          rect.size().x > strip_width ? 0 : ImGuiWindowFlags_NoScrollbar);
     for (const ToolFeature& tool : sandbox.features.tools) {
         if (tool.starts_group)
             ImGui::Separator();
@@ -106,7 +108,7 @@ Rect Layout::draw_panels(Sandbox& sandbox, Rect area) {
     const bool crowded = !sandbox.hands_off() && area.size().x < least_width_for_both;
     const bool folded = handout_folded_.value_or(crowded);
     if (!sandbox.hands_off())
-        tool_strip(sandbox, area.take_left(strip_width));
+        tool_strip(sandbox, area.take_left(strip_width + (area.size().y < strip_height ? 8 : 0)));
     if (!sandbox.hands_off() && !(crowded && has_handout(sandbox) && !folded))
         draw_side_panel(sandbox, area);
     draw_timeline(sandbox, area.take_bottom(area.size().x < narrow_timeline ? two_row_timeline : timeline_height));

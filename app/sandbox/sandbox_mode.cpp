@@ -227,7 +227,7 @@ void SandboxMode::menus() {
         // Over an empty floor, the ground goes low in the view.
         if (const Camera& camera = sandbox_.view.camera;
             !flat && !sandbox_.hands_off() && body_bounds(sandbox_.frame()).empty())
-            sandbox_.view.shift(Vec3{0, 0.34 * camera.viewport.y * camera.pixel_size(camera.target), 0} -
+            sandbox_.view.shift(Vec3{0, 0.24 * camera.viewport.y * camera.pixel_size(camera.target), 0} -
                                 camera.target);
     }
     ui::tooltip("Keeps all motion in the upright plane");

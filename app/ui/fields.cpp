@@ -217,7 +217,7 @@ bool text_box(const char* name, std::string& value, bool wraps) {
     return false;
 }
 
-/// Those that hold every word of the query.
+/// Those that hold every word of the query, and then the shortest first.
 std::vector<int> all_matching(const std::vector<std::string>& options, const std::string& query) {
     const std::string wanted = lowercase(query);
     const std::vector<std::string_view> words = split_at(wanted, " ");
@@ -226,6 +226,8 @@ std::vector<int> all_matching(const std::vector<std::string>& options, const std
         if (std::ranges::all_of(
                 words, [&](std::string_view word) { return lowercase(options[k]).find(word) != std::string::npos; }))
             found.push_back(static_cast<int>(k));
+    if (!query.empty())
+        std::ranges::stable_sort(found, {}, [&](int k) { return options[k].size(); });
     return found;
 }
 
@@ -274,10 +276,12 @@ glm::bvec3 edited_axes() {
 std::string quantity(double value, std::string_view unit, int digits, double noise) {
     if (std::isnan(value))
         return "–";
+    // 14.715 is 14.72, whichever side of it a measurement and its theory have fallen.
+    const double nudged = digits <= 4 ? (1 + 3e-7) * value : value;
     const double size = std::abs(value);
     std::string number = size <= noise                                ? "0"
                          : size >= std::pow(10, digits) && size < 1e7 ? fmt::format("{:.0f}", value)
-                                                                      : fmt::format("{:.{}g}", value, digits);
+                                                                      : fmt::format("{:.{}g}", nudged, digits);
     return unit.empty() ? number : fmt::format("{}{}{}", number, unit == "°" ? "" : " ", unit);
 }
 

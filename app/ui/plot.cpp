@@ -13,7 +13,7 @@
 namespace carom::ui {
 namespace {
 
-constexpr double legend_row = 18, dash_length = 7;
+constexpr double legend_row = 18, reading_width = 92, dash_length = 7;
 
 /// What a plot is drawn with, on the screen or in a file.
 class PlotPen {
@@ -167,10 +167,13 @@ public:
         for (const Curve& curve : plot_.curves)
             draw_curve(pen, curve.points, ink_of(curve), curve.dashed);
         pen.clip({});
-        for (std::size_t k = 0; k < legend_.size(); ++k) {
-            const Curve& curve = plot_.curves[k];
-            pen.box({legend_[k] - Vec2{0, 2}, legend_[k] + Vec2{9, 2}}, ink_of(curve));
-            pen.text(legend_[k] + Vec2{13, 0}, {0, 0.5}, name_of(curve) + "  " + reading_of(curve, sample), inks_.text);
+        for (const auto& [place, curve, figure] : legend_) {
+            if (!figure.empty()) {
+                pen.text(place, {0, 0.5}, figure, inks_.figures);
+                continue;
+            }
+            pen.box({place - Vec2{0, 2}, place + Vec2{9, 2}}, ink_of(*curve));
+            pen.text(place + Vec2{13, 0}, {0, 0.5}, name_of(*curve) + "  " + reading_of(*curve, sample), inks_.text);
         }
     }
 
@@ -179,34 +182,52 @@ public:
 
 private:
     ImU32 ink_of(const Curve& curve) const { return curve.colour == colour::text ? inks_.text : curve.colour; }
-    std::string name_of(const Curve& curve) const { return elided(curve.name, std::max(60.0, 0.45 * box.size().x)); }
-
-    std::string reading_of(const Curve& curve, std::optional<std::size_t> sample) const {
-        if (!view_.range)
-            return sample               ? quantity(curve.points[*sample].y, curve.unit)
-                   : curve.unit.empty() ? ""
-                                        : "(" + curve.unit + ")";
-        const CurveFigures figures = figures_of(curve.points, view_.range->first, view_.range->second);
-        std::string reading = fmt::format("slope {}, area {}", quantity(figures.slope), quantity(figures.area));
-        if (plot_.span && std::isfinite(figures.period))
-            reading += ", period " + quantity(figures.period, plot_.x_unit);
-        mark(reading, box);
-        return reading;
+    std::string name_of(const Curve& curve) const {
+        return elided(curve.name, std::max(40.0, std::min(0.7 * box.size().x,
+                                                          box.size().x - reading_width - text_size(curve.unit).x)));
     }
 
-    /// The widths are fixed, so that the legend stands still while its figures change. Half the height is the most.
+    std::string reading_of(const Curve& curve, std::optional<std::size_t> sample) const {
+        if (view_.range || (!sample && curve.unit.empty()))
+            return "";
+        return sample ? quantity(curve.points[*sample].y, curve.unit) : "(" + curve.unit + ")";
+    }
+
+    /// Its slope, area and period over the chosen range.
+    std::vector<std::string> figures_for(const Curve& curve) const {
+        if (!view_.range)
+            return {};
+        const CurveFigures figures = figures_of(curve.points, view_.range->first, view_.range->second);
+        std::vector<std::string> texts{"slope " + quantity(figures.slope), "area " + quantity(figures.area)};
+        if (plot_.span && std::isfinite(figures.period))
+            texts.push_back("period " + quantity(figures.period, plot_.x_unit));
+        for (const std::string& text : texts)
+            mark(text, box);
+        return texts;
+    }
+
+    /// A reading's width is fixed, so that the legend stands still while it changes. Half the height is the most.
     void lay_out_legend() {
         const double lowest = box.centre().y;
         Vec2 pen{box.min.x, box.take_top(legend_row).centre().y};
-        for (const Curve& curve : plot_.curves) {
-            const double width = text_size(name_of(curve) + curve.unit, Font::small).x + (view_.range ? 280 : 92);
-            if (pen.x > box.min.x && pen.x + width > box.max.x) {
+        const auto add = [&](const Curve& curve, const std::string& figure, double width) {
+            const bool starts_row = pen.x + width > box.max.x || (view_.range && figure.empty());
+            if (pen.x > box.min.x && starts_row) {
                 if (box.min.y + legend_row > lowest)
-                    return;
+                    return false;
                 pen = {box.min.x, box.take_top(legend_row).centre().y};
             }
-            legend_.push_back(pen);
+            legend_.push_back({pen, &curve, figure});
             pen.x += width;
+            return true;
+        };
+        for (const Curve& curve : plot_.curves) {
+            const double rest = view_.range ? 24 : text_size(curve.unit, Font::small).x + reading_width;
+            if (!add(curve, "", text_size(name_of(curve), Font::small).x + rest))
+                return;
+            for (const std::string& figure : figures_for(curve))
+                if (!add(curve, figure, text_size(figure, Font::small).x + 10))
+                    return;
         }
     }
 
@@ -277,7 +298,13 @@ private:
     const Plot& plot_;
     const PlotView& view_;
     const Inks& inks_;
-    std::vector<Vec2> legend_;
+    /// A curve's name and reading, or one of its figures.
+    struct LegendEntry {
+        Vec2 place;
+        const Curve* curve;
+        std::string figure;
+    };
+    std::vector<LegendEntry> legend_;
 };
 
 void navigate(const Figure& figure, PlotView& view) {
@@ -337,7 +364,11 @@ double round_number(double value) {
 
 std::optional<double> draw_plot(const Plot& plot, PlotView& view, const Vec2& size, double now) {
     const Area area("Plot", size);
-    if (area.hovered)
+    // A drag that began in the next plot is not for this one.
+    const auto strays = [&](int button) {
+        return ImGui::IsMouseDown(button) && !area.rect.contains(from_imgui(ImGui::GetIO().MouseClickedPos[button]));
+    };
+    if (area.hovered && !strays(ImGuiMouseButton_Right) && !strays(ImGuiMouseButton_Middle))
         navigate(Figure{plot, view, area.rect, screen_inks}, view);
     const Figure figure{plot, view, area.rect, screen_inks};
     const Rect& box = figure.box;

@@ -27,7 +27,7 @@ TEST_CASE_FIXTURE(Studio, "glass looks the same in whatever order its layers com
             mesh->vertices.push_back(vertex);
         for (const auto& [a, b, c] : other->triangles)
             mesh->triangles.push_back({a + offset, b + offset, c + offset});
-        return DrawMesh{mesh, {Vec3{0}, from_rotation_vector({0.5, 0.7, 0})}, rgb(0x4080d0, 0.5)};
+        return DrawMesh{mesh, {Vec3{0}, from_rotation_vector({0.5, 0.7, 0})}, rgb(0x2030d0, 0.5)};
     };
     list.meshes = {nest(1, 0.7)};
     const Picture outer_first = draw(DrawQuality::fine);

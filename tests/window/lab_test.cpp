@@ -219,12 +219,10 @@ TEST_CASE("a new curve is filled in for the past, analysed and exported") {
     user.click_at(user.sandbox().view.rect().centre());
     const Rect plot = user.find("Plot");
     user.drag(plot.min + Vec2{60, 90}, plot.max - Vec2{2, 40}, Button::right);
-    CHECK(!shown_like("slope 2, area 8.9").empty());
+    CHECK(user.shows("slope 2"));
+    CHECK(!shown_like("area 8.9").empty());
     CHECK(user.frame().time == 3);
-    bool has_period = false;
-    for (const ui::Mark& mark : ui::marks())
-        has_period |= mark.name.ends_with("period 1.257 s");
-    CHECK(has_period);
+    CHECK(user.shows("period 1.257 s"));
 
     user.click("Export CSV…");
     user.key("Return");

@@ -13,7 +13,7 @@ TEST_CASE("each further shape is set down on the floor, drawn, and stays there")
     const Vec2 spot = user.place_of(Vec3{0});
     const Rgba bare = user.colour_at(user.picture(), spot);
     user.key("Y");
-    for (const char* name : {"cylinder", "cone", "capsule", "rock", "dumbbell"}) {
+    for (const char* name : {"cylinder", "wheel", "cone", "capsule", "rock", "dumbbell"}) {
         INFO(name);
         user.choose("Shape##spawn", name);
         user.enter("Size##spawn", "1");

@@ -21,6 +21,7 @@ class Runner;
 
 /// The overlay for which frames list their resting contacts.
 inline constexpr const char* contacts_overlay = "Contacts and impulses";
+inline constexpr const char* diagrams_overlay = "Free-body diagrams";
 inline constexpr const char* grid_overlay = "Ground grid";
 inline constexpr const char* snapping_overlay = "Snap to the grid in 2D";
 /// The tool that places Sandbox::spawn_body.

@@ -11,7 +11,6 @@
 namespace carom::inline sandbox {
 namespace {
 
-constexpr const char* diagrams_overlay = "Free-body diagrams";
 constexpr const char* axes_overlay = "Components along the axes";
 constexpr const char* surface_overlay = "Components along a slope";
 constexpr const char* acceleration_overlay = "Acceleration arrows";

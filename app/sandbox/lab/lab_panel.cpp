@@ -10,6 +10,8 @@
 namespace carom::inline sandbox {
 namespace {
 
+constexpr std::pair first_range{0.0, 10.0};
+
 /// Draws each item under a heading that folds away, with a button to remove it. The last one starts open.
 template <class Item>
 std::vector<Item> edited_list(std::vector<Item> items, const char* noun, void (*fields)(Item&)) {
@@ -40,6 +42,8 @@ void parameter_form(SceneParameter& parameter) {
         // The slider grows to hold the value, and as much again.
         if (auto& range = parameter.range; range && number && (*number < range->first || *number > range->second))
             range = {std::min(range->first, 2 * *number), std::max(range->second, 2 * *number)};
+        else if (range == first_range && number && *number > 0 && *number < 1)
+            range = {0, 1};
     }
     ui::tooltip("A number, or a formula of the parameters above it");
     ui::text_field("Unit##parameter", parameter.unit);
@@ -78,7 +82,7 @@ void parameter_list(Sandbox& sandbox) {
     ui::note("Type a parameter's name, or a formula of it, into a field of a body, a joint or the world.");
     std::vector<SceneParameter> parameters = edited_list(setup.parameters, "parameter", parameter_form);
     if (ui::button("Add a parameter", ui::icon::plus, ui::Look::plain, -1))
-        parameters.push_back({.name = free_reading_name(setup, "p"), .value = 1, .range = std::pair{0.0, 10.0}});
+        parameters.push_back({.name = free_reading_name(setup, "p"), .value = 1, .range = first_range});
     if (parameters != setup.parameters)
         sandbox.apply(SetParameters{parameters});
 }

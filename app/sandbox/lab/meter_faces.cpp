@@ -1,5 +1,6 @@
 #include "app/sandbox/lab/meter_faces.h"
 
+#include "app/graphics/joint_drawing.h"
 #include "app/ui/fields.h"
 #include "app/ui/marks.h"
 #include "app/ui/paint.h"
@@ -65,8 +66,10 @@ void draw_balance(Sandbox& sandbox, std::size_t joint, const std::string& prefix
     if (!top || !hook || *top == *hook || !sandbox.frame().forces)
         return;
     const double force = length(ends.load.force), full = std::pow(10, std::ceil(std::log10(std::max(force, 1e-6))));
-    const Vec2 way = normalize(*hook - *top), side = barrel_radius * Vec2{-way.y, way.x};
-    const Vec2 start = *top + 8.0 * way, end = start + std::min(barrel_length, 0.6 * distance(*top, *hook)) * way;
+    const double coil = sandbox.frame().setup->joints[joint].kind == JointKind::spring ? coil_share * ends.length : 0;
+    const double radius = std::max(barrel_radius, coil / view.camera.pixel_size(ends.anchor_b) + 2);
+    const Vec2 way = normalize(*hook - *top), side = radius * Vec2{-way.y, way.x};
+    const Vec2 start = *top + 3.0 * way, end = start + std::min(barrel_length, 0.6 * distance(*top, *hook)) * way;
     ImDrawList& list = view.canvas();
     const auto barrel = [&](const Vec2& to, ImU32 colour) {
         list.AddQuadFilled(to_imgui(start + side), to_imgui(start - side), to_imgui(to - side), to_imgui(to + side),
@@ -82,7 +85,7 @@ void draw_balance(Sandbox& sandbox, std::size_t joint, const std::string& prefix
     }
     view.labels().keep_off_line(start + side / 2.0, end + side / 2.0);
     view.labels().keep_off_line(start - side / 2.0, end - side / 2.0);
-    view.labels().add({mix(start, end, 0.5), std::abs(way.y) > 0.5 ? Vec2{1, 0} : Vec2{0, -1}, barrel_radius + 5,
+    view.labels().add({mix(start, end, 0.5), std::abs(way.y) > 0.5 ? Vec2{1, 0} : Vec2{0, -1}, radius + 5,
                        prefix + ui::quantity(force, "N", 4, 1e-6), IM_COL32_WHITE,
                        ui::with_alpha(ui::colour::bar, 0.85)});
 }

@@ -184,7 +184,8 @@ DrawList sandbox_picture(Sandbox& sandbox) {
     list.shadows = list.shadows && sandbox.overlay_on(shadows_overlay);
     // Among the arrows of a free-body diagram, that of a velocity would pass for a force.
     if (!sandbox.running() && !sandbox.overlay_on(velocities_overlay) &&
-        sandbox.frame().setup->presentation.handout.diagrams.empty())
+        sandbox.frame().setup->presentation.handout.diagrams.empty() &&
+        !(sandbox.hands_off() && sandbox.overlay_on(diagrams_overlay)))
         draw_velocities(sandbox, list);
     if (const DrawHook& draw = sandbox.present_tool().draw)
         sandbox.shell.guarded([&] { draw(sandbox, list); });

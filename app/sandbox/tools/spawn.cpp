@@ -224,6 +224,7 @@ std::vector<SceneBody> other_shapes() {
                         {sphere_shape(0.2), {{0.4, 0, 0}}},
                         {turned(ShapeForm::cylinder, 0.06, 0.44), {Vec3{0}, from_degrees({0, 0, 90})}}});
     return {{"cylinder", turned(ShapeForm::cylinder, 0.5, 1)},
+            {"wheel", turned(ShapeForm::cylinder, 0.5, 0.4), {.orientation = from_degrees({90, 0, 0})}},
             {"cone", turned(ShapeForm::cone, 0.5, 1)},
             {"capsule", turned(ShapeForm::capsule, 0.25, 0.5), {.orientation = from_degrees({0, 0, 90})}},
             {"rock", hull_shape(rock)},

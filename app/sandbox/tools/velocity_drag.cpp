@@ -43,7 +43,7 @@ void VelocityDrag::update(Sandbox& sandbox) {
         body_.clear();
     if (const auto dragged = sandbox.frame().bodies->find(body_); dragged && pointer.dragged)
         return drag(sandbox, *dragged);
-    if (sandbox.running() || (pointer.dragged && view.captured()))
+    if (sandbox.running() || sandbox.hands_off() || (pointer.dragged && view.captured()))
         return;
 
     const auto active = sandbox.active_body();
