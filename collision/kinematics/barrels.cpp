@@ -11,7 +11,7 @@ namespace {
 
 constexpr double widest_facet = 50 * pi / 180; ///< A hexagon is no cylinder.
 constexpr double least_bend = 0.5 * pi / 180, least_wrap = 150 * pi / 180;
-constexpr double most_tilt = 0.04; ///< The sine by which a wall's facets may lean along its axis.
+constexpr double most_tilt = 0.06; ///< The sine by which a wall's facets may lean along its axis.
 
 /// Triangles that all run along one direction, and meet at no sharp edge.
 struct Wall {
@@ -55,26 +55,31 @@ std::optional<Barrel> outer_circle(const Vec3& direction, std::vector<Vec3> poin
     return barrel;
 }
 
-std::optional<Barrel> as_barrel(const SignedSurface& surface, const Wall& wall) {
+/// The direction that its normals have least of.
+Vec3 direction_of(const SignedSurface& surface, const Wall& wall) {
     Mat3 spread{0};
+    for (const std::uint32_t triangle : wall.triangles) {
+        const Vec3 normal = area_normal(surface.mesh().corners(triangle));
+        spread += outerProduct(normal, unit_or_zero(normal));
+    }
+    const PrincipalAxes axes = principal_axes(spread / (spread[0][0] + spread[1][1] + spread[2][2]));
+    const Vec3& values = axes.values;
+    return mat3_cast(axes.axes)[values.x < values.y && values.x < values.z ? 0 : values.y < values.z ? 1 : 2];
+}
+
+std::optional<Barrel> as_barrel(const SignedSurface& surface, const Wall& wall) {
     double area = 0;
     std::vector<Vec3> points;
     for (const std::uint32_t triangle : wall.triangles) {
         const Triangle t = surface.mesh().corners(triangle);
-        const Vec3 normal = surface.face_normal(triangle);
         area += length(area_normal(t)) / 2;
-        spread += length(area_normal(t)) * outerProduct(normal, normal);
         points.insert(points.end(), t.begin(), t.end());
     }
-    const PrincipalAxes axes = principal_axes(spread / area);
-    const Vec3& values = axes.values;
-    const Vec3 direction = mat3_cast(axes.axes)[values.x < values.y && values.x < values.z ? 0
-                                                : values.y < values.z                      ? 1
-                                                                                           : 2];
+    const Vec3 direction = direction_of(surface, wall);
     std::optional<Barrel> barrel = outer_circle(direction, points);
     if (!barrel)
         return std::nullopt;
-    const double sagitta = barrel->radius * (1 - std::cos(0.75 * quantile(wall.bends, 0.7)));
+    const double sagitta = barrel->radius * (1 - std::cos(0.75 * quantile(wall.bends, 0.9)));
     double low = infinity, high = -infinity, outwards = 0;
     for (const std::uint32_t triangle : wall.triangles) {
         const Triangle t = surface.mesh().corners(triangle);
@@ -109,7 +114,14 @@ public:
             return std::nullopt;
         if (const double cosine = dot(normals_[seed], normals_[other]); cosine < sharp_ || cosine > flat_)
             return std::nullopt;
-        Wall wall = grown(seed, normalize(cross(normals_[seed], normals_[other])));
+        // An edge may run aslant across its wall, so the direction is found again from all that it led to.
+        Vec3 direction = normalize(cross(normals_[seed], normals_[other]));
+        Wall wall = grown(seed, direction);
+        for (int round = 0; round < 3 && wall.bends.size() > 1; ++round)
+            if (const Vec3 better = direction_of(surface_, wall); length(cross(better, direction)) > 0.005)
+                wall = grown(seed, direction = better);
+            else
+                break;
         const auto turned = [&](std::uint32_t triangle) { return dot(normals_[triangle], normals_[seed]) < 0.3; };
         return wall.bends.size() > 3 && std::ranges::any_of(wall.triangles, turned) ? std::optional{wall}
                                                                                     : std::nullopt;

@@ -35,7 +35,7 @@ void add_round_fit(Pairings& found, int inner, const Barrel& shaft, int outer, c
                            {middle, shaft.axis.direction},
                            shaft.radius,
                            high - low,
-                           std::abs(gap) > error ? gap : 0,
+                           gap > error || gap < -error - 5e-4 * shaft.radius ? gap : 0,
                            roomy});
 }
 

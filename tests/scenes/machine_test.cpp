@@ -194,6 +194,43 @@ TEST_CASE("a machine with one thick tooth clashes when that comes round, unless 
     CHECK(tried(document).passes());
 }
 
+TEST_CASE("a machine's shafts are found on meshes whose vertices lie off their circles") {
+    Parts parts = spur_pair(18, 36, 0.1);
+    // One end's ring is on the chords of the other's, so that no edge runs along the axis.
+    for (const int shaft : {3, 4})
+        parts[shaft].mesh = build::loft(2, 24, [&](int ring, int segment) {
+            const double angle = (segment + 0.5 * ring) * pi / 12, radius = 4 * std::cos(ring * pi / 24);
+            return Vec3{54 * (shaft - 3) + radius * std::cos(angle), radius * std::sin(angle), 21 * ring - 13};
+        });
+    const MachineReport report = tried(document_of(parts), 90);
+    INFO(machine_text(report));
+    REQUIRE(report.mechanism->joints.size() == 2);
+    CHECK(report.mechanism->joints[0].reason == std::string_view{"a shaft in a bore"});
+    CHECK(response_of(report, "wheel").rate == within(-0.5, 1e-3));
+}
+
+TEST_CASE("a machine's cycloidal disc turns back by one lobe for each turn of its eccentric") {
+    using namespace build;
+    constexpr int pins = 9;
+    constexpr double ring = 40, throw_of = 2.5, pin = 4;
+    Outline lobes;
+    for (int k = 0; k < 480; ++k) {
+        const double t = 2 * pi * k / 480;
+        const Point own{std::cos(t), std::sin(t)}, fast{std::cos(pins * t), std::sin(pins * t)};
+        lobes.push_back(ring * own - throw_of * fast - (pin + 0.05) * normalize(ring * own - pins * throw_of * fast));
+    }
+    Parts parts{{"plate", bored_plate({{0, 0}})},
+                {"eccentric", joined({round_pin({0, 0}, -13, 1), round_pin({throw_of, 0}, 0, 8, 10)})},
+                {"disc", moved(extrude(lobes, {{circle(10.05, 48)}}, 0, 8), {throw_of, 0, 0})}};
+    for (int k = 0; k < pins; ++k)
+        parts.push_back({"pin " + std::to_string(k),
+                         round_pin(ring * Point{std::cos(2 * pi * k / pins), std::sin(2 * pi * k / pins)}, -1, 8)});
+    const MachineReport report = tried(document_of(parts));
+    INFO(machine_text(report));
+    CHECK(response_of(report, "disc").rate == within(-1 - 1.0 / (pins - 1), 1e-3));
+    CHECK(report.passes());
+}
+
 TEST_CASE("a machine's joints can be corrected, and the corrections are saved") {
     AssemblyDocument document = document_of(compound_train(0.15));
     declare_joint(document.options, {5, 4, MateKind::hinge});

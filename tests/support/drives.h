@@ -78,7 +78,7 @@ inline TriangleMesh along_x(const build::Outline& outline, double from, double t
 /// A pinion of 20 teeth over a rack, which lies in a channel and has 30 to go along +x before it meets a stop.
 inline Parts rack_and_pinion(double thinning) {
     constexpr double pitch = pi * tooth_module;
-    build::Outline rack{{2.5 * pitch, -30}, {-9.5 * pitch, -30}};
+    build::Outline rack{{2.5 * pitch, -22.5}, {2.5 * pitch, -30}, {-9.5 * pitch, -30}};
     for (int tooth = -9; tooth <= 2; ++tooth)
         for (const auto& [side, height] : {std::pair{-1, -1.25}, {-1, 1}, {1, 1}, {1, -1.25}})
             rack.emplace_back(tooth * pitch +

@@ -20,13 +20,15 @@ Picked pick(const AssemblyState& state, Ray ray) {
     }
     const std::vector<Pose> poses = state.poses();
     Picked found;
+    Picked cut; // Of parts that overlap there, the smallest.
     for (int part = 0; part < state.part_count(); ++part) {
         if (!state.is_shown(part) || state.is_ghost(part))
             continue;
         const TriangleTree& tree = state.loaded->trees[part];
         const Ray local{poses[part].to_local(ray.origin), conjugate(poses[part].orientation) * ray.direction};
-        if (from_cut && state.loaded->document.origins[part].closed && winding(tree, local) > 0)
-            return {part, ray.origin};
+        if (from_cut && state.loaded->document.origins[part].closed && winding(tree, local) > 0 &&
+            (cut.part < 0 || half_area(tree.bounds()) < half_area(state.loaded->trees[cut.part].bounds())))
+            cut = {part, ray.origin};
         if (const auto hit = tree.cast_ray(local, nearest)) {
             nearest = hit->distance;
             found = {part, ray.at(nearest), tree.corners(hit->triangle)};
@@ -34,7 +36,7 @@ Picked pick(const AssemblyState& state, Ray ray) {
                 corner = poses[part].to_world(corner);
         }
     }
-    return found;
+    return cut.part >= 0 ? cut : found;
 }
 
 } // namespace carom::inline assembly

@@ -90,7 +90,7 @@ bool view_bar(const View& view, AssemblyState& state, std::optional<int>& slide_
         if (state.running.empty())
             draw_motion_row(view, state);
         else
-            ui::label("Drag a part to drive it", ui::colour::muted);
+            ui::label(" Drag a part to drive it", ui::colour::muted);
         ImGui::SameLine(0, state.running.empty() ? 2 : 12);
         if (ui::icon_button("Section", section_icon, "S", state.section.on, ui::row_height))
             toggle_section(state, view.camera);
