@@ -87,7 +87,9 @@ private:
     Allowance allowance_;
 };
 
-Feelers::Feelers(const Piece& piece, double depth) : piece_(piece), depth_(depth) {
+Feelers::Feelers(const Piece& piece, const Allowance& allowance)
+    : piece_(piece), depth_(allowance.limit - 0.15 * allowance.tolerance),
+      least_depth_(depth_ - 0.1 * (depth_ - allowance.start)) {
     const std::vector<SurfacePoint> faces = piece.scatter(face_feelers), creases = piece.crease_points(crease_feelers);
     for (std::size_t k = 0; k < faces.size(); ++k) {
         if (k % 3 == 0 && k / 3 < creases.size())
@@ -101,7 +103,7 @@ void Feelers::add(const SurfacePoint& at) {
     Vec3 point = at.point - depth_ * at.normal;
     for (int push = 0; push < 6; ++push) {
         const Piece::Distance distance = piece_.distance(point);
-        if (distance.value < -0.9 * depth_)
+        if (distance.value < -least_depth_)
             return feelers_.push_back({point, at});
         point -= (depth_ + distance.value) * distance.gradient;
     }

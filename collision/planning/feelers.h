@@ -8,7 +8,7 @@ namespace carom::planning {
 /// That is far quicker than a proof, and may miss something small.
 class Feelers {
 public:
-    Feelers(const Piece& piece, double depth);
+    Feelers(const Piece& piece, const Allowance& allowance);
 
     /// Adds a point that a proof found to be missing.
     void add(const SurfacePoint& at);
@@ -28,6 +28,7 @@ private:
 
     const Piece& piece_;
     double depth_;
+    double least_depth_; ///< A point in a corner may fall short, but must stay clear of an overlap that is allowed.
     std::vector<Feeler> feelers_;
 };
 

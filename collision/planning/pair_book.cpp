@@ -132,8 +132,7 @@ const std::vector<Pivot>& PairBook::pivots(const Piece& owner, const Piece& mate
 }
 
 Feelers& PairBook::feelers(const Piece& piece, const Allowance& allowance, Effort& effort) {
-    const auto [entry, is_new] =
-        feelers_.try_emplace({&piece, allowance.limit}, piece, allowance.limit - 0.15 * allowance.tolerance);
+    const auto [entry, is_new] = feelers_.try_emplace({&piece, allowance.limit}, piece, allowance);
     if (is_new)
         effort.spend(3000 + 0.3 * static_cast<double>(piece.mesh.triangles.size()));
     return entry->second;

@@ -113,13 +113,16 @@ TEST_CASE("a modelled thread unscrews with its own lead and hand, keeping any ov
     }
 }
 
-TEST_CASE("a thread that is half a pitch out of step is unscrewed all the way, and not stripped") {
-    const std::vector<Part> parts =
-        as_parts({threaded({5, 1.5, 1, 36}, 0, 6, 10), build::moved(threaded({5, 1.5, 1, 36}, -3, 9), {0, 0, 0.75})});
-    const AssemblyAnalysis analysis = planned(parts);
-    REQUIRE(analysis.sequence.size() == 1);
-    REQUIRE(analysis.sequence[0].path.size() == 1);
-    CHECK(dot(analysis.sequence[0].path[0].shift, analysis.sequence[0].direction) > 7);
+TEST_CASE("a thread that is far out of step is unscrewed all the way, and not stripped") {
+    for (const double lag : {0.55, 0.75}) {
+        CAPTURE(lag);
+        const std::vector<Part> parts = as_parts(
+            {threaded({5, 1.5, 1, 36}, 0, 6, 10), build::moved(threaded({5, 1.5, 1, 36}, -3, 9), {0, 0, lag})});
+        const AssemblyAnalysis analysis = planned(parts);
+        REQUIRE(analysis.sequence.size() == 1);
+        REQUIRE(analysis.sequence[0].path.size() == 1);
+        CHECK(dot(analysis.sequence[0].path[0].shift, analysis.sequence[0].direction) > 7);
+    }
 }
 
 TEST_CASE("a crooked wire is threaded out of an eye, the same way on any number of threads") {
