@@ -39,8 +39,8 @@ void choose_for(HeldAssembly& held, const py::dict& given) {
     for (const Triple& direction : given["directions"].cast<std::vector<Triple>>())
         choices.directions.push_back(from_python(direction));
     using Accepted = std::tuple<std::string, std::string, double, std::string>;
-    for (const Accepted& overlap : given["accept"].cast<std::vector<Accepted>>())
-        choices.accepted.push_back(std::make_from_tuple<AcceptedOverlap>(overlap));
+    for (const auto& [first, second, depth, note] : given["accept"].cast<std::vector<Accepted>>())
+        choices.accepted.push_back({first, second, depth, note});
     held.use()->choose(choices);
 }
 
