@@ -120,6 +120,9 @@ void find_ball_races(Clusters& clusters) {
             for (const int part : *group)
                 if (part != inner)
                     clusters.join(part, outer, "in a bearing");
+        for (const RoundFit& fit : clusters.pairings.round)
+            if (fit.inner == outer && !fit.line_up && fit.gap < 0.02 * fit.radius)
+                clusters.join(outer, fit.outer, "a bearing in its seat");
     }
 }
 

@@ -209,6 +209,21 @@ TEST_CASE("a machine's shafts are found on meshes whose vertices lie off their c
     CHECK(response_of(report, "wheel").rate == within(-0.5, 1e-3));
 }
 
+TEST_CASE("a machine's bearing may come as two rings and its balls") {
+    using namespace build;
+    Parts parts = spur_pair(18, 36, 0.1);
+    parts[0].mesh = extrude(rectangle({-80, -80}, {190, 80}), {{circle(11, 32), circle(4.05, 24, {54, 0})}}, -13, -1);
+    parts.push_back({"inner ring", tube(4, 6, -10, -4, 32)});
+    parts.push_back({"outer ring", tube(9, 11, -10, -4, 32)});
+    for (const Point& centre : bolt_circle(7.5, 7))
+        parts.push_back({"ball " + std::to_string(parts.size()), moved(sphere(1.5, 12), {centre, -7})});
+    const MachineReport report = tried(document_of(parts), 90);
+    INFO(machine_text(report));
+    REQUIRE(report.mechanism->links.size() == 3);
+    CHECK(report.mechanism->links[report.mechanism->link_of[1]].parts == std::vector{1, 3, 5});
+    CHECK(report.passes());
+}
+
 TEST_CASE("a machine's cycloidal disc turns back by one lobe for each turn of its eccentric") {
     using namespace build;
     constexpr int pins = 9;
