@@ -27,6 +27,15 @@ bool is_of_revolution(const Triangle& t, const Vec3& normal, const Ray& axis, do
     return false;
 }
 
+/// The same for a facet of a rough cylinder, whose corners may lie on chords.
+bool is_on_barrel(const Triangle& t, const Vec3& normal, const Ray& axis, std::span<const double> radii) {
+    const Vec3 round = cross(axis.direction, (t[0] + t[1] + t[2]) / 3.0 - axis.origin);
+    return std::abs(dot(normal, round)) < 0.25 * length(round) && std::ranges::any_of(radii, [&](double radius) {
+               return std::ranges::all_of(
+                   t, [&](const Vec3& p) { return std::abs(distance_from(axis, p) / radius - 1) < 0.015; });
+           });
+}
+
 std::optional<Vec3> plane_of(std::span<const LinkJoint> joints) {
     const auto hinge = std::ranges::find(joints, MateKind::hinge, &LinkJoint::kind);
     if (hinge == joints.end())
@@ -82,6 +91,10 @@ int Meetings::common_joint(int link, int other) const {
 std::vector<bool> Meetings::pushing_triangles(int part, int joint) const {
     const PartForm& form = (*mechanism_.forms)[part];
     const double error = 20 * form.error.rounding + 2e-5 * form.size();
+    std::vector<double> radii;
+    for (const Barrel& barrel : form.barrels)
+        if (joint >= 0 && coaxial(mechanism_.joints[joint].axis, barrel.axis, 0.01 * barrel.radius))
+            radii.push_back(barrel.radius);
     std::vector<bool> kept(form.surface.mesh().triangles.size());
     for (std::uint32_t triangle = 0; triangle < kept.size(); ++triangle) {
         const Vec3 normal = form.surface.face_normal(triangle);
@@ -89,9 +102,10 @@ std::vector<bool> Meetings::pushing_triangles(int part, int joint) const {
         if (joint < 0 || !kept[triangle])
             continue;
         const LinkJoint& common = mechanism_.joints[joint];
-        kept[triangle] = common.kind == MateKind::hinge
-                             ? !is_of_revolution(form.surface.mesh().corners(triangle), normal, common.axis, error)
-                             : !square_to(normal, common.axis.direction);
+        const Triangle t = form.surface.mesh().corners(triangle);
+        kept[triangle] = common.kind == MateKind::hinge ? !is_of_revolution(t, normal, common.axis, error) &&
+                                                              !is_on_barrel(t, normal, common.axis, radii)
+                                                        : !square_to(normal, common.axis.direction);
     }
     return kept;
 }
@@ -141,6 +155,13 @@ Meetings::Pair Meetings::make_pair(int first, int second) {
     for (const Acceptance& accepted : options_.accepted)
         if (accepted.joins(first, second))
             pair.allowed = std::max(pair.allowed, accepted.depth);
+    if (plane_) {
+        const auto one = forms[first].span_along({Vec3{0}, *plane_}),
+                   other = forms[second].span_along({Vec3{0}, *plane_});
+        pair.ignored = std::min(one.second, other.second) - std::max(one.first, other.first) < 1e-3 * pair.stride;
+        if (pair.ignored)
+            return pair;
+    }
     std::array kept{pushing_triangles(first, joint), pushing_triangles(second, joint)};
     const bool special = drop_unreachable(pair, joint, kept);
     pair.ignored = std::ranges::count(kept[0], true) == 0 || std::ranges::count(kept[1], true) == 0;
