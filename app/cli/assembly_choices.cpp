@@ -1,6 +1,5 @@
 #include "app/cli/assembly_choices.h"
 
-#include "scenes/assembly/named_choices.h"
 #include "scenes/io/text.h"
 
 #include <carom/error.h>
@@ -35,11 +34,9 @@ AcceptedOverlap accepted_overlap(const std::string& text) {
 }
 
 std::variant<std::string, Vec3> part_or_point(std::string_view text) {
-    const std::vector<std::string_view> numbers = split_at(text, ":");
-    if (numbers.size() != 3 ||
-        !std::ranges::all_of(numbers, [](std::string_view word) { return parse_number(word).has_value(); }))
-        return std::string{text};
-    return Vec3{*parse_number(numbers[0]), *parse_number(numbers[1]), *parse_number(numbers[2])};
+    if (const std::optional<Vec3> point = colon_vector(text))
+        return *point;
+    return std::string{text};
 }
 
 } // namespace
@@ -64,8 +61,12 @@ AssemblyChoices choices_of(const ChoiceSettings& settings) {
     return choices;
 }
 
-void apply_choices(const ChoiceSettings& settings, AssemblyDocument& document) {
-    document.options = with_choices(document.options, choices_of(settings), document.parts);
+std::optional<Vec3> colon_vector(std::string_view text) {
+    const std::vector<std::string_view> words = split_at(text, ":");
+    if (words.size() != 3 ||
+        !std::ranges::all_of(words, [](std::string_view w) { return parse_number(w).has_value(); }))
+        return std::nullopt;
+    return Vec3{*parse_number(words[0]), *parse_number(words[1]), *parse_number(words[2])};
 }
 
 Measurement measure_between(const AssemblyCheck& check, const std::string& ends) {

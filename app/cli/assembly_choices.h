@@ -2,7 +2,6 @@
 
 #include "app/cli/subcommand.h"
 #include "app/report/assembly_report.h"
-#include "scenes/assembly/assembly_document.h"
 
 #include <carom/assembly.h>
 
@@ -18,11 +17,12 @@ struct ChoiceSettings {
 
 std::vector<Option> choice_options(ChoiceSettings& settings);
 
+/// From "10:0:2.5".
+std::optional<Vec3> colon_vector(std::string_view text);
+
 // These throw Error.
 
 AssemblyChoices choices_of(const ChoiceSettings& settings);
-/// They add to the choices of a scene file.
-void apply_choices(const ChoiceSettings& settings, AssemblyDocument& document);
 
 /// Of "A,B", where each is a part or a point such as 10:0:2.5.
 Measurement measure_between(const AssemblyCheck& check, const std::string& ends);

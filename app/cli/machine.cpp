@@ -2,10 +2,10 @@
 #include "app/cli/subcommands.h"
 #include "app/report/part_colours.h"
 #include "collision/kinematics/drive.h"
-#include "scenes/assembly/part_choice.h"
 #include "scenes/format/scene_file.h"
 #include "scenes/io/output_file.h"
 #include "scenes/io/text.h"
+#include "scenes/library/access.h"
 #include "scenes/machine/machine_report.h"
 #include "scenes/machine/machine_scene.h"
 
@@ -27,16 +27,8 @@ struct MachineSettings {
     OutputOptions output;
 };
 
-std::optional<Vec3> colon_vector(std::string_view text) {
-    const std::vector<std::string_view> words = split_at(text, ":");
-    if (words.size() != 3 ||
-        !std::ranges::all_of(words, [](std::string_view w) { return parse_number(w).has_value(); }))
-        return std::nullopt;
-    return Vec3{*parse_number(words[0]), *parse_number(words[1]), *parse_number(words[2])};
-}
-
 /// From "A[,B][,AXIS[,THROUGH]]".
-void add_joints(AssemblyDocument& document, std::size_t kind, const std::string& text) {
+DeclaredJoint declared_joint(std::size_t kind, const std::string& text) {
     std::vector<std::string_view> names;
     std::vector<Vec3> vectors;
     for (const std::string_view word : split_at(text, ",")) {
@@ -50,16 +42,9 @@ void add_joints(AssemblyDocument& document, std::size_t kind, const std::string&
         throw Error{fmt::format("--{} takes one or two parts, and then any axis and point on it, such as "
                                 "gear,shaft,0:0:1,10:0:0, not {}",
                                 kinematics::mate_names.at(kind), cited(text))};
-    Mate mate{.second = names.size() == 2 ? find_part(document.parts, names[1]) : -1,
-              .kind = static_cast<MateKind>(kind)};
-    if (!vectors.empty())
-        mate.axis = vectors[0];
-    if (vectors.size() == 2)
-        mate.through = vectors[1];
-    for (const int part : find_parts(document.parts, names[0])) {
-        mate.first = part;
-        declare_joint(document.options, mate);
-    }
+    return {std::string{kinematics::mate_names.at(kind)}, std::string{names[0]},
+            std::string{names.size() == 2 ? names[1] : ""}, vectors.empty() ? std::nullopt : std::optional{vectors[0]},
+            vectors.size() < 2 ? std::nullopt : std::optional{vectors[1]}};
 }
 
 void write_sandbox_scene(const std::string& path, const AssemblyDocument& document, const MachineReport& report,
@@ -83,20 +68,21 @@ void write_sandbox_scene(const std::string& path, const AssemblyDocument& docume
 
 ExitStatus drive_machine(const MachineSettings& settings, Console& console) {
     OutputFile output{settings.output.path};
-    AssemblyDocument document = open_assembly(settings.sources, settings.tolerance, console.progress());
-    for (const std::string& warning : document.warnings)
+    Assembly assembly{settings.sources, settings.tolerance, &console.progress()};
+    for (const std::string& warning : assembly.warnings())
         console.warn(warning);
-    apply_choices(settings.choices, document);
+    AssemblyChoices choices = choices_of(settings.choices);
     for (std::size_t kind = 0; kind < settings.joints.size(); ++kind)
         for (const std::string& text : settings.joints.at(kind))
-            add_joints(document, kind, text);
-    if (!settings.input.empty())
-        document.options.input = find_part(document.parts, settings.input);
-    const MachineReport report = run_machine(document, settings.travel, console.progress());
+            choices.joints.push_back(declared_joint(kind, text));
+    choices.input = settings.input;
+    assembly.choose(choices);
+    const MachineCheck check{assembly, settings.travel, &console.progress()};
+    const MachineReport& report = library::Access::report(check);
     if (!settings.save.empty())
-        save_assembly(document, settings.save);
+        assembly.save(settings.save);
     if (!settings.sandbox.empty())
-        write_sandbox_scene(settings.sandbox, document, report, console);
+        write_sandbox_scene(settings.sandbox, library::Access::document(assembly), report, console);
     const std::string& format = settings.output.format;
     output.write((format == "json" ? machine_json : format == "csv" ? machine_csv : machine_text)(report));
     output.commit();

@@ -6,6 +6,7 @@
 #include "scenes/document/words.h"
 #include "scenes/io/output_file.h"
 #include "scenes/library/access.h"
+#include "scenes/machine/machine_report.h"
 
 namespace carom::python {
 namespace {
@@ -41,6 +42,10 @@ void choose_for(HeldAssembly& held, const py::dict& given) {
     using Accepted = std::tuple<std::string, std::string, double, std::string>;
     for (const auto& [first, second, depth, note] : given["accept"].cast<std::vector<Accepted>>())
         choices.accepted.push_back({first, second, depth, note});
+    take("input", choices.input);
+    using Joint = std::tuple<std::string, std::string, std::string, std::optional<Triple>, std::optional<Triple>>;
+    for (const auto& [kind, first, second, axis, through] : given["joints"].cast<std::vector<Joint>>())
+        choices.joints.push_back({kind, first, second, from_python(axis), from_python(through)});
     held.use()->choose(choices);
 }
 
@@ -131,6 +136,16 @@ bool write_check(const AssemblyCheck& check, const std::string& path, const std:
     return !opengl || opengl->available();
 }
 
+py::tuple run_held(HeldAssembly& held, std::optional<double> travel, Progress& progress) {
+    using namespace py::literals;
+    const auto assembly = held.use();
+    const MachineCheck check = unlocked([&] { return MachineCheck{*assembly, travel, &progress}; });
+    const MachineReport& report = Access::report(check);
+    return py::make_tuple(
+        check.passes(), check.verdict(),
+        py::dict{"txt"_a = machine_text(report), "json"_a = check.json(), "csv"_a = machine_csv(report)});
+}
+
 py::tuple component_tuple(const ComponentFit& component) {
     return py::make_tuple(component.verdict, to_python(component.pose.position), to_python(component.pose.orientation),
                           component.severity, to_python(component.push), component.push_fits, Block{component.vertices},
@@ -175,6 +190,7 @@ void bind_assembly(py::module_& module) {
         .def("warnings", [](HeldAssembly& held) { return to_python(held.use()->warnings()); })
         .def("choose", choose_for)
         .def("check", check_held)
+        .def("run_machine", run_held)
         .def("save", [](HeldAssembly& held, const std::string& path) { held.use()->save(path); });
     py::class_<AssemblyCheck>(module, "AssemblyCheck")
         .def("parts", &AssemblyCheck::parts)

@@ -13,7 +13,7 @@ The results are those of the `carom` program, bit for bit.
 """
 
 from . import _core
-from ._assembly import Assembly, AssemblyCheck, Gap, Leg, Step, Stuck
+from ._assembly import Assembly, AssemblyCheck, Gap, Joint, Leg, MachineCheck, Step, Stuck
 from ._calls import CaromWarning
 from ._core import Error, Snapshot
 from ._fit import ComponentFit, Fit, FitCheck
@@ -34,8 +34,10 @@ __all__ = [
     "Fit",
     "FitCheck",
     "Gap",
+    "Joint",
     "JointState",
     "Leg",
+    "MachineCheck",
     "Part",
     "Parts",
     "Picture",

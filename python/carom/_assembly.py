@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import Floats, Named, Records, array, column, records, vector
+from ._arrays import Floats, Named, Records, array, column, optional_number, optional_vector, records, vector
 from ._calls import PathLike, Sources, encoded, flattened, format_of, interruptibly, scene_path, warn
 from ._parts import Parts, brief
 from ._picture import Drawable
+from ._report import Reported
 
 PartName: TypeAlias = str | int
 PartNames: TypeAlias = PartName | Iterable[PartName]
@@ -69,6 +70,45 @@ class Gap:
 
     distance: float
     points: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Joint:
+    """A joint of the machine, for `Assembly.choose`, in place of whatever would be found between two parts.
+
+    Without a `second`, it is with the frame. The `axis`, and a point that it goes `through`, are found if not given.
+    """
+
+    kind: Literal["fixed", "hinge", "slider", "cylindrical", "contact"]
+    first: PartName
+    second: PartName = ""
+    axis: ArrayLike | None = None
+    through: ArrayLike | None = None
+
+    def _row(self) -> tuple[Any, ...]:
+        line = optional_vector("axis", self.axis), optional_vector("through", self.through)
+        return self.kind, str(self.first), str(self.second), *line
+
+
+class MachineCheck(Reported):
+    """What `Assembly.run_machine` has found. It is true if it passes, and `print` gives the whole report.
+
+    Attributes:
+        passes: Whether it has joints, and nothing clashes or jams.
+        verdict: With the ratio and the backlash. `as_dict()["motions"]` has them as numbers.
+    """
+
+    def __init__(self, passes: bool, verdict: str, reports: dict[str, str]) -> None:
+        """Made by `Assembly.run_machine`."""
+        super().__init__(reports)
+        self.passes = passes
+        self.verdict = verdict
+
+    def __bool__(self) -> bool:
+        return self.passes
+
+    def __repr__(self) -> str:
+        return f"<MachineCheck {'passes' if self.passes else 'fails'}: {self.verdict}>"
 
 
 def _names(parts: PartNames) -> list[str]:
@@ -126,6 +166,8 @@ class Assembly(Drawable):
         find_directions: bool | None = None,
         up: str | None = None,
         method: Literal["refined", "paper", "geometric"] | None = None,
+        joints: Iterable[Joint] = (),
+        input: PartName | None = None,
     ) -> Assembly:
         """Adds to the choices made so far, and returns the assembly. Parts go by name, number, path or wildcard.
 
@@ -144,6 +186,8 @@ class Assembly(Drawable):
             find_directions: Whether those of bores and faces are tried on stuck parts.
             up: Which way is up on the bench, such as "z" or "-y".
             method: How the matrices are computed.
+            joints: For `run_machine`, those that it would not find by itself.
+            input: For `run_machine`, the part that is driven.
         """
         pair = range(2, 3), '("bolt", "nut")'
         accepted = _rows("accept", accept, range(3, 5), '("rib", "lid", 0.2)')
@@ -151,7 +195,7 @@ class Assembly(Drawable):
             {
                 "base": "" if base is None else str(base),
                 "extract": "" if extract is None else str(extract),
-                "clearance": None if clearance is None else float(clearance),
+                "clearance": optional_number(clearance),
                 "threads": [_names(row) for row in _rows("threads", threads, *pair)],
                 "press_fits": [_names(row) for row in _rows("press_fits", press_fits, *pair)],
                 "accept": [(str(row[0]), str(row[1]), float(row[2]), "".join(row[3:])) for row in accepted],
@@ -163,6 +207,8 @@ class Assembly(Drawable):
                 "find_directions": find_directions,
                 "up": up or "",
                 "method": method or "",
+                "joints": [joint._row() for joint in joints],
+                "input": "" if input is None else str(input),
             }
         )
         return self
@@ -184,6 +230,13 @@ class Assembly(Drawable):
                 lambda progress: self._held.check(search_effort, accept_suggested, earlier, threads, progress)
             )
         )
+
+    def run_machine(self, travel: float | None = None) -> MachineCheck:
+        """Finds the joints and drives the input, as `carom machine` does.
+
+        `travel` is in degrees or the parts' unit. Without it, every wheel goes round.
+        """
+        return MachineCheck(*interruptibly(lambda progress: self._held.run_machine(optional_number(travel), progress)))
 
     def save(self, path: PathLike) -> None:
         """Writes the sources and the choices as a scene file, which the window opens too."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -12,9 +11,10 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arrays import Floats, Named, Records, array, column, records, vector
-from ._calls import PathLike, Sources, encoded, flattened, format_of, interruptibly, scene_path, warn
+from ._calls import PathLike, Sources, flattened, interruptibly, scene_path, warn
 from ._parts import brief
 from ._picture import Drawable
+from ._report import Reported
 
 _STRAY_POINT = np.dtype([("point", np.float64, 3), ("vector", np.float64, 3), ("depth", np.float64)])
 
@@ -113,7 +113,7 @@ def _component(
     )
 
 
-class FitCheck:
+class FitCheck(Reported):
     """What `Fit.check` has found. It is true if everything fits, and `print` gives the whole report.
 
     Attributes:
@@ -126,6 +126,7 @@ class FitCheck:
 
     def __init__(self, names: list[str], found: dict[str, Any]) -> None:
         """Made by `Fit.check`."""
+        super().__init__(found["reports"])
         self.fits: bool = found["fits"]
         self.severity: float = found["severity"]
         components = (_component(*component) for component in found["components"])
@@ -134,21 +135,9 @@ class FitCheck:
         first, second = (np.array(names)[column(rows, place, dtype=np.intp)] for place in (0, 1))
         self.clashes: Records = records(first=first, second=second, depth=column(rows, 2), point=column(rows, 3, 3))
         self.notes: list[str] = found["notes"]
-        self._reports: dict[str, str] = found["reports"]
-
-    def write(self, path: PathLike) -> None:
-        """Writes the report as .txt, .json or .csv, as `carom fit` would."""
-        _core.write_file(encoded(path), self._reports[format_of(path, "txt", "json", "csv")].encode())
-
-    def as_dict(self) -> dict[str, Any]:
-        """Everything in the JSON of `carom fit`."""
-        return dict(json.loads(self._reports["json"]))
 
     def __bool__(self) -> bool:
         return self.fits
-
-    def __str__(self) -> str:
-        return self._reports["txt"]
 
     def __repr__(self) -> str:
         verdicts = "; ".join(f"{name}: {component.verdict}" for name, component in self.components.items())

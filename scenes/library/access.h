@@ -30,6 +30,8 @@ struct Access {
     /// All copies of `check` share it.
     static AssemblyReport& report(const AssemblyCheck& check);
 
+    static const MachineReport& report(const MachineCheck& check) { return *check.report_; }
+
     static const FitDocument& document(const ShellFit& fit);
     /// Of the last check.
     static const FitReport& report(const ShellFit& fit);

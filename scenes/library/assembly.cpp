@@ -3,8 +3,10 @@
 #include "collision/disassembly/clearances.h"
 #include "collision/planning/planner.h"
 #include "scenes/assembly/named_choices.h"
+#include "scenes/document/words.h"
 #include "scenes/library/access.h"
 #include "scenes/library/sources.h"
+#include "scenes/machine/machine_report.h"
 
 #include <carom/error.h>
 
@@ -48,6 +50,15 @@ AssemblyReport report_on(AssemblyDocument& document, const CheckOptions& options
     return report;
 }
 
+void declare_by_name(AssemblyOptions& options, const DeclaredJoint& joint, std::span<const Part> parts) {
+    if (!std::isnormal(length(joint.axis.value_or(Vec3{1}))) || !is_finite(joint.through.value_or(Vec3{0})))
+        throw Error{"a joint's axis and its point must be finite, and the axis not zero"};
+    const auto kind = static_cast<MateKind>(choose_word(kinematics::mate_names, joint.kind));
+    const int second = joint.second.empty() ? -1 : find_part(parts, joint.second);
+    for (const int first : find_parts(parts, joint.first))
+        declare_joint(options, {first, second, kind, joint.axis, joint.through});
+}
+
 /// A point is measured as a part of one collapsed triangle.
 Part point_as_part(const Vec3& point) {
     if (!is_finite(point))
@@ -83,7 +94,12 @@ std::span<const std::string> Assembly::warnings() const {
 }
 
 void Assembly::choose(const AssemblyChoices& choices) {
-    document_->options = with_choices(document_->options, choices, document_->parts);
+    AssemblyOptions options = with_choices(document_->options, choices, document_->parts);
+    for (const DeclaredJoint& joint : choices.joints)
+        declare_by_name(options, joint, document_->parts);
+    if (!choices.input.empty())
+        options.input = find_part(document_->parts, choices.input);
+    document_->options = std::move(options);
 }
 
 void Assembly::save(const std::string& path) const {
@@ -153,6 +169,24 @@ Clearance AssemblyCheck::gap(const std::variant<std::string, Vec3>& first,
 
 void AssemblyCheck::save(const std::string& path) const {
     save_assembly(*checked_->document, path);
+}
+
+MachineCheck::MachineCheck(const Assembly& assembly, std::optional<double> travel, Progress* progress) {
+    Progress unwatched;
+    report_ = std::make_shared<const MachineReport>(
+        run_machine(library::Access::document(assembly), travel, progress ? *progress : unwatched));
+}
+
+bool MachineCheck::passes() const {
+    return report_->passes();
+}
+
+std::string MachineCheck::verdict() const {
+    return report_->verdict();
+}
+
+std::string MachineCheck::json() const {
+    return machine_json(*report_);
 }
 
 } // namespace carom

@@ -111,6 +111,16 @@ def test_mistakes_are_the_programs_and_change_nothing():
             kind(Path().glob("*.none"))
 
 
+def test_a_machine_is_the_programs():
+    expected = program_json("machine", "worm_gearbox", "--travel", 40, "--input", "worm", "--fixed", "spacer,housing")
+    assembly = carom.Assembly("worm_gearbox").choose(input="worm", joints=[carom.Joint("fixed", "spacer", "housing")])
+    check = assembly.run_machine(40)
+    assert check.as_dict() == expected
+    assert (check.passes, check.verdict) == (expected["passes"], expected["verdict"])
+    with pytest.raises(carom.Error, match="axis"):
+        assembly.choose(joints=[carom.Joint("hinge", "worm", axis=(0, 0, 0))])
+
+
 def test_a_fit_is_the_programs_bit_for_bit():
     expected = program_json("fit", "ear_canal", "--clearance", 0.3, "--method", "exact")
     check = carom.Fit("ear_canal").check(clearance=0.3, method="exact")

@@ -12,13 +12,21 @@ struct CheckedAssembly;
 }
 inline namespace scenes {
 struct AssemblyDocument;
-}
+struct MachineReport;
+} // namespace scenes
 
 /// An overlap that may pass while it is no deeper than this.
 struct AcceptedOverlap {
     std::string first, second;
     double depth = 0;
     std::string note;
+};
+
+/// A joint of the machine, in place of whatever would be found between the two parts.
+struct DeclaredJoint {
+    std::string kind;                  ///< "fixed", "hinge", "slider", "cylindrical" or "contact".
+    std::string first, second;         ///< Without a second, it is the frame.
+    std::optional<Vec3> axis, through; ///< Found from the parts where they are not given.
 };
 
 /// What the user knows of an assembly. Parts go by name, number from 0, path or wildcard, and lengths are in their
@@ -36,6 +44,8 @@ struct AssemblyChoices {
     std::vector<std::array<std::string, 2>> threads, press_fits;
     std::vector<AcceptedOverlap> accepted;
     std::optional<double> clearance; ///< Pairs that are nearer than this are listed.
+    std::vector<DeclaredJoint> joints;
+    std::string input; ///< The part that is driven when it runs as a machine.
 };
 
 /// Parts, with the choices that have been made for them. A copy has meshes of its own.
@@ -95,6 +105,23 @@ private:
     friend struct library::Access;
     explicit AssemblyCheck(std::shared_ptr<library::CheckedAssembly> checked);
     std::shared_ptr<library::CheckedAssembly> checked_;
+};
+
+/// An assembly, run as a machine from its input. It never changes, so copies are cheap.
+class CAROM_API MachineCheck {
+public:
+    /// `travel` is in degrees or the parts' unit. Without it, every wheel goes round. Throws Error, or Cancelled.
+    explicit MachineCheck(const Assembly& assembly, std::optional<double> travel = {}, Progress* progress = nullptr);
+
+    /// Whether it has joints, and nothing clashes or jams.
+    bool passes() const;
+    std::string verdict() const;
+    /// The joints, ratios, backlash and clashes, as `carom machine` gives them.
+    std::string json() const;
+
+private:
+    friend struct library::Access;
+    std::shared_ptr<const MachineReport> report_;
 };
 
 } // namespace carom
