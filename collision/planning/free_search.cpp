@@ -168,7 +168,7 @@ private:
         const auto shortfall = [&](std::size_t node) { return run.shove->shortfall(nodes_[node].pose, gyration_); };
         for (int draw = run.shove ? random_.below(40) : 0; draw > 0; --draw)
             if (const std::vector<Cell>& some = some_cells(regions_[random_.bits() % regions_.size()]); !some.empty())
-                run.from = std::ranges::min({run.from, some[random_.bits() % some.size()].node}, {}, shortfall);
+                run.from = std::ranges::min(run.from, some[random_.bits() % some.size()].node, {}, shortfall);
         return run;
     }
 

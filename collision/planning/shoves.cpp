@@ -82,7 +82,8 @@ std::optional<Shove> Shover::threading(const Pose& pose, Random& random) const {
         };
         Narrow goal = one_of(goals);
         for (int draw = random.below(8); draw >= 0; --draw)
-            goal = std::ranges::min({goal, one_of(goals)}, {}, remoteness);
+            if (const Narrow other = one_of(goals); remoteness(other) < remoteness(goal))
+                goal = other;
         if (remoteness(goal) == infinity)
             continue;
         Shove shove{
@@ -100,7 +101,7 @@ std::optional<Shove> Shover::leading(const Pose& pose, Random& random) const {
     const auto some_grip = [&] {
         return own_.waists.empty() ? Vec3{0} : own_.waists[random.bits() % own_.waists.size()].middle;
     };
-    const Vec3 tip = std::ranges::max({some_grip(), some_grip()}, {}, [](const Vec3& at) { return length(at); });
+    const Vec3 one = some_grip(), other = some_grip(), tip = length(one) < length(other) ? other : one;
     const std::optional<Vec3> way = escape_->way_from(pose.to_world(tip));
     if (!way)
         return std::nullopt;
