@@ -77,12 +77,16 @@ void draw_trial(AssemblyState& state, MachineTool& tool) {
         ui::note(report.describe(moved) + ".");
 }
 
-/// A row whose box corrects what was found between two parts. Its text selects them.
-void draw_mate_row(AssemblyState& state, const std::string& text, const char* reason, Mate mate) {
+/// A row whose box corrects what was found between two parts. Its text selects them. To fix a joint, its links'
+/// `namesakes` are fixed, since a wheel would still turn on a shaft that had been.
+void draw_mate_row(AssemblyState& state, const std::string& text, const char* reason, Mate mate,
+                   std::array<int, 2> namesakes) {
     if (int kind = static_cast<int>(mate.kind);
         ui::choice_box(("Joint: " + text).c_str(), kind, mate_labels, kind_width)) {
         mate.kind = static_cast<MateKind>(kind);
-        declare_joint(state.options, mate);
+        if (mate.kind == MateKind::fixed)
+            std::erase_if(state.options.joints, [&](const Mate& old) { return old.joins(mate.first, mate.second); });
+        declare_joint(state.options, mate.kind == MateKind::fixed ? Mate{namesakes[0], namesakes[1], mate.kind} : mate);
     }
     ImGui::SameLine(0, 4);
     if (ui::list_row(text, false)) {
@@ -96,7 +100,8 @@ void draw_joints(AssemblyState& state, const MachineReport& report) {
     for (const kinematics::LinkJoint& joint : report.mechanism->joints) {
         ImGui::PushID(&joint);
         draw_mate_row(state, report.describe(joint), joint.reason,
-                      {joint.parts[0], joint.parts[1], joint.kind, joint.axis.direction, joint.axis.origin});
+                      {joint.parts[0], joint.parts[1], joint.kind, joint.axis.direction, joint.axis.origin},
+                      {report.mechanism->links[joint.link].namesake, report.mechanism->links[joint.carrier].namesake});
         ImGui::PopID();
     }
 }
@@ -106,7 +111,7 @@ void draw_bonds(AssemblyState& state, const MachineReport& report) {
     ui::for_visible_rows(static_cast<int>(bonds.size()), [&](int row) {
         const kinematics::Bond& bond = bonds[row];
         draw_mate_row(state, report.part_name(bond.first) + " and " + report.part_name(bond.second), bond.reason,
-                      {bond.first, bond.second, MateKind::fixed});
+                      {bond.first, bond.second, MateKind::fixed}, {bond.first, bond.second});
     });
 }
 
