@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <cstdlib>
 #include <ctime>
 #include <numeric>
@@ -15,20 +16,21 @@ using namespace carom;
 
 namespace {
 
-constexpr int steps = 30, rounds = 7;
+constexpr int steps = 30;
 
 struct Crowd {
     const char* name;
+    int rounds;
     const char* text;
 };
 
 // Flight is the cheapest step there is, and so the hardest case.
-constexpr Crowd crowds[]{{"flight", R"(version = 2
+constexpr Crowd crowds[]{{"flight", 20, R"(version = 2
 body = [{shape = 'sphere', radius = 0.1, grid = {count = [25, 16, 25], spacing = 1}}])"},
-                         {"gas", R"(version = 2
+                         {"gas", 20, R"(version = 2
 world = {gravity = [0, 0, 0], restitution = 1, friction = 0, bounds = [[-7, -5, -7], [7, 5, 7]], exit = 'bounce'}
 body = [{shape = 'sphere', radius = 0.1, grid = {count = [25, 16, 25], spacing = 0.5, random_speed = 3}}])"},
-                         {"pile", R"(version = 2
+                         {"pile", 3, R"(version = 2
 body = [{shape = 'plane'},
         {shape = 'sphere', radius = 0.1, position = [0, 0.5, 0], grid = {count = [50, 4, 50], spacing = 0.22, jitter = 0.01}}])"}};
 
@@ -75,14 +77,15 @@ int main() {
         return 0;
     }
     setenv("PYTHONPATH", CAROM_MODULES, 1);
-    fmt::print("Processor time on one thread, in ms a step: the least of {} rounds of {} steps\n", rounds, steps);
+    fmt::print("Processor time on one thread, in ms a step: the mean of {} steps, each at its least over the rounds\n",
+               steps);
     fmt::print("{:8}{:>10}{:>10}{:>10}{:>14}{:>14}\n", "scene", "World", "SceneRun", "Python", "over SceneRun",
                "over World");
     bool within = true;
     for (const Crowd& crowd : crowds) {
         const SceneDocument scene{{.text = crowd.text}};
         LeastTimes of_world, of_run, of_python;
-        for (int round = 0; round < rounds; ++round) {
+        for (int round = 0; round < crowd.rounds; ++round) {
             SceneRun run{scene, {.threads = 1}};
             World world{run.world().settings()};
             world.set_threads(1);
@@ -99,6 +102,7 @@ int main() {
         const double bare = of_world.mean(), library = of_run.mean(), python = of_python.mean();
         fmt::print("{:8}{:10.3f}{:10.3f}{:10.3f}{:13.1f}%{:13.1f}%\n", crowd.name, bare, library, python,
                    100 * (python / library - 1), 100 * (python / bare - 1));
+        std::fflush(stdout);
         within = within && python <= 1.1 * library;
     }
     return within ? 0 : 1;
