@@ -1,6 +1,7 @@
 #include "scenes/parts/formats/stl.h"
 #include "scenes/parts/part_files.h"
 #include "tests/support/program.h"
+#include "tests/support/puzzles.h"
 #include "tests/support/test_parts.h"
 
 #include <doctest/doctest.h>
@@ -36,6 +37,18 @@ TEST_CASE("carom assembly prints the tolerance, the matrices and the order") {
     CHECK(has(result.out, "   0  \\ 1 .  shaft\n"));
     CHECK(has(result.out, "1. Move shaft along +z, away from bearing and pillow block"));
     CHECK(result.out.find("Comes apart completely in 2 steps.") < result.out.find("Along +x"));
+}
+
+TEST_CASE("the matrices are printed once, ahead of a long search for paths") {
+    TemporaryFolder folder;
+    const puzzles::Meshes nails = puzzles::bent_nails(0.1);
+    folder.write("a.stl", to_stl(nails[0]));
+    folder.write("b.stl", to_stl(nails[1]));
+    const std::string out = run_carom({"assembly", folder.path(), "--search-effort", "0.02"}).out;
+    REQUIRE(has(out, "The search ran out"));
+    CHECK(out.find("Along -z") < out.find("Searching for paths"));
+    CHECK(out.find("Searching for paths") < out.find("2 parts are stuck"));
+    CHECK(out.find("Along +x") == out.rfind("Along +x"));
 }
 
 TEST_CASE_FIXTURE(PressedShaft, "--check fails on stuck parts until their fit is declared, and the choice is saved") {
