@@ -224,7 +224,8 @@ private:
         };
         std::vector<std::reference_wrapper<const Curve>> curves(plot_.curves.begin(), plot_.curves.end());
         // Figures take room, and those of the theory can best be spared.
-        std::ranges::stable_partition(curves, [&](const Curve& curve) { return !view_.range || !curve.dashed; });
+        std::stable_partition(curves.begin(), curves.end(),
+                              [&](const Curve& curve) { return !view_.range || !curve.dashed; });
         for (const Curve& curve : curves) {
             const double rest = view_.range ? 24 : text_size(curve.unit, Font::small).x + reading_width;
             if (!add(curve, "", text_size(name_of(curve), Font::small).x + rest))
