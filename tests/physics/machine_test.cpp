@@ -79,6 +79,18 @@ TEST_CASE("a train of gears meets the sum of its inertias, and keeps its phase a
     CHECK(!rig.contains(gear));
 }
 
+TEST_CASE("gears that a torque starts from rest need no gravity to keep within their bounds") {
+    Rig rig(Linkage{{wheel(0, 10), wheel(2, 20)},
+                    {{0, -1, {0, 0, 0}, JointKind::hinge}, {1, -1, {2, 0, 0}, JointKind::hinge}}},
+            weightless);
+    add_gear(rig, rig.joints[0], rig.joints[1], -0.5);
+    rig.add_force({.body = rig.ids[0], .load = {.torque = {0, 0, 0.3}}});
+    int troubles = 0;
+    rig.run(1, [&] { troubles += rig.statistics().unresolved + rig.statistics().retries; });
+    CHECK(troubles == 0);
+    CHECK(std::abs(rig[0].spin.z - 0.2) < 1e-8);
+}
+
 TEST_CASE("a falling rack drives its pinion, through an impact too") {
     Rig rig(Linkage{{wheel(0, 10), ball(0.1, {2, 0, 0}).weighing(4), wall({0, 1, 0}, {0, -1.1, 0}).bouncy(1)},
                     {{0, -1, Vec3{0}, JointKind::hinge}, {1, -1, {2, 0, 0}, JointKind::slider, {0, 1, 0}}}});

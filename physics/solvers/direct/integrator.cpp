@@ -58,7 +58,8 @@ void Integrator::reset(StepContext& context, Island& island, double from) {
         speed = std::max(speed, length(k.velocity) + length(k.spin) * std::min(body.reach, 1.0));
         if (body.dynamic()) {
             size_ = std::min(size_, body.size);
-            pull_ = std::max({pull_, length(state.free_acceleration(index)),
+            const double at_rim = body.reach * length(body.spin_of(state.load_of(index).torque, k.orientation));
+            pull_ = std::max({pull_, at_rim, length(state.free_acceleration(index)),
                               length(forces_.steady_acceleration(first_.size() - 1))});
             mass_ += 1 / body.inverse_mass;
             structure.add(Structure::of(static_cast<float>(body.inverse_mass), false));
