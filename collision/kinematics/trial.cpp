@@ -37,6 +37,17 @@ struct Trace {
         return products / squares;
     }
 
+    /// The mean over all the stretches of one length that lie between the two.
+    double mean_slope(double from, double to, double length) const {
+        constexpr int count = 2000;
+        double sum = 0;
+        for (int k = 0; k < count; ++k) {
+            const double start = std::lerp(from, to - length, (k + 0.5) / count);
+            sum += at(start + length) - at(start);
+        }
+        return sum / (count * length);
+    }
+
     double ripple(double from, double to, double rate) const {
         double low = infinity, high = -infinity;
         for (std::size_t k = 0; k < input.size(); ++k)
@@ -70,19 +81,17 @@ Response response_of(const Trace& trace, bool input_turns) {
     response.kind = std::min(forth, back) > 0.5 * response.stroke ? Response::Kind::to_and_fro : Response::Kind::steady;
     if (response.kind == Response::Kind::to_and_fro || first == last)
         return response;
-    double from = trace.input[first], to = trace.input.back();
+    const double from = trace.input[first];
+    double to = trace.input.back();
     if (to - trace.input[last] > (input_turns ? full_turn : 0.1 * to)) {
         response.lost_at = trace.input[last];
         to = std::lerp(from, trace.input[last], 0.7);
     }
     // Over whole turns, whatever repeats with the input's teeth drops out.
-    const double turns = input_turns && !response.lost_at ? std::floor((to - from) / full_turn) : 0;
-    from = turns > 0 ? to - turns * full_turn : from;
-    response.rate = turns > 0 ? (trace.at(to) - trace.at(from)) / (to - from) : trace.slope(from, to);
+    const double turns = input_turns && !response.lost_at ? (to - from) / full_turn : 0;
+    response.rate = turns >= 1 ? trace.mean_slope(from, to, std::max(std::round(turns / 2), 1.0) * full_turn)
+                               : trace.slope(from, to);
     response.ripple = trace.ripple(from, to, response.rate);
-    // One tooth after another ripples about a line, which many turns show better than their two ends do.
-    if (turns > 0 && response.ripple < 0.02 * std::abs(response.rate) * (to - from))
-        response.rate = trace.slope(from, to);
     return response;
 }
 

@@ -273,6 +273,7 @@ TEST_CASE("the worm gearbox is a machine of three links, and reduces by 30") {
     CHECK(report.mechanism->links[link_of[10]].parts == std::vector{10, 11, 12, 13});
     CHECK(std::abs(response_of(report, "worm wheel").rate) == within(1.0 / 30, 1e-5));
     CHECK(report.passes());
+    CHECK(std::abs(response_of(tried(gearbox_document(), 400), "worm wheel").rate) == within(1.0 / 30, 1e-4));
 }
 
 TEST_CASE("a machine that is dropped in the sandbox runs there on its joints") {

@@ -133,3 +133,18 @@ TEST_CASE("the default tolerance follows the parts' size and hides their facetin
     // The bore's facets stand 0.107 inside the circle.
     CHECK(entries_of({cylinder(10, -40, 40, 64), tube(10, 14, -10, 10, 21)}, {}) == "222211");
 }
+
+TEST_CASE("rows of equal parts have the entries that each pair has alone") {
+    std::vector<Part> parts;
+    // Some are a hair apart along the row, and some stand aside: by less than the tolerance, to touch, or to pass.
+    for (const Vec3& place : {Vec3{0}, Vec3{4, 0, 0}, Vec3{8.5, 0, 0}, Vec3{30, 0, 0}, Vec3{60, 3.95, 0},
+                              Vec3{90, 4.05, 0}, Vec3{120, 4.5, 0}, Vec3{0, 4, 0}, Vec3{4, 4, 0}})
+        parts.push_back({std::to_string(parts.size()), build::moved(build::box(Vec3{0}, Vec3{4}), place)});
+    const AssemblyAnalysis all = analysed(parts, {.tolerance = 0.1});
+    for (int a = 0; a < std::ssize(parts); ++a)
+        for (int b = 0; b < a; ++b) {
+            const AssemblyAnalysis pair = analysed(std::vector{parts[a], parts[b]}, {.tolerance = 0.1});
+            for (std::size_t matrix = 0; matrix < 6; ++matrix)
+                CHECK(all.matrices[matrix].at(a, b) == pair.matrices[matrix].at(0, 1));
+        }
+}
