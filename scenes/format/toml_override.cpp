@@ -89,7 +89,7 @@ void assign_in_list(toml::array& array, std::string_view path, const Assignment&
     const std::string_view step = first_step(path);
     std::int64_t first = 1, last = std::ssize(array);
     if (step != "*") {
-        const bool axis = step == "x" || step == "y" || step == "z";
+        const bool axis = !array.is_array_of_tables() && (step == "x" || step == "y" || step == "z");
         const auto number = axis ? std::optional<std::int64_t>{step[0] - 'x' + 1} : parse_integer(step);
         if (!number || *number < first || *number > last)
             fail_to_find(array, step);

@@ -132,6 +132,7 @@ TEST_CASE("scene file: overrides reach any value") {
     CHECK_EQ(scene.world.physics.gravity.y, -1.62);
 
     CHECK_SAYS(refusal_of(text, {"body.b.mass=1"}), "nothing is named 'b'");
+    CHECK_SAYS(refusal_of(text, {"body.x.mass=1"}), "nothing is named 'x'");
     CHECK_SAYS(refusal_of(text, {"body.a.mas=1"}), "(--set body.a.mas=1): unknown key 'mas'; did you mean 'mass'?");
     CHECK_SAYS(refusal_of(text, {"body.a.mass=-1"}), "(--set body.a.mass=-1): mass: must be greater");
     CHECK_SAYS(refusal_of(text, {"body.a.mass"}), "expected a key and a value");
