@@ -98,7 +98,7 @@ Aabb bounds_where(const Frame& frame, const Filter& wanted) {
     return bounds;
 }
 
-/// The bodies without vast scenery, with the joints' ends and the floor below them.
+/// The bodies without vast scenery, with the joints' ends, the meters and the floor below them.
 Aabb action_bounds(const Frame& frame) {
     Aabb action = bounds_where(frame, [](const LiveBody& body) { return body.description.motion != Motion::fixed; });
     const double limit = action.empty() ? infinity : scenery_ratio * length(action.size());
@@ -110,7 +110,11 @@ Aabb action_bounds(const Frame& frame) {
         if (joint.kind == JointKind::pulley)
             action.include(Aabb{glm::min(joint.over[0], joint.over[1]), glm::max(joint.over[0], joint.over[1])});
     }
-    if (action.empty())
+    for (const Meter& meter : frame.setup->presentation.meters)
+        for (const MeterPin& pin : meter.pins)
+            if (pin.body.empty())
+                action.include(pin.point);
+    if (length(action.size()) == 0 || action.empty())
         return {{-1.5, 0, -1.5}, {1.5, 1, 1.5}};
     const Vec3 middle = action.centre();
     for (std::size_t i = 0; i < frame.states.size(); ++i)

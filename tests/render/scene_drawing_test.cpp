@@ -69,3 +69,11 @@ TEST_CASE("a scene with no camera opens on what moves, not on its vast floor") {
     CHECK(distance(camera.target, Vec3{5, 0.01, 5}) < 1e-9);
     CHECK(0.02 / camera.pixel_size(camera.target) > 100);
 }
+
+TEST_CASE("a scene with no camera opens with its meters in sight") {
+    const auto frame = frame_of(R"(body = [{ shape = "sphere", radius = 0.1 }]
+        meter = [{ kind = "stopwatch", points = [[0, 3, 0]] }])");
+    const Pixel place = opening_camera(*frame, {1280, 720}).project({0, 3, 0}).value_or(Pixel{-1});
+    CHECK(place.y > 0);
+    CHECK(place.y < 360);
+}
