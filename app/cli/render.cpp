@@ -190,6 +190,7 @@ void render_scene(const RenderSettings& settings, Album& album, Console& console
                            .on_warning = [&](const std::string& text) { console.warn(text); },
                            .accounts_up_to = most_bodies_accounted});
     const std::array<int, 2> size = parse_size(settings.size);
+    const OffscreenContext context;
     OffscreenView view({{size[0], size[1]},
                         size[1] / viewport_of(settings).y,
                         settings.overlays,
@@ -198,7 +199,8 @@ void render_scene(const RenderSettings& settings, Album& album, Console& console
                         !settings.no_grid,
                         !(settings.plots + settings.readings).empty(),
                         settings.plain},
-                       simulation);
+                       simulation.frame());
+    view.note(simulation);
     const auto& given = simulation.setup().presentation.camera;
     const bool own_view = given && settings.target.empty() && settings.eye.empty();
     const std::string follow = settings.follow.empty() && own_view ? given->follow : settings.follow;

@@ -10,6 +10,22 @@ py::list to_python(std::span<const std::string> texts) {
     return list_of(texts, valid_utf8);
 }
 
+namespace {
+
+/// The library's messages name the command line's options. Here those are arguments.
+std::string naming_arguments(std::string message) {
+    for (const std::string option : {"every", "duration", "threads", "clearance", "zoom", "fov"})
+        if (message.starts_with("--" + option + " "))
+            return message.substr(2);
+    using Words = std::pair<std::string_view, std::string_view>;
+    for (const auto& [option, argument] : {Words{"--search-effort must", "search_effort must"},
+                                           Words{"--view and --eye", "view and eye"}, Words{" (--set ", " ("}})
+        if (const std::size_t at = message.find(option); at != std::string::npos)
+            return message.replace(at, option.size(), argument);
+    return message;
+}
+
+} // namespace
 } // namespace carom::python
 
 PYBIND11_MODULE(_core, module) {
@@ -32,7 +48,7 @@ PYBIND11_MODULE(_core, module) {
         } catch (const ScriptNeedsConsent& question) {
             raise(std::string{question.what()} + "\nIf you trust the scene with that file, name it in allow_scripts.");
         } catch (const Error& failure) {
-            raise(failure.what());
+            raise(naming_arguments(failure.what()));
         }
     });
 

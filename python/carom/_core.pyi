@@ -116,6 +116,9 @@ class Sitting:
         zoom: float,
         fov: float | None,
         orthographic: bool,
+        overlays: list[str],
+        selected: list[str],
+        plain: bool,
         /,
     ) -> None: ...
     def draw_run(self, run: Run, /) -> Block: ...

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -43,6 +43,10 @@ class Picture(np.ndarray[Any, np.dtype[np.uint8]]):
         return np.asarray(result)[()]
 
 
+def _listed(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
 class Drawable:
     """Has `draw`."""
 
@@ -60,6 +64,9 @@ class Drawable:
         zoom: float = 1,
         fov: float | None = None,
         orthographic: bool = False,
+        overlays: str | Iterable[str] = (),
+        select: str | Iterable[str] = (),
+        plain: bool = False,
     ) -> Picture:
         """Draws it as it stands, as `carom render` does. It needs OpenGL 3.3, and no display.
 
@@ -72,9 +79,13 @@ class Drawable:
             zoom: Goes this many times nearer.
             fov: The vertical field of view, in degrees.
             orthographic: No perspective.
+            overlays: Switches of the window's View panel, such as "free-body diagrams", besides the scene's own.
+            select: The bodies that those are shown for.
+            plain: Only the bodies and joints, which is quicker.
         """
         width, height = round(size[0]), round(size[1])
         points = optional_vector("eye", eye), optional_vector("target", target)
-        sitting = _core.Sitting(width, height, view or "", *points, follow or "", zoom, fov, orthographic)
+        shown = _listed(overlays), _listed(select), plain
+        sitting = _core.Sitting(width, height, view or "", *points, follow or "", zoom, fov, orthographic, *shown)
         drawing = self._drawing()
         return array(interruptibly(lambda _: drawing(sitting)), width, 3, dtype=np.uint8).view(Picture)

@@ -17,10 +17,34 @@ def rendered(*arguments):
 def test_a_frame_is_the_programs_picture():
     simulation = carom.Scene("incline").start()
     simulation.run(0.5)
-    assert simulation.draw((96, 54))._repr_png_() == rendered("incline", "--time", 0.5, "--plain")
-    assert simulation.draw((96, 54), eye=(1, 2, 5), target=(0, 1, 0), zoom=2).png() == rendered(
+    assert simulation.draw((96, 54), plain=True).png() == rendered("incline", "--time", 0.5, "--plain")
+    assert simulation.draw((96, 54), eye=(1, 2, 5), target=(0, 1, 0), zoom=2, plain=True).png() == rendered(
         "incline", "--time", 0.5, "--plain", "--eye", "1,2,5", "--target", "0,1,0", "--zoom", 2
     )
+
+
+def test_a_frame_has_the_programs_overlays():
+    simulation = carom.Scene("incline").start()
+    simulation.run(0.5)
+    own = simulation.draw((96, 54))._repr_png_()
+    assert own == rendered("incline", "--time", 0.5)
+    assert own != simulation.draw((96, 54), plain=True).png()
+    more = simulation.draw((96, 54), overlays="momentum arrows", select=["block"]).png()
+    assert more == rendered("incline", "--time", 0.5, "--overlay", "momentum arrows", "--select", "block")
+    assert more != own
+
+
+def test_the_readings_keep_off_the_bodies():
+    scene = carom.Scene()
+    scene.set("world.plane", "xy")
+    scene.add_body("ball", "sphere", radius=0.2, position=[-3, 2, 0], colour="#ff0000")
+    scene.add_measure("speed", "ball.speed")
+
+    def red_pixels(**options):
+        picture = scene.draw((480, 270), eye=(0, 0, 8), target=(0, 0, 0), **options).astype(int)
+        return np.count_nonzero(picture[..., 0] - picture[..., 2] > 60)
+
+    assert red_pixels() == red_pixels(plain=True) > 100
 
 
 def test_parts_are_the_programs_pictures():
@@ -55,8 +79,19 @@ def test_a_picture_is_an_array_from_the_top_in_red_green_and_blue():
 
 
 @pytest.mark.parametrize(
-    "options", [{"size": (0, 5)}, {"view": "side"}, {"zoom": 0}, {"follow": "nobody"}, {"eye": (np.nan, 0, 0)}]
+    "options",
+    [
+        {"size": (0, 5)},
+        {"view": "side"},
+        {"zoom": 0},
+        {"follow": "nobody"},
+        {"eye": (np.nan, 0, 0)},
+        {"view": "top", "eye": (1, 1, 1)},
+        {"overlays": "nothing"},
+        {"select": "nobody"},
+    ],
 )
 def test_a_bad_view_is_refused(options):
-    with pytest.raises(carom.Error):
+    with pytest.raises(carom.Error) as caught:
         carom.Scene("incline").draw(**options)
+    assert "--" not in str(caught.value)

@@ -181,9 +181,9 @@ def test_an_empty_scene_gives_empty_arrays():
     ("call", "message"),
     [
         (lambda s: s.run(), "duration is required"),
-        (lambda s: s.run(-1), "negative"),
+        (lambda s: s.run(-1), "^duration must not be negative"),
         (lambda s: s.run(float("nan")), "finite"),
-        (lambda s: s.run(1, every=0), "greater than zero"),
+        (lambda s: s.run(1, every=0), "^every must be greater than zero"),
         (lambda s: s.step(-1), "negative"),
         (lambda s: s["bal"], "no body named 'bal'; did you mean 'ball'"),
         (lambda s: s.run(0)["bal"], "no body named 'bal'; did you mean 'ball'"),

@@ -38,13 +38,13 @@ OffscreenView::Interface::~Interface() {
     ImGui::DestroyContext();
 }
 
-OffscreenView::OffscreenView(const Settings& settings, const Simulation& simulation)
+OffscreenView::OffscreenView(const Settings& settings, std::shared_ptr<const Frame> first)
     : settings_(settings), interface_(settings), sandbox_(shell_) {
     for (const auto add : {add_meters, add_diagrams, add_run_overlays, add_overlays, add_flat_view})
         add(sandbox_);
     sandbox_.choose_tool(sandbox_.features.tools.front().name);
     sandbox_.set_running(true); // A paused scene would show its velocities.
-    sandbox_.stand_in(simulation.frame());
+    sandbox_.stand_in(std::move(first));
     sandbox_.selection.set(settings.selected);
     shell_.scale = settings.scale;
     sandbox_.set_overlay(exact_overlay, settings.exact_formulas);
@@ -56,7 +56,6 @@ OffscreenView::OffscreenView(const Settings& settings, const Simulation& simulat
         sandbox_.own_trace().budget = std::numeric_limits<std::size_t>::max();
         formulas_ = std::make_shared<const std::vector<std::string>>(formulas_to_sample(sandbox_.frame()));
     }
-    note(simulation);
 }
 
 void OffscreenView::turn_on(const std::string& overlay) {
@@ -66,7 +65,7 @@ void OffscreenView::turn_on(const std::string& overlay) {
             return sandbox_.set_overlay(known.name, true);
         names += known.on_at_first ? "" : "\n  " + known.name;
     }
-    throw Error{"--overlay: there is none named " + cited(overlay) + ". They are:" + names};
+    throw Error{"there is no overlay named " + cited(overlay) + ". They are:" + names};
 }
 
 void OffscreenView::note(const Simulation& simulation) {

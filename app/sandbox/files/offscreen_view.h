@@ -1,6 +1,5 @@
 #pragma once
 
-#include "app/graphics/gl_context.h"
 #include "app/sandbox/core/sandbox.h"
 #include "app/ui/state.h"
 #include "scenes/simulation/simulation.h"
@@ -21,10 +20,10 @@ public:
         bool plain = false;    ///< Pictures show only the bodies.
     };
 
-    /// Throws Error if there is no OpenGL, or no such overlay.
-    OffscreenView(const Settings& settings, const Simulation& simulation);
+    /// An OpenGL context must be current for as long as it lives. Throws Error if there is no such overlay.
+    OffscreenView(const Settings& settings, std::shared_ptr<const Frame> first);
 
-    /// Call after each tick.
+    /// Call at the start and after each tick, for plots, readings and the overlays that show the past.
     void note(const Simulation& simulation);
     /// What frames must hold for picture().
     FrameOptions frame_options() const;
@@ -49,7 +48,6 @@ private:
     void within_frame(const std::function<void()>& work);
 
     Settings settings_;
-    OffscreenContext context_;
     Interface interface_;
     Shell shell_;
     Sandbox sandbox_;
