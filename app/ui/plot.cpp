@@ -165,8 +165,10 @@ public:
         for (const Curve& curve : plot_.curves)
             for (const std::vector<Vec2>& run : curve.earlier)
                 draw_curve(pen, run, with_alpha(ink_of(curve), 0.28), curve.dashed);
-        for (const Curve& curve : plot_.curves)
-            draw_curve(pen, curve.points, ink_of(curve), curve.dashed);
+        for (const bool dashed : {false, true})
+            for (const Curve& curve : plot_.curves)
+                if (curve.dashed == dashed)
+                    draw_curve(pen, curve.points, ink_of(curve), dashed);
         pen.clip({});
         for (const auto& [place, curve, figure] : legend_) {
             if (!figure.empty()) {
@@ -225,7 +227,7 @@ private:
         std::vector<std::reference_wrapper<const Curve>> curves(plot_.curves.begin(), plot_.curves.end());
         // Figures take room, and those of the theory can best be spared.
         std::stable_partition(curves.begin(), curves.end(),
-                              [&](const Curve& curve) { return !view_.range || !curve.dashed; });
+                              [&](const Curve& curve) { return !view_.range || !curve.name.ends_with("theory"); });
         for (const Curve& curve : curves) {
             const double rest = view_.range ? 24 : text_size(curve.unit, Font::small).x + reading_width;
             if (!add(curve, "", text_size(name_of(curve), Font::small).x + rest))

@@ -2,6 +2,7 @@
 
 #include "app/ui/paint.h"
 #include "app/ui/state.h"
+#include "app/ui/wrapping.h"
 
 #include <imgui_stdlib.h>
 
@@ -14,11 +15,12 @@ constexpr double tooltip_delay = 0.4; ///< s.
 constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
                                           ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing;
 
-void styled_text(std::string_view content, ImU32 tint, Font face) {
+void styled_text(std::string_view content, ImU32 tint, Font face, double width = infinity) {
+    const std::string lines =
+        wrapped_at_spaces(content, [&](std::string_view line) { return text_size(line, face).x <= width; });
     push_font(face);
     ImGui::PushStyleColor(ImGuiCol_Text, tint);
-    const char* begin = content.empty() ? "" : content.data();
-    ImGui::TextUnformatted(begin, begin + content.size());
+    ImGui::TextUnformatted(lines.data(), lines.data() + lines.size());
     ImGui::PopStyleColor();
     ImGui::PopFont();
     mark(content);
@@ -63,7 +65,7 @@ Card::~Card() {
 
 void text(std::string_view content, ImU32 tint, Font face) {
     ImGui::PushTextWrapPos(0);
-    styled_text(content, tint, face);
+    styled_text(content, tint, face, room().x);
     ImGui::PopTextWrapPos();
 }
 
@@ -114,7 +116,7 @@ void tooltip(std::string_view content, std::string_view shortcut) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {10, 7});
     ImGui::BeginTooltip();
     ImGui::PushTextWrapPos(320);
-    styled_text(content, colour::text, Font::body);
+    styled_text(content, colour::text, Font::body, 310);
     ImGui::PopTextWrapPos();
     if (!shortcut.empty()) {
         ImGui::SameLine(0, 10);

@@ -1,3 +1,5 @@
+#include "app/sandbox/lab/plotted.h"
+#include "app/ui/wrapping.h"
 #include "scenes/format/scene_file.h"
 #include "tests/window/driver.h"
 #include "tests/window/test_scenes.h"
@@ -316,6 +318,37 @@ TEST_CASE("no label of a crowded diagram covers another") {
                                        0.5 * (labels[a].size() + labels[b].size()))));
 }
 
+TEST_CASE("a ladder's forces can be drawn where they act") {
+    Driver user;
+    user.load(R"(version = 2
+world.plane = "xy"
+handout.diagrams = ["ladder"]
+body = [{ name = "floor", shape = "plane", friction = 1 },
+        { name = "wall", shape = "plane", normal = [1, 0, 0], friction = 0 },
+        { name = "ladder", shape = "capsule", radius = 0.03, height = 3, mass = 10, rotation = [0, 0, 30], position = [0.78, 1.3290381057, 0] }]
+)");
+    user.click("View");
+    user.click("Forces where they act");
+    CHECK(user.find("normal (floor) 98.1 N").centre().x == Approx(user.place_of(Vec3{1.53, 0, 0}).x).epsilon(0.01));
+    CHECK(user.find("normal (wall) 28 N").centre().y == Approx(user.place_of(Vec3{0, 2.628, 0}).y).epsilon(0.02));
+}
+
+TEST_CASE("a curve that measures nothing is dashed") {
+    Driver user;
+    user.load(ball_and_box + "[[measure]]\nname = 'v'\nvalue = 'ball.speed'\n");
+    const PlotSource source =
+        source_of({.x = "ball.position.x", .y = {"ball.position.y", "t - ball.position.x^2", "2 * v"}}, user.frame());
+    CHECK_FALSE(source.curves.at(0).dashed);
+    CHECK(source.curves.at(1).dashed);
+    CHECK_FALSE(source.curves.at(2).dashed);
+}
+
+TEST_CASE("text wraps at spaces, and never within a number") {
+    const auto fits = [](std::string_view line) { return line.size() <= 8; };
+    CHECK(ui::wrapped_at_spaces("Is g 9.81 or\nnot at all, experimentally?", fits) ==
+          "Is g\n9.81 or\nnot at\nall,\nexperimentally?");
+}
+
 TEST_CASE("every part of a first course is set in the panels, and one undo takes it back") {
     Driver user;
     user.load(ball_and_box + R"(
@@ -433,7 +466,7 @@ position = [-2, 2, 0]
 name = "large"
 shape = "sphere"
 radius = 0.5
-position = [-1, 2, 0]
+position = [-1.3, 2, 0]
 [[joint]]
 kind = "hinge"
 bodies = ["small"]
@@ -445,8 +478,11 @@ bodies = ["large"]
     user.choose("Kind", "Gear");
     user.drag(user.place_of("small"), user.place_of("large"));
     CHECK(user.scene().joints.at(2).ratio == -0.5);
+    run_for(user, 0.2);
+    CHECK(distance(user.body("small").state.position, Vec3{-2, 2, 0}) < 1e-6);
+    user.key("Ctrl+R");
     user.choose("Kind", "Chain");
-    user.drag(user.place_of(Vec3{-0.6, 2, 0.3}), user.place_of(Vec3{2, 2, 0}));
+    user.drag(user.place_of(Vec3{-0.9, 2, 0.3}), user.place_of(Vec3{2, 2, 0}));
     CHECK(user.scene().joints.size() == 3 + 13);
     run_for(user, 0.2);
     CHECK(user.messages().empty());

@@ -47,7 +47,9 @@ SceneJoint gear_between(const Frame& frame, const std::string& first, const std:
     const Axle a = axle_of(frame, first), b = axle_of(frame, second);
     const Vec3 own = rim_velocity(a, b), other = rim_velocity(b, a);
     const double ratio = std::copysign(length(own) / length(other), dot(own, other));
-    return {.kind = JointKind::gear, .joints = {a.joint.name, b.joint.name}, .ratio = tidied(Vec3{ratio}).x};
+    SceneJoint gear{.kind = JointKind::gear, .joints = {a.joint.name, b.joint.name}, .ratio = tidied(Vec3{ratio}).x};
+    gear.collide = false; // Wheels that are placed by eye overlap a little, as teeth do.
+    return gear;
 }
 
 AddBodies chain_along(const SceneJoint& rope, const Vec3& a, const Vec3& b, int links, double load) {

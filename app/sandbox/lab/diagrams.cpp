@@ -13,6 +13,7 @@ namespace {
 
 constexpr const char* axes_overlay = "Components along the axes";
 constexpr const char* surface_overlay = "Components along a slope";
+constexpr const char* points_overlay = "Forces where they act";
 constexpr const char* acceleration_overlay = "Acceleration arrows";
 constexpr const char* momentum_overlay = "Momentum arrows";
 constexpr std::size_t most_diagrams = 6, most_arrows = 10, most_balances = 40;
@@ -32,7 +33,8 @@ struct DiagramArrow {
     Vec3 value{0};
     ImU32 colour = 0;
     const char* unit = "N";
-    bool negative = false; ///< It is a component that points against its axis.
+    bool negative = false;     ///< It is a component that points against its axis.
+    std::optional<Vec3> point; ///< Where it acts. Without one, it is drawn as if from the centre.
 };
 
 void add_force_label(const View& view, const Vec2& tip, const Vec2& away, std::string text, ImU32 colour) {
@@ -61,14 +63,18 @@ std::string name_of(const ForceView& force, const Frame& frame) {
 }
 
 /// One for each kind and source, the greatest first.
-std::vector<DiagramArrow> force_arrows(const Frame& frame, std::size_t body) {
+std::vector<DiagramArrow> force_arrows(const Frame& frame, std::size_t body, bool with_points) {
     std::map<std::pair<std::string, std::string>, DiagramArrow> sums;
+    std::map<std::pair<std::string, std::string>, double> sizes;
     std::map<std::string, int> sources;
     for (const ForceView& force : frame.forces_on(body)) {
         const std::string name = name_of(force, frame);
         const auto [sum, is_new] = sums.try_emplace(
             {name, force.from}, DiagramArrow{name, Vec3{0}, kind_colours[static_cast<int>(force.kind)]});
         sum->second.value += force.force;
+        if (const double size = length(force.force); with_points && size > 0)
+            sum->second.point =
+                mix(sum->second.point.value_or(force.point), force.point, size / (sizes[sum->first] += size));
         sources[name] += is_new ? 1 : 0;
     }
     std::vector<DiagramArrow> arrows;
@@ -103,7 +109,7 @@ Diagram diagram_of(const Sandbox& sandbox, std::size_t body) {
     Diagram diagram{{*(*frame.bodies)[body].shape, frame.states[body].pose()},
                     centre_of_mass(frame, body),
                     Vec3{0},
-                    force_arrows(frame, body)};
+                    force_arrows(frame, body, sandbox.overlay_on(points_overlay))};
     std::vector<DiagramArrow>& arrows = diagram.arrows;
     Vec3 net{0};
     for (const DiagramArrow& arrow : arrows) {
@@ -133,7 +139,8 @@ std::vector<DiagramArrow> parts_of(const Sandbox& sandbox, const DiagramArrow& a
     std::vector<DiagramArrow> parts;
     const auto add = [&](std::string_view name, const Vec3& value, bool negative = false) {
         if (length(value) > 1e-4 * length(arrow.value))
-            parts.push_back({fmt::format("{} {}", arrow.name, name), value, arrow.colour, arrow.unit, negative});
+            parts.push_back(
+                {fmt::format("{} {}", arrow.name, name), value, arrow.colour, arrow.unit, negative, arrow.point});
     };
     if (sandbox.overlay_on(surface_overlay) && normal != Vec3{0}) {
         add("across", dot(arrow.value, normal) * normal);
@@ -155,7 +162,8 @@ double outline_distance(const View& view, const Diagram& diagram, const Vec2& wa
     return hit ? std::max(far - hit->distance, 0.0) / view.camera.pixel_size(diagram.centre) : 0;
 }
 
-/// Each arrow begins at the body's outline, on a thin line from the centre, so that the shortest stands clear of it.
+/// An arrow with no point of its own begins at the body's outline, on a thin line from the centre, so that the shortest
+/// stands clear of it.
 void Diagrams::draw_diagram(const Sandbox& sandbox, const Diagram& diagram) {
     const View& view = sandbox.view;
     const auto centre = view.project(diagram.centre);
@@ -170,21 +178,28 @@ void Diagrams::draw_diagram(const Sandbox& sandbox, const Diagram& diagram) {
         const double scale = full_length * scales_[arrow.unit].share(1);
         return scale * Vec2{dot(arrow.value, view.camera.right()), -dot(arrow.value, view.camera.up())};
     };
-    std::vector<Vec2> ways;
+    std::vector<std::array<Vec2, 2>> drawn; // The origin and the way of each.
     const auto draw_arrow = [&](const DiagramArrow& arrow, double width) {
         const Vec2 reach = reach_of(arrow), way = length(reach) > 1e-3 ? normalize(reach) : normalize(Vec2{1, -1});
         // Arrows that point the same way lie side by side, by turns to the left and the right.
-        const auto lane = std::ranges::count_if(ways, [&](const Vec2& other) { return dot(other, way) > 0.985; });
-        ways.push_back(way);
+        const Vec2 origin = view.project(arrow.point.value_or(diagram.centre)).value_or(*centre) - *centre;
+        const auto lane = std::ranges::count_if(drawn, [&](const std::array<Vec2, 2>& other) {
+            return dot(other[1], way) > 0.985 && std::abs(dot(other[0] - origin, Vec2{-way.y, way.x})) < lane_width / 2;
+        });
+        drawn.push_back({origin, way});
         const Vec2 aside = std::ceil(0.5 * static_cast<double>(lane)) * (lane % 2 == 0 ? -lane_width : lane_width) *
                            Vec2{-way.y, way.x};
-        const Vec2 tail = aside + std::min(outline_distance(view, diagram, way), 0.8 * full_length) * way;
+        const Vec2 root = origin + aside;
+        const Vec2 tail =
+            arrow.point ? root : root + std::min(outline_distance(view, diagram, way), 0.8 * full_length) * way;
         if (length(reach) > 1e-3) {
-            view.line(in_world(aside), in_world(tail), ui::with_alpha(arrow.colour, 0.55), 1);
+            view.line(in_world(root), in_world(tail), ui::with_alpha(arrow.colour, 0.55), 1);
             view.line(in_world(tail), in_world(tail + 0.85 * reach), IM_COL32(255, 255, 255, 170), width + 2);
             view.arrow(in_world(tail), in_world(tail + reach), arrow.colour, width);
         }
-        view.labels().keep_off_line(*centre + aside, *centre + tail + reach);
+        if (arrow.point)
+            view.dot(*arrow.point, arrow.colour, 3);
+        view.labels().keep_off_line(*centre + root, *centre + tail + reach);
         add_force_label(view, *centre + tail + reach, lane > 0 ? normalize(normalize(aside) + 0.4 * way) : way,
                         arrow.name + (arrow.negative ? " -" : " ") + ui::quantity(length(arrow.value), arrow.unit),
                         arrow.colour);
@@ -253,6 +268,7 @@ void add_diagrams(Sandbox& sandbox) {
     sandbox.features.annotations.emplace_back([diagrams](Sandbox& s) { diagrams->draw(s); });
     auto& overlays = sandbox.features.overlays;
     overlays.push_back({diagrams_overlay, "The forces on the selected bodies, to one scale"});
+    overlays.push_back({points_overlay, "Draws each force of a diagram from its own point, to show its moment"});
     overlays.push_back({axes_overlay, "Splits the arrows of each diagram into x, y and z"});
     overlays.push_back({surface_overlay, "Splits them along and across the surface that the body lies on"});
     overlays.push_back({acceleration_overlay, "Of the selected bodies, and of those with a diagram"});

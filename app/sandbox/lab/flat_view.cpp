@@ -36,7 +36,7 @@ void number_grid(Sandbox& sandbox) {
             ui::draw_text(view.canvas(),
                           axis == 0 ? Vec2{rect.centre().x + offset, rect.max.y - 3}
                                     : Vec2{rect.min.x + 5, rect.centre().y - offset},
-                          axis == 0 ? Vec2{0.5, 1} : Vec2{0, 0.5}, text, grid_number_colour, ui::Font::small);
+                          axis == 0 ? Vec2{0.5, 1} : Vec2{0, 1}, text, grid_number_colour, ui::Font::small);
         }
     }
     ui::draw_text(view.canvas(), {rect.min.x + 5, rect.max.y - 3}, {0, 1}, "m", grid_number_colour, ui::Font::small);

@@ -12,7 +12,7 @@
 namespace carom::inline sandbox {
 namespace {
 
-constexpr double figure_column = 66;
+constexpr double figure_column = 66, room_for_arrows = 30; ///< Points.
 
 std::string caption_of(const SceneParameter& parameter) {
     return parameter.label.empty() ? spoken(parameter.name) : printable(parameter.label);
@@ -93,6 +93,29 @@ void draw_readings(const Frame& frame) {
     }
 }
 
+/// Where a card of this size hides least. It goes by where the bodies start, so that it holds still in a video.
+Rect clearest_corner(const View& view, const Frame& frame, const Vec2& size) {
+    const Rect room{view.rect().min + Vec2{35, 9}, view.rect().max - Vec2{9, 24}};
+    const auto hidden_by = [&](const Rect& card) {
+        double area = 0;
+        for (std::size_t index = 0; index < frame.states.size(); ++index) {
+            const LiveBody& body = (*frame.bodies)[index];
+            const Vec3& start = body.description.state.position;
+            const auto centre = view.project(start);
+            if (!centre || body.description.motion == Motion::fixed)
+                continue;
+            const double half = body.shape->reach() / view.camera.pixel_size(start) + room_for_arrows;
+            const Vec2 common = glm::min(card.max, *centre + half) - glm::max(card.min, *centre - half);
+            area += std::max(common.x, 0.0) * std::max(common.y, 0.0);
+        }
+        return area;
+    };
+    const Vec2 bottom_left{room.min.x, room.max.y - size.y};
+    return std::min(
+        {Rect{room.min, room.min + size}, Rect{bottom_left, bottom_left + size}, Rect{room.max - size, room.max}},
+        [&](const Rect& a, const Rect& b) { return hidden_by(a) < hidden_by(b); });
+}
+
 } // namespace
 
 bool has_handout(const Sandbox& sandbox) {
@@ -146,10 +169,10 @@ void draw_readouts_on_view(Sandbox& sandbox) {
     // In a small picture they would hide the scene.
     if (size.x * size.y > 0.25 * view.rect().size().x * view.rect().size().y)
         return;
-    const Vec2 corner = view.rect().min + Vec2{44, 2 * margin};
-    Rect card{corner, corner + size};
-    ui::fill(view.canvas(), {card.min - margin, card.max + margin}, ui::with_alpha(ui::colour::panel, 0.93), 8);
-    view.labels().keep_off({card.min - margin, card.max + margin});
+    const Rect plate = clearest_corner(view, frame, size + 2 * margin);
+    ui::fill(view.canvas(), plate, ui::with_alpha(ui::colour::panel, 0.93), 8);
+    view.labels().keep_off(plate);
+    Rect card{plate.min + margin, plate.max - margin};
     for (const Readout& row : rows)
         draw_readout(view.canvas(), card.take_top(line), figures, row);
 }

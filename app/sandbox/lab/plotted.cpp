@@ -95,6 +95,15 @@ std::vector<Vec2> points_of(const Trace& trace, const CurveSource& x, const Curv
     return points;
 }
 
+/// Whether a curve is a function of the plot's x, the time and the parameters alone, and so measures nothing.
+bool is_theory(const std::string& formula, const ScenePlot& plot, const SceneSetup& setup) {
+    const std::vector<ReadName> given = compile_reading(plot.x).names;
+    return std::ranges::all_of(compile_reading(formula).names, [&](const ReadName& name) {
+        return std::ranges::count(given, name) > 0 ||
+               (name.quantity.empty() && !find_named(setup.measures, name.subject));
+    });
+}
+
 } // namespace
 
 std::string caption_of_formula(const std::string& formula) {
@@ -145,8 +154,9 @@ PlotSource source_of(const ScenePlot& plot, const Frame& frame) {
         const std::string& formula = plot.y[k];
         const SceneMeasure* measure = find_named(frame.setup->measures, formula);
         const std::string unit = unit_of(formula, scope_of(frame));
-        source.curves.push_back(
-            {caption_of_formula(formula), formula, unit, curve_colours[k % std::size(curve_colours)]});
+        source.curves.push_back({caption_of_formula(formula), formula, unit,
+                                 curve_colours[k % std::size(curve_colours)],
+                                 plot.y.size() > 1 && is_theory(formula, plot, *frame.setup)});
         if (measure && !measure->theory.empty())
             source.curves.push_back({plot.y.size() == 1 ? "theory" : spoken(formula) + " theory", measure->theory, unit,
                                      ui::colour::text, true});

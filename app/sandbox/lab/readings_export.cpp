@@ -60,7 +60,7 @@ std::string readings_as_csv(const Sandbox& sandbox, std::vector<PlotSource> show
         if (source.x != "t")
             add({caption_of_formula(source.x), source.x, unit_of(source.x, scope_of(sandbox.frame()))});
         for (std::size_t k = 0; k < source.curves.size(); ++k) {
-            if (source.curves[k].dashed)
+            if (k > 0 && source.curves[k].dashed && source.curves[k].name == "theory")
                 source.curves[k].name = source.curves[k - 1].name + " theory";
             add(source.curves[k]);
         }
