@@ -86,7 +86,9 @@ public:
         if (is_paper())
             prepare_parts();
         progress_.begin("Comparing parts");
-        parallel_for(members_.size(), [&](std::size_t k) { forms_[members_[k]] = Form{prepared_[members_[k]]}; });
+        parallel_for(members_.size(), [&](std::size_t k) {
+            forms_[members_[k]] = Form{prepared_[members_[k]], parts_[members_[k]].name};
+        });
         result_.items = find_items(parts_, prepared_, forms_, members_, progress_);
         examine_at_rest();
         result_.total_seconds = elapsed();

@@ -439,7 +439,11 @@ DisassemblyStep Dismantling::take(const Move& move, std::vector<CrampedHead>& cr
                          .direction = facts_.analysis.matrices[move.matrix].direction,
                          .matrix = move.matrix,
                          .fixing = fixing_of(move)};
-    if (step.fixing == Fixing::loose && is_screw(move))
+    // A headed pin has a screw's outline, but is only pushed in.
+    const auto is_its_nut = [&](const Neighbour& other) { return is_nut(other.unit) && is_engaged(other); };
+    if (step.fixing == Fixing::loose && is_screw(move) &&
+        (form_of(move)->takes_tool() || form_of(move)->called_screw ||
+         std::ranges::any_of(context_.neighbours[move.units[0]], is_its_nut)))
         step.fixing = Fixing::screwed;
     note_if_cramped(move.units, cramped);
     remove(move.units, step);

@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
+#include <string>
 
 namespace carom::inline interference {
 namespace {
@@ -215,6 +217,15 @@ private:
     std::vector<double> radii_;
 };
 
+/// It has the word, or a metric size such as M6.
+bool names_a_screw(std::string_view name) {
+    std::string lower = " ";
+    for (const unsigned char letter : name)
+        lower += std::isalnum(letter) != 0 ? static_cast<char>(std::tolower(letter)) : ' ';
+    const std::array signs{"screw", "bolt", " m1", " m2", " m3", " m4", " m5", " m6", " m8"};
+    return std::ranges::any_of(signs, [&](const char* sign) { return lower.find(sign) != std::string::npos; });
+}
+
 } // namespace
 
 SurfaceMoments::SurfaceMoments(const TriangleMesh& mesh) {
@@ -242,7 +253,7 @@ SurfaceMoments::SurfaceMoments(const TriangleMesh& mesh) {
     }
 }
 
-Form::Form(const PreparedPart& part) : moments(*part.mesh) {
+Form::Form(const PreparedPart& part, std::string_view name) : moments(*part.mesh), called_screw(names_a_screw(name)) {
     if (moments.spreads.x == 0)
         return;
     axis = turning_axis(*part.mesh, moments, moments.odd_axis(), 0.7);

@@ -2,6 +2,8 @@
 
 #include "collision/interference/prepared_part.h"
 
+#include <string_view>
+
 namespace carom::inline interference {
 
 /// Measures of a surface that go with it wherever it is placed.
@@ -46,9 +48,11 @@ struct Form {
     FastenerKind fastener = FastenerKind::none;
     std::optional<Hexagon> hexagon;
     std::optional<Recess> recess;
+    /// Screws are often drawn with no thread and no drive. Only a name then tells one from a headed pin.
+    bool called_screw = false;
 
     Form() = default;
-    explicit Form(const PreparedPart& part);
+    Form(const PreparedPart& part, std::string_view name);
 
     bool is_threaded() const { return fastener == FastenerKind::screw || fastener == FastenerKind::nut; }
     bool takes_tool() const { return hexagon || recess; }

@@ -80,6 +80,24 @@ TEST_CASE("screws go first along their axes, then the lid, and nothing slides ou
     CHECK(analysis.cramped.empty());
 }
 
+TEST_CASE("a plain headed pin is not screwed, unless it has a nut or the name of a screw") {
+    const auto fixing = [](const char* name, bool nut) {
+        std::vector<Part> parts = as_parts({drilled_plate(50, {{0, 0}}, 3.05, -10, 0),
+                                            revolve({{0, -18}, {3, -18}, {3, 0}, {5, 0}, {5, 3}, {0, 3}}, 24)});
+        parts[1].name = name;
+        if (nut)
+            parts.push_back({"nut", hex_nut(-10)});
+        const AssemblyAnalysis analysis = analysed(parts, {.base = 0});
+        REQUIRE(moved_parts(analysis).back() == 1);
+        return analysis.sequence.back().fixing;
+    };
+    CHECK(fixing("clevis pin", false) == Fixing::loose);
+    CHECK(fixing("item1", false) == Fixing::loose);
+    CHECK(fixing("item1", true) == Fixing::screwed);
+    CHECK(fixing("Cap_Screw", false) == Fixing::screwed);
+    CHECK(fixing("DIN912_M6x18", false) == Fixing::screwed);
+}
+
 TEST_CASE("a step says when the assembly is turned over, and what must then be held") {
     // A bolt from below holds a block down, and a loose weight stands beside it.
     const std::vector<Part> parts = as_parts({drilled_plate(50, {{0, 0}}, 3.2, 0, 10), upside_down(hex_bolt(18)),
