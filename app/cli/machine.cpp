@@ -112,16 +112,16 @@ std::vector<Option> machine_options(MachineSettings& settings) {
              {"--base", "--up", "--group", "--unit", "--leave-out", "--flexible", "--thread", "--press", "--accept"})
             if (option.names == name)
                 options.push_back(option);
-    options.insert(options.end(),
-                   {save_option(settings.save, "Save the sources and these choices as a scene file"),
-                    {.names = "--sandbox",
-                     .variable = &settings.sandbox,
-                     .help = "Write a sandbox scene of the links and joints, with a motor on the input",
-                     .value_name = "SCENE",
-                     .writes = "toml"},
-                    {"--check", &settings.check, "Exit with status 1 if it clashes or jams, or has no joints"},
-                    format_option(settings.output),
-                    output_option(settings.output)});
+    options.insert(options.end(), {save_option(settings.save, "Save the sources and these choices as a scene file"),
+                                   {.names = "--sandbox",
+                                    .variable = &settings.sandbox,
+                                    .help = "Write a sandbox scene of the links and joints, with a motor on the input",
+                                    .value_name = "SCENE",
+                                    .writes = "toml"},
+                                   {"--check", &settings.check,
+                                    "Exit with status 1 at a clash, a jam or a gear out of mesh, or with no joints"},
+                                   format_option(settings.output),
+                                   output_option(settings.output)});
     return options;
 }
 

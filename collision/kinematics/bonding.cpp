@@ -253,7 +253,7 @@ bool is_wheel(Clusters& clusters, int cluster) {
 /// How a pin, a washer or a plain shaft turns changes nothing, so it goes with its tightest neighbour.
 bool bond_round(Clusters& clusters) {
     clusters.take_stock();
-    std::vector<RoundFit> chosen;
+    std::vector<Bond> chosen;
     for (const auto& [key, fits] : clusters.fits_of) {
         const int cluster = key;
         if (cluster == clusters.frame() || !clusters.has_one_axis(cluster))
@@ -273,12 +273,20 @@ bool bond_round(Clusters& clusters) {
         const bool lone_shaft = only_one && inside && fit.gap > 0 && fit.gap < 0.06 * fit.radius && !form.headed;
         const bool sunk = only_one && inside && fit.gap == 0 && fits.size() == 1 && !fit.roomy &&
                           fit.radius > 0.97 * clusters.radius_about(cluster, fit.axis) && fit.length < fit.radius;
+        // A square block with a wide bore has the outline of a nut. If it lies on the frame, it stays there either way.
+        const Relation* beside = clusters.relation(cluster, clusters.frame());
+        if (form.headed && !inside && fit.gap >= 0 && (fit.gap > 0 || fit.length < 0.5 * fit.radius) &&
+            beside != nullptr)
+            if (const auto seat = std::ranges::find_if(beside->flat, &FlatFit::touching); seat != beside->flat.end()) {
+                chosen.push_back({seat->first, seat->second, "lies on it"});
+                continue;
+            }
         if (!fit.rolling && ((form.round && !lone_shaft) || sunk))
-            chosen.push_back(fit);
+            chosen.push_back({fit.inner, fit.outer, form.round ? "round, and sits on it" : "sunk in it with no play"});
     }
     bool changed = false;
-    for (const RoundFit& fit : chosen)
-        changed |= clusters.join(fit.inner, fit.outer, "round, and sits on it");
+    for (const Bond& bond : chosen)
+        changed |= clusters.join(bond.first, bond.second, bond.reason);
     return changed;
 }
 

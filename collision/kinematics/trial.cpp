@@ -9,6 +9,8 @@ namespace carom::kinematics {
 namespace {
 
 constexpr double full_turn = 2 * pi;
+/// Angles that play alone may account for: of an input that then jams, and of a wheel that is only knocked.
+constexpr double input_play = 3 * pi / 180, wheel_play = 15 * pi / 180;
 constexpr int fewest_turns = 2, most_turns = 120;
 /// Backlash is tried this often in the first turns, at angles that share no period with any teeth.
 constexpr int backlash_tries = 16;
@@ -59,7 +61,8 @@ struct Trace {
     }
 };
 
-Response response_of(const Trace& trace, bool input_turns) {
+/// `cycle` is the input's travel after which what drives this freedom repeats itself; zero if the input slides.
+Response response_of(const Trace& trace, double cycle) {
     Response response;
     const std::size_t count = trace.own.size();
     const auto [low, high] = std::ranges::minmax(trace.own);
@@ -83,16 +86,20 @@ Response response_of(const Trace& trace, bool input_turns) {
         return response;
     const double from = trace.input[first];
     double to = trace.input.back();
-    if (to - trace.input[last] > (input_turns ? full_turn : 0.1 * to)) {
+    if (to - trace.input[last] > (cycle > 0 ? cycle : 0.1 * to)) {
         response.lost_at = trace.input[last];
         to = std::lerp(from, trace.input[last], 0.7);
     }
-    // Over whole turns, whatever repeats with the input's teeth drops out.
-    const double turns = input_turns && !response.lost_at ? (to - from) / full_turn : 0;
-    response.rate = turns >= 1 ? trace.mean_slope(from, to, std::max(std::round(turns / 2), 1.0) * full_turn)
-                               : trace.slope(from, to);
+    // Over whole cycles, whatever repeats with the input's teeth drops out.
+    const double cycles = cycle > 0 && !response.lost_at ? (to - from) / cycle : 0;
+    response.rate =
+        cycles >= 1 ? trace.mean_slope(from, to, std::max(std::round(cycles / 2), 1.0) * cycle) : trace.slope(from, to);
     response.ripple = trace.ripple(from, to, response.rate);
     return response;
+}
+
+bool is_even(const Response& response) {
+    return response.rate != 0 && !response.lost_at && response.ripple < 0.05 * std::min(response.stroke, full_turn);
 }
 
 class TrialRun {
@@ -119,14 +126,21 @@ public:
         return !drive_.jam();
     }
 
-    /// How many turns of the input take the slowest wheel round.
+    /// How many turns of the input take the slowest wheel round, and show whether what has paused goes on again.
     double turns_needed() const {
         double turns = fewest_turns;
-        for (int freedom = 0; freedom < std::ssize(freedoms_); ++freedom)
-            if (const Response response = respond(freedom); freedoms_[freedom].turns && response.rate != 0 &&
-                                                            !response.lost_at &&
-                                                            response.ripple < 0.3 * response.stroke)
+        const double cycle = longest_cycle();
+        for (int freedom = 0; freedom < std::ssize(freedoms_); ++freedom) {
+            const Response response = respond(freedom, cycle);
+            const bool wheel = freedoms_[freedom].turns, pauses = response.ripple > 0.05 * response.stroke;
+            if (response.rate == 0 || response.lost_at ||
+                (wheel && response.ripple > 0.3 * response.stroke && response.stroke < wheel_play))
+                continue;
+            if (wheel)
                 turns = std::max(turns, std::ceil(1 / std::abs(response.rate) - 0.05) + 1);
+            if (pauses)
+                turns = std::max(turns, std::ceil(2 * (wheel ? cycle / full_turn : 1) - 0.05) + 1);
+        }
         return std::min<double>(turns, most_turns);
     }
 
@@ -137,12 +151,21 @@ public:
                     .rephasings = drive_.rephasings(),
                     .clashes = drive_.clashes(),
                     .jam = drive_.jam()};
-        for (int freedom = 0; freedom < std::ssize(freedoms_); ++freedom)
-            if (freedom != trial.input)
-                trial.responses.push_back(respond(freedom));
+        const double cycle = longest_cycle();
+        const bool full_run = input_turns() && !trial.jam && input_.back() > 0.999 * cycle;
+        for (int freedom = 0; freedom < std::ssize(freedoms_); ++freedom) {
+            if (freedom == trial.input)
+                continue;
+            Response& response = trial.responses.emplace_back(respond(freedom, cycle));
+            if (trial.jams_at_once())
+                response.rate = response.ripple = 0;
+            response.out_of_mesh =
+                full_run && (response.kind == Response::Kind::still || response.is_nudged() || response.lost_at) &&
+                is_gear(freedom);
+        }
         const auto rank = [&](const Response& response) {
             const Freedom& freedom = freedoms_[response.freedom];
-            return std::tuple{response.kind == Response::Kind::still,
+            return std::tuple{response.kind == Response::Kind::still, response.is_nudged(),
                               drive_.mechanism().joints[freedom.joint].carrier != 0, freedom.turns,
                               std::abs(response.rate)};
         };
@@ -182,8 +205,35 @@ private:
         }
     }
 
-    Response respond(int freedom) const {
-        Response response = response_of({input_, own_[freedom], noise_of(freedom)}, input_turns());
+    /// On the frame, with teeth round its own axis.
+    bool is_gear(int freedom) const {
+        const Mechanism& mechanism = drive_.mechanism();
+        const LinkJoint& joint = mechanism.joints[freedoms_[freedom].joint];
+        return joint.kind == MateKind::hinge && joint.carrier == 0 &&
+               std::ranges::any_of(mechanism.links[joint.link].parts, [&](int part) {
+                   const PartForm& form = (*mechanism.forms)[part];
+                   const std::optional<Ray> axis = form.toothed_axis();
+                   return axis && coaxial(*axis, joint.axis, 0.05 * form.size());
+               });
+    }
+
+    Trace trace_of(int freedom) const { return {input_, own_[freedom], noise_of(freedom)}; }
+
+    /// The input's travel for one turn of the slowest wheel that runs evenly; zero if the input slides.
+    double longest_cycle() const {
+        double cycle = input_turns() ? full_turn : 0;
+        for (int freedom = 0; freedom < std::ssize(freedoms_) && input_turns(); ++freedom)
+            if (const Response response = response_of(trace_of(freedom), full_turn);
+                freedoms_[freedom].turns && is_even(response))
+                cycle = std::max(cycle, full_turn / std::abs(response.rate));
+        return cycle;
+    }
+
+    Response respond(int freedom, double cycle) const {
+        Response response = response_of(trace_of(freedom), std::min(cycle, full_turn));
+        // A wheel that is indexed, as a Geneva cross is, waits for as long as its driver takes to come round.
+        if (freedoms_[freedom].turns && !is_even(response) && response.stroke > wheel_play)
+            response = response_of(trace_of(freedom), cycle);
         response.freedom = freedom;
         response.rate *= way_;
         std::vector<double> plays;
@@ -207,6 +257,14 @@ private:
 };
 
 } // namespace
+
+bool Trial::passes() const {
+    return !jam && clashes.empty() && std::ranges::none_of(responses, &Response::out_of_mesh);
+}
+
+bool Trial::jams_at_once() const {
+    return jam && freedoms[input].turns && std::abs(travel) < input_play;
+}
 
 Trial run_trial(const std::shared_ptr<const Mechanism>& mechanism, const AssemblyOptions& options,
                 std::optional<double> travel, Progress& progress) {

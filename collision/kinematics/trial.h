@@ -17,6 +17,10 @@ struct Response {
     /// and NaN if the run was too short to try.
     double least_backlash = 0, most_backlash = 0;
     std::optional<double> lost_at; ///< The input's position when it ceased to be driven, as a rack does at its end.
+    bool out_of_mesh = false;      ///< A gear that was never driven, or ceased to be.
+
+    /// Steady, but pushed only once or too briefly to have a rate.
+    bool is_nudged() const { return kind == Kind::steady && rate == 0; }
 };
 
 struct Trial {
@@ -29,7 +33,9 @@ struct Trial {
     std::vector<Clash> clashes;
     std::optional<Jam> jam;
 
-    bool passes() const { return !jam && clashes.empty(); }
+    bool passes() const;
+    /// Whether a turning input jammed before it had done more than take up the play.
+    bool jams_at_once() const;
 };
 
 /// Drives the input by `travel`, which may be negative. By default a hinge goes on until the slowest wheel has been

@@ -94,7 +94,7 @@ class MachineCheck(Reported):
     """What `Assembly.run_machine` has found. It is true if it passes, and `print` gives the whole report.
 
     Attributes:
-        passes: Whether it has joints, and nothing clashes or jams.
+        passes: Whether it has joints, nothing clashes or jams, and no gear is out of mesh.
         verdict: With the ratio and the backlash. `as_dict()["motions"]` has them as numbers.
     """
 

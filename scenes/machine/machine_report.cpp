@@ -1,6 +1,7 @@
 #include "scenes/machine/machine_report.h"
 
 #include "scenes/io/text.h"
+#include "scenes/machine/doubts.h"
 
 #include <carom/error.h>
 #include <fmt/core.h>
@@ -25,12 +26,49 @@ std::string figure(double value, int digits) {
     return text == "-0" ? "0" : text;
 }
 
+/// The same mechanism with another input, which runs freely and takes the present one along.
+std::shared_ptr<const kinematics::Mechanism> driven_from_elsewhere(const kinematics::Mechanism& mechanism,
+                                                                   const kinematics::Trial& locked,
+                                                                   const AssemblyOptions& options, Progress& progress) {
+    const auto is_taken_along = [&](const Response& response) {
+        return response.freedom == locked.input && response.stroke > pi / 2;
+    };
+    for (int joint = 0; joint + 1 < std::ssize(mechanism.links); ++joint) {
+        const kinematics::LinkJoint& hinge = mechanism.joints[joint];
+        if (joint == mechanism.input || hinge.kind != MateKind::hinge || hinge.carrier != 0)
+            continue;
+        const auto other = std::make_shared<kinematics::Mechanism>(mechanism);
+        other->input = joint;
+        const kinematics::Trial trial = kinematics::run_trial(other, options, std::nullopt, progress);
+        if (!trial.jam && std::ranges::any_of(trial.responses, is_taken_along))
+            return other;
+    }
+    return nullptr;
+}
+
 } // namespace
 
 MachineReport::MachineReport(const AssemblyDocument& document, std::shared_ptr<const kinematics::Mechanism> found)
     : title(document.title), unit(document.unit), mechanism(std::move(found)) {
     for (const Part& part : document.parts)
         names.push_back(printable(part.name));
+}
+
+void MachineReport::run(const AssemblyOptions& options, std::optional<double> travel, Progress& progress) {
+    trial = kinematics::run_trial(mechanism, options, travel, progress);
+    doubts.clear();
+    if (!options.input && trial->jams_at_once())
+        if (const auto other = driven_from_elsewhere(*mechanism, *trial, options, progress)) {
+            const std::string locked = mover(trial->input);
+            mechanism = other;
+            trial = kinematics::run_trial(mechanism, options, travel, progress);
+            doubts.push_back(fmt::format("{} jams at once when it is turned, so {} is taken for the input.", locked,
+                                         mover(trial->input)));
+        }
+    const std::string on_ratio = doubt_of_ratio(*this);
+    ratio_in_doubt_ = !on_ratio.empty();
+    doubts.insert(doubts.end(), {on_ratio, doubt_of_jam(*this), travel ? "" : doubt_of_travel(*this)});
+    std::erase(doubts, "");
 }
 
 std::string MachineReport::part_name(int part) const {
@@ -130,8 +168,9 @@ std::string MachineReport::verdict() const {
     if (trial->output) {
         const Response& output = trial->responses[*trial->output];
         const std::string play = backlash(output);
-        text = fmt::format("{} drives {}: {}{}. ", mover(trial->input), mover(output.freedom), motion(output),
-                           play.empty() ? "" : ", " + play);
+        text = fmt::format("{} drives {}: {}{}{}{}. ", mover(trial->input), mover(output.freedom), motion(output),
+                           ratio_in_doubt_ ? " (in doubt)" : "", play.empty() ? "" : ", " + play,
+                           output.lost_at ? ", but only as far as " + input_amount(*output.lost_at) : "");
     }
     const double turns = std::abs(trial->travel) / (2 * pi);
     const std::string way = trial->freedoms[trial->input].turns && turns > 1.5 ? figure(turns, 4) + " turns"
@@ -139,7 +178,11 @@ std::string MachineReport::verdict() const {
     const std::string clashes = counted(trial->clashes.size(), "clash", "clashes");
     if (trial->jam)
         return text + describe(*trial->jam) + (trial->clashes.empty() ? "." : ", after " + clashes + ".");
-    return text + (trial->clashes.empty() ? "Nothing clashes or jams in " + way : clashes + " in " + way) + ".";
+    text += (trial->clashes.empty() ? "Nothing clashes or jams in " + way : clashes + " in " + way) + ".";
+    if (const auto idle = std::ranges::find_if(trial->responses, &Response::out_of_mesh);
+        idle != trial->responses.end())
+        text += fmt::format(" {} {} out of mesh.", mover(idle->freedom), idle->lost_at ? "comes" : "is");
+    return text;
 }
 
 MachineReport run_machine(const AssemblyDocument& document, std::optional<double> travel, Progress& progress) {
@@ -152,7 +195,7 @@ MachineReport run_machine(const AssemblyDocument& document, std::optional<double
         return report;
     if (travel && mechanism.joints[mechanism.input].kind == MateKind::hinge)
         *travel *= pi / 180;
-    report.trial = kinematics::run_trial(report.mechanism, document.options, travel, progress);
+    report.run(document.options, travel, progress);
     return report;
 }
 

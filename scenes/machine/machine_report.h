@@ -11,8 +11,14 @@ struct MachineReport {
     std::vector<std::string> names; ///< Of the parts, fit to print.
     std::shared_ptr<const kinematics::Mechanism> mechanism;
     std::optional<kinematics::Trial> trial; ///< Absent until it has run, and if there are no joints.
+    /// Sentences on what may make the trial's figures wrong for the real machine, and how to correct that.
+    std::vector<std::string> doubts;
 
     MachineReport(const AssemblyDocument& document, std::shared_ptr<const kinematics::Mechanism> found);
+
+    /// Makes the trial; `travel` is as for run_trial. If no input was chosen and the likely one locks, but runs when
+    /// another drives it, the mechanism is replaced by one with that input. There are joints.
+    void run(const AssemblyOptions& options, std::optional<double> travel, Progress& progress);
 
     bool passes() const { return trial && trial->passes(); }
     /// Such as "worm drives worm wheel at 30:1, with 0.9° of backlash. Nothing clashes or jams in 31 turns."
@@ -38,6 +44,8 @@ struct MachineReport {
 
 private:
     std::string input_amount(double value) const;
+
+    bool ratio_in_doubt_ = false;
 };
 
 /// Finds the joints and drives the input by `travel` degrees or lengths, or as far as run_trial does. Throws Error.

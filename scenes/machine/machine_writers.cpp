@@ -62,7 +62,8 @@ void write_trial(JsonWriter& json, const kinematics::Trial& trial) {
         json.field("ratio", figures.ratio).field("lead", figures.lead);
         json.key("backlash").array(std::array{figures.least_backlash, figures.most_backlash});
         json.field("stroke", figures.stroke).field("ripple", figures.ripple);
-        json.field("lost_at", unit * response.lost_at.value_or(std::nan(""))).end_object();
+        json.field("lost_at", unit * response.lost_at.value_or(std::nan("")));
+        json.field("out_of_mesh", response.out_of_mesh).end_object();
     }
     json.end_array().new_line().key("rephased").begin_array();
     for (const kinematics::Rephasing& moved : trial.rephasings) {
@@ -99,6 +100,8 @@ std::string machine_text(const MachineReport& report) {
     if (!report.trial)
         return text + links_text(report);
     const kinematics::Trial& trial = *report.trial;
+    for (const std::string& doubt : report.doubts)
+        text += "Note: " + doubt + "\n";
     text += trial.responses.empty() ? "" : "\nDriven by " + report.mover(trial.input) + "\n";
     for (const kinematics::Response& response : trial.responses)
         text += fmt::format("  {}: {}\n", report.mover(response.freedom), report.describe(response));
@@ -121,7 +124,8 @@ std::string machine_json(const MachineReport& report) {
     std::string text;
     JsonWriter json{text};
     json.begin_object().field("title", report.title).field("unit", report.unit).field("verdict", report.verdict());
-    json.field("passes", report.passes()).new_line().key("parts").array(report.names);
+    json.field("passes", report.passes()).key("doubts").array(report.doubts);
+    json.new_line().key("parts").array(report.names);
     json.new_line().key("links").begin_array();
     for (int link = 0; link < std::ssize(mechanism.links); ++link)
         json.begin_object()

@@ -145,6 +145,72 @@ TEST_CASE("a machine's planet carrier turns once for one plus ring over sun") {
     CHECK(report.passes());
 }
 
+TEST_CASE("a machine's ring gear turns in a square housing, and a ratio that the parts leave open is in doubt") {
+    Parts parts = planetary_set(0.1);
+    parts[3].mesh = build::extrude(build::circle(70, 96), {{involute_teeth(60, -0.1, 0, 0.7, 1.25)}}, 0, 8);
+    parts.push_back(
+        {"housing", build::extrude(build::rectangle({-80, -80}, {80, 80}), {{build::circle(70.5, 96)}}, -1, 8)});
+    const MachineReport loose = tried(document_of(parts), 200);
+    INFO(machine_text(loose));
+    CHECK(loose.mechanism->link_of[3] > 0);
+    CHECK(loose.verdict().find("(in doubt)") != std::string::npos);
+    const MachineReport held = tried(document_of(parts, {.joints = {{7, -1, MateKind::fixed}}}), 400);
+    CHECK(response_of(held, "ring").rate == within(-18.0 / 60, 1e-3));
+    CHECK(held.doubts.empty());
+}
+
+TEST_CASE("a machine that only goes round as one block has its ratio in doubt") {
+    Parts parts = planetary_set(0.1);
+    parts[3].mesh = build::extrude(build::circle(70, 96), {{involute_teeth(60, -0.1, 0, 0.7, 1.25)}}, 0, 8);
+    const MachineReport report =
+        tried(document_of(parts, {.base = 0, .joints = {{3, 1, MateKind::fixed}}, .input = 1}), 400);
+    INFO(machine_text(report));
+    CHECK(report.verdict().find("1:1 (in doubt)") != std::string::npos);
+    REQUIRE(report.doubts.size() == 1);
+    CHECK(report.doubts[0].find("only goes round as one block") != std::string::npos);
+}
+
+TEST_CASE("a machine's Geneva cross is driven by its arm, and for a whole turn") {
+    const MachineReport report = tried(document_of(geneva_drive()));
+    INFO(machine_text(report));
+    CHECK(report.verdict().starts_with("arm drives cross: 4:1 reversed on average"));
+    CHECK(response_of(report, "cross").stroke >= 2 * pi);
+    CHECK(report.passes());
+    const MachineReport locked = tried(document_of(geneva_drive(), {.input = 2}));
+    CHECK(locked.trial->jams_at_once());
+    CHECK(response_of(locked, "arm").rate == 0);
+}
+
+TEST_CASE("a machine's Geneva cross may dwell for longer than a turn of the input") {
+    Parts parts = geneva_drive();
+    parts.push_back({"wheel", spur_gear(36, 0.1, pi + pi / 36, {0, 0, -22})});
+    parts.push_back({"pinion", spur_gear(18, 0.1, 0, {-54, 0, -22})});
+    parts.push_back({"pinion shaft", round_pin({-54, 0}, -22, -1)});
+    const MachineReport report = tried(document_of(parts));
+    INFO(machine_text(report));
+    CHECK(report.verdict().starts_with("pinion drives cross: 8:1 on average"));
+    CHECK(!response_of(report, "cross").lost_at);
+}
+
+TEST_CASE("a machine fails if a gear is out of mesh, or comes out of it") {
+    Parts parts = compound_train(0.1);
+    parts[6].mesh = spur_gear(24, 0.1, 0, {104, 0, 8});
+    const MachineReport apart = tried(document_of(parts));
+    CHECK(apart.verdict().ends_with("last wheel is out of mesh."));
+    CHECK(!apart.passes());
+
+    parts = spur_pair(18, 36, 0.1);
+    build::Outline outline = involute_teeth(36, 0.1, pi + pi / 36);
+    constexpr std::ptrdiff_t points = 24;
+    outline.erase(outline.begin() + 20 * points, outline.begin() + 23 * points);
+    parts[2].mesh = build::moved(build::extrude(outline, {{build::circle(4, 32)}}, 0, 8), {54, 0, 0});
+    const MachineReport broken = tried(document_of(parts));
+    INFO(machine_text(broken));
+    CHECK(response_of(broken, "wheel").rate == within(-0.5, 1e-3));
+    CHECK(broken.verdict().ends_with("wheel comes out of mesh."));
+    CHECK(!broken.passes());
+}
+
 TEST_CASE("a machine's nut moves by the lead of its screw") {
     using namespace build;
     const auto ridge = [](double root, double tip, int turns, double z) {
@@ -254,6 +320,8 @@ TEST_CASE("a machine's joints can be corrected, and the corrections are saved") 
     const MachineReport locked = tried(document);
     REQUIRE(locked.trial->jam);
     CHECK(locked.trial->jam->at == within(0.15 / 18, 0.05));
+    REQUIRE(locked.doubts.size() == 1);
+    CHECK(locked.doubts[0].starts_with("wheel is taken to be fixed to plate"));
     document.options.input = 2;
     CHECK_THROWS_WITH_AS(tried(document), doctest::Contains("'wheel' cannot be the input"), Error);
 

@@ -155,6 +155,28 @@ inline Parts planetary_set(double thinning) {
     return parts;
 }
 
+/// An arm at the origin, whose pin indexes a cross of four slots and whose disc locks it in between.
+inline Parts geneva_drive() {
+    using build::Point;
+    const double reach = 60 / std::sqrt(2.0);
+    const auto polar = [](double radius, double angle) { return radius * Point{std::cos(angle), std::sin(angle)}; };
+    build::Outline quarter{{reach, -3.1}, {14, -3.1}, {14, 3.1}, {reach, 3.1}}, cross, lock{{-10, 0}};
+    for (int k = 0; k <= 16; ++k)
+        quarter.push_back(Point{reach} + polar(32.2, -pi / 2 - k * pi / 32));
+    for (int slot = 0; slot < 4; ++slot)
+        for (const Point& p : quarter)
+            cross.push_back(polar(length(p), std::atan2(p.y, p.x) + pi / 4 + slot * pi / 2));
+    for (int k = 0; k <= 48; ++k)
+        lock.push_back(polar(32, (k - 24) * pi / 32));
+    const build::Outline bore[]{build::circle(4, 32)};
+    return {{"plate", bored_plate({{0, 0}, {60, 0}, {-54, 0}})},
+            {"arm", build::joined({build::tube(4, 48, 0, 3, 48), build::extrude(lock, bore, 2.5, 10),
+                                   round_pin({-reach, 0}, 2, 10, 3)})},
+            {"cross", build::moved(build::extrude(cross, bore, 4, 10), {60, 0, 0})},
+            {"arm shaft", round_pin({0, 0}, -22, 10)},
+            {"cross shaft", round_pin({60, 0}, -13, 10)}};
+}
+
 /// As a file of single precision would hold them, after they are placed and scaled.
 inline Parts as_exported(Parts parts, const Pose& pose, double scale) {
     for (Part& part : parts)

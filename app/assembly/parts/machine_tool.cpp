@@ -77,9 +77,21 @@ void MachineTool::find_joints(const AssemblyState& state) {
 }
 
 void MachineTool::try_out(const AssemblyOptions& options) {
-    shell_.jobs.start(trial_job, [report = report_, mechanism = report_->mechanism, options](Progress& progress) {
-        return [report, trial = kinematics::run_trial(mechanism, options, std::nullopt, progress)] {
-            report->trial = trial;
+    shell_.jobs.start(trial_job, [this, untried = *report_, options](Progress& progress) -> Jobs::Finish {
+        const auto report = std::make_shared<MachineReport>(untried);
+        report->run(options, std::nullopt, progress);
+        std::shared_ptr<kinematics::Drive> drive; // Only if the trial has chosen another input.
+        if (report->mechanism != untried.mechanism)
+            drive = std::make_shared<kinematics::Drive>(report->mechanism, options);
+        return [this, report, drive, mechanism = untried.mechanism] {
+            if (!report_ || report_->mechanism != mechanism)
+                return;
+            report_ = report;
+            if (drive) {
+                drive_ = drive;
+                grip_.reset();
+                goal_.reset();
+            }
         };
     });
 }

@@ -163,12 +163,15 @@ void run_tab(AssemblyState& state, MachineTool& tool) {
     if (!tool.fault().empty())
         ui::text(printable(tool.fault()), ui::colour::bad);
     else if (report != nullptr && (report->trial || !tool.drive()))
-        ui::text(report->verdict(), report->passes() ? ui::colour::good : ui::colour::warning);
+        ui::text(report->verdict(),
+                 report->passes() && report->doubts.empty() ? ui::colour::good : ui::colour::warning);
     else if (tool.is_working())
         ui::text(report == nullptr ? "Finding the joints…" : "Measuring the ratio and the backlash…",
                  ui::colour::muted);
     else if (ui::button("Try the machine", ui::icon::play, ui::Look::plain, -1))
         tool.start_again();
+    for (const std::string& doubt : report != nullptr ? report->doubts : std::vector<std::string>{})
+        ui::note(doubt);
     if (report != nullptr && tool.drive() != nullptr)
         draw_driving(state, tool);
     if (report != nullptr && report->trial && ui::section("What it does"))

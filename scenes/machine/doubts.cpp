@@ -1,0 +1,88 @@
+#include "scenes/machine/doubts.h"
+
+#include "collision/kinematics/part_form.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace carom::inline scenes {
+namespace {
+
+const kinematics::LinkJoint& joint_of(const MachineReport& report, int freedom) {
+    return report.mechanism->joints[report.trial->freedoms[freedom].joint];
+}
+
+/// Such as "cam is taken to be fixed to base, through motor": the bonds between a part and its link's namesake.
+std::string how_fixed(const MachineReport& report, int part) {
+    const kinematics::Mechanism& mechanism = *report.mechanism;
+    const int namesake = mechanism.links[mechanism.link_of[part]].namesake;
+    std::map<int, int> towards{{namesake, namesake}};
+    for (std::vector reached{namesake}; !reached.empty();) {
+        const int from = reached.back();
+        reached.pop_back();
+        for (const kinematics::Bond& bond : mechanism.bonds)
+            if (const int other = bond.first + bond.second - from;
+                (bond.first == from || bond.second == from) && towards.emplace(other, from).second)
+                reached.push_back(other);
+    }
+    std::string text = fmt::format("{} is taken to be fixed to {}", report.part_name(part), report.part_name(namesake));
+    const char* before = ", through ";
+    for (auto at = towards.find(part); at != towards.end() && at->second != namesake; at = towards.find(at->second)) {
+        text += before + report.part_name(at->second);
+        before = " and ";
+    }
+    return text;
+}
+
+} // namespace
+
+std::string doubt_of_ratio(const MachineReport& report) {
+    const kinematics::Trial& trial = *report.trial;
+    if (!trial.output || trial.responses[*trial.output].rate == 0)
+        return "";
+    const kinematics::Response& output = trial.responses[*trial.output];
+    const bool direct = std::abs(output.rate - 1) < 1e-3 &&
+                        kinematics::coaxial(joint_of(report, output.freedom).axis, joint_of(report, trial.input).axis,
+                                            1e-3 * trial.freedoms[trial.input].scale);
+    for (const kinematics::Response& response : trial.responses) {
+        const kinematics::LinkJoint& joint = joint_of(report, response.freedom);
+        if (!direct || joint.carrier == 0 || joint.kind != MateKind::hinge || response.stroke > 0.1)
+            continue;
+        const std::string carrier = report.link_name(joint.carrier);
+        const int holder = joint.parts[1];
+        return fmt::format("{} does not turn on {}, so the machine only goes round as one block. If {} should stand "
+                           "still, fix it to the frame. {}",
+                           report.link_name(joint.link), carrier, carrier,
+                           holder == report.mechanism->links[joint.carrier].namesake
+                               ? "Or look for two parts that were wrongly taken to move as one."
+                               : how_fixed(report, holder) + ": if one of these turns on the next, give them a hinge.");
+    }
+    if (std::isinf(output.most_backlash) && !output.lost_at && trial.freedoms[output.freedom].turns)
+        return fmt::format("{} can turn while the input is held, so the parts do not settle the ratio. If another link "
+                           "should stand still, fix it to the frame.",
+                           report.mover(output.freedom));
+    return "";
+}
+
+std::string doubt_of_jam(const MachineReport& report) {
+    if (!report.trial->jams_at_once() || report.trial->jam->in_joint)
+        return "";
+    for (const int part : report.trial->jam->parts)
+        if (report.mechanism->link_of[part] == 0 && part != report.mechanism->links[0].namesake)
+            return how_fixed(report, part) + ". If it is meant to move, give it a hinge or a slider.";
+    return "";
+}
+
+std::string doubt_of_travel(const MachineReport& report) {
+    const kinematics::Trial& trial = *report.trial;
+    if (!trial.output || trial.jam)
+        return "";
+    const kinematics::Response& output = trial.responses[*trial.output];
+    if (!trial.freedoms[output.freedom].turns || output.rate == 0 || output.lost_at || output.stroke > 1.95 * pi)
+        return "";
+    return fmt::format("{} has turned by only {}, so the rest of its turn is untried.", report.mover(output.freedom),
+                       report.amount(true, output.stroke));
+}
+
+} // namespace carom::inline scenes
