@@ -37,11 +37,13 @@ def test_a_frame_has_the_programs_overlays():
 def test_the_readings_keep_off_the_bodies():
     scene = carom.Scene()
     scene.set("world.plane", "xy")
-    scene.add_body("ball", "sphere", radius=0.2, position=[-3, 2, 0], colour="#ff0000")
+    scene.add_body("ball", "sphere", radius=0.2, position=[0, 2, 0], velocity=[-3, 4.9, 0], colour="#ff0000")
     scene.add_measure("speed", "ball.speed")
+    simulation = scene.start()
+    simulation.run(1)
 
     def red_pixels(**options):
-        picture = scene.draw((480, 270), eye=(0, 0, 8), target=(0, 0, 0), **options).astype(int)
+        picture = simulation.draw((480, 270), eye=(0, 0, 8), target=(0, 0, 0), **options).astype(int)
         return np.count_nonzero(picture[..., 0] - picture[..., 2] > 60)
 
     assert red_pixels() == red_pixels(plain=True) > 100

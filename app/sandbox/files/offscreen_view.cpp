@@ -110,7 +110,7 @@ Picture OffscreenView::picture(std::shared_ptr<const Frame> frame, const Camera&
         view.set_camera(camera);
         view.fixed_side =
             camera.orthographic && dot(normal_of(flat), camera.forward()) < -0.9999 ? side_of(flat) : std::nullopt;
-        made = photograph(sandbox_, settings_.size, quality);
+        made = photograph(sandbox_, settings_.size, quality, card_corner_);
     });
     return made;
 }

@@ -52,6 +52,7 @@ private:
     Shell shell_;
     Sandbox sandbox_;
     std::shared_ptr<const std::vector<std::string>> formulas_;
+    std::size_t card_corner_ = 0;
     bool has_overlays_ = false;
 };
 

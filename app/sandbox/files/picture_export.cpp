@@ -17,13 +17,13 @@ constexpr double frames_a_second = 30;
 
 } // namespace
 
-Picture photograph(Sandbox& sandbox, const glm::ivec2& size, DrawQuality quality) {
+Picture photograph(Sandbox& sandbox, const glm::ivec2& size, DrawQuality quality, std::size_t& card_corner) {
     const View& view = sandbox.view;
     Picture made = sandbox.shell.renderer.picture(sandbox_picture(sandbox), view.camera, size.x, size.y, quality);
     // A video keeps its shape though the view's may change, and the renderer then keeps the height.
     const Vec2 half = 0.5 * view.rect().size().y * Vec2{size} / static_cast<double>(size.y);
     paint_over(made, {view.rect().centre() - half, view.rect().centre() + half}, view.canvas(),
-               [&] { draw_flat_overlays(sandbox, draw_readouts_on_view); });
+               [&] { draw_flat_overlays(sandbox, [&](Sandbox& s) { draw_readouts_on_view(s, card_corner); }); });
     return made;
 }
 
@@ -36,7 +36,7 @@ void PictureExport::save_picture() {
     sandbox_.set_running(false);
     sandbox_.shell.files.open(
         {"Save a picture", FileRequest::Kind::save, {".png"}, "picture.png", [this](const auto& paths) {
-             write_file(paths[0], encode_png(photograph(sandbox_, picture_size(), DrawQuality::fine)));
+             write_file(paths[0], encode_png(photograph(sandbox_, picture_size(), DrawQuality::fine, card_corner_)));
              sandbox_.shell.messages.info("Saved " + file_name(paths[0]));
          }});
 }
@@ -92,9 +92,10 @@ void PictureExport::record() {
         ++number_;
     try {
         if (video_)
-            video_->add(photograph(sandbox_, size_, DrawQuality::automatic));
+            video_->add(photograph(sandbox_, size_, DrawQuality::automatic, card_corner_));
         else
-            write_file(frame_path(), encode_png(photograph(sandbox_, picture_size(), DrawQuality::automatic)));
+            write_file(frame_path(),
+                       encode_png(photograph(sandbox_, picture_size(), DrawQuality::automatic, card_corner_)));
     } catch (...) {
         stem_.clear();
         video_.reset();

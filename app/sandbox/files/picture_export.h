@@ -6,7 +6,8 @@
 namespace carom::inline sandbox {
 
 /// The view with its overlays and readings. Call it within an ImGui frame.
-Picture photograph(Sandbox& sandbox, const glm::ivec2& size, DrawQuality quality);
+/// `card_corner` remembers where the readings lie, from one picture to the next.
+Picture photograph(Sandbox& sandbox, const glm::ivec2& size, DrawQuality quality, std::size_t& card_corner);
 
 /// Writes the view with its overlays: one picture, a video, or a numbered picture for each frame.
 class PictureExport {
@@ -31,6 +32,7 @@ private:
     std::size_t written_ = 0;
     std::unique_ptr<VideoFile> video_; ///< While there is one, `stem_` is its whole path.
     glm::ivec2 size_{0};               ///< Of its frames.
+    std::size_t card_corner_ = 0;
 };
 
 } // namespace carom::inline sandbox

@@ -1,5 +1,6 @@
 #include "app/sandbox/lab/choices.h"
 #include "app/sandbox/lab/lab.h"
+#include "app/sandbox/lab/meter_faces.h"
 #include "app/ui/fields.h"
 #include "app/ui/formula_link.h"
 #include "app/ui/paint.h"
@@ -12,7 +13,7 @@
 namespace carom::inline sandbox {
 namespace {
 
-constexpr double figure_column = 66, room_for_arrows = 30; ///< Points.
+constexpr double figure_column = 66, room_for_arrows = 100, room_for_meter = 40; ///< Points.
 
 std::string caption_of(const SceneParameter& parameter) {
     return parameter.label.empty() ? spoken(parameter.name) : printable(parameter.label);
@@ -93,27 +94,48 @@ void draw_readings(const Frame& frame) {
     }
 }
 
-/// Where a card of this size hides least. It goes by where the bodies start, so that it holds still in a video.
-Rect clearest_corner(const View& view, const Frame& frame, const Vec2& size) {
-    const Rect room{view.rect().min + Vec2{35, 9}, view.rect().max - Vec2{9, 24}};
-    const auto hidden_by = [&](const Rect& card) {
-        double area = 0;
-        for (std::size_t index = 0; index < frame.states.size(); ++index) {
-            const LiveBody& body = (*frame.bodies)[index];
-            const Vec3& start = body.description.state.position;
-            const auto centre = view.project(start);
-            if (!centre || body.description.motion == Motion::fixed)
-                continue;
-            const double half = body.shape->reach() / view.camera.pixel_size(start) + room_for_arrows;
-            const Vec2 common = glm::min(card.max, *centre + half) - glm::max(card.min, *centre - half);
-            area += std::max(common.x, 0.0) * std::max(common.y, 0.0);
-        }
-        return area;
+/// The places in the view of the bodies that move, with room for their diagrams, and of the meters.
+std::vector<Rect> worth_seeing(const Sandbox& sandbox) {
+    const Frame& frame = sandbox.frame();
+    const View& view = sandbox.view;
+    const Presentation& shown = frame.setup->presentation;
+    std::vector<Rect> places;
+    const auto add = [&](const Vec3& point, double metres, double points) {
+        const double half = metres / view.camera.pixel_size(point) + points;
+        if (const auto centre = view.project(point))
+            places.push_back({*centre - half, *centre + half});
     };
-    const Vec2 bottom_left{room.min.x, room.max.y - size.y};
-    return std::min(
-        {Rect{room.min, room.min + size}, Rect{bottom_left, bottom_left + size}, Rect{room.max - size, room.max}},
-        [&](const Rect& a, const Rect& b) { return hidden_by(a) < hidden_by(b); });
+    for (std::size_t index = 0; index < frame.states.size(); ++index) {
+        const LiveBody& body = (*frame.bodies)[index];
+        const std::string& name = body.description.name;
+        const bool has_arrows =
+            std::ranges::count(shown.handout.diagrams, name) + std::ranges::count(sandbox.selection.names(), name) > 0;
+        if (body.description.motion != Motion::fixed && body.shape->kind() != ShapeKind::plane)
+            add(frame.states[index].position, body.shape->reach(), has_arrows ? room_for_arrows : 0);
+    }
+    for (const Meter& meter : shown.meters)
+        for (const Vec3& place : places_of(meter, frame))
+            add(place, 0, room_for_meter);
+    return places;
+}
+
+/// Where a card of this size hides least. It leaves its `corner` only for a much better one, so as not to flit about.
+Rect place_card(const Sandbox& sandbox, const Vec2& size, std::size_t& corner) {
+    const Rect& whole = sandbox.view.rect();
+    const Vec2 low = whole.min + Vec2{35, 9}, high = whole.max - Vec2{9, 24} - size;
+    std::vector<Vec2> corners{low, {low.x, high.y}, high};
+    if (!sandbox.overlay_on(energy_overlay))
+        corners.emplace_back(high.x, low.y);
+    std::vector<double> hidden(corners.size());
+    for (const Rect& place : worth_seeing(sandbox))
+        for (std::size_t k = 0; k < corners.size(); ++k) {
+            const Vec2 common = glm::min(corners[k] + size, place.max) - glm::max(corners[k], place.min);
+            hidden[k] += std::max(common.x, 0.0) * std::max(common.y, 0.0);
+        }
+    const auto least = std::ranges::min_element(hidden);
+    if (corner >= corners.size() || *least < 0.5 * hidden[corner])
+        corner = static_cast<std::size_t>(least - hidden.begin());
+    return {corners[corner], corners[corner] + size};
 }
 
 } // namespace
@@ -150,7 +172,7 @@ void draw_handout_buttons(Sandbox& sandbox, double width) {
     ui::tooltip("Shows or puts away the tools and the panels");
 }
 
-void draw_readouts_on_view(Sandbox& sandbox) {
+void draw_readouts_on_view(Sandbox& sandbox, std::size_t& corner) {
     constexpr double line = 20, margin = 9;
     const Frame& frame = sandbox.frame();
     if (frame.measures.empty())
@@ -169,7 +191,7 @@ void draw_readouts_on_view(Sandbox& sandbox) {
     // In a small picture they would hide the scene.
     if (size.x * size.y > 0.25 * view.rect().size().x * view.rect().size().y)
         return;
-    const Rect plate = clearest_corner(view, frame, size + 2 * margin);
+    const Rect plate = place_card(sandbox, size + 2 * margin, corner);
     ui::fill(view.canvas(), plate, ui::with_alpha(ui::colour::panel, 0.93), 8);
     view.labels().keep_off(plate);
     Rect card{plate.min + margin, plate.max - margin};

@@ -6,6 +6,8 @@
 
 namespace carom::inline sandbox {
 
+inline constexpr const char* energy_overlay = "Energy bars";
+
 /// The panel in which parameters, measures and the handout are made.
 void add_lab_panel(Sandbox& sandbox);
 void add_plot_panel(Sandbox& sandbox);
@@ -27,6 +29,7 @@ void draw_handout(Sandbox& sandbox);
 /// Those that present the scene and unlock it, in a row.
 void draw_handout_buttons(Sandbox& sandbox, double width);
 /// The time, the sliders' values and the readings on a card, for a picture that has no panel beside it.
-void draw_readouts_on_view(Sandbox& sandbox);
+/// `corner` remembers where the card lies, from one picture of a sequence to the next.
+void draw_readouts_on_view(Sandbox& sandbox, std::size_t& corner);
 
 } // namespace carom::inline sandbox

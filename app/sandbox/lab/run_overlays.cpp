@@ -134,7 +134,7 @@ private:
 
 void add_run_overlays(Sandbox& sandbox) {
     auto& overlays = sandbox.features.overlays;
-    overlays.push_back({.name = "Energy bars",
+    overlays.push_back({.name = energy_overlay,
                         .explanation = "Where the energy is, and what friction, drag and impacts have taken",
                         .draw_flat = [bars = std::make_shared<EnergyBars>()](Sandbox& s) { bars->draw(s); }});
     overlays.push_back({.name = "Paths",
