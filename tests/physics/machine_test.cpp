@@ -91,6 +91,20 @@ TEST_CASE("gears that a torque starts from rest need no gravity to keep within t
     CHECK(std::abs(rig[0].spin.z - 0.2) < 1e-8);
 }
 
+TEST_CASE("bodies that their hinges hold in each other or in the floor stay on those, and are reported") {
+    for (const double overlap : {0.002, 0.05, 0.3})
+        for (const bool floor : {false, true}) {
+            CAPTURE(overlap);
+            CAPTURE(floor);
+            const Vec3 first{0, floor ? 0.5 - overlap : 1, 0}, second = first + Vec3{floor ? 2 : 1 - overlap, 0, 0};
+            Rig rig(Linkage{{ball(0.5, first), ball(0.5, second).dense(8000), ground()},
+                            {{0, -1, first, JointKind::hinge}, {1, -1, second, JointKind::hinge}}});
+            rig.run(0.3);
+            CHECK(length(rig[0].position - first) + length(rig[1].position - second) < 1e-6);
+            CHECK(rig.statistics().unresolved > 0);
+        }
+}
+
 TEST_CASE("a falling rack drives its pinion, through an impact too") {
     Rig rig(Linkage{{wheel(0, 10), ball(0.1, {2, 0, 0}).weighing(4), wall({0, 1, 0}, {0, -1.1, 0}).bouncy(1)},
                     {{0, -1, Vec3{0}, JointKind::hinge}, {1, -1, {2, 0, 0}, JointKind::slider, {0, 1, 0}}}});

@@ -235,8 +235,9 @@ void Integrator::keep() {
     contacts_.store_forces();
     joints_.store_forces();
     const bool struck = island.interruption && island.interruption->kind != Interruption::Kind::bend;
-    if (!struck)
-        correct_positions(members_, contacts_, joints_, solver_, now_, size_, (time_ - from_) / state.settings.step);
+    if (!struck &&
+        !correct_positions(members_, contacts_, joints_, solver_, now_, size_, (time_ - from_) / state.settings.step))
+        island.unresolved = true;
     island.unresolved = island.unresolved || joints_.contradictory() || joints_.soft();
     island.effort = solver_.effort + contacts_.effort();
     island.solid_tests = contacts_.solid_tests();

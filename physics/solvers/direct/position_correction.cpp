@@ -10,7 +10,7 @@ constexpr double most_correcting_turn = 0.25; ///< rad.
 
 } // namespace
 
-void correct_positions(const Members& members, const IslandContacts& contacts, IslandJoints& joints, RowSolver& solver,
+bool correct_positions(const Members& members, const IslandContacts& contacts, IslandJoints& joints, RowSolver& solver,
                        std::span<Kinetics> poses, double size, double steps) {
     thread_local std::vector<Row> rows;
     rows.clear();
@@ -19,7 +19,7 @@ void correct_positions(const Members& members, const IslandContacts& contacts, I
         contacts.add_overlap_rows(rows);
     const std::size_t of_contacts = rows.size();
     if (!joints.add_position_rows(poses, solver.bodies, rows) && !overlapping)
-        return;
+        return true;
     std::rotate(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(of_contacts), rows.end());
     if (!overlapping)
         contacts.add_overlap_rows(rows);
@@ -42,6 +42,13 @@ void correct_positions(const Members& members, const IslandContacts& contacts, I
             solver.sweep();
     else
         solver.solve(0.01 * tolerance::shut * size);
+    // Joints may hold two bodies in each other. The overlaps then push no harder, and the joints have the last word.
+    const bool blocked = overlapping && !joints.empty() && solver.shortfall > tolerance::slop * size;
+    if (blocked) {
+        for (Row& row : std::span{solver.rows}.last(of_contacts))
+            row.lower = row.upper = row.impulse;
+        solver.solve(0.01 * tolerance::shut * size);
+    }
 
     double excess = 1;
     for (std::size_t m = 0; m < members.dynamic; ++m)
@@ -51,6 +58,7 @@ void correct_positions(const Members& members, const IslandContacts& contacts, I
         poses[m].centre += solver.bodies[m].velocity / excess;
         poses[m].orientation = normalize(from_rotation_vector(solver.bodies[m].spin / excess) * poses[m].orientation);
     }
+    return !blocked;
 }
 
 } // namespace carom::physics

@@ -7,7 +7,8 @@ namespace carom::physics {
 
 /// Removes overlap and joint error by moving the bodies, which leaves their velocities as they are. `size` is the
 /// island's, and `steps` is how many steps' worth of a large error is to go.
-void correct_positions(const Members& members, const IslandContacts& contacts, IslandJoints& joints, RowSolver& solver,
+/// Returns false if joints keep an overlap from parting.
+bool correct_positions(const Members& members, const IslandContacts& contacts, IslandJoints& joints, RowSolver& solver,
                        std::span<Kinetics> poses, double size, double steps);
 
 } // namespace carom::physics

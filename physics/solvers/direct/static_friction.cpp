@@ -30,10 +30,12 @@ void StaticFriction::begin_kick(double substep) {
 template <class Rows, class Visit>
 void StaticFriction::for_each_point(Rows& rows, const Visit& visit) {
     for (std::size_t k = 0; k < rows.size() && !pairs_.empty(); k += rows[k].width)
-        if (rows[k].width == 2 && rows[k].bounded_by >= 0)
-            for (Pair& pair :
-                 run_of(pairs_, IndexPair{members_->index[rows[k].a], members_->index[rows[k].b]}, &Pair::pair))
+        if (rows[k].width == 2 && rows[k].bounded_by >= 0) {
+            const auto found =
+                run_of(pairs_, IndexPair{members_->index[rows[k].a], members_->index[rows[k].b]}, &Pair::pair);
+            for (Pair& pair : found)
                 visit(pair, k);
+        }
 }
 
 /// Where two surfaces go round together, a substep along the tangent leaves them this much slip, which is none.
