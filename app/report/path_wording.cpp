@@ -37,7 +37,7 @@ std::string leg_text(const AssemblyReport& report, const PathLeg& outwards, bool
     if (distance == 0)
         return fmt::format("Turn {} {:.3g} degrees about {} through {}", names, 360 * turns, way_text(axis),
                            brief_text(round(leg.through / grain) * grain + 0.0));
-    return fmt::format("{} {} {:.3g} {} along {} ({}-hand thread, {} a turn)", fitting ? "Screw in" : "Unscrew", names,
+    return fmt::format("{} {} {:.3g} {} along {} ({}-hand thread, {} a turn)", fitting ? "Give" : "Unscrew", names,
                        turns, std::abs(turns - 1) < 0.005 ? "turn" : "turns", way_text(leg.shift / distance),
                        dot(axis, leg.shift) > 0 ? "right" : "left", report.length(distance / turns));
 }

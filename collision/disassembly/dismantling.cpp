@@ -462,7 +462,8 @@ DisassemblyStep Dismantling::take(const Move& move, std::vector<CrampedHead>& cr
 void Dismantling::take(DisassemblyStep& step, std::vector<CrampedHead>& cramped) {
     note_if_cramped(context_.units_holding(step.move), cramped);
     if (std::ranges::any_of(step.path, [](const PathLeg& leg) { return std::abs(leg.turn) > 2 * pi; }))
-        step.fixing = Fixing::screwed;
+        step.fixing =
+            step.move.size() == 1 && is_nut(context_.unit_of[step.move[0]]) ? Fixing::screwed_on : Fixing::screwed;
     graphs_.clear();
     blocker_counts_.clear();
     remove(context_.units_holding(step.move), step);

@@ -47,8 +47,10 @@ bool holds(const std::vector<int>& parts, int part) {
 } // namespace
 
 std::string brief_text(const Vec3& v) {
-    const auto shown = [&](double component) { return std::abs(component) < 1e-6 * length(v) ? 0 : component + 0.0; };
-    return fmt::format("({:.5g}, {:.5g}, {:.5g})", shown(v.x), shown(v.y), shown(v.z));
+    // Digits far below those of the largest component are noise.
+    const double grain = std::pow(10.0, std::floor(std::log10(std::max(length(v), 1e-100))) - 4);
+    const Vec3 shown = round(v / grain) * grain + 0.0;
+    return fmt::format("({:.5g}, {:.5g}, {:.5g})", shown.x, shown.y, shown.z);
 }
 
 bool AssemblyReport::passes() const {

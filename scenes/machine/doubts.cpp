@@ -30,7 +30,7 @@ std::string how_fixed(const MachineReport& report, int part) {
     const char* before = ", through ";
     for (auto at = towards.find(part); at != towards.end() && at->second != namesake; at = towards.find(at->second)) {
         text += before + report.part_name(at->second);
-        before = " and ";
+        before = ", then ";
     }
     return text;
 }
@@ -49,14 +49,12 @@ std::string doubt_of_ratio(const MachineReport& report) {
         const kinematics::LinkJoint& joint = joint_of(report, response.freedom);
         if (!direct || joint.carrier == 0 || joint.kind != MateKind::hinge || response.stroke > 0.1)
             continue;
-        const std::string carrier = report.link_name(joint.carrier);
         const int holder = joint.parts[1];
-        return fmt::format("{} does not turn on {}, so the machine only goes round as one block. If {} should stand "
-                           "still, fix it to the frame. {}",
-                           report.link_name(joint.link), carrier, carrier,
-                           holder == report.mechanism->links[joint.carrier].namesake
-                               ? "Or look for two parts that were wrongly taken to move as one."
-                               : how_fixed(report, holder) + ": if one of these turns on the next, give them a hinge.");
+        return fmt::format(
+            "{} never turns on {}, so the machine only goes round as one block. Fix the part that should "
+            "stand still, and give a hinge to what turns in it.{}",
+            report.link_name(joint.link), report.link_name(joint.carrier),
+            holder == report.mechanism->links[joint.carrier].namesake ? "" : " " + how_fixed(report, holder) + ".");
     }
     if (std::isinf(output.most_backlash) && !output.lost_at && trial.freedoms[output.freedom].turns)
         return fmt::format("{} can turn while the input is held, so the parts do not settle the ratio. If another link "

@@ -115,6 +115,11 @@ TEST_CASE_FIXTURE(PressedShaft, "an overlap is accepted up to a depth, with a no
     CHECK(has(filtered.out, "\"overlaps\":[]"));
 }
 
+TEST_CASE("points are written without the noise below their last digit") {
+    const std::string text = run_carom({"assembly", "shaft_in_bearing", "--measure", "0.00004:-0.19996:-29,0:0:0"}).out;
+    CHECK(has(text, "(0, -0.2, -29) and (0, 0, 0)"));
+}
+
 TEST_CASE("clearances fail the check, and gaps are measured between parts and points") {
     const TemporaryFolder folder;
     folder.write("base.stl", to_stl(build::box({0, 0, -5}, {20, 20, 0})));

@@ -47,6 +47,13 @@ Response response_of(const MachineReport& report, std::string_view name) {
     return *found;
 }
 
+Parts one_planet_in_a_round_ring() {
+    Parts parts = planetary_set(0.1);
+    parts.erase(parts.begin() + 5, parts.begin() + 7);
+    parts[3].mesh = build::extrude(build::circle(70, 96), {{involute_teeth(60, -0.1, 0, 0.7, 1.25)}}, 0, 8);
+    return parts;
+}
+
 /// As it was made, and then turned, moved and in other units. `check` gets the report and the scale.
 template <class Check>
 void in_any_frame(const Parts& parts, const AssemblyOptions& options, Check check) {
@@ -146,24 +153,22 @@ TEST_CASE("a machine's planet carrier turns once for one plus ring over sun") {
 }
 
 TEST_CASE("a machine's ring gear turns in a square housing, and a ratio that the parts leave open is in doubt") {
-    Parts parts = planetary_set(0.1);
-    parts[3].mesh = build::extrude(build::circle(70, 96), {{involute_teeth(60, -0.1, 0, 0.7, 1.25)}}, 0, 8);
+    Parts parts = one_planet_in_a_round_ring();
     parts.push_back(
         {"housing", build::extrude(build::rectangle({-80, -80}, {80, 80}), {{build::circle(70.5, 96)}}, -1, 8)});
-    const MachineReport loose = tried(document_of(parts), 200);
+    const MachineReport loose = tried(document_of(parts), 40);
     INFO(machine_text(loose));
     CHECK(loose.mechanism->link_of[3] > 0);
     CHECK(loose.verdict().find("(in doubt)") != std::string::npos);
-    const MachineReport held = tried(document_of(parts, {.joints = {{7, -1, MateKind::fixed}}}), 400);
+    const MachineReport held = tried(document_of(parts, {.joints = {{5, -1, MateKind::fixed}}}), 400);
     CHECK(response_of(held, "ring").rate == within(-18.0 / 60, 1e-3));
     CHECK(held.doubts.empty());
 }
 
 TEST_CASE("a machine that only goes round as one block has its ratio in doubt") {
-    Parts parts = planetary_set(0.1);
-    parts[3].mesh = build::extrude(build::circle(70, 96), {{involute_teeth(60, -0.1, 0, 0.7, 1.25)}}, 0, 8);
+    const Parts parts = one_planet_in_a_round_ring();
     const MachineReport report =
-        tried(document_of(parts, {.base = 0, .joints = {{3, 1, MateKind::fixed}}, .input = 1}), 400);
+        tried(document_of(parts, {.base = 0, .joints = {{3, 1, MateKind::fixed}}, .input = 1}), 100);
     INFO(machine_text(report));
     CHECK(report.verdict().find("1:1 (in doubt)") != std::string::npos);
     REQUIRE(report.doubts.size() == 1);

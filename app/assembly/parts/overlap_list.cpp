@@ -24,7 +24,8 @@ void overlap_row(AssemblyState& state, const Overlap& overlap) {
                      overlap.excused() ? ui::colour::muted : ui::colour::bad,
                      state.listing.order == OverlapListing::Order::volume ? report.volume(overlap.volume)
                                                                           : report.length(overlap.depth));
-    ui::tooltip(report.describe(overlap));
+    if (!chosen) // It would cover the same words, and the fields below them.
+        ui::tooltip(report.describe(overlap));
     if (clicked && chosen)
         state.stop_examining();
     else if (clicked)
