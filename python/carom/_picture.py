@@ -84,8 +84,8 @@ class Drawable:
             plain: Only the bodies and joints, which is quicker.
         """
         width, height = round(size[0]), round(size[1])
-        points = optional_vector("eye", eye), optional_vector("target", target)
+        place, aim = optional_vector("eye", eye), optional_vector("target", target)
         shown = _listed(overlays), _listed(select), plain
-        sitting = _core.Sitting(width, height, view or "", *points, follow or "", zoom, fov, orthographic, *shown)
+        sitting = _core.Sitting(width, height, view or "", place, aim, follow or "", zoom, fov, orthographic, *shown)
         drawing = self._drawing()
         return array(interruptibly(lambda _: drawing(sitting)), width, 3, dtype=np.uint8).view(Picture)

@@ -189,7 +189,7 @@ void draw_readouts_on_view(Sandbox& sandbox, std::size_t& corner) {
         size.x = std::max(size.x, ui::text_size(row[0]).x + 4 + figures);
     const View& view = sandbox.view;
     // In a small picture they would hide the scene.
-    if (size.x * size.y > 0.25 * view.rect().size().x * view.rect().size().y)
+    if (6 * size.x * size.y > view.rect().size().x * view.rect().size().y)
         return;
     const Rect plate = place_card(sandbox, size + 2 * margin, corner);
     ui::fill(view.canvas(), plate, ui::with_alpha(ui::colour::panel, 0.93), 8);
