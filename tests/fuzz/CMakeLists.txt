@@ -3,6 +3,12 @@
 foreach(library carom_collision carom_physics carom_scenes)
     target_compile_definitions(${library} PRIVATE _GLIBCXX_ASSERTIONS HWY_COMPILE_ONLY_STATIC)
 endforeach()
+# Instrumented, each of these takes clang many minutes. The `sanitize` preset checks them.
+set(kernels ball_joints.cpp kernels.cpp rows.cpp)
+list(TRANSFORM kernels PREPEND ${PROJECT_SOURCE_DIR}/physics/solvers/wide/)
+set_source_files_properties(${kernels} TARGET_DIRECTORY carom_physics PROPERTIES
+    COMPILE_OPTIONS -fno-sanitize=all SKIP_PRECOMPILE_HEADERS ON)
+
 add_library(fuzz_targets STATIC edits.cpp formula.cpp parts.cpp scenes.cpp)
 target_link_libraries(fuzz_targets PUBLIC carom_scenes)
 
