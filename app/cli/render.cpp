@@ -198,7 +198,8 @@ void render_scene(const RenderSettings& settings, Album& album, Console& console
                         settings.exact,
                         !settings.no_grid,
                         !(settings.plots + settings.readings).empty(),
-                        settings.plain},
+                        settings.plain,
+                        "--overlay"},
                        simulation.frame());
     view.note(simulation);
     const auto& given = simulation.setup().presentation.camera;

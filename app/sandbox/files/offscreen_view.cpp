@@ -65,7 +65,7 @@ void OffscreenView::turn_on(const std::string& overlay) {
             return sandbox_.set_overlay(known.name, true);
         names += known.on_at_first ? "" : "\n  " + known.name;
     }
-    throw Error{"there is no overlay named " + cited(overlay) + ". They are:" + names};
+    throw Error{settings_.overlays_option + ": there is no overlay named " + cited(overlay) + ". They are:" + names};
 }
 
 void OffscreenView::note(const Simulation& simulation) {

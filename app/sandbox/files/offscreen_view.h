@@ -16,8 +16,9 @@ public:
         std::vector<std::string> overlays; ///< Besides the scene's own, in any letter case.
         std::vector<std::string> selected; ///< Bodies, as if they had been clicked.
         bool exact_formulas = false, grid = true;
-        bool readings = false; ///< Whether plots or readings will be asked for.
-        bool plain = false;    ///< Pictures show only the bodies.
+        bool readings = false;                    ///< Whether plots or readings will be asked for.
+        bool plain = false;                       ///< Pictures show only the bodies.
+        std::string overlays_option = "overlays"; ///< What an error calls `overlays`.
     };
 
     /// An OpenGL context must be current for as long as it lives. Throws Error if there is no such overlay.

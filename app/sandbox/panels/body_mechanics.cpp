@@ -30,8 +30,10 @@ std::vector<std::size_t> partners_of(const Sandbox& sandbox, std::size_t index) 
     const LiveBody& body = (*frame.bodies)[index];
     std::vector<std::size_t> partners = sandbox.selected();
     std::erase(partners, index);
+    if (partners.size() > 1)
+        return {};
     if (!partners.empty() || body.shape->kind() == ShapeKind::plane)
-        return partners.size() == 1 ? partners : std::vector<std::size_t>{};
+        return partners;
     const Placed own{*body.shape, frame.states[index].pose()};
     const double margin = 0.05 * body.shape->reach();
     const Aabb near = body.shape->bounds(own.pose).grown(margin);
