@@ -27,7 +27,7 @@ std::vector<BodyDef> cluster(int count, double charge) {
 }
 
 /// A disc round a star that is a hundred times as heavy. Its inner edge turns half a radian in a step.
-std::vector<BodyDef> disc(int count) {
+std::vector<BodyDef> disc(int count, double restitution) {
     Random random;
     std::vector<BodyDef> bodies{ball(0.02, Vec3{0}).weighing(1)};
     while (std::ssize(bodies) < count)
@@ -35,7 +35,7 @@ std::vector<BodyDef> disc(int count) {
             bodies.push_back(ball(0.001, at)
                                  .weighing(0.01 / count)
                                  .moving(cross(Vec3{0, 1, 0}, at) / std::pow(length(at), 1.5))
-                                 .bouncy(0.5));
+                                 .bouncy(restitution));
     return bodies;
 }
 
@@ -68,7 +68,8 @@ void time_scene(const char* name, const std::vector<BodyDef>& bodies, const Worl
 int main() {
     fmt::print("| Scene | ms a step, one thread | Two |\n|---|---|---|\n");
     time_scene("10,000 attracting balls", cluster(10000, 0), {.gravity = Vec3{0}, .gravitational_constant = 1});
-    time_scene("10,000 balls round a star", disc(10000), {.gravity = Vec3{0}, .gravitational_constant = 1});
+    time_scene("10,000 balls round a star", disc(10000, 1), {.gravity = Vec3{0}, .gravitational_constant = 1});
+    time_scene("The same, striking and clumping", disc(10000, 0.5), {.gravity = Vec3{0}, .gravitational_constant = 1});
     time_scene("10,000 mixed charges", cluster(10000, 1e-9), weightless);
     time_scene("10,000 balls with air drag", cluster(10000, 0), {.fluids = {{1.2}}});
     time_scene("100 boxes rolling in water", flotsam(10), {.fluids = {{1000, 0}}});

@@ -133,6 +133,29 @@ TEST_CASE("a charge in crossed fields drifts at E / B while it circles") {
     CHECK(length(rig.run(10)[0].position - expected) < 1e-7);
 }
 
+TEST_CASE("a proton follows its helix and its drift at the default step, in any field") {
+    const double mass = 1.67e-27, charge = 1.6e-19, time = 0.5;
+    for (const double field : {1e-4, 0.01, 1.0})
+        for (const double drift : {0.0, 30.0}) {
+            CAPTURE(field);
+            CAPTURE(drift);
+            Rig rig({ball(1e-7, Vec3{0}).weighing(mass).charged(charge).moving({1000, 0, 2})},
+                    {.electric_field = {0, drift * field, 0}, .magnetic_field = {0, 0, field}});
+            int unresolved = 0;
+            rig.run(time, [&] { unresolved += rig.statistics().unresolved; });
+            const double rate = charge * field / mass, along = drift - g / rate, radius = (1000 - along) / rate;
+            const Vec3 expected{along * time + radius * std::sin(rate * time), radius * (std::cos(rate * time) - 1),
+                                2 * time};
+            CHECK(length(rig[0].position - expected) < 1e-5 * radius);
+            CHECK(unresolved == 0);
+        }
+    Rig walled(
+        {ball(1e-7, Vec3{0}).weighing(mass).charged(charge).moving({1000, 0, 0}), wall({0, 1, 0}, {0, -1e-5, 0})},
+        {.magnetic_field = {0, 0, 1}});
+    walled.step();
+    CHECK(walled.statistics().unresolved > 0);
+}
+
 TEST_CASE("a charge that circles into a wall strikes it at the true instant, and keeps its speed") {
     Rig rig({wall({0, 1, 0}, {0, -0.51, 0}), ball(0.01, Vec3{0}).weighing(1).charged(1).moving({10, 0, 0}).bouncy(1)},
             {.gravity = Vec3{0}, .magnetic_field = {0, 0, 20}});

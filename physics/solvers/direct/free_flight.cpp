@@ -3,6 +3,7 @@
 #include "physics/solvers/direct/free_flight.h"
 
 #include "collision/pipeline/tolerances.h"
+#include "physics/solvers/direct/gyration.h"
 
 namespace carom::physics {
 namespace {
@@ -150,6 +151,8 @@ void FreeFlight::run(StepContext& context, Island& island, double from, double u
     island.interruption.reset();
     island.unresolved = false;
     island.accounts = {};
+    if (gyrate(context, island, from, until))
+        return;
     members_.reset(context, island.bodies);
     forces_.reset(members_);
     first_.clear();
