@@ -21,6 +21,8 @@ struct HeldRun : Guarded<SceneRun> {
 
     std::shared_ptr<Remarks> remarks;
     std::vector<SceneEvent> events; ///< Of the last stretch.
+    /// Those of its last step are the run's own, and are copied only if they are asked for.
+    std::span<const SceneEvent> last_events;
 };
 
 using HeldAssembly = Guarded<Assembly>;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 namespace carom::python {
 namespace {
@@ -51,9 +52,13 @@ RunStatistics advance_run(HeldRun& held, std::optional<double> duration, std::in
                           std::optional<double> every, bool forces) {
     const auto run = held.use();
     held.events.clear();
+    held.last_events = {};
     SignalPoll poll{*held.remarks};
-    RunWatch watch{.every = every, .forces = forces, .on_step = [&](std::span<const SceneEvent> events, double) {
-                       held.events.insert(held.events.end(), events.begin(), events.end());
+    RunWatch watch{.every = every, .forces = forces, .on_step = [&](std::span<const SceneEvent> events, double done) {
+                       if (!duration && done == 1)
+                           held.last_events = events;
+                       else
+                           held.events.insert(held.events.end(), events.begin(), events.end());
                        poll();
                    }};
     if (record)
@@ -151,6 +156,8 @@ void bind_scenes(py::module_& module) {
         .def("events",
              [](HeldRun& held) {
                  const auto run = held.use();
+                 const auto last = std::exchange(held.last_events, {});
+                 held.events.insert(held.events.end(), last.begin(), last.end());
                  return table_of(held.events).take();
              })
         .def("time", [](HeldRun& held) { return held.use()->time(); })
@@ -191,8 +198,10 @@ void bind_scenes(py::module_& module) {
         .def("snapshot", [](HeldRun& held) { return held.use()->snapshot(); })
         .def("restore",
              [](HeldRun& held, const SceneSnapshot& earlier) {
-                 held.use()->restore(earlier);
+                 const auto run = held.use();
                  held.events.clear();
+                 held.last_events = {};
+                 run->restore(earlier);
              })
         .def("save", [](HeldRun& held, const std::string& path) {
             const auto run = held.use();

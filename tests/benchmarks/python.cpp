@@ -30,7 +30,7 @@ body = [{shape = 'sphere', radius = 0.1, grid = {count = [25, 16, 25], spacing =
                          {"gas", 20, R"(version = 2
 world = {gravity = [0, 0, 0], restitution = 1, friction = 0, bounds = [[-7, -5, -7], [7, 5, 7]], exit = 'bounce'}
 body = [{shape = 'sphere', radius = 0.1, grid = {count = [25, 16, 25], spacing = 0.5, random_speed = 3}}])"},
-                         {"pile", 3, R"(version = 2
+                         {"pile", 6, R"(version = 2
 body = [{shape = 'plane'},
         {shape = 'sphere', radius = 0.1, position = [0, 0.5, 0], grid = {count = [50, 4, 50], spacing = 0.22, jitter = 0.01}}])"}};
 

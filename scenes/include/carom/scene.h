@@ -101,7 +101,8 @@ struct RunWatch {
     std::function<void(const SceneFrame&)> on_frame;
     std::optional<double> every;
     bool forces = false; ///< Whether those frames have them, which costs about a step for each.
-    /// After each step, with its events in time order and the share of the stretch that is done.
+    /// After each step, with its events in time order and the share of the stretch that is done. The events last until
+    /// the run next steps or is restored.
     std::function<void(std::span<const SceneEvent>, double)> on_step;
 };
 
