@@ -115,7 +115,7 @@ private:
 std::string_view without_numbering(std::string_view name) {
     constexpr std::string_view digits = "0123456789";
     if (const std::size_t start = name.find_first_not_of(digits);
-        name.starts_with('0') && start + 1 < name.size() && name[start] == '_')
+        name.starts_with('0') && start < name.size() - 1 && name[start] == '_')
         name.remove_prefix(start + 1);
     if (const std::size_t open = name.rfind(" ("); open != name.npos && open > 0 && name.ends_with(')'))
         name = name.substr(0, open);
