@@ -19,7 +19,7 @@ foreach(module TKSTEPBase TKXSBase TKMesh TKShHealing TKTopAlgo TKBRep TKG3d TKM
     endif()
 endforeach()
 
-add_executable(carom-step main.cpp step_meshing.cpp step_solids.cpp)
+add_executable(carom-step main.cpp step_meshing.cpp step_solids.cpp step_spheres.cpp)
 carom_favour_compile_time(carom-step)
 target_link_libraries(carom-step PRIVATE carom_collision open_cascade)
 # step_mesher.cpp looks for it in this place, whether in the build folder or installed.

@@ -1,5 +1,7 @@
 #include "scenes/parts/step_reader/step_solids.h"
 
+#include "scenes/parts/step_reader/step_spheres.h"
+
 #include <carom/error.h>
 
 #include <BRep_Builder.hxx>
@@ -10,6 +12,7 @@
 #include <TopoDS_Compound.hxx>
 #include <fmt/core.h>
 
+#include <span>
 #include <sstream>
 
 namespace carom::inline parts {
@@ -50,16 +53,34 @@ void check_entities(const Handle(StepData_StepModel) & model) {
     }
 }
 
-} // namespace
-
-std::vector<TopoDS_Shape> read_step_solids(const std::string& text) {
-    STEPControl_Reader reader;
+/// The seams of `spheres` are first turned by so many fifths of a turn.
+void transfer(STEPControl_Reader& reader, const std::string& text, std::span<const int> spheres, int fifths) {
     std::istringstream stream{text};
     if (reader.ReadStream("body", stream) != IFSelect_RetDone)
         throw Error{"the STEP text is damaged"};
     check_entities(reader.StepModel());
+    for (const int face : spheres)
+        turn_seam(reader, face, 2 * pi * fifths / 5);
     reader.TransferOne(1);
-    std::vector<TopoDS_Shape> solids = split(reader.OneShape());
+}
+
+} // namespace
+
+std::vector<TopoDS_Shape> read_step_solids(const std::string& text) {
+    TopoDS_Shape shape;
+    std::vector<int> wrong;
+    for (int fifths = 0; fifths == 0 || (fifths < 5 && !wrong.empty()); ++fifths) {
+        STEPControl_Reader reader;
+        transfer(reader, text, wrong, fifths);
+        if (std::vector<int> still = inverted_spheres(reader); fifths == 0) {
+            shape = reader.OneShape();
+            wrong = std::move(still);
+        } else if (still.empty()) {
+            shape = reader.OneShape();
+            break;
+        }
+    }
+    std::vector<TopoDS_Shape> solids = split(shape);
     if (solids.empty())
         throw Error{"the geometry is damaged: no face can be made of it"};
     return solids;
