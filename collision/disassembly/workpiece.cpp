@@ -70,8 +70,23 @@ Workpiece::Workpiece(const OrderFacts& facts, std::span<const std::vector<Neighb
     now_ = standing({}, down_);
 }
 
-// A base is large, has much fixed to it, and is at the bottom.
+// A base is large, has much fixed to it, and is at the bottom. It is no screw, nut or washer, if there is anything
+// else.
 int Workpiece::choose_base(std::span<const int> group) const {
+    const auto form_of = [&](int unit) -> const Form& { return facts_.forms[facts_.units[unit][0]]; };
+    const auto is_fastener = [&](int unit) {
+        const Form& form = form_of(unit);
+        return facts_.units[unit].size() == 1 && form.is_threaded() &&
+               (form.takes_tool() || form.called_screw ||
+                std::ranges::count(neighbours_[unit], Fixing::screwed, &Neighbour::fixing) > 0);
+    };
+    const auto is_washer = [&](int unit) {
+        const SurfaceMoments& own = form_of(unit).moments;
+        return facts_.units[unit].size() == 1 && form_of(unit).axis && own.spreads.x < 0.3 * own.size() &&
+               std::ranges::any_of(neighbours_[unit], [&](const Neighbour& other) {
+                   return is_fastener(other.unit) && own.spreads.z < 2.5 * form_of(other.unit).moments.spreads.y;
+               });
+    };
     const auto merit = [&](int unit) {
         double area = 0;
         for (const int part : facts_.units[unit]) {
@@ -82,7 +97,10 @@ int Workpiece::choose_base(std::span<const int> group) const {
         const auto others = std::ranges::count_if(neighbours_[unit], [&](const Neighbour& n) { return has(n.unit); });
         return area * std::sqrt(1.0 + static_cast<double>(others)) * (std::ranges::count(grounded_, unit) > 0 ? 3 : 1);
     };
-    return std::ranges::max(group, {}, merit);
+    return std::ranges::max(group, {}, [&](int unit) {
+        const double own = merit(unit);
+        return std::pair{own >= 0 && !is_fastener(unit) && !is_washer(unit), own};
+    });
 }
 
 bool Workpiece::carries(int unit) const {

@@ -61,6 +61,13 @@ TEST_CASE("a stack comes apart from the top, whichever way is up, and its bottom
     CHECK(moved_parts(analysed(parts, {.up = {0, 0, -1}})) == Numbers{1, 0});
 }
 
+TEST_CASE("a long bolt is not the base of the small part that it goes through") {
+    const std::vector<Part> parts = as_parts(
+        {hex_bolt(90), tube(3.2, 6, -1.5, 0, 24), drilled_plate(8, {{0, 0}}, 3.2, -11.5, -1.5), hex_nut(-11.5)});
+    CHECK(analysed(parts, {}).base == 2);
+    CHECK(analysed(std::vector{parts[0], parts[1], parts[3]}, {}).base == 0);
+}
+
 TEST_CASE("screws go first along their axes, then the lid, and nothing slides out from between closed plates") {
     const Outline corners = rectangle(Point{-30}, Point{30}), middles = circle(15, 3);
     std::vector meshes{drilled_plate(45, corners, 3, -10, 0), drilled_plate(40, corners, 3.2, 10, 14)};
