@@ -19,7 +19,7 @@ namespace {
 
 struct MachineSettings {
     std::vector<std::string> sources;
-    std::optional<double> tolerance, travel;
+    std::optional<double> tolerance, travel, friction;
     ChoiceSettings choices;
     std::array<std::vector<std::string>, kinematics::mate_names.size()> joints;
     std::string input, save, sandbox;
@@ -76,6 +76,7 @@ ExitStatus drive_machine(const MachineSettings& settings, Console& console) {
         for (const std::string& text : settings.joints.at(kind))
             choices.joints.push_back(declared_joint(kind, text));
     choices.input = settings.input;
+    choices.friction = settings.friction;
     assembly.choose(choices);
     const MachineCheck check{assembly, settings.travel, &console.progress()};
     const MachineReport& report = library::Access::report(check);
@@ -100,6 +101,8 @@ std::vector<Option> machine_options(MachineSettings& settings) {
         {"--input", &settings.input, "The part that is driven (default: the smallest that turns)", "PART"},
         {"--travel", &settings.travel,
          "How far, in degrees or the parts' unit; negative goes back (default: until all has been round)", "AMOUNT"},
+        {"--friction", &settings.friction, "Where parts push each other, which decides what self-locks (default: 0.1)",
+         "COEFFICIENT"},
         {"--fixed", &fixed, "A moves as one with B, or stands still; these five may be repeated", "A[,B]"},
         {"--hinge", &hinges, "A turns on B, or on the frame. Vectors are written 0:0:1", jointed},
         {"--slider", &sliders, "A slides on B, or on the frame", jointed},
@@ -112,16 +115,17 @@ std::vector<Option> machine_options(MachineSettings& settings) {
              {"--base", "--up", "--group", "--unit", "--leave-out", "--flexible", "--thread", "--press", "--accept"})
             if (option.names == name)
                 options.push_back(option);
-    options.insert(options.end(), {save_option(settings.save, "Save the sources and these choices as a scene file"),
-                                   {.names = "--sandbox",
-                                    .variable = &settings.sandbox,
-                                    .help = "Write a sandbox scene of the links and joints, with a motor on the input",
-                                    .value_name = "SCENE",
-                                    .writes = "toml"},
-                                   {"--check", &settings.check,
-                                    "Exit with status 1 at a clash, a jam or a gear out of mesh, or with no joints"},
-                                   format_option(settings.output),
-                                   output_option(settings.output)});
+    options.insert(options.end(),
+                   {save_option(settings.save, "Save the sources and these choices as a scene file"),
+                    {.names = "--sandbox",
+                     .variable = &settings.sandbox,
+                     .help = "Write a sandbox scene of the links and joints, with a motor on the input",
+                     .value_name = "SCENE",
+                     .writes = "toml"},
+                    {"--check", &settings.check,
+                     "Exit with status 1 at a clash, jam, self-lock or gear out of mesh, or if it cannot be run"},
+                    format_option(settings.output),
+                    output_option(settings.output)});
     return options;
 }
 

@@ -59,9 +59,12 @@ struct AssemblyOptions {
     Vec3 up{0, 0, 1};                ///< As the assembly first stands on the bench: an axis, or its opposite.
     std::vector<Mate> joints;
     std::optional<int> input; ///< The part that drives the machine. Chosen where it is not given.
+    double friction = 0.1;    ///< Where the machine's parts push each other. This is that of oiled metal.
 
     bool operator==(const AssemblyOptions&) const = default;
 };
+
+inline constexpr double most_machine_friction = 2;
 
 /// The names that files and the command line use.
 const char* name_of(InterferenceMethod method);

@@ -1,6 +1,7 @@
 #include "collision/kinematics/bonding.h"
 
 #include "collision/disassembly/subassemblies.h"
+#include "collision/kinematics/races.h"
 
 #include <algorithm>
 #include <set>
@@ -90,42 +91,6 @@ void supply_pins(Clusters& clusters) {
     }
 }
 
-/// Three or more balls in a circle, between two rings, make those a bearing.
-void find_ball_races(Clusters& clusters) {
-    const std::span<const PartForm> forms = clusters.forms;
-    std::vector<bool> balls;
-    for (const PartForm& form : forms)
-        balls.push_back(form.is_ball());
-    std::map<int, std::vector<int>> touched;
-    for (const auto& [a, b] : clusters.pairings.near)
-        if (const int ball = balls[a] ? a : b, other = a + b - ball;
-            balls[a] != balls[b] && forms[other].surface.nearest(forms[ball].centre, 0.56 * forms[ball].extent.x))
-            touched[ball].push_back(other);
-    std::map<std::vector<int>, std::vector<int>> races;
-    for (const auto& [ball, rings] : touched)
-        races[rings].push_back(ball);
-    for (const auto& [rings, row] : races) {
-        const std::vector<Ray> axes = forms[rings[0]].own_axes();
-        if (rings.size() < 2 || row.size() < 3 || axes.empty())
-            continue;
-        const auto [inner, outer] =
-            std::ranges::minmax(rings, {}, [&](int ring) { return forms[ring].radius_about(axes[0]); });
-        clusters.pairings.round.push_back({.inner = inner,
-                                           .outer = outer,
-                                           .axis = axes[0],
-                                           .radius = distance_from(axes[0], forms[row[0]].centre),
-                                           .length = forms[row[0]].extent.x,
-                                           .rolling = true});
-        for (const std::vector<int>* group : {&row, &rings})
-            for (const int part : *group)
-                if (part != inner)
-                    clusters.join(part, outer, "in a bearing");
-        for (const RoundFit& fit : clusters.pairings.round)
-            if (fit.inner == outer && !fit.line_up && fit.gap < 0.02 * fit.radius)
-                clusters.join(outer, fit.outer, "a bearing in its seat");
-    }
-}
-
 bool has_off_axis_holes(const Clusters& clusters, int cluster, const RoundFit& fit) {
     return std::ranges::any_of(clusters.relations, [&](const auto& entry) {
         return (entry.first.first == cluster || entry.first.second == cluster) &&
@@ -203,7 +168,12 @@ void choose_frame(Clusters& clusters) {
                            ((one_axis || clusters.fits_of[cluster].empty()) && clusters.toothed_axis(cluster)) ||
                            (one_axis && clusters.roundness(cluster).round &&
                             (clusters.fits_of[cluster].size() == 1) != is_shaft(clusters.fits_of[cluster][0]));
-        if (!wheel && (cluster == clusters.frame() || clusters.join(cluster, -1, nullptr)))
+        // A lead screw or a worm is not round, and may be longer than all that holds it.
+        const bool screw = one_axis && !clusters.roundness(cluster).round &&
+                           std::ranges::all_of(clusters.fits_of[cluster], [&](const RoundFit& fit) {
+                               return is_shaft(fit) && clusters.radius_about(cluster, fit.axis) < 3 * fit.radius;
+                           });
+        if (!wheel && !screw && (cluster == clusters.frame() || clusters.join(cluster, -1, nullptr)))
             return;
     }
 }
@@ -256,7 +226,7 @@ bool bond_round(Clusters& clusters) {
     std::vector<Bond> chosen;
     for (const auto& [key, fits] : clusters.fits_of) {
         const int cluster = key;
-        if (cluster == clusters.frame() || !clusters.has_one_axis(cluster))
+        if (cluster == clusters.frame() || !clusters.has_one_axis(cluster) || clusters.is_plunger(cluster))
             continue;
         const auto rank = [&](const RoundFit& fit) {
             const int other = clusters.across(fit, cluster);
@@ -321,12 +291,14 @@ void bond_parts(Clusters& clusters, std::span<const Part> parts, const AssemblyO
         clusters.join(*options.base, -1, nullptr);
     for (const Mate& mate : options.joints)
         if (mate.kind == MateKind::fixed)
-            clusters.join(mate.first, mate.second, "declared");
+            clusters.join(mate.first, mate.second, "declared", true);
     for (const std::vector<int>& group : with_units_grouped(parts, options).groups)
         for (const int part : group)
-            clusters.join(part, group[0], "grouped");
+            if (clusters.forms[part].area > 0)
+                clusters.join(part, *std::ranges::find_if(group, [&](int p) { return clusters.forms[p].area > 0; }),
+                              "grouped", true);
     supply_pins(clusters);
-    find_ball_races(clusters);
+    find_races(clusters);
     for (bool changed = true; changed;)
         changed = bond_held(clusters, false);
     bond_bearings(clusters);

@@ -8,10 +8,29 @@ namespace {
 /// Of the smaller part's surface. Two teeth that happen to lie flat on each other share less.
 constexpr double least_guide = 0.012;
 
+/// Whether a part lies in line with a rod, and sweeps over its end as it turns about the axis.
+bool sweeps_end(const PartForm& cam, const Ray& axis, const Ray& end, double margin) {
+    const auto [low, high] = cam.span_along(axis);
+    const double height = dot(end.origin - axis.origin, axis.direction);
+    bool in_line = false;
+    if (height > low - margin && height < high + margin &&
+        distance_from(axis, end.origin) < cam.radius_about(axis) + margin)
+        cam.surface.tree().for_each_hit({end.at(-margin), end.direction},
+                                        [&](const TriangleTree::Hit&, int) { in_line = true; });
+    return in_line;
+}
+
 } // namespace
 
-Clusters::Clusters(std::span<const PartForm> part_forms, std::span<const Mate> declared)
-    : forms(part_forms), pairings(find_pairings(forms)), declared_(declared), sets_(forms.size() + 1) {}
+Clusters::Clusters(std::span<const PartForm> part_forms, Pairings found, std::span<const Belt> belts,
+                   std::span<const Mate> declared)
+    : forms(part_forms), pairings(std::move(found)), declared_(declared), sets_(forms.size() + 1) {
+    for (const Belt& belt : belts)
+        for (const Pulley& pulley : belt.pulleys) {
+            pulleys_.insert(pulley.part);
+            toothed_[pulley.part] = pulley.axis;
+        }
+}
 
 bool Clusters::is_declared(int cluster, int other) {
     return std::ranges::any_of(declared_, [&](const Mate& mate) {
@@ -21,13 +40,13 @@ bool Clusters::is_declared(int cluster, int other) {
     });
 }
 
-bool Clusters::join(int first, int second, const char* reason) {
+bool Clusters::join(int first, int second, const char* reason, bool by_user) {
     const int one = of(first), other = of(second);
     if (one == other || is_declared(one, other))
         return false;
     sets_.join(one, other);
     if (reason != nullptr)
-        bonds.push_back({first, second, reason});
+        bonds.push_back({first, second, reason, by_user});
     return true;
 }
 
@@ -83,7 +102,7 @@ PartForm::Roundness Clusters::roundness(int cluster) {
         if (const auto known = round_.find(part); known == round_.end() || !fit.on(known->second.first))
             round_[part] = {fit.axis, forms[part].roundness(fit.axis, fit.radius)};
         const PartForm::Roundness own = round_[part].second;
-        if (!own.round)
+        if (!own.round || is_pulley(part))
             return {};
         whole.headed |= own.headed;
     }
@@ -100,6 +119,32 @@ std::optional<Ray> Clusters::toothed_axis(int cluster) {
             return axis;
     }
     return std::nullopt;
+}
+
+bool Clusters::is_plunger(int cluster) {
+    if (cluster == frame() || !has_one_axis(cluster))
+        return false;
+    const RoundFit bore = fits_of[cluster][0];
+    const auto is_free = [&](const RoundFit& fit) { return of(fit.inner) == cluster && fit.gap > 0 && !fit.rolling; };
+    if (!std::ranges::all_of(fits_of[cluster], is_free) || toothed_axis(cluster) || roundness(cluster).headed)
+        return false;
+    double low = infinity, high = -infinity;
+    for (const int part : members[cluster]) {
+        const auto [from, to] = forms[part].span_along(bore.axis);
+        low = std::min(low, from);
+        high = std::max(high, to);
+    }
+    for (const auto& [cam, parts] : members) {
+        if (cam == cluster || cam == frame() || !has_one_axis(cam) || fits_of[cam][0].on(bore.axis))
+            continue;
+        for (const int part : parts)
+            for (const Ray& end :
+                 {Ray{bore.axis.at(low), -bore.axis.direction}, Ray{bore.axis.at(high), bore.axis.direction}})
+                if (sweeps_end(forms[part], fits_of[cam][0].axis, end, 0.2 * bore.radius) && !toothed_axis(cam) &&
+                    !roundness(cam).round)
+                    return true;
+    }
+    return false;
 }
 
 std::optional<Vec3> guided_direction(std::span<const FlatFit> flats) {

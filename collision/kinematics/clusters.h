@@ -1,10 +1,12 @@
 #pragma once
 
 #include "collision/base/disjoint_sets.h"
+#include "collision/kinematics/belts.h"
 #include "collision/kinematics/mechanism.h"
 #include "collision/kinematics/pairings.h"
 
 #include <map>
+#include <set>
 
 namespace carom::kinematics {
 
@@ -17,7 +19,8 @@ public:
         std::vector<FlatFit> flat;
     };
 
-    Clusters(std::span<const PartForm> part_forms, std::span<const Mate> declared);
+    Clusters(std::span<const PartForm> part_forms, Pairings found, std::span<const Belt> belts,
+             std::span<const Mate> declared);
 
     std::span<const PartForm> forms;
     Pairings pairings;
@@ -28,7 +31,7 @@ public:
     int frame() { return of(-1); }
     /// Refuses if a declared joint lies between them. Returns whether they were two and are now one.
     /// Without a reason, no bond is recorded.
-    bool join(int first, int second, const char* reason);
+    bool join(int first, int second, const char* reason, bool by_user = false);
     bool is_declared(int cluster, int other);
 
     /// These three hold until the next call of take_stock(), whatever is joined meanwhile.
@@ -45,13 +48,18 @@ public:
     bool has_one_axis(int cluster) const;
     /// Of a cluster with one axis.
     PartForm::Roundness roundness(int cluster);
+    /// A belt's pulley counts as toothed, and not as round: how it turns does matter.
     std::optional<Ray> toothed_axis(int cluster);
+    bool is_pulley(int part) const { return pulleys_.contains(part); }
+    /// Whether it is a rod that is free in its bores, with a cam or a lever at its end.
+    bool is_plunger(int cluster);
 
 private:
     std::uint32_t ground() const { return static_cast<std::uint32_t>(forms.size()); }
 
     std::span<const Mate> declared_;
     DisjointSets sets_;
+    std::set<int> pulleys_;
     std::map<int, std::pair<Ray, PartForm::Roundness>> round_; ///< By part, about the last axis that was asked.
     std::map<int, std::optional<Ray>> toothed_;
 };

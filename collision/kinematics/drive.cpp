@@ -1,5 +1,6 @@
 #include "collision/kinematics/drive.h"
 
+#include "collision/kinematics/friction.h"
 #include "collision/kinematics/rephasing.h"
 #include "collision/kinematics/stance.h"
 
@@ -9,12 +10,15 @@
 namespace carom::kinematics {
 namespace {
 
-/// What moving costs, beside overlapping by as much; and what it costs a link that is pushed to hang back.
-constexpr double drag = 1e-9, push = 1e-6;
-/// In strides: a correction that needs no further look at the triangles, and a depth that is as good as none.
-constexpr double small_move = 0.03, no_depth = 2e-4;
-constexpr double widest_turn = 5 * pi / 180;
-constexpr int most_corrections = 12, most_pushes = 2000;
+/// What it costs a link that is pushed to hang back, beside overlapping by as much.
+constexpr double push = 1e-6;
+/// A pawl gives way to the teeth that pass under it, and does not drag them back.
+constexpr double follower_drag = 0.01 * drag;
+/// In strides: a correction that needs no further look at the triangles.
+constexpr double small_move = 0.03;
+/// A cam's nose may be sharp, and the steps must not miss it by much.
+constexpr double widest_turn = 5 * pi / 180, widest_cam_turn = pi / 180;
+constexpr int most_corrections = 12, most_pushes = 2000, most_lock_steps = 1500;
 
 } // namespace
 
@@ -27,9 +31,10 @@ public:
 
     Solver(std::shared_ptr<const Mechanism> shared, const AssemblyOptions& options)
         : mechanism(std::move(shared)), linkage(*mechanism), input(linkage.first_freedom(mechanism->input)),
-          meetings_(*mechanism, linkage, options) {
+          meetings_(*mechanism, linkage, options), friction_(options.friction), tally_(friction_) {
         std::vector<double> positions(linkage.freedoms().size());
         rephasings = bring_into_mesh(*mechanism, linkage, meetings_, positions);
+        linkage.seat_belts(positions);
         const std::vector<Pose> poses = linkage.poses(positions);
         for (Meetings::Pair* pair : meetings_.near_pairs(poses))
             if (const std::optional<Approach> crossing = meetings_.crossing(*pair, poses)) {
@@ -40,6 +45,7 @@ public:
         now.stance = stance_at(positions);
         for (int round = 0; round < 3; ++round)
             now.stance = moved(now.stance, input, 0);
+        let_follow(now.stance, input);
         note_clashes();
         start_ = onset_ = now;
     }
@@ -49,16 +55,22 @@ public:
         const std::pair<int, bool> heading{freedom, left > 0};
         if (std::abs(left) * scale < 1e-9 * now.stance.stride || (jam && heading == heading_))
             return false;
-        if (std::exchange(heading_, heading) != heading)
+        if (std::exchange(heading_, heading) != heading) {
             onset_ = now;
+            tally_.clear();
+        }
         jam.reset();
 
+        const double from = now.stance.positions[freedom];
         now.stance = moved(now.stance, freedom, left);
         if (is_jammed(now.stance)) {
             back_off(freedom, left);
             return false;
         }
         note_clashes();
+        if (friction_ > 0 && self_locks(freedom, now.stance.positions[freedom] - from))
+            return false;
+        let_follow(now.stance, freedom);
         // The strain is compared over some way, since the steps at a dead centre are too short to show it growing.
         const double position = now.stance.positions[freedom];
         const bool slack = now.stance.greatest_depth() < no_depth * now.stance.stride;
@@ -91,8 +103,25 @@ public:
         return total * own.scale < 5 * no_depth * now.stance.stride ? 0 : total;
     }
 
+    std::vector<Touch> touches() const {
+        const Stance& stance = now.stance;
+        std::vector<Touch> found;
+        for (std::size_t row = stance.rows.equalities; row < stance.places.size(); ++row)
+            for (const int side : {0, 1}) {
+                const std::array<int, 2>& parts = stance.places[row].parts;
+                const int link = mechanism->link_of[parts[side]];
+                if (link == 0 || stance.rows.gaps[row] > stance.places[row].error + 0.25 * stance.stride)
+                    continue;
+                const int freedom = linkage.first_freedom(link - 1);
+                if (const double slope = stance.rows.row(row)[freedom]; std::abs(slope) > 0.05)
+                    found.push_back({freedom, parts[1 - side], slope > 0 ? 1 : -1});
+            }
+        return found;
+    }
+
     void reset() {
         now = onset_ = start_;
+        tally_.clear();
         jam.reset();
     }
 
@@ -119,7 +148,7 @@ private:
         for (std::size_t k = 0; k < move.size(); ++k)
             if (const Freedom& freedom = linkage.freedoms()[k]; freedom.turns)
                 turn = std::max(turn, std::abs(move[k]) / freedom.scale);
-        return std::max(turn / widest_turn,
+        return std::max(turn / (mechanism->followers.empty() ? widest_turn : widest_cam_turn),
                         linkage.greatest_move(from.poses, linkage.poses(after(from, move))) / from.stride);
     }
 
@@ -156,6 +185,8 @@ private:
     /// By as much of `amount` as is safe.
     Stance moved(const Stance& from, int freedom, double amount) {
         std::vector<Wish> wishes(from.positions.size(), {0, drag});
+        for (const Follower& follower : mechanism->followers)
+            wishes[linkage.first_freedom(follower.joint)].weight = follower_drag;
         Wish& driven = wishes[freedom];
         driven = {std::clamp(amount * linkage.freedoms()[freedom].scale, -from.stride, from.stride), infinity};
         std::vector<double> move = least_motion(from.rows, wishes);
@@ -171,6 +202,71 @@ private:
         wishes[freedom] = {length, push};
         wishes[input] = {0, infinity};
         return corrected(from, least_motion(from.rows, wishes), wishes);
+    }
+
+    /// Takes the followers back to their cams, while a freedom is held.
+    void let_follow(Stance& stance, int held) {
+        for (int count = 0; count < most_pushes && !mechanism->followers.empty(); ++count) {
+            std::vector<Wish> wishes(stance.positions.size(), {0, drag});
+            for (const Follower& follower : mechanism->followers) {
+                const int freedom = linkage.first_freedom(follower.joint), cam = mechanism->link_of[follower.cam];
+                const double left = follower.reach - follower.way * stance.positions[freedom];
+                const double step = std::min(left * linkage.freedoms()[freedom].scale, 0.5 * stance.stride);
+                wishes[freedom] = {follower.way * step, push};
+                if (follower.cam_is_firm && cam > 0)
+                    wishes[linkage.first_freedom(cam - 1)] = {0, infinity};
+            }
+            wishes[input] = wishes[held] = {0, infinity};
+            const std::vector<double> move = least_motion(stance.rows, wishes), before = stance.positions;
+            const auto goes_on = [&](std::span<const double> positions) {
+                return std::ranges::any_of(mechanism->followers, [&](const Follower& follower) {
+                    const int k = linkage.first_freedom(follower.joint);
+                    return follower.way * (positions[k] - before[k]) * linkage.freedoms()[k].scale >
+                           no_depth * stance.stride;
+                });
+            };
+            if (!goes_on(after(stance, move)))
+                return;
+            stance = corrected(stance, move, wishes);
+            if (!goes_on(stance.positions))
+                return;
+        }
+    }
+
+    /// Counts a step that has just been made. Returns what rubs most at its end.
+    std::optional<Rubbing> count_step(LockTally& tally, const Stance& stance, int freedom, double amount) const {
+        const std::optional<Rubbing> rubbing =
+            rubbing_of(*mechanism, linkage, stance, freedom, amount > 0 ? 1 : -1, 2 * friction_);
+        tally.add(rubbing, std::abs(amount) * linkage.freedoms()[freedom].scale);
+        return rubbing;
+    }
+
+    /// If friction would have stopped the machine by now, goes back to where it began to.
+    bool self_locks(int freedom, double amount) {
+        const bool was_binding = tally_.is_binding();
+        const std::optional<Rubbing> rubbing = count_step(tally_, now.stance, freedom, amount);
+        if (tally_.is_binding() && !was_binding)
+            bound_ = now;
+        if (!tally_.is_locked())
+            return false;
+        // The machine is run on in thought, to measure the limit, and to see that this is not just the start of a jam.
+        const double scale = linkage.freedoms()[freedom].scale;
+        LockTally measured = std::exchange(tally_, LockTally{friction_}), next = measured;
+        Stance stance = now.stance;
+        for (int count = 0; count < most_lock_steps && next.is_binding() && !next.is_settled(); ++count) {
+            const double from = stance.positions[freedom];
+            stance = moved(stance, freedom, std::copysign(infinity, amount));
+            if (is_jammed(stance)) {
+                if (std::abs(from - now.stance.positions[freedom]) * scale < 2 * stance.stride)
+                    return false;
+                break;
+            }
+            count_step(next, stance, freedom, stance.positions[freedom] - from);
+            measured = next.is_binding() ? next : measured;
+        }
+        jam = {rubbing->parts, false, bound_.stance.positions[input], rubbing->point, measured.limit()};
+        now = onset_ = bound_;
+        return true;
     }
 
     static bool is_jammed(const Stance& stance) {
@@ -229,6 +325,9 @@ private:
     Meetings meetings_;
     State start_, onset_; ///< The second is the last at which nothing was being forced harder than before.
     std::pair<int, bool> heading_{-1, false};
+    double friction_;
+    LockTally tally_;
+    State bound_; ///< Where the tally began to bind.
     double checked_at_ = 0, checked_strain_ = 0;
 };
 
@@ -261,6 +360,9 @@ const std::vector<Rephasing>& Drive::rephasings() const {
 }
 const std::optional<Jam>& Drive::jam() const {
     return solver_->jam;
+}
+std::vector<Touch> Drive::touches() const {
+    return solver_->touches();
 }
 bool Drive::advance(int freedom, double goal) {
     return solver_->advance(freedom, goal);

@@ -20,6 +20,16 @@ struct Jam {
     bool in_joint = false; ///< The links cannot reach; otherwise the parts meet.
     double at = 0;         ///< The input's position.
     Vec3 point{0};
+    /// If it is friction that stops it: the coefficient above which it does. The first part then pushes the second.
+    std::optional<double> locks_above;
+};
+
+/// A part that is close enough to a link to push it.
+struct Touch {
+    int freedom = 0, part = 0;
+    int way = 1; ///< In which it would move the freedom.
+
+    auto operator<=>(const Touch&) const = default;
 };
 
 /// A link whose teeth were modelled inside another's, and was moved until they meshed.
@@ -29,7 +39,8 @@ struct Rephasing {
 };
 
 /// A mechanism that is being moved slowly: joints hold exactly, parts push each other on their triangles, and whatever
-/// is not pushed stays where it is. There is no inertia, friction or weight.
+/// is not pushed stays where it is, but for the followers. There is no inertia or weight, and friction decides only
+/// whether it moves at all.
 class Drive {
 public:
     /// The mechanism has joints.
@@ -49,6 +60,7 @@ public:
     const std::vector<Rephasing>& rephasings() const;
     /// Set while it stands against one.
     const std::optional<Jam>& jam() const;
+    std::vector<Touch> touches() const;
 
     /// Takes one step of a freedom towards `goal`, short enough that nothing passes through anything. At a jam it
     /// goes back to where the parts first met. Returns false if it has arrived or is jammed.

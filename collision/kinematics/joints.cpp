@@ -1,7 +1,8 @@
-#include "collision/kinematics/mechanism.h"
+#include "collision/kinematics/joints.h"
 
-#include "collision/base/parallel.h"
 #include "collision/kinematics/bonding.h"
+#include "collision/kinematics/couplings.h"
+#include "collision/kinematics/teeth.h"
 
 #include <carom/error.h>
 #include <fmt/core.h>
@@ -51,6 +52,8 @@ std::optional<LinkJoint> joint_by_fits(Clusters& clusters, const Clusters::Relat
     const RoundFit fit = std::ranges::min(fits, {}, [](const RoundFit& f) { return std::pair{f.gap, -f.length}; });
     if (!share_an_axis(fits))
         return joint_at(MateKind::slider, fit.inner, fit.outer, fit.axis, "on guide rods");
+    if (clusters.is_plunger(clusters.of(fit.inner)))
+        return joint_at(MateKind::slider, fit.inner, fit.outer, fit.axis, "a rod in a bore, with a cam at its end");
     if (is_piston(clusters, fit, relation))
         return joint_at(MateKind::cylindrical, fit.inner, fit.outer, fit.axis, "a piston in its bore");
     return joint_at(MateKind::hinge, fit.inner, fit.outer, fit.axis,
@@ -134,7 +137,7 @@ std::vector<int> reach_from_frame(Clusters& clusters, std::vector<LinkJoint>& jo
     return reached;
 }
 
-/// A long bar that reaches in between a wheel's teeth.
+/// A long bar that reaches in between a wheel's teeth, or that has teeth of its own and lies across a wheel's axis.
 std::optional<Vec3> rack_direction(Clusters& clusters, int part) {
     const PartForm& form = clusters.forms[part];
     const Vec3 along = longest_axis(form);
@@ -145,6 +148,8 @@ std::optional<Vec3> rack_direction(Clusters& clusters, int part) {
         const std::optional<Ray> axis = cluster == clusters.of(part) ? std::nullopt : clusters.toothed_axis(cluster);
         if (!axis || !square_to(axis->direction, along))
             continue;
+        if (is_rack_along(form, along))
+            return along;
         for (const int wheel : parts) {
             const double tip = clusters.forms[wheel].radius_about(*axis);
             const auto span = clusters.forms[wheel].span_along(*axis);
@@ -286,12 +291,16 @@ void free_nuts(std::vector<LinkJoint>& joints) {
 }
 
 /// The smallest thing that turns, since most machines gear down. One that is round drives nothing.
-int likely_input(const Mechanism& mechanism, Clusters& clusters) {
+int likely_input(const Mechanism& mechanism, Clusters& clusters, std::span<const Belt> belts) {
     std::pair<std::pair<int, double>, int> best{{3, 0}, -1};
     for (int k = 0; k + 1 < std::ssize(mechanism.links); ++k) {
         const LinkJoint& joint = mechanism.joints[k];
         const int cluster = clusters.of(joint.parts[0]);
-        const bool idle = clusters.has_one_axis(cluster) && clusters.roundness(cluster).round;
+        bool idle =
+            joint.kind == MateKind::hinge && clusters.has_one_axis(cluster) && clusters.roundness(cluster).round;
+        for (const Belt& belt : belts)
+            for (const Pulley& pulley : belt.pulleys)
+                idle |= pulley.idler && clusters.of(pulley.part) == cluster;
         best = std::min(best, {{idle                            ? 2
                                 : joint.kind == MateKind::hinge ? 0
                                                                 : 1,
@@ -335,29 +344,29 @@ void check_joints(std::span<const Part> parts, Clusters& clusters, const std::ve
 
 } // namespace
 
-Mechanism find_mechanism(std::span<const Part> parts, const AssemblyOptions& options, Progress& progress) {
-    progress.begin("Finding the joints");
-    auto forms = std::make_shared<std::vector<PartForm>>(parts.size());
-    parallel_for(parts.size(), [&](std::size_t part) {
-        progress.report(0.8 * static_cast<double>(part) / static_cast<double>(parts.size()));
-        if (std::ranges::count(options.left_out, static_cast<int>(part)) == 0)
-            (*forms)[part] = PartForm{parts[part]};
+Jointing find_joints(const Survey& survey, AssemblyOptions options, std::span<const Motor> motors) {
+    const std::span<const Part> parts = survey.parts;
+    const std::vector<PartForm>& forms = *survey.forms;
+    std::erase_if(options.joints, [&](const Mate& mate) {
+        return forms[mate.first].area == 0 || (mate.second >= 0 && forms[mate.second].area == 0);
     });
-    std::vector<Mate> mates = options.joints;
-    std::erase_if(mates, [&](const Mate& mate) {
-        return (*forms)[mate.first].area == 0 || (mate.second >= 0 && (*forms)[mate.second].area == 0);
-    });
-    for (const Mate& mate : mates)
+    for (const Mate& mate : options.joints)
         if (mate.kind != MateKind::fixed && mate.second < 0 && mate.first == options.base)
             throw Error{fmt::format("'{}' is the base, and cannot move on the frame", parts[mate.first].name)};
-    const std::vector<Mate> declared = mates;
-    Clusters clusters{*forms, declared};
+    for (const Motor& motor : motors) {
+        options.joints.push_back(
+            {motor.driven[0], motor.body, MateKind::hinge, motor.axis.direction, motor.axis.origin});
+        for (const int part : std::span{motor.driven}.subspan(1))
+            options.joints.push_back({part, motor.driven[0], MateKind::fixed});
+    }
+    std::vector<Mate> mates = options.joints;
+    const std::vector<Mate>& declared = options.joints;
+    Clusters clusters{forms, survey.pairings, survey.belts, declared};
     bond_parts(clusters, parts, options);
 
-    Mechanism mechanism{.joints = list_joints(clusters, mates), .forms = forms};
+    Mechanism mechanism{.joints = list_joints(clusters, mates), .forms = survey.forms};
     std::vector<int> reached = reach_from_frame(clusters, mechanism.joints);
     while (ground_guides(clusters, mechanism.joints) || place_strays(clusters, reached, mates)) {
-        progress.report(0.9);
         if (mates.size() == declared.size())
             bond_further(clusters);
         mechanism.joints = list_joints(clusters, mates);
@@ -375,11 +384,14 @@ Mechanism find_mechanism(std::span<const Part> parts, const AssemblyOptions& opt
     mechanism.bonds = clusters.bonds;
     if (options.base)
         mechanism.links[0].namesake = *options.base;
-    mechanism.input = options.input ? mechanism.link_of[*options.input] - 1 : likely_input(mechanism, clusters);
-    if (options.input && mechanism.input < 0)
-        throw Error{fmt::format("'{}' cannot be the input: it is {}", parts[*options.input].name,
-                                mechanism.input < -1 ? "left out" : "fixed to the frame. Give it a hinge or a slider")};
-    return mechanism;
+    for (LinkJoint& joint : mechanism.joints)
+        for (const Motor& motor : motors)
+            if (Mate{motor.body, motor.driven[0]}.joins(joint.parts[0], joint.parts[1]))
+                joint.reason = "a motor that was drawn as one solid";
+    mechanism.input = likely_input(mechanism, clusters, survey.belts);
+    for (const Belt& belt : survey.belts)
+        couple_belt(mechanism, belt, parts);
+    return {std::move(mechanism), possible_motors(clusters)};
 }
 
 } // namespace carom::kinematics

@@ -23,6 +23,7 @@ Linkage::Linkage(const Mechanism& mechanism) : joints_(mechanism.joints), paths_
             paths_[joint.link].push_back(freedom);
     }
     first_.push_back(static_cast<int>(freedoms_.size()));
+    seated_.resize(freedoms_.size());
     for (std::size_t link = 0; link < mechanism.links.size(); ++link) {
         const Vec3 z = joints_.empty() ? Vec3{0, 0, 1} : joints_[link == 0 ? 0 : link - 1].axis.direction;
         const Quat& upright = uprights_.emplace_back(quat_cast(Mat3{perpendicular(z), cross(z, perpendicular(z)), z}));
@@ -41,6 +42,13 @@ Linkage::Linkage(const Mechanism& mechanism) : joints_(mechanism.joints), paths_
                                  own.scale / distance_from(axis, corners[k]));
         }
     }
+}
+
+double Linkage::stretch(const Coupling& coupling, std::span<const double> positions) const {
+    double sum = 0;
+    for (const auto& [joint, rate] : coupling.rates)
+        sum += rate * (positions[first_[joint]] - seated_[first_[joint]]);
+    return sum;
 }
 
 Pose Linkage::carried(int joint, const Pose& carrier, std::span<const double> positions) const {

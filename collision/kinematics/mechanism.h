@@ -6,6 +6,7 @@
 #include <carom/progress.h>
 
 #include <array>
+#include <map>
 #include <memory>
 #include <span>
 
@@ -24,6 +25,7 @@ struct Bond {
     int first = 0;
     int second = -1; ///< Negative for the frame.
     const char* reason = "";
+    bool by_user = false;
 };
 
 struct LinkJoint {
@@ -35,6 +37,22 @@ struct LinkJoint {
     const char* reason = "";
 };
 
+/// What a belt makes of some joints: the sum of their positions, each times its rate, does not change.
+struct Coupling {
+    std::array<int, 2> parts{}; ///< The belt, and a part that it moves.
+    Vec3 point{0};
+    std::map<int, double> rates; ///< Lengths of belt, by joint. A cylindrical one goes by its slide.
+};
+
+/// A link that is held against a cam, as by a spring or its weight.
+struct Follower {
+    int joint = 0;
+    int way = 1;             ///< In which it is held.
+    int cam = 0;             ///< The part that lifts it.
+    double reach = 0;        ///< How far it falls if there is nothing to stop it.
+    bool cam_is_firm = true; ///< Otherwise that goes to and fro itself, and may be pushed back.
+};
+
 /// An assembly as links and joints, in the place where it was modelled.
 struct Mechanism {
     std::vector<Link> links;  ///< The first is the frame, which may have no parts.
@@ -44,6 +62,14 @@ struct Mechanism {
     std::vector<LinkJoint> joints;
     int input = -1; ///< A joint; negative if there are none.
     std::shared_ptr<const std::vector<PartForm>> forms;
+    /// The parts of belts and chains. They stay with the link that holds their wheels, but are not among its parts.
+    std::vector<int> belt_parts;
+    std::vector<Coupling> couplings;
+    std::vector<Follower> followers;      ///< None until it has been run: see followers.h.
+    std::vector<std::string> assumptions; ///< Sentences on what was taken to be a belt or a motor.
+    std::string obstacle;                 ///< Why it cannot be run, if it cannot.
+
+    bool can_run() const { return !joints.empty() && obstacle.empty(); }
 };
 
 /// Finds what is fastened, what turns and what slides. Throws Error for declared joints that cannot hold, or an input

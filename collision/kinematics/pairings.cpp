@@ -39,13 +39,13 @@ void add_round_fit(Pairings& found, int inner, const Barrel& shaft, int outer, c
                            roomy});
 }
 
-/// With `ring`, the first is all but a washer, which may lie off centre by a screw's play.
-void add_line_up(Pairings& found, int first, const Barrel& a, int second, const Barrel& b, bool ring) {
+/// With `ring`, the first is all but a washer, which may lie off centre by a screw's play. `reach` is in radii.
+void add_line_up(Pairings& found, int first, const Barrel& a, int second, const Barrel& b, bool ring, double reach) {
     const auto [narrow, wide] = std::minmax(a.radius, b.radius);
     const Vec3 middle = a.axis.at(a.length / 2), other = b.axis.at(b.length / 2);
     const double apart = std::abs(dot(other - middle, a.axis.direction)) - (a.length + b.length) / 2;
     if (wide < 1.5 * narrow && distance_from(a.axis, other) < (ring ? 0.25 : 0.03) * narrow && apart > -0.05 * narrow &&
-        apart < narrow)
+        apart < reach * narrow)
         found.round.push_back({.inner = first,
                                .outer = second,
                                .axis = {middle, a.axis.direction},
@@ -132,20 +132,28 @@ bool surrounds(const PartForm& form, const Barrel& bore, const Barrel& shaft) {
 
 Pairings pairings_of(int first, const PartForm& a, int second, const PartForm& b) {
     Pairings found;
+    add_flat_fits(found, first, a, second, b);
+    // Between parts that lie on each other, a countersink or a counterbore may keep two screw holes apart.
+    const auto reach_of = [&](const Barrel& hole) {
+        const auto seats = [&](const FlatFit& fit) {
+            return fit.touching && parallel(fit.normal, hole.axis.direction);
+        };
+        const double aside = std::min(distance_from(hole.axis, a.centre), distance_from(hole.axis, b.centre));
+        return aside > 2 * hole.radius && std::ranges::any_of(found.flat, seats) ? 4 : 1;
+    };
     for (const Barrel& one : a.barrels)
         for (const Barrel& other : b.barrels) {
             if (!parallel(one.axis.direction, other.axis.direction))
                 continue;
             if (one.hollow && other.hollow && is_ring_hole(b, other))
-                add_line_up(found, second, other, first, one, true);
+                add_line_up(found, second, other, first, one, true, 1);
             else if (one.hollow && other.hollow)
-                add_line_up(found, first, one, second, other, is_ring_hole(a, one));
+                add_line_up(found, first, one, second, other, is_ring_hole(a, one), reach_of(one));
             else if (other.hollow && surrounds(b, other, one))
                 add_round_fit(found, first, one, second, other);
             else if (one.hollow && surrounds(a, one, other))
                 add_round_fit(found, second, other, first, one);
         }
-    add_flat_fits(found, first, a, second, b);
     return found;
 }
 

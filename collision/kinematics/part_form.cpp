@@ -189,6 +189,12 @@ bool PartForm::is_ball() const {
            });
 }
 
+bool PartForm::is_ring() const {
+    return outside && std::ranges::any_of(barrels, [&](const Barrel& hole) {
+               return hole.hollow && coaxial(outside->axis, hole.axis, 0.01 * hole.radius);
+           });
+}
+
 std::vector<Ray> PartForm::own_axes() const {
     std::vector<Barrel> central;
     for (const Barrel& barrel : barrels)
@@ -212,6 +218,26 @@ std::optional<Ray> PartForm::toothed_axis() const {
         if (has_teeth(*this, axis))
             return axis;
     return std::nullopt;
+}
+
+std::optional<Ray> PartForm::wheel_axis() const {
+    const std::vector<Ray> own = own_axes();
+    return own.empty() ? toothed_axis() : own[0];
+}
+
+std::vector<std::vector<int>> equal_parts(std::span<const PartForm> forms, std::size_t fewest) {
+    std::vector<int> order(forms.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](int part) { return forms[part].area; });
+    std::vector<std::vector<int>> kinds;
+    for (const int part : order) {
+        if (kinds.empty() || forms[part].area > 1.005 * forms[kinds.back()[0]].area)
+            kinds.emplace_back();
+        kinds.back().push_back(part);
+    }
+    std::erase_if(kinds,
+                  [&](const std::vector<int>& kind) { return kind.size() < fewest || forms[kind[0]].area == 0; });
+    return kinds;
 }
 
 } // namespace carom::kinematics

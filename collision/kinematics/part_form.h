@@ -3,6 +3,8 @@
 #include "collision/interference/surface_error.h"
 #include "collision/kinematics/barrels.h"
 
+#include <span>
+
 namespace carom::kinematics {
 
 struct Flat {
@@ -57,11 +59,18 @@ struct PartForm {
     /// Whether turning it about the axis changes nothing. `shank` is the radius of a screw that it may be.
     Roundness roundness(const Ray& axis, double shank) const;
     bool is_ball() const;
+    /// Round outside and bored through its middle, as a roller or a bush is.
+    bool is_ring() const;
 
     /// The axes of its cylinders that pass through its middle, that of the longest first.
     std::vector<Ray> own_axes() const;
     /// The axis about which it has teeth on its outside.
     std::optional<Ray> toothed_axis() const;
+    /// The axis that it would have as a wheel.
+    std::optional<Ray> wheel_axis() const;
 };
+
+/// The sets of at least `fewest` parts that have the same area.
+std::vector<std::vector<int>> equal_parts(std::span<const PartForm> forms, std::size_t fewest);
 
 } // namespace carom::kinematics

@@ -25,10 +25,8 @@ struct RowMaker {
             row[freedom] = sign * dot(normal, velocity);
             presses |= std::abs(row[freedom]) > least_pressure * length(velocity) + 1e-6;
         };
-        const std::vector<int>&one = linkage.path(link), &two = linkage.path(other);
-        const auto forks = std::ranges::mismatch(one, two);
-        std::for_each(forks.in1, one.end(), [&](int freedom) { move(freedom, point, 1); });
-        std::for_each(forks.in2, two.end(), [&](int freedom) { move(freedom, other_point, -1); });
+        linkage.for_each_between(
+            link, other, [&](int freedom, double sign) { move(freedom, sign > 0 ? point : other_point, sign); });
         for (int freedom = own.first; freedom < own.second; ++freedom)
             move(freedom, other_point, -1);
         return presses;
@@ -52,6 +50,17 @@ struct RowMaker {
                 stance.places.push_back({joint.parts, point, 0.05 * stance.stride, 0.3 * stance.stride});
             }
         }
+    }
+
+    void couple(const Coupling& coupling) const {
+        GapRows& rows = stance.rows;
+        rows.gaps.push_back(linkage.stretch(coupling, stance.positions));
+        rows.slopes.resize(rows.slopes.size() + rows.width);
+        for (const auto& [joint, rate] : coupling.rates) {
+            const int freedom = linkage.first_freedom(joint);
+            std::span{rows.slopes}.last(rows.width)[freedom] = rate / linkage.freedoms()[freedom].scale;
+        }
+        stance.places.push_back({coupling.parts, coupling.point, 0.05 * stance.stride, 0.3 * stance.stride});
     }
 
     void add_pair(const Meetings::Pair& pair, int link, int other, std::vector<Approach> near) const {
@@ -78,7 +87,9 @@ struct RowMaker {
             stance.places.push_back({{pair.first, pair.second},
                                      approach.point,
                                      allowed,
-                                     std::max(pair.allowed, std::min(approach.error, 0.3 * stride)) + 0.5 * stride});
+                                     std::max(pair.allowed, std::min(approach.error, 0.3 * stride)) + 0.5 * stride,
+                                     approach.normal,
+                                     approach.error});
         }
     }
 };
@@ -91,6 +102,8 @@ Stance::Stance(const Mechanism& mechanism, const Linkage& linkage, Meetings& mee
     const RowMaker maker{linkage, *this};
     for (auto joint = static_cast<int>(mechanism.links.size()) - 1; joint < std::ssize(mechanism.joints); ++joint)
         maker.close_loop(joint, mechanism.joints[joint]);
+    for (const Coupling& coupling : mechanism.couplings)
+        maker.couple(coupling);
     rows.equalities = rows.gaps.size();
     for (const Meetings::Pair* pair : meetings.near_pairs(poses)) {
         const std::size_t before = places.size();

@@ -5,6 +5,11 @@
 
 namespace carom::kinematics {
 
+/// What moving costs, beside overlapping by as much.
+inline constexpr double drag = 1e-9;
+/// In strides: a depth that is as good as none.
+inline constexpr double no_depth = 2e-4;
+
 /// A mechanism at one set of positions, with the gaps that the next move must keep. Moves are in lengths: each
 /// freedom's position times its scale.
 struct Stance {
@@ -14,11 +19,13 @@ struct Stance {
         Vec3 point{0};
         double allowed = 0; ///< The depth that is no fault.
         double fatal = 0;   ///< The depth at which it cannot be forced further.
+        Vec3 normal{0};     ///< Of a contact, towards the first part.
+        double error = 0;   ///< Of its surfaces.
     };
 
     std::vector<double> positions;
     std::vector<Pose> poses;
-    GapRows rows; ///< The equalities close the loops.
+    GapRows rows; ///< The equalities close the loops and keep the belts' lengths.
     std::vector<Place> places;
     double stride = 0; ///< The longest safe move from here.
 

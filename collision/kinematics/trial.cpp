@@ -1,8 +1,9 @@
 #include "collision/kinematics/trial.h"
 
-#include "collision/kinematics/part_form.h"
+#include "collision/kinematics/teeth.h"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 namespace carom::kinematics {
@@ -81,6 +82,7 @@ Response response_of(const Trace& trace, double cycle) {
         back = std::max(back, peak - position);
     }
     response.stroke = high - low;
+    response.shift = trace.own.back() - trace.own[0];
     response.kind = std::min(forth, back) > 0.5 * response.stroke ? Response::Kind::to_and_fro : Response::Kind::steady;
     if (response.kind == Response::Kind::to_and_fro || first == last)
         return response;
@@ -112,11 +114,20 @@ public:
 
     bool input_turns() const { return freedoms_[drive_.input()].turns; }
 
+    double slider_length() const {
+        const Mechanism& mechanism = drive_.mechanism();
+        const LinkJoint& joint = mechanism.joints[mechanism.input];
+        const auto [low, high] = (*mechanism.forms)[mechanism.links[joint.link].namesake].span_along(joint.axis);
+        return high - low;
+    }
+
     /// Returns false at a jam.
     bool go_to(double goal, double whole, Progress& progress) {
         const double spacing = input_turns() ? std::min(backlash_spacing * pi / 2, whole / 8) : whole / 8;
         while (drive_.advance(drive_.input(), way_ * goal)) {
             record();
+            for (const Touch& touch : drive_.touches())
+                ++touches_[touch];
             progress.report(input_.back() / whole);
             if (tries_ < backlash_tries && input_.back() > spacing * (tries_ + 1))
                 try_backlash();
@@ -129,10 +140,14 @@ public:
     /// How many turns of the input take the slowest wheel round, and show whether what has paused goes on again.
     double turns_needed() const {
         double turns = fewest_turns;
-        const double cycle = longest_cycle();
+        const std::vector<double> cycles = find_cycles();
         for (int freedom = 0; freedom < std::ssize(freedoms_); ++freedom) {
+            const double cycle = cycles[freedom];
             const Response response = respond(freedom, cycle);
             const bool wheel = freedoms_[freedom].turns, pauses = response.ripple > 0.05 * response.stroke;
+            // What waits on an indexed wheel is not given up for lost before that has been round twice.
+            if (wheel && !is_even(response) && cycle > cycles[drive_.input()])
+                turns = std::max(turns, std::ceil(2 * cycle / full_turn - 0.05) + 1);
             if (response.rate == 0 || response.lost_at ||
                 (wheel && response.ripple > 0.3 * response.stroke && response.stroke < wheel_play))
                 continue;
@@ -151,17 +166,27 @@ public:
                     .rephasings = drive_.rephasings(),
                     .clashes = drive_.clashes(),
                     .jam = drive_.jam()};
-        const double cycle = longest_cycle();
-        const bool full_run = input_turns() && !trial.jam && input_.back() > 0.999 * cycle;
+        const std::vector<double> cycles = find_cycles();
         for (int freedom = 0; freedom < std::ssize(freedoms_); ++freedom) {
             if (freedom == trial.input)
                 continue;
-            Response& response = trial.responses.emplace_back(respond(freedom, cycle));
+            Response& response = trial.responses.emplace_back(respond(freedom, cycles[freedom]));
             if (trial.jams_at_once())
                 response.rate = response.ripple = 0;
-            response.out_of_mesh =
-                full_run && (response.kind == Response::Kind::still || response.is_nudged() || response.lost_at) &&
-                is_gear(freedom);
+            // It takes a few facets to be sure of a lock.
+            if (trial.jam && trial.jam->locks_above && response.stroke < 2000 * noise_of(freedom))
+                response = {.freedom = freedom, .least_backlash = std::nan(""), .most_backlash = std::nan("")};
+            const bool full_run =
+                !trial.jam && (input_turns() ? input_.back() > 0.999 * cycles[freedom]
+                                             : has_teeth(trial.input) && input_.back() > 0.4 * slider_length());
+            const bool idle = response.kind == Response::Kind::still || response.is_nudged();
+            response.out_of_mesh = full_run &&
+                                   (idle || (response.lost_at && input_turns() && freedoms_[freedom].turns)) &&
+                                   has_teeth(freedom);
+            for (const auto& [touch, count] : touches_)
+                if (touch.freedom == freedom)
+                    response.touches.push_back(touch);
+            std::ranges::stable_sort(response.touches, std::greater{}, [&](const Touch& t) { return touches_.at(t); });
         }
         const auto rank = [&](const Response& response) {
             const Freedom& freedom = freedoms_[response.freedom];
@@ -199,21 +224,23 @@ private:
         ++tries_;
         for (int freedom = 0; freedom < std::ssize(freedoms_); ++freedom) {
             const bool known_free = !plays_[freedom].empty() && std::isinf(plays_[freedom].back().second);
-            if (freedom != drive_.input() && !known_free &&
+            const bool held =
+                std::ranges::count(drive_.mechanism().followers, freedoms_[freedom].joint, &Follower::joint) > 0;
+            if (freedom != drive_.input() && !known_free && !held &&
                 std::abs(own_[freedom].back() - own_[freedom][0]) > noise_of(freedom))
                 plays_[freedom].emplace_back(input_.back(), drive_.play(freedom));
         }
     }
 
-    /// On the frame, with teeth round its own axis.
-    bool is_gear(int freedom) const {
+    /// Whether it is that of a gear or a rack on the frame.
+    bool has_teeth(int freedom) const {
         const Mechanism& mechanism = drive_.mechanism();
         const LinkJoint& joint = mechanism.joints[freedoms_[freedom].joint];
-        return joint.kind == MateKind::hinge && joint.carrier == 0 &&
+        return joint.kind != MateKind::cylindrical && joint.carrier == 0 &&
                std::ranges::any_of(mechanism.links[joint.link].parts, [&](int part) {
                    const PartForm& form = (*mechanism.forms)[part];
-                   const std::optional<Ray> axis = form.toothed_axis();
-                   return axis && coaxial(*axis, joint.axis, 0.05 * form.size());
+                   return joint.kind == MateKind::hinge ? is_gear_on(form, joint.axis)
+                                                        : is_rack_along(form, joint.axis.direction);
                });
     }
 
@@ -227,6 +254,33 @@ private:
                 freedoms_[freedom].turns && is_even(response))
                 cycle = std::max(cycle, full_turn / std::abs(response.rate));
         return cycle;
+    }
+
+    /// For each freedom, the input's travel after which what drives it repeats itself. A wheel that is indexed may
+    /// index another, so each makes the cycle longer for those that have turned less.
+    std::vector<double> find_cycles() const {
+        double cycle = longest_cycle();
+        std::vector<double> cycles(freedoms_.size(), cycle);
+        std::vector<std::pair<double, int>> uneven;
+        for (int freedom = 0; freedom < std::ssize(freedoms_) && input_turns(); ++freedom)
+            if (const Response response = response_of(trace_of(freedom), full_turn);
+                freedom != drive_.input() && freedoms_[freedom].turns && !is_even(response))
+                uneven.emplace_back(-response.stroke, freedom);
+        std::ranges::sort(uneven);
+        double driver_stroke = 0, next_cycle = cycle;
+        for (const auto& [negative_stroke, freedom] : uneven) {
+            cycle = -negative_stroke < 0.6 * driver_stroke ? next_cycle : cycle;
+            cycles[freedom] = cycle;
+            const Response response = response_of(trace_of(freedom), cycle);
+            if (response.rate == 0 || response.lost_at || response.stroke < wheel_play)
+                continue;
+            const double period = cycle * std::round(full_turn / std::abs(response.rate) / cycle);
+            if (period > next_cycle && period < most_turns * full_turn / 2) {
+                next_cycle = period;
+                driver_stroke = response.stroke;
+            }
+        }
+        return cycles;
     }
 
     Response respond(int freedom, double cycle) const {
@@ -253,6 +307,7 @@ private:
     std::vector<double> input_;
     std::vector<std::vector<double>> own_;
     std::vector<std::vector<std::pair<double, double>>> plays_; ///< With the input's positions.
+    std::map<Touch, int> touches_;
     int tries_ = 0;
 };
 
@@ -268,15 +323,20 @@ bool Trial::jams_at_once() const {
 
 Trial run_trial(const std::shared_ptr<const Mechanism>& mechanism, const AssemblyOptions& options,
                 std::optional<double> travel, Progress& progress) {
+    if (!travel)
+        return run_whole_trial(mechanism, options, 1, progress);
     progress.begin("Running the machine");
-    TrialRun run{mechanism, options, travel && *travel < 0 ? -1.0 : 1.0};
-    if (!travel && !run.input_turns()) {
-        const LinkJoint& joint = mechanism->joints[mechanism->input];
-        const auto [low, high] = (*mechanism->forms)[mechanism->links[joint.link].namesake].span_along(joint.axis);
-        travel = (high - low) / 2;
-    }
-    if (travel) {
-        run.go_to(std::abs(*travel), std::abs(*travel), progress);
+    TrialRun run{mechanism, options, *travel < 0 ? -1.0 : 1.0};
+    run.go_to(std::abs(*travel), std::abs(*travel), progress);
+    return run.result();
+}
+
+Trial run_whole_trial(const std::shared_ptr<const Mechanism>& mechanism, const AssemblyOptions& options, double way,
+                      Progress& progress) {
+    progress.begin("Running the machine");
+    TrialRun run{mechanism, options, way};
+    if (!run.input_turns()) {
+        run.go_to(run.slider_length() / 2, run.slider_length() / 2, progress);
         return run.result();
     }
     // Backlash may keep the end of a long train still for the first turns.
@@ -284,6 +344,15 @@ Trial run_trial(const std::shared_ptr<const Mechanism>& mechanism, const Assembl
     while (run.go_to(turns * full_turn, turns * full_turn, progress) && run.turns_needed() > turns)
         turns = run.turns_needed();
     return run.result();
+}
+
+bool turns_as_one(const Mechanism& mechanism, const Trial& trial) {
+    const auto axis_of = [&](int freedom) { return mechanism.joints[trial.freedoms[freedom].joint].axis; };
+    if (!trial.output)
+        return false;
+    const Response& output = trial.responses[*trial.output];
+    return std::abs(output.rate - 1) < 1e-3 &&
+           coaxial(axis_of(output.freedom), axis_of(trial.input), 1e-3 * trial.freedoms[trial.input].scale);
 }
 
 } // namespace carom::kinematics

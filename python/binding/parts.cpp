@@ -43,6 +43,7 @@ void choose_for(HeldAssembly& held, const py::dict& given) {
     for (const auto& [first, second, depth, note] : given["accept"].cast<std::vector<Accepted>>())
         choices.accepted.push_back({first, second, depth, note});
     take("input", choices.input);
+    take("friction", choices.friction);
     using Joint = std::tuple<std::string, std::string, std::string, std::optional<Triple>, std::optional<Triple>>;
     for (const auto& [kind, first, second, axis, through] : given["joints"].cast<std::vector<Joint>>())
         choices.joints.push_back({kind, first, second, from_python(axis), from_python(through)});

@@ -168,6 +168,7 @@ class Assembly(Drawable):
         method: Literal["refined", "paper", "geometric"] | None = None,
         joints: Iterable[Joint] = (),
         input: PartName | None = None,
+        friction: float | None = None,
     ) -> Assembly:
         """Adds to the choices made so far, and returns the assembly. Parts go by name, number, path or wildcard.
 
@@ -188,6 +189,7 @@ class Assembly(Drawable):
             method: How the matrices are computed.
             joints: For `run_machine`, those that it would not find by itself.
             input: For `run_machine`, the part that is driven.
+            friction: For `run_machine`, the coefficient where parts push each other. It is 0.1 until it is chosen.
         """
         pair = range(2, 3), '("bolt", "nut")'
         accepted = _rows("accept", accept, range(3, 5), '("rib", "lid", 0.2)')
@@ -209,6 +211,7 @@ class Assembly(Drawable):
                 "method": method or "",
                 "joints": [joint._row() for joint in joints],
                 "input": "" if input is None else str(input),
+                "friction": optional_number(friction),
             }
         )
         return self

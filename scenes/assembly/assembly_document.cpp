@@ -217,6 +217,9 @@ AssemblyOptions read_settings(const TomlTable& table) {
     }
     options.tolerance = read_length(table, "tolerance");
     options.clearance = read_length(table, "clearance");
+    table.read("friction", options.friction);
+    if (options.friction < 0 || options.friction > most_machine_friction)
+        table.fail("friction", fmt::format("must be from 0 to {}", most_machine_friction));
     table.read("find_directions", options.find_directions);
     if (const auto directions = table.find("directions"))
         for (const TomlValue& direction : directions->list())
@@ -281,6 +284,7 @@ TomlFields scene_fields(const AssemblyDocument& document, const std::string& fol
         table.add("extract", document.parts.at(*options.extract).name);
     if (options.input)
         table.add("input", document.parts.at(*options.input).name);
+    table.add("friction", options.friction, usual.friction);
     table.add("up", name_of_up(options.up), name_of_up(usual_up_axis(document.origins.at(0).file)));
 
     std::vector<TomlFields> fastenings;
@@ -319,7 +323,8 @@ AssemblyDocument parse_assembly(const std::string& bytes, const std::string& pat
     file.root().allow({"version", "title", "assembly"});
     const TomlTable table = file.root().at("assembly").table();
     table.allow({"parts", "method", "tolerance", "directions", "find_directions", "base", "groups", "leave_out",
-                 "fastening", "units", "flexible", "accepted", "extract", "clearance", "up", "input", "joint"});
+                 "fastening", "units", "flexible", "accepted", "extract", "clearance", "up", "input", "joint",
+                 "friction"});
 
     AssemblyOptions options = read_settings(table);
     OpenedFile opened{bytes};

@@ -9,6 +9,7 @@
 #include "scenes/machine/machine_report.h"
 
 #include <carom/error.h>
+#include <fmt/core.h>
 
 namespace carom {
 
@@ -99,6 +100,9 @@ void Assembly::choose(const AssemblyChoices& choices) {
         declare_by_name(options, joint, document_->parts);
     if (!choices.input.empty())
         options.input = find_part(document_->parts, choices.input);
+    options.friction = choices.friction.value_or(options.friction);
+    if (!(options.friction >= 0 && options.friction <= most_machine_friction))
+        throw Error{fmt::format("--friction must be from 0 to {}", most_machine_friction)};
     document_->options = std::move(options);
 }
 

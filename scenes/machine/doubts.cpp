@@ -42,9 +42,7 @@ std::string doubt_of_ratio(const MachineReport& report) {
     if (!trial.output || trial.responses[*trial.output].rate == 0)
         return "";
     const kinematics::Response& output = trial.responses[*trial.output];
-    const bool direct = std::abs(output.rate - 1) < 1e-3 &&
-                        kinematics::coaxial(joint_of(report, output.freedom).axis, joint_of(report, trial.input).axis,
-                                            1e-3 * trial.freedoms[trial.input].scale);
+    const bool direct = kinematics::turns_as_one(*report.mechanism, trial);
     for (const kinematics::Response& response : trial.responses) {
         const kinematics::LinkJoint& joint = joint_of(report, response.freedom);
         if (!direct || joint.carrier == 0 || joint.kind != MateKind::hinge || response.stroke > 0.1)
@@ -64,7 +62,7 @@ std::string doubt_of_ratio(const MachineReport& report) {
 }
 
 std::string doubt_of_jam(const MachineReport& report) {
-    if (!report.trial->jams_at_once() || report.trial->jam->in_joint)
+    if (!report.trial->jams_at_once() || report.trial->jam->in_joint || report.trial->jam->locks_above)
         return "";
     for (const int part : report.trial->jam->parts)
         if (report.mechanism->link_of[part] == 0 && part != report.mechanism->links[0].namesake)

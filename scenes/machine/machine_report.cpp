@@ -1,5 +1,6 @@
 #include "scenes/machine/machine_report.h"
 
+#include "collision/kinematics/followers.h"
 #include "scenes/io/text.h"
 #include "scenes/machine/doubts.h"
 
@@ -26,24 +27,52 @@ std::string figure(double value, int digits) {
     return text == "-0" ? "0" : text;
 }
 
+/// Whether the input may be something that is only meant to be driven, as a Geneva cross, a rocker or a follower is.
+bool is_poor_input(const kinematics::Trial& trial) {
+    const auto is_driven = [](const Response& r) {
+        return r.kind == Response::Kind::to_and_fro || (r.rate != 0 && !r.lost_at);
+    };
+    return (trial.jam &&
+            (trial.jam->locks_above || std::abs(trial.travel) < 2 * pi || !trial.freedoms[trial.input].turns)) ||
+           std::ranges::none_of(trial.responses, is_driven);
+}
+
 /// The same mechanism with another input, which runs freely and takes the present one along.
 std::shared_ptr<const kinematics::Mechanism> driven_from_elsewhere(const kinematics::Mechanism& mechanism,
                                                                    const kinematics::Trial& locked,
                                                                    const AssemblyOptions& options, Progress& progress) {
+    const bool self_locks = locked.jam && locked.jam->locks_above;
     const auto is_taken_along = [&](const Response& response) {
-        return response.freedom == locked.input && response.stroke > pi / 2;
+        return response.freedom == locked.input &&
+               (response.kind == Response::Kind::to_and_fro ||
+                (locked.jam && response.stroke > (locked.freedoms[locked.input].turns ? pi / 2 : 0)));
     };
     for (int joint = 0; joint + 1 < std::ssize(mechanism.links); ++joint) {
-        const kinematics::LinkJoint& hinge = mechanism.joints[joint];
-        if (joint == mechanism.input || hinge.kind != MateKind::hinge || hinge.carrier != 0)
+        const kinematics::LinkJoint& candidate = mechanism.joints[joint];
+        if (joint == mechanism.input || (candidate.kind != MateKind::hinge && !self_locks) || candidate.carrier != 0)
             continue;
-        const auto other = std::make_shared<kinematics::Mechanism>(mechanism);
-        other->input = joint;
-        const kinematics::Trial trial = kinematics::run_trial(other, options, std::nullopt, progress);
+        kinematics::Mechanism changed = mechanism;
+        changed.input = joint;
+        auto other = std::make_shared<const kinematics::Mechanism>(std::move(changed));
+        const kinematics::Trial trial = kinematics::run_with_followers(other, options, std::nullopt, progress);
         if (!trial.jam && std::ranges::any_of(trial.responses, is_taken_along))
             return other;
     }
     return nullptr;
+}
+
+std::vector<std::string> assumptions_of(const MachineReport& report) {
+    std::vector<std::string> sentences;
+    for (const std::string& sentence : report.mechanism->assumptions)
+        sentences.push_back(printable(sentence));
+    for (const kinematics::Follower& follower : report.mechanism->followers)
+        sentences.push_back(fmt::format("{} is held against {}, as by a spring or its weight.",
+                                        report.link_name(follower.joint + 1), report.part_name(follower.cam)));
+    sentences.push_back(
+        fmt::format("The parts are rigid and move slowly. Friction is {} where they push each other and in "
+                    "guides. Hinges have none, and joints have no play and no end.",
+                    figure(report.friction, 3)));
+    return sentences;
 }
 
 } // namespace
@@ -55,16 +84,24 @@ MachineReport::MachineReport(const AssemblyDocument& document, std::shared_ptr<c
 }
 
 void MachineReport::run(const AssemblyOptions& options, std::optional<double> travel, Progress& progress) {
-    trial = kinematics::run_trial(mechanism, options, travel, progress);
+    const std::shared_ptr<const kinematics::Mechanism> found = mechanism;
+    trial = kinematics::run_with_followers(mechanism, options, travel, progress);
+    friction = options.friction;
     doubts.clear();
-    if (!options.input && trial->jams_at_once())
-        if (const auto other = driven_from_elsewhere(*mechanism, *trial, options, progress)) {
-            const std::string locked = mover(trial->input);
+    // A short run may end before anything is driven.
+    if (!options.input && (!travel || trial->jam) && is_poor_input(*trial))
+        if (const auto other = driven_from_elsewhere(*found, *trial, options, progress)) {
+            const std::string poor = mover(trial->input);
+            const char* fault = !trial->jam               ? "drives nothing"
+                                : trial->jam->locks_above ? "self-locks"
+                                : trial->jams_at_once()   ? "jams at once"
+                                                          : "jams";
             mechanism = other;
             trial = kinematics::run_trial(mechanism, options, travel, progress);
-            doubts.push_back(fmt::format("{} jams at once when it is turned, so {} is taken for the input.", locked,
-                                         mover(trial->input)));
+            doubts.push_back(
+                fmt::format("{} {} when it is moved, so {} is taken for the input.", poor, fault, mover(trial->input)));
         }
+    assumptions = assumptions_of(*this);
     const std::string on_ratio = doubt_of_ratio(*this);
     ratio_in_doubt_ = !on_ratio.empty();
     doubts.insert(doubts.end(), {on_ratio, doubt_of_jam(*this), travel ? "" : doubt_of_travel(*this)});
@@ -152,6 +189,9 @@ std::string MachineReport::describe(const kinematics::Clash& clash) const {
 }
 
 std::string MachineReport::describe(const kinematics::Jam& jam) const {
+    if (jam.locks_above)
+        return fmt::format("Self-locks at {}: {} cannot push {} with friction above {}", input_amount(jam.at),
+                           part_name(jam.parts[0]), part_name(jam.parts[1]), figure(*jam.locks_above, 2));
     return fmt::format("Jams at {}: {} {} {}", input_amount(jam.at), part_name(jam.parts[0]),
                        jam.in_joint ? "cannot stay joined to" : "meets", part_name(jam.parts[1]));
 }
@@ -163,7 +203,7 @@ std::string MachineReport::describe(const kinematics::Rephasing& rephasing) cons
 
 std::string MachineReport::verdict() const {
     if (!trial)
-        return "Nothing was found that turns or slides.";
+        return mechanism->obstacle.empty() ? "Nothing was found that turns or slides." : printable(mechanism->obstacle);
     std::string text = mover(trial->input) + " drives nothing. ";
     if (trial->output) {
         const Response& output = trial->responses[*trial->output];
@@ -191,7 +231,7 @@ MachineReport run_machine(const AssemblyDocument& document, std::optional<double
     MachineReport report{document, std::make_shared<const kinematics::Mechanism>(
                                        kinematics::find_mechanism(document.parts, document.options, progress))};
     const kinematics::Mechanism& mechanism = *report.mechanism;
-    if (mechanism.joints.empty())
+    if (!mechanism.can_run())
         return report;
     if (travel && mechanism.joints[mechanism.input].kind == MateKind::hinge)
         *travel *= pi / 180;

@@ -10,14 +10,17 @@ struct MachineReport {
     std::string title, unit;
     std::vector<std::string> names; ///< Of the parts, fit to print.
     std::shared_ptr<const kinematics::Mechanism> mechanism;
-    std::optional<kinematics::Trial> trial; ///< Absent until it has run, and if there are no joints.
+    std::optional<kinematics::Trial> trial; ///< Absent until it has run, and if it cannot.
     /// Sentences on what may make the trial's figures wrong for the real machine, and how to correct that.
     std::vector<std::string> doubts;
+    /// Sentences on what the trial took for granted: belts, motors, followers and friction.
+    std::vector<std::string> assumptions;
+    double friction = 0; ///< With which it was run.
 
     MachineReport(const AssemblyDocument& document, std::shared_ptr<const kinematics::Mechanism> found);
 
-    /// Makes the trial; `travel` is as for run_trial. If no input was chosen and the likely one locks, but runs when
-    /// another drives it, the mechanism is replaced by one with that input. There are joints.
+    /// Makes the trial; `travel` is as for run_trial. The mechanism is replaced if it has followers, or if no input was
+    /// chosen and the likely one is no good, but runs when another drives it. It must be one that can run.
     void run(const AssemblyOptions& options, std::optional<double> travel, Progress& progress);
 
     bool passes() const { return trial && trial->passes(); }

@@ -7,6 +7,7 @@
 #include <carom/error.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace carom::inline scenes {
@@ -14,7 +15,7 @@ namespace {
 
 constexpr double drop_height = 0.5;                      ///< m, of loose parts.
 constexpr double motor_turning = 3, motor_sliding = 0.1; ///< rad/s and m/s.
-constexpr double oiled_friction = 0.05;
+constexpr double guide_drag = 0.05, follower_force = 3;  ///< In weights of the link.
 
 class SceneMaker {
 public:
@@ -84,9 +85,10 @@ public:
             SceneBody& body = result.scene.bodies.back();
             body.motion = bodies.size() == 1 ? Motion::fixed : Motion::dynamic;
             body.material.restitution = 0;
-            set_friction(body, oiled_friction);
+            set_friction(body, document_.options.friction);
             moving_mass_ += bodies.size() == 1 ? 0 : body.density * make_shape(body.shape)->volume_properties().volume;
         }
+        std::map<int, std::string> made;
         for (int k = 0; k < std::ssize(mechanism.joints); ++k) {
             const kinematics::LinkJoint& joint = mechanism.joints[k];
             // A nut is held by its guide and its thread.
@@ -96,7 +98,17 @@ public:
                     return other.kind == MateKind::slider && (other.link == joint.link || other.link == joint.carrier);
                 });
             if (bodies[joint.link] >= 0 && (bodies[joint.carrier] >= 0 || joint.carrier == 0) && !guided)
-                add_joint(joint, bodies[joint.link], bodies[joint.carrier], k == mechanism.input);
+                made[k] = add_joint(k, bodies[joint.link], bodies[joint.carrier]);
+        }
+        for (const kinematics::Coupling& coupling : mechanism.couplings) {
+            const auto &one = *coupling.rates.begin(), &other = *coupling.rates.rbegin();
+            const auto unit = [&](int joint) { return mechanism.joints[joint].kind == MateKind::hinge ? 1 : scale_; };
+            if (coupling.rates.size() == 2 && made.contains(one.first) && made.contains(other.first))
+                result.scene.joints.push_back(
+                    {.name = fresh_name(document_.parts[coupling.parts[0]].name),
+                     .kind = JointKind::gear,
+                     .joints = {made[one.first], made[other.first]},
+                     .ratio = -one.second / other.second * unit(other.first) / unit(one.first)});
         }
     }
 
@@ -111,7 +123,10 @@ private:
         return name;
     }
 
-    void add_joint(const kinematics::LinkJoint& joint, int body, int carrier, bool driven) {
+    /// Returns its name.
+    std::string add_joint(int index, int body, int carrier) {
+        const kinematics::LinkJoint& joint = drop_.mechanism->joints[index];
+        const bool driven = index == drop_.mechanism->input;
         const Pose& pose = drop_.poses[drop_.mechanism->links[joint.link].namesake];
         const Vec3 anchor = place(pose.to_world(joint.axis.origin));
         const std::vector<SceneBody>& bodies = result.scene.bodies;
@@ -123,10 +138,19 @@ private:
         const ShapePtr shape = make_shape(bodies[body].shape);
         const double weight = 9.81 * bodies[body].density * shape->volume_properties().volume;
         // Without some drag, a wheel would coast from one flank of its play to the other.
-        made.friction = driven ? 0 : weight * (turns ? 0.005 * dropped_size : oiled_friction);
+        made.friction = driven ? 0 : weight * (turns ? 0.005 * dropped_size : guide_drag);
         made.motor_speed = !driven ? 0 : turns ? motor_turning : motor_sliding;
         made.max_force = driven ? 9.81 * moving_mass_ * (turns ? dropped_size / 2 : 2) : 0;
-        result.scene.joints.push_back(std::move(made));
+        for (const kinematics::Follower& follower : drop_.mechanism->followers)
+            if (follower.joint == index) {
+                // A long soft spring, whose force hardly changes over the stroke.
+                made.axis_rest = follower.way * (turns ? 90 : dropped_size);
+                made.axis_stiffness =
+                    follower_force * weight *
+                    (turns ? distance(anchor, bodies[body].state.position) + 0.05 * dropped_size : 1 / dropped_size);
+            }
+        result.scene.joints.push_back(made);
+        return made.name;
     }
 
     const AssemblyDocument& document_;

@@ -87,7 +87,8 @@ void write_trial(JsonWriter& json, const kinematics::Trial& trial) {
         return;
     }
     json.begin_object().key("parts").array(trial.jam->parts).field("at", unit * trial.jam->at);
-    json.field("point", trial.jam->point).field("in_joint", trial.jam->in_joint).end_object();
+    json.field("point", trial.jam->point).field("in_joint", trial.jam->in_joint);
+    json.field("locks_above", trial.jam->locks_above.value_or(std::nan(""))).end_object();
 }
 
 } // namespace
@@ -102,6 +103,8 @@ std::string machine_text(const MachineReport& report) {
     const kinematics::Trial& trial = *report.trial;
     for (const std::string& doubt : report.doubts)
         text += "Note: " + doubt + "\n";
+    for (const std::string& assumption : report.assumptions)
+        text += "Assumed: " + assumption + "\n";
     text += trial.responses.empty() ? "" : "\nDriven by " + report.mover(trial.input) + "\n";
     for (const kinematics::Response& response : trial.responses)
         text += fmt::format("  {}: {}\n", report.mover(response.freedom), report.describe(response));
@@ -125,6 +128,7 @@ std::string machine_json(const MachineReport& report) {
     JsonWriter json{text};
     json.begin_object().field("title", report.title).field("unit", report.unit).field("verdict", report.verdict());
     json.field("passes", report.passes()).key("doubts").array(report.doubts);
+    json.key("assumptions").array(report.assumptions);
     json.new_line().key("parts").array(report.names);
     json.new_line().key("links").begin_array();
     for (int link = 0; link < std::ssize(mechanism.links); ++link)
@@ -148,8 +152,13 @@ std::string machine_json(const MachineReport& report) {
         json.field("reason", joint.reason).end_object();
     }
     json.end_array();
-    if (report.trial)
+    if (report.trial) {
+        json.field("friction", report.friction).key("followers").begin_array();
+        for (const kinematics::Follower& follower : mechanism.followers)
+            json.begin_object().field("joint", follower.joint).field("cam", follower.cam).end_object();
+        json.end_array();
         write_trial(json, *report.trial);
+    }
     json.end_object();
     return text;
 }

@@ -26,3 +26,18 @@ TEST_CASE("carom machine reports, takes corrections, saves them and fails a chec
         CHECK(run_carom({"machine", parts, "--hinge", bad}).status == 2);
     CHECK(run_carom({"machine", parts, "--input", "plate"}).err.find("fixed to the frame") != std::string::npos);
 }
+
+TEST_CASE("carom machine takes the friction, saves it and fails a check at a self-lock") {
+    const TemporaryFolder folder;
+    const std::string saved = folder.path("saved.toml");
+    const ProgramResult locked = run_carom({"machine", "worm_gearbox", "--input", "worm wheel", "--check"});
+    CHECK(locked.status == 1);
+    CHECK(locked.out.find("worm wheel cannot push worm with friction above 0.0") != std::string::npos);
+    CHECK(run_carom({"machine", "worm_gearbox", "--input", "worm wheel", "--travel", "15", "--friction", "0.03",
+                     "--check", "--save", saved})
+              .status == 0);
+    CHECK(run_carom({"machine", saved, "--travel", "15", "--format", "json"}).out.find(R"("friction":0.03)") !=
+          std::string::npos);
+    for (const char* bad : {"-0.1", "3", "nan"})
+        CHECK(run_carom({"machine", "worm_gearbox", "--friction", bad}).status == 2);
+}

@@ -1,9 +1,7 @@
-#include "collision/base/random.h"
 #include "scenes/assembly/machine_elements.h"
-#include "scenes/machine/machine_report.h"
 #include "scenes/machine/machine_scene.h"
 #include "scenes/simulation/simulation.h"
-#include "tests/support/drives.h"
+#include "tests/scenes/machine_checks.h"
 
 #include <carom/error.h>
 #include <doctest/doctest.h>
@@ -16,35 +14,9 @@ using kinematics::Response;
 
 namespace {
 
-constexpr double degree = pi / 180;
-
-doctest::Approx within(double value, double share) {
-    return doctest::Approx(value).epsilon(share).scale(0);
-}
-
-AssemblyDocument document_of(Parts parts, AssemblyOptions options = {}) {
-    return {.title = "machine", .options = std::move(options), .parts = std::move(parts), .unit = "mm"};
-}
-
-MachineReport tried(const AssemblyDocument& document, std::optional<double> travel = {}) {
-    Progress progress;
-    return run_machine(document, travel, progress);
-}
-
 AssemblyDocument gearbox_document() {
     Progress progress;
     return open_assembly(std::vector<std::string>{"worm_gearbox"}, {}, progress);
-}
-
-/// Of the joint that carries the part.
-Response response_of(const MachineReport& report, std::string_view name) {
-    REQUIRE(report.trial);
-    const int link = report.mechanism->link_of.at(std::ranges::find(report.names, name) - report.names.begin());
-    const auto found = std::ranges::find_if(report.trial->responses, [&](const Response& response) {
-        return report.trial->freedoms[response.freedom].joint == link - 1;
-    });
-    REQUIRE(found != report.trial->responses.end());
-    return *found;
 }
 
 Parts one_planet_in_a_round_ring() {
@@ -52,19 +24,6 @@ Parts one_planet_in_a_round_ring() {
     parts.erase(parts.begin() + 5, parts.begin() + 7);
     parts[3].mesh = build::extrude(build::circle(70, 96), {{involute_teeth(60, -0.1, 0, 0.7, 1.25)}}, 0, 8);
     return parts;
-}
-
-/// As it was made, and then turned, moved and in other units. `check` gets the report and the scale.
-template <class Check>
-void in_any_frame(const Parts& parts, const AssemblyOptions& options, Check check) {
-    Random random{parts.size()};
-    for (const double scale : {1.0, 0.001, 1 / 25.4}) {
-        const Pose pose = scale == 1 ? Pose{} : Pose{random.in_cube(300), random.orientation()};
-        const MachineReport report = tried(document_of(as_exported(parts, pose, scale), options));
-        INFO(machine_text(report));
-        REQUIRE(report.trial);
-        check(report, scale);
-    }
 }
 
 } // namespace
@@ -197,6 +156,54 @@ TEST_CASE("a machine's Geneva cross may dwell for longer than a turn of the inpu
     CHECK(!response_of(report, "cross").lost_at);
 }
 
+TEST_CASE("a machine's Geneva cross may index a second") {
+    Parts parts = geneva_drive();
+    parts[0].mesh = bored_plate({{0, 0}, {60, 0}, {120, 0}});
+    parts[4].mesh = round_pin({60, 0}, -13, 22);
+    parts.push_back({"second arm", build::moved(parts[1].mesh, {60, 0, 12})});
+    parts.push_back({"second cross", build::moved(parts[2].mesh, {60, 0, 12})});
+    parts.push_back({"last shaft", round_pin({120, 0}, -13, 22)});
+    const MachineReport report = tried(document_of(parts));
+    INFO(machine_text(report));
+    CHECK(report.verdict().starts_with("arm drives second cross: 16:1 on average"));
+    CHECK(response_of(report, "cross").rate == within(-0.25, 1e-3));
+    CHECK(report.passes());
+}
+
+TEST_CASE("a machine fails if a ring gear or a rack is out of mesh") {
+    using namespace build;
+    for (const double apart : {42.0, 36.0}) {
+        const Parts parts{{"plate", bored_plate({{0, 0}, {apart, 0}})},
+                          {"pinion", spur_gear(18, 0.1, 0, {apart, 0, 0})},
+                          {"shaft", round_pin({apart, 0}, -13, 8)},
+                          {"ring", joined({extrude(circle(70, 96), {{involute_teeth(60, -0.1, 0, 0.7, 1.25)}}, 0, 10),
+                                           cylinder(70, 9, 12, 96), round_pin({0, 0}, -13, 10)})}};
+        const MachineReport report = tried(document_of(parts));
+        INFO(machine_text(report));
+        CHECK(report.verdict().ends_with("ring is out of mesh.") == (apart < 42));
+        CHECK(report.passes() == (apart == 42));
+    }
+    Parts parts = rack_and_pinion(0.1);
+    parts.pop_back();
+    for (const int part : {2, 4})
+        parts[part].mesh = moved(parts[part].mesh, {0, -5, 0});
+    CHECK(tried(document_of(parts)).verdict().ends_with("rack is out of mesh."));
+    CHECK(tried(document_of(parts, {.input = 2})).verdict().ends_with("pinion is out of mesh."));
+    parts.pop_back();
+    CHECK(tried(document_of(parts)).verdict().ends_with("rack is out of mesh."));
+}
+
+TEST_CASE("a machine's frame is not its screw, however bulky that is") {
+    using namespace build;
+    const Parts parts{{"screw", joined({cylinder(8, 0, 100, 48), round_pin({0, 0}, -13, 113),
+                                        moved(thread_ridge({8, 10, 3.4, 0.4, 4, 22, 24}), {0, 0, 4})})},
+                      {"foot", extrude(rectangle({-20, -8}, {8, 8}), {{circle(4.05, 24)}}, -13, -1)},
+                      {"head", extrude(rectangle({-20, -8}, {8, 8}), {{circle(4.05, 24)}}, 101, 113)}};
+    const MachineReport report = tried(document_of(parts), 10);
+    INFO(machine_text(report));
+    CHECK(report.mechanism->link_of == std::vector{1, 0, 0});
+}
+
 TEST_CASE("a machine fails if a gear is out of mesh, or comes out of it") {
     Parts parts = compound_train(0.1);
     parts[6].mesh = spur_gear(24, 0.1, 0, {104, 0, 8});
@@ -217,18 +224,7 @@ TEST_CASE("a machine fails if a gear is out of mesh, or comes out of it") {
 }
 
 TEST_CASE("a machine's nut moves by the lead of its screw") {
-    using namespace build;
-    const auto ridge = [](double root, double tip, int turns, double z) {
-        return moved(thread_ridge({root, tip, 3.4, 0.4, 4, turns, 48}), {0, 0, z});
-    };
-    const Outline holes[]{circle(4.05, 24), circle(4, 24, {30, 0}), circle(4, 24, {-30, 0})};
-    const Outline nut_holes[]{circle(10.2, 48), circle(4.05, 24, {30, 0}), circle(4.05, 24, {-30, 0})};
-    const Parts parts{
-        {"plate", extrude(rectangle({-80, -80}, {80, 80}), holes, -13, -1)},
-        {"screw", joined({cylinder(8, 0, 64, 48), round_pin({0, 0}, -13, 1), ridge(8, 10, 14, 4)})},
-        {"nut", joined({extrude(rectangle({-40, -14}, {40, 14}), nut_holes, 24, 40), ridge(10.2, 8.2, 3, 26)})},
-        {"left rod", round_pin({-30, 0}, -13, 64)},
-        {"right rod", round_pin({30, 0}, -13, 64)}};
+    const Parts parts = screw_and_nut();
     const MachineReport report = tried(document_of(parts));
     INFO(machine_text(report));
     CHECK(response_of(report, "nut").rate == within(-4 / (2 * pi), 1e-3));
@@ -333,6 +329,7 @@ TEST_CASE("a machine's joints can be corrected, and the corrections are saved") 
     AssemblyDocument gearbox = gearbox_document();
     gearbox.options.joints = {{10, 11, MateKind::hinge, Vec3{0, 0, 1}, Vec3{0, 0, 2}}, {13, -1, MateKind::fixed}};
     gearbox.options.input = 10;
+    gearbox.options.friction = 0.04;
     Progress progress;
     CHECK(parse_assembly(assembly_text(gearbox, "a.toml"), "a.toml", {}, progress).options == gearbox.options);
 }

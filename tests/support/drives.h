@@ -4,6 +4,7 @@
 
 #include "collision/mesh/builders.h"
 #include "collision/mesh/part.h"
+#include "scenes/assembly/machine_elements.h"
 
 #include <algorithm>
 #include <vector>
@@ -175,6 +176,21 @@ inline Parts geneva_drive() {
             {"cross", build::moved(build::extrude(cross, bore, 4, 10), {60, 0, 0})},
             {"arm shaft", round_pin({0, 0}, -22, 10)},
             {"cross shaft", round_pin({60, 0}, -13, 10)}};
+}
+
+/// A screw of lead 4, whose flanks are 8.2 to 10 from its axis, and a nut on two rods.
+inline Parts screw_and_nut() {
+    using namespace build;
+    const auto ridge = [](double root, double tip, int turns, double z) {
+        return moved(thread_ridge({root, tip, 3.4, 0.4, 4, turns, 48}), {0, 0, z});
+    };
+    const Outline holes[]{circle(4.05, 24), circle(4, 24, {30, 0}), circle(4, 24, {-30, 0})};
+    const Outline nut_holes[]{circle(10.2, 48), circle(4.05, 24, {30, 0}), circle(4.05, 24, {-30, 0})};
+    return {{"plate", extrude(rectangle({-80, -80}, {80, 80}), holes, -13, -1)},
+            {"screw", joined({cylinder(8, 0, 64, 48), round_pin({0, 0}, -13, 1), ridge(8, 10, 14, 4)})},
+            {"nut", joined({extrude(rectangle({-40, -14}, {40, 14}), nut_holes, 24, 40), ridge(10.2, 8.2, 3, 26)})},
+            {"left rod", round_pin({-30, 0}, -13, 64)},
+            {"right rod", round_pin({30, 0}, -13, 64)}};
 }
 
 /// As a file of single precision would hold them, after they are placed and scaled.

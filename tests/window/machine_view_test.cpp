@@ -51,6 +51,15 @@ TEST_CASE("the machine is driven into its stop by the motor, a typed position an
     CHECK(!stands_jammed());
 }
 
+TEST_CASE("a machine's screw self-locks until its friction is lowered") {
+    Driver user;
+    open_machine(user, test::screw_and_nut());
+    user.choose("Input", "nut");
+    CHECK(count_shown("nut drives nothing. Self-locks at") == 1);
+    user.enter("Friction", "0.02");
+    CHECK(count_shown("nut drives screw: 4 a turn") == 1);
+}
+
 TEST_CASE("a machine's joint is corrected in its row, and that can be undone") {
     Driver user;
     open_machine(user, test::spur_pair(18, 36, 0.1));

@@ -59,7 +59,7 @@ void MachineTool::find_joints(const AssemblyState& state) {
                 report = std::make_shared<MachineReport>(
                     loaded->document, std::make_shared<const kinematics::Mechanism>(
                                           kinematics::find_mechanism(loaded->document.parts, options, progress)));
-                if (!report->mechanism->joints.empty())
+                if (report->mechanism->can_run())
                     drive = std::make_shared<kinematics::Drive>(report->mechanism, options);
             } catch (const Error& error) {
                 fault = error.what();
@@ -80,7 +80,7 @@ void MachineTool::try_out(const AssemblyOptions& options) {
     shell_.jobs.start(trial_job, [this, untried = *report_, options](Progress& progress) -> Jobs::Finish {
         const auto report = std::make_shared<MachineReport>(untried);
         report->run(options, std::nullopt, progress);
-        std::shared_ptr<kinematics::Drive> drive; // Only if the trial has chosen another input.
+        std::shared_ptr<kinematics::Drive> drive; // Only if the trial has chosen another input, or found followers.
         if (report->mechanism != untried.mechanism)
             drive = std::make_shared<kinematics::Drive>(report->mechanism, options);
         return [this, report, drive, mechanism = untried.mechanism] {
@@ -183,6 +183,8 @@ bool MachineTool::update(View& view, AssemblyState& state, bool has_pointer) {
             poses[part] = drive_->poses()[std::max(mechanism.link_of[part], 0)];
             ghosts[part] = sees_inside && mechanism.link_of[part] == 0;
         }
+        for (const int part : mechanism.belt_parts)
+            ghosts[part] = false;
     }
     const bool changed = poses != state.running || ghosts != state.ghosts;
     state.running = std::move(poses);

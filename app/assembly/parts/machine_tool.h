@@ -28,7 +28,7 @@ public:
 
     /// Null until the joints are found. Its trial comes later.
     const MachineReport* report() const { return report_.get(); }
-    /// Null if there are no joints.
+    /// Null if it cannot be run.
     const kinematics::Drive* drive() const { return drive_.get(); }
     /// Why there is no report, if finding the joints failed.
     const std::string& fault() const { return fault_; }

@@ -33,6 +33,8 @@ void draw_driving(AssemblyState& state, MachineTool& tool) {
         ui::number_field("Speed", speed, {speed_name.c_str(), speed_unit, -1e5 * speed_unit, 1e5 * speed_unit}))
         tool.speed = speed / speed_unit;
     ui::tooltip("Of the motor, and of a gamepad's left stick or triggers when they are pushed right over.");
+    ui::number_field("Friction", state.options.friction, {"", 0.002, 0, most_machine_friction});
+    ui::tooltip("Where parts push each other, which decides what self-locks. Oiled metal has about 0.1.");
     ui::switch_field("See inside", tool.sees_inside);
     ui::tooltip("Draws the parts that stand still as glass.");
     if (ui::button(tool.motor_on ? "Stop the motor" : "Start the motor",
@@ -75,6 +77,8 @@ void draw_trial(AssemblyState& state, MachineTool& tool) {
     }
     for (const kinematics::Rephasing& moved : trial.rephasings)
         ui::note(report.describe(moved) + ".");
+    for (const std::string& assumption : report.assumptions)
+        ui::note("Assumed: " + assumption);
 }
 
 /// A row whose box corrects what was found between two parts. Its text selects them. To fix a joint, its links'

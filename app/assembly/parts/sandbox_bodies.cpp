@@ -1,6 +1,6 @@
 #include "app/assembly/parts/sandbox_bodies.h"
 
-#include "collision/kinematics/drive.h"
+#include "collision/kinematics/followers.h"
 #include "scenes/io/text.h"
 #include "scenes/machine/machine_scene.h"
 
@@ -28,7 +28,9 @@ void announce_drop(Shell& shell, std::size_t parts, const DroppedScene& dropped)
 void add_drop_joints(Drop& drop, const AssemblyDocument& document, bool posed, Progress& progress) {
     drop.mechanism = std::make_shared<const kinematics::Mechanism>(
         kinematics::find_mechanism(document.parts, document.options, progress));
-    if (posed || drop.mechanism->joints.empty())
+    if (drop.mechanism->can_run() && kinematics::may_have_followers(*drop.mechanism))
+        kinematics::run_with_followers(drop.mechanism, document.options, std::nullopt, progress);
+    if (posed || !drop.mechanism->can_run())
         return;
     const kinematics::Drive drive{drop.mechanism, document.options};
     for (std::size_t part = 0; part < drop.poses.size(); ++part)

@@ -45,7 +45,8 @@ struct AssemblyChoices {
     std::vector<AcceptedOverlap> accepted;
     std::optional<double> clearance; ///< Pairs that are nearer than this are listed.
     std::vector<DeclaredJoint> joints;
-    std::string input; ///< The part that is driven when it runs as a machine.
+    std::string input;              ///< The part that is driven when it runs as a machine.
+    std::optional<double> friction; ///< Where the machine's parts push each other; 0.1 until it is chosen.
 };
 
 /// Parts, with the choices that have been made for them. A copy has meshes of its own.
@@ -113,7 +114,7 @@ public:
     /// `travel` is in degrees or the parts' unit. Without it, every wheel goes round. Throws Error, or Cancelled.
     explicit MachineCheck(const Assembly& assembly, std::optional<double> travel = {}, Progress* progress = nullptr);
 
-    /// Whether it has joints, and nothing clashes or jams.
+    /// Whether it has joints, and nothing clashes, jams or self-locks.
     bool passes() const;
     std::string verdict() const;
     /// The joints, ratios, backlash and clashes, as `carom machine` gives them.

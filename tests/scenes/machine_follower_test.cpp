@@ -1,0 +1,170 @@
+#include "scenes/machine/machine_scene.h"
+#include "scenes/simulation/simulation.h"
+#include "tests/scenes/machine_checks.h"
+
+using namespace carom;
+using namespace carom::test;
+using kinematics::Response;
+
+namespace {
+
+constexpr double disc_radius = 25, disc_throw = 6;
+
+/// An eccentric disc, whose centre lies at an angle from its shaft.
+Parts disc_on_shaft(double angle) {
+    const build::Point centre = disc_throw * build::Point{std::cos(angle), std::sin(angle)};
+    return {{"plate", bored_plate({{0, 0}, {-60, 33}})},
+            {"cam", build::extrude(build::circle(disc_radius, 180, centre), {{build::circle(4, 32)}}, 0, 8)},
+            {"shaft", round_pin({0, 0}, -13, 8)}};
+}
+
+/// A round rod along x, with a flat foot or a point at `tip`, and a block that guides it.
+void add_rod(Parts& parts, double tip, bool pointed) {
+    const build::Outline foot{{0, tip},
+                              {pointed ? 3 : 8, tip + (pointed ? 6 : 0)},
+                              {pointed ? 3 : 8, tip + 7},
+                              {3, tip + 8},
+                              {3, tip + 70},
+                              {0, tip + 70}};
+    const Pose along{{0, 0, 7.5}, from_rotation_vector({0, pi / 2, 0})};
+    parts[1].mesh = build::moved(parts[1].mesh, {0, 0, 3});
+    parts.push_back({"rod", build::placed(build::revolve(foot, 32), along)});
+    parts.push_back({"guide", build::placed(build::extrude(build::rectangle({-7, -9}, {8.5, 9}),
+                                                           {{build::circle(3.05, 32)}}, 55, 75),
+                                            along)});
+}
+
+Parts disc_and_rod(double angle) {
+    Parts parts = disc_on_shaft(angle);
+    add_rod(parts, disc_radius + disc_throw * std::cos(angle), false);
+    return parts;
+}
+
+/// Its flat underside passes 8 below its pivot, and lies on the disc when that is at half lift.
+Parts disc_and_lever() {
+    Parts parts = disc_on_shaft(0);
+    parts.push_back(
+        {"lever", build::extrude(build::rectangle({-68, 25}, {45, 41}), {{build::circle(4.05, 32, {-60, 33})}}, 1, 7)});
+    parts.push_back({"pivot", round_pin({-60, 33}, -13, 8, 4.05)});
+    return parts;
+}
+
+double lever_angle(double turn) {
+    const build::Point to_centre = disc_throw * build::Point{std::cos(turn), std::sin(turn)} - build::Point{-60, 33};
+    return std::atan2(to_centre.y, to_centre.x) + std::asin((disc_radius + 8) / length(to_centre));
+}
+
+/// The greatest error of a part's joint over a turn and a half, either way.
+double error_of(const MachineReport& report, int part, const std::function<double(double)>& expected) {
+    double error = 0;
+    kinematics::Drive drive{report.mechanism, {}};
+    const int freedom = drive.linkage().first_freedom(report.mechanism->link_of[part] - 1);
+    for (const double goal : {3 * pi, -pi})
+        while (drive.advance(drive.input(), goal))
+            error = std::max(error, std::abs(drive.positions()[freedom] - expected(drive.positions()[drive.input()])));
+    CHECK(!drive.jam());
+    return error;
+}
+
+/// Twelve teeth from radius 30 to 36, which a pawl lets turn anticlockwise.
+Parts ratchet_and_pawl() {
+    build::Outline teeth;
+    for (int k = 0; k < 12; ++k)
+        for (const double radius : {30, 36})
+            teeth.emplace_back(radius * std::cos(k * pi / 6), radius * std::sin(k * pi / 6));
+    return {{"plate", bored_plate({{0, 0}, {44, -42}})},
+            {"ratchet", build::extrude(teeth, {{build::circle(4, 32)}}, 0, 8)},
+            {"shaft", round_pin({0, 0}, -13, 8)},
+            {"pawl", build::extrude({{30.8, -0.6}, {38, -14}, {37, -49}, {51, -49}, {51, -35}, {40, -0.6}},
+                                    {{build::circle(4.05, 32, {44, -42})}}, 1, 7)},
+            {"pivot", round_pin({44, -42}, -13, 8, 4.05)}};
+}
+
+} // namespace
+
+TEST_CASE("a machine's sliding follower comes back, wherever its cam was drawn") {
+    for (const double angle : {0.0, 2.0, pi}) {
+        const MachineReport report = tried(document_of(disc_and_rod(angle)));
+        INFO(machine_text(report));
+        CHECK(report.verdict().starts_with("cam drives rod: to and fro by 12 mm. Nothing clashes"));
+        CHECK(assumes(report, "rod is held against cam"));
+        CHECK(error_of(report, 3,
+                       [&](double turn) { return disc_throw * (std::cos(angle + turn) - std::cos(angle)); }) < 0.01);
+    }
+    in_any_frame(disc_and_rod(1), {}, [](const MachineReport& report, double scale) {
+        CHECK(response_of(report, "rod").stroke == within(2 * disc_throw * scale, 1e-3));
+    });
+    CHECK(response_of(tried(document_of(disc_and_rod(0)), 90), "rod").stroke == within(disc_throw, 1e-3));
+}
+
+TEST_CASE("a machine's pivoted follower comes back") {
+    const MachineReport report = tried(document_of(disc_and_lever()));
+    INFO(machine_text(report));
+    CHECK(response_of(report, "lever").kind == Response::Kind::to_and_fro);
+    CHECK(error_of(report, 3, lever_angle) < 2e-4);
+    CHECK(report.passes());
+}
+
+TEST_CASE("a machine's follower may lift another") {
+    Parts parts = disc_and_lever();
+    const Pose upright{{30, 41, 4}, from_rotation_vector({-pi / 2, 0, 0})};
+    parts.push_back({"valve", build::placed(build::revolve({{0, 0}, {2, 4}, {2, 60}, {0, 60}}, 32), upright)});
+    parts.push_back(
+        {"guide", build::placed(build::extrude(build::rectangle({-8, -5}, {8, 5}), {{build::circle(2.05, 32)}}, 22, 36),
+                                upright)});
+    const MachineReport report = tried(document_of(parts));
+    INFO(machine_text(report));
+    CHECK(assumes(report, "valve is held against lever"));
+    const auto lift = [](double turn) {
+        return 90 * std::tan(lever_angle(turn)) + 8 / std::cos(lever_angle(turn)) - 8;
+    };
+    CHECK(error_of(report, 5, lift) < 0.02);
+}
+
+TEST_CASE("a machine's follower drops off a snail cam, which jams if it is turned back") {
+    Parts parts = disc_on_shaft(0);
+    build::Outline snail;
+    for (int k = 0; k <= 120; ++k)
+        snail.push_back((20 + k / 12.0) * build::Point{std::cos(pi - k * pi / 60), std::sin(pi - k * pi / 60)});
+    snail[0] = 20.0 * build::Point{std::cos(pi + 0.3), std::sin(pi + 0.3)}; // The step is undercut.
+    parts[1].mesh = build::extrude(snail, {{build::circle(4, 32)}}, 0, 8);
+    add_rod(parts, 25, true);
+    const MachineReport report = tried(document_of(parts));
+    INFO(machine_text(report));
+    CHECK(response_of(report, "rod").stroke == within(10, 0.04));
+    CHECK(report.passes());
+    CHECK(tried(document_of(parts), -720).trial->jam);
+}
+
+TEST_CASE("a machine's pawl clicks over its ratchet one way, and stops it the other") {
+    const MachineReport report = tried(document_of(ratchet_and_pawl(), {.input = 1}));
+    INFO(machine_text(report));
+    CHECK(response_of(report, "pawl").kind == Response::Kind::to_and_fro);
+    CHECK(report.passes());
+    const MachineReport back = tried(document_of(ratchet_and_pawl(), {.input = 1}), -90);
+    REQUIRE(back.trial->jam);
+    CHECK(back.trial->jam->at > -2 * degree);
+}
+
+TEST_CASE("a machine's gears, racks and crosses are not taken for followers") {
+    for (const Parts& parts : {spur_pair(18, 36, 0.6), rack_and_pinion(0.5), geneva_drive()})
+        CHECK(tried(document_of(parts), -720).mechanism->followers.empty());
+}
+
+TEST_CASE("a machine's follower has a spring in the sandbox") {
+    const AssemblyDocument document = document_of(disc_and_rod(0));
+    const Drop drop{{0, 1, 2, 3, 4}, std::vector<Pose>(5), std::vector<Vec3>(5, Vec3{0.5}), tried(document).mechanism};
+    Progress progress;
+    const Scene scene = sandbox_scene(document, drop, progress).scene;
+    const auto place = [](const Scene& in) {
+        return std::ranges::find(in.bodies, "rod", &SceneBody::name)->state.position.x;
+    };
+    Simulation simulation{scene};
+    for (int tick = 0; tick < 63; ++tick) // Half a turn.
+        simulation.tick({});
+    Aabb whole;
+    for (const Part& part : document.parts)
+        whole.include(part.mesh.bounds());
+    CHECK(place(simulation.present_scene()) - place(scene) ==
+          within(-2 * disc_throw * dropped_size / length(whole.size()), 0.05));
+}
