@@ -74,7 +74,9 @@ std::optional<std::vector<Rider>> riders_of(const Mechanism& mechanism, const Be
         if (!stands && !(guide && holder > 0 && mechanism.joints[holder - 1].kind == MateKind::hinge))
             return std::nullopt;
         Travel travel = travel_round(mechanism, pulley, stands ? bed : holder);
-        if (travel.empty() && pulley.teeth == 0 && (guide || (*mechanism.forms)[pulley.part].is_ring()))
+        // An idler may be a bearing that was drawn as one ring.
+        if (travel.empty() && pulley.teeth == 0 &&
+            (guide || (belt.pulleys.size() > 2 && (*mechanism.forms)[pulley.part].is_ring())))
             continue;
         const std::string& name = parts[pulley.part].name;
         riders.push_back({pulley.part, pulley.axis.origin, std::move(travel),

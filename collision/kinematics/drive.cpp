@@ -18,7 +18,7 @@ constexpr double follower_drag = 0.01 * drag;
 constexpr double small_move = 0.03;
 /// A cam's nose may be sharp, and the steps must not miss it by much.
 constexpr double widest_turn = 5 * pi / 180, widest_cam_turn = pi / 180;
-constexpr int most_corrections = 12, most_pushes = 2000, most_lock_steps = 1500;
+constexpr int most_corrections = 12, most_pushes = 2000, most_jam_steps = 20, most_lock_steps = 1500;
 
 } // namespace
 
@@ -101,6 +101,25 @@ public:
             }
         }
         return total * own.scale < 5 * no_depth * now.stance.stride ? 0 : total;
+    }
+
+    /// Runs on as if it had not locked.
+    void measure_lock() {
+        const auto [freedom, onwards] = heading_;
+        LockTally tally{friction_}, measured = tally;
+        Stance stance = now.stance;
+        for (int count = 0; count < most_lock_steps && !tally.is_settled(); ++count) {
+            const double from = stance.positions[freedom];
+            stance = moved(stance, freedom, onwards ? infinity : -infinity);
+            if (is_jammed(stance))
+                break;
+            count_step(tally, stance, freedom, stance.positions[freedom] - from);
+            if (tally.is_binding())
+                measured = tally;
+            else if (measured.is_binding())
+                break;
+        }
+        jam->locks_above = measured.limit();
     }
 
     std::vector<Touch> touches() const {
@@ -249,23 +268,16 @@ private:
             bound_ = now;
         if (!tally_.is_locked())
             return false;
-        // The machine is run on in thought, to measure the limit, and to see that this is not just the start of a jam.
-        const double scale = linkage.freedoms()[freedom].scale;
-        LockTally measured = std::exchange(tally_, LockTally{friction_}), next = measured;
+        tally_.clear();
+        // The start of a jam may look the same.
+        const double far = now.stance.positions[freedom] +
+                           std::copysign(now.stance.stride, amount) / linkage.freedoms()[freedom].scale;
         Stance stance = now.stance;
-        for (int count = 0; count < most_lock_steps && next.is_binding() && !next.is_settled(); ++count) {
-            const double from = stance.positions[freedom];
-            stance = moved(stance, freedom, std::copysign(infinity, amount));
-            if (is_jammed(stance)) {
-                if (std::abs(from - now.stance.positions[freedom]) * scale < 2 * stance.stride)
-                    return false;
-                break;
-            }
-            count_step(next, stance, freedom, stance.positions[freedom] - from);
-            measured = next.is_binding() ? next : measured;
-        }
-        jam = {rubbing->parts, false, bound_.stance.positions[input], rubbing->point, measured.limit()};
+        for (int count = 0; count < most_jam_steps && (far - stance.positions[freedom]) * amount > 0; ++count)
+            if (stance = moved(stance, freedom, std::copysign(infinity, amount)); is_jammed(stance))
+                return false;
         now = onset_ = bound_;
+        jam = {rubbing->parts, false, now.stance.positions[input], rubbing->point, true};
         return true;
     }
 
@@ -369,6 +381,9 @@ bool Drive::advance(int freedom, double goal) {
 }
 double Drive::play(int freedom) {
     return solver_->play(freedom);
+}
+void Drive::measure_lock() {
+    solver_->measure_lock();
 }
 void Drive::reset() {
     solver_->reset();

@@ -20,8 +20,8 @@ struct Jam {
     bool in_joint = false; ///< The links cannot reach; otherwise the parts meet.
     double at = 0;         ///< The input's position.
     Vec3 point{0};
-    /// If it is friction that stops it: the coefficient above which it does. The first part then pushes the second.
-    std::optional<double> locks_above;
+    bool self_locks = false;           ///< Only friction stops it, as the first part pushes the second.
+    std::optional<double> locks_above; ///< The coefficient above which it does, once that is measured.
 };
 
 /// A part that is close enough to a link to push it.
@@ -65,6 +65,8 @@ public:
     /// Takes one step of a freedom towards `goal`, short enough that nothing passes through anything. At a jam it
     /// goes back to where the parts first met. Returns false if it has arrived or is jammed.
     bool advance(int freedom, double goal);
+    /// Sets `locks_above` of a jam that self-locks. That takes as long as a turn or two of the machine.
+    void measure_lock();
     /// How far a freedom can move to and fro while the input is held; infinite if nothing stops it.
     double play(int freedom);
     /// Goes back to where it started.

@@ -9,6 +9,9 @@
 namespace carom::kinematics {
 namespace {
 
+/// No error of facets makes a flank that self-locks seem to run with so much.
+constexpr double easy_friction = 0.6;
+
 using Load = std::vector<double>; ///< A force on each freedom.
 
 double inner(std::span<const double> a, std::span<const double> b) {
@@ -130,12 +133,13 @@ public:
         return can_give_way(rows_, loads);
     }
 
-    double limit(double highest, bool nearly) const {
-        double low = 0, high = highest;
-        if (runs_with(highest, nearly))
+    double limit(double highest) const {
+        // Facets may bring a tooth with no leverage into touch just before one that would drive with ease.
+        if (runs_with(highest, false) || runs_with(std::max(highest, easy_friction), true))
             return highest;
+        double low = 0, high = highest;
         for (int halvings = 0; halvings < 10; ++halvings)
-            (runs_with((low + high) / 2, nearly) ? low : high) = (low + high) / 2;
+            (runs_with((low + high) / 2, false) ? low : high) = (low + high) / 2;
         return (low + high) / 2;
     }
 
@@ -190,12 +194,8 @@ std::optional<Rubbing> rubbing_of(const Mechanism& mechanism, const Linkage& lin
                                   double way, double highest) {
     const Slips slips{mechanism, linkage, stance, freedom, way};
     std::optional<Rubbing> rubbing = slips.flattest();
-    if (!rubbing)
-        return std::nullopt;
-    rubbing->limit = slips.limit(highest, false);
-    // Facets may bring a tooth with no leverage into touch just before one that would drive with ease.
-    if (rubbing->limit < highest)
-        rubbing->limit = std::max(rubbing->limit, slips.limit(2 * highest, true) / 2);
+    if (rubbing)
+        rubbing->limit = slips.limit(highest);
     return rubbing;
 }
 

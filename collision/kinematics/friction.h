@@ -33,7 +33,7 @@ public:
     bool is_binding() const { return !steps_.empty(); }
     bool is_locked() const { return shortfall_ > doubt_ && pushed_ > doubt_ / 4; }
     /// Whether the facets now hardly matter to `limit`.
-    bool is_settled() const { return pushed_ > 150 * doubt_; }
+    bool is_settled() const { return pushed_ > 100 * doubt_; }
     /// The least friction with which the steps would have locked.
     double limit() const;
 

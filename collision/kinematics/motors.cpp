@@ -1,5 +1,6 @@
 #include "collision/kinematics/motors.h"
 
+#include "collision/kinematics/teeth.h"
 #include "collision/mesh/topology.h"
 
 #include <algorithm>
@@ -31,6 +32,9 @@ std::optional<Ray> rotor_axis(const Clusters& clusters, int body, const std::set
         const auto is_drum = [&](const Barrel& barrel) {
             return !barrel.hollow && barrel.radius > 0.85 * radius && coaxial(barrel.axis, axis, 0.01 * radius);
         };
+        const std::optional<Rim> bore = rim_of(form, axis, dot(form.centre - axis.origin, axis.direction), Side::inner);
+        if (bore && bore->least > 0.35 * radius) // A housing.
+            continue;
         Vec3 middle{0};
         for (const Vec3& screw : screws)
             middle += screw / static_cast<double>(screws.size());

@@ -7,8 +7,8 @@ namespace carom::kinematics {
 namespace {
 
 constexpr int rim_rays = 2048;
-/// The steepness of the outline's chief wave, its height times its count over the radius. That of teeth is 1 to 2, and
-/// that of a polygon's corners less than 0.3.
+/// Half the depth of an outline's waves, times their count, over its radius. That of teeth is 1 to 2, and that of a
+/// polygon's corners less than 0.36.
 constexpr double least_steepness = 0.4;
 constexpr int fewest_rim_teeth = 7, fewest_rack_teeth = 5;
 
@@ -57,32 +57,38 @@ std::vector<double> section_radii(const PartForm& form, const Ray& axis, double 
     return radii;
 }
 
-double wave_height(std::span<const double> radii, int waves) {
+/// The outline's wave that goes so many times round.
+Complex wave_of(std::span<const double> radii, int waves) {
     const std::vector<Complex>& directions = ray_directions();
     Complex sum;
     for (int ray = 0; ray < rim_rays; ++ray)
         sum += radii[ray] * directions[ray * waves % rim_rays];
-    return 2 * std::abs(sum) / rim_rays;
+    return sum * (2.0 / rim_rays);
 }
 
-/// The slowest waves are left out: they are those of a wheel that is off centre, or oval.
-int count_teeth(std::span<const double> radii, double radius) {
-    double climb = 0;
-    for (int ray = 0; ray < rim_rays; ++ray)
-        climb += std::abs(radii[ray] - radii[(ray + 1) % rim_rays]);
-    if (climb < 4 * least_steepness * radius)
-        return 0;
-    std::pair<double, int> chief;
-    double squares = 0;
-    for (int waves = 3; waves <= rim_rays / 4; ++waves) {
-        const double height = wave_height(radii, waves);
-        squares += height * height;
-        chief = std::max(chief, {height, waves});
+/// The two slowest waves are taken out: they are those of a wheel that is off centre, or oval.
+int count_teeth(std::vector<double> radii, double radius) {
+    for (const int waves : {1, 2}) {
+        const Complex wave = std::conj(wave_of(radii, waves));
+        for (int ray = 0; ray < rim_rays; ++ray)
+            radii[ray] -= (wave * ray_directions()[ray * waves % rim_rays]).real();
     }
-    const auto [height, waves] = chief;
-    return waves >= fewest_rim_teeth && height * waves > least_steepness * radius && height * height > 0.4 * squares
-               ? waves
-               : 0;
+    std::ranges::rotate(radii, std::ranges::min_element(radii));
+    const double root = radii[0], depth = std::ranges::max(radii) - root;
+    std::vector<int> rises;
+    bool up = false;
+    for (int ray = 0; ray < rim_rays; ++ray)
+        if (up ? radii[ray] < root + 0.4 * depth : radii[ray] > root + 0.6 * depth) {
+            up = !up;
+            if (up)
+                rises.push_back(ray);
+        }
+    const auto count = static_cast<int>(rises.size());
+    for (int k = 0; k < count; ++k)
+        if (const int pitch = (rises[(k + 1) % count] - rises[k] + rim_rays) % rim_rays;
+            std::abs(pitch * count - rim_rays) > 0.3 * rim_rays)
+            return 0;
+    return count >= fewest_rim_teeth && depth / 2 * count > least_steepness * radius ? count : 0;
 }
 
 } // namespace
@@ -95,7 +101,7 @@ std::optional<Rim> rim_of(const PartForm& form, const Ray& axis, double height, 
         if (double& next = radii[(ray + 1) % rim_rays]; next == 0)
             next = radii[ray % rim_rays];
     const auto [least, most] = std::ranges::minmax(radii);
-    return Rim{least, most, wave_height(radii, 1), count_teeth(radii, (least + most) / 2)};
+    return Rim{least, most, std::abs(wave_of(radii, 1)), count_teeth(radii, (least + most) / 2)};
 }
 
 bool is_gear_on(const PartForm& form, const Ray& axis) {

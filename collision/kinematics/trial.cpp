@@ -134,6 +134,8 @@ public:
         }
         if (drive_.jam())
             record();
+        if (drive_.jam() && drive_.jam()->self_locks)
+            drive_.measure_lock();
         return !drive_.jam();
     }
 
@@ -174,7 +176,7 @@ public:
             if (trial.jams_at_once())
                 response.rate = response.ripple = 0;
             // It takes a few facets to be sure of a lock.
-            if (trial.jam && trial.jam->locks_above && response.stroke < 2000 * noise_of(freedom))
+            if (trial.jam && trial.jam->self_locks && response.stroke < 2000 * noise_of(freedom))
                 response = {.freedom = freedom, .least_backlash = std::nan(""), .most_backlash = std::nan("")};
             const bool full_run =
                 !trial.jam && (input_turns() ? input_.back() > 0.999 * cycles[freedom]

@@ -62,7 +62,7 @@ std::string doubt_of_ratio(const MachineReport& report) {
 }
 
 std::string doubt_of_jam(const MachineReport& report) {
-    if (!report.trial->jams_at_once() || report.trial->jam->in_joint || report.trial->jam->locks_above)
+    if (!report.trial->jams_at_once() || report.trial->jam->in_joint || report.trial->jam->self_locks)
         return "";
     for (const int part : report.trial->jam->parts)
         if (report.mechanism->link_of[part] == 0 && part != report.mechanism->links[0].namesake)

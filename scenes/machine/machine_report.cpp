@@ -33,7 +33,7 @@ bool is_poor_input(const kinematics::Trial& trial) {
         return r.kind == Response::Kind::to_and_fro || (r.rate != 0 && !r.lost_at);
     };
     return (trial.jam &&
-            (trial.jam->locks_above || std::abs(trial.travel) < 2 * pi || !trial.freedoms[trial.input].turns)) ||
+            (trial.jam->self_locks || std::abs(trial.travel) < 2 * pi || !trial.freedoms[trial.input].turns)) ||
            std::ranges::none_of(trial.responses, is_driven);
 }
 
@@ -41,7 +41,7 @@ bool is_poor_input(const kinematics::Trial& trial) {
 std::shared_ptr<const kinematics::Mechanism> driven_from_elsewhere(const kinematics::Mechanism& mechanism,
                                                                    const kinematics::Trial& locked,
                                                                    const AssemblyOptions& options, Progress& progress) {
-    const bool self_locks = locked.jam && locked.jam->locks_above;
+    const bool self_locks = locked.jam && locked.jam->self_locks;
     const auto is_taken_along = [&](const Response& response) {
         return response.freedom == locked.input &&
                (response.kind == Response::Kind::to_and_fro ||
@@ -92,10 +92,10 @@ void MachineReport::run(const AssemblyOptions& options, std::optional<double> tr
     if (!options.input && (!travel || trial->jam) && is_poor_input(*trial))
         if (const auto other = driven_from_elsewhere(*found, *trial, options, progress)) {
             const std::string poor = mover(trial->input);
-            const char* fault = !trial->jam               ? "drives nothing"
-                                : trial->jam->locks_above ? "self-locks"
-                                : trial->jams_at_once()   ? "jams at once"
-                                                          : "jams";
+            const char* fault = !trial->jam              ? "drives nothing"
+                                : trial->jam->self_locks ? "self-locks"
+                                : trial->jams_at_once()  ? "jams at once"
+                                                         : "jams";
             mechanism = other;
             trial = kinematics::run_trial(mechanism, options, travel, progress);
             doubts.push_back(
@@ -189,9 +189,10 @@ std::string MachineReport::describe(const kinematics::Clash& clash) const {
 }
 
 std::string MachineReport::describe(const kinematics::Jam& jam) const {
-    if (jam.locks_above)
-        return fmt::format("Self-locks at {}: {} cannot push {} with friction above {}", input_amount(jam.at),
-                           part_name(jam.parts[0]), part_name(jam.parts[1]), figure(*jam.locks_above, 2));
+    if (jam.self_locks)
+        return fmt::format("Self-locks at {}: {} cannot push {}{}", input_amount(jam.at), part_name(jam.parts[0]),
+                           part_name(jam.parts[1]),
+                           jam.locks_above ? " with friction above " + figure(*jam.locks_above, 2) : "");
     return fmt::format("Jams at {}: {} {} {}", input_amount(jam.at), part_name(jam.parts[0]),
                        jam.in_joint ? "cannot stay joined to" : "meets", part_name(jam.parts[1]));
 }
