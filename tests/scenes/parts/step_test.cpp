@@ -45,6 +45,14 @@ TEST_CASE("STEP parts fifty metres from the origin overlap by microns, and not w
     CHECK(overlaps("2000.9999") == 2);
 }
 
+TEST_CASE("A spherical STEP face through both poles is not taken for the rest of its ball") {
+    // A quarter of a ball of radius 10, with a cap 2 deep cut off.
+    const Part part = load_parts({source_path("tests/fixtures/ball_sector.step")}, {}).parts.at(0);
+    CHECK(is_closed(part.mesh));
+    CHECK(signed_volume(part.mesh) == doctest::Approx(1000 * pi / 3 - 2 * 2 * (30 - 2) * pi / 6).epsilon(2e-3));
+    check_bounds(part, {0, 0, -10}, {8, 10, 10}, 0.01);
+}
+
 TEST_CASE("STEP is meshed finer than the tolerance") {
     for (const double tolerance : {0.1, 0.002}) {
         const TriangleMesh pin =
