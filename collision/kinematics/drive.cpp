@@ -61,14 +61,14 @@ public:
         }
         jam.reset();
 
-        const double from = now.stance.positions[freedom];
+        const std::vector<double> before = now.stance.positions;
         now.stance = moved(now.stance, freedom, left);
         if (is_jammed(now.stance)) {
             back_off(freedom, left);
             return false;
         }
         note_clashes();
-        if (friction_ > 0 && self_locks(freedom, now.stance.positions[freedom] - from))
+        if (friction_ > 0 && self_locks(freedom, before))
             return false;
         let_follow(now.stance, freedom);
         // The strain is compared over some way, since the steps at a dead centre are too short to show it growing.
@@ -106,20 +106,20 @@ public:
     /// Runs on as if it had not locked.
     void measure_lock() {
         const auto [freedom, onwards] = heading_;
-        LockTally tally{friction_}, measured = tally;
+        LockTally tally{friction_}, locked = tally;
         Stance stance = now.stance;
         for (int count = 0; count < most_lock_steps && !tally.is_settled(); ++count) {
-            const double from = stance.positions[freedom];
+            const std::vector<double> before = stance.positions;
             stance = moved(stance, freedom, onwards ? infinity : -infinity);
             if (is_jammed(stance))
                 break;
-            count_step(tally, stance, freedom, stance.positions[freedom] - from);
-            if (tally.is_binding())
-                measured = tally;
-            else if (measured.is_binding())
+            tally.add(rubbing_of(*mechanism, linkage, stance, before, freedom, 2 * friction_));
+            if (tally.is_locked())
+                locked = tally;
+            else if (!tally.is_binding() && locked.is_binding())
                 break;
         }
-        jam->locks_above = measured.limit();
+        jam->locks_above = locked.limit();
     }
 
     std::vector<Touch> touches() const {
@@ -252,18 +252,13 @@ private:
         }
     }
 
-    /// Counts a step that has just been made. Returns what rubs most at its end.
-    std::optional<Rubbing> count_step(LockTally& tally, const Stance& stance, int freedom, double amount) const {
-        const std::optional<Rubbing> rubbing =
-            rubbing_of(*mechanism, linkage, stance, freedom, amount > 0 ? 1 : -1, 2 * friction_);
-        tally.add(rubbing, std::abs(amount) * linkage.freedoms()[freedom].scale);
-        return rubbing;
-    }
-
     /// If friction would have stopped the machine by now, goes back to where it began to.
-    bool self_locks(int freedom, double amount) {
+    bool self_locks(int freedom, std::span<const double> before) {
+        const double amount = now.stance.positions[freedom] - before[freedom];
         const bool was_binding = tally_.is_binding();
-        const std::optional<Rubbing> rubbing = count_step(tally_, now.stance, freedom, amount);
+        const std::optional<Rubbing> rubbing =
+            rubbing_of(*mechanism, linkage, now.stance, before, freedom, 2 * friction_);
+        tally_.add(rubbing);
         if (tally_.is_binding() && !was_binding)
             bound_ = now;
         if (!tally_.is_locked())

@@ -10,7 +10,7 @@ namespace carom::kinematics {
 namespace {
 
 /// No error of facets makes a flank that self-locks seem to run with so much.
-constexpr double easy_friction = 0.6;
+constexpr double easy_friction = 0.3;
 
 using Load = std::vector<double>; ///< A force on each freedom.
 
@@ -92,30 +92,34 @@ public:
         }
     }
 
-    std::optional<Rubbing> flattest() const {
-        std::optional<Rubbing> found;
-        for (std::size_t row = rows_.equalities; row < stance_.places.size(); ++row) {
-            if (!touches(row))
-                continue;
-            double pushing = 0;
-            for (std::size_t k = 0; k < speeds_.size(); ++k)
-                pushing += std::abs(stance_.rows.row(row)[k] * speeds_[k]) / 2;
-            if (pushing < 1e-6 || std::abs(inner(stance_.rows.row(row), speeds_)) > 0.5 * pushing)
-                continue;
-            const double sliding = length(slip(row));
-            if (found && sliding * found->pushing <= found->sliding * pushing)
-                continue;
-            const Stance::Place& place = stance_.places[row];
-            found = {0, place.parts, place.point, sliding, pushing, place.error + 0.01 * stance_.stride};
-            double yielded = 0;
-            for (const int k : linkage_.path(mechanism_.link_of[place.parts[0]]))
-                yielded += stance_.rows.row(row)[k] * speeds_[k];
-            if (yielded > 0)
-                std::swap(found->parts[0], found->parts[1]);
-        }
+    /// `move` is the step that was made. On rough facets it is far from what the speeds at its end would give.
+    std::optional<Rubbing> rubbing(std::span<const double> move, double highest) const {
+        std::optional<std::size_t> flattest;
+        const auto slope = [&](std::size_t row) { return pushing(row) / (length(slip(row, speeds_)) + 1e-12); };
+        for (std::size_t row = rows_.equalities; row < stance_.places.size(); ++row)
+            if (bears(row) && pushing(row) > 1e-6 && (!flattest || slope(row) < slope(*flattest)))
+                flattest = row;
+        if (!flattest)
+            return std::nullopt;
+        const std::size_t row = *flattest;
+        const Stance::Place& place = stance_.places[row];
+        const double step = std::abs(move[driven_]), slid = length(slip(row, move)), own = limit(highest);
+        const double expected = step * length(slip(row, speeds_));
+        Rubbing found{place.parts,
+                      place.point,
+                      slid,
+                      step * pushing(row),
+                      own * (own < highest ? expected : std::max(expected, slid)),
+                      place.error + 0.01 * stance_.stride};
+        double yielded = 0;
+        for (const int k : linkage_.path(mechanism_.link_of[place.parts[0]]))
+            yielded += stance_.rows.row(row)[k] * speeds_[k];
+        if (yielded > 0)
+            std::swap(found.parts[0], found.parts[1]);
         return found;
     }
 
+private:
     /// With `nearly`, contacts that are open by less than their facets' error may push too.
     bool runs_with(double friction, bool nearly) const {
         std::vector<Load> loads;
@@ -124,7 +128,7 @@ public:
                 for (double& element : loads.emplace_back(rows_.row(row).begin(), rows_.row(row).end()))
                     element *= sign;
         for (std::size_t row = rows_.equalities; row < stance_.places.size(); ++row)
-            if (touches(row) || (nearly && stance_.rows.gaps[row] < stance_.places[row].error))
+            if (nearly ? touches(row) || stance_.rows.gaps[row] < stance_.places[row].error : bears(row))
                 loads.push_back(load_of(row, friction));
         for (Load& load : loads)
             if (const double size = std::sqrt(inner(load, load)); size > 1e-9)
@@ -143,8 +147,20 @@ public:
         return (low + high) / 2;
     }
 
-private:
     bool touches(std::size_t row) const { return stance_.rows.gaps[row] < no_depth * stance_.stride; }
+
+    /// How fast the one part moves along the contact's normal, and the other makes way.
+    double pushing(std::size_t row) const {
+        double sum = 0;
+        for (std::size_t k = 0; k < speeds_.size(); ++k)
+            sum += std::abs(stance_.rows.row(row)[k] * speeds_[k]) / 2;
+        return sum;
+    }
+
+    /// Whether it is closed, and stays so.
+    bool bears(std::size_t row) const {
+        return touches(row) && inner(stance_.rows.row(row), speeds_) <= 0.02 * pushing(row);
+    }
 
     /// Calls visit(freedom, velocity) with what each does to the first part of a contact, against the second.
     template <class Visit>
@@ -157,9 +173,9 @@ private:
                                   });
     }
 
-    Vec3 slip(std::size_t row) const {
+    Vec3 slip(std::size_t row, std::span<const double> move) const {
         Vec3 sum{0};
-        for_each_mover(row, [&](int freedom, const Vec3& velocity) { sum += speeds_[freedom] * velocity; });
+        for_each_mover(row, [&](int freedom, const Vec3& velocity) { sum += move[freedom] * velocity; });
         return sum - dot(sum, stance_.places[row].normal) * stance_.places[row].normal;
     }
 
@@ -167,7 +183,7 @@ private:
     Load load_of(std::size_t row, double friction) const {
         const Stance::Place& place = stance_.places[row];
         const bool rolls = std::ranges::any_of(place.parts, [&](int p) { return (*mechanism_.forms)[p].is_ring(); });
-        const Vec3 force = place.normal - (rolls ? 0 : friction) * unit_or_zero(slip(row));
+        const Vec3 force = place.normal - (rolls ? 0 : friction) * unit_or_zero(slip(row, speeds_));
         Load load(rows_.width);
         for_each_mover(row, [&](int freedom, const Vec3& velocity) {
             load[freedom] = dot(force, velocity);
@@ -190,21 +206,20 @@ private:
 
 // A contact's force leans against its sliding by the angle of friction. The machine runs if the contacts can push so
 // that every link makes way, however lightly it is loaded. If they cannot, pushing harder only holds it harder.
-std::optional<Rubbing> rubbing_of(const Mechanism& mechanism, const Linkage& linkage, const Stance& stance, int freedom,
-                                  double way, double highest) {
-    const Slips slips{mechanism, linkage, stance, freedom, way};
-    std::optional<Rubbing> rubbing = slips.flattest();
-    if (rubbing)
-        rubbing->limit = slips.limit(highest);
-    return rubbing;
+std::optional<Rubbing> rubbing_of(const Mechanism& mechanism, const Linkage& linkage, const Stance& stance,
+                                  std::span<const double> before, int freedom, double highest) {
+    std::vector<double> move;
+    for (std::size_t k = 0; k < before.size(); ++k)
+        move.push_back((stance.positions[k] - before[k]) * linkage.freedoms()[k].scale);
+    return Slips{mechanism, linkage, stance, freedom, move[freedom] > 0 ? 1.0 : -1.0}.rubbing(move, highest);
 }
 
-void LockTally::add(const std::optional<Rubbing>& rubbing, double length) {
+void LockTally::add(const std::optional<Rubbing>& rubbing) {
     if (rubbing) {
-        const Step& step =
-            steps_.emplace_back(Step{rubbing->sliding * length, rubbing->limit * rubbing->sliding * length});
-        shortfall_ += friction_ * step.slid - step.climbed;
-        pushed_ += rubbing->pushing * length;
+        steps_.push_back({rubbing->slid, rubbing->climbed});
+        shortfall_ += friction_ * rubbing->slid - rubbing->climbed;
+        pushed_ += rubbing->pushed;
+        climbed_ += rubbing->climbed;
         doubt_ = std::max(doubt_, rubbing->doubt);
     }
     if (!rubbing || shortfall_ <= 0)
@@ -213,7 +228,7 @@ void LockTally::add(const std::optional<Rubbing>& rubbing, double length) {
 
 void LockTally::clear() {
     steps_.clear();
-    shortfall_ = pushed_ = doubt_ = 0;
+    shortfall_ = pushed_ = climbed_ = doubt_ = 0;
 }
 
 double LockTally::limit() const {
