@@ -140,8 +140,9 @@ bool Clusters::is_plunger(int cluster) {
         for (const int part : parts)
             for (const Ray& end :
                  {Ray{bore.axis.at(low), -bore.axis.direction}, Ray{bore.axis.at(high), bore.axis.direction}})
-                if (sweeps_end(forms[part], fits_of[cam][0].axis, end, 0.2 * bore.radius) && !toothed_axis(cam) &&
-                    !roundness(cam).round)
+                if (sweeps_end(forms[part], fits_of[cam][0].axis, end, 0.2 * bore.radius) &&
+                    !forms[part].toothed_axis() && !is_pulley(part) &&
+                    !forms[part].roundness(fits_of[cam][0].axis, 0).round)
                     return true;
     }
     return false;

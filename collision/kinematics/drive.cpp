@@ -45,7 +45,7 @@ public:
         now.stance = stance_at(positions);
         for (int round = 0; round < 3; ++round)
             now.stance = moved(now.stance, input, 0);
-        let_follow(now.stance, input);
+        let_follow(now.stance, input, positions);
         note_clashes();
         start_ = onset_ = now;
     }
@@ -70,7 +70,7 @@ public:
         note_clashes();
         if (friction_ > 0 && self_locks(freedom, before))
             return false;
-        let_follow(now.stance, freedom);
+        let_follow(now.stance, freedom, before);
         // The strain is compared over some way, since the steps at a dead centre are too short to show it growing.
         const double position = now.stance.positions[freedom];
         const bool slack = now.stance.greatest_depth() < no_depth * now.stance.stride;
@@ -125,16 +125,16 @@ public:
     std::vector<Touch> touches() const {
         const Stance& stance = now.stance;
         std::vector<Touch> found;
-        for (std::size_t row = stance.rows.equalities; row < stance.places.size(); ++row)
-            for (const int side : {0, 1}) {
-                const std::array<int, 2>& parts = stance.places[row].parts;
-                const int link = mechanism->link_of[parts[side]];
-                if (link == 0 || stance.rows.gaps[row] > stance.places[row].error + 0.25 * stance.stride)
-                    continue;
-                const int freedom = linkage.first_freedom(link - 1);
-                if (const double slope = stance.rows.row(row)[freedom]; std::abs(slope) > 0.05)
-                    found.push_back({freedom, parts[1 - side], slope > 0 ? 1 : -1});
-            }
+        for (std::size_t row = stance.rows.equalities; row < stance.places.size(); ++row) {
+            const Stance::Place& place = stance.places[row];
+            if (stance.rows.gaps[row] > place.error + 0.25 * stance.stride)
+                continue;
+            linkage.for_each_between(
+                mechanism->link_of[place.parts[0]], mechanism->link_of[place.parts[1]], [&](int freedom, int sign) {
+                    if (const double slope = stance.rows.row(row)[freedom]; std::abs(slope) > 0.05)
+                        found.push_back({freedom, place.parts[sign > 0 ? 1 : 0], slope > 0 ? 1 : -1});
+                });
+        }
         return found;
     }
 
@@ -223,15 +223,18 @@ private:
         return corrected(from, least_motion(from.rows, wishes), wishes);
     }
 
-    /// Takes the followers back to their cams, while a freedom is held.
-    void let_follow(Stance& stance, int held) {
+    /// Takes the followers back to their cams, while a freedom is held. One that has just been thrown far from
+    /// its place in `last` is left alone, or it would be thrown again at every step into a jam.
+    void let_follow(Stance& stance, int held, std::span<const double> last) {
         for (int count = 0; count < most_pushes && !mechanism->followers.empty(); ++count) {
             std::vector<Wish> wishes(stance.positions.size(), {0, drag});
             for (const Follower& follower : mechanism->followers) {
                 const int freedom = linkage.first_freedom(follower.joint), cam = mechanism->link_of[follower.cam];
                 const double left = follower.reach - follower.way * stance.positions[freedom];
                 const double step = std::min(left * linkage.freedoms()[freedom].scale, 0.5 * stance.stride);
-                wishes[freedom] = {follower.way * step, push};
+                const double lift =
+                    follower.way * (last[freedom] - stance.positions[freedom]) * linkage.freedoms()[freedom].scale;
+                wishes[freedom] = {lift > 0.5 * stance.stride ? 0 : follower.way * step, push};
                 if (follower.cam_is_firm && cam > 0)
                     wishes[linkage.first_freedom(cam - 1)] = {0, infinity};
             }

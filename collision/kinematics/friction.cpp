@@ -182,11 +182,13 @@ private:
     /// Of a unit push at a contact. A roller does not rub, and a slider rubs in its guide as it is pushed sideways.
     Load load_of(std::size_t row, double friction) const {
         const Stance::Place& place = stance_.places[row];
-        const bool rolls = std::ranges::any_of(place.parts, [&](int p) { return (*mechanism_.forms)[p].is_ring(); });
+        const bool rolls = std::ranges::any_of(place.parts, [&](int p) {
+            return (*mechanism_.forms)[p].is_ring() || mechanism_.links[mechanism_.link_of[p]].round;
+        });
         const Vec3 force = place.normal - (rolls ? 0 : friction) * unit_or_zero(slip(row, speeds_));
         Load load(rows_.width);
         for_each_mover(row, [&](int freedom, const Vec3& velocity) {
-            load[freedom] = dot(force, velocity);
+            load[freedom] = linkage_.freedoms()[freedom].idle ? 0 : dot(force, velocity);
             if (!linkage_.freedoms()[freedom].turns)
                 load[freedom] -= friction * glm::sign(speeds_[freedom]) * length(cross(force, velocity));
         });

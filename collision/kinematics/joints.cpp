@@ -213,7 +213,8 @@ bool place_strays(Clusters& clusters, const std::vector<int>& reached, std::vect
     }
     // What only holds shafts stands still, and its gears then need no assumed joints.
     for (const int cluster : strays)
-        if (!changed && !clusters.fits_of[cluster].empty() && !clusters.toothed_axis(cluster))
+        if (!changed && !clusters.fits_of[cluster].empty() && !clusters.toothed_axis(cluster) &&
+            !clusters.is_plunger(cluster))
             changed = clusters.join(cluster, -1, "nothing else holds it");
     if (changed)
         return true;
@@ -239,7 +240,8 @@ bool ground_guides(Clusters& clusters, const std::vector<LinkJoint>& joints) {
                 return high - low;
             };
             if (std::ranges::count_if(joints, holds) == 1 && length_of(own) > length_of(other) &&
-                !rack_direction(clusters, own) && clusters.join(own, -1, "a guide that nothing holds"))
+                !rack_direction(clusters, own) && !clusters.is_plunger(clusters.of(own)) &&
+                clusters.join(own, -1, "a guide that nothing holds"))
                 return true;
         }
     return false;
@@ -310,6 +312,19 @@ int likely_input(const Mechanism& mechanism, Clusters& clusters, std::span<const
     return best.second;
 }
 
+/// Whether no face at all could catch on anything as it turns, however small.
+bool is_smooth_about(const PartForm& form, const Ray& axis) {
+    for (std::uint32_t triangle = 0; triangle < form.surface.mesh().triangles.size(); ++triangle) {
+        const Triangle t = form.surface.mesh().corners(triangle);
+        const Vec3 middle = (t[0] + t[1] + t[2]) / 3.0;
+        if (std::abs(dot(form.surface.face_normal(triangle),
+                         unit_or_zero(cross(axis.direction, middle - axis.origin)))) > 0.2)
+            return false;
+    }
+    // The facets of a slightly eccentric disc lean no more than those of a coarse round one.
+    return distance_from(axis, form.centre) < 0.002 * form.size();
+}
+
 void number_links(Mechanism& mechanism, Clusters& clusters, const std::vector<int>& reached) {
     const std::span<const PartForm> forms = clusters.forms;
     mechanism.link_of.assign(forms.size(), -1);
@@ -329,6 +344,13 @@ void number_links(Mechanism& mechanism, Clusters& clusters, const std::vector<in
         joint.link = link_at(0);
         joint.carrier = link_at(1);
     }
+    for (std::size_t link = 1; link < reached.size(); ++link)
+        mechanism.links[link].round =
+            mechanism.joints[link - 1].kind == MateKind::hinge && clusters.has_one_axis(reached[link]) &&
+            clusters.fits_of[reached[link]][0].on(mechanism.joints[link - 1].axis) &&
+            clusters.roundness(reached[link]).round && std::ranges::all_of(mechanism.links[link].parts, [&](int part) {
+                return is_smooth_about(forms[part], mechanism.joints[link - 1].axis);
+            });
 }
 
 void check_joints(std::span<const Part> parts, Clusters& clusters, const std::vector<LinkJoint>& joints,
@@ -384,6 +406,8 @@ Jointing find_joints(const Survey& survey, AssemblyOptions options, std::span<co
     mechanism.bonds = clusters.bonds;
     if (options.base)
         mechanism.links[0].namesake = *options.base;
+    for (const Motor& motor : motors)
+        mechanism.motors.push_back({motor.body, motor.driven[0]});
     for (LinkJoint& joint : mechanism.joints)
         for (const Motor& motor : motors)
             if (Mate{motor.body, motor.driven[0]}.joins(joint.parts[0], joint.parts[1]))

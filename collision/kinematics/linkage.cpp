@@ -15,7 +15,7 @@ Linkage::Linkage(const Mechanism& mechanism) : joints_(mechanism.joints), paths_
         if (joint.kind != MateKind::hinge)
             freedoms_.push_back({k, false, 1});
         if (joint.kind != MateKind::slider)
-            freedoms_.push_back({k, true, radius});
+            freedoms_.push_back({k, true, radius, joint.link == k + 1 && mechanism.links[joint.link].round});
         if (joint.link != k + 1)
             continue;
         paths_[joint.link] = paths_[joint.carrier];

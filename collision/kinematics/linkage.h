@@ -10,7 +10,8 @@ namespace carom::kinematics {
 struct Freedom {
     int joint = 0;
     bool turns = true;
-    double scale = 1; ///< How far the link's outermost point goes for each unit.
+    double scale = 1;  ///< How far the link's outermost point goes for each unit.
+    bool idle = false; ///< That of a round link. Only its facets could be pushed.
 };
 
 inline Pose combined(const Pose& outer, const Pose& inner) {

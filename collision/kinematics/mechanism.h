@@ -17,7 +17,8 @@ struct PartForm;
 /// Parts that move as one.
 struct Link {
     std::vector<int> parts;
-    int namesake = -1; ///< The part that it goes by; negative if it has none.
+    int namesake = -1;  ///< The part that it goes by; negative if it has none.
+    bool round = false; ///< It is the same however it is turned on its hinge, so no push can turn it.
 };
 
 /// Why two parts move as one.
@@ -65,6 +66,9 @@ struct Mechanism {
     /// The parts of belts and chains. They stay with the link that holds their wheels, but are not among its parts.
     std::vector<int> belt_parts;
     std::vector<Coupling> couplings;
+    /// Each motor that was drawn as one solid, with a part that it drives. Its shaft turns with that, and is not in its
+    /// way.
+    std::vector<std::array<int, 2>> motors;
     std::vector<Follower> followers;      ///< None until it has been run: see followers.h.
     std::vector<std::string> assumptions; ///< Sentences on what was taken to be a belt or a motor.
     std::string obstacle;                 ///< Why it cannot be run, if it cannot.

@@ -155,6 +155,11 @@ Meetings::Pair Meetings::make_pair(int first, int second) {
     for (const Acceptance& accepted : options_.accepted)
         if (accepted.joins(first, second))
             pair.allowed = std::max(pair.allowed, accepted.depth);
+    for (const auto& [body, driven] : mechanism_.motors)
+        pair.ignored |= (body == first || body == second) &&
+                        mechanism_.link_of[first + second - body] == mechanism_.link_of[driven];
+    if (pair.ignored)
+        return pair;
     if (plane_) {
         const auto one = forms[first].span_along({Vec3{0}, *plane_}),
                    other = forms[second].span_along({Vec3{0}, *plane_});

@@ -25,8 +25,10 @@ struct RowMaker {
             row[freedom] = sign * dot(normal, velocity);
             presses |= std::abs(row[freedom]) > least_pressure * length(velocity) + 1e-6;
         };
-        linkage.for_each_between(
-            link, other, [&](int freedom, double sign) { move(freedom, sign > 0 ? point : other_point, sign); });
+        linkage.for_each_between(link, other, [&](int freedom, double sign) {
+            if (own.first < own.second || !linkage.freedoms()[freedom].idle)
+                move(freedom, sign > 0 ? point : other_point, sign);
+        });
         for (int freedom = own.first; freedom < own.second; ++freedom)
             move(freedom, other_point, -1);
         return presses;

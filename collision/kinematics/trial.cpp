@@ -192,8 +192,12 @@ public:
         }
         const auto rank = [&](const Response& response) {
             const Freedom& freedom = freedoms_[response.freedom];
-            return std::tuple{response.kind == Response::Kind::still, response.is_nudged(),
-                              drive_.mechanism().joints[freedom.joint].carrier != 0, freedom.turns,
+            const bool indexed = freedom.turns && response.rate != 0 && !response.lost_at && !is_even(response);
+            return std::tuple{response.kind == Response::Kind::still,
+                              response.is_nudged(),
+                              drive_.linkage().path(drive_.mechanism().joints[freedom.joint].carrier).size(),
+                              freedom.turns,
+                              !indexed,
                               std::abs(response.rate)};
         };
         std::ranges::stable_sort(trial.responses, {}, rank);

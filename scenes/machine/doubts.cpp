@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 namespace carom::inline scenes {
@@ -54,7 +55,11 @@ std::string doubt_of_ratio(const MachineReport& report) {
             report.link_name(joint.link), report.link_name(joint.carrier),
             holder == report.mechanism->links[joint.carrier].namesake ? "" : " " + how_fixed(report, holder) + ".");
     }
-    if (std::isinf(output.most_backlash) && !output.lost_at && trial.freedoms[output.freedom].turns)
+    // A ratchet is meant to be free to run ahead.
+    const bool ratchet = std::ranges::any_of(report.mechanism->followers, [&](const kinematics::Follower& pawl) {
+        return report.mechanism->link_of[pawl.cam] == joint_of(report, output.freedom).link;
+    });
+    if (!ratchet && std::isinf(output.most_backlash) && !output.lost_at && trial.freedoms[output.freedom].turns)
         return fmt::format("{} can turn while the input is held, so the parts do not settle the ratio. If another link "
                            "should stand still, fix it to the frame.",
                            report.mover(output.freedom));

@@ -139,6 +139,8 @@ std::string MachineReport::mover(int freedom) const {
 
 std::string MachineReport::motion(const Response& response) const {
     const bool turns = trial->freedoms[response.freedom].turns, input_turns = trial->freedoms[trial->input].turns;
+    if (response.kind == Response::Kind::still && trial->freedoms[response.freedom].idle)
+        return "round, so only friction could turn it, and that is not followed";
     if (response.kind == Response::Kind::still)
         return turns ? "does not turn" : "does not slide";
     if (response.kind == Response::Kind::to_and_fro)
@@ -193,6 +195,9 @@ std::string MachineReport::describe(const kinematics::Jam& jam) const {
         return fmt::format("Self-locks at {}: {} cannot push {}{}", input_amount(jam.at), part_name(jam.parts[0]),
                            part_name(jam.parts[1]),
                            jam.locks_above ? " with friction above " + figure(*jam.locks_above, 2) : "");
+    if (std::ranges::count(mechanism->belt_parts, jam.parts[0]) > 0)
+        return fmt::format("Jams at {}: {} cannot move {}", input_amount(jam.at), part_name(jam.parts[0]),
+                           part_name(jam.parts[1]));
     return fmt::format("Jams at {}: {} {} {}", input_amount(jam.at), part_name(jam.parts[0]),
                        jam.in_joint ? "cannot stay joined to" : "meets", part_name(jam.parts[1]));
 }

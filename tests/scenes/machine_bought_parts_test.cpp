@@ -66,6 +66,24 @@ TEST_CASE("a machine's motor may be drawn as one solid") {
     }
 }
 
+TEST_CASE("a machine's motor may have a flat on its shaft") {
+    using namespace build;
+    Outline shaft = circle(4, 32);
+    for (Point& point : shaft)
+        point.y = std::min(point.y, 3.2);
+    Parts parts = motor_and_gears(true);
+    parts[1].mesh = extrude(involute_teeth(18, 0.1, 0), {{shaft}}, 0, 8);
+    parts[3].mesh = joined(
+        {moved(extrude(circle(25, 48),
+                       {{circle(1.5, 24, bolt_circle(21, 4)[0]), circle(1.5, 24, bolt_circle(21, 4)[2])}}, 0, 47),
+               {0, 0, -60}),
+         extrude(shaft, -14, 8)});
+    const MachineReport report = tried(document_of(parts));
+    INFO(machine_text(report));
+    CHECK(report.verdict().starts_with("pinion drives wheel: 2:1 reversed"));
+    CHECK(report.passes());
+}
+
 TEST_CASE("a machine's pillar is no motor if the machine runs as it is") {
     Parts parts = motor_and_gears(false);
     parts[0].mesh = build::joined({parts[0].mesh, build::moved(bored_plate({{0, 0}}), {54, -161, 0})});

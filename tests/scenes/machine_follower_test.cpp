@@ -146,6 +146,58 @@ TEST_CASE("a machine's pawl clicks over its ratchet one way, and stops it the ot
     CHECK(back.trial->jam->at > -2 * degree);
 }
 
+TEST_CASE("a machine's pawl on a rocking lever indexes its ratchet by a tooth a turn") {
+    using namespace build;
+    Parts parts = ratchet_and_pawl();
+    const Point pivot{44, -42}, shaft{130, 30}, pin{147, 44};
+    parts[0].mesh = bored_plate({{0, 0}, shaft});
+    parts[2].mesh = round_pin({0, 0}, -13, 15);
+    parts[4].mesh = round_pin(pivot, 1, 22, 4);
+    parts.push_back({"lever", extrude({{-12, 0}, {0, 12}, {60, -40}, {45, -56}},
+                                      {{circle(4.1, 32), circle(4, 32, pivot)}}, 9, 15)});
+    parts.push_back({"crank", link_bar(shaft, pin, 0, 15, 4)});
+    parts.push_back({"crank shaft", round_pin(shaft, -13, 15)});
+    parts.push_back({"crank pin", round_pin(pin, 0, 22)});
+    parts.push_back({"rod", link_bar(pin, pivot, 16, 22, 4.1)});
+    const MachineReport report = tried(document_of(parts));
+    INFO(machine_text(report));
+    CHECK(report.verdict().starts_with("crank drives ratchet: 12:1 on average, free"));
+    CHECK(report.passes());
+}
+
+TEST_CASE("a machine's follower may have a roller that turns on it") {
+    using namespace build;
+    Parts parts = disc_and_lever();
+    parts[3].mesh = moved(parts[3].mesh, {0, 0, 8});
+    parts[4].mesh = round_pin({-60, 33}, -13, 16, 4.05);
+    const Point axle{disc_throw, 33};
+    parts.push_back({"axle", round_pin(axle, 1, 10, 3)});
+    parts.push_back({"bush", moved(tube(3, 5, 1, 7, 32), {axle, 0})});
+    parts.push_back({"roller", moved(tube(5, 8, 1, 7, 64), {axle, 0})});
+    const MachineReport report = tried(document_of(parts, {.groups = {{3, 5}}}));
+    INFO(machine_text(report));
+    const auto swing = [](double turn) {
+        const Point to_centre = disc_throw * Point{std::cos(turn), std::sin(turn)} - Point{-60, 33};
+        const double apart = length(to_centre);
+        return std::atan2(to_centre.y, to_centre.x) + std::acos((apart * apart + 66 * 66 - 33 * 33) / (2 * apart * 66));
+    };
+    CHECK(error_of(report, 3, swing) < 4e-4);
+    CHECK(response_of(report, "roller").kind == Response::Kind::still);
+}
+
+TEST_CASE("a machine's geared camshaft lifts its follower once for each of its own turns") {
+    Parts parts = disc_and_rod(1);
+    parts[0].mesh = bored_plate({{0, 0}, {-72, 0}});
+    parts[2].mesh = round_pin({0, 0}, -24, 8);
+    parts.push_back({"wheel", spur_gear(54, 0.1, pi + pi / 54, {0, 0, -24})});
+    parts.push_back({"pinion", spur_gear(18, 0.1, 0, {-72, 0, -24})});
+    parts.push_back({"pinion shaft", round_pin({-72, 0}, -24, -1)});
+    const MachineReport report = tried(document_of(parts));
+    INFO(machine_text(report));
+    CHECK(report.verdict().starts_with("pinion drives rod: to and fro by 12 mm. Nothing"));
+    CHECK(response_of(report, "wheel").rate == within(-1.0 / 3, 1e-4));
+}
+
 TEST_CASE("a machine's gears, racks and crosses are not taken for followers") {
     for (const Parts& parts : {spur_pair(18, 36, 0.6), rack_and_pinion(0.5), geneva_drive()})
         CHECK(tried(document_of(parts), -720).mechanism->followers.empty());
