@@ -105,7 +105,7 @@ void couple_belt(Mechanism& mechanism, const Belt& belt, std::span<const Part> p
     const int bed = holder_of(mechanism, std::ranges::max(belt.pulleys, {}, standing));
     for (const int part : belt.parts) {
         mechanism.link_of[part] = bed;
-        mechanism.belt_parts.push_back(part);
+        mechanism.bending.push_back(part);
     }
     std::string name = parts[belt.parts[0]].name;
     if (belt.parts.size() > 1)

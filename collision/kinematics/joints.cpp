@@ -406,8 +406,12 @@ Jointing find_joints(const Survey& survey, AssemblyOptions options, std::span<co
     mechanism.bonds = clusters.bonds;
     if (options.base)
         mechanism.links[0].namesake = *options.base;
-    for (const Motor& motor : motors)
+    for (const Motor& motor : motors) {
         mechanism.motors.push_back({motor.body, motor.driven[0]});
+        for (Bond& bond : mechanism.bonds)
+            if (bond.second == motor.driven[0] && std::ranges::count(motor.driven, bond.first) > 0)
+                bond.reason = "fast on the motor's shaft";
+    }
     for (LinkJoint& joint : mechanism.joints)
         for (const Motor& motor : motors)
             if (Mate{motor.body, motor.driven[0]}.joins(joint.parts[0], joint.parts[1]))
@@ -415,6 +419,12 @@ Jointing find_joints(const Survey& survey, AssemblyOptions options, std::span<co
     mechanism.input = likely_input(mechanism, clusters, survey.belts);
     for (const Belt& belt : survey.belts)
         couple_belt(mechanism, belt, parts);
+    for (const int spring : survey.springs) {
+        mechanism.link_of[spring] = 0;
+        mechanism.bending.push_back(spring);
+        mechanism.assumptions.push_back(
+            fmt::format("{} is a coil spring, which gives way to everything.", parts[spring].name));
+    }
     return {std::move(mechanism), possible_motors(clusters)};
 }
 

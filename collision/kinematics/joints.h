@@ -8,9 +8,10 @@ namespace carom::kinematics {
 /// What is seen in an assembly before any of its parts are joined.
 struct Survey {
     std::span<const Part> parts;
-    std::shared_ptr<const std::vector<PartForm>> forms; ///< Belts and chains have none.
+    std::shared_ptr<const std::vector<PartForm>> forms; ///< Belts, chains and springs have none.
     Pairings pairings;
     std::vector<Belt> belts;
+    std::vector<int> springs;
 };
 
 struct Jointing {

@@ -3,6 +3,7 @@
 #include "collision/base/parallel.h"
 #include "collision/kinematics/followers.h"
 #include "collision/kinematics/joints.h"
+#include "collision/kinematics/springs.h"
 #include "collision/kinematics/strain_wave.h"
 
 #include <carom/error.h>
@@ -22,16 +23,20 @@ Survey survey_of(std::span<const Part> parts, const AssemblyOptions& options, Pr
     });
     std::vector<Belt> belts = find_belts(*forms);
     // To give it a joint, or to make it the base, is to say that it is rigid.
-    std::erase_if(belts, [&](const Belt& belt) {
-        const auto has = [&](int part) { return std::ranges::binary_search(belt.parts, part); };
-        return has(options.base.value_or(-1)) || std::ranges::any_of(options.joints, [&](const Mate& mate) {
-                   return has(mate.first) || has(mate.second);
+    const auto is_rigid = [&](int part) {
+        return part == options.base || std::ranges::any_of(options.joints, [&](const Mate& mate) {
+                   return mate.first == part || mate.second == part;
                });
-    });
+    };
+    std::erase_if(belts, [&](const Belt& belt) { return std::ranges::any_of(belt.parts, is_rigid); });
+    std::vector<int> springs;
+    for (int part = 0; part < std::ssize(parts); ++part)
+        if (!is_rigid(part) && is_coil_spring((*forms)[part]))
+            (*forms)[springs.emplace_back(part)] = {};
     for (const Belt& belt : belts)
         for (const int part : belt.parts)
             (*forms)[part] = {};
-    return {parts, forms, find_pairings(*forms), std::move(belts)};
+    return {parts, forms, find_pairings(*forms), std::move(belts), std::move(springs)};
 }
 
 /// Whether the input goes well beyond its play, and moves something other than itself as one block.
@@ -114,11 +119,11 @@ Mechanism find_mechanism(std::span<const Part> parts, const AssemblyOptions& opt
         return mechanism;
     const int input = *options.input;
     const auto motor = std::ranges::find(motors, input, &Motor::body);
-    const bool belt = std::ranges::count(mechanism.belt_parts, input) > 0;
+    const bool bends = std::ranges::count(mechanism.bending, input) > 0;
     mechanism.input = motor != motors.end() ? joint_of_motor(mechanism, *motor) : mechanism.link_of[input] - 1;
-    if (mechanism.input < 0 || belt)
+    if (mechanism.input < 0 || bends)
         throw Error{fmt::format("'{}' cannot be the input: it is {}", parts[input].name,
-                                belt                   ? "a belt or a chain. Choose one of its wheels"
+                                bends                  ? "a belt, a chain or a spring. Choose a rigid part"
                                 : mechanism.input < -1 ? "left out"
                                                        : "fixed to the frame. Give it a hinge or a slider")};
     return mechanism;

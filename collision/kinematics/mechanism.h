@@ -63,14 +63,14 @@ struct Mechanism {
     std::vector<LinkJoint> joints;
     int input = -1; ///< A joint; negative if there are none.
     std::shared_ptr<const std::vector<PartForm>> forms;
-    /// The parts of belts and chains. They stay with the link that holds their wheels, but are not among its parts.
-    std::vector<int> belt_parts;
+    /// Springs, and the parts of belts and chains. They push nothing, and are not among their links' parts.
+    std::vector<int> bending;
     std::vector<Coupling> couplings;
     /// Each motor that was drawn as one solid, with a part that it drives. Its shaft turns with that, and is not in its
     /// way.
     std::vector<std::array<int, 2>> motors;
     std::vector<Follower> followers;      ///< None until it has been run: see followers.h.
-    std::vector<std::string> assumptions; ///< Sentences on what was taken to be a belt or a motor.
+    std::vector<std::string> assumptions; ///< Sentences on what was taken to be a belt, a spring or a motor.
     std::string obstacle;                 ///< Why it cannot be run, if it cannot.
 
     bool can_run() const { return !joints.empty() && obstacle.empty(); }

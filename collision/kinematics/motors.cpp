@@ -15,8 +15,8 @@ bool is_bulky(const PartForm& form) {
            std::abs(signed_volume(form.surface.mesh())) > 0.25 * size.x * size.y * size.z;
 }
 
-/// The axis about which a part is fixed to one end of the body: on a thin shaft, or by a ring of screws in its face.
-std::optional<Ray> rotor_axis(const Clusters& clusters, int body, const std::set<int>& rotor) {
+/// If the parts are fixed to one end of the body: on a thin shaft, or by a ring of screws in its face.
+std::optional<Motor> as_motor(const Clusters& clusters, int body, const std::set<int>& rotor) {
     const PartForm& form = clusters.forms[body];
     std::vector<Vec3> screws;
     for (const RoundFit& fit : clusters.pairings.round) {
@@ -24,7 +24,7 @@ std::optional<Ray> rotor_axis(const Clusters& clusters, int body, const std::set
             continue;
         if (!fit.line_up && fit.inner == body && form.radius_about(fit.axis) > 2.5 * fit.radius &&
             distance_from(fit.axis, form.centre) < 0.6 * form.size())
-            return fit.axis;
+            return Motor{body, {rotor.begin(), rotor.end()}, fit.axis, true};
         screws.push_back(fit.axis.origin);
     }
     for (const Ray& axis : form.own_axes()) {
@@ -40,7 +40,7 @@ std::optional<Ray> rotor_axis(const Clusters& clusters, int body, const std::set
             middle += screw / static_cast<double>(screws.size());
         if (screws.size() > 1 && distance_from(axis, middle) < 0.05 * radius &&
             std::ranges::any_of(form.barrels, is_drum))
-            return axis;
+            return Motor{body, {rotor.begin(), rotor.end()}, axis};
     }
     return std::nullopt;
 }
@@ -56,6 +56,14 @@ std::set<int> bonded_beyond(const Clusters& clusters, int body, int start) {
                 (bond.first == from || bond.second == from) && other != body && found.insert(other).second)
                 waiting.push_back(other);
     }
+    // The other screws that hold it on may have been counted to the body.
+    std::set<int> in_body;
+    for (const RoundFit& fit : clusters.pairings.round)
+        if (fit.outer == body && !fit.line_up)
+            in_body.insert(fit.inner);
+    for (const RoundFit& fit : clusters.pairings.round)
+        if (in_body.contains(fit.inner) && !fit.line_up && found.contains(fit.outer))
+            found.insert(fit.inner);
     return found;
 }
 
@@ -87,21 +95,24 @@ std::vector<Motor> possible_motors(Clusters& clusters) {
             if (body < 0 || other < 0 || bond.by_user || !is_bulky(clusters.forms[body]))
                 continue;
             const std::set<int> rotor = bonded_beyond(clusters, body, other);
-            const auto axis = hangs_on(clusters, body, rotor) ? rotor_axis(clusters, body, rotor) : std::nullopt;
+            const auto motor = hangs_on(clusters, body, rotor) ? as_motor(clusters, body, rotor) : std::nullopt;
             // A pin or a collar drives nothing.
-            if (!axis || (rotor.size() == 1 && !clusters.is_pulley(other) &&
-                          clusters.forms[other].roundness(*axis, infinity).round))
+            if (!motor || (rotor.size() == 1 && !clusters.is_pulley(other) &&
+                           clusters.forms[other].roundness(motor->axis, infinity).round))
                 continue;
-            const auto known = std::ranges::find_if(motors, [&](const Motor& motor) {
-                return motor.body == body && coaxial(motor.axis, *axis, 0.01 * clusters.forms[body].size()) &&
-                       dot(clusters.forms[other].centre - clusters.forms[body].centre,
-                           clusters.forms[motor.driven[0]].centre - clusters.forms[body].centre) > 0;
+            const auto known = std::ranges::find_if(motors, [&](const Motor& old) {
+                return old.body == body && old.has_shaft && motor->has_shaft &&
+                       coaxial(old.axis, motor->axis, 0.01 * clusters.forms[body].size());
             });
             if (known == motors.end())
-                motors.push_back({body, {other}, *axis});
+                motors.push_back(*motor);
             else
-                known->driven.push_back(other);
+                known->driven.insert(known->driven.end(), rotor.begin(), rotor.end());
         }
+    const auto area_of = [&](int part) { return clusters.forms[part].area; };
+    for (Motor& motor : motors)
+        std::ranges::stable_sort(motor.driven, std::greater{}, area_of);
+    std::ranges::stable_sort(motors, {}, [&](const Motor& m) { return std::pair{!m.has_shaft, area_of(m.driven[0])}; });
     return motors;
 }
 

@@ -69,8 +69,8 @@ std::vector<std::string> assumptions_of(const MachineReport& report) {
         sentences.push_back(fmt::format("{} is held against {}, as by a spring or its weight.",
                                         report.link_name(follower.joint + 1), report.part_name(follower.cam)));
     sentences.push_back(
-        fmt::format("The parts are rigid and move slowly. Friction is {} where they push each other and in "
-                    "guides. Hinges have none, and joints have no play and no end.",
+        fmt::format("Motion is slow, and parts are rigid. Friction is {} at contacts and in guides, and "
+                    "drives nothing. Hinges have none. Joints have no play and no end stops.",
                     figure(report.friction, 3)));
     return sentences;
 }
@@ -140,7 +140,7 @@ std::string MachineReport::mover(int freedom) const {
 std::string MachineReport::motion(const Response& response) const {
     const bool turns = trial->freedoms[response.freedom].turns, input_turns = trial->freedoms[trial->input].turns;
     if (response.kind == Response::Kind::still && trial->freedoms[response.freedom].idle)
-        return "round, so only friction could turn it, and that is not followed";
+        return "round, so only friction could turn it";
     if (response.kind == Response::Kind::still)
         return turns ? "does not turn" : "does not slide";
     if (response.kind == Response::Kind::to_and_fro)
@@ -195,7 +195,7 @@ std::string MachineReport::describe(const kinematics::Jam& jam) const {
         return fmt::format("Self-locks at {}: {} cannot push {}{}", input_amount(jam.at), part_name(jam.parts[0]),
                            part_name(jam.parts[1]),
                            jam.locks_above ? " with friction above " + figure(*jam.locks_above, 2) : "");
-    if (std::ranges::count(mechanism->belt_parts, jam.parts[0]) > 0)
+    if (std::ranges::count(mechanism->bending, jam.parts[0]) > 0)
         return fmt::format("Jams at {}: {} cannot move {}", input_amount(jam.at), part_name(jam.parts[0]),
                            part_name(jam.parts[1]));
     return fmt::format("Jams at {}: {} {} {}", input_amount(jam.at), part_name(jam.parts[0]),

@@ -190,10 +190,10 @@ TEST_CASE("a machine's belt drives gears, and jams if a wheel is fixed") {
 TEST_CASE("a machine's guard or casing is no belt") {
     Parts guarded = belt_drive({{{0, 0}, 15}, {{120, 0}, 47}});
     guarded.push_back({"guard", flat_belt({{{0, 0}, 19}, {{120, 0}, 49.5}}).mesh});
-    CHECK(tried(document_of(guarded)).mechanism->belt_parts == std::vector{5});
+    CHECK(tried(document_of(guarded)).mechanism->bending == std::vector{5});
     Parts pump = spur_pair(18, 18, 0.1);
     pump.push_back({"casing", flat_belt({{{0, 0}, 20.2}, {{36, 0}, 20.2}}).mesh});
-    CHECK(tried(document_of(pump), 30).mechanism->belt_parts.empty());
+    CHECK(tried(document_of(pump), 30).mechanism->bending.empty());
 }
 
 TEST_CASE("a machine with a strain wave gear is named as one, round or bent, and a spline is not") {

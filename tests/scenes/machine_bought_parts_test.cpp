@@ -66,6 +66,18 @@ TEST_CASE("a machine's motor may be drawn as one solid") {
     }
 }
 
+TEST_CASE("a machine's motor may have its screws drawn") {
+    Parts parts = motor_and_gears(false);
+    for (const build::Point& centre : build::bolt_circle(8, 4))
+        parts.push_back({"screw " + std::to_string(parts.size()), round_pin(centre, -8, 8, 1.5)});
+    for (const build::Point& centre : build::bolt_circle(21, 4))
+        parts.push_back({"screw " + std::to_string(parts.size()), round_pin(centre, -20, -1, 1.5)});
+    const MachineReport report = tried(document_of(parts), 90);
+    INFO(machine_text(report));
+    CHECK(report.mechanism->links[report.mechanism->link_of[1]].parts == std::vector{1, 5, 6, 7, 8});
+    CHECK(response_of(report, "wheel").rate == within(-0.5, 1e-3));
+}
+
 TEST_CASE("a machine's motor may have a flat on its shaft") {
     using namespace build;
     Outline shaft = circle(4, 32);

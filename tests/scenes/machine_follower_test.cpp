@@ -97,6 +97,23 @@ TEST_CASE("a machine's sliding follower comes back, wherever its cam was drawn")
     CHECK(response_of(tried(document_of(disc_and_rod(0)), 90), "rod").stroke == within(disc_throw, 1e-3));
 }
 
+TEST_CASE("a machine's follower is not stopped by its spring, if that is drawn") {
+    for (const double coils : {4.0, 6.5, 9.0}) {
+        Parts parts = disc_and_rod(pi);
+        parts.push_back({"spring", build::loft(static_cast<int>(24 * coils), 8, [&](int ring, int segment) {
+                             const double turn = ring * pi / 12, round = segment * pi / 4,
+                                          radius = 5 + 0.8 * std::sin(round);
+                             return Vec3{27.9 + 26.2 * ring / (24 * coils) + 0.8 * std::cos(round),
+                                         radius * std::cos(turn), 7.5 + radius * std::sin(turn)};
+                         })});
+        in_any_frame(parts, {}, [](const MachineReport& report, double scale) {
+            CHECK(assumes(report, "spring is a coil spring"));
+            CHECK(response_of(report, "rod").stroke == within(2 * disc_throw * scale, 1e-3));
+            CHECK(report.passes());
+        });
+    }
+}
+
 TEST_CASE("a machine's pivoted follower comes back") {
     const MachineReport report = tried(document_of(disc_and_lever()));
     INFO(machine_text(report));

@@ -183,7 +183,7 @@ bool MachineTool::update(View& view, AssemblyState& state, bool has_pointer) {
             poses[part] = drive_->poses()[std::max(mechanism.link_of[part], 0)];
             ghosts[part] = sees_inside && mechanism.link_of[part] == 0;
         }
-        for (const int part : mechanism.belt_parts)
+        for (const int part : mechanism.bending)
             ghosts[part] = false;
     }
     const bool changed = poses != state.running || ghosts != state.ghosts;
