@@ -10,6 +10,8 @@ constexpr double least_guide = 0.012;
 
 /// Whether a part lies in line with a rod, and sweeps over its end as it turns about the axis.
 bool sweeps_end(const PartForm& cam, const Ray& axis, const Ray& end, double margin) {
+    if (const Aabb box = cam.surface.tree().bounds(); distance(box.centre(), end.origin) > 2 * length(box.size()))
+        return false;
     const auto [low, high] = cam.span_along(axis);
     const double height = dot(end.origin - axis.origin, axis.direction);
     bool in_line = false;

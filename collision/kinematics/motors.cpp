@@ -92,7 +92,8 @@ std::vector<Motor> possible_motors(Clusters& clusters) {
     for (const Bond& bond : clusters.bonds)
         for (const int body : {bond.first, bond.second}) {
             const int other = bond.first + bond.second - body;
-            if (body < 0 || other < 0 || bond.by_user || !is_bulky(clusters.forms[body]))
+            if (body < 0 || other < 0 || bond.by_user ||
+                clusters.forms[body].area < 0.05 * clusters.forms[other].area || !is_bulky(clusters.forms[body]))
                 continue;
             const std::set<int> rotor = bonded_beyond(clusters, body, other);
             const auto motor = hangs_on(clusters, body, rotor) ? as_motor(clusters, body, rotor) : std::nullopt;

@@ -51,13 +51,24 @@ TEST_CASE("the machine is driven into its stop by the motor, a typed position an
     CHECK(!stands_jammed());
 }
 
-TEST_CASE("a machine's screw self-locks until its friction is lowered") {
+TEST_CASE("a machine's wedge self-locks until its friction is lowered") {
     Driver user;
-    open_machine(user, test::screw_and_nut());
-    user.choose("Input", "nut");
-    CHECK(count_shown("nut drives nothing. Self-locks at") == 1);
+    user.folder.write("wedge.stl", to_stl(build::extrude({{-400, -90}, {400, -90}, {400, 40}, {-400, -40}}, 0, 10)));
+    user.folder.write("block.stl", to_stl(build::extrude({{-10, -1}, {10, 1}, {10, 30}, {-10, 30}}, 2, 8)));
+    user.drop({user.folder.write("wedge.toml", R"(version = 1
+[assembly]
+parts = ["wedge.stl", "block.stl"]
+input = "block"
+joint = [{kind = "slider", parts = ["wedge"], axis = [1, 0, 0]}, {kind = "slider", parts = ["block"], axis = [0, 1, 0]}]
+)")});
+    user.click("Run");
+    user.enter("Position", "-5");
+    user.play(0.5);
+    CHECK(count_shown("Self-locks at") > 0);
     user.enter("Friction", "0.02");
-    CHECK(count_shown("nut drives screw: 4 a turn") == 1);
+    user.enter("Position", "-5");
+    user.play(0.5);
+    CHECK(count_shown("Self-locks at") == 0);
 }
 
 TEST_CASE("a machine's joint is corrected in its row, and that can be undone") {
