@@ -73,7 +73,7 @@ int count_teeth(std::vector<double> radii, double radius) {
         for (int ray = 0; ray < rim_rays; ++ray)
             radii[ray] -= (wave * ray_directions()[ray * waves % rim_rays]).real();
     }
-    std::ranges::rotate(radii, std::ranges::min_element(radii));
+    std::rotate(radii.begin(), std::ranges::min_element(radii), radii.end());
     const double root = radii[0], depth = std::ranges::max(radii) - root;
     std::vector<int> rises;
     bool up = false;
