@@ -127,6 +127,12 @@ void add_convex_and_solid_pairs(ShapeTable& table) {
     }
 }
 
+bool is_ball(const Shape& shape) {
+    const Convex* form = form_of(shape);
+    return form ? !form->polytope && form->frustum.half_height + form->frustum.radii[0] + form->frustum.radii[1] == 0
+                : shape.kind() == ShapeKind::sphere;
+}
+
 TestClass test_class(const Shape& shape) {
     const ShapeKind kind = shape.kind();
     if (kind == ShapeKind::sphere || kind == ShapeKind::box || kind == ShapeKind::plane)

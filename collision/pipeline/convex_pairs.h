@@ -18,4 +18,7 @@ enum class TestClass : std::uint8_t {
 
 TestClass test_class(const Shape& shape);
 
+/// Whether a shape is a ball, however it was given.
+bool is_ball(const Shape& shape);
+
 } // namespace carom

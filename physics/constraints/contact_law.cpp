@@ -7,14 +7,26 @@ namespace carom::physics {
 
 namespace {
 
+void find_on_flat_ball(const ShapeTable& shapes, const Traits& ball, const Kinetics& at_ball, const Placed& other,
+                       const Vec3& centre, double margin, std::vector<Contact>& out) {
+    const double distance = length(centre - at_ball.centre);
+    const Plane tangent(distance > 0 ? centre - at_ball.centre : Vec3{0, 1, 0});
+    shapes.contacts({tangent, {centre - tangent.normal() * (distance - ball.reach)}}, other, margin, out);
+}
+
 void find_in_space(const ShapeTable& shapes, const Traits& a, const Kinetics& at_a, const Traits& b,
                    const Kinetics& at_b, double margin, std::vector<Contact>& out, const Vec3& hint) {
     if (!a.round() || !b.round()) {
-        // Ties go to the first shape, so that is chosen by slot: indices depend on where all the other bodies are.
-        if (a.slot < b.slot)
-            return shapes.contacts(a.placed(at_a), b.placed(at_b), margin, hint, out);
+        if (is_flat_under(a, b))
+            return find_on_flat_ball(shapes, a, at_a, b.placed(at_b), at_b.centre, margin, out);
         const std::size_t first = out.size();
-        shapes.contacts(b.placed(at_b), a.placed(at_a), margin, -hint, out);
+        if (is_flat_under(b, a))
+            find_on_flat_ball(shapes, b, at_b, a.placed(at_a), at_a.centre, margin, out);
+        // Ties go to the first shape, so that is chosen by slot: indices depend on where all the other bodies are.
+        else if (a.slot < b.slot)
+            return shapes.contacts(a.placed(at_a), b.placed(at_b), margin, hint, out);
+        else
+            shapes.contacts(b.placed(at_b), a.placed(at_a), margin, -hint, out);
         for (Contact& contact : std::span{out}.subspan(first))
             contact.normal = -contact.normal;
         return;

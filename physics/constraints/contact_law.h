@@ -135,7 +135,15 @@ inline std::uint32_t constraint_weight(const Traits& a, const Traits& b) {
     return static_cast<std::uint32_t>(test_cost(a, b) / 12);
 }
 
-/// The table's contacts, except that concentric spheres part along their relative velocity or a direction of their own.
+/// Whether a ball is so large that, under all of another body, it falls away by less than `tolerance::touch` of that
+/// one's reach. A face would rock on it faster than any substep, so it counts as a plane.
+inline bool is_flat_under(const Traits& ball, const Traits& other) {
+    return 2 * tolerance::touch * ball.reach > other.reach && !other.round() &&
+           other.shape->kind() < ShapeKind::first_custom && is_ball(*ball.shape);
+}
+
+/// The table's contacts, except that concentric spheres part along their relative velocity or a direction of their own,
+/// and that a ball may be flat.
 /// In a flat world they are as seen within the plane.
 void find_contacts(const ShapeTable& shapes, const Traits& a, const Kinetics& at_a, const Traits& b,
                    const Kinetics& at_b, double margin, std::vector<Contact>& out, const Vec3& hint = Vec3{0});

@@ -14,6 +14,9 @@ constexpr double steady_force = 0.05; ///< The share by which a force may change
 /// The same on a rim, where the force is well off until the slip has been followed.
 constexpr double steady_on_rim = 0.5;
 constexpr double most_rim_travel = 0.4; ///< The share of its arm by which a point may go round a rim in a substep.
+constexpr double most_rocking = 0.5;    ///< rad in a substep, of a face's rocking on a round body.
+/// Of their reaches. On anything smaller it rocks slowly enough for the substeps that its size calls for.
+constexpr double least_rocking_ratio = 30;
 
 } // namespace
 
@@ -44,16 +47,29 @@ double IslandContacts::least_rate(Poses poses) const {
         const double turning = turning_of(a, at_a) + turning_of(b, at_b);
         const bool convex = both_convex(a, b) || context_->shapes.convex(a.shape->kind(), b.shape->kind());
         rate = std::max(rate, 2 * ((convex ? 0 : length(at_b.velocity - at_a.velocity)) + turning) / (a.size + b.size));
-        if (!may_interlock(a, b))
+        const Traits &small = a.reach < b.reach ? a : b, &large = a.reach < b.reach ? b : a;
+        const bool rocks = large.reach > least_rocking_ratio * small.reach && !small.round() &&
+                           (large.round() || large.tests == TestClass::convex) && !is_flat_under(large, small);
+        if (!rocks && !may_interlock(a, b))
             continue;
-        // Linked solids are a chain, whose tension is a stiffness as it is in joints; see IslandJoints::rates.
         double force = 0;
-        for (const Manifold& manifold : cached(link))
+        std::size_t points = 0;
+        for (const Manifold& manifold : cached(link)) {
             force += context_->state.contacts[link.pair.a / chunk_size].force_of(manifold);
-        for (const Traits* body : {&a, &b}) {
-            const Vec3& inverse = body->inverse_inertia;
-            rate = std::max(rate, std::sqrt(2 * force * body->reach * std::max({inverse.x, inverse.y, inverse.z})));
+            points += manifold.count;
         }
+        const auto turning_rate = [](const Traits& body, double stiffness) {
+            const Vec3& inverse = body.inverse_inertia;
+            return std::sqrt(stiffness * std::max({inverse.x, inverse.y, inverse.z}));
+        };
+        // A face rocks on a round body with a stiffness of the force times that one's radius.
+        if (rocks && points < 3 && small.dynamic()) {
+            const double weight = context_->state.pull(link.pair) / small.inverse_mass;
+            rate = std::max(rate, turning_rate(small, std::max(force, weight) * large.reach) / most_rocking);
+        }
+        // Linked solids are a chain, whose tension is a stiffness as it is in joints; see IslandJoints::rates.
+        if (may_interlock(a, b))
+            rate = std::max({rate, turning_rate(a, 2 * force * a.reach), turning_rate(b, 2 * force * b.reach)});
     }
     return rate;
 }
