@@ -139,7 +139,7 @@ void list_forces(StepContext& context, Index index, const Kinetics& k, const For
                 (coupling.one_way ? context.forcing.primary->at(instant.time) : instant.state(coupling.other).centre) -
                 k.centre;
             out.push_back({coupling.kind, offset * (coupling.strength * inverse_cube(offset, coupling.core)), Vec3{0},
-                           Vec3{0}, coupling.other});
+                           Vec3{0}, coupling.other, coupling.one_way});
         }
     if (!body.dynamic())
         return;
@@ -166,6 +166,8 @@ Forces sum_forces(StepContext& context, Index index, const Kinetics& k, const Fo
             sum.applied += load;
         else if (term.source != no_index)
             sum.attraction += load.force;
+        if (term.one_way)
+            sum.by_primary = load.force;
         if (term.kind == ForceKind::buoyancy)
             sum.slack += buoyancy_slack * length(term.force);
         if (term.kind == ForceKind::drag) {

@@ -65,6 +65,19 @@ struct Multipoles {
 
 } // namespace
 
+void weigh_in_lanes(const FieldTargets& targets, std::span<const FieldCell* const> cells, FieldValues& pulls) {
+    for (int at = 0; at < static_cast<int>(field_lanes); at += width) {
+        const V3 position = position_of(targets, at);
+        const V own = at_lanes(targets.radius, at);
+        V sum = all(0);
+        for (const FieldCell* cell : cells) {
+            const V3 offset = position - spread(cell->centre - targets.origin);
+            sum = sum + all(cell->strength) / (dot(offset, offset) + all(cell->radius * cell->radius) + own * own);
+        }
+        add_to(pulls, at, sum);
+    }
+}
+
 // The first term left out of the pull is about W r^3 / d^5, for a strength W and summed radii r.
 void judge_in_lanes(const FieldTargets& targets, std::span<SeenCell> cells) {
     for (SeenCell& seen : cells) {
@@ -151,9 +164,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace carom::physics {
 
+HWY_EXPORT(weigh_in_lanes);
 HWY_EXPORT(judge_in_lanes);
 HWY_EXPORT(expand_in_lanes);
 HWY_EXPORT(sum_in_lanes);
+
+FieldValues weigh_cells(const FieldTargets& targets, std::span<const FieldCell* const> cells) {
+    FieldValues pulls{};
+    HWY_DYNAMIC_DISPATCH(weigh_in_lanes)(targets, cells, pulls);
+    return pulls;
+}
 
 void judge_cells(const FieldTargets& targets, std::span<SeenCell> cells) {
     HWY_DYNAMIC_DISPATCH(judge_in_lanes)(targets, cells);

@@ -69,6 +69,9 @@ struct FieldSums {
     std::array<FieldValues, 10> curvature;
 };
 
+/// Estimates the summed sizes of the cells' pulls on each target.
+FieldValues weigh_cells(const FieldTargets& targets, std::span<const FieldCell* const> cells);
+
 /// Sets each cell's `position`, `far` and `wider`.
 void judge_cells(const FieldTargets& targets, std::span<SeenCell> cells);
 

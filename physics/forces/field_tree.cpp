@@ -135,16 +135,15 @@ private:
         for (std::uint32_t lane = 0; lane < parent.count; ++lane) {
             const FieldCell& child = tree_.cells[parent.first + lane];
             const Vec3f position = child.centre - parent.centre;
-            double pulls = 0;
-            for (const FieldCell* cell : inherited.near)
-                pulls += cell->strength / (length_squared(cell->centre - child.centre) + cell->radius * cell->radius +
-                                           child.radius * child.radius);
-            Inheritance& heir = heirs[lane];
-            heir.near.clear();
-            heir.pulls = std::max(inherited.pulls, static_cast<float>(pulls));
-            heir.far = inherited.far;
-            heir.far.shift(position);
-            aim(targets, lane, {position, child.mobility, child.radius}, heir.pulls);
+            heirs[lane].near.clear();
+            heirs[lane].far = inherited.far;
+            heirs[lane].far.shift(position);
+            aim(targets, lane, {position, child.mobility, child.radius}, 0);
+        }
+        const FieldValues pulls = weigh_cells(targets, inherited.near);
+        for (std::uint32_t lane = 0; lane < parent.count; ++lane) {
+            heirs[lane].pulls = std::max(inherited.pulls, pulls[lane]);
+            targets.tolerance[lane] = cell_tolerance * heirs[lane].pulls;
         }
         const Lists& lists = open_cells(targets, parent.count, inherited, [&](const SeenCell& seen, Lists& sorted) {
             if (seen.far != 0)

@@ -56,7 +56,7 @@ void add_field(StepContext& context, const Field& field) {
     const double turn = sources.size() <= most_summed_exactly ? fine_turn : strong_turn;
     FieldSum sum = sum_field(sources, turn / context.duration);
     const std::vector<IndexPair> pairs = pairs_to_couple(std::move(sum.strong), context.duration);
-    const std::optional<Primary> primary = find_primary(context.state, field, sum, pairs);
+    std::optional<Primary> primary = find_primary(context.state, field, sum, pairs);
     for (auto [i, j] : pairs) {
         if (primary && sources[i].body == primary->body)
             std::swap(i, j);
@@ -64,7 +64,8 @@ void add_field(StepContext& context, const Field& field) {
         const Vec3 offset = b.position - a.position;
         const Vec3 force = offset * (a.weight * b.weight * inverse_cube(offset, a.core + b.core));
         sum.forces[i] -= force;
-        if (primary && b.body == primary->body) {
+        if (primary && b.body == primary->body && context.state.traits[a.body].dynamic()) {
+            primary->foreseen += along_plane(field.constant * force, context.state.settings.flat);
             forcing.primary = primary;
             forcing.couplings.emplace_back(coupling(a, b)).one_way = true;
             continue;

@@ -7,22 +7,23 @@ namespace {
 
 constexpr double least_dominance = 1000; ///< Of its mass over a satellite's.
 
-/// Whether the world's momentum is constant. Every body is one of the sources.
-bool is_closed(const WorldState& state, const Field& field) {
-    const auto moves = [&](const Source& source) { return state.traits[source.body].dynamic(); };
-    const auto counts = [](const Traits& body) { return body.shape != nullptr && body.solid; };
-    return field.kind == ForceKind::gravitation && state.gravity == Vec3{0} && state.sensitive == 0 &&
-           state.layers.empty() && state.forces.empty() && state.applied.empty() && state.joints.size() == 0 &&
-           std::ranges::all_of(field.sources, moves) &&
-           std::ranges::count_if(state.traits, counts) == std::ssize(field.sources);
-}
-
-Vec3 total_momentum(const WorldState& state) {
-    Vec3 momentum{0};
-    for (Index i = 0; i < state.count(); ++i)
-        if (state.traits[i].dynamic())
-            momentum += state.kinetics[i].velocity / state.traits[i].inverse_mass;
-    return momentum;
+/// Whether nothing but the field and gravity has much of a hold on a body.
+bool flies_freely(const WorldState& state, Index index) {
+    const Traits& body = state.traits[index];
+    const BodyRecord& record = state.records[body.slot];
+    if (!body.dynamic() || body.joints > 0 || record.wetted || record.linear_drag != 0 || record.charge != 0 ||
+        state.applied_to(index) != Load{})
+        return false;
+    for (std::uint32_t slot = 0; slot < state.forces.size(); ++slot)
+        if (state.index_of(state.forces[slot].body) == index)
+            return false;
+    const auto bears = [&](const Manifold& manifold) {
+        const auto [a, b] = manifold.pair;
+        return manifold.held && (a == index || b == index) &&
+               state.traits[a == index ? b : a].inverse_mass < least_dominance * body.inverse_mass;
+    };
+    return std::ranges::none_of(state.contacts,
+                                [&](const ContactChunk& chunk) { return std::ranges::any_of(chunk.manifolds, bears); });
 }
 
 } // namespace
@@ -30,7 +31,7 @@ Vec3 total_momentum(const WorldState& state) {
 std::optional<Primary> find_primary(const WorldState& state, const Field& field, const FieldSum& sum,
                                     std::span<const IndexPair> pairs) {
     const std::vector<Source>& sources = field.sources;
-    if (sources.size() <= most_summed_exactly)
+    if (field.kind != ForceKind::gravitation || sources.size() <= most_summed_exactly)
         return std::nullopt;
     const auto heaviest = std::ranges::max_element(sources, {}, &Source::weight);
     const auto place = static_cast<std::uint32_t>(heaviest - sources.begin());
@@ -42,19 +43,26 @@ std::optional<Primary> find_primary(const WorldState& state, const Field& field,
             return std::nullopt;
         any = true;
     }
-    if (!any || !is_closed(state, field))
+    if (!any || !flies_freely(state, heaviest->body))
         return std::nullopt;
     const Kinetics& k = state.kinetics[heaviest->body];
     return Primary{heaviest->body, k.centre, k.velocity,
-                   along_plane(sum.forces[place] * (field.constant / heaviest->weight), state.settings.flat),
-                   total_momentum(state)};
+                   state.gravity +
+                       along_plane(sum.forces[place] * (field.constant / heaviest->weight), state.settings.flat)};
 }
 
 void settle_primary(StepContext& context) {
-    WorldState& state = context.state;
-    if (const std::optional<Primary>& primary = context.forcing.primary; primary && !state.status[primary->body].asleep)
-        state.kinetics[primary->body].velocity +=
-            (primary->momentum - total_momentum(state)) * state.traits[primary->body].inverse_mass;
+    const Forcing& forcing = context.forcing;
+    if (!forcing.primary || context.state.status[forcing.primary->body].asleep)
+        return;
+    const Primary& primary = *forcing.primary;
+    Vec3 halfway{0};
+    for (const Coupling& coupling : forcing.couplings)
+        if (coupling.one_way)
+            halfway += forcing.middle[coupling.body].by_primary;
+    context.state.kinetics[primary.body].velocity -=
+        (primary.extra_pull + (halfway - primary.foreseen) * context.duration) *
+        context.state.traits[primary.body].inverse_mass;
 }
 
 } // namespace carom::physics

@@ -24,7 +24,7 @@ public:
     void resume(std::span<const Index> stalled);
     /// Instead of a later round for which no time is left.
     void abandon(std::span<const Index> bodies);
-    /// At the end of the step: enters the work of the solves that have lasted until then.
+    /// At the end of the step: enters the work and the pull of the solves that have lasted until then.
     void enter_solves();
     double now() const { return now_; }
 
@@ -79,6 +79,7 @@ private:
     void make_pending(Index body);
     void retrace(Island& island);
     void solve(Island& island, double from, double until);
+    void enter_pull(const Island& island);
     void join_bulk(Index body);
     void stop_solving(Index body);
     void regroup();

@@ -66,6 +66,7 @@ void ImpactQueue::release(Index body) {
         Island island = std::move((*solved_)[island_of_[body]]);
         retrace(island);
         context.accounts += island.accounts;
+        enter_pull(island);
         for (const Index member : island.bodies)
             make_pending(member);
     }
@@ -73,8 +74,19 @@ void ImpactQueue::release(Index body) {
 
 void ImpactQueue::enter_solves() {
     for (const Island& island : *solved_)
-        if (!island.bodies.empty())
+        if (!island.bodies.empty()) {
             context_->accounts += island.accounts;
+            enter_pull(island);
+        }
+}
+
+/// For an island whose bodies leave their trajectories now. Along those, velocities change evenly.
+void ImpactQueue::enter_pull(const Island& island) {
+    if (island.extra_pull == Vec3{0})
+        return;
+    const double from = context_->trajectories[island.bodies[0]].start;
+    context_->forcing.primary->extra_pull +=
+        island.extra_pull * (island.until > from ? (now_ - from) / (island.until - from) : 1);
 }
 
 void ImpactQueue::join_bulk(Index body) {
@@ -222,6 +234,7 @@ std::vector<Index> ImpactQueue::awake_around(std::vector<Index> bodies) {
     for (std::size_t k = 0, count = bodies.size(); k < count; ++k)
         if (context.roles[bodies[k]] == Role::grouped) {
             const Island island = std::move((*solved_)[island_of_[bodies[k]]]);
+            enter_pull(island);
             bodies.insert(bodies.end(), island.bodies.begin(), island.bodies.end());
         }
     sort_unique(bodies);

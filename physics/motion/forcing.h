@@ -16,12 +16,13 @@ struct Coupling {
     bool operator<(const Coupling& o) const { return std::tie(body, other, kind) < std::tie(o.body, o.other, o.kind); }
 };
 
-/// A body that dwarfs all its close satellites, in a large field that nothing acts on from outside. They follow its
-/// parabola, each by itself, where they would otherwise make one island of thousands.
+/// A body in flight that dwarfs all its close satellites, in a large field. They follow its parabola, each by itself,
+/// where they would otherwise make one island of thousands.
 struct Primary {
     Index body;
     Vec3 position, velocity, acceleration; ///< At the start of the step.
-    Vec3 momentum;                         ///< Of the whole world, then.
+    Vec3 foreseen{0};                      ///< N, on all of them together. Its trajectory has the reaction to this.
+    Vec3 extra_pull{0}; ///< N s; that of the islands' solves, as far as their bodies have followed them.
 
     Vec3 at(double time) const { return position + (velocity + 0.5 * time * acceleration) * time; }
 };
@@ -30,6 +31,7 @@ struct Primary {
 struct Forces {
     Load total, drag, applied;
     Vec3 attraction{0}; ///< By coupled bodies.
+    Vec3 by_primary{0}; ///< The part of that which is one way.
     double slack = 0;   ///< N. The models of the fluids, or of a large field, are no better than this.
 };
 

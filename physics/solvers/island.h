@@ -54,12 +54,14 @@ struct Island {
     bool rough = false;
 
     // The outcome of the last solve.
+    double until = 0; ///< The time up to which it went.
     std::optional<Interruption> interruption;
     double effort = 0;   ///< Roughly how many multiplications it took.
     int solid_tests = 0; ///< Exact tests of two solids.
     int retries = 0;
     bool unresolved = false; ///< Its error is over the bounds.
     Accounts accounts;       ///< Of the solve, if the settings ask for them.
+    Vec3 extra_pull{0};      ///< N s; see IslandForces::extra_pull.
 
     /// How much more than others it may cost before it is left to the wide solver. That is at its worst on a chain, a
     /// tree, a tower or a great weight, and would let linked solids slip.

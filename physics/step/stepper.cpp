@@ -218,6 +218,8 @@ void Stepper::finish() {
     WorldState& state = context_.state;
     if (context_.sensing)
         sense(context_, sensor_events_);
+    if (state.settings.keep_accounts || context_.forcing.primary)
+        queue_.enter_solves();
     parallel_for(context_.chunks(), [&](std::size_t chunk) { land(context_, chunk, queue_.changes()); });
     settle_primary(context_);
     for (const auto& [body, given] : context_.stalled) {
@@ -229,10 +231,8 @@ void Stepper::finish() {
     context_.statistics.bulk_bodies = 0;
     for (const ChunkWork& work : context_.work)
         context_.statistics.bulk_bodies += work.bulk;
-    if (state.settings.keep_accounts) {
-        queue_.enter_solves();
+    if (state.settings.keep_accounts)
         enter_remaining_work(context_);
-    }
     if (std::ranges::any_of(context_.work, &ChunkWork::drowsy))
         put_to_sleep(context_, islands_);
     for (ChunkWork& work : context_.work) {

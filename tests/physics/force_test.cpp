@@ -71,24 +71,75 @@ TEST_CASE("attracting bodies that collide keep their momentum, and their energy 
 }
 
 TEST_CASE("six hundred moons keep their quick orbits round a moving planet, and the momentum of all") {
+    for (const double gravity : {0.0, 2.0}) {
+        CAPTURE(gravity);
+        Random random;
+        const Vec3 drift{0.3, 0.1, -0.2};
+        std::vector<BodyDef> bodies{ball(0.02, Vec3{0}).weighing(1).moving(drift)};
+        for (int k = 0; k < 600; ++k) {
+            const double radius = 0.05 + 0.0003 * k;
+            const Vec3 out = random.direction();
+            bodies.push_back(
+                ball(1e-5, out * radius).weighing(1e-9).moving(drift + perpendicular(out) / std::sqrt(radius)));
+        }
+        if (gravity > 0)
+            bodies.push_back(wall({0, 1, 0}, {0, -10, 0}));
+        Rig rig(bodies, {.gravity = {0, -gravity, 0}, .gravitational_constant = 1});
+        const Vec3 momentum = rig.totals().momentum + Vec3{0, -gravity * (1 + 600e-9), 0};
+        rig.run(1);
+        CHECK(length(rig.totals().momentum - momentum) < 1e-14);
+        double worst = 0;
+        for (int k = 1; k <= 600; ++k)
+            worst = std::max(
+                worst, std::abs(length(rig[k].position - rig[0].position) / length(bodies[k].state.position) - 1));
+        CHECK(worst < 1e-3);
+    }
+}
+
+TEST_CASE("a ring whose grains strike and stick keeps its momentum, and its angular momentum") {
     Random random;
-    const Vec3 drift{0.3, 0.1, -0.2};
-    std::vector<BodyDef> bodies{ball(0.02, Vec3{0}).weighing(1).moving(drift)};
-    for (int k = 0; k < 600; ++k) {
-        const double radius = 0.05 + 0.0003 * k;
-        const Vec3 out = random.direction();
+    std::vector<BodyDef> bodies{ball(0.02, Vec3{0}).weighing(1)};
+    for (int k = 0; k < 700; ++k) {
+        const Vec3 out{std::cos(k), 0, std::sin(k)};
+        const double radius = random.uniform(0.1, 0.14);
         bodies.push_back(
-            ball(1e-5, out * radius).weighing(1e-9).moving(drift + perpendicular(out) / std::sqrt(radius)));
+            ball(0.001, out * radius).weighing(1e-6).moving(cross(Vec3{0, 1, 0}, out) / std::sqrt(radius)).bouncy(0.3));
     }
     Rig rig(bodies, attracting(1));
-    const Vec3 momentum = rig.totals().momentum;
-    rig.run(1);
-    CHECK(length(rig.totals().momentum - momentum) < 1e-14);
-    double worst = 0;
-    for (int k = 1; k <= 600; ++k)
-        worst =
-            std::max(worst, std::abs(length(rig[k].position - rig[0].position) / length(bodies[k].state.position) - 1));
-    CHECK(worst < 1e-3);
+    const Totals before = rig.totals();
+    int impacts = 0;
+    rig.run(0.5, [&] { impacts += rig.statistics().impacts; });
+    CHECK(impacts > 100);
+    CHECK(length(rig.totals().momentum - before.momentum) < 1e-10);
+    CHECK(length(rig.totals().angular_momentum - before.angular_momentum) < 1e-3 * length(before.angular_momentum));
+}
+
+TEST_CASE("what lands on a planet of any size comes to rest, and bears on it with its weight") {
+    for (const double radius : {30.0, 200.0, 700.0, 5e3, 1e5, 6.371e6}) {
+        CAPTURE(radius);
+        std::vector<BodyDef> bodies{ball(radius, {0, -radius, 0}).weighing(g * radius * radius / 6.674e-11).rough(0.5)};
+        const std::vector<ShapePtr> shapes{std::make_shared<Box>(Vec3{0.2}), std::make_shared<Cylinder>(0.1, 0.2),
+                                           std::make_shared<Sphere>(0.1)};
+        for (const ShapePtr& shape : shapes) {
+            const Quat place = from_rotation_vector(Vec3{0, 0, static_cast<double>(bodies.size())} / radius);
+            bodies.push_back(
+                Body{shape, place * Vec3{0, radius + 0.15, 0} - Vec3{0, radius, 0}}.turned(place).weighing(1).rough(
+                    0.5));
+        }
+        WorldSettings settings = attracting(6.674e-11);
+        settings.sleep = false;
+        Rig rig(bodies, settings);
+        rig.run(1);
+        int normals = 0;
+        for (const BodyForce& force : rig.readings().forces)
+            if (force.kind == ForceKind::normal && force.from == rig.ids[0]) {
+                ++normals;
+                CHECK(std::abs(length(force.force) * std::pow(1 + 0.1 / radius, 2) / g - 1) < 1e-5);
+            }
+        CHECK(normals == 3);
+        for (std::size_t k = 1; k < bodies.size(); ++k)
+            CHECK(length(rig[k].spin) < 1e-4);
+    }
 }
 
 TEST_CASE("the tree gives the forces of masses and of mixed charges to a few thousandths") {
@@ -154,6 +205,12 @@ TEST_CASE("a proton follows its helix and its drift at the default step, in any 
         {.magnetic_field = {0, 0, 1}});
     walled.step();
     CHECK(walled.statistics().unresolved > 0);
+    const auto proton = [&](const Vec3& at, double speed) {
+        return ball(1e-6, at).weighing(mass).charged(charge).moving({speed, 0, 0});
+    };
+    Rig crossing({proton(Vec3{0}, 1e6), proton({0, -0.015, 0}, -1e6)}, {.magnetic_field = {0, 0, 1}});
+    crossing.step();
+    CHECK(crossing.statistics().unresolved > 0);
 }
 
 TEST_CASE("a charge that circles into a wall strikes it at the true instant, and keeps its speed") {

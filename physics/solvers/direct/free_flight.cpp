@@ -51,6 +51,7 @@ void FreeFlight::find_slopes(std::size_t stage, double time, double hold) {
                              forces_.steady_acceleration(m) + own.total.force * members_.traits(m).inverse_mass,
                              k.spin == Vec3{0} ? Vec3{0} : turning_rate(turns_[m], k.spin),
                              forces_.steady_torque(m) + own.total.torque,
+                             forces_.extra_pull(m, own),
                              own.slack,
                              power(own.drag, k.velocity, k.spin),
                              power(own.applied, k.velocity, k.spin)};
@@ -137,6 +138,7 @@ double FreeFlight::bending(double duration) const {
 void FreeFlight::accept(std::span<const double> weights, double substep) {
     for (std::size_t stage = 0; stage < weights.size(); ++stage)
         for (const Slope& slope : slopes_[stage]) {
+            island_->extra_pull += weights[stage] * substep * slope.extra_pull;
             island_->accounts.drag -= weights[stage] * substep * slope.drag_power;
             island_->accounts.applied += weights[stage] * substep * slope.applied_power;
         }
@@ -151,6 +153,7 @@ void FreeFlight::run(StepContext& context, Island& island, double from, double u
     island.interruption.reset();
     island.unresolved = false;
     island.accounts = {};
+    island.extra_pull = Vec3{0};
     if (gyrate(context, island, from, until))
         return;
     members_.reset(context, island.bodies);
@@ -202,7 +205,7 @@ void FreeFlight::run(StepContext& context, Island& island, double from, double u
     island.effort = 400.0 * tries * static_cast<double>(first_.size());
     for (const Index body : island.bodies)
         context.state.status[body].supported = false;
-    members_.set_trajectories(first_, now_, from, time_);
+    members_.set_trajectories(first_, now_, from, island.until = time_);
 }
 
 } // namespace carom::physics

@@ -18,7 +18,7 @@ private:
 
     /// How fast a body's state changes. `turn` is of the rotation vector from the substep's start.
     struct Slope {
-        Vec3 velocity{0}, acceleration{0}, turn{0}, torque{0};
+        Vec3 velocity{0}, acceleration{0}, turn{0}, torque{0}, extra_pull{0};
         double slack = 0;
         double drag_power = 0, applied_power = 0;
     };

@@ -21,14 +21,18 @@ Vec3 gyration_of(const WorldState& state, Index index) {
 /// Returns the circle's radius.
 double follow_helix(Kinetics& k, const Vec3& acceleration, const Vec3& gyration, double time) {
     const double rate = length(gyration);
-    const Vec3 axis = rate * time > 1e-4 ? gyration / rate : Vec3{0};
-    const Vec3 even = axis == Vec3{0} ? acceleration + cross(gyration, k.velocity) : axis * dot(axis, acceleration);
-    const Vec3 drift = axis == Vec3{0} ? k.velocity : cross(axis, acceleration) / rate + axis * dot(axis, k.velocity);
+    if (rate * time <= 1e-4) {
+        const Vec3 even = acceleration + cross(gyration, k.velocity);
+        k.centre += (k.velocity + 0.5 * time * even) * time;
+        k.velocity += even * time;
+        return 0;
+    }
+    const Vec3 axis = gyration / rate, even = axis * dot(axis, acceleration);
+    const Vec3 drift = cross(axis, acceleration) / rate + axis * dot(axis, k.velocity);
     const Vec3 circling = k.velocity - drift, turned = from_rotation_vector(gyration * time) * circling;
-    const double per_rate = axis == Vec3{0} ? 0 : 1 / rate;
-    k.centre += (drift + 0.5 * time * even) * time + cross(axis, circling - turned) * per_rate;
+    k.centre += (drift + 0.5 * time * even) * time + cross(axis, circling - turned) / rate;
     k.velocity = drift + even * time + turned;
-    return length(circling) * per_rate;
+    return length(circling) / rate;
 }
 
 } // namespace
@@ -46,6 +50,7 @@ bool gyrate(StepContext& context, Island& island, double from, double until) {
         return false;
 
     const double time = until - from;
+    std::vector<Aabb> paths;
     for (const Index index : island.bodies) {
         const Traits& body = state.traits[index];
         Kinetics &start = state.kinetics[index], end = start = context.at(index, from);
@@ -62,8 +67,10 @@ bool gyrate(StepContext& context, Island& island, double from, double until) {
             Aabb{min(start.centre, end.centre), max(start.centre, end.centre)}.grown(2 * radius + body.reach);
         context.broad_phase->query(Proxy::around(swept, context.origin, true), near);
         std::erase_if(near, [&](Index other) { return std::ranges::count(island.bodies, other) > 0; });
+        const bool crossing = std::ranges::any_of(paths, [&](const Aabb& path) { return path.overlaps(swept); });
+        paths.push_back(swept);
         island.unresolved =
-            island.unresolved || !near.empty() || length(drift) > tolerance::touch * (radius + body.size);
+            island.unresolved || crossing || !near.empty() || length(drift) > tolerance::touch * (radius + body.size);
 
         start.velocity = end.velocity;
         context.trajectories[index] = Trajectory::flight(body, Vec3{0}, Vec3{0}, from);

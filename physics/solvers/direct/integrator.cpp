@@ -24,6 +24,7 @@ constexpr std::size_t most_rough_bodies = 50;
 /// Over this share of a joint's breaking load the substeps are `breaking_refinement` times as short, to time the break.
 constexpr double near_breaking = 0.7, breaking_refinement = 8;
 constexpr double wanted_force_turn = 0.005; ///< As `wanted_turn`, for force_rate().
+constexpr double coarse_force_turn = 0.05;  ///< The same in a large field, whose other pulls are held for twice that.
 
 /// The length of the quickest pendulum that a body's substeps must follow. A tooth or a thread is thin, but it moves
 /// with its whole solid, whose surface is too rough for its swing to be timed as closely as a ball's.
@@ -95,19 +96,35 @@ void Integrator::reset(StepContext& context, Island& island, double from) {
     balance_.scale = 0.1 * mass_ * pull_ * length(box.size());
 }
 
+/// m/s^2. Bodies that meet nothing else and have no joints do not feel the fall that they share.
+double Integrator::swaying_pull() const {
+    const WorldState& state = context_->state;
+    if (members_.index.size() > members_.dynamic || !joints_.empty())
+        return pull_;
+    double pull = 0;
+    for (std::size_t m = 0; m < members_.dynamic; ++m) {
+        const Index body = members_.index[m];
+        const Vec3 turning = members_.traits(m).spin_of(state.load_of(body).torque, first_[m].orientation);
+        pull = std::max({pull, length(state.free_acceleration(body) - state.free_acceleration(members_.index[0])),
+                         members_.traits(m).reach * length(turning)});
+    }
+    return std::min(pull, pull_);
+}
+
 Integrator::Rates Integrator::rates() {
     const StepContext& context = *context_;
     const double step = context.state.settings.step;
     double rate = least_substeps / step;
+    const double pull = swaying_pull();
     for (std::size_t m = 0; m < members_.dynamic; ++m)
-        rate = std::max(rate, std::sqrt(pull_ / swaying_length(members_.traits(m))) / most_fall);
+        rate = std::max(rate, std::sqrt(pull / swaying_length(members_.traits(m))) / most_fall);
     for (std::size_t m = 0; m < first_.size(); ++m)
         if (!members_.traits(m).round() || !joints_.empty())
             rate = std::max(rate, length(first_[m].spin) / most_turn);
     rate = std::min(std::max(rate, contacts_.least_rate(first_)), most_substeps / step);
     const double forcing = forces_.vary() ? forces_.rate(first_, from_) : 0;
     rate = std::max(rate, std::min(forcing / most_turn, most_for_joints / step));
-    const double wanted = std::max(rate, forcing / wanted_force_turn);
+    const double wanted = std::max(rate, forcing / (forces_.coarse() ? coarse_force_turn : wanted_force_turn));
     if (joints_.empty())
         return {rate, wanted};
     const IslandJoints::Rates of = joints_.rates(first_);
@@ -174,6 +191,7 @@ void Integrator::integrate(double until, double rate) {
     island.interruption.reset();
     island.unresolved = stiffened_ = false;
     island.accounts = {};
+    island.extra_pull = Vec3{0};
     strain_ = -1;
     contacts_.begin(now_, nominal_);
     friction_.forget();
@@ -244,7 +262,7 @@ void Integrator::keep() {
 
     for (const Index body : island.bodies)
         state.status[body].jolted = from_ > 0 || struck;
-    members_.set_trajectories(start_, now_, from_, time_);
+    members_.set_trajectories(start_, now_, from_, island.until = time_);
 }
 
 // The bodies coast for a moment, and the impulses that then put them right are that moment's forces. The first time

@@ -57,6 +57,7 @@ private:
     static constexpr double least_slip = 1000;  ///< A slip counts from this many times the solver's tolerance.
 
     // integrator.cpp
+    double swaying_pull() const;
     void integrate(double until, double rate);
     double energy();
 

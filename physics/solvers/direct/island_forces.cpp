@@ -13,6 +13,19 @@ void IslandForces::reset(const Members& members) {
     forces_.assign(vary_ ? members.dynamic : 0, {});
 }
 
+bool IslandForces::coarse() const {
+    const Forcing& forcing = members_->context->forcing;
+    return forcing.coupling_slack > 0 && driving_ == 0 &&
+           std::ranges::all_of(std::span{members_->index}.first(members_->dynamic), [&](Index body) {
+               return forcing.middle[body].total == Load{forcing.middle[body].attraction};
+           });
+}
+
+Vec3 IslandForces::extra_pull(std::size_t member, const Forces& forces) const {
+    const Forcing& forcing = members_->context->forcing;
+    return forcing.primary ? forces.by_primary - forcing.middle[members_->index[member]].by_primary : Vec3{0};
+}
+
 Vec3 IslandForces::steady_acceleration(std::size_t member) const {
     const StepContext& context = *members_->context;
     const Index body = members_->index[member];

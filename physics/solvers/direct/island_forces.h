@@ -11,6 +11,8 @@ public:
     void reset(const Members& members);
     /// Whether any body's change within the step.
     bool vary() const { return vary_; }
+    /// Whether all that changes is attraction within a field so large that most of its pulls are held for the step.
+    bool coarse() const;
     /// rad/s; the greatest of Forcing::rates.
     double driving() const { return driving_; }
 
@@ -19,6 +21,8 @@ public:
     Vec3 steady_torque(std::size_t member) const;
     /// The rest, for each dynamic member. `hold` is ForceInstant's.
     std::span<const Forces> evaluate(Poses poses, double time, double hold = 0);
+    /// N, by which the Primary's pull in such forces is more than it is halfway through the step.
+    Vec3 extra_pull(std::size_t member, const Forces& forces) const;
     /// rad/s; the greatest force_rate() or driving_rate().
     double rate(Poses poses, double time);
 

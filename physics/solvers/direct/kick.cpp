@@ -178,6 +178,7 @@ void Integrator::accept_kick(double duration, double substep) {
                    turn = (now_[m].spin + solver_.bodies[m].spin) * (0.5 * duration);
         balance_.error -= power(pushed_[m].total, shift, turn);
         balance_.exchanged += std::abs(power(pushed_[m].total, shift, turn));
+        island_->extra_pull += forces_.extra_pull(m, pushed_[m]) * duration;
         island_->accounts.drag -= power(pushed_[m].drag, shift, turn);
         island_->accounts.applied += power(pushed_[m].applied, shift, turn);
     }
