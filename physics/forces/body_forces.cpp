@@ -126,21 +126,18 @@ ForceTerm applied_term(StepContext& context, std::uint32_t slot, const Traits& b
     return {ForceKind::applied, load.force, arm, load.torque, slot};
 }
 
-} // namespace
+Vec3 attraction(const StepContext& context, const Coupling& coupling, const Vec3& centre, const ForceInstant& instant) {
+    const Vec3 offset =
+        (coupling.one_way ? context.forcing.primary->at(instant.time) : instant.state(coupling.other).centre) - centre;
+    return offset * (coupling.strength * inverse_cube(offset, coupling.core));
+}
 
-void list_forces(StepContext& context, Index index, const Kinetics& k, const ForceInstant& instant,
-                 std::vector<ForceTerm>& out) {
+/// All but the attraction of other bodies.
+void list_own_forces(StepContext& context, Index index, const Kinetics& k, const ForceInstant& instant,
+                     std::vector<ForceTerm>& out) {
     const WorldState& state = context.state;
     const Traits& body = state.traits[index];
     const BodyRecord& record = state.records[body.slot];
-    for (const Coupling& coupling : context.forcing.couplings_of(index))
-        if (coupling.strength != 0) {
-            const Vec3 offset =
-                (coupling.one_way ? context.forcing.primary->at(instant.time) : instant.state(coupling.other).centre) -
-                k.centre;
-            out.push_back({coupling.kind, offset * (coupling.strength * inverse_cube(offset, coupling.core)), Vec3{0},
-                           Vec3{0}, coupling.other, coupling.one_way});
-        }
     if (!body.dynamic())
         return;
     if (record.wetted)
@@ -153,21 +150,41 @@ void list_forces(StepContext& context, Index index, const Kinetics& k, const For
         out.push_back(applied_term(context, end.b, body, k, instant));
 }
 
+} // namespace
+
+void list_forces(StepContext& context, Index index, const Kinetics& k, const ForceInstant& instant,
+                 std::vector<ForceTerm>& out) {
+    for (const Coupling& coupling : context.forcing.couplings_of(index))
+        if (coupling.strength != 0)
+            out.push_back(
+                {coupling.kind, attraction(context, coupling, k.centre, instant), Vec3{0}, Vec3{0}, coupling.other});
+    list_own_forces(context, index, k, instant, out);
+}
+
 Forces sum_forces(StepContext& context, Index index, const Kinetics& k, const ForceInstant& instant) {
+    const Traits& body = context.state.traits[index];
+    Vec3 pull{0}, by_primary{0};
+    for (const Coupling& coupling : context.forcing.couplings_of(index))
+        if (coupling.strength != 0) {
+            const Vec3 force = along_plane(attraction(context, coupling, k.centre, instant), body.flat);
+            pull += force;
+            if (coupling.one_way)
+                by_primary = force;
+        }
+    Forces sum{.total = {pull}, .attraction = pull, .by_primary = by_primary};
+    if (context.forcing.coupling_slack > 0)
+        sum.slack = context.forcing.coupling_slack * length(pull);
+    if (!context.state.has_own_forces())
+        return sum;
+
     thread_local std::vector<ForceTerm> terms;
     terms.clear();
-    list_forces(context, index, k, instant, terms);
-    const Traits& body = context.state.traits[index];
-    Forces sum;
+    list_own_forces(context, index, k, instant, terms);
     for (const ForceTerm& term : terms) {
         const Load load = flattened({term.force, term.torque + cross(term.arm, term.force)}, body.flat);
         sum.total += load;
         if (term.kind == ForceKind::applied)
             sum.applied += load;
-        else if (term.source != no_index)
-            sum.attraction += load.force;
-        if (term.one_way)
-            sum.by_primary = load.force;
         if (term.kind == ForceKind::buoyancy)
             sum.slack += buoyancy_slack * length(term.force);
         if (term.kind == ForceKind::drag) {
@@ -175,8 +192,6 @@ Forces sum_forces(StepContext& context, Index index, const Kinetics& k, const Fo
             sum.slack += body.round() ? 0 : drag_slack * (length(term.force) + length(term.torque) / body.reach);
         }
     }
-    if (context.forcing.coupling_slack > 0)
-        sum.slack += context.forcing.coupling_slack * length(sum.attraction);
     return sum;
 }
 
@@ -204,6 +219,8 @@ double force_rate(StepContext& context, Index index, const Kinetics& k, ForceIns
 // Over a time t, a sine's second difference is its value times (w t)^2.
 double driving_rate(StepContext& context, Index index, ForceInstant instant) {
     constexpr int samples = 32;
+    if (context.forcing.force_ends.empty())
+        return 0;
     const WorldState& state = context.state;
     const Traits& body = state.traits[index];
     const BodyState own = state_of(body, state.kinetics[index]);
@@ -230,6 +247,8 @@ double driving_rate(StepContext& context, Index index, ForceInstant instant) {
 }
 
 bool forces_vary(const StepContext& context, Index index) {
+    if (!context.forcing.couplings_of(index).empty())
+        return true;
     const WorldState& state = context.state;
     const Traits& body = state.traits[index];
     const BodyRecord& record = state.records[body.slot];
@@ -238,7 +257,6 @@ bool forces_vary(const StepContext& context, Index index) {
         return force.function || force.local || force.point;
     };
     if (record.linear_drag != 0 || (record.charge != 0 && state.settings.magnetic_field != Vec3{0}) ||
-        !context.forcing.couplings_of(index).empty() ||
         std::ranges::any_of(run_of(context.forcing.force_ends, index, &IndexPair::a), changes))
         return true;
     if (!record.wetted)

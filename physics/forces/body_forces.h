@@ -11,7 +11,6 @@ struct ForceTerm {
     Vec3 arm{0};                     ///< From the centre of mass.
     Vec3 torque{0};                  ///< Besides the force's own moment.
     std::uint32_t source = no_index; ///< The other body, or the slot of an applied force.
-    bool one_way = false;            ///< See Coupling.
 };
 
 /// The moment for which forces are wanted.

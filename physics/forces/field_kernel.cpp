@@ -42,6 +42,25 @@ HWY_INLINE unsigned bits_of(hn::Mask<Tag> mask, int at) {
     return unsigned{bytes[0]} << at;
 }
 
+/// A root and a quotient take so long that the processor cannot look past the work that waits for them. So those of a
+/// run of cells are found first.
+constexpr std::size_t run_length = 32;
+
+/// Calls use(seen, offset, inverse distance) for each cell.
+template <class Use>
+HWY_INLINE void for_each_cell(const V3& position, std::span<const SeenCell> cells, const Use& use) {
+    std::array<FieldValues, run_length> inverses;
+    for (std::size_t first = 0; first < cells.size(); first += run_length) {
+        const std::span<const SeenCell> run = cells.subspan(first, std::min(run_length, cells.size() - first));
+        for (std::size_t k = 0; k < run.size(); ++k) {
+            const V3 offset = position - spread(run[k].position);
+            hn::Store(all(1) / hn::Sqrt(dot(offset, offset)), Tag{}, inverses[k].data());
+        }
+        for (std::size_t k = 0; k < run.size(); ++k)
+            use(run[k], position - spread(run[k].position), at_lanes(inverses[k], 0));
+    }
+}
+
 /// A cell's field in the direction n from it, at the inverse distance i. With its weight M, dipole D and quadrupole q,
 /// the potential is M i + D.n i^2 + n.q.n i^3.
 struct Multipoles {
@@ -87,24 +106,24 @@ void judge_in_lanes(const FieldTargets& targets, std::span<SeenCell> cells) {
         for (int at = 0; at < static_cast<int>(field_lanes); at += width) {
             const V3 offset = position_of(targets, at) - spread(position);
             const V square = dot(offset, offset), distance = hn::Sqrt(square), own = at_lanes(targets.radius, at);
-            const V radii = own + all(cell.radius), clear = distance - radii, angle = radii / distance;
-            const auto exact = all(cell.strength) * angle * angle * angle <= at_lanes(targets.tolerance, at) * square;
+            const V radii = own + all(cell.radius), clear = distance - radii, opening = radii * radii / square;
+            const auto exact =
+                all(cell.strength) * radii * opening <= at_lanes(targets.tolerance, at) * square * distance;
             const auto slow = at_lanes(targets.urgency, at) * all(cell.heaviest) <= clear * clear * clear;
-            far |= bits_of(hn::And(angle < all(widest_opening), hn::And(exact, slow)), at);
+            far |= bits_of(hn::And(opening < all(widest_opening * widest_opening), hn::And(exact, slow)), at);
             wider |= bits_of(all(cell.radius) > own, at);
         }
         seen.far = static_cast<std::uint8_t>(far & seen.lanes);
         seen.wider = static_cast<std::uint8_t>(wider);
+        seen.leaf = cell.points ? 1 : 0;
     }
 }
 
 void expand_in_lanes(const FieldTargets& targets, std::span<const SeenCell> cells, FieldSums& sums) {
     for (int at = 0; at < static_cast<int>(field_lanes); at += width)
-        for (const SeenCell& seen : cells) {
+        for_each_cell(position_of(targets, at), cells, [&](const SeenCell& seen, const V3& offset, V inverse) HWY_ATTR {
             const std::array<std::uint8_t, 8> bits{static_cast<std::uint8_t>(seen.far >> at)};
-            const V3 offset = position_of(targets, at) - spread(seen.position);
-            const V i =
-                hn::IfThenElseZero(hn::LoadMaskBits(Tag{}, bits.data()), all(1) / hn::Sqrt(dot(offset, offset)));
+            const V i = hn::IfThenElseZero(hn::LoadMaskBits(Tag{}, bits.data()), inverse);
             const Multipoles field(seen.cell->moments, offset, i);
             const V3& n = field.n;
             add_to(sums.potential, at, field.potential);
@@ -123,7 +142,7 @@ void expand_in_lanes(const FieldTargets& targets, std::span<const SeenCell> cell
             add_to(&sums.curvature[3], at, scaled * (n.y * n.y));
             add_to(&sums.curvature[6], at, scaled * (n.z * n.z));
             add_to(sums.curvature[9], at, scaled.x * n.y * n.z);
-        }
+        });
 }
 
 void sum_in_lanes(const FieldTargets& targets, std::span<const SeenCell> cells, std::span<const SeenCell> leaves,
@@ -134,12 +153,11 @@ void sum_in_lanes(const FieldTargets& targets, std::span<const SeenCell> cells, 
         const V own_core = at_lanes(targets.radius, at);
         V3 pull{zero, zero, zero};
         V potential = zero, steepest = zero;
-        for (const SeenCell& seen : cells) {
-            const V3 offset = position - spread(seen.position);
-            const Multipoles field(seen.cell->moments, offset, all(1) / hn::Sqrt(dot(offset, offset)));
+        for_each_cell(position, cells, [&](const SeenCell& seen, const V3& offset, V inverse) HWY_ATTR {
+            const Multipoles field(seen.cell->moments, offset, inverse);
             pull = pull + field.pull;
             potential = potential + field.potential;
-        }
+        });
         for (const SeenCell& leaf : leaves) {
             const V3 in_leaf = position - spread(leaf.position);
             for (const FieldPoint& point : std::span{leaf.cell->points, leaf.cell->count}) {

@@ -52,8 +52,10 @@ struct SeenCell {
     const FieldCell* cell;
     std::uint8_t lanes;      ///< A bit for each target that it is to act on.
     std::uint8_t far, wider; ///< Those for which its moments will do, and those that it is wider than.
+    std::uint8_t leaf;       ///< One or zero.
     glm::vec3 position;
 
+    SeenCell() = default;
     SeenCell(const FieldCell* seen, unsigned targets) : cell(seen), lanes(static_cast<std::uint8_t>(targets)) {}
 };
 
@@ -72,7 +74,7 @@ struct FieldSums {
 /// Estimates the summed sizes of the cells' pulls on each target.
 FieldValues weigh_cells(const FieldTargets& targets, std::span<const FieldCell* const> cells);
 
-/// Sets each cell's `position`, `far` and `wider`.
+/// Sets each cell's `position`, `far`, `wider` and `leaf`.
 void judge_cells(const FieldTargets& targets, std::span<SeenCell> cells);
 
 /// Adds the cells to the sums of their `far` targets, which are cells.

@@ -9,13 +9,32 @@
 
 #include <glm/ext/matrix_float3x3.hpp>
 
-#include <bit>
-
 namespace carom::physics {
 namespace {
 
 /// The error that one cell may cause, as a share of the summed sizes of all the pulls at the place.
 constexpr float cell_tolerance = 4e-4F;
+
+/// A list that is filled without branches, which would be guessed wrong: every candidate is written, and the end moves
+/// on past those that are kept.
+template <class Item>
+class Sieve {
+public:
+    /// `fill` writes up to `most` items from the place that it is given, and returns their end.
+    template <class Fill>
+    void append(std::size_t most, const Fill& fill) {
+        if (room_.size() < size_ + most)
+            room_.resize(size_ + most);
+        size_ = static_cast<std::size_t>(fill(room_.data() + size_) - room_.data());
+    }
+    void clear() { size_ = 0; }
+    std::span<Item> items() { return {room_.data(), size_}; }
+    std::span<const Item> items() const { return {room_.data(), size_}; }
+
+private:
+    std::vector<Item> room_;
+    std::size_t size_ = 0;
+};
 
 /// The Taylor series of the potential about a point.
 struct Series {
@@ -64,7 +83,10 @@ public:
     FieldSum sum() {
         const std::vector<std::uint32_t>& starts = tree_.level_starts;
         std::vector<Inheritance> inherited(starts.back() - starts[1]);
-        inherited.back().near = {&tree_.cells.back()};
+        inherited.back().near.append(1, [&](const FieldCell** out) {
+            *out = &tree_.cells.back();
+            return out + 1;
+        });
         for (std::size_t level = starts.size() - 2; level > 1; --level)
             parallel_for(starts[level + 1] - starts[level], [&](std::size_t k) {
                 const auto cell = static_cast<std::uint32_t>(starts[level] + k);
@@ -101,30 +123,55 @@ private:
     /// What a cell gets from its parent.
     struct Inheritance {
         Series far;
-        std::vector<const FieldCell*> near; ///< The cells that are not in the series.
-        float pulls = 0;                    ///< An estimate of the summed sizes of all the pulls there.
+        Sieve<const FieldCell*> near; ///< The cells that are not in the series.
+        float pulls = 0;              ///< An estimate of the summed sizes of all the pulls there.
+    };
+    /// What becomes of a cell, for each target.
+    struct Fate {
+        unsigned far, near, opened;
     };
     struct Lists {
-        std::vector<SeenCell> cells, opened, far, leaves;
+        Sieve<SeenCell> cells, opened, far, near;
     };
 
-    /// Judges the near cells, and then the children of those for which `sort` returns any lanes.
-    template <class Sort>
+    /// Judges the near cells, and then the children of those that `fate` opens.
+    template <class Decide>
     const Lists& open_cells(const FieldTargets& targets, std::uint32_t count, const Inheritance& inherited,
-                            const Sort& sort) const {
+                            const Decide& fate) const {
         thread_local Lists own;
         Lists& lists = own;
         lists.far.clear();
-        lists.leaves.clear();
-        for (const FieldCell* cell : inherited.near)
-            lists.cells.emplace_back(cell, (1U << count) - 1);
-        for (; !lists.cells.empty(); std::swap(lists.cells, lists.opened)) {
-            judge_cells(targets, lists.cells);
+        lists.near.clear();
+        lists.cells.append(inherited.near.items().size(), [&](SeenCell* out) {
+            for (const FieldCell* cell : inherited.near.items())
+                *out++ = {cell, (1U << count) - 1};
+            return out;
+        });
+        while (!lists.cells.items().empty()) {
+            const std::span<SeenCell> cells = lists.cells.items();
+            judge_cells(targets, cells);
+            const auto sift = [&](Sieve<SeenCell>& list, unsigned Fate::*lanes) {
+                list.append(cells.size(), [&](SeenCell* out) {
+                    for (const SeenCell& seen : cells) {
+                        const unsigned chosen = fate(seen).*lanes;
+                        *out = seen;
+                        out->lanes = static_cast<std::uint8_t>(chosen);
+                        out += chosen != 0 ? 1 : 0;
+                    }
+                    return out;
+                });
+            };
             lists.opened.clear();
-            for (const SeenCell& seen : lists.cells)
-                if (const unsigned lanes = sort(seen, lists); lanes != 0)
+            sift(lists.far, &Fate::far);
+            sift(lists.near, &Fate::near);
+            sift(lists.opened, &Fate::opened);
+            lists.cells.clear();
+            lists.cells.append(field_lanes * lists.opened.items().size(), [&](SeenCell* out) {
+                for (const SeenCell& seen : lists.opened.items())
                     for (const FieldCell& child : std::span{tree_.cells}.subspan(seen.cell->first, seen.cell->count))
-                        lists.opened.emplace_back(&child, lanes);
+                        *out++ = {&child, seen.lanes};
+                return out;
+            });
         }
         return lists;
     }
@@ -140,23 +187,27 @@ private:
             heirs[lane].far.shift(position);
             aim(targets, lane, {position, child.mobility, child.radius}, 0);
         }
-        const FieldValues pulls = weigh_cells(targets, inherited.near);
+        const FieldValues pulls = weigh_cells(targets, inherited.near.items());
         for (std::uint32_t lane = 0; lane < parent.count; ++lane) {
             heirs[lane].pulls = std::max(inherited.pulls, pulls[lane]);
             targets.tolerance[lane] = cell_tolerance * heirs[lane].pulls;
         }
-        const Lists& lists = open_cells(targets, parent.count, inherited, [&](const SeenCell& seen, Lists& sorted) {
-            if (seen.far != 0)
-                sorted.far.push_back(seen);
-            const unsigned near = seen.lanes & ~seen.far, open = seen.cell->points ? 0 : near & seen.wider;
-            for (unsigned lanes = near & ~open; lanes != 0; lanes &= lanes - 1)
-                heirs[std::countr_zero(lanes)].near.push_back(seen.cell);
-            return open;
+        const Lists& lists = open_cells(targets, parent.count, inherited, [](const SeenCell& seen) {
+            const unsigned near = seen.lanes & ~seen.far, opened = near & seen.wider & (seen.leaf - 1U);
+            return Fate{seen.far, near & ~opened, opened};
         });
         FieldSums sums{};
-        expand_cells(targets, lists.far, sums);
-        for (std::uint32_t lane = 0; lane < parent.count; ++lane)
+        expand_cells(targets, lists.far.items(), sums);
+        for (std::uint32_t lane = 0; lane < parent.count; ++lane) {
             heirs[lane].far.add(sums, lane);
+            heirs[lane].near.append(lists.near.items().size(), [&](const FieldCell** out) {
+                for (const SeenCell& seen : lists.near.items()) {
+                    *out = seen.cell;
+                    out += seen.lanes >> lane & 1U;
+                }
+                return out;
+            });
+        }
     }
 
     struct Target {
@@ -177,15 +228,12 @@ private:
             const FieldPoint& point = leaf.points[lane];
             aim(targets, lane, {point.position, tree_.points[leaf.first + lane].mobility, point.core}, inherited.pulls);
         }
-        const Lists& lists =
-            open_cells(targets, leaf.count, inherited, [](const SeenCell& seen, Lists& sorted) -> unsigned {
-                if (seen.far != seen.lanes && !seen.cell->points)
-                    return seen.lanes;
-                (seen.far == seen.lanes ? sorted.far : sorted.leaves).push_back(seen);
-                return 0;
-            });
+        const Lists& lists = open_cells(targets, leaf.count, inherited, [](const SeenCell& seen) {
+            const unsigned near = seen.lanes * static_cast<unsigned>(seen.far != seen.lanes);
+            return Fate{seen.lanes - near, near * seen.leaf, near & (seen.leaf - 1U)};
+        });
         FieldSums sums{};
-        sum_points(targets, lists.far, lists.leaves, sums);
+        sum_points(targets, lists.far.items(), lists.near.items(), sums);
 
         for (std::uint32_t lane = 0; lane < leaf.count; ++lane) {
             const FieldCells::Point& target = tree_.points[leaf.first + lane];
@@ -197,7 +245,7 @@ private:
                 (scale / tree_.length);
             found.energy -= 0.5 * scale * (far.potential + sums.potential[lane]);
             if (targets.urgency[lane] * sums.steepest[lane] > 1)
-                find_strong(target, lists.leaves, found.strong);
+                find_strong(target, lists.near.items(), found.strong);
         }
     }
 

@@ -170,7 +170,7 @@ void prepare_forces(StepContext& context, double lead) {
     for (const Coupling& coupling : forcing.couplings)
         ++forcing.coupling_starts[coupling.body + 1];
     std::partial_sum(forcing.coupling_starts.begin(), forcing.coupling_starts.end(), forcing.coupling_starts.begin());
-    const bool only_mutual = state.sensitive == 0 && state.layers.empty() && state.forces.empty();
+    const bool only_mutual = !state.has_own_forces();
 
     std::vector<std::vector<std::uint32_t>> disturbed(context.chunks());
     parallel_for(context.chunks(), [&](std::size_t chunk) {

@@ -12,6 +12,7 @@ namespace carom::physics {
 namespace {
 
 constexpr double prediction_cost = 0.4; ///< For two boxes, in impacts of two balls.
+constexpr std::size_t prediction_tasks = 32;
 
 /// One impact follows another anywhere in the scene, so its bodies are seldom in the cache.
 void prefetch_bodies(const StepContext& context, const IndexPair& pair) {
@@ -28,10 +29,14 @@ void ImpactQueue::schedule(double time, const IndexPair& pair) {
     std::push_heap(heap_.begin(), heap_.end());
 }
 
+Proxy ImpactQueue::proxy_of(Index body, const Aabb& box) const {
+    return Proxy::around(box.grown(tolerance::touch * context_->state.traits[body].size), context_->origin, true);
+}
+
 const std::vector<Index>& ImpactQueue::neighbours(Index body, const Aabb& box) {
     near_.clear();
-    if (const Traits& traits = context_->state.traits[body]; traits.solid) {
-        const Proxy proxy = Proxy::around(box.grown(tolerance::touch * traits.size), context_->origin, true);
+    if (context_->state.traits[body].solid) {
+        const Proxy proxy = proxy_of(body, box);
         context_->broad_phase->move(body, proxy);
         context_->broad_phase->query(proxy, near_);
         std::erase(near_, body);
@@ -62,16 +67,22 @@ void ImpactQueue::predict(const IndexPair& pair, double until) {
     for_each_event(pair, until, [&](const Event& event) { schedule(event.time, event.pair); });
 }
 
-void ImpactQueue::predict_for(Index body, double until, const Island* island, Index except) {
+Aabb ImpactQueue::path_of(Index body, double until) const {
     const WorldState& state = context_->state;
     const Aabb box = context_->trajectories[body].bounds(state.traits[body], state.kinetics[body], until);
-    for (const Index other :
-         neighbours(body, is_rough(body) ? box.grown(2 * rough_share * state.traits[body].size) : box)) {
+    return is_rough(body) ? box.grown(2 * rough_share * state.traits[body].size) : box;
+}
+
+bool ImpactQueue::may_strike(const IndexPair& pair, const Island* island) const {
+    return !(context_->is_taken_over(pair.a) && context_->is_taken_over(pair.b)) &&
+           pair_material(context_->state, pair.a, pair.b) && !(island && island->holds(context_->state, pair));
+}
+
+void ImpactQueue::predict_for(Index body, double until, const Island* island, Index except) {
+    const WorldState& state = context_->state;
+    for (const Index other : neighbours(body, path_of(body, until))) {
         const IndexPair pair = ordered(body, other);
-        if (other == except || (context_->is_taken_over(body) && context_->is_taken_over(other)))
-            continue;
-        const auto material = pair_material(state, pair.a, pair.b);
-        if (!material || (island && island->holds(state, pair)))
+        if (other == except || !may_strike(pair, island))
             continue;
         spent_ += prediction_cost * test_cost(state.traits[body], state.traits[other]);
         solid_tests_ += may_interlock(state.traits[body], state.traits[other]) ? 1 : 0;
@@ -79,21 +90,76 @@ void ImpactQueue::predict_for(Index body, double until, const Island* island, In
     }
 }
 
+/// Has the threads call find(task, events), and schedules the events.
+template <class Find>
+void ImpactQueue::gather_events(std::size_t tasks, const Find& find) {
+    found_events_.resize(std::max(found_events_.size(), tasks));
+    parallel_for(tasks, [&](std::size_t task) {
+        clear_and_trim(found_events_[task]);
+        find(task, found_events_[task]);
+    });
+    for (const std::vector<Event>& events : std::span{found_events_}.first(tasks))
+        heap_.insert(heap_.end(), events.begin(), events.end());
+    std::make_heap(heap_.begin(), heap_.end());
+}
+
 void ImpactQueue::adopt(std::size_t index) {
     for (const Index body : (*solved_)[index].bodies)
         island_of_[body] = static_cast<std::uint32_t>(index);
 }
 
-/// Looks for the impacts of an island that the direct solver has moved.
-void ImpactQueue::follow(std::size_t index) {
-    const Island& island = (*solved_)[index];
-    const auto& interruption = island.interruption;
-    for (const Index body : island.bodies)
-        predict_for(body, interruption ? interruption->time : context_->duration, &island);
-    if (interruption)
+double ImpactQueue::end_of(const Island& island) const {
+    return island.interruption ? island.interruption->time : context_->duration;
+}
+
+void ImpactQueue::schedule_interruption(const Island& island) {
+    if (const auto& interruption = island.interruption)
         schedule(interruption->time, interruption->kind == Interruption::Kind::contact
                                          ? interruption->pair
                                          : IndexPair{island.bodies[0], island.bodies[0]});
+}
+
+/// Looks for the impacts of an island that the direct solver has moved.
+void ImpactQueue::follow(const Island& island) {
+    for (const Index body : island.bodies)
+        predict_for(body, end_of(island), &island);
+    schedule_interruption(island);
+}
+
+/// The same for all those of the first round.
+void ImpactQueue::follow_all() {
+    const WorldState& state = context_->state;
+    moved_.clear();
+    for (const Island& island : *solved_)
+        for (const Index body : island.bodies)
+            if (state.traits[body].solid)
+                moved_.push_back({body});
+    parallel_ranges(moved_.size(), chunk_size, [&](std::size_t begin, std::size_t end) {
+        for (auto& [body, proxy] : std::span{moved_}.subspan(begin, end - begin))
+            proxy = proxy_of(body, path_of(body, end_of((*solved_)[island_of_[body]])));
+    });
+    for (const auto& [body, proxy] : moved_)
+        context_->broad_phase->move(body, proxy);
+
+    const std::size_t grain = 1 + moved_.size() / prediction_tasks;
+    gather_events((moved_.size() + grain - 1) / grain, [&](std::size_t task, std::vector<Event>& events) {
+        thread_local std::vector<Index> near;
+        for (std::size_t k = task * grain; k < std::min(moved_.size(), (task + 1) * grain); ++k) {
+            const Index body = moved_[k].body;
+            const Island& island = (*solved_)[island_of_[body]];
+            near.clear();
+            context_->broad_phase->query(moved_[k].proxy, near);
+            for (const Index other : near) {
+                // Two that go on for as long find each other, and one of them will do.
+                const bool twice = other <= body && context_->roles[other] == Role::grouped &&
+                                   end_of((*solved_)[island_of_[other]]) == end_of(island);
+                if (const IndexPair pair = ordered(body, other); !twice && may_strike(pair, &island))
+                    for_each_event(pair, end_of(island), [&](const Event& event) { events.push_back(event); });
+            }
+        }
+    });
+    for (const Island& island : *solved_)
+        schedule_interruption(island);
 }
 
 /// The wide solver has seen to the bodies that it holds this one from, but obstacles are made sure of.
@@ -112,8 +178,7 @@ void ImpactQueue::predict_for_stray(Index body) {
 }
 
 void ImpactQueue::predict_watched() {
-    first_events_.resize(context_->chunks());
-    parallel_for(context_->chunks(), [&](std::size_t chunk) {
+    gather_events(context_->chunks(), [&](std::size_t chunk, std::vector<Event>& events) {
         std::vector<IndexPair>& pairs = context_->work[chunk].watched;
         std::erase_if(pairs, [&](const IndexPair& pair) {
             // The direct solver's bodies look for their own impacts, as it knows which pairs it came to hold.
@@ -124,15 +189,9 @@ void ImpactQueue::predict_watched() {
             context_->prefetch_trajectory(pair.b);
             return false;
         });
-        clear_and_trim(first_events_[chunk]);
         for (const IndexPair& pair : pairs)
-            for_each_event(pair, context_->duration,
-                           [&](const Event& event) { first_events_[chunk].push_back(event); });
+            for_each_event(pair, context_->duration, [&](const Event& event) { events.push_back(event); });
     });
-
-    for (const std::vector<Event>& events : first_events_)
-        heap_.insert(heap_.end(), events.begin(), events.end());
-    std::make_heap(heap_.begin(), heap_.end());
     for (const ChunkWork& work : context_->work)
         for (const Index body : work.strays)
             predict_for_stray(body);
@@ -212,11 +271,11 @@ void ImpactQueue::begin(StepContext& context, std::vector<Island>& solved) {
     for (std::size_t island = 0; island < solved.size(); ++island)
         adopt(island);
     predict_watched();
-    for (std::size_t island = 0; island < solved.size(); ++island) {
-        context.statistics.retries += solved[island].retries;
-        context.statistics.unresolved += solved[island].unresolved ? 1 : 0;
-        follow(island);
+    for (const Island& island : solved) {
+        context.statistics.retries += island.retries;
+        context.statistics.unresolved += island.unresolved ? 1 : 0;
     }
+    follow_all();
     spent_ = solid_tests_ = 0;
 }
 

@@ -39,6 +39,10 @@ private:
 
         bool operator<(const Event& other) const { return time != other.time ? time > other.time : pair > other.pair; }
     };
+    struct Moved {
+        Index body;
+        Proxy proxy;
+    };
     struct PairTally {
         double wear = 0;         ///< Grows with each lossy impact; at one the pair is locked for the rest of the step.
         double landed = -1;      ///< When it last came to rest.
@@ -51,14 +55,22 @@ private:
     template <class Visit>
     void for_each_event(const IndexPair& pair, double until, const Visit& visit) const;
     void predict(const IndexPair& pair, double until);
+    template <class Find>
+    void gather_events(std::size_t tasks, const Find& find);
+    Aabb path_of(Index body, double until) const;
+    bool may_strike(const IndexPair& pair, const Island* island) const;
     void predict_watched();
     void predict_for_stray(Index body);
     void predict_for(Index body, double until, const Island* island = nullptr, Index except = no_index);
     void adopt(std::size_t island);
-    void follow(std::size_t island);
+    double end_of(const Island& island) const;
+    void schedule_interruption(const Island& island);
+    void follow(const Island& island);
+    void follow_all();
     void look_around(Index body);
     bool find_touching(const IndexPair& pair);
     double fastest_approach(std::size_t& point) const;
+    Proxy proxy_of(Index body, const Aabb& box) const;
     const std::vector<Index>& neighbours(Index body, const Aabb& box);
     void charge(const IndexPair& pair, double cost);
     std::optional<ContactPair::Hold> forced_hold(const IndexPair& pair) const;
@@ -97,7 +109,8 @@ private:
     bool elastic_ = false; ///< The work at hand follows from an impact that lost no energy.
     JointedImpact jointed_;
     std::vector<Event> heap_;
-    std::vector<std::vector<Event>> first_events_;
+    std::vector<std::vector<Event>> found_events_;
+    std::vector<Moved> moved_;
     std::vector<std::uint32_t> versions_, changes_;
     std::vector<Index> pending_;
     std::unordered_map<std::uint64_t, PairTally> tallies_;

@@ -215,7 +215,7 @@ void ImpactQueue::regroup() {
             solve(island, now_, context.duration);
             solved_->push_back(std::move(island));
             adopt(solved_->size() - 1);
-            follow(solved_->size() - 1);
+            follow(solved_->back());
             spent_ /= solved_->back().leniency;
         } else if (whole && !alone) {
             budget_.exhaust(first); // A heap has formed, and the wide solver is to have it from this instant.

@@ -149,10 +149,10 @@ struct WorldState {
         const auto of = [&](Index i) { return traits[i].dynamic() ? length_squared(free_acceleration(i)) : 0; };
         return std::sqrt(std::max(of(pair.a), of(pair.b)));
     }
-    /// Whether anything but gravity and `applied` may act.
-    bool forced() const {
-        return sensitive > 0 || !layers.empty() || !forces.empty() || settings.gravitational_constant != 0;
-    }
+    /// Whether anything but gravity, gravitation and `applied` may act.
+    bool has_own_forces() const { return sensitive > 0 || !layers.empty() || !forces.empty(); }
+    /// The same, or gravitation.
+    bool forced() const { return has_own_forces() || settings.gravitational_constant != 0; }
     /// Whether a slot has a joint that is not broken.
     bool holds(std::uint32_t joint) const { return joints.used(joint) && !joints[joint].definition.broken; }
 };
