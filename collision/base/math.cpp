@@ -1,16 +1,19 @@
 #include <carom/math.h>
 
+#include "collision/base/branchless.h"
+
 namespace carom {
 
 Quat from_rotation_vector(const Vec3& v) {
     const double square = length_squared(v);
     if (square < 0.16) {
         // Taylor series in the half angle, whose next terms are below the rounding error of a double.
-        const double x = square / 4;
+        // They are summed in pairs, so that few products wait for each other.
+        const double x = square / 4, y = x * x;
         const double cosine =
-            1 + x * (-1.0 / 2 + x * (1.0 / 24 + x * (-1.0 / 720 + x * (1.0 / 40320 - x * (1.0 / 3628800)))));
+            1 + (x * -0.5 + y * ((1.0 / 24 - x * (1.0 / 720)) + y * (1.0 / 40320 - x * (1.0 / 3628800))));
         const double sinc =
-            1 + x * (-1.0 / 6 + x * (1.0 / 120 + x * (-1.0 / 5040 + x * (1.0 / 362880 - x * (1.0 / 39916800)))));
+            1 + (x * (-1.0 / 6) + y * ((1.0 / 120 - x * (1.0 / 5040)) + y * (1.0 / 362880 - x * (1.0 / 39916800))));
         return {cosine, v * (0.5 * sinc)};
     }
     const double angle = std::sqrt(square);
@@ -29,7 +32,7 @@ Aabb transformed(const Aabb& box, const Pose& pose) {
     const Mat3 axes = mat3_cast(pose.orientation);
     const Vec3 half = 0.5 * box.size();
     const Vec3 centre = pose.position + axes * box.centre();
-    const Vec3 extent = abs(axes[0]) * half.x + abs(axes[1]) * half.y + abs(axes[2]) * half.z;
+    const Vec3 extent = magnitudes(axes[0]) * half.x + magnitudes(axes[1]) * half.y + magnitudes(axes[2]) * half.z;
     return {centre - extent, centre + extent};
 }
 

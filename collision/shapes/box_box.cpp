@@ -2,10 +2,27 @@
 
 #include "collision/shapes/primitive_pairs.h"
 
+#include "collision/base/branchless.h"
+
 #include <algorithm>
+#include <bit>
 
 namespace carom {
 namespace {
+
+/// Of the first among the greatest. It needs no branch.
+template <std::size_t count>
+int place_of_greatest(const std::array<double, count>& values) {
+    double greatest = values[0];
+    for (const double value : values)
+        greatest = std::max(greatest, value);
+    unsigned places = 1U << (count - 1);
+    for (std::size_t k = 0; k < count; ++k)
+        places |= static_cast<unsigned>(values[k] >= greatest) << k;
+    return std::countr_zero(places);
+}
+
+constexpr std::array after{1, 2, 0}, before{2, 0, 1}; ///< Each axis's neighbours.
 
 /// A box in a frame that has the world's axes and its origin at the first box, which keeps the numbers small.
 struct Frame {
@@ -25,6 +42,11 @@ struct Frame {
     Vec3 closest(const Vec3& point) const { return centre + axes * clamp((point - centre) * axes, -half, half); }
 };
 
+double least_half(const Frame& a, const Frame& b) {
+    const Vec3 half = min(a.half, b.half);
+    return std::min({half.x, half.y, half.z});
+}
+
 struct Segment {
     Vec3 centre, direction;
     double half;
@@ -42,19 +64,13 @@ struct BestAxes {
 };
 
 /// Nothing if some axis parts the boxes by more than `limit`.
-std::optional<BestAxes> best_axes(const Frame& a, const Frame& b, double limit) {
+[[gnu::always_inline]] inline std::optional<BestAxes> best_axes(const Frame& a, const Frame& b, double limit) {
     const Mat3 r = transpose(a.axes) * b.axes; // r[j][i] is the cosine between b's axis j and a's axis i.
-    const Mat3 size{abs(r[0]), abs(r[1]), abs(r[2])};
+    const Mat3 size{magnitudes(r[0]), magnitudes(r[1]), magnitudes(r[2])};
     const Vec3 in_a = b.centre * a.axes, in_b = b.centre * b.axes;
-    const Vec3 past_a = abs(in_a) - a.half - size * b.half, past_b = abs(in_b) - b.half - a.half * size;
-    BestAxes best;
-    for (const int k : {1, 0, 2}) {
-        if (past_a[k] > best.face_a.separation)
-            best.face_a = {past_a[k], k, -1, a.axes[k] * std::copysign(1.0, in_a[k])};
-        if (past_b[k] > best.face_b.separation)
-            best.face_b = {past_b[k], -1, k, b.axes[k] * std::copysign(1.0, in_b[k])};
-    }
-    if (best.face_a.separation > limit || best.face_b.separation > limit)
+    const Vec3 past_a = magnitudes(in_a) - a.half - size * b.half, past_b = magnitudes(in_b) - b.half - a.half * size;
+    const Vec3 past = max(past_a, past_b);
+    if (std::max({past.x, past.y, past.z}) > limit)
         return std::nullopt;
 
     // Separations are compared by their signed squares, so that only the best needs a root.
@@ -72,15 +88,21 @@ std::optional<BestAxes> best_axes(const Frame& a, const Frame& b, double limit) 
             squares[3 * i + j] = sine_squared < 1e-10 ? -infinity : gap * std::abs(gap) / sine_squared;
         }
     }
-    const auto most = std::ranges::max_element(squares);
-    if (*most == -infinity)
-        return best;
-    const auto pair = static_cast<int>(most - squares.begin());
-    best.edges = {std::copysign(std::sqrt(std::abs(*most)), *most), pair / 3, pair % 3};
-    if (best.edges.separation > limit)
+    const int pair = place_of_greatest(squares);
+    const double most = squares[pair], separation = std::copysign(std::sqrt(std::abs(most)), most);
+    if (separation > limit)
         return std::nullopt;
-    const Vec3 across = normalize(cross(a.axes[best.edges.edge_a], b.axes[best.edges.edge_b]));
-    best.edges.normal = across * std::copysign(1.0, dot(across, b.centre));
+
+    // Among equals, y is the face that boxes usually lie on.
+    constexpr std::array order{1, 0, 2};
+    const int i = order[place_of_greatest<3>({past_a.y, past_a.x, past_a.z})],
+              j = order[place_of_greatest<3>({past_b.y, past_b.x, past_b.z})];
+    BestAxes best{{entry(past_a, i), i, -1, a.axes[i] * std::copysign(1.0, entry(in_a, i))},
+                  {entry(past_b, j), -1, j, b.axes[j] * std::copysign(1.0, entry(in_b, j))}};
+    if (most > -infinity) {
+        const Vec3 across = normalize(cross(a.axes[pair / 3], b.axes[pair % 3]));
+        best.edges = {separation, pair / 3, pair % 3, across * std::copysign(1.0, dot(across, b.centre))};
+    }
     return best;
 }
 
@@ -96,7 +118,7 @@ std::array<Vec3, 2> closest_points(const Segment& p, const Segment& q) {
 
 Segment supporting_edge(const Frame& box, int axis, const Vec3& direction) {
     const Vec3 corner = box.support(direction), &along = box.axes[axis];
-    return {corner - along * dot(corner - box.centre, along), along, box.half[axis]};
+    return {corner - along * dot(corner - box.centre, along), along, entry(box.half, axis)};
 }
 
 std::array<Vec3, 2> edge_points(const Frame& a, const Frame& b, const Axis& axis) {
@@ -105,26 +127,24 @@ std::array<Vec3, 2> edge_points(const Frame& a, const Frame& b, const Axis& axis
 
 /// Points as (across, along, height) over the reference face.
 struct Polygon {
-    std::array<Vec3, 8> points;
+    std::array<Vec3, 10>
+        points; ///< Eight at most, and room for the candidates that are written before they are judged.
     int count = 0;
 };
 
 /// Keeps the part of `polygon` where sign * coordinate <= limit.
 void clip(Polygon& polygon, int coordinate, double sign, double limit) {
-    const auto beyond = [&](const Vec3& p) { return sign * p[coordinate] - limit; };
-    if (std::none_of(polygon.points.begin(), polygon.points.begin() + polygon.count,
-                     [&](const Vec3& p) { return beyond(p) > 0; }))
-        return;
     const Polygon whole = polygon;
-    polygon.count = 0;
+    int count = 0;
     for (int k = 0, previous = whole.count - 1; k < whole.count; previous = k++) {
         const Vec3 &p = whole.points[previous], &q = whole.points[k];
-        const double from = beyond(p), to = beyond(q);
-        if (from * to < 0 && polygon.count < 8)
-            polygon.points[polygon.count++] = p + (q - p) * (from / (from - to));
-        if (to <= 0 && polygon.count < 8)
-            polygon.points[polygon.count++] = q;
+        const double from = sign * entry(p, coordinate) - limit, to = sign * entry(q, coordinate) - limit;
+        polygon.points[count] = p + (q - p) * (from / (from - to));
+        count += static_cast<int>(from * to < 0);
+        polygon.points[count] = q;
+        count = std::min(count + static_cast<int>(to <= 0), 8);
     }
+    polygon.count = count;
 }
 
 /// Leaves the lowest point, the one farthest from it, and those that widen that line most on either side.
@@ -143,32 +163,45 @@ void keep_four(Polygon& polygon, double level_tolerance) {
 /// `outward` is the normal of `reference`'s face across axis `face`. The contacts get `outward * sign` as theirs.
 void face_contacts(const Frame& reference, const Frame& incident, int face, const Vec3& outward, double sign,
                    double margin, std::vector<Contact>& out) {
-    const int u = (face + 1) % 3, v = (face + 2) % 3;
+    const int u = after[face], v = before[face];
     const Mat3 basis{reference.axes[u], reference.axes[v], outward};
-    const Vec3 origin = reference.centre + outward * reference.half[face];
+    const Vec3 origin = reference.centre + outward * entry(reference.half, face);
     const Mat3 axes = transpose(basis) * incident.axes;
-    const Vec3 tilt{std::abs(axes[0].z), std::abs(axes[1].z), std::abs(axes[2].z)};
-    const int k = tilt.x >= tilt.y && tilt.x >= tilt.z ? 0 : (tilt.y >= tilt.z ? 1 : 2);
-    const Vec3 middle = (incident.centre - origin) * basis - axes[k] * std::copysign(incident.half[k], axes[k].z);
-    const Vec3 p = axes[(k + 1) % 3] * incident.half[(k + 1) % 3], q = axes[(k + 2) % 3] * incident.half[(k + 2) % 3];
+    const int k = place_of_greatest<3>({std::abs(axes[0].z), std::abs(axes[1].z), std::abs(axes[2].z)});
+    const Vec3 middle =
+        (incident.centre - origin) * basis - axes[k] * std::copysign(entry(incident.half, k), axes[k].z);
+    const Vec3 p = axes[after[k]] * entry(incident.half, after[k]),
+               q = axes[before[k]] * entry(incident.half, before[k]);
 
-    Polygon polygon{{middle + p + q, middle + p - q, middle - p - q, middle - p + q}, 4};
+    Polygon polygon;
+    polygon.count = 4;
+    std::ranges::copy(std::array{middle + p + q, middle + p - q, middle - p - q, middle - p + q},
+                      polygon.points.begin());
     // A hair of slack keeps the corners of faces that line up exactly from being cut into slivers.
-    const double slack = 1e-9 * std::min(reference.half[u], reference.half[v]);
-    for (const double side : {1.0, -1.0}) {
-        clip(polygon, 0, side, reference.half[u] + slack);
-        clip(polygon, 1, side, reference.half[v] + slack);
+    const double slack = 1e-9 * std::min(entry(reference.half, u), entry(reference.half, v));
+    const std::array limits{entry(reference.half, u) + slack, entry(reference.half, v) + slack};
+    const Vec3 extent = magnitudes(p) + magnitudes(q), high = middle + extent, low = extent - middle;
+    for (unsigned sides = static_cast<unsigned>(high.x > limits[0]) | static_cast<unsigned>(high.y > limits[1]) << 1U |
+                          static_cast<unsigned>(low.x > limits[0]) << 2U |
+                          static_cast<unsigned>(low.y > limits[1]) << 3U;
+         sides != 0; sides &= sides - 1) {
+        const int side = std::countr_zero(sides);
+        clip(polygon, side & 1, 1 - (side & 2), limits[side & 1]);
     }
+    int low_enough = 0;
+    for (int n = 0; n < polygon.count; ++n) {
+        const Vec3 at = polygon.points[low_enough] = polygon.points[n];
+        low_enough += static_cast<int>(at.z <= margin);
+    }
+    polygon.count = low_enough;
     const auto first = polygon.points.begin();
-    polygon.count = static_cast<int>(
-        std::remove_if(first, first + polygon.count, [&](const Vec3& at) { return at.z > margin; }) - first);
     if (polygon.count > 4)
         keep_four(polygon, 1e-7);
     for (int n = 0; n < polygon.count; ++n) {
         const Vec3& at = polygon.points[n];
         if (std::none_of(first, first + n,
                          [&](const Vec3& other) { return length_squared(other - at) <= slack * slack; }))
-            out.push_back({origin + basis * Vec3{at.x, at.y, 0.5 * at.z}, outward * sign, at.z});
+            out.emplace_back() = {origin + basis * Vec3{at.x, at.y, 0.5 * at.z}, outward * sign, at.z};
     }
 }
 
@@ -218,21 +251,21 @@ void box_box_contacts(const Placed& first, const Placed& second, double margin, 
     if (!best)
         return;
     // A face gives several points and a steady normal, so it wins every close call.
-    const double doubt = 1e-5 * std::min(first.shape.half_thickness(), second.shape.half_thickness());
+    const double doubt = 1e-5 * least_half(a, b);
     const bool of_b = best->face_b.separation > best->face_a.separation + doubt;
     const Axis &face = of_b ? best->face_b : best->face_a, &edges = best->edges;
     const bool crossing = edges.separation > face.separation + doubt;
     const std::size_t start = out.size();
     if (!crossing || dot(edges.normal, face.normal) > 0.995) {
-        if (of_b)
-            face_contacts(b, a, face.edge_b, -face.normal, -1, margin, out);
-        else
-            face_contacts(a, b, face.edge_a, face.normal, 1, margin, out);
+        const std::array boxes{&a, &b, &a};
+        const double sign = 1 - 2 * static_cast<int>(of_b);
+        face_contacts(*boxes[of_b], *boxes[1 + of_b], std::max(face.edge_a, face.edge_b), face.normal * sign, sign,
+                      margin, out);
     }
     if (crossing && out.size() == start) {
         const auto [on_a, on_b] = edge_points(a, b, edges);
         if (edges.separation <= 0 || length(on_b - on_a) <= margin + doubt)
-            out.push_back({0.5 * (on_a + on_b), edges.normal, edges.separation});
+            out.emplace_back() = {0.5 * (on_a + on_b), edges.normal, edges.separation};
     }
     for (std::size_t k = start; k < out.size(); ++k)
         out[k].point += origin;
@@ -244,7 +277,7 @@ std::optional<Contact> box_box_nearest(const Placed& first, const Placed& second
     const auto best = best_axes(a, b, limit);
     if (!best)
         return std::nullopt;
-    const double noise = 1e-9 * std::min(first.shape.half_thickness(), second.shape.half_thickness());
+    const double noise = 1e-9 * least_half(a, b);
     Axis axis = best->face_b.separation > best->face_a.separation ? best->face_b : best->face_a;
     if (best->edges.separation > axis.separation + noise)
         axis = best->edges;

@@ -4,6 +4,7 @@
 
 #include "collision/shapes/separation.h"
 
+#include "collision/base/branchless.h"
 #include "collision/mesh/triangle.h"
 #include "collision/shapes/gjk.h"
 
@@ -230,7 +231,7 @@ bool separate_thin(const Core& a, const Core& b, double size, ClosestPair& pair)
 
 /// The normal of the face of a box that a point is farthest beyond.
 Vec3 face_towards(const Core& box, const Vec3& point) {
-    const Vec3 own = (point - box.centre) * box.axes, past = abs(own) - box.stretch;
+    const Vec3 own = (point - box.centre) * box.axes, past = magnitudes(own) - box.stretch;
     const int axis = past.y >= past.x && past.y >= past.z ? 1 : (past.x >= past.z ? 0 : 2);
     return std::copysign(1.0, own[axis]) * box.axes[axis];
 }

@@ -6,6 +6,7 @@
 
 #include "physics/forces/immersion.h"
 
+#include "collision/base/branchless.h"
 #include "collision/base/disjoint_sets.h"
 #include "physics/state/lists.h"
 
@@ -101,7 +102,7 @@ Displacement Immersion::below(const Vec3& up, double level) const {
     shares.clear();
     DisjointSets sheets(convex_ ? 0 : vertices_.size());
     for (const Cluster& cluster : clusters_) {
-        const double depth = level - dot(cluster.centre, up), extent = 1.001 * dot(cluster.half_size, abs(up));
+        const double depth = level - dot(cluster.centre, up), extent = 1.001 * dot(cluster.half_size, magnitudes(up));
         if (depth > extent) {
             shares.emplace_back(cluster.triangles[0][0], cluster.sum);
             for (std::size_t k = 0; k < cluster.rim.size() && !convex_; ++k)

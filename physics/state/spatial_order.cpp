@@ -1,5 +1,6 @@
 #include "physics/state/spatial_order.h"
 
+#include "collision/base/branchless.h"
 #include "collision/base/parallel.h"
 #include "collision/base/prefetch.h"
 #include "physics/state/halving.h"
@@ -18,7 +19,7 @@ double spread(const WorldState& state) {
     const Index spacing = 8 * (1 + state.count() / 4096);
     double sum = 0, samples = 0;
     for (Index i = 0; i + 5 < state.sorted_count; i += spacing, ++samples) {
-        const Vec3 apart = abs(state.kinetics[i + 5].centre - state.kinetics[i].centre);
+        const Vec3 apart = magnitudes(state.kinetics[i + 5].centre - state.kinetics[i].centre);
         const double distance = apart.x + apart.y + apart.z + std::min(state.traits[i].reach, 1e30);
         sum += 0x1p-52 * static_cast<double>(std::bit_cast<std::uint64_t>(distance));
     }
