@@ -43,6 +43,20 @@ TEST_CASE("random bodies thrown about in a thin-walled room stay inside, and los
     }
 }
 
+TEST_CASE("a whirling plate that is wedged between a wall and the floor gains no energy") {
+    Random random;
+    for (int trial = 0; trial < 40; ++trial) {
+        Rig rig(room(2, 0.02, 0));
+        rig.add_body(block({0.117, 0.0128, 0.116}, {random.uniform(-1.99, -1.96), -1.9937, -1.67})
+                         .turned(from_rotation_vector({0.004, random.uniform(0, pi), 0}))
+                         .moving({-22, 0, -24})
+                         .spinning({0, random.uniform(200, 500), 0})
+                         .bouncy(0.24));
+        const double start = rig.totals().kinetic_energy;
+        CHECK(rig.run(0.05).totals().kinetic_energy < 1.01 * start);
+    }
+}
+
 TEST_CASE("a plate that whirls into a heap gains no energy there") {
     for (std::uint64_t seed = 0; seed < 6; ++seed) {
         CAPTURE(seed);

@@ -89,6 +89,8 @@ private:
     StaticFriction friction_;
     RowSolver solver_;
 
+    std::vector<std::pair<Vec3, Vec3>> unhindered_; ///< Velocities and spins in the present kick, before the contacts.
+
     double from_ = 0, until_ = 0, time_ = 0, nominal_ = 0;
     double size_ = 0, pull_ = 0, mass_ = 0, tolerance_ = 0;
     double least_slip_ = 0;             ///< m/s, of a pair that is taken to be sliding as a run begins.

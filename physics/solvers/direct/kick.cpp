@@ -65,10 +65,14 @@ void Integrator::kick(double duration, double substep, bool cautious) {
     pushed_.assign(forced ? members_.dynamic : 0, {});
     if (forced)
         push(forces_.evaluate(now_, time_), duration);
-    if (joints_.empty())
+    if (joints_.empty()) {
         energy_before_contacts_ = solver_energy();
-    else
+        unhindered_.clear();
+        for (const RowBody& body : solver_.bodies)
+            unhindered_.push_back({body.velocity, body.spin});
+    } else {
         joints_.add_rows(solver_, now_, duration, substep);
+    }
     contacts_.add_rows(solver_, duration, substep);
     solver_.thorough = solver_.wasted < patience_;
     solver_.consistent = supply_ == 0; // A moving obstacle may be crushing the island.
@@ -119,12 +123,15 @@ bool Integrator::solve(bool cautious) {
     } while (friction_.revise(solver_, now_, slip + 10 * solver_.shortfall));
     // What obstacles supply must not add up from kick to kick.
     const double most_energy = std::max(supply_, most_gain * energy_before_contacts_ + 0.1 * supply_);
-    flung_ = joints_.empty() && solver_energy() > most_energy + mass_ * tolerance_ * tolerance_ / convergence;
+    flung_ = joints_.empty() && !(solver_energy() <= most_energy + mass_ * tolerance_ * tolerance_ / convergence);
     if (!flung_ || !cautious)
         return !flung_;
+    // The impulses may be so large that taking them off again would leave their rounding errors as speed.
+    for (std::size_t m = 0; m < unhindered_.size(); ++m)
+        std::tie(solver_.bodies[m].velocity, solver_.bodies[m].spin) = unhindered_[m];
     for (Row& row : solver_.rows) {
         row.target = std::min(row.target, 0.0);
-        solver_.set_impulse(row, 0);
+        row.impulse = 0;
     }
     for (int pass = 0; pass < 24; ++pass)
         solver_.sweep();
