@@ -30,6 +30,40 @@ struct alignas(64) Ball {
     std::uint8_t intervals = 1; ///< Its proxy and its margins serve for one of this many parts of the step.
 };
 
+/// The rest of what the narrow phase needs of a body, short of an exact test, in another.
+struct alignas(64) Outline {
+    Vec3f moved{0};           ///< m, over the last step.
+    Vec3f spin{0}, turned{0}; ///< Zero for a ball, which they leave where it is.
+    float spin_rate = 0;      ///< rad/s.
+    float swing = 0;          ///< m; the most that `turned` moved any of its surface.
+    float size = 0, reach = 0;
+    TestClass tests = TestClass::primitive;
+    Motion motion = Motion::fixed;
+    bool round = false, jointed = false, asleep = false, edited = false, landing = false, crowded = false;
+    bool usual = false; ///< It has no pair rules and no static friction, so its Ball has all of its material.
+
+    static Outline of(const Traits& body, const Kinetics& k, const Status& status, bool usual) {
+        Outline own{.moved = status.moved,
+                    .size = static_cast<float>(body.size),
+                    .reach = static_cast<float>(body.reach),
+                    .tests = body.tests,
+                    .motion = body.motion,
+                    .round = body.round(),
+                    .jointed = body.joints > 0 && body.dynamic(),
+                    .asleep = status.asleep,
+                    .edited = status.edited,
+                    .landing = status.landing > 0,
+                    .crowded = status.crowded > 0,
+                    .usual = usual};
+        if (!own.round) {
+            own.spin_rate = length(own.spin = k.spin);
+            own.swing = static_cast<float>(body.turning_speed(length(own.turned = status.turned)));
+        }
+        return own;
+    }
+    bool dynamic() const { return motion == Motion::dynamic; }
+};
+
 /// What a body asks of the wide solver.
 struct Demand {
     std::uint8_t for_size = 1, for_speed = 1; ///< Intervals; see intervals.h.
@@ -44,11 +78,11 @@ struct Demand {
 /// A pair that a solver holds.
 struct Constraint {
     IndexPair pair;
-    std::uint32_t weight : 14 = 0; ///< See constraint_weight.
-    std::uint32_t count : 15 = 1;  ///< Over one where several have been merged.
-    bool caught : 1 = false;       ///< It is not at rest, but is left to the wide solver because it meets the bulk.
-    bool lasting : 1 = true;       ///< It makes one island of the two bodies.
-    bool joint : 1 = false;
+    std::uint16_t weight = 0; ///< See constraint_weight.
+    std::uint16_t count = 1;  ///< Over one where several have been merged.
+    bool caught = false;      ///< It is not at rest, but is left to the wide solver because it meets the bulk.
+    bool lasting = true;      ///< It makes one island of the two bodies.
+    bool joint = false;
 };
 
 /// What the phases find out about one chunk of bodies. Threads write neighbouring ones at once.
@@ -59,6 +93,7 @@ struct alignas(64) ChunkWork {
     std::vector<Index> strays;       ///< The wide solver took them well out of their broad-phase boxes.
     /// Every body in it sleeps or stands still, and did in the last step too, so its data here needs no renewing.
     bool idle = false;
+    bool obstacles = false; ///< It has a body that is not dynamic.
 
     int pairs = 0, points = 0, awake = 0, sleepers = 0, active = 0, drowsy = 0, sensors = 0, bulk = 0;
     int deferred = 0;        ///< Overlaps that are left for a later step.
@@ -114,6 +149,7 @@ struct StepContext {
     std::vector<std::uint8_t> lasting_bulk; ///< Whether the body is to count as bulk in the next step.
     std::vector<Proxy> proxies;
     std::vector<Ball> balls;
+    std::vector<Outline> outlines; ///< Not kept for the plain balls, which seldom need theirs.
     std::vector<Demand> demands;
     std::vector<Kinetics> starts;
     std::vector<std::uint32_t> places; ///< Of each body in its island, while that is being worked on.
@@ -171,6 +207,8 @@ struct StepContext {
         bring_to(i, time);
         stalled.emplace_back(i, state.kinetics[i]);
         state.kinetics[i].velocity = state.kinetics[i].spin = Vec3{0};
+        balls[i].velocity = outlines[i].spin = Vec3f{0};
+        balls[i].travel = outlines[i].spin_rate = 0;
     }
     std::span<const IndexPair> joints_of(Index i) const { return run_of(joint_ends, i, &IndexPair::a); }
 };

@@ -2,6 +2,7 @@
 
 #include "collision/base/parallel.h"
 #include "collision/pipeline/tolerances.h"
+#include "physics/solvers/tempering.h"
 
 #include <bit>
 
@@ -270,7 +271,10 @@ std::vector<Index> HeapSolver::solve(StepContext& context, Islands& islands) {
         context.statistics.retries += again;
         if (again > 0)
             continue;
+        const std::vector<Index> tempered = temper_heaps(context, islands, chosen_, solver_);
         solver_.keep(context);
+        for (const Index body : tempered)
+            context.state.status[body].jolted = true;
         for (const std::uint32_t k : group_)
             progress_[k].done = true;
     }

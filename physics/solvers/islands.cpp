@@ -139,8 +139,8 @@ void Islands::merge_crossing(std::size_t chunk) {
 void Islands::join_joints(const StepContext& context) {
     for (const JointEdge& joint : context.joint_edges)
         if (context.roles[joint.body] != Role::asleep && context.in_round(joint.body)) {
-            join_fragments(context, {joint.pair, 0, joint.pair.a != joint.pair.b && is_rigid(joint.kind) ? 1U : 0U,
-                                     false, true, true});
+            const bool edge = joint.pair.a != joint.pair.b && is_rigid(joint.kind);
+            join_fragments(context, {joint.pair, 0, edge, false, true, true});
             tallies_[parent_[joint.body]].structure.jointed = true;
         }
     const auto takes_part = [&](Index body) {
@@ -245,6 +245,8 @@ void Islands::form_heaps(const StepContext& context) {
         Heap& heap = heaps[island.place];
         heap.add(island.heap);
         heap.touching = heap.touching || island.structure.contacts > 0;
+        heap.least = std::min(heap.least, island.structure.least);
+        heap.most = std::max(heap.most, island.structure.most);
         heap.uneven = heap.uneven || island.structure.uneven();
     }
     for (Heap& heap : heaps) {

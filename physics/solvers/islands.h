@@ -14,10 +14,11 @@ struct Heap {
 
     float size = Proxy::far, travel = 0; ///< m; the least, and the greatest in an interval.
     float summed_travel = 0;
-    std::uint8_t for_forces = 1; ///< Intervals, the most.
-    std::uint8_t landing = 0;    ///< See Status::landing.
-    bool touching = false;       ///< It has contacts, and not only joints.
-    bool uneven = false;         ///< Its masses are very unequal.
+    std::uint8_t for_forces = 1;        ///< Intervals, the most.
+    std::uint8_t landing = 0;           ///< See Status::landing.
+    bool touching = false;              ///< It has contacts, and not only joints.
+    float least = Proxy::far, most = 0; ///< Inverse masses.
+    bool uneven = false;                ///< Its masses are very unequal.
 
     void add(const Heap& other);
 };

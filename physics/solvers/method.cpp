@@ -65,6 +65,10 @@ bool factorises(const Structure& island, bool due, std::span<const IndexPair> ed
            (surely_direct(island) || Elimination().plan(island.bodies, edges, allowed_cost(island)));
 }
 
+bool tumbles(const Traits& body) {
+    return body.dynamic() && !body.round() && !is_freeform(body) && !is_jointed(body);
+}
+
 double leniency_for(double bodies) {
     return std::clamp(lenient_bodies / (bodies * bodies), 1.0, most_leniency);
 }
@@ -186,15 +190,19 @@ double leniency_of(const WorldState& state, const Island& island, bool uneven) {
 }
 
 bool note_jostling(WorldState& state, const IndexPair& pair) {
-    const auto tumbles = [&](Index i) {
-        const Traits& body = state.traits[i];
-        return body.dynamic() && !body.round() && !is_freeform(body) && !is_jointed(body);
-    };
-    if (!tumbles(pair.a) || !tumbles(pair.b))
+    if (!tumbles(state.traits[pair.a]) || !tumbles(state.traits[pair.b]))
         return false;
     state.status[pair.a].jostled |= 1U;
     state.status[pair.b].jostled |= 1U;
     return true;
+}
+
+// Those that have yet to strike each other would spend the budget again in each of the next steps.
+void note_takeover(WorldState& state, std::span<const Index> bodies) {
+    if (std::ranges::none_of(bodies, [&](Index body) { return state.status[body].jostled != 0; }))
+        return;
+    for (const Index body : bodies)
+        state.status[body].jostled |= tumbles(state.traits[body]) ? 1U : 0U;
 }
 
 void note_difficulty(WorldState& state, const Island& island, const Difficulty& difficulty, bool first) {

@@ -68,6 +68,8 @@ double leniency_of(const WorldState& state, const Island& island, bool uneven);
 
 /// Of an impact that lost energy. Returns whether it leaves the two tumbling against each other.
 bool note_jostling(WorldState& state, const IndexPair& pair);
+/// These have spent their neighbourhood's event budget. If some were jostling, all that may tumble land with them.
+void note_takeover(WorldState& state, std::span<const Index> bodies);
 
 /// What the direct solver met in an island.
 struct Difficulty {

@@ -101,8 +101,8 @@ struct Status {
     /// neither a ball, lost energy in an impact.
     std::uint8_t jostled = 0;
     bool drowsy = false; ///< It would sleep if its whole island would.
-    /// The direct solver last had it just before or after an impact. Its contacts' forces may then be jolts, taken at
-    /// different instants, and are no start for the wide solver.
+    /// Its contacts' forces may be jolts, which are no start for the wide solver: the direct solver last had it just
+    /// before or after an impact, or its heap was tempered.
     bool jolted = false;
     bool stalled = false;        ///< It is kinematic, and had to stop short in the last step.
     bool soft = false;           ///< Its linkage is pulled straight; see IslandJoints::soften.

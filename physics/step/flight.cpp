@@ -10,7 +10,7 @@
 namespace carom::physics {
 namespace {
 
-/// Fills in a body's Ball and Demand, and returns the box that it sweeps in its interval.
+/// Fills in a body's Ball, Outline and Demand, and returns the box that it sweeps in its interval.
 [[gnu::always_inline]] inline Aabb describe(StepContext& context, Index i, bool awake, bool bulk) {
     const WorldState& state = context.state;
     const Traits& body = state.traits[i];
@@ -22,8 +22,9 @@ namespace {
     const double duration = context.interval(ball.intervals);
 
     const Material material = overridden(body.material, state.settings.material);
-    const bool plain = awake && body.ruled == 0 && !context.is_taken_over(i) && !sticks(material) &&
-                       body.flat == Flat::no && (state.loads.empty() || state.load_of(i).force == Vec3{0});
+    const bool usual = body.ruled == 0 && !sticks(material);
+    const bool plain = awake && usual && !context.is_taken_over(i) && body.flat == Flat::no &&
+                       (state.loads.empty() || state.load_of(i).force == Vec3{0});
     ball.centre = k.centre;
     ball.velocity = k.velocity;
     ball.radius = plain ? static_cast<float>(body.radius) : 0;
@@ -33,6 +34,8 @@ namespace {
     ball.rolling = static_cast<float>(material.rolling_friction);
     ball.inverse_mass = static_cast<float>(body.inverse_mass);
     ball.bulk = bulk;
+    if (ball.radius == 0)
+        context.outlines[i] = Outline::of(body, k, state.status[i], usual);
 
     const Aabb box = context.trajectories[i].bounds(body, k, context.round_start + duration);
     if (!awake)
@@ -70,6 +73,7 @@ void launch(StepContext& context, std::size_t chunk, bool reusable) {
     if (work.idle)
         return;
     work.awake = work.sleepers = work.active = work.sensors = 0;
+    work.obstacles = false;
     for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk); ++i) {
         const Index ahead = context.ahead_of(i);
         prefetch_to_write(context.starts[ahead]);
@@ -95,6 +99,7 @@ void launch(StepContext& context, std::size_t chunk, bool reusable) {
         work.awake += awake ? 1 : 0;
         work.sleepers += status.asleep ? 1 : 0;
         work.active += active ? 1 : 0;
+        work.obstacles = work.obstacles || !body.dynamic();
         work.sensors += body.solid ? 0 : 1;
         const Aabb box = describe(context, i, awake, status.bulk);
         context.proxies[i] = body.solid ? Proxy::around(box, context.origin, active) : Proxy{.active = active};

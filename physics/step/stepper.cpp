@@ -77,6 +77,7 @@ void Stepper::size_context() {
     context_.lasting_bulk.resize(state.count());
     context_.proxies.resize(state.count());
     context_.balls.resize(state.count());
+    context_.outlines.resize(state.count());
     context_.demands.resize(state.count());
     context_.starts.resize(state.count());
     context_.places.resize(state.count());
@@ -203,6 +204,7 @@ void Stepper::take_impacts(Stopwatch& watch) {
             context_.taken_over.resize(context_.state.count());
             for (const Index body : bodies)
                 context_.taken_over[body] = 1;
+            note_takeover(context_.state, bodies);
         }
         context_.statistics.impact_time += watch.lap();
         if (bodies.empty() || context_.duration - queue_.now() < 1e-9 * context_.duration) {

@@ -2,6 +2,7 @@
 
 #include "physics/solvers/wide/batches.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace carom::physics {
@@ -35,8 +36,10 @@ struct LanesOf {
 /// Deals constraints, in their order, each into the first unfinished batch that has neither of its dynamic bodies.
 /// This is graph colouring over a moving window, so a batch's bodies are close together in memory.
 template <class Item>
-void deal(std::span<Item* const> items, std::vector<Response>& responses, bool on_hubs,
+void deal(std::span<const std::vector<Item*>> lists, std::vector<Response>& responses, bool on_hubs,
           std::vector<LanesOf<Item>>& out) {
+    if (std::ranges::all_of(lists, &std::vector<Item*>::empty))
+        return;
     std::array<LanesOf<Item>, 32> open{};
     std::array<std::array<Response*, 2 * batch_lanes>, 32> taken{};
     Response shared; // Stands for the bodies that lanes may have in common.
@@ -48,7 +51,7 @@ void deal(std::span<Item* const> items, std::vector<Response>& responses, bool o
         open[slot].count = 0;
     };
     unsigned evicted = 0;
-    for (Item* item : items) {
+    const auto place = [&](Item* item) {
         Response &first = responses[item->pair.a], &second = responses[item->pair.b];
         Response* a = first.dynamic && !(on_hubs && first.dwarfs(second)) ? &first : &shared;
         Response* b = second.dynamic && !(on_hubs && second.dwarfs(first)) ? &second : &shared;
@@ -64,7 +67,9 @@ void deal(std::span<Item* const> items, std::vector<Response>& responses, bool o
         b->open_batches |= 1U << slot;
         if (lane + 1 == batch_lanes)
             close(slot);
-    }
+    };
+    for (const std::vector<Item*>& items : lists)
+        std::ranges::for_each(items, place);
     for (unsigned slot = 0; slot < open.size(); ++slot)
         close(slot);
 }

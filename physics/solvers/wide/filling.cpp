@@ -20,12 +20,12 @@ bool any_rolls(const LaneSet& set) {
 /// How many batches a thread fills at a time, about five microseconds' worth.
 constexpr std::size_t ball_grain = 32, manifold_grain = 12;
 
-/// Keeps close to the size that is needed, and never copies: these are most of a pile's memory.
+/// Never copies: these are most of a pile's memory.
 template <class Batch>
 void make_room(std::vector<Batch>& batches, std::size_t count) {
-    if (batches.size() < count || batches.size() > count + count / 6 + 16) {
+    if (batches.size() < count) {
         batches = std::vector<Batch>();
-        batches.resize(count + count / 16);
+        batches.resize(count + count / 8);
     }
 }
 

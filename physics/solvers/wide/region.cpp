@@ -12,10 +12,36 @@ Vec3f WideBodies::scaled_spin(Index body, const Vec3& spin) const {
     return Vec3f{spin} * rows / Vec3f{dot(rows[0], rows[0]), dot(rows[1], rows[1]), dot(rows[2], rows[2])};
 }
 
+Vec3 WideBodies::turned_spin(Index body, const Quat& turn) const {
+    const Mat3 rows{transpose(scale_of(body))}, rotation = mat3_cast(turn);
+    const Vec3 before{velocities[body].angular};
+    const Vec3 momentum = rows * (before / Vec3{dot(rows[0], rows[0]), dot(rows[1], rows[1]), dot(rows[2], rows[2])});
+    const Vec3 after = momentum * rotation * rows;
+    const double kept = dot(before, before) / (dot(after, after) + 1e-300);
+    return rotation * (rows * after) * std::sqrt(std::min(kept, 1.0));
+}
+
 void Region::clear() {
     for (std::vector<Manifold*>& list : lists_)
         list.clear();
     rolls_ = false;
+}
+
+/// Large heaps and small ones take turns in a region, so memory is given back only when it has long been idle.
+void Region::review_spares() {
+    constexpr int patience = 32;
+    most_balls_ = std::max(most_balls_, ball_lanes_.size());
+    most_manifolds_ = std::max(most_manifolds_, manifold_lanes_.size());
+    if (++packings_ % patience != 0)
+        return;
+    const auto trim = [](auto& batches, std::size_t used) {
+        if (batches.size() > used + used / 6 + 16)
+            batches = std::remove_reference_t<decltype(batches)>();
+    };
+    trim(balls_, most_balls_);
+    trim(rolling_, most_balls_);
+    trim(manifolds_, most_manifolds_);
+    most_balls_ = most_manifolds_ = 0;
 }
 
 void Region::pack(const Workspace& workspace, const Pass& warm) {
@@ -25,9 +51,11 @@ void Region::pack(const Workspace& workspace, const Pass& warm) {
         Response &a = workspace.bodies.responses[manifold->pair.a], &b = workspace.bodies.responses[manifold->pair.b];
         ++(a.dwarfs(b) ? a : b).dwarfed;
     }
-    for (std::size_t k = 0; k < lists_.size(); ++k)
-        deal<Manifold>(lists_[k], workspace.bodies.responses, k == on_hub,
-                       k == of_balls ? ball_lanes_ : manifold_lanes_);
+    const std::span lists{lists_};
+    deal<Manifold>(lists.first(1), workspace.bodies.responses, false, ball_lanes_);
+    deal<Manifold>(lists.subspan(1, of_one_point), workspace.bodies.responses, false, manifold_lanes_);
+    deal<Manifold>(lists.last(1), workspace.bodies.responses, true, manifold_lanes_);
+    review_spares();
     bouncy_ = fill_batches(workspace, ball_lanes_, balls_, rolls_ ? &rolling_ : nullptr);
     bouncy_ = fill_batches(workspace, manifold_lanes_, manifolds_) || bouncy_;
     run(warm, workspace.bodies.velocities.data());

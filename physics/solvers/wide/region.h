@@ -29,6 +29,9 @@ struct WideBodies {
         return normalize(Quat{rotation.fourth, Vec3{rotation.linear}});
     }
     Vec3f scaled_spin(Index body, const Vec3& spin) const;
+    /// The spin of a body that is not isotropic, once its inertia has turned with it. The angular momentum is kept,
+    /// unless that would add energy.
+    Vec3 turned_spin(Index body, const Quat& turn) const;
 };
 
 /// The contacts that one thread solves at a time: those within a piece of space, or those across the cut between two.
@@ -51,7 +54,8 @@ public:
     void add(Manifold& manifold, const Response& a, const Response& b) {
         const bool balls =
             manifold.count == 1 && (a.round || !a.dynamic) && (b.round || !b.dynamic) && !manifold.driven;
-        lists_[a.dwarfs(b) || b.dwarfs(a) ? on_hub : (balls ? of_balls : (manifold.count == 1 ? of_one_point : other))]
+        lists_[a.dwarfs(b) || b.dwarfs(a) ? on_hub
+                                          : (balls ? of_balls : of_one_point + 1 - std::min<int>(manifold.count, 4))]
             .push_back(&manifold);
         rolls_ = rolls_ || manifold.rolling > 0;
     }
@@ -72,13 +76,18 @@ public:
     using LaneSet = LanesOf<Manifold>;
 
 private:
-    enum List : std::uint8_t { of_balls, of_one_point, other, on_hub };
+    /// Those of four, three and two points come before `of_one_point`.
+    enum List : std::uint8_t { of_balls, of_one_point = 4, on_hub };
 
-    std::array<std::vector<Manifold*>, 4> lists_;
+    void review_spares();
+
+    std::array<std::vector<Manifold*>, on_hub + 1> lists_;
     std::vector<LaneSet> ball_lanes_, manifold_lanes_;
     std::vector<BallBatch> balls_; ///< These three have spares; the lane sets tell how many are in use.
     std::vector<BallRolling> rolling_;
     std::vector<ManifoldBatch> manifolds_;
+    std::size_t most_balls_ = 0, most_manifolds_ = 0; ///< Batches in use, since the last review of the spares.
+    unsigned packings_ = 0;
     bool bouncy_ = false, rolls_ = false;
 };
 

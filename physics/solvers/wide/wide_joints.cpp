@@ -89,7 +89,7 @@ void WideJoints::begin(StepContext& context, WideBodies& bodies, float substep, 
     if (!balls_.empty() || !other_slots_.empty())
         list_bodies();
     sets_.clear();
-    deal<BallJoint>(balls_, bodies.responses, false, sets_);
+    deal<BallJoint>({&balls_, 1}, bodies.responses, false, sets_);
     batches_.resize(sets_.size());
     for (std::size_t k = 0; k < sets_.size(); ++k) {
         for (int lane = 0; k + 2 < sets_.size() && lane < sets_[k + 2].count; ++lane)

@@ -45,11 +45,14 @@ void WideSolver::for_each_chunk(std::size_t node, const Visit& visit) const {
 
 void WideSolver::divide(const StepContext& context) {
     chunks_.clear();
-    for (Index chunk = 0; chunk < context.chunks(); ++chunk)
-        if (!context.work[chunk].constraints.empty() ||
-            std::any_of(&chosen_[context.chunk_begin(chunk)], chosen_.data() + context.chunk_end(chunk),
-                        std::identity{}))
+    for (Index chunk = 0; chunk < context.chunks(); ++chunk) {
+        const Index first = context.chunk_begin(chunk), count = context.chunk_end(chunk) - first;
+        const bool chosen = std::ranges::any_of(chosen_.subspan(first, count), std::identity{});
+        const bool obstacles = context.work[chunk].obstacles;
+        // A manifold is kept with its first body, which may be an obstacle.
+        if (chosen || (obstacles && !context.work[chunk].constraints.empty()))
             chunks_.push_back(chunk);
+    }
     const auto count = static_cast<Index>(chunks_.size());
     depth_ = count < 2 ? 0 : std::clamp<unsigned>(std::bit_width(count / chunks_per_leaf), 2, deepest + 1) - 1;
     nodes_.resize(2U << depth_);
@@ -169,14 +172,8 @@ void WideSolver::set_trajectories(StepContext& context, Index chunk) const {
         Vec3 spin = bodies_.spin_of(i, bodies_.velocities[i].angular);
         const bool whirls = !body.round() && !jointed &&
                             length_squared(spin) * duration * duration > most_steady_turn * most_steady_turn;
-        if (!body.isotropic && !whirls) {
-            // The inertia turns with the body. Keep the angular momentum, unless that would add energy.
-            const Vec3 momentum = body.momentum_of(spin, k.orientation);
-            const Vec3 turned =
-                body.spin_of(momentum, (jointed ? bodies_.rotation_of(i) : from_rotation_vector(turn)) * k.orientation);
-            const double before = dot(spin, momentum), after = dot(turned, momentum);
-            spin = after > before ? turned * std::sqrt(before / after) : turned;
-        }
+        if (!body.isotropic && !whirls)
+            spin = bodies_.turned_spin(i, jointed ? bodies_.rotation_of(i) : from_rotation_vector(turn));
 
         const Vec3 foreseen = k.velocity * duration,
                    beyond = max(shift - max(foreseen, 0.0), min(foreseen, 0.0) - shift);
@@ -288,6 +285,29 @@ void WideSolver::solve(StepContext& context, const Plan& plan) {
     for (int pass = 0; pass < correction_passes << plan.refinement; ++pass)
         run_all({Pass::Kind::correct, 1, substep_}, {});
     joints_.run({Pass::Kind::measure, 1, substep_}, time);
+}
+
+/// The velocity that a body would end with if nothing held it.
+WideBody WideSolver::unhindered(const StepContext& context, Index body) const {
+    const WorldState& state = context.state;
+    return {Vec3f{state.kinetics[body].velocity + state.free_acceleration(body) * duration_}, 0,
+            bodies_.scaled_spin(body, state.kinetics[body].spin) +
+                bodies_.scaled(body, Vec3f{state.load_of(body).torque * duration_})};
+}
+
+WideSolver::Energy WideSolver::energy(const StepContext& context, Index body) const {
+    const auto product = [&](const WideBody& p, const WideBody& q) {
+        return double{dot(p.linear, q.linear)} / bodies_.responses[body].inverse_mass + dot(p.angular, q.angular);
+    };
+    const WideBody free = unhindered(context, body), &end = bodies_.velocities[body];
+    const WideBody change{end.linear - free.linear, 0, end.angular - free.angular};
+    return {0.5 * product(free, free), product(free, change), product(change, change)};
+}
+
+void WideSolver::temper(const StepContext& context, Index body, float share) {
+    const WideBody free = unhindered(context, body);
+    WideBody& end = bodies_.velocities[body];
+    end = {mix(free.linear, end.linear, share), 0, mix(free.angular, end.angular, share)};
 }
 
 void WideSolver::keep(StepContext& context) {

@@ -35,6 +35,14 @@ public:
         return length(bodies_.velocities[body].linear - Vec3f{context.state.kinetics[body].velocity}) *
                static_cast<float>(duration_);
     }
+    /// What a share s of the impulses on a body would leave it with: the kinetic energy free + s work + s^2 stiffness
+    /// / 2.
+    struct Energy {
+        double free = 0, work = 0, stiffness = 0;
+    };
+    Energy energy(const StepContext& context, Index body) const;
+    /// Leaves a body the velocity that such a share gives. It goes as far as before.
+    void temper(const StepContext& context, Index body, float share);
     const WideJoints& joints() const { return joints_; }
     /// Gives the bodies their trajectories, and leaves the forces in the cache.
     void keep(StepContext& context);
@@ -50,6 +58,7 @@ private:
         alignas(64) unsigned sides_done = 0; ///< Counts on from pass to pass.
     };
 
+    WideBody unhindered(const StepContext& context, Index body) const;
     void divide(const StepContext& context);
     template <class Visit>
     void traverse(const Visit& visit);

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "physics/solvers/islands.h"
+#include "physics/solvers/wide/wide_solver.h"
+
+namespace carom::physics {
+
+/// Follows a solve of the `chosen` bodies. Where a heap that nothing drives has gained energy, this scales its impulses
+/// back to where it gains none, as the impact law does, and counts it as unresolved. Returns the bodies of such heaps.
+std::vector<Index> temper_heaps(StepContext& context, const Islands& islands, std::span<const std::uint8_t> chosen,
+                                WideSolver& solver);
+
+} // namespace carom::physics
