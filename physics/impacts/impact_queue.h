@@ -49,29 +49,32 @@ private:
         double speed = infinity; ///< Of the body that a kinematic one struck, before their last impact.
     };
 
-    // impact_queue.cpp
+    // scheduling.cpp
     void schedule(double time, const IndexPair& pair);
     bool is_rough(Index body) const;
     template <class Visit>
     void for_each_event(const IndexPair& pair, double until, const Visit& visit) const;
-    void predict(const IndexPair& pair, double until);
+    void find_events(std::span<const IndexPair> pairs, double until, std::vector<Event>& events) const;
+    void predict_partners(double until);
     template <class Find>
     void gather_events(std::size_t tasks, const Find& find);
     Aabb path_of(Index body, double until) const;
     bool may_strike(const IndexPair& pair, const Island* island) const;
     void predict_watched();
-    void predict_for_stray(Index body);
+    void list_for_stray(Index body);
     void predict_for(Index body, double until, const Island* island = nullptr, Index except = no_index);
-    void adopt(std::size_t island);
     double end_of(const Island& island) const;
     void schedule_interruption(const Island& island);
     void follow(const Island& island);
     void follow_all();
+    Proxy proxy_of(Index body, const Aabb& box) const;
+    const std::vector<Index>& neighbours(Index body, const Aabb& box);
+
+    // impact_queue.cpp
+    void adopt(std::size_t island);
     void look_around(Index body);
     bool find_touching(const IndexPair& pair);
     double fastest_approach(std::size_t& point) const;
-    Proxy proxy_of(Index body, const Aabb& box) const;
-    const std::vector<Index>& neighbours(Index body, const Aabb& box);
     void charge(const IndexPair& pair, double cost);
     std::optional<ContactPair::Hold> forced_hold(const IndexPair& pair) const;
 
@@ -117,6 +120,7 @@ private:
     std::unordered_map<std::uint32_t, double> joint_wear_; ///< By slot; as PairTally::wear.
 
     std::vector<Index> near_;
+    std::vector<IndexPair> partners_; ///< That are yet to be predicted.
     std::vector<Contact> touching_;
     Kinetics at_a_, at_b_; ///< Of the pair that `touching_` belongs to.
 };
