@@ -85,6 +85,7 @@ private:
     Blow strike_through_joints(const IndexPair& pair, double restitution, double friction, bool lands);
     bool deflect(Index body, const Kinetics& after, Index other, bool lands);
     void enter_loss(const Blow& blow);
+    void look_again(const IndexPair& pair, double gap);
     void look_ahead(Index body, Index except);
     void interrupt(Index body);
     void halt(Index driver, bool stalled_already);

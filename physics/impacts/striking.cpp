@@ -63,6 +63,26 @@ void ImpactQueue::look_ahead(Index body, Index except) {
         predict_for(body, context_->duration, nullptr, except);
 }
 
+/// For a pair that was to meet now, but is still `gap` apart.
+void ImpactQueue::look_again(const IndexPair& pair, double gap) {
+    const StepContext& context = *context_;
+    const auto time = predict_impact(context, pair, now_, context.duration);
+    if (!(time > now_))
+        return;
+    const Trajectory &of_a = context.trajectories[pair.a], &of_b = context.trajectories[pair.b];
+    const Traits &a = context.state.traits[pair.a], &b = context.state.traits[pair.b];
+    const double speed = length(at_b_.velocity + of_b.drift - at_a_.velocity - of_a.drift) +
+                         length(of_b.acceleration - of_a.acceleration) * (context.duration - now_) +
+                         a.turning_speed(length(at_a_.spin + of_a.spin_drift)) +
+                         b.turning_speed(length(at_b_.spin + of_b.spin_drift));
+    // A time at which the gap cannot yet be shut comes from tests that disagree, and they would do so again without
+    // end.
+    const bool credible = 2 * speed * (*time - now_) >= gap;
+    const double next = credible ? *time : now_ + std::max(gap, tolerance::slack * pair_size(a, b)) / speed;
+    if (next <= context.duration)
+        schedule(next, pair);
+}
+
 /// Whether a meeting is no impact after all.
 bool ImpactQueue::left_to_solvers(const IndexPair& pair, const Contact& contact, double approach, double rest,
                                   double restitution) {
@@ -166,11 +186,8 @@ void ImpactQueue::strike(const IndexPair& pair) {
         // Edges that cross at a slight angle get the points of a face, and the one that strikes may not be among them.
         const auto nearest = context.shapes.nearest(traits_a.placed(at_a_), traits_b.placed(at_b_));
         const bool with_bulk = context.roles[a] == Role::bulk || context.roles[b] == Role::bulk;
-        if (with_bulk && nearest && nearest->separation > tolerance::slop * pair_size(traits_a, traits_b)) {
-            if (const auto time = predict_impact(context, pair, now_, context.duration); time > now_)
-                schedule(*time, pair);
-            return;
-        }
+        if (with_bulk && nearest && nearest->separation > tolerance::slop * pair_size(traits_a, traits_b))
+            return look_again(pair, nearest->separation);
         if (touching_.empty() || (nearest && opening_speed(at_a_, at_b_, *nearest) < 0))
             touching_.assign(1, nearest.value_or(Contact{0.5 * (at_a_.centre + at_b_.centre)}));
         approach = fastest_approach(point);

@@ -1,6 +1,7 @@
 #include "collision/base/random.h"
 #include "collision/mesh/builders.h"
 #include "collision/solid/solid.h"
+#include "tests/support/gearing.h"
 
 #include <carom/world.h>
 #include <doctest/doctest.h>
@@ -169,4 +170,10 @@ TEST_CASE("fast shots of every kind stay inside a thin solid shell") {
         run(world, 0.2);
         CHECK(length(world.state(body).position) < 0.98);
     }
+}
+
+TEST_CASE("two dozen different solids land in a heap without sinking into each other") {
+    test::Rig rig(test::solid_heap(7));
+    rig.run(2.5);
+    CHECK(test::deepest_share(rig) < 0.02);
 }
