@@ -134,7 +134,7 @@ public:
         }
         if (drive_.jam())
             record();
-        if (drive_.jam() && drive_.jam()->self_locks)
+        if (drive_.jam() && drive_.jam()->self_locks && !drive_.jam()->locks_above)
             drive_.measure_lock();
         return !drive_.jam();
     }

@@ -87,6 +87,20 @@ TEST_CASE("a machine's lead screw cannot be turned by its nut, unless it is slip
     CHECK(free.passes());
 }
 
+TEST_CASE("a machine's fine thread self-locks, even if its facets are so coarse that they catch") {
+    using namespace build;
+    const auto ridge = [](double root, double tip, int turns, double z) {
+        return moved(thread_ridge({root, tip, 1.1, 0.2, 1.25, turns, 16}), {0, 0, z});
+    };
+    const Outline holes[]{circle(4.12, 16), circle(4.05, 24, {30, 0}), circle(4.05, 24, {-30, 0})};
+    Parts parts = screw_and_nut();
+    parts[1].mesh = joined({cylinder(3.3, 0, 64, 16), round_pin({0, 0}, -13, 1), ridge(3.3, 4, 12, 20)});
+    parts[2].mesh = joined({extrude(rectangle({-40, -14}, {40, 14}), holes, 24, 30), ridge(4.12, 3.42, 3, 25.625)});
+    for (const double travel : {2, -2})
+        CHECK(lock_limit(tried(document_of(parts, {.input = 2}), travel)) ==
+              within(1.25 / (2 * pi * 3.7) * std::cos(std::atan(0.45 / 0.7)), 0.15));
+}
+
 TEST_CASE("a machine that self-locks anywhere along its train stands still") {
     AssemblyDocument document = worm_and_wheel(1, 0.1, 3);
     const Pose upright{{worm_radius + 30, 40, 0}, from_rotation_vector({pi / 2, 0, 0})};
