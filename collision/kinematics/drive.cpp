@@ -304,46 +304,47 @@ private:
     /// The facets of a fine thread may lean the wrong way, and catch even with no friction. So one side of a jam is
     /// turned once round, while the freedom is pressed after it. If that gives way evenly, this is the slope of the
     /// true flank.
-    std::optional<double> thread_slope(const Stance& jammed, std::size_t row, int side, int freedom, double way,
-                                       double turn) {
+    std::optional<double> thread_slope(std::array<int, 2> parts, int side, int freedom, double way, double turn) {
         constexpr int sectors = 6;
-        const Stance::Place& place = jammed.places[row];
-        const int link = mechanism->link_of[place.parts[side]];
+        const int link = mechanism->link_of[parts[side]];
         const int own = link == 0 ? freedom : linkage.first_freedom(link) - 1;
         const double scale = linkage.freedoms()[own].scale;
         if (own == freedom || !linkage.freedoms()[own].turns)
             return std::nullopt;
-        const double slid = 2 * pi / sectors * length(linkage.velocity(own, jammed.poses, place.point));
+        const int steps =
+            1 + static_cast<int>(2 * pi / sectors * scale / std::min(now.stance.stride, widest_turn * scale));
+        const double angle = 2 * pi / sectors / steps;
         Stance stance = now.stance;
-        double climbed = 0;
+        double climbed = 0, slid = 0;
         for (int sector = 0; sector < sectors; ++sector) {
-            const std::vector<double> before = stance.positions;
-            const int steps =
-                1 + static_cast<int>(2 * pi / sectors * scale / std::min(stance.stride, widest_turn * scale));
+            double rise = 0, run = 0;
             for (int step = 0; step < steps; ++step) {
+                const std::vector<double> before = stance.positions;
                 std::vector<Wish> wishes(before.size(), {0, drag});
-                wishes[own] = {turn * 2 * pi / sectors * scale / steps, infinity};
+                wishes[own] = {turn * angle * scale, infinity};
                 wishes[freedom] = {std::copysign(0.5 * stance.stride, way), push};
-                if (stance = corrected(stance, least_motion(stance.rows, wishes), wishes); is_jammed(stance))
+                stance = corrected(stance, least_motion(stance.rows, wishes), wishes);
+                const std::optional<std::size_t> row = stance.closest_row(parts);
+                if (!row || is_jammed(stance))
                     return std::nullopt;
+                for (int k = 0; k < std::ssize(before); ++k)
+                    rise -= k == own ? 0
+                                     : stance.rows.row(*row)[k] * (stance.positions[k] - before[k]) *
+                                           linkage.freedoms()[k].scale;
+                run += angle * length(linkage.velocity(own, stance.poses, stance.places[*row].point));
             }
-            double rise = 0;
-            for (int k = 0; k < std::ssize(before); ++k)
-                rise -= k == own
-                            ? 0
-                            : jammed.rows.row(row)[k] * (stance.positions[k] - before[k]) * linkage.freedoms()[k].scale;
-            if (rise < 0.002 * slid || rise > 2 * friction_ * slid || std::abs(rise * sector - climbed) > 0.7 * climbed)
+            if (rise < 0.002 * run || rise > 2 * friction_ * run || std::abs(rise * sector - climbed) > 0.7 * climbed)
                 return std::nullopt;
             climbed += rise;
+            slid += run;
         }
-        return climbed / (sectors * slid);
+        return climbed / slid;
     }
 
     /// Goes back to the last step before the strain began to grow, and creeps up to the first touch.
     void back_off(int freedom, double way) {
         const std::size_t row = culprit(now.stance, onset_.stance);
         jam = {now.stance.places[row].parts, row < now.stance.rows.equalities, 0, now.stance.places[row].point};
-        const Stance jammed = std::move(now.stance);
         now = onset_;
         const double limit = now.stance.greatest_depth() + no_depth * now.stance.stride;
         double step = std::copysign(now.stance.stride / linkage.freedoms()[freedom].scale, way);
@@ -356,7 +357,7 @@ private:
         onset_ = now;
         for (int side = 0; side < 2 && !jam->in_joint && !jam->self_locks; ++side)
             for (const double turn : {1, -1})
-                if (const auto slope = thread_slope(jammed, row, side, freedom, way, turn);
+                if (const auto slope = thread_slope(jam->parts, side, freedom, way, turn);
                     slope && *slope < friction_) {
                     jam = {{jam->parts[1 - side], jam->parts[side]}, false, jam->at, jam->point, true, slope};
                     break;

@@ -116,6 +116,14 @@ Stance::Stance(const Mechanism& mechanism, const Linkage& linkage, Meetings& mee
     }
 }
 
+std::optional<std::size_t> Stance::closest_row(std::array<int, 2> parts) const {
+    std::optional<std::size_t> closest;
+    for (std::size_t row = rows.equalities; row < places.size(); ++row)
+        if (places[row].parts == parts && (!closest || depth(row) > depth(*closest)))
+            closest = row;
+    return closest;
+}
+
 double Stance::greatest_depth() const {
     double greatest = 0;
     for (std::size_t row = 0; row < places.size(); ++row)

@@ -33,6 +33,8 @@ struct Stance {
     Stance(const Mechanism& mechanism, const Linkage& linkage, Meetings& meetings, std::vector<double> at);
 
     double depth(std::size_t row) const { return row < rows.equalities ? std::abs(rows.gaps[row]) : -rows.gaps[row]; }
+    /// Of those between two parts, if they are near.
+    std::optional<std::size_t> closest_row(std::array<int, 2> parts) const;
     double greatest_depth() const;
     /// The sum of the depths' squares.
     double strain() const;
