@@ -14,13 +14,12 @@ namespace {
 
 /// The library's messages name the command line's options. Here those are arguments.
 std::string naming_arguments(std::string message) {
-    for (const std::string option : {"every", "duration", "threads", "clearance", "zoom", "fov"})
+    for (const std::string option : {"every", "duration", "threads", "clearance", "zoom", "fov", "friction"})
         if (message.starts_with("--" + option + " "))
             return message.substr(2);
     using Words = std::pair<std::string_view, std::string_view>;
-    for (const auto& [option, argument] :
-         {Words{"--search-effort must", "search_effort must"}, Words{"--friction must", "friction must"},
-          Words{"--view and --eye", "view and eye"}, Words{" (--set ", " ("}})
+    for (const auto& [option, argument] : {Words{"--search-effort must", "search_effort must"},
+                                           Words{"--view and --eye", "view and eye"}, Words{" (--set ", " ("}})
         if (const std::size_t at = message.find(option); at != std::string::npos)
             return message.replace(at, option.size(), argument);
     return message;
