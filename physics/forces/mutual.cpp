@@ -36,10 +36,12 @@ std::array<Field, 2> mutual_fields(const WorldState& state, double lead) {
         if (!body.shape)
             continue;
         const BodyRecord& record = state.records[body.slot];
+        // The wide solver holds its bodies' forces for the step, so nothing comes of coupling them.
+        const double mobility = state.status[i].bulk && state.status[i].supported ? 0 : body.inverse_mass;
         const auto add = [&](Field& field, double weight) {
             if (field.constant * weight != 0)
                 field.sources.push_back({state.kinetics[i].centre + lead * state.kinetics[i].velocity, weight,
-                                         0.5 * body.size, std::abs(field.constant * weight) * body.inverse_mass, i});
+                                         0.5 * body.size, std::abs(field.constant * weight) * mobility, i});
         };
         // Records lie far apart in memory.
         add(fields[0], body.solid ? (body.dynamic() ? 1 / body.inverse_mass : record.mass) : 0);

@@ -12,7 +12,7 @@ namespace carom::physics {
 struct Source {
     Vec3 position;
     double weight, core;
-    double mobility; ///< The size of the constant times the weight, over the mass; zero if it is not dynamic.
+    double mobility; ///< The size of the constant times the weight, over the mass; zero for obstacles and in a heap.
     Index body;
 };
 

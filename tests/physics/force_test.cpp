@@ -51,6 +51,14 @@ TEST_CASE("a planet is back at its start after twenty eccentric orbits, whatever
     }
 }
 
+TEST_CASE("a box in orbit tumbles just as it does in empty space") {
+    const Body box = block({0.01, 0.02, 0.04}, {1, 0, 0}).weighing(1e-6).moving({0, 0, 1}).spinning({3, 200, 5});
+    Rig orbiting({box, ball(0.1, Vec3{0}).weighing(1)}, attracting(1)), alone({box}, weightless);
+    CHECK(std::abs(length(orbiting.run(0.2)[0].position) - 1) < 1e-6);
+    CHECK(length(orbiting[0].spin - alone.run(0.2)[0].spin) < 1e-6);
+    CHECK(std::abs(dot(orbiting[0].orientation, alone[0].orientation)) > 1 - 1e-12);
+}
+
 TEST_CASE("attracting bodies that collide keep their momentum, and their energy if they are elastic") {
     for (const int count : {2, 20, 100, 520})
         for (const double restitution : {1.0, 0.3}) {

@@ -3,6 +3,7 @@
 #include "physics/solvers/direct/free_flight.h"
 
 #include "collision/pipeline/tolerances.h"
+#include "physics/motion/tumbling.h"
 #include "physics/solvers/direct/gyration.h"
 
 namespace carom::physics {
@@ -41,6 +42,13 @@ Vec3 turning_rate(const Vec3& turn, const Vec3& spin) {
 }
 
 } // namespace
+
+/// Whether a body has no torque, and no force depends on how it is turned. Its spin is then left out of the substeps.
+bool FreeFlight::turns_freely(std::size_t member) const {
+    const StepContext& context = *members_.context;
+    return context.forcing.force_ends.empty() && forces_.steady_torque(member) == Vec3{0} &&
+           (context.state.layers.empty() || !context.state.records[members_.traits(member).slot].wetted);
+}
 
 void FreeFlight::find_slopes(std::size_t stage, double time, double hold) {
     const std::span<const Forces> forces = forces_.evaluate(trial_, time, hold);
@@ -161,7 +169,10 @@ void FreeFlight::run(StepContext& context, Island& island, double from, double u
     first_.clear();
     for (const Index body : island.bodies)
         first_.push_back(context.at(body, from));
-    now_ = trial_ = first_;
+    now_ = first_;
+    for (std::size_t m = 0; m < now_.size(); ++m)
+        now_[m].spin = turns_freely(m) ? Vec3{0} : now_[m].spin;
+    trial_ = now_;
     turns_.assign(first_.size(), Vec3{0});
     for (std::vector<Slope>& slopes : slopes_)
         slopes.resize(first_.size());
@@ -202,6 +213,12 @@ void FreeFlight::run(StepContext& context, Island& island, double from, double u
         island.unresolved = true;
     }
 
+    for (std::size_t m = 0; m < now_.size(); ++m)
+        if (Kinetics turned = first_[m]; turned.spin != Vec3{0} && turns_freely(m)) {
+            coast(members_.traits(m), turned, time_ - from);
+            now_[m].orientation = turned.orientation;
+            now_[m].spin = turned.spin;
+        }
     island.effort = 400.0 * tries * static_cast<double>(first_.size());
     for (const Index body : island.bodies)
         context.state.status[body].supported = false;

@@ -23,6 +23,7 @@ private:
         double drag_power = 0, applied_power = 0;
     };
 
+    bool turns_freely(std::size_t member) const;
     void find_slopes(std::size_t stage, double time, double hold = 0);
     void move(std::span<const double> weights, double substep);
     double try_substep(double substep);
