@@ -44,7 +44,7 @@ if(TARGET carom-step)
 endif()
 if(CAROM_SANITIZERS)
     foreach(program carom render_tests app_tests window_tests)
-        target_sources(${program} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/support/keep_libraries_loaded.cpp)
+        target_sources(${program} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/support/foreign_leaks.cpp)
     endforeach()
 endif()
 
@@ -84,6 +84,6 @@ target_compile_definitions(python_benchmark PRIVATE CAROM_PYTHON="${python}"
 
 # These belong to other builds. Listing them here gives clang-tidy and editors their compile commands.
 add_library(built_elsewhere OBJECT EXCLUDE_FROM_ALL
-    fuzz/entry.cpp install/outside/bounce.cpp install/outside/checks.cpp support/keep_libraries_loaded.cpp)
+    fuzz/entry.cpp install/outside/bounce.cpp install/outside/checks.cpp support/foreign_leaks.cpp)
 target_compile_definitions(built_elsewhere PRIVATE CAROM_FUZZ_TARGET=fuzz_stl)
 target_link_libraries(built_elsewhere PRIVATE carom_scenes)
