@@ -15,7 +15,8 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& tas
         for (std::size_t index = 0; index < count; ++index)
             task(index);
     } else if (!Crew::try_run(count, task)) {
-        tbb::parallel_for(std::size_t{0}, count, task);
+        // A thread that waits must not start on an outer loop's task, which may use the same thread-local scratch.
+        tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, task); });
     }
 }
 

@@ -71,7 +71,8 @@ void Stepper::size_context() {
     WorldState& state = context_.state;
     if (broad_phase_name_ != state.settings.broad_phase)
         context_.broad_phase = make_broad_phase(broad_phase_name_ = state.settings.broad_phase);
-    reusable_ = reusable_ && context_.roles.size() == state.count();
+    const bool same_material = std::exchange(material_, state.settings.material) == state.settings.material;
+    reusable_ = reusable_ && same_material && context_.roles.size() == state.count();
     context_.trajectories.resize(state.count());
     context_.roles.resize(state.count());
     context_.lasting_bulk.resize(state.count());

@@ -41,7 +41,8 @@ private:
 
     StepContext context_;
     std::string broad_phase_name_;
-    bool reusable_ = false; ///< The context still describes the same bodies, in the same order.
+    MaterialOverride material_; ///< The world's, as the context has it.
+    bool reusable_ = false;     ///< The context still describes the same bodies, in the same order.
     bool joints_listed_ = false, broken_ = false;
     Islands islands_;
     HeapSolver heap_solver_;

@@ -231,3 +231,19 @@ TEST_CASE("an explosion from one point keeps its speeds") {
     CHECK(std::ranges::count_if(rig.run(1).states(), undisturbed) > 280);
     CHECK((rig.energy() <= energy * (1 + 1e-12) && rig.energy() > 0.999 * energy));
 }
+
+TEST_CASE("a change of the world's friction reaches a floor among many static bodies") {
+    std::vector<BodyDef> bodies = pyramid(20);
+    for (int k = 0; k < 300; ++k)
+        bodies.push_back(block(Vec3{1}, {100 + 2 * k, 0, 0}).fixed());
+    WorldSettings settings{.sleep = false};
+    settings.material.friction = 0.8;
+    Rig rig(bodies, settings), restored(bodies, settings);
+    REQUIRE(rig.run(0.2).statistics().bulk_bodies > 0);
+    settings.material.friction = 0.1;
+    settings.gravity = tilted(12);
+    rig.set_settings(settings);
+    restored.restore(rig.snapshot());
+    CHECK(rig.run(0.2).states() == restored.run(0.2).states());
+    CHECK(rig[1].velocity.x == doctest::Approx(0.2 * (tilted(12).x + 0.1 * tilted(12).y)).epsilon(0.05));
+}
