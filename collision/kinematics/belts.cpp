@@ -111,6 +111,8 @@ struct Wrap {
     Pulley pulley;
     double rim = 0; ///< The wheel's own radius there.
     bool inside = false;
+    double thickness = 0; ///< Of the band.
+    double gap = 0;
 };
 
 std::optional<Wrap> wrap_of(std::span<const Edge> edges, int part, const PartForm& wheel, const Ray& axis) {
@@ -150,7 +152,9 @@ std::optional<Wrap> wrap_of(std::span<const Edge> edges, int part, const PartFor
                  rim->teeth,
                  count * sector_angle},
                 rim->most,
-                surround->covered.count() >= sectors - 6};
+                surround->covered.count() >= sectors - 6,
+                thickness,
+                seat.gap};
 }
 
 /// The shares of the way from one wheel's axis to another's at which the band crosses between them.
@@ -195,6 +199,30 @@ bool thread_belt(Belt& belt, std::span<const Edge> edges, std::vector<Wrap>& wra
     return true;
 }
 
+/// A gasket or a cover may go closely round two collars. It is too flat to bend that way, or it stands clear of them
+/// and lies on something else.
+bool is_seal(std::span<const PartForm> forms, int part, std::span<const Wrap> wraps) {
+    const PartForm& band = forms[part];
+    const Ray& axis = wraps[0].pulley.axis;
+    const auto [low, high] = band.span_along(axis);
+    const double width = high - low;
+    if (std::ranges::all_of(wraps, [&](const Wrap& w) { return w.pulley.teeth == 0 && w.thickness > 2 * width; }))
+        return true;
+    if (std::ranges::any_of(wraps, [](const Wrap& w) { return w.gap < 0.1 * w.thickness; }))
+        return false;
+    int on_sides = 0, seated = 0;
+    for (const PartForm::Sample& sample : band.samples) {
+        if (!parallel(sample.normal, axis.direction))
+            continue;
+        ++on_sides;
+        const auto seats = [&](const PartForm& form) {
+            return &form != &band && form.area > 0 && form.surface.nearest(sample.point, 0.01 * wraps[0].thickness);
+        };
+        seated += std::ranges::any_of(forms, seats) ? 1 : 0;
+    }
+    return seated > 0.4 * on_sides;
+}
+
 std::optional<Belt> as_belt(std::span<const PartForm> forms, std::span<const std::optional<Ray>> axes,
                             const std::vector<int>& parts) {
     std::vector<Edge> edges;
@@ -221,7 +249,7 @@ std::optional<Belt> as_belt(std::span<const PartForm> forms, std::span<const std
                                  [&](const Wrap& w) { return coaxial(w.pulley.axis, wrap.pulley.axis, 0.1 * w.rim); }))
             wraps.push_back(wrap);
     Belt belt{parts};
-    if (wraps.size() < 2 || !thread_belt(belt, edges, wraps))
+    if (wraps.size() < 2 || !thread_belt(belt, edges, wraps) || (parts.size() == 1 && is_seal(forms, parts[0], wraps)))
         return std::nullopt;
     const Pulley& largest = wraps[0].pulley;
     const auto toothed = std::ranges::count_if(wraps, [](const Wrap& wrap) { return wrap.pulley.teeth > 0; });

@@ -135,6 +135,64 @@ bool is_rolling(Clusters& clusters, int first, int second) {
     return relation != nullptr && std::ranges::any_of(relation->round, &RoundFit::rolling);
 }
 
+/// Whether it lies about the axis, and has no straight side.
+bool is_disc_on(const PartForm& form, const Ray& axis) {
+    const double radius = form.radius_about(axis);
+    const auto is_side = [&](const Flat& flat) {
+        if (!square_to(flat.normal, axis.direction))
+            return false;
+        const Vec3 along = cross(axis.direction, flat.normal);
+        double low = infinity, high = -infinity;
+        for (const std::uint32_t triangle : flat.triangles)
+            for (const Vec3& corner : form.surface.mesh().corners(triangle)) {
+                low = std::min(low, dot(corner, along));
+                high = std::max(high, dot(corner, along));
+            }
+        return high - low > 0.6 * radius;
+    };
+    return distance_from(axis, form.centre) < 0.4 * radius && std::ranges::none_of(form.flats, is_side);
+}
+
+/// Whether it bears something that is not on the axis: a shaft, a slider, or a block that stands on it.
+bool bears_aside(Clusters& clusters, int cluster, const Ray& axis) {
+    for (const auto& [pair, relation] : clusters.relations) {
+        if (pair.first != cluster && pair.second != cluster)
+            continue;
+        const int other = pair.first + pair.second - cluster;
+        const auto shares_axis = [&](const RoundFit& fit) { return fit.on(axis); };
+        const auto runs_in_it = [&](const RoundFit& fit) {
+            return !fit.line_up && clusters.of(fit.outer) == cluster && (fit.gap > 0 || fit.rolling);
+        };
+        const auto stands_on_it = [&](const FlatFit& flat) {
+            return flat.touching && flat.share > 0.03 && parallel(flat.normal, axis.direction);
+        };
+        if (std::ranges::none_of(clusters.fits_of[other], shares_axis) &&
+            (std::ranges::any_of(relation.round, runs_in_it) || holds_between(relation.flat) ||
+             (relation.round.empty() && std::ranges::any_of(relation.flat, stands_on_it))))
+            return true;
+    }
+    return false;
+}
+
+/// A cam or a crank disc may be larger than its base. It is fast on its shaft and bears nothing, while the base does.
+bool is_disc_on_base(Clusters& clusters, int cluster) {
+    const auto main_of = [&](int any) -> const PartForm& {
+        return clusters
+            .forms[std::ranges::max(clusters.members[any], {}, [&](int p) { return clusters.forms[p].area; })];
+    };
+    for (const RoundFit& fit : clusters.fits_of[cluster]) {
+        const int shaft = clusters.of(fit.inner);
+        if ((shaft != cluster && (fit.gap > 0 || fit.rolling)) || !is_disc_on(main_of(cluster), fit.axis) ||
+            bears_aside(clusters, cluster, fit.axis))
+            continue;
+        for (const RoundFit& bore : clusters.fits_of[shaft])
+            if (const int base = clusters.of(bore.outer); base != cluster && base != shaft && bore.on(fit.axis) &&
+                                                          bore.gap >= 0 && bears_aside(clusters, base, fit.axis))
+                return true;
+    }
+    return false;
+}
+
 /// The bulkiest cluster that is no wheel.
 void choose_frame(Clusters& clusters) {
     clusters.take_stock();
@@ -173,7 +231,8 @@ void choose_frame(Clusters& clusters) {
                            std::ranges::all_of(clusters.fits_of[cluster], [&](const RoundFit& fit) {
                                return is_shaft(fit) && clusters.radius_about(cluster, fit.axis) < 3 * fit.radius;
                            });
-        if (!wheel && !screw && (cluster == clusters.frame() || clusters.join(cluster, -1, nullptr)))
+        if (!wheel && !screw && !is_disc_on_base(clusters, cluster) &&
+            (cluster == clusters.frame() || clusters.join(cluster, -1, nullptr)))
             return;
     }
 }

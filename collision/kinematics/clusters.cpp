@@ -22,6 +22,14 @@ bool sweeps_end(const PartForm& cam, const Ray& axis, const Ray& end, double mar
     return in_line;
 }
 
+/// Whether an end face rises and falls round the axis. A flat one lifts nothing that points at it.
+bool has_ramp(const PartForm& form, const Ray& axis) {
+    return std::ranges::any_of(form.samples, [&](const PartForm::Sample& sample) {
+        return std::abs(dot(sample.normal, axis.direction)) > 0.3 &&
+               std::abs(dot(sample.normal, unit_or_zero(cross(axis.direction, sample.point - axis.origin)))) > 0.002;
+    });
+}
+
 } // namespace
 
 Clusters::Clusters(std::span<const PartForm> part_forms, Pairings found, std::span<const Belt> belts,
@@ -136,15 +144,22 @@ bool Clusters::is_plunger(int cluster) {
         low = std::min(low, from);
         high = std::max(high, to);
     }
+    // A crank's pin stands out beyond the end of its shaft.
+    std::vector<Ray> ends{{bore.axis.at(low), -bore.axis.direction}, {bore.axis.at(high), bore.axis.direction}};
+    std::erase_if(ends, [&](const Ray& end) {
+        return std::ranges::none_of(members[cluster], [&](int part) {
+            return forms[part].surface.nearest(end.origin, 1.1 * bore.radius).has_value();
+        });
+    });
     for (const auto& [cam, parts] : members) {
         if (cam == cluster || cam == frame() || !has_one_axis(cam) || fits_of[cam][0].on(bore.axis))
             continue;
         for (const int part : parts)
-            for (const Ray& end :
-                 {Ray{bore.axis.at(low), -bore.axis.direction}, Ray{bore.axis.at(high), bore.axis.direction}})
-                if (sweeps_end(forms[part], fits_of[cam][0].axis, end, 0.2 * bore.radius) &&
-                    !forms[part].toothed_axis() && !is_pulley(part) &&
-                    !forms[part].roundness(fits_of[cam][0].axis, 0).round)
+            for (const Ray& end : ends)
+                if (const Ray& axis = fits_of[cam][0].axis;
+                    sweeps_end(forms[part], axis, end, 0.2 * bore.radius) &&
+                    (!parallel(axis.direction, end.direction) || has_ramp(forms[part], axis)) &&
+                    !forms[part].toothed_axis() && !is_pulley(part) && !forms[part].roundness(axis, 0).round)
                     return true;
     }
     return false;

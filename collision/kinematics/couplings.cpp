@@ -66,12 +66,16 @@ struct Rider {
 std::optional<std::vector<Rider>> riders_of(const Mechanism& mechanism, const Belt& belt, int bed,
                                             std::span<const Part> parts) {
     std::vector<Rider> riders;
+    const auto standing =
+        std::ranges::count_if(belt.pulleys, [&](const Pulley& pulley) { return stands_in(mechanism, pulley, bed); });
     for (const Pulley& pulley : belt.pulleys) {
         const int holder = holder_of(mechanism, pulley);
         const bool stands = stands_in(mechanism, pulley, bed);
         const bool guide = pulley.idler || pulley.wrap < pi / 2;
-        // A tensioner's arm is taken to stay where it is.
-        if (!stands && !(guide && holder > 0 && mechanism.joints[holder - 1].kind == MateKind::hinge))
+        // A tensioner's arm is taken to stay where it is. If all the other wheels stand, the belt's length sees to
+        // that.
+        const bool tensions = guide || (standing > 1 && standing + 1 == std::ssize(belt.pulleys));
+        if (!stands && !(tensions && holder > 0 && mechanism.joints[holder - 1].kind == MateKind::hinge))
             return std::nullopt;
         Travel travel = travel_round(mechanism, pulley, stands ? bed : holder);
         // An idler may be a bearing that was drawn as one ring.

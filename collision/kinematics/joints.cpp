@@ -300,9 +300,14 @@ int likely_input(const Mechanism& mechanism, Clusters& clusters, std::span<const
         const int cluster = clusters.of(joint.parts[0]);
         bool idle =
             joint.kind == MateKind::hinge && clusters.has_one_axis(cluster) && clusters.roundness(cluster).round;
+        // A third wheel that runs loose on a stud has no shaft to be driven by.
+        const bool on_stud = !clusters.fits_of[cluster].empty() &&
+                             std::ranges::all_of(clusters.fits_of[cluster], [&](const RoundFit& fit) {
+                                 return clusters.of(fit.outer) == cluster;
+                             });
         for (const Belt& belt : belts)
             for (const Pulley& pulley : belt.pulleys)
-                idle |= pulley.idler && clusters.of(pulley.part) == cluster;
+                idle |= (pulley.idler || (on_stud && belt.pulleys.size() > 2)) && clusters.of(pulley.part) == cluster;
         best = std::min(best, {{idle                            ? 2
                                 : joint.kind == MateKind::hinge ? 0
                                                                 : 1,

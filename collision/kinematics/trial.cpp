@@ -129,8 +129,16 @@ public:
             for (const Touch& touch : drive_.touches())
                 ++touches_[touch];
             progress.report(input_.back() / whole);
-            if (tries_ < backlash_tries && input_.back() > spacing * (tries_ + 1))
+            // An early try stands in for the others, if it jams before the first of those.
+            if (!tried_early_ && input_.back() > spacing / 4) {
+                tried_early_ = true;
                 try_backlash();
+            }
+            if (tries_ < backlash_tries && input_.back() > spacing * (tries_ + 1)) {
+                if (tries_++ == 0)
+                    plays_.assign(plays_.size(), {});
+                try_backlash();
+            }
         }
         if (drive_.jam())
             record();
@@ -227,7 +235,6 @@ private:
     }
 
     void try_backlash() {
-        ++tries_;
         for (int freedom = 0; freedom < std::ssize(freedoms_); ++freedom) {
             const bool known_free = !plays_[freedom].empty() && std::isinf(plays_[freedom].back().second);
             const bool held =
@@ -315,6 +322,7 @@ private:
     std::vector<std::vector<std::pair<double, double>>> plays_; ///< With the input's positions.
     std::map<Touch, int> touches_;
     int tries_ = 0;
+    bool tried_early_ = false;
 };
 
 } // namespace

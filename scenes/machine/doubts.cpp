@@ -63,7 +63,22 @@ std::string doubt_of_ratio(const MachineReport& report) {
         return fmt::format("{} can turn while the input is held, so the parts do not settle the ratio. If another link "
                            "should stand still, fix it to the frame.",
                            report.mover(output.freedom));
+    for (const kinematics::Response& response : trial.responses)
+        if (const kinematics::LinkJoint& joint = joint_of(report, response.freedom);
+            output.lost_at && joint.carrier != 0 && std::isinf(response.most_backlash))
+            return fmt::format("{} is free to swing while the input is held, so the parts do not settle the motion. A "
+                               "joint or a fastening may be missing.",
+                               report.mover(response.freedom));
     return "";
+}
+
+std::string doubt_of_frame(const MachineReport& report) {
+    const kinematics::Trial& trial = *report.trial;
+    if (trial.output || trial.responses.empty() || trial.jam || !trial.clashes.empty() ||
+        report.mechanism->links[0].namesake < 0)
+        return "";
+    return fmt::format("Nothing is driven. {} is taken to stand still: if it should move, make another part the base.",
+                       report.link_name(0));
 }
 
 std::string doubt_of_jam(const MachineReport& report) {
@@ -72,6 +87,9 @@ std::string doubt_of_jam(const MachineReport& report) {
     for (const int part : report.trial->jam->parts)
         if (report.mechanism->link_of[part] == 0 && part != report.mechanism->links[0].namesake)
             return how_fixed(report, part) + ". If it is meant to move, give it a hinge or a slider.";
+    if (!report.mechanism->couplings.empty())
+        return fmt::format("{} is taken to be a belt. If it is none, fix it to the frame.",
+                           report.part_name(report.mechanism->couplings[0].parts[0]));
     return "";
 }
 

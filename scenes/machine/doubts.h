@@ -8,7 +8,9 @@ namespace carom::inline scenes {
 
 /// A gear train that only turns as one block, or an output that the input does not determine.
 std::string doubt_of_ratio(const MachineReport& report);
-/// A jam from the start, against a part that was only taken to stand still.
+/// An input that moves freely and drives nothing.
+std::string doubt_of_frame(const MachineReport& report);
+/// A jam from the start, against a part that was only taken to stand still or to be a belt.
 std::string doubt_of_jam(const MachineReport& report);
 /// An output that has not been all the way round.
 std::string doubt_of_travel(const MachineReport& report);

@@ -187,6 +187,54 @@ TEST_CASE("a machine's belt drives gears, and jams if a wheel is fixed") {
     CHECK(tried(document_of(parts, {.joints = {{6, -1, MateKind::fixed}}})).trial->jams_at_once());
 }
 
+TEST_CASE("a machine's belt may have a tensioner inside it, which is not the input") {
+    const std::vector<Turn> wheels{{{0, 0}, 19}, {{120, 0}, 39}, {{50, 70}, 11}};
+    Parts parts = wheels_on_plate({wheels[0], wheels[1]}, smooth);
+    parts.push_back(flat_belt(wheels));
+    parts.push_back(
+        {"roller", build::extrude(build::circle(11, 72, {50, 70}), {{build::circle(4.05, 32, {50, 70})}}, 0, 8)});
+    parts.push_back({"stud", round_pin({50, 70}, 0, 15)});
+    Parts fixed = parts;
+    fixed[0].mesh = bored_plate({{0, 0}, {120, 0}, {50, 70}});
+    fixed.back().mesh = round_pin({50, 70}, -13, 8, 4.05);
+    fixed[6].mesh = build::extrude(build::circle(11, 72, {50, 70}), {{build::circle(4.1, 32, {50, 70})}}, 0, 8);
+    parts[0].mesh = bored_plate({{0, 0}, {120, 0}, {0, 70}});
+    parts.push_back({"arm", link_bar({0, 70}, {50, 70}, 9, 15, 4)});
+    parts.push_back({"pivot", round_pin({0, 70}, -13, 15)});
+    for (const Parts& machine : {parts, fixed})
+        in_any_frame(machine, {}, [](const MachineReport& report, double) {
+            CHECK(report.verdict().starts_with("wheel 1 drives wheel 2: 2:1,"));
+            CHECK(report.passes());
+        });
+}
+
+TEST_CASE("a machine's gasket or cover round two collars is no belt") {
+    const auto with_band = [](double gap, double thickness, double bottom, double top) {
+        Parts parts = spur_pair(18, 36, 0.1);
+        const std::vector<Turn> collars{{{0, 0}, 14}, {{54, 0}, 16}};
+        for (Part& part : parts)
+            if (part.name.find("shaft") != std::string::npos)
+                part.mesh = round_pin(part.mesh.vertices[0].x < 27 ? collars[0].centre : collars[1].centre, -20, 20);
+        for (const Turn& collar : collars)
+            parts.push_back({collar.radius < 15 ? "small collar" : "large collar",
+                             build::moved(build::extrude(smooth(collar.radius), {{build::circle(4, 32)}}, 10, 18),
+                                          {collar.centre, 0})});
+        parts.push_back(
+            {"band", build::extrude(belt_path(collars, gap + thickness), {{belt_path(collars, gap)}}, bottom, top)});
+        parts.push_back({"lid", build::extrude(belt_path(collars, 5), {{belt_path(collars, 0.4)}}, 19, 21)});
+        return tried(document_of(parts), 90);
+    };
+    for (const MachineReport& report : {with_band(0.1, 3, 13, 14), with_band(0.5, 2, 11, 19)}) {
+        INFO(machine_text(report));
+        CHECK(report.mechanism->bending.empty());
+        CHECK(report.passes());
+    }
+    const MachineReport belted = with_band(0, 2, 11, 17);
+    INFO(machine_text(belted));
+    CHECK(!belted.passes());
+    CHECK(belted.doubts == std::vector<std::string>{"band is taken to be a belt. If it is none, fix it to the frame."});
+}
+
 TEST_CASE("a machine's guard or casing is no belt") {
     Parts guarded = belt_drive({{{0, 0}, 15}, {{120, 0}, 47}});
     guarded.push_back({"guard", flat_belt({{{0, 0}, 19}, {{120, 0}, 49.5}}).mesh});

@@ -215,6 +215,64 @@ TEST_CASE("a machine's geared camshaft lifts its follower once for each of its o
     CHECK(response_of(report, "wheel").rate == within(-1.0 / 3, 1e-4));
 }
 
+TEST_CASE("a machine's cam does not stand still for being larger than its base") {
+    Parts parts = disc_and_rod(0);
+    parts[0].mesh = build::extrude(build::rectangle({-8, -8}, {75, 8}), {{build::circle(4.05, 32)}}, -5, -1);
+    parts[1].mesh = build::extrude(build::circle(disc_radius, 180, {disc_throw, 0}), {{build::circle(4, 32)}}, 3, 23);
+    in_any_frame(parts, {}, [](const MachineReport& report, double scale) {
+        CHECK(report.link_name(0) == "plate");
+        CHECK(response_of(report, "rod").stroke == within(2 * disc_throw * scale, 1e-3));
+    });
+    parts[3].mesh = build::moved(parts[3].mesh, {5, 0, 0});
+    parts[1].mesh = build::extrude(build::circle(disc_radius, 180), {{build::circle(4, 32)}}, 3, 11);
+    parts[0].mesh = bored_plate({{0, 0}, {-60, 33}});
+    const MachineReport idle = tried(document_of(parts));
+    INFO(machine_text(idle));
+    REQUIRE(idle.doubts.size() == 1);
+    CHECK(idle.doubts[0].starts_with("Nothing is driven."));
+}
+
+TEST_CASE("a machine's crank under a slotted lever is no plunger, and the lever no follower") {
+    const auto quick_return = [](double slot_end) {
+        const build::Outline slot = build::rectangle({-4.05, -24}, {4.05, slot_end});
+        return Parts{{"plate", bored_plate({{0, 0}, {0, -45}})},
+                     {"crank", link_bar({0, 0}, {0, -18}, 0, 6, 4)},
+                     {"shaft", round_pin({0, 0}, -13, 6)},
+                     {"pin", round_pin({0, -18}, 0, 14)},
+                     {"lever", build::extrude(build::rectangle({-9, -54}, {9, 30}),
+                                              std::vector{slot, build::circle(4, 32, {0, -45})}, 8, 14)},
+                     {"pivot", round_pin({0, -45}, -13, 14)}};
+    };
+    in_any_frame(quick_return(24), {}, [](const MachineReport& report, double) {
+        CHECK(report.passes());
+        CHECK(response_of(report, "lever").stroke == within(2 * std::asin(18.0 / 45), 0.01));
+    });
+    // A slot that is too short stops it within 34 degrees.
+    const MachineReport stopped = tried(document_of(quick_return(-11.5), {.input = 1}));
+    INFO(machine_text(stopped));
+    CHECK(stopped.trial->jam);
+    CHECK(stopped.mechanism->followers.empty());
+    CHECK(response_of(stopped, "lever").most_backlash < 0.5 * degree);
+}
+
+TEST_CASE("a machine's plunger that only butts against its crosshead leaves the motion in doubt") {
+    const Parts parts{
+        {"plate", bored_plate({{0, 0}, {150, 30}})},
+        {"crank", link_bar({0, 0}, {-20, 0}, 0, 6, 4)},
+        {"shaft", round_pin({0, 0}, -13, 6)},
+        {"pin", round_pin({-20, 0}, 0, 20)},
+        {"link", link_bar({-20, 0}, {50, 0}, 14, 20, 4.05)},
+        {"wrist", round_pin({50, 0}, 2, 20)},
+        {"head", build::extrude(build::rectangle({40, -7}, {58, 7}), {{build::circle(4, 32, {50, 0})}}, 2, 13)}};
+    Parts pump = parts;
+    add_rod(pump, 58, false);
+    pump[1] = parts[1];
+    pump.back().mesh = build::moved(pump.back().mesh, {55, 0, 0});
+    const MachineReport report = tried(document_of(pump));
+    INFO(machine_text(report));
+    CHECK(report.verdict().find("(in doubt)") != std::string::npos);
+}
+
 TEST_CASE("a machine's gears, racks and crosses are not taken for followers") {
     for (const Parts& parts : {spur_pair(18, 36, 0.6), rack_and_pinion(0.5), geneva_drive()})
         CHECK(tried(document_of(parts), -720).mechanism->followers.empty());
