@@ -174,8 +174,13 @@ bool bears_aside(Clusters& clusters, int cluster, const Ray& axis) {
     return false;
 }
 
-/// A cam or a crank disc may be larger than its base. It is fast on its shaft and bears nothing, while the base does.
-bool is_disc_on_base(Clusters& clusters, int cluster) {
+bool lies_against(const Relation& relation) {
+    return relation.round.empty() && std::ranges::any_of(relation.flat, &FlatFit::touching);
+}
+
+/// A cam or a crank disc may be larger than its base. It is fast on its shaft and bears nothing, while the base bears
+/// something else or stands on it. Returns that base, if the cluster is such a disc.
+std::optional<int> base_of_disc(Clusters& clusters, int cluster) {
     const auto main_of = [&](int any) -> const PartForm& {
         return clusters
             .forms[std::ranges::max(clusters.members[any], {}, [&](int p) { return clusters.forms[p].area; })];
@@ -185,12 +190,19 @@ bool is_disc_on_base(Clusters& clusters, int cluster) {
         if ((shaft != cluster && (fit.gap > 0 || fit.rolling)) || !is_disc_on(main_of(cluster), fit.axis) ||
             bears_aside(clusters, cluster, fit.axis))
             continue;
-        for (const RoundFit& bore : clusters.fits_of[shaft])
-            if (const int base = clusters.of(bore.outer); base != cluster && base != shaft && bore.on(fit.axis) &&
-                                                          bore.gap >= 0 && bears_aside(clusters, base, fit.axis))
-                return true;
+        for (const RoundFit& bore : clusters.fits_of[shaft]) {
+            const int base = clusters.of(bore.outer);
+            const auto is_foot = [&](const auto& entry) {
+                const auto [first, second] = entry.first;
+                return (first == base || second == base) && first != cluster && second != cluster &&
+                       lies_against(entry.second) && square_to(entry.second.flat[0].normal, fit.axis.direction);
+            };
+            if (base != cluster && base != shaft && bore.on(fit.axis) && bore.gap >= 0 &&
+                (bears_aside(clusters, base, fit.axis) || std::ranges::any_of(clusters.relations, is_foot)))
+                return base;
+        }
     }
-    return false;
+    return std::nullopt;
 }
 
 /// The bulkiest cluster that is no wheel.
@@ -215,8 +227,12 @@ void choose_frame(Clusters& clusters) {
         bulks.emplace_back(-bulk, cluster);
     }
     std::ranges::sort(bulks);
+    std::optional<int> base; // Of a disc that was passed over. The frame is then that, or what it lies against.
     for (const auto& entry : bulks) {
         const int cluster = entry.second;
+        if (base && cluster != *base)
+            if (const Relation* beside = clusters.relation(cluster, *base); beside == nullptr || !lies_against(*beside))
+                continue;
         const bool alone = std::ranges::none_of(clusters.relations, [&](const auto& other) {
             return other.first.first == cluster || other.first.second == cluster;
         });
@@ -231,8 +247,11 @@ void choose_frame(Clusters& clusters) {
                            std::ranges::all_of(clusters.fits_of[cluster], [&](const RoundFit& fit) {
                                return is_shaft(fit) && clusters.radius_about(cluster, fit.axis) < 3 * fit.radius;
                            });
-        if (!wheel && !screw && !is_disc_on_base(clusters, cluster) &&
-            (cluster == clusters.frame() || clusters.join(cluster, -1, nullptr)))
+        if (wheel || screw)
+            continue;
+        if (const std::optional<int> found = base ? std::nullopt : base_of_disc(clusters, cluster))
+            base = found;
+        else if (cluster == clusters.frame() || clusters.join(cluster, -1, nullptr))
             return;
     }
 }

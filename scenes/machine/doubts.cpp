@@ -65,7 +65,7 @@ std::string doubt_of_ratio(const MachineReport& report) {
                            report.mover(output.freedom));
     for (const kinematics::Response& response : trial.responses)
         if (const kinematics::LinkJoint& joint = joint_of(report, response.freedom);
-            output.lost_at && joint.carrier != 0 && std::isinf(response.most_backlash))
+            output.lost_at && joint.carrier != 0 && response.lost_at && !std::isfinite(response.most_backlash))
             return fmt::format("{} is free to swing while the input is held, so the parts do not settle the motion. A "
                                "joint or a fastening may be missing.",
                                report.mover(response.freedom));

@@ -223,6 +223,13 @@ TEST_CASE("a machine's cam does not stand still for being larger than its base")
         CHECK(report.link_name(0) == "plate");
         CHECK(response_of(report, "rod").stroke == within(2 * disc_throw * scale, 1e-3));
     });
+    // On a block, which stands on a foot that carries the guide too.
+    Parts upright = parts;
+    upright[0].mesh = build::extrude(build::rectangle({-8, -40}, {8, 8}), {{build::circle(4.05, 32)}}, -9, -1);
+    upright[4].mesh = build::extrude(build::rectangle({-7, -40}, {7, 9}), {{build::circle(3.05, 32)}}, 55, 75);
+    upright[4].mesh = build::placed(upright[4].mesh, {{0, 0, 7.5}, from_rotation_vector({0, pi / 2, 0})});
+    upright.push_back({"foot", build::extrude(build::rectangle({-8, -43}, {75, -40}), -9, 15)});
+    CHECK(tried(document_of(upright)).verdict().starts_with("cam drives rod: to and fro by 12 mm"));
     parts[3].mesh = build::moved(parts[3].mesh, {5, 0, 0});
     parts[1].mesh = build::extrude(build::circle(disc_radius, 180), {{build::circle(4, 32)}}, 3, 11);
     parts[0].mesh = bored_plate({{0, 0}, {-60, 33}});
@@ -256,17 +263,16 @@ TEST_CASE("a machine's crank under a slotted lever is no plunger, and the lever 
 }
 
 TEST_CASE("a machine's plunger that only butts against its crosshead leaves the motion in doubt") {
-    const Parts parts{
-        {"plate", bored_plate({{0, 0}, {150, 30}})},
-        {"crank", link_bar({0, 0}, {-20, 0}, 0, 6, 4)},
-        {"shaft", round_pin({0, 0}, -13, 6)},
-        {"pin", round_pin({-20, 0}, 0, 20)},
-        {"link", link_bar({-20, 0}, {50, 0}, 14, 20, 4.05)},
-        {"wrist", round_pin({50, 0}, 2, 20)},
-        {"head", build::extrude(build::rectangle({40, -7}, {58, 7}), {{build::circle(4, 32, {50, 0})}}, 2, 13)}};
-    Parts pump = parts;
+    Parts pump{{"plate", bored_plate({{0, 0}, {150, 30}})},
+               {"crank", link_bar({0, 0}, {-20, 0}, 0, 6, 4)},
+               {"shaft", round_pin({0, 0}, -13, 6)},
+               {"pin", round_pin({-20, 0}, 0, 20)},
+               {"link", link_bar({-20, 0}, {50, 0}, 14, 20, 4.05)},
+               {"wrist", round_pin({50, 0}, 2, 20)},
+               {"head", build::extrude(build::rectangle({40, -7}, {58, 7}), {{build::circle(4, 32, {50, 0})}}, 2, 13)}};
+    const Part crank = pump[1];
     add_rod(pump, 58, false);
-    pump[1] = parts[1];
+    pump[1] = crank;
     pump.back().mesh = build::moved(pump.back().mesh, {55, 0, 0});
     const MachineReport report = tried(document_of(pump));
     INFO(machine_text(report));
