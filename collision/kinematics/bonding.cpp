@@ -197,8 +197,12 @@ std::optional<int> base_of_disc(Clusters& clusters, int cluster) {
                 return (first == base || second == base) && first != cluster && second != cluster &&
                        lies_against(entry.second) && square_to(entry.second.flat[0].normal, fit.axis.direction);
             };
-            if (base != cluster && base != shaft && bore.on(fit.axis) && bore.gap >= 0 &&
-                (bears_aside(clusters, base, fit.axis) || std::ranges::any_of(clusters.relations, is_foot)))
+            if (base == cluster || base == shaft || !bore.on(fit.axis) || bore.gap < 0)
+                continue;
+            // A crank on a round table bears something too, but stays within its rim.
+            const bool reaches_out = clusters.radius_about(base, fit.axis) > clusters.radius_about(cluster, fit.axis);
+            if ((reaches_out && bears_aside(clusters, base, fit.axis)) ||
+                std::ranges::any_of(clusters.relations, is_foot))
                 return base;
         }
     }

@@ -72,13 +72,15 @@ std::string doubt_of_ratio(const MachineReport& report) {
     return "";
 }
 
-std::string doubt_of_frame(const MachineReport& report) {
+std::string doubt_of_frame(const MachineReport& report, bool whole_run) {
     const kinematics::Trial& trial = *report.trial;
-    if (trial.output || trial.responses.empty() || trial.jam || !trial.clashes.empty() ||
-        report.mechanism->links[0].namesake < 0)
+    const std::vector<kinematics::LinkJoint>& joints = report.mechanism->joints;
+    const bool idle = whole_run && !trial.output && !trial.jam && trial.clashes.empty();
+    const bool hangs = std::ranges::count(joints, 0, &kinematics::LinkJoint::carrier) == 1;
+    if (joints.size() < 2 || report.mechanism->links[0].namesake < 0 || !(idle || hangs))
         return "";
-    return fmt::format("Nothing is driven. {} is taken to stand still: if it should move, make another part the base.",
-                       report.link_name(0));
+    return fmt::format("{} {} is taken to stand still: if it should move, make another part the base.",
+                       idle ? "Nothing is driven." : "All else hangs on one joint.", report.link_name(0));
 }
 
 std::string doubt_of_jam(const MachineReport& report) {

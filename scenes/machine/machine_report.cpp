@@ -105,7 +105,7 @@ void MachineReport::run(const AssemblyOptions& options, std::optional<double> tr
     const std::string on_ratio = doubt_of_ratio(*this);
     ratio_in_doubt_ = !on_ratio.empty();
     doubts.insert(doubts.end(), {on_ratio, doubt_of_jam(*this), travel ? "" : doubt_of_travel(*this),
-                                 travel || options.base ? "" : doubt_of_frame(*this)});
+                                 options.base ? "" : doubt_of_frame(*this, !travel)});
     std::erase(doubts, "");
 }
 

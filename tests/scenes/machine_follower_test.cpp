@@ -220,7 +220,7 @@ TEST_CASE("a machine's cam does not stand still for being larger than its base")
     parts[0].mesh = build::extrude(build::rectangle({-8, -8}, {75, 8}), {{build::circle(4.05, 32)}}, -5, -1);
     parts[1].mesh = build::extrude(build::circle(disc_radius, 180, {disc_throw, 0}), {{build::circle(4, 32)}}, 3, 23);
     in_any_frame(parts, {}, [](const MachineReport& report, double scale) {
-        CHECK(report.link_name(0) == "plate");
+        CHECK(report.mechanism->link_of[0] == 0);
         CHECK(response_of(report, "rod").stroke == within(2 * disc_throw * scale, 1e-3));
     });
     // On a block, which stands on a foot that carries the guide too.
@@ -239,6 +239,31 @@ TEST_CASE("a machine's cam does not stand still for being larger than its base")
     CHECK(idle.doubts[0].starts_with("Nothing is driven."));
 }
 
+TEST_CASE("a machine's round table stands still under a crank, and a crank disc turns on its base") {
+    const auto linkage = [](Part table, Part arm) {
+        const build::Point end{40, std::sqrt(50.0 * 50 - 25 * 25)};
+        return Parts{std::move(table),
+                     std::move(arm),
+                     {"shaft", round_pin({0, 0}, -13, 6)},
+                     {"pin", round_pin({15, 0}, 0, 20)},
+                     {"coupler", link_bar({15, 0}, end, 14, 20, 4)},
+                     {"wrist", round_pin(end, 7, 20)},
+                     {"rocker", link_bar({65, 0}, end, 7, 13, 4.05)},
+                     {"pivot", round_pin({65, 0}, -13, 13)}};
+    };
+    const auto disc = [](double radius, double hole, double bottom, double top) {
+        return build::extrude(build::circle(radius, 64),
+                              std::vector{build::circle(4, 32), build::circle(4, 32, {hole, 0})}, bottom, top);
+    };
+    for (const Parts& parts :
+         {linkage({"base", disc(100, 65, -13, -1)}, {"crank", link_bar({0, 0}, {15, 0}, 0, 6, 4.05)}),
+          linkage({"base", link_bar({0, 0}, {65, 0}, -13, -1, 4.05)}, {"crank", disc(50, 15, 0, 6)})}) {
+        const MachineReport report = tried(document_of(parts));
+        INFO(machine_text(report));
+        CHECK(report.verdict().starts_with("crank drives rocker: to and fro"));
+    }
+}
+
 TEST_CASE("a machine's crank under a slotted lever is no plunger, and the lever no follower") {
     const auto quick_return = [](double slot_end) {
         const build::Outline slot = build::rectangle({-4.05, -24}, {4.05, slot_end});
@@ -254,6 +279,12 @@ TEST_CASE("a machine's crank under a slotted lever is no plunger, and the lever 
         CHECK(report.passes());
         CHECK(response_of(report, "lever").stroke == within(2 * std::asin(18.0 / 45), 0.01));
     });
+    Parts on_a_bar = quick_return(24);
+    on_a_bar[0].mesh = link_bar({0, 0}, {0, -45}, -5, -1, 4.05);
+    const std::vector<std::string> doubts = tried(document_of(on_a_bar)).doubts;
+    CHECK(
+        std::ranges::any_of(doubts, [](const std::string& d) { return d.find("lever is taken to stand") != d.npos; }));
+    CHECK(tried(document_of(on_a_bar, {.base = 0})).passes());
     // A slot that is too short stops it within 34 degrees.
     const MachineReport stopped = tried(document_of(quick_return(-11.5), {.input = 1}));
     INFO(machine_text(stopped));
