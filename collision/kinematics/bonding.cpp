@@ -185,7 +185,13 @@ std::optional<int> base_of_disc(Clusters& clusters, int cluster) {
         return clusters
             .forms[std::ranges::max(clusters.members[any], {}, [&](int p) { return clusters.forms[p].area; })];
     };
-    for (const RoundFit& fit : clusters.fits_of[cluster]) {
+    // Its shaft is nearer to its middle than its crank pin is.
+    std::vector<RoundFit> fits = clusters.fits_of[cluster];
+    std::ranges::stable_sort(fits, {},
+                             [&](const RoundFit& fit) { return distance_from(fit.axis, main_of(cluster).centre); });
+    for (const RoundFit& fit : fits) {
+        if (!fit.on(fits[0].axis))
+            break;
         const int shaft = clusters.of(fit.inner);
         if ((shaft != cluster && (fit.gap > 0 || fit.rolling)) || !is_disc_on(main_of(cluster), fit.axis) ||
             bears_aside(clusters, cluster, fit.axis))

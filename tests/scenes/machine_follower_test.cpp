@@ -240,13 +240,13 @@ TEST_CASE("a machine's cam does not stand still for being larger than its base")
 }
 
 TEST_CASE("a machine's round table stands still under a crank, and a crank disc turns on its base") {
-    const auto linkage = [](Part table, Part arm) {
+    const auto linkage = [](Part table, Part arm, double bore) {
         const build::Point end{40, std::sqrt(50.0 * 50 - 25 * 25)};
         return Parts{std::move(table),
                      std::move(arm),
-                     {"shaft", round_pin({0, 0}, -13, 6)},
                      {"pin", round_pin({15, 0}, 0, 20)},
-                     {"coupler", link_bar({15, 0}, end, 14, 20, 4)},
+                     {"shaft", round_pin({0, 0}, -13, 6)},
+                     {"coupler", link_bar({15, 0}, end, 14, 20, bore)},
                      {"wrist", round_pin(end, 7, 20)},
                      {"rocker", link_bar({65, 0}, end, 7, 13, 4.05)},
                      {"pivot", round_pin({65, 0}, -13, 13)}};
@@ -256,8 +256,8 @@ TEST_CASE("a machine's round table stands still under a crank, and a crank disc 
                               std::vector{build::circle(4, 32), build::circle(4, 32, {hole, 0})}, bottom, top);
     };
     for (const Parts& parts :
-         {linkage({"base", disc(100, 65, -13, -1)}, {"crank", link_bar({0, 0}, {15, 0}, 0, 6, 4.05)}),
-          linkage({"base", link_bar({0, 0}, {65, 0}, -13, -1, 4.05)}, {"crank", disc(50, 15, 0, 6)})}) {
+         {linkage({"base", disc(100, 65, -13, -1)}, {"crank", link_bar({0, 0}, {15, 0}, 0, 6, 4.05)}, 4),
+          linkage({"base", link_bar({0, 0}, {65, 0}, -13, -1, 4.05)}, {"crank", disc(40, 15, 0, 6)}, 4.05)}) {
         const MachineReport report = tried(document_of(parts));
         INFO(machine_text(report));
         CHECK(report.verdict().starts_with("crank drives rocker: to and fro"));
