@@ -76,7 +76,9 @@ std::string doubt_of_frame(const MachineReport& report, bool whole_run) {
     const kinematics::Trial& trial = *report.trial;
     const std::vector<kinematics::LinkJoint>& joints = report.mechanism->joints;
     const bool idle = whole_run && !trial.output && !trial.jam && trial.clashes.empty();
-    const bool hangs = std::ranges::count(joints, 0, &kinematics::LinkJoint::carrier) == 1;
+    // A lever is one part and its pins. A frame that is built of many is believed.
+    const bool hangs = std::ranges::count(joints, 0, &kinematics::LinkJoint::carrier) == 1 &&
+                       report.mechanism->links[0].parts.size() <= 3;
     if (joints.size() < 2 || report.mechanism->links[0].namesake < 0 || !(idle || hangs))
         return "";
     return fmt::format("{} {} is taken to stand still: if it should move, make another part the base.",
