@@ -79,9 +79,12 @@ private:
 void Inspector::identity() {
     if (const std::size_t count = sandbox_.selected().size(); count > 1) {
         ui::label(counted(count, "body", "bodies") + " selected", ui::colour::selection, ui::Font::strong);
-    } else if (ui::text_field("Name", body_.name)) {
-        sandbox_.apply(EditBodies{{{live_.description.name, body_, live_.description}}},
-                       [&sandbox = sandbox_, from = live_.description.name, to = body_.name](const auto&) {
+    } else if (std::string name = body_.name; ui::text_field("Name", name)) {
+        // The other fields go on under the old name, which is the only one that this frame knows.
+        SceneBody renamed = body_;
+        renamed.name = name;
+        sandbox_.apply(EditBodies{{{live_.description.name, renamed, live_.description}}},
+                       [&sandbox = sandbox_, from = live_.description.name, to = name](const auto&) {
                            if (sandbox.selection.contains(from))
                                sandbox.selection.set({to});
                            if (sandbox.followed == from)
