@@ -112,8 +112,9 @@ def test_mistakes_are_the_programs_and_change_nothing():
 
 
 def test_a_machine_is_the_programs():
-    expected = program_json("machine", "worm_gearbox", "--travel", 40, "--input", "worm", "--fixed", "spacer,housing",
-                            "--friction", 0.2)
+    expected = program_json(
+        "machine", "worm_gearbox", "--travel", 40, "--input", "worm", "--fixed", "spacer,housing", "--friction", 0.2
+    )
     assembly = carom.Assembly("worm_gearbox").choose(input="worm", joints=[carom.Joint("fixed", "spacer", "housing")])
     check = assembly.choose(friction=0.2).run_machine(40)
     assert check.as_dict() == expected
