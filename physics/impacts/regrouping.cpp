@@ -28,8 +28,7 @@ void ImpactQueue::solve(Island& island, double from, double until) {
 /// A trajectory only approximates the way from where a solve began to where it ended. So that an impact finds the
 /// island exactly as it is, the solve is repeated up to the present.
 void ImpactQueue::retrace(Island& island) {
-    const double from = context_->trajectories[island.bodies[0]].start,
-                 end = island.interruption ? island.interruption->time : context_->duration;
+    const double from = context_->trajectories[island.bodies[0]].start, end = end_of(island);
     if (now_ - from < end - now_)
         island.accounts = {};
     if (std::min(now_ - from, end - now_) < 1e-4 * context_->duration)

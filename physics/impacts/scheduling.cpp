@@ -12,6 +12,16 @@ constexpr double prediction_cost = 0.4; ///< For two boxes, in impacts of two ba
 constexpr double least_shared_cost = 3; ///< Of predictions, as test_cost counts them, for threads to share.
 constexpr std::size_t prediction_tasks = 32;
 
+/// A ball's predictions are quick, and a gas has too many to weigh.
+bool worth_sharing(const WorldState& state, std::span<const IndexPair> pairs) {
+    if (pairs.size() < 2 || state.traits[pairs[0].a].round() || thread_count() == 1)
+        return false;
+    double cost = 0;
+    for (const auto [a, b] : pairs)
+        cost += test_cost(state.traits[a], state.traits[b]);
+    return cost >= least_shared_cost;
+}
+
 } // namespace
 
 void ImpactQueue::schedule(double time, const IndexPair& pair) {
@@ -55,11 +65,7 @@ void ImpactQueue::for_each_event(const IndexPair& pair, double until, const Visi
 
 /// Appends the pairs' events. Threads share the work if there is enough of it.
 void ImpactQueue::find_events(std::span<const IndexPair> pairs, double until, std::vector<Event>& events) const {
-    const WorldState& state = context_->state;
-    double cost = 0;
-    for (const auto [a, b] : pairs.first(pairs.size() > 1 && !state.traits[pairs[0].a].round() ? pairs.size() : 0))
-        cost += test_cost(state.traits[a], state.traits[b]);
-    if (cost < least_shared_cost || thread_count() == 1) {
+    if (!worth_sharing(context_->state, pairs)) {
         for (const IndexPair& pair : pairs)
             for_each_event(pair, until, [&](const Event& event) { events.push_back(event); });
         return;
@@ -177,8 +183,7 @@ void ImpactQueue::follow_all() {
 /// The wide solver has seen to the bodies that it holds this one from, but obstacles are made sure of.
 void ImpactQueue::list_for_stray(Index body) {
     const WorldState& state = context_->state;
-    const Aabb box = context_->trajectories[body].bounds(state.traits[body], state.kinetics[body], context_->duration);
-    for (const Index other : neighbours(body, box)) {
+    for (const Index other : neighbours(body, path_of(body, context_->duration))) {
         const IndexPair pair = ordered(body, other);
         const auto manifolds = run_of(state.contacts[pair.a / chunk_size].manifolds, pair, &Manifold::pair);
         if (context_->roles[other] == Role::bulk && (std::ranges::any_of(manifolds, &Manifold::held) ||
