@@ -198,17 +198,21 @@ bool Bake::contains(const Vec3& point) const {
     return winding > 0;
 }
 
-Model::Depth Bake::depth(const Vec3& point) const {
+Model::Depth Bake::rough_depth(const Vec3& point) const {
     const SignedSurface::Foot foot = *surface.nearest(point);
-    if (volume.volume == 0)
-        return {std::abs(foot.distance), foot.distance < 0 ? -foot.gradient : foot.gradient};
-    Depth result{foot.distance, foot.gradient};
+    const double side = volume.volume == 0 && foot.distance < 0 ? -1 : 1;
+    return {side * foot.distance, side * foot.gradient};
+}
+
+Model::Depth Bake::depth(const Vec3& point) const {
+    const Depth rough = rough_depth(point);
     if (tolerance == 0)
-        return result;
-    Vec3 near = foot.point;
+        return rough;
+    Depth result = rough;
+    Vec3 near = point - rough.distance * rough.outward;
     for (int round = 0; round < 6; ++round) {
         const auto found = implicit->project(near, result.outward, 2 * tolerance);
-        if (!found || dot(found->normal, foot.gradient) < 0.95)
+        if (!found || dot(found->normal, rough.outward) < 0.95)
             break;
         result = {dot(point - found->position, found->normal), found->normal};
         // The foot moves farther than the point is aside, the nearer that is to a centre of curvature.

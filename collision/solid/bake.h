@@ -18,6 +18,7 @@ struct Bake final : solids::Model {
 
     bool contains(const Vec3& point) const override;
     Depth depth(const Vec3& point) const override;
+    Depth rough_depth(const Vec3& point) const override;
     /// Where a ray first enters.
     std::optional<RayHit> cast_ray(const Ray& ray, double limit) const;
 

@@ -59,8 +59,11 @@ private:
         edges_.around(vertex, [&](Index edge) {
             const VertexNormals& other = normals_[edges_.to(edge)];
             const std::size_t side = other.side_of(normals_[vertex].sides[0]);
-            if (other.is_corner() || (other.is_crease() && dot(other.sides[side], normals_[vertex].sides[0]) > 0.5 &&
-                                      dot(other.sides[1 - side], normals_[vertex].sides[1]) > 0.5))
+            // A corner may lie straight ahead across a flat face, as a box's does from the rim of a hole.
+            const bool folds = length(faces_[edge / 3] - faces_[edges_.twin(edge) / 3]) > 1e-3;
+            if ((other.is_corner() && folds) ||
+                (other.is_crease() && dot(other.sides[side], normals_[vertex].sides[0]) > 0.5 &&
+                 dot(other.sides[1 - side], normals_[vertex].sides[1]) > 0.5))
                 best = std::min(best, {length(unit_or_zero(chord(edge)) - heading), edge});
         });
         if (best.second == HalfEdges::none)
@@ -92,7 +95,8 @@ private:
             const Vec3 end = crease.controls[3 * k];
             crease.left[k] = ends[k]->is_crease() ? ends[k]->sides[side] : normal_at(end, edge);
             crease.right[k] = ends[k]->is_crease() ? ends[k]->sides[1 - side] : normal_at(end, edges_.twin(edge));
-            tangents[k] = unit_or_zero(cross(crease.left[k], crease.right[k]));
+            const Vec3 across = cross(crease.left[k], crease.right[k]);
+            tangents[k] = length(across) > 1e-4 ? normalize(across) : along;
             tangents[k] *= dot(tangents[k], along) < 0 ? -1 : 1;
         }
         const double turn = length(crease.left[1] - crease.left[0]) + length(crease.right[1] - crease.right[0]);

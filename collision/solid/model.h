@@ -19,6 +19,8 @@ struct Model {
     virtual bool contains(const Vec3& point) const = 0;
     /// Much slower than the search of the sphere tree: it is for points that may be inside.
     virtual Depth depth(const Vec3& point) const = 0;
+    /// The same from the triangles that are drawn, if the surface is not those.
+    virtual Depth rough_depth(const Vec3& point) const { return depth(point); }
 
     Features features;
     SphereTree tree;

@@ -213,6 +213,45 @@ TEST_CASE("solids that overlap deeply are parted the short way") {
     CHECK(buried.normal.z == Approx(1));
 }
 
+TEST_CASE("every corner of a box with round windows touches a plane") {
+    const ShapePtr cage = make_formula_solid("difference(box(0.6, 0.6, 0.6), sphere(0.37))", {Vec3{-0.6}, Vec3{0.6}});
+    Random random{3};
+    for (int trial = 0; trial < 200; ++trial) {
+        const Quat turn = random.orientation();
+        const Vec3 up = abs(conjugate(turn) * Vec3{0, 1, 0});
+        const auto points = contacts({ground, {}}, {*cage, {{0, 0.3 * (up.x + up.y + up.z), 0}, turn}}, 0.01);
+        REQUIRE(!points.empty());
+        CHECK(std::abs(std::ranges::min(points, {}, &Contact::separation).separation) < 1e-5);
+    }
+}
+
+TEST_CASE("no vertex is much deeper in another solid than their contacts say") {
+    std::vector<ShapePtr> solids;
+    for (const char* formula : {"union(torus(0.2, 0.06), sphere(0.16))", "twist(box(0.4, 0.6, 0.12), 150)",
+                                "union(cylinder(0.08, 0.7), move(cylinder(0.25, 0.1), 0, 0.3, 0))",
+                                "union(box(0.7, 0.15, 0.15), box(0.15, 0.7, 0.15))"})
+        solids.push_back(bake(formula));
+    const Sphere speck(1e-9);
+    Random random{5};
+    for (std::size_t trial = 0; trial < 160; ++trial) {
+        const Placed a{*solids[trial % 4], {Vec3{0}, random.orientation()}};
+        Placed b{*solids[trial / 4 % 4], {random.direction(), random.orientation()}};
+        Contact touch;
+        for (int advance = 0; advance < 20; ++advance) {
+            touch = *table.nearest(a, b);
+            b.pose.position -= touch.separation * (advance < 6 ? normalize(b.pose.position) : touch.normal);
+        }
+        b.pose.position -= 0.025 * touch.normal;
+        double deepest = 0;
+        for (const Vec3& vertex : static_cast<const Solid&>(a.shape).mesh().vertices) {
+            const Placed point{speck, {a.pose.orientation * vertex}};
+            deepest = std::max(deepest, -table.nearest(point, b, 0).value_or(Contact{}).separation);
+        }
+        CAPTURE(trial);
+        CHECK(-gap(a, b) > 0.7 * deepest);
+    }
+}
+
 TEST_CASE("an open mesh is solid on both sides") {
     const ShapePtr sheet = make_mesh_solid({{-1, 0, -1}, {1, 0, -1}, {1, 0, 1}, {-1, 0, 1}}, {{0, 1, 2}, {0, 2, 3}});
     for (const double side : {-1.0, 1.0}) {

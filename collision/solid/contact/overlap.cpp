@@ -2,6 +2,7 @@
 
 #include "collision/solid/contact/culling.h"
 #include "collision/solid/contact/hulls.h"
+#include "collision/solid/contact/sounding.h"
 #include "collision/solid/contact/tree_search.h"
 
 #include <algorithm>
@@ -13,6 +14,9 @@
 
 namespace carom::solids {
 namespace {
+
+/// Of the crossings that known overlaps do not explain, so many are looked behind, and so many followed to the bottom.
+constexpr int most_probes = 5, most_soundings = 2;
 
 /// The slabs of space that overlaps take up, each along its own normal. Surfaces that fit all over have hundreds, so
 /// they are sifted four at a time.
@@ -92,8 +96,9 @@ public:
                     return std::abs(contact.separation) < 0.1 * query_.depth;
                 });
             const bool engulfed = !outside && (holds_core(a_, b_) || holds_core(b_, a_));
-            if (engulfed || is_deep(contacts, crossed))
-                deepen(contacts, engulfed);
+            const Crossing* crossing = engulfed ? nullptr : unexplained(contacts, crossed);
+            if ((!engulfed && !crossing) || deepen(contacts, crossing))
+                add_soundings(contacts, crossed);
         }
         drop_overruled(contacts);
         std::erase_if(contacts, [&](const ContactPoint& contact) { return contact.separation > query_.margin; });
@@ -120,7 +125,8 @@ private:
         return contacts;
     }
 
-    bool is_flat() const { return a_.tolerance() + b_.tolerance() == 0 && a_.model.core && b_.model.core; }
+    bool have_insides() const { return a_.model.core && b_.model.core; }
+    bool is_flat() const { return a_.tolerance() + b_.tolerance() == 0 && have_insides(); }
 
     /// The first search finds every shallow overlap of flat faces, so those that merely fit need not be seen to cross.
     std::vector<Crossing> crossings() const {
@@ -147,7 +153,7 @@ private:
     /// Triangles that only stand for curved surfaces may cross where those do not.
     bool is_real(const Crossing& crossing) const {
         const auto enters = [&](const PlacedModel& body, std::size_t side, const PlacedModel& other) {
-            const Vec3 inward = -noise_ * crossing.normals[1 - side];
+            const Vec3 inward = -20 * noise_ * crossing.normals[1 - side];
             if (body.tolerance() == 0)
                 return other.contains(crossing.point + inward);
             const auto point = body.project(crossing.point, crossing.normals[side], 2.5 * body.tolerance());
@@ -156,32 +162,63 @@ private:
         return a_.tolerance() + b_.tolerance() == 0 || enters(a_, 0, b_) || enters(b_, 1, a_);
     }
 
-    bool is_deep(const std::vector<ContactPoint>& contacts, const std::vector<Crossing>& crossings) const {
-        if (crossings.empty())
-            return false;
-        const auto overlaps = [&](const ContactPoint& contact) { return contact.separation <= noise_; };
-        if (std::ranges::none_of(
-                contacts, [&](const ContactPoint& contact) { return overlaps(contact) && contact.is_minimum(); })) {
+    /// A place where the surfaces cross, if no overlap has been found.
+    const Crossing* unexplained(const std::vector<ContactPoint>& contacts,
+                                const std::vector<Crossing>& crossings) const {
+        const auto is_overlap = [&](const ContactPoint& contact) {
+            return contact.separation <= noise_ && contact.is_minimum();
+        };
+        if (std::ranges::none_of(contacts, is_overlap))
             for (std::size_t k = 0; k < crossings.size(); k += crossings.size() / 8 + 1)
                 if (is_real(crossings[k]))
-                    return true;
-            return false;
-        }
-        // The crossing farthest from every known overlap may belong to another. It does if a ball fits in both there.
-        const Crossing& farthest = *std::ranges::max_element(crossings, {}, [&](const Crossing& crossing) {
-            double least = infinity;
-            for (const ContactPoint& contact : contacts)
-                if (overlaps(contact))
-                    least = std::min(least, length_squared(contact.point - crossing.point));
-            return least;
+                    return &crossings[k];
+        return nullptr;
+    }
+
+    /// Whether a sounding tells of more than the known contacts, for all its roughness.
+    bool is_new(const ContactPoint& sounding, const std::vector<ContactPoint>& contacts) const {
+        const double doubt = 0.25 * (a_.tolerance() + b_.tolerance() - sounding.separation);
+        return std::ranges::none_of(contacts, [&](const ContactPoint& known) {
+            return dot(known.normal, sounding.normal) > 0.5 && known.separation < sounding.separation + doubt;
         });
-        const auto& [first, second] = farthest.normals;
-        const Vec3 probe = farthest.point - 0.25 * query_.depth / (1.001 + dot(first, second)) * (first + second);
-        const auto holds = [&](const PlacedModel& body) { return body.contains(probe); };
-        const auto holds_deeply = [&](const PlacedModel& body) {
-            return body.depth(probe).distance < -0.15 * query_.depth;
+    }
+
+    /// Adds the overlaps that are too deep to have been found, from the crossings that the known ones do not explain.
+    void add_soundings(std::vector<ContactPoint>& contacts, const std::vector<Crossing>& crossings) const {
+        if (crossings.empty() || !have_insides())
+            return;
+        // The square of each one's distance from what has been seen to, less that of an overlap's likely radius.
+        std::vector<double> room(crossings.size(), infinity);
+        const auto cover = [&](const Vec3& point, double square) {
+            for (std::size_t k = 0; k < crossings.size(); ++k)
+                room[k] = std::min(room[k], length_squared(crossings[k].point - point) - square);
         };
-        return holds(a_) && holds(b_) && holds_deeply(a_) && holds_deeply(b_);
+        const auto cover_overlap = [&](const ContactPoint& contact) {
+            cover(contact.point, -contact.separation * std::min(a_.half_thickness(), b_.half_thickness()));
+        };
+        for (const ContactPoint& contact : contacts)
+            if (contact.separation <= noise_)
+                cover_overlap(contact);
+        for (int probes = 0, soundings = 0; probes < most_probes && soundings < most_soundings; ++probes) {
+            const auto farthest = std::ranges::max_element(room);
+            if (*farthest <= 0)
+                return;
+            const auto& [point, normals] = crossings[static_cast<std::size_t>(farthest - room.begin())];
+            cover(point, query_.depth * query_.depth);
+            const Vec3 inward = -(normals[0] + normals[1]) / (1.001 + dot(normals[0], normals[1]));
+            const auto in_both = [&](double depth) {
+                return a_.contains(point + depth * inward) && b_.contains(point + depth * inward);
+            };
+            const double depth = in_both(0.6 * query_.depth) ? 0.6 * query_.depth : 0.2 * query_.depth;
+            if (!in_both(depth))
+                continue;
+            ++soundings;
+            const ContactPoint deep = sound_overlap(a_, b_, point + depth * inward, query_.depth);
+            if (deep.separation < -0.5 * query_.depth && is_new(deep, contacts)) {
+                contacts.push_back(deep);
+                cover_overlap(deep);
+            }
+        }
     }
 
     /// The move along `normal` that parts the convex hulls.
@@ -213,25 +250,20 @@ private:
         return best;
     }
 
-    /// Adds the shallowest way out of an overlap that the first search did not reach.
-    void deepen(std::vector<ContactPoint>& contacts, bool engulfed) const {
+    /// Adds the shallowest way out of an overlap that the first search did not reach. Returns false if the only one is
+    /// to part the hulls. Without a `crossing`, one model holds the other's core.
+    bool deepen(std::vector<ContactPoint>& contacts, const Crossing* crossing) const {
         const ContactPoint hull = least_hull_contact();
-        if (engulfed && -hull.separation < 1.3 * (a_.half_thickness() + b_.half_thickness())) {
+        if (!crossing && -hull.separation < 1.3 * (a_.half_thickness() + b_.half_thickness())) {
             contacts = {hull};
-            return;
+            return false;
         }
-        const auto is_overlap = [&](const ContactPoint& contact) {
-            return contact.separation <= noise_ && contact.is_minimum();
-        };
-        const bool explained = !engulfed && std::ranges::any_of(contacts, is_overlap);
-        const double deepest =
-            std::min(-1.05 * hull.separation + query_.depth, explained ? 16 * query_.depth : infinity);
-        // An overlap that nothing explains may be a shallow one that every descent gave up on.
-        const double known = explained ? query_.depth : -noise_;
+        const double deepest = -1.05 * hull.separation + query_.depth;
         Query query = query_;
         query.margin = noise_;
-        query.roaming = explained ? query.roaming : 4;
-        for (double passed = known; passed < deepest; passed = query.depth) {
+        // It may be a shallow overlap that every descent gave up on.
+        query.roaming = 4;
+        for (double passed = -noise_; passed < deepest; passed = query.depth) {
             query.depth = std::min(3 * query.depth, deepest);
             std::vector<ContactPoint> deeper = search(query, false);
             const ContactPoint* best = nullptr;
@@ -239,15 +271,31 @@ private:
                 if (contact.separation < -passed && contact.is_minimum() &&
                     (!best || contact.separation > best->separation))
                     best = &contact;
-            if (!best)
-                continue;
-            for (const ContactPoint& contact : deeper)
-                if (contact.separation < -known && dot(contact.normal, best->normal) > 0.95)
-                    contacts.push_back(contact);
-            return;
+            if (best) {
+                for (const ContactPoint& contact : deeper)
+                    if (contact.separation < noise_ && dot(contact.normal, best->normal) > 0.95)
+                        contacts.push_back(contact);
+                return true;
+            }
+            // Or a dent whose features cannot be made out, and which must not be taken for the overlap of the hulls.
+            if (const auto dent = passed < 0 && crossing ? dent_at(*crossing) : std::nullopt) {
+                if (is_new(*dent, contacts))
+                    contacts.push_back(*dent);
+                return true;
+            }
         }
-        if (!explained)
-            contacts = {last_resort(hull)};
+        contacts = {last_resort(hull)};
+        return false;
+    }
+
+    /// What pierces a wall goes as deep as the wall's middle, and is no dent.
+    std::optional<ContactPoint> dent_at(const Crossing& crossing) const {
+        const double most = std::min(3 * query_.depth, 0.5 * std::max(a_.half_thickness(), b_.half_thickness()));
+        if (!have_insides())
+            return std::nullopt;
+        ContactPoint dent = sound_overlap(a_, b_, crossing.point, query_.depth);
+        dent.separation = std::min(dent.separation, 0.0);
+        return dent.separation > -most ? std::optional{dent} : std::nullopt;
     }
 
     ContactPoint last_resort(const ContactPoint& hull) const {

@@ -47,10 +47,11 @@ struct PlacedModel {
     double tolerance() const { return frame.scale * model.tolerance; }
     Vec3 centre() const { return frame.point(model.centre); }
     bool contains(const Vec3& point) const { return model.contains(frame.own_point(point)); }
-    Model::Depth depth(const Vec3& point) const {
-        const Model::Depth own = model.depth(frame.own_point(point));
+    Model::Depth placed(const Model::Depth& own) const {
         return {frame.scale * own.distance, frame.direction(own.outward)};
     }
+    Model::Depth depth(const Vec3& point) const { return placed(model.depth(frame.own_point(point))); }
+    Model::Depth rough_depth(const Vec3& point) const { return placed(model.rough_depth(frame.own_point(point))); }
     Triangle corners(const Face& face) const {
         return {frame.point(face.corners[0]), frame.point(face.corners[1]), frame.point(face.corners[2])};
     }

@@ -20,29 +20,20 @@ SphereNode root_node(const SphereTree& tree) {
     return node;
 }
 
-bool straddles(const Triangle& t, const Vec3& point, const Vec3& normal, double noise) {
-    const double first = dot(t[0] - point, normal), second = dot(t[1] - point, normal),
-                 third = dot(t[2] - point, normal);
-    return std::min({first, second, third}) < -noise && std::max({first, second, third}) > noise;
+/// The heights of a triangle's corners over a plane, if it has some on each side.
+std::optional<Vec3> straddling(const Triangle& t, const Vec3& point, const Vec3& normal, double noise) {
+    const Vec3 heights{dot(t[0] - point, normal), dot(t[1] - point, normal), dot(t[2] - point, normal)};
+    const auto [least, most] = std::minmax({heights.x, heights.y, heights.z});
+    return least < -noise && most > noise ? std::optional{heights} : std::nullopt;
 }
 
-/// Where an edge of `piercing` passes through `pierced`.
-std::optional<Vec3> piercing_point(const Triangle& piercing, const Triangle& pierced, const Vec3& normal) {
-    std::array<double, 3> heights{};
-    for (std::size_t k = 0; k < 3; ++k)
-        heights[k] = dot(piercing[k] - pierced[0], normal);
-    for (std::size_t k = 0; k < 3; ++k) {
-        const std::size_t next = (k + 1) % 3;
-        if (heights[k] * heights[next] >= 0)
-            continue;
-        const Vec3 point = glm::mix(piercing[k], piercing[next], heights[k] / (heights[k] - heights[next]));
-        const auto within = [&](std::size_t from, std::size_t to) {
-            return dot(cross(pierced[to] - pierced[from], point - pierced[from]), normal) >= 0;
-        };
-        if (within(0, 1) && within(1, 2) && within(2, 0))
-            return point;
-    }
-    return std::nullopt;
+/// The ends of the segment in which that plane cuts it, in order along `line`.
+std::array<Vec3, 2> section(const Triangle& t, const Vec3& heights, const Vec3& line) {
+    const std::array h{heights.x, heights.y, heights.z};
+    const std::size_t lone = (h[0] > 0) == (h[1] > 0) ? 2 : ((h[0] > 0) == (h[2] > 0) ? 1 : 0);
+    const auto towards = [&](std::size_t k) { return glm::mix(t[lone], t[k], h[lone] / (h[lone] - h[k])); };
+    const Vec3 first = towards((lone + 1) % 3), second = towards((lone + 2) % 3);
+    return dot(second - first, line) >= 0 ? std::array{first, second} : std::array{second, first};
 }
 
 /// How large a bound is, for choosing which of two to open. Slender ones that lie side by side are all as long.
@@ -151,18 +142,21 @@ public:
         const Face &first = a_.model.features.faces[on_a.index], &second = b_.model.features.faces[on_b.index];
         const Vec3 normal = a_.frame.direction(first.normal);
         const double noise = 1e-3 * inset_;
-        if (!straddles(second.corners, a_.frame.point(first.corners[0]) - inset_ * normal, normal, noise))
+        const auto of_second =
+            straddling(second.corners, a_.frame.point(first.corners[0]) - inset_ * normal, normal, noise);
+        if (!of_second)
             return;
         Triangle corners = a_.corners(first);
         for (Vec3& corner : corners)
             corner -= inset_ * normal;
-        if (!straddles(corners, second.corners[0], second.normal, noise))
+        const auto of_first = straddling(corners, second.corners[0], second.normal, noise);
+        if (!of_first)
             return;
-        auto point = piercing_point(corners, second.corners, second.normal);
-        if (!point)
-            point = piercing_point(second.corners, corners, normal);
-        if (point)
-            crossings.push_back({*point, {normal, second.normal}});
+        const Vec3 line = cross(normal, second.normal);
+        const auto p = section(corners, *of_first, line), q = section(second.corners, *of_second, line);
+        const Vec3 &from = dot(p[0] - q[0], line) > 0 ? p[0] : q[0], &to = dot(p[1] - q[1], line) < 0 ? p[1] : q[1];
+        if (dot(to - from, line) >= 0)
+            crossings.push_back({0.5 * (from + to), {normal, second.normal}});
     }
 
     std::vector<Crossing> crossings;

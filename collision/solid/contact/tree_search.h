@@ -4,7 +4,7 @@
 
 namespace carom::solids {
 
-/// A place where a triangle of one model passes through one of the other.
+/// The middle of the segment in which a triangle of one model passes through one of the other.
 struct Crossing {
     Vec3 point{0};
     std::array<Vec3, 2> normals{};
