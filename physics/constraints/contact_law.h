@@ -130,6 +130,13 @@ inline double test_cost(const Traits& a, const Traits& b) {
     }
 }
 
+/// What an exact test counts for in the budget of a heap of concave bodies.
+inline int solid_test_weight(const Traits& a, const Traits& b) {
+    if (!a.dynamic() || !b.dynamic() || !may_interlock(a, b))
+        return 0;
+    return std::max(a.tests, b.tests) == TestClass::compound ? 1 : 4;
+}
+
 /// What a held pair's shape tests add to an island's cost; nothing for balls and boxes.
 inline std::uint32_t constraint_weight(const Traits& a, const Traits& b) {
     return static_cast<std::uint32_t>(test_cost(a, b) / 12);

@@ -11,8 +11,11 @@ namespace {
 constexpr double fastest_catch = 1.5;
 /// A heap with joints takes shorter intervals for a fast body instead.
 constexpr double fastest_tethered_catch = 12;
-/// One that is landing catches convex bodies up to this.
+/// One that is landing catches bodies up to this, and concave solids at any speed, since it too takes shorter
+/// intervals.
 constexpr double fastest_landing_catch = 4;
+/// Those solids are tested again once they have moved against each other for so many steps, or by so many sizes.
+constexpr double landing_test_steps = 2, most_landing_drift = 0.6;
 /// In one step a body is moved away from at most this many others that it overlaps deeply, which bounds the cost of a
 /// crowd created in one spot. The rest are counted, and have their turn later.
 constexpr int most_deep_partners = 24;
@@ -102,10 +105,14 @@ private:
 
     bool tethered() const { return a_->jointed || b_->jointed; }
     bool landing() const { return a_->landing || b_->landing; }
+    bool solids_landing() const {
+        return tests() == TestClass::freeform && landing() && a_->dynamic() && b_->dynamic();
+    }
     TestClass tests() const { return std::max(a_->tests, b_->tests); }
     double fastest_caught() const {
-        return tethered() ? fastest_tethered_catch
-                          : (landing() && tests() <= TestClass::convex ? fastest_landing_catch : fastest_catch);
+        if (solids_landing())
+            return infinity;
+        return tethered() ? fastest_tethered_catch : (landing() ? fastest_landing_catch : fastest_catch);
     }
 
     void set_intervals(int intervals) {
@@ -184,9 +191,13 @@ private:
         const std::size_t first = fresh_.manifolds.size(), first_point = fresh_.points.size();
         if (!catchable || !reuse(margin))
             find(margin, pair_size(traits_a(), traits_b()), catchable);
-        if (fresh_.points.size() == first_point)
-            return catchable && inside;
-        return decide(std::span{fresh_.manifolds}.subspan(first), margin, catchable, inside) || (catchable && inside);
+        if (fresh_.points.size() > first_point &&
+            decide(std::span{fresh_.manifolds}.subspan(first), margin, catchable, inside))
+            return true;
+        // They are to end their intervals together, so that the next round can catch them.
+        if (catchable && solids_landing())
+            findings_.constraints.emplace_back() = {pair_, 0, 1, true, false};
+        return catchable && inside;
     }
 
     float closing_bound() const {
@@ -225,6 +236,16 @@ private:
         return true;
     }
 
+    ContactRequest request(double margin, double size, bool catchable) const {
+        if (!catchable)
+            return {margin, 0, tolerance::shut * size};
+        if (!landing())
+            return {margin, 0.1 * margin, tolerance::reuse * size};
+        const double drift = std::clamp(landing_test_steps * context_.duration * closing_bound(),
+                                        tolerance::reuse * size, most_landing_drift * size);
+        return {margin, 0.1 * margin + 0.5 * drift, drift};
+    }
+
     void find(double margin, double size, bool catchable) {
         if (traits_a().round() && traits_b().round()) {
             const double reach = traits_a().radius + traits_b().radius + margin;
@@ -236,10 +257,7 @@ private:
         margin += keep ? 1.5 * tolerance::reuse * size : 0;
         found_.clear();
         if (keeps_contacts(traits_a(), traits_b()))
-            recall_contacts(context_, pair_, at_a(), at_b(),
-                            catchable ? ContactRequest{margin, 0.1 * margin, tolerance::reuse * size}
-                                      : ContactRequest{margin, 0, tolerance::shut * size},
-                            found_);
+            recall_contacts(context_, pair_, at_a(), at_b(), request(margin, size, catchable), found_);
         else
             find_contacts(context_.shapes, traits_a(), at_a(), traits_b(), at_b(), margin, found_,
                           previous_.empty() || previous_[0].count == 0 ? Vec3{0}

@@ -30,7 +30,7 @@ bool ImpactQueue::find_touching(const IndexPair& pair) {
     touching_.clear();
     const double size = pair_size(a, b);
     recall_contacts(*context_, pair, at_a_, at_b_, {tolerance::touch * size, 0, tolerance::shut * size}, touching_);
-    solid_tests_ += may_interlock(a, b) ? 1 : 0;
+    solid_tests_ += solid_test_weight(a, b);
     return !touching_.empty();
 }
 

@@ -53,6 +53,7 @@ bool ImpactQueue::is_rough(Index body) const {
 /// A pair's next impact or, if it may have one while either is on a rough trajectory, a finer solve at once.
 template <class Visit>
 void ImpactQueue::for_each_event(const IndexPair& pair, double until, const Visit& visit) const {
+    until = std::clamp(std::min(context_->interval_end(pair.a), context_->interval_end(pair.b)), now_, until);
     if (!is_rough(pair.a) && !is_rough(pair.b)) {
         if (const auto time = predict_impact(*context_, pair, now_, until))
             visit(Event{*time, pair, versions_[pair.a], versions_[pair.b]});
@@ -96,8 +97,8 @@ Aabb ImpactQueue::path_of(Index body, double until) const {
 }
 
 bool ImpactQueue::may_strike(const IndexPair& pair, const Island* island) const {
-    return !(context_->is_taken_over(pair.a) && context_->is_taken_over(pair.b)) &&
-           pair_material(context_->state, pair.a, pair.b) && !(island && island->holds(context_->state, pair));
+    return !passes_no_impacts(*context_, pair) && pair_material(context_->state, pair.a, pair.b) &&
+           !(island && island->holds(context_->state, pair));
 }
 
 void ImpactQueue::predict_for(Index body, double until, const Island* island, Index except) {
@@ -107,7 +108,7 @@ void ImpactQueue::predict_for(Index body, double until, const Island* island, In
         if (other == except || !may_strike(pair, island))
             continue;
         spent_ += prediction_cost * test_cost(state.traits[body], state.traits[other]);
-        solid_tests_ += may_interlock(state.traits[body], state.traits[other]) ? 1 : 0;
+        solid_tests_ += solid_test_weight(state.traits[body], state.traits[other]);
         partners_.push_back(pair);
     }
     predict_partners(until);
@@ -186,8 +187,8 @@ void ImpactQueue::list_for_stray(Index body) {
     for (const Index other : neighbours(body, path_of(body, context_->duration))) {
         const IndexPair pair = ordered(body, other);
         const auto manifolds = run_of(state.contacts[pair.a / chunk_size].manifolds, pair, &Manifold::pair);
-        if (context_->roles[other] == Role::bulk && (std::ranges::any_of(manifolds, &Manifold::held) ||
-                                                     (context_->is_taken_over(body) && context_->is_taken_over(other))))
+        if (context_->roles[other] == Role::bulk &&
+            (std::ranges::any_of(manifolds, &Manifold::held) || passes_no_impacts(*context_, pair)))
             continue;
         if (pair_material(state, pair.a, pair.b))
             partners_.push_back(pair);

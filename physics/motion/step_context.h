@@ -144,6 +144,10 @@ struct StepContext {
     /// bodies that comes near. Empty until that first happens.
     std::vector<std::uint8_t> taken_over;
 
+    /// For each body, the time within the step at which the wide solver will give it a new trajectory, or infinity.
+    /// Empty if there is none.
+    std::vector<double> interval_ends;
+
     std::vector<Trajectory> trajectories;
     std::vector<Role> roles;
     std::vector<std::uint8_t> lasting_bulk; ///< Whether the body is to count as bulk in the next step.
@@ -171,6 +175,7 @@ struct StepContext {
     Index chunk_end(std::size_t chunk) const { return std::min(state.count(), chunk_begin(chunk + 1)); }
     bool in_round(Index i) const { return !later_round || selected[i] != 0; }
     bool is_taken_over(Index i) const { return !taken_over.empty() && taken_over[i] != 0; }
+    double interval_end(Index i) const { return interval_ends.empty() ? infinity : interval_ends[i]; }
 
     /// s that this round covers for bodies that take a step in so many intervals.
     double interval(int intervals) const {

@@ -57,7 +57,7 @@ struct Island {
     double until = 0; ///< The time up to which it went.
     std::optional<Interruption> interruption;
     double effort = 0;   ///< Roughly how many multiplications it took.
-    int solid_tests = 0; ///< Exact tests of two solids.
+    int solid_tests = 0; ///< See solid_test_weight.
     int retries = 0;
     bool unresolved = false; ///< Its error is over the bounds.
     Accounts accounts;       ///< Of the solve, if the settings ask for them.

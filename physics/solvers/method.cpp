@@ -12,6 +12,8 @@ namespace {
 constexpr double cost_per_body = 30, spare_cost = 15000;
 /// The same for each unit of weight over a plain pair's. The direct solver tests shapes some ten times as often.
 constexpr double cost_per_weight = 40;
+/// An island with this much weight for each body is mostly of concave solids.
+constexpr std::uint32_t solid_weight = 6;
 
 /// An island of the bulk is looked at again once in so many steps.
 constexpr std::uint64_t review_steps = 32;
@@ -43,8 +45,11 @@ double allowed_cost(const Structure& island) {
 
 bool surely_wide(const Structure& island, bool due) {
     // A heap that is being pelted would otherwise go back and forth, and sink into itself a little further each time.
-    // So would chains that lie about, whose friction leaves the direct solver no single answer.
-    const bool lies = island.jointed && 2 * island.contacts > island.bodies;
+    // So would chains that lie about, whose friction leaves the direct solver no single answer, and solids that do,
+    // whose shapes it would test at every substep.
+    const bool of_solids = island.weight > solid_weight * island.bodies;
+    const bool lies = island.jointed ? 2 * island.contacts > island.bodies
+                                     : of_solids && 4 * island.contacts > 4 * island.edges + island.bodies;
     if (island.were_bulk > few_bodies &&
         (lies || !(surely_direct(island) || (due && (island.stiff() || slender(island))))))
         return true;
@@ -66,17 +71,17 @@ bool factorises(const Structure& island, bool due, std::span<const IndexPair> ed
 }
 
 bool tumbles(const Traits& body) {
-    return body.dynamic() && !body.round() && !is_freeform(body) && !is_jointed(body);
+    return body.dynamic() && !body.round() && !is_jointed(body);
 }
 
 double leniency_for(double bodies) {
     return std::clamp(lenient_bodies / (bodies * bodies), 1.0, most_leniency);
 }
 
-/// Whether these have many solids, and are neither a machine nor a chain of them. In a chain, most of those that touch
-/// are hooked into each other: they press towards each other's centres.
+/// Whether these have many solids, and are neither a machine nor a chain of them. In a chain, several reach through
+/// each other, and most of those that touch are hooked: they press towards each other's centres.
 bool is_solid_heap(const WorldState& state, std::span<const Index> bodies) {
-    std::uint32_t solids = 0, touching = 0, hooked = 0;
+    std::uint32_t solids = 0, touching = 0, hooked = 0, threaded = 0;
     for (const Index body : bodies)
         if (is_freeform(state.traits[body])) {
             if (is_jointed(state.traits[body]))
@@ -85,15 +90,17 @@ bool is_solid_heap(const WorldState& state, std::span<const Index> bodies) {
         }
     if (solids <= few_bodies)
         return false;
-    const auto among = [&](std::uint64_t slot) {
-        return std::ranges::binary_search(bodies, state.records[slot].index);
-    };
-    for (const auto& [key, kept] : state.memory.pairs)
-        if (!kept.contacts.empty() && among(key >> 32U) && among(key & ~Index{0})) {
-            ++touching;
-            hooked += dot(kept.contacts[0].normal, kept.second.position - kept.first.position) < 0 ? 1 : 0;
-        }
-    return 2 * hooked <= touching || 4 * touching > 5 * solids;
+    for (const auto& [key, kept] : state.memory.pairs) {
+        const Index a = state.records[key >> 32U].index, b = state.records[key & ~Index{0}].index;
+        if (!std::ranges::binary_search(bodies, a) || !std::ranges::binary_search(bodies, b))
+            continue;
+        const Traits &first = state.traits[a], &second = state.traits[b];
+        const Vec3 offset = kept.second.position - kept.first.position;
+        threaded += length(offset) < first.reach + second.reach - 1.5 * (first.size + second.size) ? 1 : 0;
+        touching += kept.contacts.empty() ? 0 : 1;
+        hooked += !kept.contacts.empty() && dot(kept.contacts[0].normal, offset) < 0 ? 1 : 0;
+    }
+    return 2 * threaded < few_bodies || 2 * hooked < touching || 4 * touching > 5 * solids;
 }
 
 } // namespace
@@ -171,9 +178,13 @@ ImpactWork allowance_for(const WorldState& state, std::span<const Index> bodies,
     return allowance;
 }
 
-// Bodies that are tumbling over each other belong with all that is within their reach, as in a load being poured.
+// Bodies that are tumbling over each other belong with all that is within their reach, as in a load being poured. So
+// do loose solids, even before they meet: their first few impacts may already take too long.
 double neighbourhood_margin(const WorldState& state, Index body) {
-    return state.status[body].jostled > 1 ? state.traits[body].reach : 0;
+    const Traits& own = state.traits[body];
+    if (is_freeform(own) && tumbles(own))
+        return 1.5 * own.reach;
+    return state.status[body].jostled > 1 ? own.reach : 0;
 }
 
 double leniency_of(const WorldState& state, const Island& island, bool uneven) {
@@ -187,6 +198,14 @@ double leniency_of(const WorldState& state, const Island& island, bool uneven) {
         return may_interlock(state.traits[each.pair.a], state.traits[each.pair.b]);
     };
     return std::ranges::any_of(island.pairs, linked) ? infinity : for_tree;
+}
+
+bool passes_no_impacts(const StepContext& context, const IndexPair& pair) {
+    const WorldState& state = context.state;
+    const auto lands = [&](Index body) { return context.roles[body] == Role::bulk && state.status[body].landing > 0; };
+    return (context.is_taken_over(pair.a) && context.is_taken_over(pair.b)) ||
+           (lands(pair.a) && lands(pair.b) && context.interval_end(pair.a) == context.interval_end(pair.b) &&
+            std::max(state.traits[pair.a].tests, state.traits[pair.b].tests) == TestClass::freeform);
 }
 
 bool note_jostling(WorldState& state, const IndexPair& pair) {

@@ -45,7 +45,7 @@ struct ImpactWork {
     /// No series of these is endless unless something is being crushed, and only taking them singly is right.
     double elastic = 0;
     double solving = 0;  ///< Of solving an island again, after an impact that lost energy.
-    int solid_tests = 0; ///< Looks at two solids, likewise. These are counted, as each takes so long.
+    int solid_tests = 0; ///< Looks at two solids, likewise, by solid_test_weight. Each takes very long.
 
     ImpactWork& operator+=(const ImpactWork& other);
     bool exceeds(const ImpactWork& allowance) const;
@@ -63,6 +63,9 @@ double neighbourhood_margin(const WorldState& state, Index body);
 
 /// See Island::leniency. It goes to an island with about as many constraints as bodies, or with very unequal masses.
 double leniency_of(const WorldState& state, const Island& island, bool uneven);
+
+/// Whether a pair is left wholly to the wide solver until its next round, so that no impact of it is looked for.
+bool passes_no_impacts(const StepContext& context, const IndexPair& pair);
 
 // What a step leaves for the next choice.
 

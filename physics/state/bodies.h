@@ -97,8 +97,8 @@ struct Status {
     /// Steps for which it counts as part of a heap that is landing, and is caught by the wide solver at any ordinary
     /// speed.
     std::uint8_t landing = 0;
-    /// A bit for each recent step, the lowest for this one, in which it and another dynamic body, both convex and
-    /// neither a ball, lost energy in an impact.
+    /// A bit for each recent step, the lowest for this one, in which it and another dynamic body, neither a ball
+    /// nor jointed, lost energy in an impact.
     std::uint8_t jostled = 0;
     bool drowsy = false; ///< It would sleep if its whole island would.
     /// Its contacts' forces may be jolts, which are no start for the wide solver: the direct solver last had it just

@@ -44,7 +44,8 @@ Demand demand_of(const StepContext& context, Index i) {
     const double time = duration / longest_fall, fall = time * time / body.size;
     if (const double square = length_squared(state.free_acceleration(i)) * fall * fall; square > 1)
         demand.for_size = whole(std::sqrt(std::sqrt(square)));
-    if (const bool solid = !body.round() && status.supported && is_freeform(body); solid || is_jointed(body)) {
+    const bool may_be_held = status.supported || status.landing > 0 || context.is_taken_over(i);
+    if (const bool solid = may_be_held && is_freeform(body); solid || is_jointed(body)) {
         const Kinetics& k = state.kinetics[i];
         const double speed = length(k.velocity) + (solid ? body.turning_speed(length(k.spin)) : 0);
         demand.for_speed =

@@ -89,7 +89,7 @@ void Stepper::size_context() {
     context_.stalled.clear();
     context_.legs.clear();
     renewals_.clear();
-    interval_ends_.clear();
+    context_.interval_ends.clear();
 
     if (!reusable_ || !joints_listed_)
         list_joints();
@@ -136,11 +136,11 @@ void Stepper::solve_round(Stopwatch& watch) {
         if (end_of(heap) < infinity)
             renewals_.push_back(end_of(heap));
     sort_unique(renewals_);
-    if (!renewals_.empty()) {
-        interval_ends_.resize(context_.state.count(), infinity);
+    if (!renewals_.empty() || !context_.interval_ends.empty()) {
+        context_.interval_ends.resize(context_.state.count(), infinity);
         for (Index i = 0; i < context_.state.count(); ++i)
             if (const std::uint32_t heap = islands_.heap_of[i]; heap != no_index)
-                interval_ends_[i] = end_of(islands_.heaps[heap]);
+                context_.interval_ends[i] = end_of(islands_.heaps[heap]);
     }
 
     if (context_.later_round) {
@@ -184,8 +184,8 @@ void Stepper::begin_later_round(std::span<const Index> bodies, double time) {
 /// The bodies whose interval ends at this time.
 std::vector<Index> Stepper::due_at(double time) {
     std::vector<Index> bodies;
-    for (Index i = 0; i < interval_ends_.size(); ++i)
-        if (interval_ends_[i] == time)
+    for (Index i = 0; i < context_.interval_ends.size(); ++i)
+        if (context_.interval_ends[i] == time)
             bodies.push_back(i);
     renewals_.erase(renewals_.begin());
     return bodies;

@@ -173,7 +173,16 @@ TEST_CASE("fast shots of every kind stay inside a thin solid shell") {
 }
 
 TEST_CASE("two dozen different solids land in a heap without sinking into each other") {
-    test::Rig rig(test::solid_heap(7));
-    rig.run(2.5);
-    CHECK(test::deepest_share(rig) < 0.02);
+    for (const std::uint64_t seed : {4, 7}) {
+        test::Rig rig(test::solid_heap(seed));
+        double deepest = 0, least = rig.energy(), gain = 0;
+        rig.run(2.5, [&] {
+            deepest = std::max(deepest, test::deepest_share(rig));
+            gain = std::max(gain, rig.energy() / least - 1);
+            least = std::min(least, rig.energy());
+        });
+        CHECK(deepest < 0.6);
+        CHECK(gain < 0.02);
+        CHECK(test::deepest_share(rig) < 0.02);
+    }
 }

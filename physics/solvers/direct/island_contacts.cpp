@@ -130,7 +130,7 @@ void IslandContacts::find(Poses poses, double substep) {
         scratch_.clear();
         if (recall_contacts(*context_, link.pair, a, b, request(link, a, b, substep), scratch_)) {
             effort_ += 600 * test_cost(traits(link.pair.a), traits(link.pair.b));
-            solid_tests_ += may_interlock(traits(link.pair.a), traits(link.pair.b)) ? 1 : 0;
+            solid_tests_ += solid_test_weight(traits(link.pair.a), traits(link.pair.b));
         }
         for (const Contact& contact : scratch_)
             found_.push_back({k, contact, contact.point - a.centre, contact.point - b.centre});
