@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t pairs_ahead = 64; ///< How far on memory is asked for.
 /// What a thread takes at a time, in pairs of balls, and what a pair of convex or of concave bodies counts for.
-constexpr int run_cost = 800, convex_cost = 10, concave_cost = run_cost;
+constexpr int run_cost = 800, convex_cost = 25, concave_cost = run_cost;
 
 /// Drops the pairs of balls that are too far apart to hold, and watches those that need it.
 void sift(const StepContext& context, std::vector<IndexPair>& pairs, ChunkWork& work) {

@@ -174,11 +174,18 @@ void Stepper::begin_later_round(std::span<const Index> bodies, double time) {
     for (Index i = 0; i < context_.state.count(); ++i)
         if (context_.roles[i] == Role::obstacle && context_.state.kinetics[i].moving())
             context_.bring_to(i, time);
-    for (const Index i : bodies) {
-        context_.selected[i] = 1;
-        context_.bring_to(i, time);
-        context_.broad_phase->move(i, relaunch(context_, i));
-    }
+    relaunched_.resize(bodies.size());
+    // Sensors need every body's legs in one list.
+    parallel_ranges(bodies.size(), context_.sensing ? bodies.size() : chunk_size,
+                    [&](std::size_t begin, std::size_t end) {
+                        for (std::size_t k = begin; k < end; ++k) {
+                            context_.selected[bodies[k]] = 1;
+                            context_.bring_to(bodies[k], time);
+                            relaunched_[k] = relaunch(context_, bodies[k]);
+                        }
+                    });
+    for (std::size_t k = 0; k < bodies.size(); ++k)
+        context_.broad_phase->move(bodies[k], relaunched_[k]);
 }
 
 /// The bodies whose interval ends at this time.

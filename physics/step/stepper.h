@@ -47,6 +47,7 @@ private:
     Islands islands_;
     HeapSolver heap_solver_;
     ImpactQueue queue_;
+    std::vector<Proxy> relaunched_;
     std::vector<double> renewals_; ///< The times at which some heap's interval ends, sorted.
     std::vector<SensorEvent> sensor_events_;
 };

@@ -19,6 +19,8 @@ constexpr int correction_passes = 2;
 constexpr double most_steady_turn = 0.25;
 constexpr unsigned deepest = 5;
 constexpr Index chunks_per_leaf = 4; ///< At least, but for the first cut. Smaller leaves waste lanes.
+/// Up to so many bodies among several chunks, such as those that bounce off a heap, are picked out one by one.
+constexpr Index most_scattered = 48;
 
 } // namespace
 
@@ -38,29 +40,38 @@ void WideSolver::traverse(const Visit& visit) {
 }
 
 template <class Visit>
-void WideSolver::for_each_chunk(std::size_t node, const Visit& visit) const {
+void WideSolver::for_each_run(std::size_t node, const Visit& visit) const {
     for (Index k = nodes_[node].first; k < nodes_[node].last && is_leaf(node); ++k)
-        visit(chunks_[k]);
+        visit(runs_[k]);
+}
+
+void WideSolver::list_runs(const StepContext& context, bool jointed) {
+    scattered_ = !jointed && context.chunks() > 1 && std::ranges::count(chosen_, 1) <= most_scattered;
+    runs_.clear();
+    for (Index chunk = 0; chunk < context.chunks(); ++chunk) {
+        const Run whole{context.chunk_begin(chunk), context.chunk_end(chunk)};
+        // A manifold is kept with its first body, which may be an obstacle.
+        if ((context.work[chunk].obstacles && !context.work[chunk].constraints.empty()) ||
+            (!scattered_ &&
+             std::ranges::any_of(chosen_.subspan(whole.begin, whole.end - whole.begin), std::identity{})))
+            runs_.push_back(whole);
+        else
+            for (Index i = whole.begin; i < whole.end && scattered_; ++i)
+                if (chosen_[i])
+                    runs_.push_back({i, i + 1});
+    }
 }
 
 void WideSolver::divide(const StepContext& context) {
-    chunks_.clear();
-    for (Index chunk = 0; chunk < context.chunks(); ++chunk) {
-        const Index first = context.chunk_begin(chunk), count = context.chunk_end(chunk) - first;
-        const bool chosen = std::ranges::any_of(chosen_.subspan(first, count), std::identity{});
-        const bool obstacles = context.work[chunk].obstacles;
-        // A manifold is kept with its first body, which may be an obstacle.
-        if (chosen || (obstacles && !context.work[chunk].constraints.empty()))
-            chunks_.push_back(chunk);
-    }
-    const auto count = static_cast<Index>(chunks_.size());
-    depth_ = count < 2 ? 0 : std::clamp<unsigned>(std::bit_width(count / chunks_per_leaf), 2, deepest + 1) - 1;
+    const auto count = static_cast<Index>(runs_.size());
+    depth_ =
+        count < 2 || scattered_ ? 0 : std::clamp<unsigned>(std::bit_width(count / chunks_per_leaf), 2, deepest + 1) - 1;
     nodes_.resize(2U << depth_);
     leaves_.resize(context.chunks());
     nodes_[1].first = 0;
     nodes_[1].last = count;
     for (std::size_t node = 1; node < nodes_.size(); ++node) {
-        for_each_chunk(node, [&](Index chunk) { leaves_[chunk] = static_cast<std::uint8_t>(node); });
+        for_each_run(node, [&](const Run& run) { leaves_[run.chunk()] = static_cast<std::uint8_t>(node); });
         nodes_[node].sides_done = 0;
         if (!is_leaf(node)) {
             nodes_[2 * node].first = nodes_[node].first;
@@ -80,9 +91,9 @@ Region::Workspace WideSolver::workspace(StepContext& context, std::size_t node) 
             slop_};
 }
 
-void WideSolver::load_bodies(const StepContext& context, Index chunk, bool at_rest) {
+void WideSolver::load_bodies(const StepContext& context, const Run& run, bool at_rest) {
     const WorldState& state = context.state;
-    for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk); ++i) {
+    for (Index i = run.begin; i < run.end; ++i) {
         const Index ahead = context.ahead_of(i);
         prefetch(state.traits[ahead]);
         prefetch(state.kinetics[ahead]);
@@ -104,8 +115,8 @@ void WideSolver::load_bodies(const StepContext& context, Index chunk, bool at_re
             if (!body.isotropic) {
                 const Mat3 axes = mat3_cast(k.orientation * body.axes);
                 const Vec3 root = sqrt(body.inverse_inertia);
-                bodies_.scales[chunk].resize(chunk_size);
-                bodies_.scales[chunk][i - context.chunk_begin(chunk)] =
+                bodies_.scales[run.chunk()].resize(chunk_size);
+                bodies_.scales[run.chunk()][i % chunk_size] =
                     transpose(Mat3{axes[0] * root.x, axes[1] * root.y, axes[2] * root.z});
             }
             if (!at_rest)
@@ -134,8 +145,12 @@ void WideSolver::collect(StepContext& context, std::size_t node) {
     }
     for (std::vector<Manifold*>& list : nodes_[node].handed_up)
         list.clear();
-    for_each_chunk(node, [&](Index chunk) {
-        std::vector<Manifold>& manifolds = context.state.contacts[chunk].manifolds;
+    for_each_run(node, [&](const Run& run) {
+        ContactChunk& cache = context.state.contacts[run.chunk()];
+        const auto from = [&](Index body) {
+            return std::ranges::lower_bound(cache.manifolds, IndexPair{body, 0}, {}, &Manifold::pair);
+        };
+        const std::span manifolds{from(run.begin), from(run.end)};
         for (std::size_t k = 0; k < manifolds.size(); ++k) {
             prefetch(manifolds[std::min(k + manifolds_ahead, manifolds.size() - 1)]);
             prefetch(bodies_.responses[manifolds[std::min(k + manifolds_ahead / 2, manifolds.size() - 1)].pair.b]);
@@ -143,8 +158,10 @@ void WideSolver::collect(StepContext& context, std::size_t node) {
             const auto [a, b] = manifold.pair;
             if (!manifold.held || !(chosen_[a] || chosen_[b]))
                 continue;
+            if (scattered_ && !chosen_[b])
+                bodies_.responses[b] = {};
             if (bodies_.responses[a].jolted || bodies_.responses[b].jolted)
-                context.state.contacts[chunk].unload(manifold);
+                cache.unload(manifold);
             const std::size_t other = chosen_[b] ? leaves_[b / chunk_size] : node;
             if (other == node)
                 add(manifold);
@@ -154,9 +171,9 @@ void WideSolver::collect(StepContext& context, std::size_t node) {
     });
 }
 
-void WideSolver::set_trajectories(StepContext& context, Index chunk) const {
+void WideSolver::set_trajectories(StepContext& context, const Run& run) const {
     const double duration = duration_, rate = 1 / duration;
-    for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk); ++i) {
+    for (Index i = run.begin; i < run.end; ++i) {
         if (!chosen_[i])
             continue;
         const Index ahead = context.ahead_of(i);
@@ -179,7 +196,7 @@ void WideSolver::set_trajectories(StepContext& context, Index chunk) const {
                    beyond = max(shift - max(foreseen, 0.0), min(foreseen, 0.0) - shift);
         const double swing = body.round() ? 0 : (length(turn) - length(k.spin) * duration) * body.reach;
         if (whirls || std::max({beyond.x, beyond.y, beyond.z}) + swing > tolerance::deep * body.size)
-            context.work[chunk].strays.push_back(i);
+            context.work[run.chunk()].strays.push_back(i);
 
         // The solver's impulses are all in at once, so that an impact within the step cannot count them twice.
         Vec3 misfit = jointed
@@ -198,28 +215,32 @@ void WideSolver::set_trajectories(StepContext& context, Index chunk) const {
 
 /// Loads the bodies, packs the contacts and applies the forces of the last step for half a kick.
 void WideSolver::begin(StepContext& context, bool at_rest) {
-    parallel_for(context.chunks(),
-                 [&](std::size_t chunk) { load_bodies(context, static_cast<Index>(chunk), at_rest); });
+    if (scattered_)
+        for_each_run(1, [&](const Run& run) { load_bodies(context, run, at_rest); });
+    else
+        parallel_for(context.chunks(), [&](std::size_t chunk) {
+            load_bodies(context, {context.chunk_begin(chunk), context.chunk_end(chunk)}, at_rest);
+        });
     traverse([&](std::size_t node) {
         collect(context, node);
         nodes_[node].region.pack(workspace(context, node), {Pass::Kind::warm, 0.5F, substep_});
     });
 }
 
-void WideSolver::run(const StepContext& context, const Pass& pass, const std::optional<Substep>& substep) {
+void WideSolver::run(const Pass& pass, const std::optional<Substep>& substep) {
     std::vector<WideBody>& values = pass.kind == Pass::Kind::correct ? bodies_.shifts : bodies_.velocities;
     traverse([&](std::size_t node) {
         // The bodies along a cut go from core to core and back in every pass. Two share a cache line.
-        for_each_chunk(node, [&](Index chunk) {
-            for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk); i += 2)
+        for_each_run(node, [&](const Run& run) {
+            for (Index i = run.begin; i < run.end; i += 2)
                 prefetch_to_write(values[i]);
         });
         if (!is_leaf(node))
             nodes_[node].region.prefetch_bodies(values.data());
-        for_each_chunk(node, [&](Index chunk) {
-            if (const Index first = context.chunk_begin(chunk); substep)
-                substep_bodies(*substep, {&values[first], context.chunk_end(chunk) - first},
-                               &bodies_.before_kick[first], &bodies_.shifts[first]);
+        for_each_run(node, [&](const Run& run) {
+            if (const Index first = run.begin; substep)
+                substep_bodies(*substep, {&values[first], run.end - first}, &bodies_.before_kick[first],
+                               &bodies_.shifts[first]);
         });
         nodes_[node].region.run(pass, values.data());
     });
@@ -232,7 +253,7 @@ void WideSolver::find_weights(StepContext& context, int passes) {
     joints_.begin(context, bodies_, substep_, true);
     for (int pass = 0; pass < passes; ++pass) {
         const Pass kick{Pass::Kind::kick, 1, substep_, false, true};
-        run(context, kick, Substep{0, pass == 0 ? 2.0F : 1.0F, 1 - 16.0F / static_cast<float>(passes)});
+        run(kick, Substep{0, pass == 0 ? 2.0F : 1.0F, 1 - 16.0F / static_cast<float>(passes)});
         joints_.run(kick, 0);
     }
     joints_.store_forces(1);
@@ -248,6 +269,7 @@ void WideSolver::solve(StepContext& context, const Plan& plan) {
     duration_ = context.interval(plan.intervals);
     share_ = static_cast<float>(std::min(1.0, duration_ * plan.intervals / context.duration));
     substep_ = static_cast<float>(duration_ / substeps);
+    list_runs(context, !plan.joints.empty());
     divide(context);
     const Index count = context.state.count();
     for (std::vector<WideBody>* values : {&bodies_.velocities, &bodies_.before_kick, &bodies_.shifts}) {
@@ -265,7 +287,7 @@ void WideSolver::solve(StepContext& context, const Plan& plan) {
     joints_.begin(context, bodies_, substep_, false);
     double time = 0;
     const auto run_all = [&](const Pass& pass, const std::optional<Substep>& substep) {
-        run(context, pass, substep);
+        run(pass, substep);
         joints_.run(pass, time);
     };
     run_all({Pass::Kind::kick, 0.5F, substep_}, {});
@@ -276,11 +298,11 @@ void WideSolver::solve(StepContext& context, const Plan& plan) {
         run_all({Pass::Kind::kick, share, substep_, true, last}, Substep{substep_, kick == 1 ? 2 : share});
     }
     if (std::any_of(nodes_.begin() + 1, nodes_.end(), [](const Node& node) { return node.region.bouncy(); }))
-        run(context, {Pass::Kind::rebound, 1, substep_});
+        run({Pass::Kind::rebound, 1, substep_});
     joints_.run({Pass::Kind::rebound, 1, substep_}, time);
-    parallel_for(nodes_.size() - 1, [&](std::size_t k) {
-        nodes_[k + 1].strains.clear();
-        nodes_[k + 1].region.measure(plan.threshold, bodies_.shifts.data(), nodes_[k + 1].strains);
+    traverse([&](std::size_t node) {
+        nodes_[node].strains.clear();
+        nodes_[node].region.measure(plan.threshold, bodies_.shifts.data(), nodes_[node].strains);
     });
     for (int pass = 0; pass < correction_passes << plan.refinement; ++pass)
         run_all({Pass::Kind::correct, 1, substep_}, {});
@@ -313,9 +335,11 @@ void WideSolver::temper(const StepContext& context, Index body, float share) {
 void WideSolver::keep(StepContext& context) {
     joints_.store_forces(share_);
     // The impacts are listed from the kinetics at the start, which the trajectories replace.
-    parallel_for(nodes_.size() - 1,
-                 [&](std::size_t k) { nodes_[k + 1].region.unpack(workspace(context, k + 1), nodes_[k + 1].impacts); });
-    parallel_for(chunks_.size(), [&](std::size_t k) { set_trajectories(context, chunks_[k]); });
+    traverse([&](std::size_t node) { nodes_[node].region.unpack(workspace(context, node), nodes_[node].impacts); });
+    parallel_ranges(runs_.size(), scattered_ ? runs_.size() : 1, [&](std::size_t begin, std::size_t end) {
+        for (const Run& run : std::span{runs_}.subspan(begin, end - begin))
+            set_trajectories(context, run);
+    });
     for (Node& node : nodes_) {
         const std::vector<Impact> impacts = std::exchange(node.impacts, {});
         context.impacts.insert(context.impacts.end(), impacts.begin(), impacts.end());

@@ -50,7 +50,7 @@ public:
 private:
     /// Node 1 is the root and node n has the sides 2n and 2n + 1.
     struct Node {
-        Index first = 0, last = 0; ///< Its chunks, in `chunks_`.
+        Index first = 0, last = 0; ///< Its runs, in `runs_`.
         Region region;
         std::array<std::vector<Manifold*>, 5> handed_up; ///< A leaf's manifolds for the cuts above it, by their depth.
         std::vector<Impact> impacts;
@@ -58,23 +58,33 @@ private:
         alignas(64) unsigned sides_done = 0; ///< Counts on from pass to pass.
     };
 
+    /// Neighbouring bodies of one chunk.
+    struct Run {
+        Index begin, end;
+
+        Index chunk() const { return begin / chunk_size; }
+    };
+
     WideBody unhindered(const StepContext& context, Index body) const;
+    void list_runs(const StepContext& context, bool jointed);
     void divide(const StepContext& context);
     template <class Visit>
     void traverse(const Visit& visit);
     template <class Visit>
-    void for_each_chunk(std::size_t node, const Visit& visit) const;
+    void for_each_run(std::size_t node, const Visit& visit) const;
     bool is_leaf(std::size_t node) const { return node >> depth_ != 0; }
     Region::Workspace workspace(StepContext& context, std::size_t node);
-    void load_bodies(const StepContext& context, Index chunk, bool at_rest);
+    void load_bodies(const StepContext& context, const Run& run, bool at_rest);
     void begin(StepContext& context, bool at_rest);
-    void run(const StepContext& context, const Pass& pass, const std::optional<Substep>& substep = {});
+    void run(const Pass& pass, const std::optional<Substep>& substep = {});
     void find_weights(StepContext& context, int passes);
     void collect(StepContext& context, std::size_t node);
-    void set_trajectories(StepContext& context, Index chunk) const;
+    void set_trajectories(StepContext& context, const Run& run) const;
 
     std::span<const std::uint8_t> chosen_;
-    std::vector<Index> chunks_;        ///< Those with work for this solver.
+    /// The chunks with work for this solver or, if the chosen bodies are `scattered_`, little more than those.
+    std::vector<Run> runs_;
+    bool scattered_ = false;
     std::vector<std::uint8_t> leaves_; ///< The leaf of each chunk.
     std::vector<Node> nodes_;
     unsigned depth_ = 0;
