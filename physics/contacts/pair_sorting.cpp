@@ -2,6 +2,7 @@
 
 #include "collision/base/prefetch.h"
 #include "physics/constraints/kept_contacts.h"
+#include "physics/contacts/foresight.h"
 
 namespace carom::physics {
 namespace {
@@ -16,9 +17,12 @@ constexpr double fastest_tethered_catch = 12;
 constexpr double fastest_landing_catch = 4;
 /// Those solids are tested again once they have moved against each other for so many steps, or by so many sizes.
 constexpr double landing_test_steps = 2, most_landing_drift = 0.6;
+/// Of their size. In a landing heap, bodies that swing farther against each other in an interval are looked ahead for.
+constexpr double longest_blind_swing = 0.3;
 /// In one step a body is moved away from at most this many others that it overlaps deeply, which bounds the cost of a
 /// crowd created in one spot. The rest are counted, and have their turn later.
 constexpr int most_deep_partners = 24;
+constexpr std::size_t partners_ahead = 6;
 /// The cosine above which two points share a manifold.
 constexpr float same_normal = 0.9999F;
 
@@ -195,7 +199,8 @@ private:
             decide(std::span{fresh_.manifolds}.subspan(first), margin, catchable, inside))
             return true;
         // They are to end their intervals together, so that the next round can catch them.
-        if (catchable && solids_landing())
+        if (catchable && landing() && a.dynamic() && b.dynamic() &&
+            (tests() == TestClass::freeform || ball_a().intervals != ball_b().intervals))
             findings_.constraints.emplace_back() = {pair_, 0, 1, true, false};
         return catchable && inside;
     }
@@ -209,6 +214,12 @@ private:
             return own.spin_rate * std::min(own.reach, apart + other.reach);
         };
         return length(velocity_) + turning(*a_, *b_) + turning(*b_, *a_);
+    }
+
+    /// Whether two convex bodies of the bulk turn too far against each other for the points that they have now.
+    bool whirling() const {
+        return length(b_->spin - a_->spin) * std::min(a_->reach, b_->reach) * duration_ > longest_blind_swing * size_ &&
+               landing() && tests() <= TestClass::convex && !a_->round && !b_->round && traits_a().flat == Flat::no;
     }
 
     /// A sphere's contact with another primitive costs no more to find than to update.
@@ -271,6 +282,8 @@ private:
                 return;
             }
         }
+        if (catchable && !found_.empty() && whirling())
+            foresee_contact(context_.shapes, traits_a(), at_a(), traits_b(), at_b(), duration_, found_);
 
         const std::size_t first = fresh_.manifolds.size();
         const auto begin_manifold = [&](const Vec3f& normal) {
@@ -452,8 +465,16 @@ void sort_pairs(StepContext& context, const ContactChunk& old, std::span<const I
     findings.constraints.clear();
     findings.points = findings.deferred = 0;
     PairSorter sorter(context, old, from, findings);
-    for (const IndexPair& pair : pairs)
-        sorter.sort(pair);
+    for (std::size_t k = 0; k < pairs.size(); ++k) {
+        // Another core may have had this partner last. The sifting has already sent for its Ball.
+        if (const Index ahead = pairs[std::min(k + partners_ahead, pairs.size() - 1)].b;
+            context.balls[ahead].radius == 0) {
+            prefetch(context.outlines[ahead]);
+            if (context.outlines[pairs[k].b].landing)
+                prefetch(context.state.kinetics[ahead]);
+        }
+        sorter.sort(pairs[k]);
+    }
     sorter.skip_to(to);
 }
 

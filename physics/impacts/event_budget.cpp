@@ -37,7 +37,7 @@ void EventBudget::find_neighbourhoods() {
     const auto broad_phase = make_broad_phase("tree");
     std::vector<Proxy> proxies = context_->proxies;
     for (Index i = 0; i < state.count(); ++i)
-        if (const auto margin = static_cast<float>(neighbourhood_margin(state, i)); margin > 0)
+        if (const auto margin = static_cast<float>(neighbourhood_margin(*context_, i)); margin > 0)
             for (std::size_t k = 0; k < 3; ++k) {
                 proxies[i].min[k] -= margin;
                 proxies[i].max[k] += margin;
@@ -85,7 +85,7 @@ ImpactWork EventBudget::allowance_of(Index root) {
     for (const auto [a, b] : edges_)
         if (places[a] != no_index)
             edges.push_back({places[a], places[b]});
-    return allowance_for(context_->state, bodies, edges);
+    return allowance_for(*context_, bodies, edges);
 }
 
 void EventBudget::enter(const Charge& charge) {

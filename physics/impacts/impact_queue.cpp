@@ -74,12 +74,13 @@ void ImpactQueue::look_around(Index body) {
     }
 }
 
-void ImpactQueue::charge(const IndexPair& pair, double cost) {
+void ImpactQueue::charge(const IndexPair& pair, double cost, int jostles) {
     const double amount = cost + std::exchange(spent_, 0);
     const int tests = std::exchange(solid_tests_, 0);
     const bool first = context_->roles[pair.a] != Role::obstacle, second = context_->roles[pair.b] != Role::obstacle;
     budget_.charge(first ? pair.a : pair.b, second ? pair.b : pair.a,
-                   elastic_ ? ImpactWork{0, amount} : ImpactWork{.lossy = amount, .solid_tests = tests});
+                   elastic_ ? ImpactWork{0, amount}
+                            : ImpactWork{.lossy = amount, .solid_tests = tests, .jostles = jostles});
 }
 
 void ImpactQueue::begin(StepContext& context, std::vector<Island>& solved) {

@@ -75,7 +75,7 @@ private:
     void look_around(Index body);
     bool find_touching(const IndexPair& pair);
     double fastest_approach(std::size_t& point) const;
-    void charge(const IndexPair& pair, double cost);
+    void charge(const IndexPair& pair, double cost, int jostles = 0);
     std::optional<ContactPair::Hold> forced_hold(const IndexPair& pair) const;
 
     // striking.cpp

@@ -225,7 +225,8 @@ void ImpactQueue::strike(const IndexPair& pair) {
         cost *= on_bulk ? std::max(1.0, count.wear * count.wear) : 1;
     }
     double weight = touching_.size() == 1 && (traits_a.round() || traits_b.round()) ? 1 : cornered_cost;
-    if (!lossless && note_jostling(state, pair))
+    const bool jostles = !lossless && note_jostling(state, pair);
+    if (jostles)
         weight = jostling_cost;
 
     const double restitution = lands ? 0 : material.restitution;
@@ -252,7 +253,7 @@ void ImpactQueue::strike(const IndexPair& pair) {
     if (exempt(a) && exempt(b))
         spent_ = solid_tests_ = 0;
     else
-        charge(pair, cost * weight);
+        charge(pair, cost * weight, jostles ? 1 : 0);
 }
 
 /// Stalls a kinematic body, and has all that it bears, drives or might have met looked at again.

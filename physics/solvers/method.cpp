@@ -25,7 +25,9 @@ constexpr std::uint8_t landing_steps = 15;
 constexpr float lively_travel = 0.05F;
 
 /// What any neighbourhood may spend on impacts in a step, and what it gets besides for each body.
-constexpr ImpactWork base_allowance{10000, 4e5, 2500, 40}, allowance_per_body{1, 3000};
+constexpr ImpactWork base_allowance{10000, 4e5, 2500, 40, 8}, allowance_per_body{1, 3000};
+/// So many that fall together are a poured load, which lands as a heap from its first few jostles.
+constexpr std::size_t least_poured = 200;
 /// A few bodies had better run slowly for a moment than come out wrong. Their allowances are so many times as large:
 /// `lenient_bodies` over the square of their number. A tower or a chain of any length gets the most for its impacts.
 constexpr double most_leniency = 30, lenient_bodies = 100 * 100;
@@ -72,6 +74,12 @@ bool factorises(const Structure& island, bool due, std::span<const IndexPair> ed
 
 bool tumbles(const Traits& body) {
     return body.dynamic() && !body.round() && !is_jointed(body);
+}
+
+/// Whether a body that may tumble began the step moving mostly the way that it is pulled.
+bool is_poured(const StepContext& context, Index body) {
+    const Vec3 &velocity = context.starts[body].velocity, pull = context.state.free_acceleration(body);
+    return tumbles(context.state.traits[body]) && dot(velocity, pull) > 0.8 * length(velocity) * length(pull);
 }
 
 double leniency_for(double bodies) {
@@ -151,12 +159,12 @@ Method choose_method(StepContext& context, const Island& island, bool meets_bulk
 
 ImpactWork& ImpactWork::operator+=(const ImpactWork& other) {
     return *this = {lossy + other.lossy, elastic + other.elastic, solving + other.solving,
-                    solid_tests + other.solid_tests};
+                    solid_tests + other.solid_tests, jostles + other.jostles};
 }
 
 bool ImpactWork::exceeds(const ImpactWork& allowance) const {
     return lossy > allowance.lossy || elastic > allowance.elastic || solving > allowance.solving ||
-           solid_tests > allowance.solid_tests;
+           solid_tests > allowance.solid_tests || jostles > allowance.jostles;
 }
 
 ImpactWork least_allowance(std::uint32_t bodies) {
@@ -164,7 +172,8 @@ ImpactWork least_allowance(std::uint32_t bodies) {
     return allowance += {allowance_per_body.lossy * bodies, allowance_per_body.elastic * bodies};
 }
 
-ImpactWork allowance_for(const WorldState& state, std::span<const Index> bodies, std::span<const IndexPair> edges) {
+ImpactWork allowance_for(const StepContext& context, std::span<const Index> bodies, std::span<const IndexPair> edges) {
+    const WorldState& state = context.state;
     Structure structure{.edges = static_cast<std::uint32_t>(edges.size())};
     for (const Index body : bodies)
         structure.add(Structure::of(1, state.status[body].bulk));
@@ -175,16 +184,20 @@ ImpactWork allowance_for(const WorldState& state, std::span<const Index> bodies,
     allowance.solving *= leniency_for(structure.bodies);
     if (!is_solid_heap(state, bodies))
         allowance.solid_tests = std::numeric_limits<int>::max();
+    const auto falling =
+        static_cast<std::size_t>(std::ranges::count_if(bodies, [&](Index body) { return is_poured(context, body); }));
+    if (sparse || falling < least_poured || 2 * falling < bodies.size())
+        allowance.jostles = std::numeric_limits<int>::max();
     return allowance;
 }
 
-// Bodies that are tumbling over each other belong with all that is within their reach, as in a load being poured. So
-// do loose solids, even before they meet: their first few impacts may already take too long.
-double neighbourhood_margin(const WorldState& state, Index body) {
-    const Traits& own = state.traits[body];
+// Bodies that are falling or tumbling over each other belong with all that is within their reach, as in a load being
+// poured. Loose solids always do, since their first few impacts may already take too long.
+double neighbourhood_margin(const StepContext& context, Index body) {
+    const Traits& own = context.state.traits[body];
     if (is_freeform(own) && tumbles(own))
         return 1.5 * own.reach;
-    return state.status[body].jostled > 1 ? own.reach : 0;
+    return context.state.status[body].jostled > 1 || is_poured(context, body) ? own.reach : 0;
 }
 
 double leniency_of(const WorldState& state, const Island& island, bool uneven) {
@@ -257,7 +270,7 @@ void note_step(StepContext& context, Index body, std::uint32_t changes) {
         --status.crowded;
     if (taken_over && status.jostled != 0)
         status.landing = landing_steps;
-    else if (status.landing > 0)
+    else if (status.landing > 0 && !(context.roles[body] == Role::flying && is_poured(context, body)))
         --status.landing;
     status.jostled <<= 1U;
     // Where a pile is forming, what will not bounce is about to join it, and may as well be caught at once.

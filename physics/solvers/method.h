@@ -46,6 +46,7 @@ struct ImpactWork {
     double elastic = 0;
     double solving = 0;  ///< Of solving an island again, after an impact that lost energy.
     int solid_tests = 0; ///< Looks at two solids, likewise, by solid_test_weight. Each takes very long.
+    int jostles = 0;     ///< See note_jostling.
 
     ImpactWork& operator+=(const ImpactWork& other);
     bool exceeds(const ImpactWork& allowance) const;
@@ -53,13 +54,13 @@ struct ImpactWork {
 
 /// What a neighbourhood may spend in a step before the wide solver takes it over. `bodies` are in order, and `edges`
 /// join their places.
-ImpactWork allowance_for(const WorldState& state, std::span<const Index> bodies, std::span<const IndexPair> edges);
+ImpactWork allowance_for(const StepContext& context, std::span<const Index> bodies, std::span<const IndexPair> edges);
 
 /// The least of that for so many bodies.
 ImpactWork least_allowance(std::uint32_t bodies);
 
 /// m beyond its swept box, within which others are of a body's neighbourhood.
-double neighbourhood_margin(const WorldState& state, Index body);
+double neighbourhood_margin(const StepContext& context, Index body);
 
 /// See Island::leniency. It goes to an island with about as many constraints as bodies, or with very unequal masses.
 double leniency_of(const WorldState& state, const Island& island, bool uneven);
