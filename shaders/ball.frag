@@ -5,6 +5,7 @@
 
 flat in vec4 ball;
 #if !DEPTH_ONLY
+flat in float nearness;
 flat in vec4 rotation;
 flat in vec4 colour;
 flat in vec3 finish;
@@ -20,9 +21,14 @@ vec3 patterned(vec3 local, float blur) {
 #endif
 
 void main() {
-    vec3 view = ray_direction(gl_FragCoord.xy), to_centre = ball.xyz - ray_origin(gl_FragCoord.xy);
+    vec3 origin = ray_origin(gl_FragCoord.xy), view = ray_direction(gl_FragCoord.xy), to_centre = ball.xyz - origin;
     vec3 miss = (dot(to_centre, view) * view - to_centre) / ball.w; // From the centre to the ray, in radii.
     float inside = 1.0 - dot(miss, miss);
+#if !DEPTH_ONLY && !CROWD
+    // Close above the surface, the way to it is the lesser root of t^2 - 2 ahead t + above, in radii.
+    float ahead = dot(to_centre, view) / ball.w, above = nearness - dot(origin / ball.w, (ball.xyz + to_centre) / ball.w);
+    inside = nearness > 0.0 ? ahead * abs(ahead) - above : inside;
+#endif
 #if FINE || SEE_THROUGH
     float coverage = clamp(0.5 + 0.5 * inside / finish.x, 0.0, 1.0);
     if (coverage <= 0.0)
@@ -40,7 +46,7 @@ void main() {
 #if CROWD
     fragment = vec4(shade(paint, normal, view, finish.z, 0.8), coverage);
 #else
-    vec3 point = ball.xyz + ball.w * normal;
+    vec3 point = nearness > 0.0 ? origin + ball.w * above / (ahead + facing) * view : ball.xyz + ball.w * normal;
     gl_FragDepth = buffer_depth(point);
     fragment = vec4(shade(paint, normal, view, sunlight(point, normal), 0.8), coverage);
 #endif

@@ -6,6 +6,7 @@
 
 flat out vec4 ball; // The centre and the radius.
 #if !DEPTH_ONLY
+flat out float nearness;
 flat out vec4 rotation;
 flat out vec4 colour;
 flat out vec3 finish; // A pixel as a share of the radius, the pattern's strength, and a crowd ball's sunlight.
@@ -33,6 +34,13 @@ void main() {
 
     ball = vec4(centre, radius);
 #if !DEPTH_ONLY
+#if !CROWD
+    nearness = instance_size.z;
+    if (nearness > 0.0) { // It may fill half of all that is around.
+        gl_Position = vec4(square_corner(gl_VertexID), 0.0, 1.0);
+        pixel = pixel_size(forward * (instance_size.x * sqrt(nearness)));
+    }
+#endif
     rotation = instance_rotation;
     colour = instance_colour;
     float detail = pixel / radius;

@@ -17,6 +17,11 @@ Instance instance_at(const Vec3& centre, const Vec3& size, const Quat& q, Rgba c
     return {centre, size, glm::vec4(q.x, q.y, q.z, q.w), colour};
 }
 
+double nearness(const Vec3& centre, double radius) {
+    const double excess = length_squared(centre) / (radius * radius) - 1;
+    return excess > 0 && excess < 0.1 ? excess : 0;
+}
+
 template <class Item>
 void file_under(Batches& batches, std::vector<Item> Batch::*kind, const Item& item, Outline outline) {
     if (!is_finite(item.centre) || !is_finite(item.size))
@@ -101,7 +106,9 @@ Batches sort_into_batches(const DrawList& list, const Camera& camera, bool fine,
     const double crowd_radius = fine ? 0 : largest_crowd_radius(list.spheres);
     for (const auto& [pose, radius, colour, outline, patterned] : list.spheres)
         file_under(batches, radius < crowd_radius ? &Batch::crowd : &Batch::balls,
-                   instance_at(pose.position - eye, {radius, patterned, 0}, pose.orientation, colour), outline);
+                   instance_at(pose.position - eye, {radius, patterned, nearness(pose.position - eye, radius)},
+                               pose.orientation, colour),
+                   outline);
     for (const auto& [pose, half_size, colour, outline] : list.boxes)
         file_under(batches, &Batch::boxes, instance_at(pose.position - eye, half_size, pose.orientation, colour),
                    outline);

@@ -6,9 +6,12 @@
 namespace carom::inline render {
 
 /// A ball or a box as the shaders read it, relative to the eye.
+///
+/// Floats cannot tell how high the eye is above a planet. So a ball's `nearness` is (distance / radius)^2 - 1, taken
+/// from doubles, where the eye is close above it, and otherwise zero.
 struct Instance {
     glm::vec3 centre;
-    glm::vec3 size;     ///< A box's half size. For a ball: its radius, 1 if it is patterned, and 0.
+    glm::vec3 size;     ///< A box's half size. For a ball: its radius, 1 if it is patterned, and `nearness`.
     glm::vec4 rotation; ///< A quaternion as x, y, z, w.
     Rgba colour;
 

@@ -68,6 +68,20 @@ TEST_CASE_FIXTURE(Studio, "a scene looks the same at 1 mm, at 1 km, and far from
     CHECK(count_differences(usual, draw_at(1e-2, {1e6, -2e6, 3e6}), 40) < 20);
 }
 
+TEST_CASE_FIXTURE(Studio, "a planet cuts a box where a floor would") {
+    list.boxes = {{{}, Vec3{0.5}, green}};
+    list.shadows = false;
+    camera.look_at({2, 2.1, 4}, Vec3{0});
+    for (const double radius : {300.0, 6.371e6}) {
+        list.spheres = {{.pose = {{0, -radius, 0}}, .radius = radius, .colour = red, .patterned = false}};
+        draw();
+        for (const double x : {-0.4, -0.2, 0.0, 0.2, 0.4}) {
+            CHECK(is_green(at({x, 0.05, 0.5})));
+            CHECK(is_red(at({x, -0.05, 0.5})));
+        }
+    }
+}
+
 TEST_CASE_FIXTURE(Studio, "a crowd of balls hides the same ones as balls drawn with true depth") {
     Random random;
     for (int i = 0; i < 1000; ++i)
