@@ -18,6 +18,8 @@ inline constexpr double graze = 0.05;
 inline constexpr double facet = 0.15;
 /// The overlap that the wide solver leaves alone, so that contacts in a pile do not open and shut.
 inline constexpr double slop = 1e-3;
+/// In the wide solver, a face lies on all of a much larger round body that is this near to it.
+inline constexpr double bedding = 4e-3;
 /// A rebound lower than this is not followed any further.
 inline constexpr double rebound = 1e-3;
 /// The relative motion after which a pair's cached points are found afresh.

@@ -142,10 +142,10 @@ inline std::uint32_t constraint_weight(const Traits& a, const Traits& b) {
     return static_cast<std::uint32_t>(test_cost(a, b) / 12);
 }
 
-/// Whether a ball is so large that, under all of another body, it falls away by less than `tolerance::touch` of that
+/// Whether a ball is so large that, under all of another body, it falls away by less than `tolerance::slop` of that
 /// one's reach. A face would rock on it faster than any substep, so it counts as a plane.
 inline bool is_flat_under(const Traits& ball, const Traits& other) {
-    return 2 * tolerance::touch * ball.reach > other.reach && !other.round() &&
+    return 2 * tolerance::slop * ball.reach > other.reach && !other.round() &&
            other.shape->kind() < ShapeKind::first_custom && is_ball(*ball.shape);
 }
 

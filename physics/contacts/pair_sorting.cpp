@@ -2,6 +2,7 @@
 
 #include "collision/base/prefetch.h"
 #include "physics/constraints/kept_contacts.h"
+#include "physics/contacts/bedding.h"
 #include "physics/contacts/foresight.h"
 
 namespace carom::physics {
@@ -282,6 +283,9 @@ private:
                 return;
             }
         }
+        const bool bedded = catchable &&
+                            std::max(a_->reach, b_->reach) > least_bedding_ratio * std::min(a_->reach, b_->reach) &&
+                            bed_face(context_.shapes, traits_a(), at_a(), traits_b(), at_b(), margin, found_);
         if (catchable && !found_.empty() && whirling())
             foresee_contact(context_.shapes, traits_a(), at_a(), traits_b(), at_b(), duration_, found_);
 
@@ -290,6 +294,7 @@ private:
             Manifold& manifold = fresh_.manifolds.emplace_back();
             manifold.pair = pair_;
             manifold.normal = normal;
+            manifold.bedded = bedded;
             manifold.margin = context_.later_round ? 0 : static_cast<float>(margin);
             manifold.first = static_cast<std::uint32_t>(fresh_.points.size());
         };
@@ -419,8 +424,13 @@ private:
         if (caught || resting) {
             const auto weight = static_cast<std::uint16_t>(
                 tests() == TestClass::freeform ? constraint_weight(traits_a(), traits_b()) : 0);
-            findings_.constraints.emplace_back() = {pair_, weight, 1, (caught && !loaded && !resting) || landing(),
-                                                    lasting || resting};
+            findings_.constraints.emplace_back() = {pair_,
+                                                    weight,
+                                                    1,
+                                                    (caught && !loaded && !resting) || landing(),
+                                                    lasting || resting,
+                                                    false,
+                                                    manifolds[0].bedded};
         }
         for (Manifold& manifold : manifolds) {
             manifold.held = manifold.held && (caught || resting);

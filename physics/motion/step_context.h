@@ -83,6 +83,7 @@ struct Constraint {
     bool caught = false;      ///< It is not at rest, but is left to the wide solver because it meets the bulk.
     bool lasting = true;      ///< It makes one island of the two bodies.
     bool joint = false;
+    bool bedded = false; ///< See bed_face.
 };
 
 /// What the phases find out about one chunk of bodies. Threads write neighbouring ones at once.

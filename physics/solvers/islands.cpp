@@ -52,6 +52,7 @@ void Islands::join(const StepContext& context, const Constraint& constraint) {
     first.structure.weight += constraint.weight;
     first.structure.contacts += constraint.joint ? 0 : constraint.count;
     first.constrained = second.constrained = true;
+    first.structure.bedded = first.structure.bedded || constraint.bedded;
     if (constraint.caught)
         first.structure.meets_bulk = second.structure.meets_bulk = true;
     if (free_a && free_b && constraint.lasting) {
@@ -130,6 +131,7 @@ void Islands::merge_crossing(std::size_t chunk) {
         } else {
             constraints[k].weight += constraint.weight;
             constraints[k].count += 1;
+            constraints[k].bedded = constraints[k].bedded || constraint.bedded;
             constraints[k].caught = constraints[k].caught || constraint.caught;
         }
     }

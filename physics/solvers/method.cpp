@@ -46,6 +46,9 @@ double allowed_cost(const Structure& island) {
 }
 
 bool surely_wide(const Structure& island, bool due) {
+    // What is left of a heap on a large ball would rock without end in the direct solver, at dozens of substeps.
+    if (island.bedded && island.were_bulk > 0 && !island.jointed)
+        return true;
     // A heap that is being pelted would otherwise go back and forth, and sink into itself a little further each time.
     // So would chains that lie about, whose friction leaves the direct solver no single answer, and solids that do,
     // whose shapes it would test at every substep.
@@ -123,6 +126,7 @@ void Structure::add(const Structure& other) {
     most = std::max(most, other.most);
     jointed = jointed || other.jointed;
     meets_bulk = meets_bulk || other.meets_bulk;
+    bedded = bedded || other.bedded;
 }
 
 std::optional<Method> evident_method(const WorldState& state, const Structure& island) {

@@ -22,6 +22,7 @@ struct Structure {
     float least = std::numeric_limits<float>::infinity(), most = 0; ///< Inverse masses.
     bool jointed = false;
     bool meets_bulk = false;
+    bool bedded = false; ///< Some face of it lies on a much larger round body.
 
     static Structure of(float inverse_mass, bool bulk, bool meets_bulk = false) {
         return {1, 0, 0, 0, bulk ? 1U : 0U, inverse_mass, inverse_mass, false, meets_bulk};

@@ -29,6 +29,7 @@ struct Manifold {
     std::uint32_t first = 0; ///< Of its chunk's points.
     std::uint8_t count = 0;
     bool driven = false; ///< One of the two is kinematic.
+    bool bedded = false; ///< See bed_face.
     bool held = false;   ///< A solver keeps it from closing in this step.
 };
 

@@ -122,6 +122,24 @@ TEST_CASE("a ring whose grains strike and stick keeps its momentum, and its angu
     CHECK(length(rig.totals().angular_momentum - before.angular_momentum) < 1e-3 * length(before.angular_momentum));
 }
 
+TEST_CASE("a heap of bricks on a large ball settles") {
+    for (const double radius : {20.0, 60.0, 300.0}) {
+        CAPTURE(radius);
+        Random random{1};
+        std::vector<BodyDef> bodies{ball(radius, {0, -radius, 0}).rough(0.7).fixed()};
+        for (int k = 0; k < 216; ++k) {
+            const int layer = k / 36;
+            bodies.push_back(block({0.2, 0.12, 0.25}, 0.36 * Vec3{k % 6 - 2.5, 1 + layer, k / 6 % 6 - 2.5})
+                                 .turned(random.orientation())
+                                 .rough(0.7)
+                                 .bouncy(0.3));
+        }
+        // A stray that has bounced clear may rock on, as a rigid body does.
+        const auto turns = [](const BodyState& state) { return length(state.spin) > 0.02; };
+        CHECK(std::ranges::count_if(Rig(bodies).run(8).states(), turns) <= 3);
+    }
+}
+
 TEST_CASE("what lands on a planet of any size comes to rest, and bears on it with its weight") {
     for (const double radius : {30.0, 200.0, 700.0, 5e3, 1e5, 6.371e6}) {
         CAPTURE(radius);

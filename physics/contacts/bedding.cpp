@@ -1,0 +1,52 @@
+#include "physics/contacts/bedding.h"
+
+#include "physics/constraints/contact_law.h"
+
+namespace carom::physics {
+
+bool bed_face(const ShapeTable& shapes, const Traits& a, const Kinetics& at_a, const Traits& b, const Kinetics& at_b,
+              double margin, std::vector<Contact>& contacts) {
+    const bool on_a = a.reach > b.reach;
+    const Traits &large = on_a ? a : b, &small = on_a ? b : a;
+    if (contacts.empty() || contacts.size() > 2 || small.round() || small.flat != Flat::no ||
+        small.shape->kind() >= ShapeKind::first_custom || !(large.round() || large.tests == TestClass::convex) ||
+        is_flat_under(large, small))
+        return false;
+    const Contact nearest = *std::ranges::min_element(contacts, {}, &Contact::separation);
+    const Vec3 up = on_a ? nearest.normal : -nearest.normal, foot = nearest.point - 0.5 * nearest.separation * up;
+    const Placed ground = large.placed(on_a ? at_a : at_b);
+    thread_local std::vector<Contact> corners;
+    corners.clear();
+    shapes.contacts({Plane(up), {foot}}, small.placed(on_a ? at_b : at_a), margin, corners);
+    // The tangent plane may cut another lobe of a concave body that hangs over the side.
+    const double give = tolerance::bedding * small.size;
+    if (corners.size() <= contacts.size() ||
+        std::ranges::min(corners, {}, &Contact::separation).separation < nearest.separation - give)
+        return false;
+
+    const Sphere speck(give);
+    const auto fall_under = [&](const Vec3& point) {
+        const Vec3 on_plane = point - dot(point - foot, up) * up;
+        return shapes.nearest(ground, {speck, {on_plane + give * up}})->separation;
+    };
+    const auto falls = [&](const Contact& corner) { return fall_under(corner.point) > tolerance::shut * small.size; };
+    if (std::ranges::none_of(corners, falls))
+        return false;
+    contacts.clear();
+    for (const Contact& corner : corners) {
+        const double fall = fall_under(corner.point), share = fall > give ? std::sqrt(give / fall) : 1;
+        const Vec3 point = mix(nearest.point, corner.point, share);
+        // Past an edge the surface falls away faster than on a curve.
+        const double excess = share < 1 ? std::max(fall_under(point) - 1.1 * give, 0.0) : 0;
+        contacts.push_back({point, nearest.normal, glm::mix(nearest.separation, corner.separation, share) + excess});
+    }
+    // A face that tips off that part is caught by its corners, and lies nearer to its balance the next time.
+    for (const Contact& corner : corners)
+        if (const double excess = fall_under(corner.point) - give; excess > 0 && corner.separation + excess <= margin)
+            contacts.push_back({corner.point, nearest.normal, corner.separation + excess});
+    if (std::ranges::min(contacts, {}, &Contact::separation).separation > nearest.separation + 0.1 * give)
+        contacts.push_back(nearest);
+    return true;
+}
+
+} // namespace carom::physics
