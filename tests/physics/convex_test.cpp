@@ -194,8 +194,8 @@ TEST_CASE("a load of bricks, cylinders and rocks is poured into a bin without pa
     two.set_threads(2);
     const double start = one.energy();
     double deepest = 0, most = start;
-    for (int look = 0; look < 30; ++look) {
-        deepest = std::max(deepest, deepest_contact(one.run(0.1)));
+    for (int look = 0; look < 90; ++look) {
+        deepest = std::max(deepest, deepest_contact(one.run(1.0 / 30)));
         most = std::max(most, one.energy());
     }
     CHECK(deepest < 0.05);
