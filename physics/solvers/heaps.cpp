@@ -5,6 +5,7 @@
 #include "physics/solvers/tempering.h"
 
 #include <bit>
+#include <utility>
 
 namespace carom::physics {
 namespace {
@@ -103,7 +104,7 @@ void HeapSolver::prepare(const StepContext& context, const Islands& islands) {
     }
     for (std::size_t k = 0; k < progress_.size(); ++k) {
         const Heap& heap = islands.heaps[k];
-        progress_[k].refinement = std::max<int>(heap.refinement, progress_[k].least_refinement);
+        progress_[k].refinement = std::max(static_cast<int>(heap.refinement), progress_[k].least_refinement);
         if (2 * heap.fresh >= heap.bodies && heap.fresh >= least_weighed && progress_[k].pull != Vec3{0})
             progress_[k].weighing_passes = static_cast<int>(
                 std::min(weighing_passes * std::sqrt(std::bit_ceil(heap.fresh)), most_weighing_passes));
@@ -219,8 +220,9 @@ void HeapSolver::remember(StepContext& context, const Islands& islands) {
         const Progress& progress = progress_[k];
         const Heap& heap = islands.heaps[k];
         int refinement = progress.refinement;
-        int calm = progress.error < roomy && refinement > 0 ? heap.calm + (context.later_round ? 0 : 1) : 0;
-        if (refinement > heap.refinement && progress.settled && progress.error > 1) {
+        int calm =
+            progress.error < roomy && refinement > 0 ? static_cast<int>(heap.calm) + (context.later_round ? 0 : 1) : 0;
+        if (std::cmp_greater(refinement, heap.refinement) && progress.settled && progress.error > 1) {
             --refinement;
         } else if (calm >= calm_steps) {
             --refinement;

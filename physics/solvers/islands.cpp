@@ -22,8 +22,8 @@ void Heap::add(const Heap& other) {
     for_speed = std::max(for_speed, other.for_speed);
     for_forces = std::max(for_forces, other.for_forces);
     intervals = std::max(intervals, other.intervals);
-    refinement = std::max(refinement, other.refinement);
-    calm = std::min(calm, other.calm);
+    refinement += other.refinement;
+    calm += other.calm;
     landing = std::max(landing, other.landing);
 
     size = std::min(size, other.size);
@@ -252,7 +252,12 @@ void Islands::form_heaps(const StepContext& context) {
         heap.uneven = heap.uneven || island.structure.uneven();
     }
     for (Heap& heap : heaps) {
-        const auto for_size = static_cast<std::uint8_t>((heap.for_size + heap.bodies / 2) / heap.bodies);
+        const auto mean = [&](std::uint32_t sum) {
+            return static_cast<std::uint8_t>((sum + heap.bodies / 2) / heap.bodies);
+        };
+        const std::uint8_t for_size = mean(heap.for_size);
+        heap.refinement = mean(heap.refinement);
+        heap.calm = mean(heap.calm);
         heap.next_intervals =
             std::max(heap.for_forces, heap.touching ? std::max(for_size, heap.for_speed) : heap.for_forces);
         heap.intervals = std::max(heap.intervals, heap.next_intervals);

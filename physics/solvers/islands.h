@@ -10,7 +10,9 @@ struct Heap {
     std::uint32_t for_size = 0;                     ///< Intervals, summed over the bodies.
     std::uint8_t for_speed = 1;                     ///< Intervals, the most.
     std::uint8_t intervals = 1, next_intervals = 1; ///< Of this step, and those that the next should expect.
-    std::uint8_t refinement = 0, calm = 255;
+    /// Summed over the bodies while the heap is formed, and then their means. A stray that comes from a hard landing
+    /// has no say in a large heap's substeps, unless it gives that an error too.
+    std::uint32_t refinement = 0, calm = 0;
 
     float size = Proxy::far, travel = 0; ///< m; the least, and the greatest in an interval.
     float summed_travel = 0;
