@@ -424,13 +424,11 @@ private:
         if (caught || resting) {
             const auto weight = static_cast<std::uint16_t>(
                 tests() == TestClass::freeform ? constraint_weight(traits_a(), traits_b()) : 0);
-            findings_.constraints.emplace_back() = {pair_,
-                                                    weight,
-                                                    1,
-                                                    (caught && !loaded && !resting) || landing(),
-                                                    lasting || resting,
-                                                    false,
-                                                    manifolds[0].bedded};
+            findings_.constraints.emplace_back() = {.pair = pair_,
+                                                    .weight = weight,
+                                                    .caught = (caught && !loaded && !resting) || landing(),
+                                                    .lasting = lasting || resting,
+                                                    .bedded = manifolds[0].bedded};
         }
         for (Manifold& manifold : manifolds) {
             manifold.held = manifold.held && (caught || resting);

@@ -15,9 +15,6 @@
 namespace carom::solids {
 namespace {
 
-/// Of the crossings that known overlaps do not explain, so many are looked behind, and so many followed to the bottom.
-constexpr int most_probes = 5, most_soundings = 2;
-
 /// The slabs of space that overlaps take up, each along its own normal. Surfaces that fit all over have hundreds, so
 /// they are sifted four at a time.
 class Layers {
@@ -97,8 +94,9 @@ public:
                 });
             const bool engulfed = !outside && (holds_core(a_, b_) || holds_core(b_, a_));
             const Crossing* crossing = engulfed ? nullptr : unexplained(contacts, crossed);
-            if ((!engulfed && !crossing) || deepen(contacts, crossing))
-                add_soundings(contacts, crossed);
+            const bool local = (!engulfed && !crossing) || deepen(contacts, crossing);
+            if (local && have_insides())
+                add_deep_overlaps(a_, b_, crossed, query_.depth, contacts);
         }
         drop_overruled(contacts);
         std::erase_if(contacts, [&](const ContactPoint& contact) { return contact.separation > query_.margin; });
@@ -175,52 +173,6 @@ private:
         return nullptr;
     }
 
-    /// Whether a sounding tells of more than the known contacts, for all its roughness.
-    bool is_new(const ContactPoint& sounding, const std::vector<ContactPoint>& contacts) const {
-        const double doubt = 0.25 * (a_.tolerance() + b_.tolerance() - sounding.separation);
-        return std::ranges::none_of(contacts, [&](const ContactPoint& known) {
-            return dot(known.normal, sounding.normal) > 0.5 && known.separation < sounding.separation + doubt;
-        });
-    }
-
-    /// Adds the overlaps that are too deep to have been found, from the crossings that the known ones do not explain.
-    void add_soundings(std::vector<ContactPoint>& contacts, const std::vector<Crossing>& crossings) const {
-        if (crossings.empty() || !have_insides())
-            return;
-        // The square of each one's distance from what has been seen to, less that of an overlap's likely radius.
-        std::vector<double> room(crossings.size(), infinity);
-        const auto cover = [&](const Vec3& point, double square) {
-            for (std::size_t k = 0; k < crossings.size(); ++k)
-                room[k] = std::min(room[k], length_squared(crossings[k].point - point) - square);
-        };
-        const auto cover_overlap = [&](const ContactPoint& contact) {
-            cover(contact.point, -contact.separation * std::min(a_.half_thickness(), b_.half_thickness()));
-        };
-        for (const ContactPoint& contact : contacts)
-            if (contact.separation <= noise_)
-                cover_overlap(contact);
-        for (int probes = 0, soundings = 0; probes < most_probes && soundings < most_soundings; ++probes) {
-            const auto farthest = std::ranges::max_element(room);
-            if (*farthest <= 0)
-                return;
-            const auto& [point, normals] = crossings[static_cast<std::size_t>(farthest - room.begin())];
-            cover(point, query_.depth * query_.depth);
-            const Vec3 inward = -(normals[0] + normals[1]) / (1.001 + dot(normals[0], normals[1]));
-            const auto in_both = [&](double depth) {
-                return a_.contains(point + depth * inward) && b_.contains(point + depth * inward);
-            };
-            const double depth = in_both(0.6 * query_.depth) ? 0.6 * query_.depth : 0.2 * query_.depth;
-            if (!in_both(depth))
-                continue;
-            ++soundings;
-            const ContactPoint deep = sound_overlap(a_, b_, point + depth * inward, query_.depth);
-            if (deep.separation < -0.5 * query_.depth && is_new(deep, contacts)) {
-                contacts.push_back(deep);
-                cover_overlap(deep);
-            }
-        }
-    }
-
     /// The move along `normal` that parts the convex hulls.
     ContactPoint hull_contact(const Vec3& normal) const {
         const Vec3 on_a = support(a_, normal);
@@ -278,24 +230,11 @@ private:
                 return true;
             }
             // Or a dent whose features cannot be made out, and which must not be taken for the overlap of the hulls.
-            if (const auto dent = passed < 0 && crossing ? dent_at(*crossing) : std::nullopt) {
-                if (is_new(*dent, contacts))
-                    contacts.push_back(*dent);
+            if (passed < 0 && crossing && have_insides() && add_dent(a_, b_, *crossing, query_.depth, contacts))
                 return true;
-            }
         }
         contacts = {last_resort(hull)};
         return false;
-    }
-
-    /// What pierces a wall goes as deep as the wall's middle, and is no dent.
-    std::optional<ContactPoint> dent_at(const Crossing& crossing) const {
-        const double most = std::min(3 * query_.depth, 0.5 * std::max(a_.half_thickness(), b_.half_thickness()));
-        if (!have_insides())
-            return std::nullopt;
-        ContactPoint dent = sound_overlap(a_, b_, crossing.point, query_.depth);
-        dent.separation = std::min(dent.separation, 0.0);
-        return dent.separation > -most ? std::optional{dent} : std::nullopt;
     }
 
     ContactPoint last_resort(const ContactPoint& hull) const {
