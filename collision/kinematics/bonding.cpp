@@ -181,19 +181,15 @@ bool lies_against(const Relation& relation) {
 /// A cam or a crank disc may be larger than its base. It is fast on its shaft and bears nothing, while the base bears
 /// something else or stands on it. Returns that base, if the cluster is such a disc.
 std::optional<int> base_of_disc(Clusters& clusters, int cluster) {
-    const auto main_of = [&](int any) -> const PartForm& {
-        return clusters
-            .forms[std::ranges::max(clusters.members[any], {}, [&](int p) { return clusters.forms[p].area; })];
-    };
     // Its shaft is nearer to its middle than its crank pin is.
     std::vector<RoundFit> fits = clusters.fits_of[cluster];
-    std::ranges::stable_sort(fits, {},
-                             [&](const RoundFit& fit) { return distance_from(fit.axis, main_of(cluster).centre); });
+    std::ranges::stable_sort(
+        fits, {}, [&](const RoundFit& fit) { return distance_from(fit.axis, clusters.main_part(cluster).centre); });
     for (const RoundFit& fit : fits) {
         if (!fit.on(fits[0].axis))
             break;
         const int shaft = clusters.of(fit.inner);
-        if ((shaft != cluster && (fit.gap > 0 || fit.rolling)) || !is_disc_on(main_of(cluster), fit.axis) ||
+        if ((shaft != cluster && (fit.gap > 0 || fit.rolling)) || !is_disc_on(clusters.main_part(cluster), fit.axis) ||
             bears_aside(clusters, cluster, fit.axis))
             continue;
         for (const RoundFit& bore : clusters.fits_of[shaft]) {
@@ -222,8 +218,7 @@ void choose_frame(Clusters& clusters) {
     for (const auto& [cluster, parts] : clusters.members) {
         if (parts.empty())
             continue;
-        const PartForm& main =
-            clusters.forms[std::ranges::max(parts, {}, [&](int p) { return clusters.forms[p].area; })];
+        const PartForm& main = clusters.main_part(cluster);
         double bulk = 1;
         for (int k = 0; k < 3; ++k) {
             double low = infinity, high = -infinity;

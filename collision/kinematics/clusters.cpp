@@ -93,6 +93,10 @@ const Clusters::Relation* Clusters::relation(int cluster, int other) const {
     return found == relations.end() ? nullptr : &found->second;
 }
 
+const PartForm& Clusters::main_part(int cluster) const {
+    return forms[std::ranges::max(members.at(cluster), {}, [&](int part) { return forms[part].area; })];
+}
+
 double Clusters::radius_about(int cluster, const Ray& axis) const {
     double radius = 0;
     for (const int part : members.at(cluster))

@@ -40,6 +40,8 @@ public:
     std::map<std::pair<int, int>, Relation> relations;
     std::map<int, std::vector<RoundFit>> fits_of;
 
+    /// That with the most surface.
+    const PartForm& main_part(int cluster) const;
     /// The cluster at a fit's other end.
     int across(const RoundFit& fit, int cluster) { return of(fit.inner) == cluster ? of(fit.outer) : of(fit.inner); }
     const Relation* relation(int cluster, int other) const;
