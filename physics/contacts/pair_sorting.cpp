@@ -13,10 +13,9 @@ namespace {
 constexpr double fastest_catch = 1.5;
 /// A heap with joints takes shorter intervals for a fast body instead.
 constexpr double fastest_tethered_catch = 12;
-/// One that is landing catches bodies up to this, and concave solids at any speed, since it too takes shorter
-/// intervals.
+/// One that is landing catches balls and obstacles up to this, and the rest at any speed, as it shortens its intervals.
 constexpr double fastest_landing_catch = 4;
-/// Those solids are tested again once they have moved against each other for so many steps, or by so many sizes.
+/// Its concave solids are tested again once they have moved against each other for so many steps, or by so many sizes.
 constexpr double landing_test_steps = 2, most_landing_drift = 0.6;
 /// Of their size. In a landing heap, bodies that swing farther against each other in an interval are looked ahead for.
 constexpr double longest_blind_swing = 0.3;
@@ -110,12 +109,10 @@ private:
 
     bool tethered() const { return a_->jointed || b_->jointed; }
     bool landing() const { return a_->landing || b_->landing; }
-    bool solids_landing() const {
-        return tests() == TestClass::freeform && landing() && a_->dynamic() && b_->dynamic();
-    }
+    bool landing_together() const { return landing() && a_->dynamic() && b_->dynamic(); }
     TestClass tests() const { return std::max(a_->tests, b_->tests); }
     double fastest_caught() const {
-        if (solids_landing())
+        if (landing_together() && !a_->round && !b_->round)
             return infinity;
         return tethered() ? fastest_tethered_catch : (landing() ? fastest_landing_catch : fastest_catch);
     }
@@ -200,7 +197,7 @@ private:
             decide(std::span{fresh_.manifolds}.subspan(first), margin, catchable, inside))
             return true;
         // They are to end their intervals together, so that the next round can catch them.
-        if (catchable && landing() && a.dynamic() && b.dynamic() &&
+        if (catchable && landing_together() &&
             (tests() == TestClass::freeform || ball_a().intervals != ball_b().intervals))
             findings_.constraints.emplace_back() = {pair_, 0, 1, true, false};
         return catchable && inside;
@@ -251,7 +248,11 @@ private:
     ContactRequest request(double margin, double size, bool catchable) const {
         if (!catchable)
             return {margin, 0, tolerance::shut * size};
-        if (!landing())
+        // Links that pull on each other would slide through a point that has stayed behind.
+        const auto is_slim = [](const Outline& body) { return 4 * body.size < body.reach; };
+        const bool linked = !previous_.empty() && is_slim(*a_) && is_slim(*b_) &&
+                            dot(at_b().centre - at_a().centre, Vec3{previous_[0].normal}) < 0;
+        if (!landing() || linked)
             return {margin, 0.1 * margin, tolerance::reuse * size};
         const double drift = std::clamp(landing_test_steps * context_.duration * closing_bound(),
                                         tolerance::reuse * size, most_landing_drift * size);

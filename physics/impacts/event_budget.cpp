@@ -36,15 +36,26 @@ void EventBudget::find_neighbourhoods() {
     const WorldState& state = context_->state;
     const auto broad_phase = make_broad_phase("tree");
     std::vector<Proxy> proxies = context_->proxies;
-    for (Index i = 0; i < state.count(); ++i)
-        if (const auto margin = static_cast<float>(neighbourhood_margin(*context_, i)); margin > 0)
-            for (std::size_t k = 0; k < 3; ++k) {
-                proxies[i].min[k] -= margin;
-                proxies[i].max[k] += margin;
-            }
+    std::vector<float> margins(state.count());
+    for (Index i = 0; i < state.count(); ++i) {
+        margins[i] = static_cast<float>(neighbourhood_margin(*context_, i));
+        for (std::size_t k = 0; k < 3; ++k) {
+            proxies[i].min[k] -= margins[i];
+            proxies[i].max[k] += margins[i];
+        }
+    }
     broad_phase->build(proxies);
     edges_.clear();
     broad_phase->find_pairs(0, state.count(), edges_);
+    grounded_.assign(state.count(), 0);
+    for (const auto [a, b] : edges_)
+        if (context_->roles[a] == Role::obstacle || context_->roles[b] == Role::obstacle)
+            grounded_[a] = grounded_[b] = 1;
+    // A margin takes in no bystander.
+    std::erase_if(edges_, [&](const IndexPair& edge) {
+        return std::min(margins[edge.a], margins[edge.b]) == 0 &&
+               !context_->proxies[edge.a].overlaps(context_->proxies[edge.b]);
+    });
     for (const auto [body, slot] : context_->joint_ends)
         if (const Index other = state.index_of(state.joints[slot].definition.b); other != no_index && other != body)
             edges_.push_back({body, other});
@@ -85,7 +96,8 @@ ImpactWork EventBudget::allowance_of(Index root) {
     for (const auto [a, b] : edges_)
         if (places[a] != no_index)
             edges.push_back({places[a], places[b]});
-    return allowance_for(*context_, bodies, edges);
+    return allowance_for(*context_, bodies, edges,
+                         std::ranges::any_of(bodies, [&](Index body) { return grounded_[body] != 0; }));
 }
 
 void EventBudget::enter(const Charge& charge) {

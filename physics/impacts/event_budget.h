@@ -47,6 +47,7 @@ private:
     ImpactWork total_;
     std::optional<DisjointSets> sets_;
     std::vector<IndexPair> edges_;
+    std::vector<std::uint8_t> grounded_; ///< Whether each body is near an obstacle.
     std::vector<std::uint32_t> sizes_;
     std::unordered_map<Index, Account> accounts_;
     std::vector<Index> overdrawn_;

@@ -40,6 +40,7 @@ struct alignas(64) Outline {
     TestClass tests = TestClass::primitive;
     Motion motion = Motion::fixed;
     bool round = false, jointed = false, asleep = false, edited = false, landing = false, crowded = false;
+    bool supported = false;
     bool usual = false; ///< It has no pair rules and no static friction, so its Ball has all of its material.
 
     static Outline of(const Traits& body, const Kinetics& k, const Status& status, bool usual) {
@@ -54,6 +55,7 @@ struct alignas(64) Outline {
                     .edited = status.edited,
                     .landing = status.landing > 0,
                     .crowded = status.crowded > 0,
+                    .supported = status.supported,
                     .usual = usual};
         if (!own.round) {
             own.spin_rate = length(own.spin = k.spin);

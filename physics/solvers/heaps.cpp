@@ -2,6 +2,7 @@
 
 #include "collision/base/parallel.h"
 #include "collision/pipeline/tolerances.h"
+#include "physics/constraints/contact_law.h"
 #include "physics/solvers/tempering.h"
 
 #include <bit>
@@ -12,6 +13,9 @@ namespace {
 
 constexpr int most_refinement = 5, most_for_springs = 10; ///< Halvings of the substep.
 constexpr double most_turn = 0.15;                        ///< rad of a spring's oscillation in a substep.
+
+constexpr float most_surprise = 0.7F; ///< Of a concave solid's size; see shorten().
+constexpr int most_shortening = 128;  ///< Intervals in a step.
 
 constexpr double most_buckling = 0.25; ///< See brace_towers().
 
@@ -47,6 +51,11 @@ constexpr float roomy = 1.0F / 6;
 constexpr double weighing_passes = 6, most_weighing_passes = 300;
 constexpr std::uint32_t least_weighed = 32;
 
+bool may_be_whipped(const Heap& heap) {
+    constexpr float least_ratio = 30; // Of the masses.
+    return heap.solids && heap.most > least_ratio * heap.least;
+}
+
 } // namespace
 
 /// To the wide solver a contact is a spring that gives about 4 g h^2 under each body above it, in a substep h. So a
@@ -76,6 +85,34 @@ void HeapSolver::brace_towers(const StepContext& context, const Islands& islands
                strain * slenderness * slenderness > std::ldexp(most_buckling, 2 * least))
             ++least;
     }
+}
+
+/// Linked solids are a chain, which a much heavier body can whip, or pull so taut that each link swings quickly back
+/// into line. Their contacts are fixed for an interval, and so that must be short, or they would be flung through each
+/// other.
+void HeapSolver::follow_links(const StepContext& context, Islands& islands) {
+    constexpr double most_swing = 0.5, most_travel = 1; // rad, and sizes.
+    const WorldState& state = context.state;
+    for (const ContactChunk& cache : state.contacts)
+        for (const Manifold& manifold : cache.manifolds) {
+            const auto [a, b] = manifold.pair;
+            const Kinetics &at_a = state.kinetics[a], &at_b = state.kinetics[b];
+            if (!manifold.held || !may_interlock(state.traits[a], state.traits[b]) ||
+                dot(at_b.centre - at_a.centre, Vec3{manifold.normal}) >= 0)
+                continue;
+            for (const Index body : {a, b}) {
+                if (islands.heap_of[body] == no_index || !may_be_whipped(islands.heaps[islands.heap_of[body]]))
+                    continue;
+                const Traits& link = state.traits[body];
+                const double speed =
+                    length(at_b.velocity - at_a.velocity) + link.turning_speed(length(at_b.spin - at_a.spin));
+                const double rate = std::max(link.swing_rate(2 * cache.force_of(manifold) * link.reach) / most_swing,
+                                             speed / (most_travel * link.size));
+                std::uint8_t& intervals = islands.heaps[islands.heap_of[body]].intervals;
+                intervals = static_cast<std::uint8_t>(
+                    std::clamp<double>(std::ceil(rate * context.duration), intervals, most_shortening));
+            }
+        }
 }
 
 void HeapSolver::prepare(const StepContext& context, const Islands& islands) {
@@ -139,7 +176,7 @@ void HeapSolver::try_group(StepContext& context, const Islands& islands) {
 void HeapSolver::measure(const StepContext& context, const Islands& islands) {
     const WorldState& state = context.state;
     for (const std::uint32_t k : group_) {
-        progress_[k].error = 0;
+        progress_[k].error = progress_[k].surprise = 0;
         progress_[k].crushed = progress_[k].burst = false;
     }
     crushers_.clear();
@@ -160,6 +197,13 @@ void HeapSolver::measure(const StepContext& context, const Islands& islands) {
         }
         progress_[heap].error = std::max(progress_[heap].error, error);
     });
+    const bool solids = std::ranges::any_of(group_, [&](std::uint32_t k) { return islands.heaps[k].solids; });
+    for (Index i = 0; i < state.count() && solids; ++i)
+        if (chosen_[i] != 0 && is_freeform(state.traits[i])) {
+            float& most = progress_[islands.heap_of[i]].surprise;
+            most = std::max(most,
+                            solver_.surprise(context, i) / (most_surprise * static_cast<float>(state.traits[i].size)));
+        }
     std::vector<float> shocks(joints_.empty() ? 0 : progress_.size());
     for (Index i = 0; i < state.count() && !shocks.empty(); ++i)
         if (chosen_[i] != 0) {
@@ -178,6 +222,17 @@ void HeapSolver::measure(const StepContext& context, const Islands& islands) {
         const float error = std::min(strain.after, (strain.after - strain.before) / least_growth) / bound;
         progress_[heap].error = std::max(progress_[heap].error, error);
     }
+}
+
+/// A solid that is struck may go right through a neighbour that was too far off to be held. Returns whether the heap is
+/// to be solved again for a shorter interval, after which its contacts are found for the new speeds.
+bool HeapSolver::shorten(const StepContext& context, Heap& heap, Progress& progress) {
+    if (!(progress.surprise > 1) || heap.intervals >= most_shortening)
+        return false;
+    const double wanted = std::ceil(1.3 * progress.surprise * context.duration / context.interval(heap.intervals));
+    heap.intervals = static_cast<std::uint8_t>(std::clamp<double>(wanted, heap.intervals + 1, most_shortening));
+    progress.last_error = 0;
+    return true;
 }
 
 /// Returns whether the heap is to be solved again.
@@ -247,6 +302,8 @@ void HeapSolver::remember(StepContext& context, const Islands& islands) {
 }
 
 std::vector<Index> HeapSolver::solve(StepContext& context, Islands& islands) {
+    if (std::ranges::any_of(islands.heaps, may_be_whipped))
+        follow_links(context, islands);
     prepare(context, islands);
     const auto needs = [&](std::uint32_t k) {
         return std::tuple{islands.heaps[k].intervals, progress_[k].refinement, progress_[k].weighing_passes};
@@ -268,7 +325,7 @@ std::vector<Index> HeapSolver::solve(StepContext& context, Islands& islands) {
         int again = 0;
         for (const std::uint32_t k : group_) {
             progress_[k].weighing_passes = 0; // The forces that were found are in the cache.
-            again += refine(context, islands, k, stalled) ? 1 : 0;
+            again += shorten(context, islands.heaps[k], progress_[k]) || refine(context, islands, k, stalled) ? 1 : 0;
         }
         context.statistics.retries += again;
         if (again > 0)

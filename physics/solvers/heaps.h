@@ -18,16 +18,19 @@ private:
         int refinement = 0, least_refinement = 0, weighing_passes = 0;
         Vec3 pull{0}; ///< m/s^2; the mean size, along each axis, of its bodies' free accelerations.
         float error = 0, last_error = 0;
+        float surprise = 0;   ///< The greatest among its concave solids; see WideSolver::surprise.
         bool crushed = false; ///< A kinematic body goes on into it, where it is too deep already.
         bool burst = false;   ///< Its joints flung it apart.
         bool settled = false; ///< More substeps would not help.
         bool done = false;
     };
 
+    static void follow_links(const StepContext& context, Islands& islands);
     void prepare(const StepContext& context, const Islands& islands);
     void brace_towers(const StepContext& context, const Islands& islands);
     void try_group(StepContext& context, const Islands& islands);
     void measure(const StepContext& context, const Islands& islands);
+    static bool shorten(const StepContext& context, Heap& heap, Progress& progress);
     bool refine(StepContext& context, const Islands& islands, std::uint32_t heap, std::vector<Index>& stalled);
     void remember(StepContext& context, const Islands& islands);
 

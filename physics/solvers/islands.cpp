@@ -249,6 +249,7 @@ void Islands::form_heaps(const StepContext& context) {
         heap.touching = heap.touching || island.structure.contacts > 0;
         heap.least = std::min(heap.least, island.structure.least);
         heap.most = std::max(heap.most, island.structure.most);
+        heap.solids = heap.solids || island.structure.weight > 0;
         heap.uneven = heap.uneven || island.structure.uneven();
     }
     for (Heap& heap : heaps) {

@@ -21,6 +21,7 @@ struct Heap {
     bool touching = false;              ///< It has contacts, and not only joints.
     float least = Proxy::far, most = 0; ///< Inverse masses.
     bool uneven = false;                ///< Its masses are very unequal.
+    bool solids = false;                ///< Some of its contacts are those of concave solids.
 
     void add(const Heap& other);
 };

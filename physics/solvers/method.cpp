@@ -28,6 +28,9 @@ constexpr float lively_travel = 0.05F;
 constexpr ImpactWork base_allowance{10000, 4e5, 2500, 40, 8}, allowance_per_body{1, 3000};
 /// So many that fall together are a poured load, which lands as a heap from its first few jostles.
 constexpr std::size_t least_poured = 200;
+/// Loads and solids that are bouncier than this would lose too much energy in a heap, and keep their exact impacts for
+/// longer.
+constexpr double most_heap_restitution = 0.7;
 /// A few bodies had better run slowly for a moment than come out wrong. Their allowances are so many times as large:
 /// `lenient_bodies` over the square of their number. A tower or a chain of any length gets the most for its impacts.
 constexpr double most_leniency = 30, lenient_bodies = 100 * 100;
@@ -85,12 +88,21 @@ bool is_poured(const StepContext& context, Index body) {
     return tumbles(context.state.traits[body]) && dot(velocity, pull) > 0.8 * length(velocity) * length(pull);
 }
 
+/// Whether most of these are pulled, and soon stop bouncing.
+bool will_settle(const WorldState& state, std::span<const Index> bodies) {
+    const auto settles = [&](Index body) {
+        return state.free_acceleration(body) != Vec3{0} &&
+               overridden(state.traits[body].material, state.settings.material).restitution <= most_heap_restitution;
+    };
+    return 2 * static_cast<std::size_t>(std::ranges::count_if(bodies, settles)) > bodies.size();
+}
+
 double leniency_for(double bodies) {
     return std::clamp(lenient_bodies / (bodies * bodies), 1.0, most_leniency);
 }
 
 /// Whether these have many solids, and are neither a machine nor a chain of them. In a chain, several reach through
-/// each other, and most of those that touch are hooked: they press towards each other's centres.
+/// each other, and several or most of those that touch are hooked: they press towards each other's centres.
 bool is_solid_heap(const WorldState& state, std::span<const Index> bodies) {
     std::uint32_t solids = 0, touching = 0, hooked = 0, threaded = 0;
     for (const Index body : bodies)
@@ -111,7 +123,8 @@ bool is_solid_heap(const WorldState& state, std::span<const Index> bodies) {
         touching += kept.contacts.empty() ? 0 : 1;
         hooked += !kept.contacts.empty() && dot(kept.contacts[0].normal, offset) < 0 ? 1 : 0;
     }
-    return 2 * threaded < few_bodies || 2 * hooked < touching || 4 * touching > 5 * solids;
+    const bool chain = 2 * threaded >= few_bodies && (2 * hooked >= touching || 2 * hooked >= few_bodies);
+    return !chain || 4 * touching > 5 * solids;
 }
 
 } // namespace
@@ -176,7 +189,8 @@ ImpactWork least_allowance(std::uint32_t bodies) {
     return allowance += {allowance_per_body.lossy * bodies, allowance_per_body.elastic * bodies};
 }
 
-ImpactWork allowance_for(const StepContext& context, std::span<const Index> bodies, std::span<const IndexPair> edges) {
+ImpactWork allowance_for(const StepContext& context, std::span<const Index> bodies, std::span<const IndexPair> edges,
+                         bool grounded) {
     const WorldState& state = context.state;
     Structure structure{.edges = static_cast<std::uint32_t>(edges.size())};
     for (const Index body : bodies)
@@ -186,22 +200,26 @@ ImpactWork allowance_for(const StepContext& context, std::span<const Index> bodi
     ImpactWork allowance = least_allowance(structure.bodies);
     allowance.lossy *= sparse ? most_leniency : leniency_for(structure.bodies);
     allowance.solving *= leniency_for(structure.bodies);
-    if (!is_solid_heap(state, bodies))
+    const bool lands = grounded && will_settle(state, bodies);
+    if (!lands || !is_solid_heap(state, bodies))
         allowance.solid_tests = std::numeric_limits<int>::max();
     const auto falling =
         static_cast<std::size_t>(std::ranges::count_if(bodies, [&](Index body) { return is_poured(context, body); }));
-    if (sparse || falling < least_poured || 2 * falling < bodies.size())
+    if (!lands || sparse || falling < least_poured || 2 * falling < bodies.size())
         allowance.jostles = std::numeric_limits<int>::max();
     return allowance;
 }
 
 // Bodies that are falling or tumbling over each other belong with all that is within their reach, as in a load being
-// poured. Loose solids always do, since their first few impacts may already take too long.
+// poured. So do solids that fly in any way, since their first few impacts may already take too long.
 double neighbourhood_margin(const StepContext& context, Index body) {
     const Traits& own = context.state.traits[body];
-    if (is_freeform(own) && tumbles(own))
-        return 1.5 * own.reach;
-    return context.state.status[body].jostled > 1 || is_poured(context, body) ? own.reach : 0;
+    const Status& status = context.state.status[body];
+    if (is_freeform(own))
+        return tumbles(own) && (status.jostled > 1 || status.landing > 0 || !context.outlines[body].supported)
+                   ? 1.5 * own.reach
+                   : 0;
+    return status.jostled > 1 || is_poured(context, body) ? own.reach : 0;
 }
 
 double leniency_of(const WorldState& state, const Island& island, bool uneven) {
@@ -219,10 +237,11 @@ double leniency_of(const WorldState& state, const Island& island, bool uneven) {
 
 bool passes_no_impacts(const StepContext& context, const IndexPair& pair) {
     const WorldState& state = context.state;
-    const auto lands = [&](Index body) { return context.roles[body] == Role::bulk && state.status[body].landing > 0; };
+    const auto lands = [&](Index body) {
+        return context.roles[body] == Role::bulk && state.status[body].landing > 0 && !state.traits[body].round();
+    };
     return (context.is_taken_over(pair.a) && context.is_taken_over(pair.b)) ||
-           (lands(pair.a) && lands(pair.b) && context.interval_end(pair.a) == context.interval_end(pair.b) &&
-            std::max(state.traits[pair.a].tests, state.traits[pair.b].tests) == TestClass::freeform);
+           (lands(pair.a) && lands(pair.b) && context.interval_end(pair.a) == context.interval_end(pair.b));
 }
 
 bool note_jostling(WorldState& state, const IndexPair& pair) {

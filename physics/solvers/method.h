@@ -54,13 +54,14 @@ struct ImpactWork {
 };
 
 /// What a neighbourhood may spend in a step before the wide solver takes it over. `bodies` are in order, and `edges`
-/// join their places.
-ImpactWork allowance_for(const StepContext& context, std::span<const Index> bodies, std::span<const IndexPair> edges);
+/// join their places. It is `grounded` if any is near an obstacle.
+ImpactWork allowance_for(const StepContext& context, std::span<const Index> bodies, std::span<const IndexPair> edges,
+                         bool grounded);
 
 /// The least of that for so many bodies.
 ImpactWork least_allowance(std::uint32_t bodies);
 
-/// m beyond its swept box, within which others are of a body's neighbourhood.
+/// m beyond its swept box, within which others that have such a margin are of a body's neighbourhood.
 double neighbourhood_margin(const StepContext& context, Index body);
 
 /// See Island::leniency. It goes to an island with about as many constraints as bodies, or with very unequal masses.

@@ -52,6 +52,10 @@ struct Traits {
     bool round() const { return radius > 0; }
     /// The fastest that a spin moves any of the surface out of its place.
     double turning_speed(double spin) const { return round() || spin == 0 ? 0 : spin * reach; }
+    /// rad/s at which it would swing about its easiest axis on a spring of this many N m/rad.
+    double swing_rate(double stiffness) const {
+        return std::sqrt(stiffness * std::max({inverse_inertia.x, inverse_inertia.y, inverse_inertia.z}));
+    }
 
     Pose pose(const Kinetics& k) const {
         return {centre == Vec3{0} ? k.centre : k.centre - k.orientation * centre, k.orientation};

@@ -20,6 +20,8 @@ constexpr double longest_force_turn = 0.5;
 /// `longest_turn` radians in a step. Contact points wander as bodies turn, and the overlap grows as the square of that.
 constexpr std::uint8_t landing_intervals = 2;
 constexpr double longest_turn = 0.4;
+/// It takes more for a thin body that would cover more of its half thicknesses than this in one.
+constexpr double longest_landing_travel = 3;
 /// How many of its own widths the typical body of a crowd may cover in one part of a step.
 constexpr double longest_travel = 3;
 
@@ -58,6 +60,8 @@ Demand demand_of(const StepContext& context, Index i) {
         if (length(k.velocity) * duration > longest_solid_travel * body.size ||
             length(k.spin) * duration > longest_turn)
             demand.for_speed = std::max(demand.for_speed, landing_intervals);
+        const double speed = length(k.velocity) + 0.5 * body.turning_speed(length(k.spin));
+        demand.for_speed = std::max(demand.for_speed, whole(speed * duration / (longest_landing_travel * body.size)));
     }
     return demand;
 }

@@ -186,3 +186,51 @@ TEST_CASE("two dozen different solids land in a heap without sinking into each o
         CHECK(test::deepest_share(rig) < 0.02);
     }
 }
+
+TEST_CASE("a light chain keeps its links when heavy solids land on it") {
+    using namespace test;
+    const ShapePtr link = make_formula_solid("torus(0.1, 0.008)", {Vec3{-0.13}, Vec3{0.13}}),
+                   weight = bake("union(box(0.6, 0.15, 0.15), box(0.15, 0.6, 0.15))");
+    for (const std::uint64_t seed : {1, 2}) {
+        Random random{seed};
+        std::vector<BodyDef> bodies;
+        for (int k = 0; k < 12; ++k)
+            bodies.push_back(
+                Body{link, {0.15 * k - 0.8, 0.15, 0}}.turned(from_rotation_vector({k % 2 * pi / 2, 0, 0})));
+        for (int k = 0; k < 6; ++k) {
+            const int layer = k / 3;
+            bodies.push_back(
+                Body{weight, {0.7 * (k % 3 - 1), 3 + 0.7 * layer, 0}}.turned(random.orientation()).weighing(150));
+        }
+        bodies.push_back(ground());
+        for (BodyDef& body : bodies)
+            body.material = {0.3, 0.5};
+        Rig rig(bodies);
+        double widest = 0;
+        rig.run(1.3, [&] {
+            for (std::size_t k = 1; k < 12; ++k)
+                widest = std::max(widest, length(rig[k].position - rig[k - 1].position));
+        });
+        CHECK(widest < 0.2);
+    }
+}
+
+TEST_CASE("solids that scatter in space keep their angular momentum, however many they are") {
+    using namespace test;
+    const ShapePtr cross = bake("union(box(0.6, 0.15, 0.15), box(0.15, 0.6, 0.15))");
+    Random random{4};
+    std::vector<BodyDef> bodies;
+    for (int k = 0; k < 8; ++k) {
+        const Vec3 place = Vec3{k & 1, k >> 1 & 1, k >> 2} - 0.5;
+        bodies.push_back(Body{cross, 0.7 * place}
+                             .turned(random.orientation())
+                             .moving(random.in_cube(0.5) - 3.0 * place)
+                             .bouncy(0.9));
+    }
+    Rig rig(bodies, weightless);
+    const Totals before = rig.totals();
+    int impacts = 0;
+    rig.run(0.7, [&] { impacts += rig.statistics().impacts; });
+    CHECK(impacts > 10);
+    CHECK(length(rig.totals().angular_momentum - before.angular_momentum) < 1e-9 * length(before.angular_momentum));
+}

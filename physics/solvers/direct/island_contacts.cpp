@@ -58,18 +58,14 @@ double IslandContacts::least_rate(Poses poses) const {
             force += context_->state.contacts[link.pair.a / chunk_size].force_of(manifold);
             points += manifold.count;
         }
-        const auto turning_rate = [](const Traits& body, double stiffness) {
-            const Vec3& inverse = body.inverse_inertia;
-            return std::sqrt(stiffness * std::max({inverse.x, inverse.y, inverse.z}));
-        };
         // A face rocks on a round body with a stiffness of the force times that one's radius.
         if (rocks && points < 3 && small.dynamic()) {
             const double weight = context_->state.pull(link.pair) / small.inverse_mass;
-            rate = std::max(rate, turning_rate(small, std::max(force, weight) * large.reach) / most_rocking);
+            rate = std::max(rate, small.swing_rate(std::max(force, weight) * large.reach) / most_rocking);
         }
         // Linked solids are a chain, whose tension is a stiffness as it is in joints; see IslandJoints::rates.
         if (may_interlock(a, b))
-            rate = std::max({rate, turning_rate(a, 2 * force * a.reach), turning_rate(b, 2 * force * b.reach)});
+            rate = std::max({rate, a.swing_rate(2 * force * a.reach), b.swing_rate(2 * force * b.reach)});
     }
     return rate;
 }

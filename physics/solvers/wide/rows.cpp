@@ -23,6 +23,8 @@ constexpr float correction_share = 0.4F;
 /// A contact that bears a force counts as shut within this many slops. Closing every tiny gap that easing or ringing
 /// opens would feed the ringing.
 constexpr float play = 4;
+/// N. A force that has died away over many short rounds is too small to divide by.
+constexpr float least_force = 1e-30F;
 
 HWY_INLINE V length(const V3& v) {
     return hn::Sqrt(dot(v, v));
@@ -85,7 +87,7 @@ private:
         for (int k = 0; k < batch_.count; ++k) {
             const ManifoldSources::Point& point = sources_.points[k];
             const V weight =
-                hn::IfThenElse(greatest > all(0), load(point.contact.force, at_),
+                hn::IfThenElse(greatest > all(least_force), load(point.contact.force, at_),
                                inverse(has_point(k), slack + positive(load(point.contact.separation, at_))));
             a = a + load(point.arm_a, at_) * weight;
             b = b + load(point.arm_b, at_) * weight;

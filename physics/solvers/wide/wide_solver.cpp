@@ -309,6 +309,14 @@ void WideSolver::solve(StepContext& context, const Plan& plan) {
     joints_.run({Pass::Kind::measure, 1, substep_}, time);
 }
 
+float WideSolver::surprise(const StepContext& context, Index body) const {
+    const Kinetics& start = context.state.kinetics[body];
+    const WideBody& shift = bodies_.shifts[body];
+    const double reach = context.state.traits[body].reach;
+    return static_cast<float>(length(shift.linear) + reach * length(bodies_.spin_of(body, shift.angular)) -
+                              duration_ * (length(start.velocity) + reach * length(start.spin)));
+}
+
 /// The velocity that a body would end with if nothing held it.
 WideBody WideSolver::unhindered(const StepContext& context, Index body) const {
     const WorldState& state = context.state;

@@ -35,6 +35,8 @@ public:
         return length(bodies_.velocities[body].linear - Vec3f{context.state.kinetics[body].velocity}) *
                static_cast<float>(duration_);
     }
+    /// m; how much farther any of a body may have moved than its speeds at the start would have taken it.
+    float surprise(const StepContext& context, Index body) const;
     /// What a share s of the impulses on a body would leave it with: the kinetic energy free + s work + s^2 stiffness
     /// / 2.
     struct Energy {
