@@ -45,6 +45,34 @@ convex::HalfSpace half_space_of(const Placed& plane, const Vec3& origin) {
     return {plane.pose.position - origin, plane.pose.orientation * static_cast<const Plane&>(plane.shape).normal()};
 }
 
+bool dwarfs(const Placed& large, const Placed& small) {
+    return large.shape.reach() > 1e5 * small.shape.reach();
+}
+
+/// The plane that a round shape is to a far smaller one near it, if it has no edge there. The search for a normal would
+/// be lost in the rounding of its size.
+std::optional<convex::HalfSpace> ground_under(const Placed& small, const Placed& large, const Vec3& origin) {
+    constexpr double nearby = 1e3, flatness = 1e-4; // Of the smaller one's reach.
+    const double reach = small.shape.reach();
+    const Convex* form = dwarfs(large, small) ? form_of(large.shape) : nullptr;
+    if (!form || form->polytope)
+        return std::nullopt;
+    const Vec3 centre = large.pose.to_local(small.shape.bounds(small.pose).centre());
+    const auto [height, up] = form->depth(centre);
+    const Vec3 foot = centre - height * up, u = 2 * reach * perpendicular(up), v = cross(up, u);
+    const auto is_level = [&](const Vec3& aside) {
+        return std::abs(form->depth(foot + aside).distance) < flatness * reach;
+    };
+    if (std::abs(height) > nearby * reach || !std::ranges::all_of(std::array{u, -u, v, -v}, is_level))
+        return std::nullopt;
+    return convex::HalfSpace{large.pose.to_world(foot) - origin, large.pose.orientation * up};
+}
+
+/// The second shape as a plane, if it is one or will do as one.
+std::optional<convex::HalfSpace> plane_for(const Placed& a, const Placed& b, const Vec3& origin) {
+    return b.shape.kind() == ShapeKind::plane ? half_space_of(b, origin) : ground_under(a, b, origin);
+}
+
 /// Round shapes are baked from their formulas, and so stay round. Those of equal proportions share a bake.
 ShapePtr baked(const ConvexShape& shape) {
     static SolidCache bakes;
@@ -77,16 +105,23 @@ const ShapeTable& solid_tests() {
     return tests;
 }
 
-// In these only the second shape may be a plane. They work from the first one's position, to keep the numbers small.
+// In these only the second shape may be a plane. They work from the first one's position, to keep the numbers small,
+// and so a vast shape goes second.
 
 void hinted_contacts(const Placed& a, const Placed& b, double margin, const Vec3& hint, std::vector<Contact>& out) {
     if (is_formless(a.shape) || is_formless(b.shape))
         return solid_tests().contacts(for_solids(a), for_solids(b), margin, out);
+    const std::size_t first = out.size();
+    if (dwarfs(a, b)) {
+        hinted_contacts(b, a, margin, -hint, out);
+        for (Contact& contact : std::span{out}.subspan(first))
+            contact.normal = -contact.normal;
+        return;
+    }
     const Vec3& origin = a.pose.position;
     const double size = std::min(a.shape.half_thickness(), b.shape.half_thickness());
-    const std::size_t first = out.size();
-    if (b.shape.kind() == ShapeKind::plane)
-        contacts_between(core_of(a, origin), half_space_of(b, origin), margin, size, out);
+    if (const auto plane = plane_for(a, b, origin))
+        contacts_between(core_of(a, origin), *plane, margin, size, out);
     else
         contacts_between(core_of(a, origin), core_of(b, origin), margin, size, hint, out);
     for (Contact& contact : std::span{out}.subspan(first))
@@ -100,11 +135,17 @@ void unhinted_contacts(const Placed& a, const Placed& b, double margin, std::vec
 std::optional<Contact> nearest_contact(const Placed& a, const Placed& b, double limit) {
     if (is_formless(a.shape) || is_formless(b.shape))
         return solid_tests().nearest(for_solids(a), for_solids(b), limit);
+    if (dwarfs(a, b)) {
+        auto contact = nearest_contact(b, a, limit);
+        if (contact)
+            contact->normal = -contact->normal;
+        return contact;
+    }
     const Vec3& origin = a.pose.position;
     const double size = std::min(a.shape.half_thickness(), b.shape.half_thickness());
-    auto contact = b.shape.kind() == ShapeKind::plane
-                       ? nearest_between(core_of(a, origin), half_space_of(b, origin), limit)
-                       : nearest_between(core_of(a, origin), core_of(b, origin), limit, size);
+    const auto plane = plane_for(a, b, origin);
+    auto contact = plane ? nearest_between(core_of(a, origin), *plane, limit)
+                         : nearest_between(core_of(a, origin), core_of(b, origin), limit, size);
     if (contact)
         contact->point += origin;
     return contact;

@@ -1,5 +1,6 @@
 #include "physics/contacts/bedding.h"
 
+#include "collision/mesh/triangle.h"
 #include "physics/constraints/contact_law.h"
 
 namespace carom::physics {
@@ -32,13 +33,17 @@ bool bed_face(const ShapeTable& shapes, const Traits& a, const Kinetics& at_a, c
     const auto falls = [&](const Contact& corner) { return fall_under(corner.point) > tolerance::shut * small.size; };
     if (std::ranges::none_of(corners, falls))
         return false;
+    // On a cylinder the two touch along a line.
+    const Contact from = contacts.front(), to = contacts.back();
     contacts.clear();
     for (const Contact& corner : corners) {
         const double fall = fall_under(corner.point), share = fall > give ? std::sqrt(give / fall) : 1;
-        const Vec3 point = mix(nearest.point, corner.point, share);
+        const double along = from.point == to.point ? 0 : closest_on_segment(from.point, to.point, corner.point);
+        const Vec3 point = mix(mix(from.point, to.point, along), corner.point, share);
+        const double separation = glm::mix(glm::mix(from.separation, to.separation, along), corner.separation, share);
         // Past an edge the surface falls away faster than on a curve.
         const double excess = share < 1 ? std::max(fall_under(point) - 1.1 * give, 0.0) : 0;
-        contacts.push_back({point, nearest.normal, glm::mix(nearest.separation, corner.separation, share) + excess});
+        contacts.push_back({point, nearest.normal, separation + excess});
     }
     // A face that tips off that part is caught by its corners, and lies nearer to its balance the next time.
     for (const Contact& corner : corners)

@@ -204,6 +204,17 @@ TEST_CASE("a load of bricks, cylinders and rocks is poured into a bin without pa
     CHECK(two.run(3).states() == one.states());
 }
 
+TEST_CASE("a box comes to rest on a cylinder as large as a planet") {
+    constexpr double radius = 6.371e6;
+    Rig rig({block(Vec3{0.2}, {0, 0.3, 0}).turned(from_rotation_vector({0.5, 0.1, 0.2})).rough(0.7),
+             Body{std::make_shared<Cylinder>(radius, radius), {0, -radius, 0}}
+                 .turned(from_rotation_vector({pi / 2, 0, 0}))
+                 .rough(0.7)
+                 .fixed()});
+    CHECK(std::abs(rig.run(2)[0].position.y - 0.1) < 1e-5);
+    CHECK(length(rig[0].spin) < 1e-4);
+}
+
 TEST_CASE("a ring wobbles on a plane and keeps its energy") {
     const ShapePtr ring = make_formula_solid("torus(0.3, 0.02)", {Vec3{-0.4}, Vec3{0.4}});
     const Vec3 spoke{std::cos(0.4), -std::sin(0.4), 0};
