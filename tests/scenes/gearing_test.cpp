@@ -66,7 +66,8 @@ TEST_CASE("a gearbox that is dropped stays in one piece") {
         const Vec3 centre = rig.mass_properties(rig.ids[k]).centre;
         CHECK(length(rig[0].pose().to_local(rig[k].pose().to_world(centre)) - centre) < 0.03);
     }
-    CHECK(rig[0].position.y == doctest::Approx(55 * 0.009).epsilon(0.01));
+    // It rocks from foot to foot for a while.
+    CHECK(rig.run(1.5)[0].position.y == doctest::Approx(55 * 0.009).epsilon(0.001));
 }
 
 TEST_CASE("a heap of formula solids lands alike on any threads and after a restore, and none sinks into another") {
