@@ -11,7 +11,7 @@ namespace carom::physics {
 namespace {
 
 /// Following this many constraints between chunks one by one takes no longer than having the threads merge them first.
-constexpr std::size_t few_crossing_constraints = 800;
+constexpr std::size_t few_crossing_constraints = 300;
 
 } // namespace
 
@@ -82,13 +82,13 @@ void Islands::join_within(const StepContext& context, std::size_t chunk) {
     crossing_[chunk].clear();
     passing_[chunk].clear();
     for (const Constraint& constraint : context.work[chunk].constraints) {
-
-        if (!constraint.lasting)
-            passing_[chunk].push_back(constraint.pair);
-        if (constraint.pair.b < context.chunk_end(chunk) || context.roles[constraint.pair.b] == Role::obstacle)
+        if (constraint.pair.b < context.chunk_end(chunk) || context.roles[constraint.pair.b] == Role::obstacle) {
             join(context, constraint);
-        else
+            if (!constraint.lasting && context.roles[constraint.pair.b] != Role::obstacle)
+                passing_[chunk].push_back(constraint.pair);
+        } else {
             crossing_[chunk].push_back(constraint);
+        }
     }
     // A root comes before its fragment's other bodies, and so does a parent before its children.
     fragments_[chunk].clear();
@@ -100,6 +100,7 @@ void Islands::join_within(const StepContext& context, std::size_t chunk) {
         else
             fragments_[chunk].push_back(i);
     }
+    std::erase_if(passing_[chunk], [&](const IndexPair& pair) { return parent_[pair.a] == parent_[pair.b]; });
 }
 
 /// Follows a constraint after join_within(), when only the first body of a fragment keeps a tally.
@@ -232,10 +233,16 @@ void Islands::form_heaps(const StepContext& context) {
             tops.push_back(top);
     }
     DisjointSets sets(tops.size());
-    for (const std::vector<IndexPair>& pairs : passing_)
-        for (const auto [a, b] : pairs)
-            if (context.roles[a] != Role::obstacle && context.roles[b] != Role::obstacle)
-                sets.join(tallies_[root(a)].place, tallies_[root(b)].place);
+    const auto meet = [&](const IndexPair& pair) {
+        if (context.roles[pair.a] != Role::obstacle)
+            sets.join(tallies_[root(pair.a)].place, tallies_[root(pair.b)].place);
+    };
+    for (Index chunk = 0; chunk < context.chunks(); ++chunk) {
+        std::ranges::for_each(passing_[chunk], meet);
+        for (const Constraint& constraint : crossing_[chunk])
+            if (!constraint.lasting)
+                meet(constraint.pair);
+    }
     for (std::uint32_t k = 0; k < tops.size(); ++k) {
         Tally& island = tallies_[tops[k]];
         if (const std::uint32_t first = sets.find(k); first != k) {

@@ -75,7 +75,7 @@ private:
     std::vector<Index> parent_;
     std::vector<Tally> tallies_;
     std::vector<std::vector<Constraint>> crossing_; ///< For each chunk, its constraints to dynamic bodies of others.
-    std::vector<std::vector<IndexPair>> passing_;   ///< For each chunk, its constraints that do not last.
+    std::vector<std::vector<IndexPair>> passing_;   ///< For each chunk, those between its fragments that do not last.
     std::vector<std::vector<Index>> fragments_;     ///< For each chunk, the first body of each fragment.
     std::vector<Index> roots_;
 
