@@ -19,8 +19,6 @@ namespace {
 
 /// A wait longer than this is better spent by other threads, such as those of a software renderer.
 constexpr std::chrono::microseconds patience{100};
-/// A helper waits so many times as long while the leader is at work, since it is slow to wake.
-constexpr int waits_at_work = 10;
 
 /// Returns false if patience ran out first.
 template <class Done>
@@ -172,7 +170,6 @@ public:
     }
 
     ThreadPool& pool() { return pool_; }
-    void set_at_work(bool at_work) { at_work_ = at_work; }
 
     void run(std::size_t count, const Task& task) {
         const std::size_t shares = std::min(count, seats_.size());
@@ -190,15 +187,9 @@ public:
 private:
     void help(std::size_t seat) {
         const auto called = [&] { return !seats_[seat].share.empty() || dismissed_ || assist(); };
-        const auto wait = [&] {
-            for (int waits = 1; !spin_until(called); ++waits)
-                if (waits == waits_at_work || !at_work_)
-                    return false;
-            return true;
-        };
         do
             for_each_share(seat, [&](Share& share, bool own) { loop_.help(share, own); });
-        while ((wait() || !seats_[seat].try_leave()) && !dismissed_);
+        while ((spin_until(called) || !seats_[seat].try_leave()) && !dismissed_);
     }
 
     template <class Visit>
@@ -216,7 +207,6 @@ private:
     ThreadPool pool_;
     std::vector<Seat> seats_;
     std::atomic<bool> dismissed_ = false;
-    alignas(64) std::atomic<bool> at_work_ = false;
     Loop loop_;
     tbb::task_group helpers_;
 };
@@ -228,9 +218,7 @@ Crew::~Crew() = default;
 void Crew::run(const std::function<void()>& work) {
     members_->pool().run([&] {
         const Replaced leading(current, this);
-        members_->set_at_work(true);
         work();
-        members_->set_at_work(false);
     });
 }
 
