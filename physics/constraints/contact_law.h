@@ -89,6 +89,11 @@ inline bool may_interlock(const Traits& a, const Traits& b) {
     return std::min(a.tests, b.tests) != TestClass::primitive && !both_convex(a, b);
 }
 
+/// Whether a contact presses two bodies towards each other's centres, as between links. Both vectors are from a to b.
+inline bool is_hooked(const Vec3& offset, const Vec3& normal) {
+    return dot(offset, normal) < 0;
+}
+
 /// Whether two solids slide or roll at a point so much faster than they close or part there that they are in mesh, as
 /// teeth and threads are. They then go from one facet or tooth to the next without impacts. The motion is b's less a's.
 inline bool in_mesh(const Traits& a, const Traits& b, const Vec3& velocity, const Vec3& spin, double arm,

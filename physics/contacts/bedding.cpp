@@ -30,14 +30,18 @@ bool bed_face(const ShapeTable& shapes, const Traits& a, const Kinetics& at_a, c
         const Vec3 on_plane = point - dot(point - foot, up) * up;
         return shapes.nearest(ground, {speck, {on_plane + give * up}})->separation;
     };
-    const auto falls = [&](const Contact& corner) { return fall_under(corner.point) > tolerance::shut * small.size; };
-    if (std::ranges::none_of(corners, falls))
+    thread_local std::vector<double> falls;
+    falls.clear();
+    for (const Contact& corner : corners)
+        falls.push_back(fall_under(corner.point));
+    if (std::ranges::max(falls) <= tolerance::shut * small.size)
         return false;
     // On a cylinder the two touch along a line.
     const Contact from = contacts.front(), to = contacts.back();
     contacts.clear();
-    for (const Contact& corner : corners) {
-        const double fall = fall_under(corner.point), share = fall > give ? std::sqrt(give / fall) : 1;
+    for (std::size_t k = 0; k < corners.size(); ++k) {
+        const Contact& corner = corners[k];
+        const double share = falls[k] > give ? std::sqrt(give / falls[k]) : 1;
         const double along = from.point == to.point ? 0 : closest_on_segment(from.point, to.point, corner.point);
         const Vec3 point = mix(mix(from.point, to.point, along), corner.point, share);
         const double separation = glm::mix(glm::mix(from.separation, to.separation, along), corner.separation, share);
@@ -46,9 +50,9 @@ bool bed_face(const ShapeTable& shapes, const Traits& a, const Kinetics& at_a, c
         contacts.push_back({point, nearest.normal, separation + excess});
     }
     // A face that tips off that part is caught by its corners, and lies nearer to its balance the next time.
-    for (const Contact& corner : corners)
-        if (const double excess = fall_under(corner.point) - give; excess > 0 && corner.separation + excess <= margin)
-            contacts.push_back({corner.point, nearest.normal, corner.separation + excess});
+    for (std::size_t k = 0; k < corners.size(); ++k)
+        if (const double excess = falls[k] - give; excess > 0 && corners[k].separation + excess <= margin)
+            contacts.push_back({corners[k].point, nearest.normal, corners[k].separation + excess});
     if (std::ranges::min(contacts, {}, &Contact::separation).separation > nearest.separation + 0.1 * give)
         contacts.push_back(nearest);
     return true;

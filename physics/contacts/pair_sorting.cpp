@@ -22,7 +22,7 @@ constexpr double longest_blind_swing = 0.3;
 /// In one step a body is moved away from at most this many others that it overlaps deeply, which bounds the cost of a
 /// crowd created in one spot. The rest are counted, and have their turn later.
 constexpr int most_deep_partners = 24;
-constexpr std::size_t partners_ahead = 6;
+constexpr std::size_t partners_ahead = 6; ///< How far on memory is asked for.
 /// The cosine above which two points share a manifold.
 constexpr float same_normal = 0.9999F;
 
@@ -216,8 +216,8 @@ private:
 
     /// Whether two convex bodies of the bulk turn too far against each other for the points that they have now.
     bool whirling() const {
-        return length(b_->spin - a_->spin) * std::min(a_->reach, b_->reach) * duration_ > longest_blind_swing * size_ &&
-               landing() && tests() <= TestClass::convex && !a_->round && !b_->round && traits_a().flat == Flat::no;
+        return landing() && tests() <= TestClass::convex && !a_->round && !b_->round && traits_a().flat == Flat::no &&
+               length(b_->spin - a_->spin) * std::min(a_->reach, b_->reach) * duration_ > longest_blind_swing * size_;
     }
 
     /// A sphere's contact with another primitive costs no more to find than to update.
@@ -251,7 +251,7 @@ private:
         // Links that pull on each other would slide through a point that has stayed behind.
         const auto is_slim = [](const Outline& body) { return 4 * body.size < body.reach; };
         const bool linked = !previous_.empty() && is_slim(*a_) && is_slim(*b_) &&
-                            dot(at_b().centre - at_a().centre, Vec3{previous_[0].normal}) < 0;
+                            is_hooked(at_b().centre - at_a().centre, previous_[0].normal);
         if (!landing() || linked)
             return {margin, 0.1 * margin, tolerance::reuse * size};
         const double drift = std::clamp(landing_test_steps * context_.duration * closing_bound(),

@@ -98,7 +98,7 @@ void HeapSolver::follow_links(const StepContext& context, Islands& islands) {
             const auto [a, b] = manifold.pair;
             const Kinetics &at_a = state.kinetics[a], &at_b = state.kinetics[b];
             if (!manifold.held || !may_interlock(state.traits[a], state.traits[b]) ||
-                dot(at_b.centre - at_a.centre, Vec3{manifold.normal}) >= 0)
+                !is_hooked(at_b.centre - at_a.centre, manifold.normal))
                 continue;
             for (const Index body : {a, b}) {
                 if (islands.heap_of[body] == no_index || !may_be_whipped(islands.heaps[islands.heap_of[body]]))

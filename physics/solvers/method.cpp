@@ -102,7 +102,7 @@ double leniency_for(double bodies) {
 }
 
 /// Whether these have many solids, and are neither a machine nor a chain of them. In a chain, several reach through
-/// each other, and several or most of those that touch are hooked: they press towards each other's centres.
+/// each other, and several or most of those that touch are hooked.
 bool is_solid_heap(const WorldState& state, std::span<const Index> bodies) {
     std::uint32_t solids = 0, touching = 0, hooked = 0, threaded = 0;
     for (const Index body : bodies)
@@ -121,7 +121,7 @@ bool is_solid_heap(const WorldState& state, std::span<const Index> bodies) {
         const Vec3 offset = kept.second.position - kept.first.position;
         threaded += length(offset) < first.reach + second.reach - 1.5 * (first.size + second.size) ? 1 : 0;
         touching += kept.contacts.empty() ? 0 : 1;
-        hooked += !kept.contacts.empty() && dot(kept.contacts[0].normal, offset) < 0 ? 1 : 0;
+        hooked += !kept.contacts.empty() && is_hooked(offset, kept.contacts[0].normal) ? 1 : 0;
     }
     const bool chain = 2 * threaded >= few_bodies && (2 * hooked >= touching || 2 * hooked >= few_bodies);
     return !chain || 4 * touching > 5 * solids;
