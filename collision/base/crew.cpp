@@ -1,38 +1,20 @@
 #include "collision/base/crew.h"
 
 #include "collision/base/parallel.h"
+#include "collision/base/spin.h"
 
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <mutex>
 #include <optional>
-#include <thread>
 #include <utility>
 #include <vector>
 
 namespace carom {
 namespace {
-
-/// A wait longer than this is better spent by other threads, such as those of a software renderer.
-constexpr std::chrono::microseconds patience{100};
-
-/// Returns false if patience ran out first.
-template <class Done>
-bool spin_until(const Done& done) {
-    const auto start = std::chrono::steady_clock::now();
-    for (unsigned spins = 1; !done(); ++spins) {
-#ifdef __SSE__
-        __builtin_ia32_pause();
-#endif
-        if (spins % 64 == 0 && std::chrono::steady_clock::now() - start > patience)
-            return false;
-    }
-    return true;
-}
 
 using Task = std::function<void(std::size_t)>;
 
@@ -87,13 +69,11 @@ public:
     template <class Meanwhile>
     void end(std::size_t count, const Meanwhile& meanwhile) {
         awaited_ += count;
-        const auto finished = [&] {
-            meanwhile();
-            return reported_ == awaited_;
-        };
-        if (count > 0 && !spin_until(finished))
-            while (!finished())
-                std::this_thread::yield();
+        if (count > 0)
+            wait_until([&] {
+                meanwhile();
+                return reported_ == awaited_;
+            });
         if (failure_)
             std::rethrow_exception(std::exchange(failure_, nullptr));
     }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <vector>
 
 namespace carom {
 
@@ -23,6 +25,12 @@ template <class T>
         // Without this, GCC takes a function that only prefetches to have no effect, and drops the calls to it.
         asm volatile("");
     });
+}
+
+template <class T>
+void prefetch_all(const std::vector<T>& values) {
+    for (std::size_t k = 0; k < values.size(); k += std::max<std::size_t>(1, 64 / sizeof(T)))
+        prefetch(values[k]);
 }
 
 /// The same for a value that is about to be written. Other cores that have read it are made to drop their copies now,

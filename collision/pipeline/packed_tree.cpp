@@ -1,6 +1,7 @@
 #include "collision/pipeline/packed_tree.h"
 
 #include "collision/base/parallel.h"
+#include "collision/base/prefetch.h"
 #include "collision/base/simd.h"
 #include "collision/mesh/triangle_tree.h"
 
@@ -191,6 +192,8 @@ void PackedTree::build(std::span<const Proxy> proxies) {
     };
     // Leaves and their twigs go together, so that they are made, read and searched in one core's cache.
     parallel_ranges(levels_[1].size(), 2, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t leaf = group * begin; leaf < std::min(group * end, levels_[0].size()); ++leaf)
+            prefetch_to_write(levels_[0][leaf]);
         fill(0, group * begin, group * end);
         fill(1, begin, end);
     });

@@ -38,20 +38,32 @@ void sift(const StepContext& context, std::vector<IndexPair>& pairs, ChunkWork& 
     work.watched.insert(work.watched.end(), watched.data(), watch);
 }
 
+/// Of one of a body's pairs. Those of a convex body that hardly moves are mostly carried over from the last step, in
+/// less time than it would take to send them to another core.
+int pair_cost(const StepContext& context, Index body) {
+    if (context.balls[body].radius > 0)
+        return 1;
+    const Outline& outline = context.outlines[body];
+    if (outline.tests == TestClass::freeform)
+        return concave_cost;
+    return context.later_round || context.balls[body].travel + outline.swing > 0.5 * tolerance::reuse * outline.size
+               ? convex_cost
+               : 0;
+}
+
 /// Lists where each run of pairs starts, and then their end. One body's pairs stay together.
 void cut_into_runs(const StepContext& context, std::span<const IndexPair> pairs, std::vector<std::size_t>& starts) {
     starts.assign(1, 0);
-    int cost = 0;
-    for (std::size_t k = 1, count = thread_count() > 1 ? pairs.size() : 0; k < count; ++k) {
-        const Index body = pairs[k - 1].a;
-        if (context.balls[body].radius > 0)
-            ++cost;
-        else
-            cost += context.outlines[body].tests == TestClass::freeform ? concave_cost : convex_cost;
-        if (cost >= run_cost && pairs[k].a != body) {
-            starts.push_back(k);
-            cost = 0;
+    int cost = 0, each = 0;
+    for (std::size_t k = 0, count = thread_count() > 1 ? pairs.size() : 0; k < count; ++k) {
+        if (k == 0 || pairs[k].a != pairs[k - 1].a) {
+            each = pair_cost(context, pairs[k].a);
+            if (cost >= run_cost) {
+                starts.push_back(k);
+                cost = 0;
+            }
         }
+        cost += each;
     }
     starts.push_back(pairs.size());
 }

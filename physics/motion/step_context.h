@@ -187,7 +187,8 @@ struct StepContext {
     }
 
     /// A pass over the bodies uses more arrays at once than the processor follows unaided, so it asks for this one's.
-    Index ahead_of(Index i) const { return std::min(i + 12, state.count() - 1); }
+    /// The next chunk may be another thread's.
+    Index ahead_of(Index i) const { return std::min({i + 12, i | (chunk_size - 1), state.count() - 1}); }
     /// Sends for what is needed to follow a body's trajectory.
     void prefetch_trajectory(Index i) const {
         prefetch(state.traits[i].radius);

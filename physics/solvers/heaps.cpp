@@ -63,19 +63,14 @@ bool may_be_whipped(const Heap& heap) {
 /// until it is falling, and so this is foreseen.
 void HeapSolver::brace_towers(const StepContext& context, const Islands& islands) {
     const WorldState& state = context.state;
-    std::vector<Aabb> boxes(progress_.size());
     for (Progress& progress : progress_)
         progress.pull = state.loads.empty() ? abs(state.gravity) : Vec3{0};
-    for (Index i = 0; i < state.count(); ++i)
-        if (const std::uint32_t heap = islands.heap_of[i]; heap != no_index) {
-            boxes[heap].include(context.balls[i].centre);
-            if (!state.loads.empty())
-                progress_[heap].pull +=
-                    abs(state.free_acceleration(i)) / static_cast<double>(islands.heaps[heap].bodies);
-        }
-    for (std::size_t k = 0; k < boxes.size(); ++k) {
+    for (Index i = 0; i < state.count() && !state.loads.empty(); ++i)
+        if (const std::uint32_t heap = islands.heap_of[i]; heap != no_index)
+            progress_[heap].pull += abs(state.free_acceleration(i)) / static_cast<double>(islands.heaps[heap].bodies);
+    for (std::size_t k = 0; k < progress_.size(); ++k) {
         const Heap& heap = islands.heaps[k];
-        const Vec3 extent = boxes[k].size(), pull = progress_[k].pull;
+        const Vec3 extent = islands.boxes[k].size(), pull = progress_[k].pull;
         const int up = pull.y >= pull.x && pull.y >= pull.z ? 1 : (pull.x >= pull.z ? 0 : 2);
         const double layer = 2 * heap.size, substep = context.interval(heap.intervals) / WideSolver::least_substeps;
         const double slenderness = extent[up] / (std::max(extent[(up + 1) % 3], extent[(up + 2) % 3]) + layer);
@@ -291,14 +286,16 @@ void HeapSolver::remember(StepContext& context, const Islands& islands) {
         any = any || progress.refinement > 0 || heap.intervals > 1 || heap.landing > 0;
         context.statistics.unresolved += progress.error > 1 ? 1 : 0;
     }
-    for (Index i = 0; i < context.state.count() && any; ++i)
-        if (const std::uint32_t heap = islands.heap_of[i]; heap != no_index) {
-            Status& status = context.state.status[i];
-            status.intervals = demands[heap].for_size;
-            status.refinement = demands[heap].refinement;
-            status.calm = demands[heap].calm;
-            status.landing = demands[heap].landing;
-        }
+    parallel_for(any ? context.chunks() : 0, [&](std::size_t chunk) {
+        for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk); ++i)
+            if (const std::uint32_t heap = islands.heap_of[i]; heap != no_index) {
+                Status& status = context.state.status[i];
+                status.intervals = demands[heap].for_size;
+                status.refinement = demands[heap].refinement;
+                status.calm = demands[heap].calm;
+                status.landing = demands[heap].landing;
+            }
+    });
 }
 
 std::vector<Index> HeapSolver::solve(StepContext& context, Islands& islands) {

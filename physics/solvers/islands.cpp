@@ -40,9 +40,7 @@ void Islands::resize(const StepContext& context) {
     parent_.resize(context.state.count());
     tallies_.resize(context.state.count());
     heap_of.resize(context.state.count());
-    crossing_.resize(context.chunks());
-    passing_.resize(context.chunks());
-    fragments_.resize(context.chunks());
+    chunks_.resize(context.chunks());
 }
 
 void Islands::join(const StepContext& context, const Constraint& constraint) {
@@ -79,28 +77,32 @@ void Islands::join_within(const StepContext& context, std::size_t chunk) {
                         demand.landing},
                        caught || (context.forcing.varies(i) && context.roles[i] != Role::asleep)};
     }
-    crossing_[chunk].clear();
-    passing_[chunk].clear();
+    chunks_[chunk].crossing.clear();
+    chunks_[chunk].passing.clear();
     for (const Constraint& constraint : context.work[chunk].constraints) {
         if (constraint.pair.b < context.chunk_end(chunk) || context.roles[constraint.pair.b] == Role::obstacle) {
             join(context, constraint);
             if (!constraint.lasting && context.roles[constraint.pair.b] != Role::obstacle)
-                passing_[chunk].push_back(constraint.pair);
+                chunks_[chunk].passing.push_back(constraint.pair);
         } else {
-            crossing_[chunk].push_back(constraint);
+            chunks_[chunk].crossing.push_back(constraint);
         }
     }
     // A root comes before its fragment's other bodies, and so does a parent before its children.
-    fragments_[chunk].clear();
+    chunks_[chunk].fragments.clear();
     for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk); ++i) {
         if (!tallies_[i].constrained)
             continue;
         if (const Index top = parent_[i] = parent_[parent_[i]]; top != i)
             tallies_[top].add(tallies_[i]);
         else
-            fragments_[chunk].push_back(i);
+            chunks_[chunk].fragments.push_back(i);
     }
-    std::erase_if(passing_[chunk], [&](const IndexPair& pair) { return parent_[pair.a] == parent_[pair.b]; });
+    std::vector<IndexPair>& passing = chunks_[chunk].passing;
+    for (IndexPair& pair : passing)
+        pair = {parent_[pair.a], parent_[pair.b]};
+    std::erase_if(passing, [](const IndexPair& pair) { return pair.a == pair.b; });
+    passing.erase(std::unique(passing.begin(), passing.end()), passing.end());
 }
 
 /// Follows a constraint after join_within(), when only the first body of a fragment keeps a tally.
@@ -109,7 +111,7 @@ void Islands::join_fragments(const StepContext& context, Constraint constraint) 
         if (context.roles[*body] == Role::obstacle)
             continue;
         if (!std::exchange(tallies_[*body].constrained, true))
-            fragments_[*body / chunk_size].push_back(*body);
+            chunks_[*body / chunk_size].fragments.push_back(*body);
         *body = parent_[*body];
     }
     join(context, constraint);
@@ -119,7 +121,7 @@ void Islands::join_fragments(const StepContext& context, Constraint constraint) 
 void Islands::merge_crossing(std::size_t chunk) {
     constexpr std::size_t remembered = 16;
     constexpr unsigned most_merged = 1000; // So that the sums fit.
-    std::vector<Constraint>& constraints = crossing_[chunk];
+    std::vector<Constraint>& constraints = chunks_[chunk].crossing;
     std::size_t kept = 0;
     for (Constraint constraint : constraints) {
         constraint.pair = {parent_[constraint.pair.a], parent_[constraint.pair.b]};
@@ -157,8 +159,8 @@ void Islands::join_joints(const StepContext& context) {
 
 void Islands::sum_fragments() {
     roots_.clear();
-    for (const std::vector<Index>& fragments : fragments_)
-        for (const Index fragment : fragments) {
+    for (const Chunk& chunk : chunks_)
+        for (const Index fragment : chunk.fragments) {
             if (const Index top = parent_[fragment] = root(fragment); top != fragment)
                 tallies_[top].add(tallies_[fragment]);
             else
@@ -167,30 +169,39 @@ void Islands::sum_fragments() {
     std::ranges::sort(roots_);
 }
 
+/// Of a body's island, after sum_fragments(). Threads may ask at once.
+std::uint32_t Islands::place_of(Index body) const {
+    return tallies_[body].constrained ? tallies_[parent_[parent_[body]]].place : no_index;
+}
+
 /// Lists the bodies, pairs and joints of each island that has a place.
 void Islands::list_candidates(const StepContext& context) {
-    const auto island_of = [&](Index body) {
-        const std::uint32_t place = tallies_[body].constrained ? tallies_[root(body)].place : no_index;
-        return place == no_index ? nullptr : &listed_[place];
-    };
-    for (Index chunk = 0; chunk < context.chunks(); ++chunk) {
-        bool any = false;
-        for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk); ++i) {
-            Island* island = island_of(i);
-            if (island)
-                island->bodies.push_back(i);
-            any = any || island || context.roles[i] == Role::obstacle;
-        }
-        for (std::size_t k = 0; k < context.work[chunk].constraints.size() && any; ++k) {
-            const Constraint& constraint = context.work[chunk].constraints[k];
+    parallel_for(context.chunks(), [&](std::size_t chunk) {
+        Chunk& own = chunks_[chunk];
+        own.bodies.clear();
+        own.pairs.clear();
+        if (!context.work[chunk].obstacles &&
+            std::ranges::all_of(own.fragments, [&](Index fragment) { return place_of(fragment) == no_index; }))
+            return;
+        for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk); ++i)
+            if (const std::uint32_t place = place_of(i); place != no_index)
+                own.bodies.emplace_back(place, i);
+        for (const Constraint& constraint : context.work[chunk].constraints) {
             const auto [a, b] = constraint.pair;
-            if (Island* island = island_of(context.roles[a] == Role::obstacle ? b : a); island && constraint.lasting)
-                island->pairs.push_back({constraint.pair, *pair_material(context.state, a, b)});
+            if (const std::uint32_t place = place_of(context.roles[a] == Role::obstacle ? b : a);
+                place != no_index && constraint.lasting)
+                own.pairs.push_back({place, {constraint.pair, *pair_material(context.state, a, b)}});
         }
+    });
+    for (const Chunk& chunk : chunks_) {
+        for (const auto& [place, body] : chunk.bodies)
+            listed_[place].bodies.push_back(body);
+        for (const auto& [place, pair] : chunk.pairs)
+            listed_[place].pairs.push_back(pair);
     }
     for (const JointEdge& joint : context.joint_edges)
-        if (Island* island = island_of(joint.body))
-            island->joints.push_back(joint.slot);
+        if (const std::uint32_t place = place_of(joint.body); place != no_index)
+            listed_[place].joints.push_back(joint.slot);
 }
 
 void Islands::decide(StepContext& context) {
@@ -238,8 +249,8 @@ void Islands::form_heaps(const StepContext& context) {
             sets.join(tallies_[root(pair.a)].place, tallies_[root(pair.b)].place);
     };
     for (Index chunk = 0; chunk < context.chunks(); ++chunk) {
-        std::ranges::for_each(passing_[chunk], meet);
-        for (const Constraint& constraint : crossing_[chunk])
+        std::ranges::for_each(chunks_[chunk].passing, meet);
+        for (const Constraint& constraint : chunks_[chunk].crossing)
             if (!constraint.lasting)
                 meet(constraint.pair);
     }
@@ -272,14 +283,45 @@ void Islands::form_heaps(const StepContext& context) {
     }
 }
 
+void Islands::set_roles(StepContext& context, std::size_t chunk) {
+    std::vector<std::pair<std::uint32_t, Aabb>>& parts = chunks_[chunk].boxes;
+    parts.clear();
+    for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk); ++i) {
+        if (!tallies_[i].constrained)
+            continue;
+        // Other threads read the fragments' parents, which are right already and must not be written.
+        if (const Index top = parent_[parent_[i]]; top != parent_[i])
+            parent_[i] = top;
+        const Tally& island = tallies_[parent_[i]];
+        heap_of[i] = island.place;
+        context.roles[i] = island.place == no_index ? Role::grouped : Role::bulk;
+        context.lasting_bulk[i] = island.method == Method::wide ? 1 : 0;
+        context.state.status[i].supported = true;
+        if (island.place == no_index)
+            continue;
+        if (parts.empty() || parts.back().first != island.place)
+            parts.emplace_back(island.place, Aabb{});
+        parts.back().second.include(context.balls[i].centre);
+    }
+}
+
 void Islands::assign(StepContext& context) {
     std::size_t crossing = 0;
-    for (const std::vector<Constraint>& constraints : crossing_)
-        crossing += constraints.size();
+    for (const Chunk& chunk : chunks_)
+        crossing += chunk.crossing.size();
     if (crossing > few_crossing_constraints)
         parallel_for(context.chunks(), [&](std::size_t chunk) { merge_crossing(chunk); });
-    for (const std::vector<Constraint>& constraints : crossing_)
-        for (const Constraint& constraint : constraints)
+    // One thread does the rest, and should not wait for the others' findings one at a time.
+    for (const Chunk& chunk : chunks_) {
+        prefetch_all(chunk.crossing);
+        prefetch_all(chunk.passing);
+        for (const Index fragment : chunk.fragments) {
+            prefetch_to_write(tallies_[fragment]);
+            prefetch_to_write(parent_[fragment]);
+        }
+    }
+    for (const Chunk& chunk : chunks_)
+        for (const Constraint& constraint : chunk.crossing)
             join_fragments(context, constraint);
     join_joints(context);
     sum_fragments();
@@ -288,22 +330,13 @@ void Islands::assign(StepContext& context) {
     decide(context);
     form_heaps(context);
 
+    boxes.assign(heaps.size(), {});
     if (roots_.empty())
         return;
-
-    parallel_for(context.chunks(), [&](std::size_t chunk) {
-        for (Index i = context.chunk_begin(chunk); i < context.chunk_end(chunk); ++i)
-            if (tallies_[i].constrained) {
-                // Other threads read the fragments' parents, which are right already and must not be written.
-                if (const Index top = parent_[parent_[i]]; top != parent_[i])
-                    parent_[i] = top;
-                const Tally& island = tallies_[parent_[i]];
-                heap_of[i] = island.place;
-                context.roles[i] = island.place == no_index ? Role::grouped : Role::bulk;
-                context.lasting_bulk[i] = island.method == Method::wide ? 1 : 0;
-                context.state.status[i].supported = true;
-            }
-    });
+    parallel_for(context.chunks(), [&](std::size_t chunk) { set_roles(context, chunk); });
+    for (const Chunk& chunk : chunks_)
+        for (const auto& [heap, box] : chunk.boxes)
+            boxes[heap].include(box);
 }
 
 } // namespace carom::physics

@@ -49,6 +49,7 @@ public:
 
     std::vector<Island> direct; ///< Of the first round.
     std::vector<Heap> heaps;
+    std::vector<Aabb> boxes;            ///< For each heap, about its bodies' centres.
     std::vector<std::uint32_t> heap_of; ///< For each body, its heap or no_index.
 
 private:
@@ -63,20 +64,31 @@ private:
         void add(const Tally& other);
     };
 
+    /// What the thread that has a chunk tells the one that joins them all, which then needs none of its other data.
+    struct alignas(64) Chunk {
+        std::vector<Constraint> crossing; ///< Its constraints to dynamic bodies of other chunks.
+        std::vector<IndexPair> passing;   ///< Pairs of its fragments with constraints that do not last.
+        std::vector<Index> fragments;     ///< The first body of each.
+        /// What belongs to the islands in `listed_`, with their places.
+        std::vector<std::pair<std::uint32_t, Index>> bodies;
+        std::vector<std::pair<std::uint32_t, ContactPair>> pairs;
+        std::vector<std::pair<std::uint32_t, Aabb>> boxes; ///< Parts of `boxes`.
+    };
+
     void join(const StepContext& context, const Constraint& constraint);
     void join_fragments(const StepContext& context, Constraint constraint);
     void merge_crossing(std::size_t chunk);
     void join_joints(const StepContext& context);
     void sum_fragments();
+    std::uint32_t place_of(Index body) const;
     void list_candidates(const StepContext& context);
     void decide(StepContext& context);
     void form_heaps(const StepContext& context);
+    void set_roles(StepContext& context, std::size_t chunk);
 
     std::vector<Index> parent_;
     std::vector<Tally> tallies_;
-    std::vector<std::vector<Constraint>> crossing_; ///< For each chunk, its constraints to dynamic bodies of others.
-    std::vector<std::vector<IndexPair>> passing_;   ///< For each chunk, those between its fragments that do not last.
-    std::vector<std::vector<Index>> fragments_;     ///< For each chunk, the first body of each fragment.
+    std::vector<Chunk> chunks_;
     std::vector<Index> roots_;
 
     std::vector<Island> listed_; ///< The islands that may be for the direct solver.

@@ -79,6 +79,9 @@ void launch(StepContext& context, std::size_t chunk, bool reusable) {
         prefetch_to_write(context.starts[ahead]);
         prefetch_to_write(context.trajectories[ahead]);
         prefetch_to_write(context.balls[ahead]);
+        prefetch_to_write(context.proxies[ahead]);
+        if (!state.traits[i].round())
+            prefetch_to_write(context.outlines[ahead]);
         prefetch(state.traits[ahead]);
         prefetch(state.kinetics[ahead]);
         prefetch(state.status[ahead]);

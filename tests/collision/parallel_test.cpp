@@ -1,9 +1,11 @@
 #include "collision/base/crew.h"
 #include "collision/base/parallel.h"
+#include "collision/base/relay.h"
 
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <span>
@@ -120,4 +122,43 @@ TEST_CASE("a crew does its work and ends while all other threads are busy elsewh
     CHECK_FALSE(gave_up);
     released = true;
     CHECK(std::ranges::count(calls, 1) == 100);
+}
+
+TEST_CASE("a relay runs each side's stages in order, and those with the baton in turn") {
+    for (const int threads : {1, 2}) {
+        Crew crew(threads);
+        for (std::size_t round = 0; round < 3000; ++round) {
+            const std::size_t stages = round % 12;
+            std::array<std::size_t, 2> in_order{};
+            std::size_t in_turn = 0;
+            crew.run([&] {
+                parallel_relay(stages, [&](std::size_t side, std::size_t stage) {
+                    in_order[side] += in_order[side] == stage ? 1 : 0;
+                    if (stage % 2 == side)
+                        in_turn += in_turn == stage ? 1 : 0;
+                });
+            });
+            REQUIRE(in_order == std::array{stages, stages});
+            REQUIRE(in_turn == stages);
+        }
+    }
+}
+
+TEST_CASE("a relay passes on an exception, and its baton goes no farther") {
+    for (const int threads : {1, 2}) {
+        Crew crew(threads);
+        for (std::size_t round = 0; round < 400; ++round) {
+            const std::size_t failing_side = round % 2, failing_stage = round / 2 % 8;
+            std::size_t last_turn = 0;
+            const auto task = [&](std::size_t side, std::size_t stage) {
+                if (side == failing_side && stage == failing_stage)
+                    throw std::runtime_error("failed");
+                if (stage % 2 == side)
+                    last_turn = stage;
+            };
+            CHECK_THROWS_WITH(crew.run([&] { parallel_relay(20, task); }), "failed");
+            // The other side may have the baton at that very stage.
+            CHECK(last_turn <= failing_stage);
+        }
+    }
 }

@@ -63,6 +63,33 @@ TEST_CASE("a chaotic run is the same, bit for bit,") {
     }
 }
 
+TEST_CASE("a clump keeps its momentum wherever its contacts are divided among threads") {
+    Random random;
+    // Too few bodies for a cut, one cut between equal and unequal sides, and several cuts.
+    for (const int side : {4, 6, 8, 9, 13}) {
+        CAPTURE(side);
+        std::vector<BodyDef> bodies;
+        const auto inward = [&](Body body) {
+            return body.moving(Vec3{0.3, 0.2, 0.1} - body.state.position + random.in_cube(0.1)).rough(0.5);
+        };
+        for (int n = 0; n < side * side * side; ++n) {
+            const int layer = n / (side * side), row = n / side % side;
+            const Vec3 at = 0.21 * (Vec3{n % side, layer, row} - 0.5 * (side - 1));
+            bodies.push_back(inward(n % 3 == 0 ? block({0.2, 0.16, 0.18}, at) : ball(0.1, at)));
+        }
+        // A hub, which touches both sides.
+        bodies.push_back(inward(block({0.21 * side, 0.1, 0.21 * side}, {0, 0.105 * side + 0.06, 0})));
+        Rig one(bodies, weightless), two(bodies, weightless);
+        two.set_threads(2);
+        const Vec3 before = one.totals().momentum;
+        int bulk = 0;
+        one.run(0.3, [&] { bulk = std::max(bulk, one.statistics().bulk_bodies); });
+        CHECK(bulk > side * side * side / 2);
+        CHECK(length(one.totals().momentum - before) < 1e-5 * length(before));
+        CHECK(two.run(0.3).states() == one.states());
+    }
+}
+
 TEST_CASE("a pile settles with little overlap and loses its energy, at any size") {
     for (const auto& trial : {std::pair{1.0, 0.0}, {1.0, 0.8}, {0.01, 0.0}, {1000.0, 0.0}}) {
         const double scale = trial.first, restitution = trial.second;

@@ -148,6 +148,7 @@ struct Substep {
 
 /// Moves the bodies and starts their next kick. Their rows do not change within a step, so repeating the last kick's
 /// change of velocity is the whole warm start.
-void substep_bodies(const Substep& substep, std::span<WideBody> velocities, WideBody* before_kick, WideBody* shifts);
+void substep_bodies(const Substep& substep, bool backward, std::span<WideBody> velocities, WideBody* before_kick,
+                    WideBody* shifts);
 
 } // namespace carom::physics

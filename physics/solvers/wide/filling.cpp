@@ -34,7 +34,8 @@ class Filler {
 public:
     explicit Filler(const Region::Workspace& workspace)
         : context_(workspace.context), state_(workspace.context.state), bodies_(workspace.bodies),
-          stand_in_(workspace.stand_in), times_{workspace.substep, workspace.duration, workspace.slop},
+          stand_in_(workspace.stand_in),
+          border_(workspace.border), times_{workspace.substep, workspace.duration, workspace.slop},
           least_impact_(state_) {}
 
     void fill(BallBatch& batch, const LaneSet& set, BallRolling* rolling) const {
@@ -110,7 +111,7 @@ private:
     void lay_out(Batch& batch, Sources& sources, int lane, const Manifold& manifold) const {
         const Response &a = bodies_.responses[manifold.pair.a], &b = bodies_.responses[manifold.pair.b];
         BatchHead& head = batch.head;
-        head.a[lane] = a.dynamic ? manifold.pair.a : stand_in_;
+        head.a[lane] = a.dynamic ? (border_ ? border_->place_of(manifold.pair.a) : manifold.pair.a) : stand_in_;
         head.b[lane] = b.dynamic ? manifold.pair.b : stand_in_;
         head.inverse_mass_a[lane] = a.inverse_mass;
         head.inverse_mass_b[lane] = b.inverse_mass;
@@ -171,6 +172,7 @@ private:
     const WorldState& state_;
     const WideBodies& bodies_;
     Index stand_in_;
+    const Border* border_;
     RowTimes times_;
     LeastImpact least_impact_;
 };

@@ -295,10 +295,12 @@ void pass_batches(const Pass& pass, std::span<BallBatch> balls, std::span<Manifo
     }
 }
 
-void substep_floats(const Substep& substep, std::size_t count, float* velocities, float* before, float* shifts) {
+void substep_floats(const Substep& substep, bool backward, std::size_t count, float* velocities, float* before,
+                    float* shifts) {
     const Tag d;
     const V duration = all(substep.duration), ratio = all(substep.ratio), keep = all(substep.keep);
-    for (std::size_t k = 0; k < count; k += width) {
+    for (std::size_t done = 0; done < count; done += width) {
+        const std::size_t k = backward ? count - width - done : done;
         const V velocity = hn::Load(d, velocities + k), kept = velocity * keep;
         hn::Store(hn::Load(d, shifts + k) + velocity * duration, d, shifts + k);
         hn::Store(kept + (velocity - hn::Load(d, before + k)) * ratio, d, velocities + k);
@@ -319,11 +321,12 @@ void run_pass(const Pass& pass, std::span<BallBatch> balls, std::span<ManifoldBa
     HWY_DYNAMIC_DISPATCH(pass_batches)(pass, balls, manifolds, bodies);
 }
 
-void substep_bodies(const Substep& substep, std::span<WideBody> velocities, WideBody* before_kick, WideBody* shifts) {
+void substep_bodies(const Substep& substep, bool backward, std::span<WideBody> velocities, WideBody* before_kick,
+                    WideBody* shifts) {
     const auto floats = [](WideBody* bodies) { return reinterpret_cast<float*>(bodies); };
     const std::size_t count = velocities.size_bytes() / sizeof(float);
     HWY_DYNAMIC_DISPATCH(substep_floats)
-    (substep, count, floats(velocities.data()), floats(before_kick), floats(shifts));
+    (substep, backward, count, floats(velocities.data()), floats(before_kick), floats(shifts));
 }
 
 } // namespace carom::physics

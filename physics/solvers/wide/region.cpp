@@ -44,7 +44,7 @@ void Region::review_spares() {
     most_balls_ = most_manifolds_ = 0;
 }
 
-void Region::pack(const Workspace& workspace, const Pass& warm) {
+void Region::pack(const Workspace& workspace) {
     ball_lanes_.clear();
     manifold_lanes_.clear();
     for (const Manifold* manifold : lists_[on_hub]) {
@@ -58,7 +58,6 @@ void Region::pack(const Workspace& workspace, const Pass& warm) {
     review_spares();
     bouncy_ = fill_batches(workspace, ball_lanes_, balls_, rolls_ ? &rolling_ : nullptr);
     bouncy_ = fill_batches(workspace, manifold_lanes_, manifolds_) || bouncy_;
-    run(warm, workspace.bodies.velocities.data());
 }
 
 void Region::prefetch_bodies(const WideBody* bodies) const {
@@ -75,6 +74,7 @@ void Region::prefetch_bodies(const WideBody* bodies) const {
 }
 
 void Region::measure(float threshold, WideBody* shifts, std::vector<std::pair<const Manifold*, float>>& out) {
+    out.clear();
     std::vector<Strain> strains;
     const Pass pass{.kind = Pass::Kind::measure, .threshold = threshold, .strains = &strains};
     const auto list = [&](const auto& batches, const std::vector<LaneSet>& sets) {
@@ -92,6 +92,7 @@ void Region::measure(float threshold, WideBody* shifts, std::vector<std::pair<co
 }
 
 void Region::unpack(const Workspace& workspace, std::vector<Impact>& impacts) {
+    clear_and_trim(impacts);
     unpack_batches(workspace, ball_lanes_, balls_, impacts);
     unpack_batches(workspace, manifold_lanes_, manifolds_, impacts);
 }

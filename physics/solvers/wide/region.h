@@ -1,6 +1,7 @@
 #pragma once
 
 #include "physics/motion/step_context.h"
+#include "physics/solvers/wide/border.h"
 #include "physics/solvers/wide/dealing.h"
 
 #include <glm/ext/matrix_float3x3.hpp>
@@ -45,8 +46,9 @@ public:
         WideBodies& bodies;
         Index stand_in; ///< For obstacles and empty lanes. The region's other spare bodies follow it.
         float substep, duration;
-        float share; ///< Of a whole interval, that the duration is.
-        float slop;  ///< The share of the size.
+        float share;          ///< Of a whole interval, that the duration is.
+        float slop;           ///< The share of the size.
+        const Border* border; ///< Null unless the region works on its copies.
     };
 
     void clear();
@@ -59,14 +61,14 @@ public:
             .push_back(&manifold);
         rolls_ = rolls_ || manifold.rolling > 0;
     }
-    /// Packs the manifolds into batches, with the forces of the last step, and applies those by the pass `warm`.
-    void pack(const Workspace& workspace, const Pass& warm);
+    /// Packs the manifolds into batches, with the forces of the last step.
+    void pack(const Workspace& workspace);
     void run(const Pass& pass, WideBody* bodies) {
         run_pass(pass, {balls_.data(), ball_lanes_.size()}, {manifolds_.data(), manifold_lanes_.size()}, bodies);
     }
     /// Sends for the bodies that a pass will write. Those of a cut were last written by other threads.
     void prefetch_bodies(const WideBody* bodies) const;
-    /// Appends the manifolds that `shifts` take deeper by more than `threshold`, and all driven ones that go deeper.
+    /// Lists the manifolds that `shifts` take deeper by more than `threshold`, and all driven ones that go deeper.
     void measure(float threshold, WideBody* shifts, std::vector<std::pair<const Manifold*, float>>& out);
     /// Leaves the forces in the cache, and lists the impacts that were taken.
     void unpack(const Workspace& workspace, std::vector<Impact>& impacts);

@@ -1,14 +1,12 @@
 #pragma once
 
+#include "physics/solvers/wide/partition.h"
 #include "physics/solvers/wide/wide_joints.h"
 
 namespace carom::physics {
 
 /// Moves heaps and nets: a warm-started leapfrog of several substeps with one Gauss-Seidel pass each, in SIMD batches
 /// of floats, and then passes on the displacements that correct overlap without adding speed.
-///
-/// Space is halved again and again. Each piece's own contacts form a region, as do those across each cut; a cut is
-/// solved after its two sides. The sides share no body, so threads can take them without changing any result.
 class WideSolver {
 public:
     static constexpr int least_substeps = 7;
@@ -26,8 +24,8 @@ public:
     /// Calls visit(manifold, growth) for the strained contacts, with how much deeper each went.
     template <class Visit>
     void for_each_strain(const Visit& visit) const {
-        for (std::size_t node = 1; node < nodes_.size(); ++node)
-            for (const auto& [manifold, growth] : nodes_[node].strains)
+        for (const Partition::Node& node : partition_.nodes())
+            for (const auto& [manifold, growth] : node.strains)
                 visit(*manifold, growth);
     }
     /// m; how far the change in a body's velocity would take it in the interval.
@@ -50,46 +48,26 @@ public:
     void keep(StepContext& context);
 
 private:
-    /// Node 1 is the root and node n has the sides 2n and 2n + 1.
-    struct Node {
-        Index first = 0, last = 0; ///< Its runs, in `runs_`.
-        Region region;
-        std::array<std::vector<Manifold*>, 5> handed_up; ///< A leaf's manifolds for the cuts above it, by their depth.
-        std::vector<Impact> impacts;
-        std::vector<std::pair<const Manifold*, float>> strains;
-        alignas(64) unsigned sides_done = 0; ///< Counts on from pass to pass.
-    };
+    using Run = Partition::Run;
 
-    /// Neighbouring bodies of one chunk.
-    struct Run {
-        Index begin, end;
-
-        Index chunk() const { return begin / chunk_size; }
+    /// A pass over the contacts and then the joints. The first, `warm`, also packs them.
+    struct Stage {
+        Pass pass;
+        double time = 0;                ///< From the start of the round.
+        std::optional<Substep> substep; ///< That the bodies take before it.
     };
 
     WideBody unhindered(const StepContext& context, Index body) const;
-    void list_runs(const StepContext& context, bool jointed);
-    void divide(const StepContext& context);
-    template <class Visit>
-    void traverse(const Visit& visit);
-    template <class Visit>
-    void for_each_run(std::size_t node, const Visit& visit) const;
-    bool is_leaf(std::size_t node) const { return node >> depth_ != 0; }
     Region::Workspace workspace(StepContext& context, std::size_t node);
     void load_bodies(const StepContext& context, const Run& run, bool at_rest);
-    void begin(StepContext& context, bool at_rest);
-    void run(const Pass& pass, const std::optional<Substep>& substep = {});
-    void find_weights(StepContext& context, int passes);
-    void collect(StepContext& context, std::size_t node);
+    void run_region(StepContext& context, const Stage& stage, std::size_t node);
+    void run_stages(StepContext& context, bool jointed, bool at_rest);
+    void find_weights(StepContext& context, const Plan& plan);
     void set_trajectories(StepContext& context, const Run& run) const;
 
     std::span<const std::uint8_t> chosen_;
-    /// The chunks with work for this solver or, if the chosen bodies are `scattered_`, little more than those.
-    std::vector<Run> runs_;
-    bool scattered_ = false;
-    std::vector<std::uint8_t> leaves_; ///< The leaf of each chunk.
-    std::vector<Node> nodes_;
-    unsigned depth_ = 0;
+    Partition partition_;
+    std::vector<Stage> stages_;
     double duration_ = 0;
     float substep_ = 0, share_ = 1, slop_ = 0;
     WideBodies bodies_;
