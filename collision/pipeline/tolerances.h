@@ -26,6 +26,8 @@ inline constexpr double rebound = 1e-3;
 inline constexpr double reuse = 0.03;
 /// Added to the margins, for what the solver may do to a velocity within a step.
 inline constexpr double slack = 0.02;
+/// How far into an obstacle a body of the bulk may be knocked, where no contact held it, before that is an impact.
+inline constexpr double dent = 0.06;
 /// Bodies that overlap more than this were put there, and are parted by position correction, without impacts.
 inline constexpr double deep = 0.25;
 

@@ -62,6 +62,7 @@ private:
     bool may_strike(const IndexPair& pair, const Island* island) const;
     void predict_watched();
     void list_for_stray(Index body);
+    void list_for_nudged(Index body, std::vector<IndexPair>& pairs) const;
     void predict_for(Index body, double until, const Island* island = nullptr, Index except = no_index);
     double end_of(const Island& island) const;
     void schedule_interruption(const Island& island);

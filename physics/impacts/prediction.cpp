@@ -39,14 +39,20 @@ Mover mover(const StepContext& context, Index i) {
 
 } // namespace
 
+bool is_held(const WorldState& state, const IndexPair& pair) {
+    return std::ranges::any_of(run_of(state.contacts[pair.a / chunk_size].manifolds, pair, &Manifold::pair),
+                               &Manifold::held);
+}
+
 std::optional<double> bulk_threshold(const StepContext& context, const IndexPair& pair, double restitution) {
     const auto inside = [&](Index i) { return context.roles[i] == Role::bulk || context.roles[i] == Role::obstacle; };
     if (!inside(pair.a) || !inside(pair.b))
         return std::nullopt;
     // Slow enough to stay shallow until the next step, and too slow to bounce higher than it falls in one.
     const WorldSettings& settings = context.state.settings;
-    const double shallow =
-        tolerance::deep * pair_size(context.state.traits[pair.a], context.state.traits[pair.b]) / settings.step;
+    const bool obstacle = context.roles[pair.a] == Role::obstacle || context.roles[pair.b] == Role::obstacle;
+    const double shallow = (obstacle && !is_held(context.state, pair) ? tolerance::dent : tolerance::deep) *
+                           pair_size(context.state.traits[pair.a], context.state.traits[pair.b]) / settings.step;
     const double dull = restitution == 1 ? 0 : context.state.pull(pair) * settings.step / restitution;
     return restitution == 0 ? shallow : std::min(shallow, dull);
 }

@@ -4,6 +4,9 @@
 
 namespace carom::physics {
 
+/// Whether a solver keeps any of the pair's manifolds from closing in this round.
+bool is_held(const WorldState& state, const IndexPair& pair);
+
 /// When two bodies next run into each other on their present trajectories, between `from` and `until`.
 std::optional<double> predict_impact(const StepContext& context, const IndexPair& pair, double from, double until);
 

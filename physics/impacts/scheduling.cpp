@@ -186,13 +186,25 @@ void ImpactQueue::list_for_stray(Index body) {
     const WorldState& state = context_->state;
     for (const Index other : neighbours(body, path_of(body, context_->duration))) {
         const IndexPair pair = ordered(body, other);
-        const auto manifolds = run_of(state.contacts[pair.a / chunk_size].manifolds, pair, &Manifold::pair);
-        if (context_->roles[other] == Role::bulk &&
-            (std::ranges::any_of(manifolds, &Manifold::held) || passes_no_impacts(*context_, pair)))
+        if (context_->roles[other] == Role::bulk && (is_held(state, pair) || passes_no_impacts(*context_, pair)))
             continue;
         if (pair_material(state, pair.a, pair.b))
             partners_.push_back(pair);
     }
+}
+
+/// Appends its pairs with the obstacles that no solver holds it from. Threads may call this at once.
+void ImpactQueue::list_for_nudged(Index body, std::vector<IndexPair>& pairs) const {
+    const WorldState& state = context_->state;
+    if (!state.traits[body].solid)
+        return;
+    thread_local std::vector<Index> near;
+    near.clear();
+    context_->broad_phase->query(proxy_of(body, path_of(body, context_->duration)), near);
+    for (const Index other : near)
+        if (const IndexPair pair = ordered(body, other);
+            !state.traits[other].dynamic() && !is_held(state, pair) && pair_material(state, pair.a, pair.b))
+            pairs.push_back(pair);
 }
 
 void ImpactQueue::predict_watched() {
@@ -207,6 +219,8 @@ void ImpactQueue::predict_watched() {
             context_->prefetch_trajectory(pair.b);
             return false;
         });
+        for (const Index body : context_->work[chunk].nudged)
+            list_for_nudged(body, pairs);
         find_events(pairs, context_->duration, events);
     });
     for (const ChunkWork& work : context_->work)

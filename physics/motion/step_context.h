@@ -94,6 +94,7 @@ struct alignas(64) ChunkWork {
     std::vector<Constraint> constraints;
     std::vector<IndexPair> touching; ///< Those of `watched` that are idle contacts.
     std::vector<Index> strays;       ///< The wide solver took them well out of their broad-phase boxes.
+    std::vector<Index> nudged;       ///< It took them a little way out.
     /// Every body in it sleeps or stands still, and did in the last step too, so its data here needs no renewing.
     bool idle = false;
     bool obstacles = false; ///< It has a body that is not dynamic.
@@ -106,6 +107,7 @@ struct alignas(64) ChunkWork {
         clear_and_trim(watched);
         constraints.clear();
         strays.clear();
+        nudged.clear();
     }
 };
 

@@ -83,8 +83,11 @@ void WideSolver::set_trajectories(StepContext& context, const Run& run) const {
         const Vec3 foreseen = k.velocity * duration,
                    beyond = max(shift - max(foreseen, 0.0), min(foreseen, 0.0) - shift);
         const double swing = body.round() ? 0 : (length(turn) - length(k.spin) * duration) * body.reach;
-        if (whirls || std::max({beyond.x, beyond.y, beyond.z}) + swing > tolerance::deep * body.size)
+        const double excess = std::max({beyond.x, beyond.y, beyond.z}) + swing;
+        if (whirls || excess > tolerance::deep * body.size)
             context.work[run.chunk()].strays.push_back(i);
+        else if (excess > tolerance::dent * body.size)
+            context.work[run.chunk()].nudged.push_back(i);
 
         // The solver's impulses are all in at once, so that an impact within the step cannot count them twice.
         Vec3 misfit = jointed
