@@ -100,31 +100,50 @@ int unhurried_turns(double step) {
     return count;
 }
 
+/// Milliseconds that the same steps took in each way.
+struct ThreadTimes {
+    double single = 0, paired = 0;
+    double left = 0, right = 0; ///< Two worlds at once.
+
+    void operator+=(const ThreadTimes& more) {
+        single += more.single;
+        paired += more.paired;
+        left += more.left;
+        right += more.right;
+    }
+    double gain() const { return single / paired; }
+    double ceiling() const { return single / left + single / right; }
+    /// Whether the machine had two whole cores to give. Another's work on one of them can halve its speed.
+    bool is_even() const { return std::max({single, left, right}) < 1.15 * std::min({single, left, right}); }
+};
+
 /// The gain from a second thread, beside the most that the machine offers: that from stepping two worlds at once.
 /// Where cores are shared with others, both change from second to second, so they are summed over several rounds.
 void compare_threads(const Linkage& bodies, const WorldSettings& settings, int turn_count) {
     constexpr int least_rounds = 5;
     constexpr double least_time = 20'000; ///< ms, on one thread.
-    Run single, paired, left, right;
-    std::vector<double> gains;
+    const auto take_turn = [&](Rig& rig) { return timed(rig, duration / turn_count).step * steps / turn_count; };
+    ThreadTimes all, even;
     bool identical = true;
-    while (gains.size() < least_rounds || single.step * steps < least_time) {
+    for (int round = 0; round < least_rounds || all.single < least_time; ++round) {
         Rig one(bodies, settings), two(bodies, settings), first(bodies, settings), second(bodies, settings);
         two.set_threads(2);
-        const double single_before = single.step, paired_before = paired.step;
         for (int turn = 0; turn < turn_count; ++turn) {
-            add_steps(single, one, duration / turn_count, duration);
-            add_steps(paired, two, duration / turn_count, duration);
-            const std::jthread beside([&] { add_steps(left, first, duration / turn_count, duration); });
-            add_steps(right, second, duration / turn_count, duration);
+            ThreadTimes times{take_turn(one), take_turn(two)};
+            std::jthread beside([&] { times.left = take_turn(first); });
+            times.right = take_turn(second);
+            beside.join();
+            all += times;
+            if (times.is_even())
+                even += times;
         }
-        gains.push_back((single.step - single_before) / (paired.step - paired_before));
         identical = identical && one.states() == two.states();
     }
-    fmt::print(
-        "{:<12} two threads: {:.2f} times one ({:.2f} to {:.2f} in {} rounds; two worlds at once {:.2f}); results {}\n",
-        "", single.step / paired.step, std::ranges::min(gains), std::ranges::max(gains), gains.size(),
-        single.step / left.step + single.step / right.step, identical ? "identical" : "DIFFER");
+    fmt::print("{:<12} two threads: {:.2f} times one, and two worlds at once {:.2f}; results {}\n", "", all.gain(),
+               all.ceiling(), identical ? "identical" : "DIFFER");
+    if (even.single > 0)
+        fmt::print("{:<12} in the {:.0f}% of that time when both cores ran at one speed: {:.2f} and {:.2f}\n", "",
+                   100 * even.single / all.single, even.gain(), even.ceiling());
 }
 
 /// Returns Carom's run, and Bullet's milliseconds a step.
