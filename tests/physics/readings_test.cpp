@@ -34,6 +34,22 @@ TEST_CASE("a block on a slope shows its three forces before the first step, awak
     }
 }
 
+TEST_CASE("friction that keeps a block from turning shows its torque") {
+    for (const double rolling : {0.0, 0.01}) {
+        CAPTURE(rolling);
+        Rig rig({ground().rough(0.5), block({1, 0.2, 0.6}, {0, 0.1, 0}).rough(0.5).rolling(rolling).weighing(3)});
+        rig.add_force({.body = rig.ids[1], .function = [](double, auto) { return Load{{2, 0, 0}, {0, 3, 0}}; }});
+        for (const double seconds : {0.0, 0.1, 1.0}) {
+            CAPTURE(seconds);
+            rig.run(seconds);
+            Vec3 moment{0};
+            for (const BodyForce& force : rig.readings().forces)
+                moment += force.torque + cross(force.point - rig[1].position, force.force);
+            CHECK(length(moment) < 1e-4);
+        }
+    }
+}
+
 TEST_CASE("a swinging pendulum's tension is that of the very instant") {
     Rig rig({ball(0.02, {1, 0, 0}).weighing(1)});
     rig.add_joint({.kind = JointKind::rope, .a = rig.ids[0]});

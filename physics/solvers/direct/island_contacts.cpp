@@ -8,7 +8,6 @@
 namespace carom::physics {
 namespace {
 
-constexpr double like_normal = 0.8;   ///< The cosine above which a point may be the continuation of another.
 constexpr double one_face = 1 - 1e-9; ///< The cosine above which points lie on the same face.
 constexpr double steady_force = 0.05; ///< The share by which a force may change from one substep to the next.
 /// The same on a rim, where the force is well off until the slip has been followed.
@@ -395,58 +394,6 @@ void IslandContacts::add_overlap_rows(std::vector<Row>& rows) const {
     for (const Point& point : found_)
         if (pairs_[point.link].held())
             rows.push_back(normal_row(point));
-}
-
-std::span<Manifold> IslandContacts::cached(const ContactPair& link) const {
-    return run_of(context_->state.contacts[link.pair.a / chunk_size].manifolds, link.pair, &Manifold::pair);
-}
-
-std::pair<Manifold*, CachedPoint*> IslandContacts::nearest_cached(const Point& point) const {
-    const ContactPair& link = pairs_[point.link];
-    const bool from_a = traits(link.pair.a).reach <= traits(link.pair.b).reach;
-    std::pair<Manifold*, CachedPoint*> nearest{};
-    double least = infinity;
-    for (Manifold& manifold : cached(link))
-        for (CachedPoint& candidate : context_->state.contacts[link.pair.a / chunk_size].points_of(manifold)) {
-            const double distance =
-                length_squared(from_a ? point.arm_a - Vec3{candidate.arm_a} : point.arm_b - Vec3{candidate.arm_b});
-            if (distance < least && dot(Vec3{manifold.normal}, point.contact.normal) > like_normal) {
-                least = distance;
-                nearest = {&manifold, &candidate};
-            }
-        }
-    return nearest;
-}
-
-// A manifold has one friction force and one torque. Its points share them by their normal forces.
-void IslandContacts::load_forces() {
-    thread_local std::vector<const CachedPoint*> taken;
-    std::uint32_t link = no_index;
-    for (Point& point : points_) {
-        if (std::exchange(link, point.link) != point.link)
-            taken.clear();
-        const auto [manifold, source] = nearest_cached(point);
-        if (!source || source->force == 0 || std::ranges::find(taken, source) != taken.end())
-            continue;
-        taken.push_back(source);
-        const double share =
-            source->force / context_->state.contacts[manifold->pair.a / chunk_size].force_of(*manifold);
-        point.force = source->force;
-        point.friction = Vec3{manifold->friction} * share;
-        point.torque = Vec3{manifold->torque} * share;
-    }
-}
-
-void IslandContacts::store_forces() {
-    for (const ContactPair& link : pairs_)
-        for (Manifold& manifold : cached(link))
-            context_->state.contacts[link.pair.a / chunk_size].unload(manifold);
-    for (const Point& point : points_)
-        if (const auto [manifold, target] = nearest_cached(point); target) {
-            target->force += static_cast<float>(point.force);
-            manifold->friction += Vec3f{point.friction};
-            manifold->torque += Vec3f{point.torque};
-        }
 }
 
 } // namespace carom::physics

@@ -57,6 +57,8 @@ public:
     int solid_tests() const { return solid_tests_; }
 
 private:
+    static constexpr double like_normal = 0.8; ///< The cosine above which a point may be the continuation of another.
+
     struct Point {
         std::uint32_t link = 0;
         Contact contact;
