@@ -47,9 +47,11 @@ inline double pair_size(const Traits& a, const Traits& b) {
     return std::min(a.size, b.size);
 }
 
-/// The radius in rolling friction's torque: the lesser arm among the dynamic bodies.
-inline double rolling_radius(const Traits& a, double arm_a, const Traits& b, double arm_b) {
-    return std::min(a.dynamic() ? arm_a : infinity, b.dynamic() ? arm_b : infinity);
+/// The radius in rolling friction's torque: the least height of a dynamic body's centre over the plane of contact.
+inline double rolling_radius(const Traits& a, const Vec3& arm_a, const Traits& b, const Vec3& arm_b,
+                             const Vec3& normal) {
+    return std::min(a.dynamic() ? std::abs(dot(arm_a, normal)) : infinity,
+                    b.dynamic() ? std::abs(dot(arm_b, normal)) : infinity);
 }
 
 /// The speed along `normal` (from a to b) below which a contact rests. A rebound that slow is over, with all the

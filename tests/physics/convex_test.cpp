@@ -83,6 +83,26 @@ TEST_CASE("a crooked pile of coins and a pyramid of logs stand still") {
     CHECK(drift(logs, 5) < 1e-5);
 }
 
+TEST_CASE("rolling friction slows a roller of any length alike, on a slope or on two rails") {
+    constexpr double radius = 0.1, coefficient = 0.05, slope = 0.25;
+    const double expected = g * (std::sin(slope) - coefficient * std::cos(slope)) / 1.5;
+    for (const double height : {0.01, 0.3, 2.0})
+        for (const bool on_rails : {false, true}) {
+            CAPTURE(height);
+            CAPTURE(on_rails);
+            const Quat across = from_rotation_vector({pi / 2, 0, 0});
+            std::vector<BodyDef> bodies{
+                drum(radius, height, {0, radius, 0}).turned(across).rough(1).rolling(coefficient)};
+            for (const double side : {-0.4, 0.4})
+                if (on_rails)
+                    bodies.push_back(block({10, 0.1, 0.1 * height}, {0, -0.05, side * height}).fixed().rough(1));
+            if (!on_rails)
+                bodies.push_back(ground().rough(1));
+            Rig rig(bodies, {.gravity = tilted(slope * 180 / pi)});
+            CHECK(std::abs(rig.run(1)[0].velocity.x / expected - 1) < 1e-3);
+        }
+}
+
 TEST_CASE("a cylinder on a slope tips when its weight passes its rim, whichever way that is") {
     for (const double heading : {0.0, 0.4, pi / 4}) {
         Rig stays({ground().rough(2), drum(0.1, 0.6, {0, 0.3, 0}).rough(2)}, on_a_slope(std::atan(0.98 / 3), heading));

@@ -213,8 +213,9 @@ void IslandContacts::add_point_rows(RowSolver& solver, Point& point, double kick
         rolling.impulse = point.torque[axis] * kick;
         rolling.width = 3 - axis;
         rolling.bounded_by = point.row;
-        rolling.coefficient = link.material.rolling_friction * rolling_radius(traits(link.pair.a), length(point.arm_a),
-                                                                              traits(link.pair.b), length(point.arm_b));
+        rolling.coefficient =
+            link.material.rolling_friction *
+            rolling_radius(traits(link.pair.a), point.arm_a, traits(link.pair.b), point.arm_b, point.contact.normal);
         solver.add(rolling);
     }
 }

@@ -97,9 +97,9 @@ private:
         return {choose(has_point(1), a * share, first_a), choose(has_point(1), b * share, first_b)};
     }
 
-    /// The rule of contact_law.h, for all lanes: the shorter arm of those on bodies that move.
+    /// The rule of contact_law.h, for all lanes.
     HWY_INLINE V rolling_radius(const V3& centre_a, const V3& centre_b) const {
-        const V a = length(centre_a), b = length(centre_b);
+        const V a = hn::Abs(dot(centre_a, normal_)), b = hn::Abs(dot(centre_b, normal_));
         return hn::Min(hn::IfThenElse(load(batch_.head.inverse_mass_a, at_) > all(0), a, b),
                        hn::IfThenElse(load(batch_.head.inverse_mass_b, at_) > all(0), b, a));
     }
