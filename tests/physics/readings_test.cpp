@@ -50,6 +50,21 @@ TEST_CASE("friction that keeps a block from turning shows its torque") {
     }
 }
 
+TEST_CASE("the torque that slows a cylinder spinning on its end is the one shown, at any speed") {
+    for (const double spin : {10.0, 80.0, 160.0}) {
+        CAPTURE(spin);
+        Rig rig(
+            {ground().rough(0.5),
+             Body{std::make_shared<Cylinder>(0.2, 0.1), {0, 0.05, 0}}.rough(0.5).weighing(1).spinning({0, spin, 0})});
+        const double before = rig.run(0.05)[1].spin.y;
+        double shown = 0;
+        for (const BodyForce& force : rig.readings().forces)
+            shown += force.torque.y;
+        const double torque = 0.5 * 0.2 * 0.2 * (rig.run(0.05)[1].spin.y - before) / 0.05;
+        CHECK(std::abs(shown / torque - 1) < 0.02);
+    }
+}
+
 TEST_CASE("a swinging pendulum's tension is that of the very instant") {
     Rig rig({ball(0.02, {1, 0, 0}).weighing(1)});
     rig.add_joint({.kind = JointKind::rope, .a = rig.ids[0]});

@@ -78,20 +78,37 @@ void IslandContacts::store_forces() {
     for (const ContactPair& link : pairs_)
         for (Manifold& manifold : cached(link))
             caches[link.pair.a / chunk_size].unload(manifold);
-    thread_local std::vector<std::pair<Manifold*, CachedPoint*>> targets;
+    thread_local std::vector<const Manifold*> targets;
     targets.clear();
-    for (const Point& point : points_)
-        if (const auto [manifold, target] = targets.emplace_back(nearest_cached(point)); target) {
+    for (const Point& point : points_) {
+        const auto [manifold, target] = nearest_cached(point);
+        targets.push_back(manifold);
+        if (target) {
             target->force += static_cast<float>(point.force);
             manifold->friction += Vec3f{point.friction};
             manifold->torque += Vec3f{point.torque};
         }
-    for (std::size_t k = 0; k < points_.size(); ++k)
-        if (const auto [manifold, target] = targets[k]; target && target->force > 0) {
-            const Vec3 arm =
-                twisting_arm(*manifold, caches[manifold->pair.a / chunk_size].points_of(*manifold), *target);
-            manifold->torque += manifold->normal * static_cast<float>(dot(arm, points_[k].friction));
+    }
+    // The twist is that about the points as they are now. The cached ones may be a large turn behind.
+    for (std::size_t first = 0, end = 0; first < points_.size(); first = end) {
+        while (end < points_.size() && points_[end].link == points_[first].link)
+            ++end;
+        for (Manifold& manifold : cached(pairs_[points_[first].link])) {
+            Vec3 pressing{0}, friction{0}, moment{0};
+            double force = 0;
+            for (std::size_t k = first; k < end; ++k)
+                if (const Point& point = points_[k]; targets[k] == &manifold) {
+                    const Vec3 arm = point.arm_a - points_[first].arm_a;
+                    force += point.force;
+                    pressing += point.force * arm;
+                    friction += point.friction;
+                    moment += cross(arm, point.friction);
+                }
+            if (force > 0)
+                manifold.torque +=
+                    manifold.normal * dot(manifold.normal, Vec3f{moment - cross(pressing / force, friction)});
         }
+    }
 }
 
 } // namespace carom::physics
