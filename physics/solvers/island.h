@@ -33,7 +33,7 @@ struct Interruption {
         joint,   ///< The rope in slot `which` goes taut, or that joint reaches a limit.
         jam,     ///< The kinematic body `which` can go no further without crushing the island.
         snap,    ///< The joint in slot `which` breaks.
-        bend     ///< The island has swung as far as one trajectory for each body can follow.
+        bend     ///< The island has swung or been flung as far as one trajectory for each body can follow.
     };
 
     Kind kind = Kind::bend;

@@ -43,6 +43,26 @@ TEST_CASE("random bodies thrown about in a thin-walled room stay inside, and los
     }
 }
 
+TEST_CASE("a body that a heavy shot pinches against a thin floor stays in the room") {
+    const std::array<ShapePtr, 4> shapes{std::make_shared<Cone>(0.07, 0.14), std::make_shared<Cylinder>(0.06, 0.12),
+                                         std::make_shared<Capsule>(0.04, 0.1), rocks()[0]};
+    Random random;
+    for (int trial = 0; trial < 600; ++trial) {
+        Rig rig(room(1, 0.004, 0), {.material = {.friction = 0.5}});
+        const ShapePtr& shape = shapes[trial % shapes.size()];
+        const Vec3 at{0, shape->reach() - 0.98, 0}, aim = normalize(Vec3{0, -1, 0} + random.in_cube(0.2));
+        const BodyId target = rig.add_body(Body{shape, at}.turned(random.orientation()).weighing(1));
+        const BodyId shot =
+            rig.add_body(ball(0.05, at - 0.6 * aim).weighing(50).moving(aim * random.uniform(100, 300)));
+        rig.step();
+        CAPTURE(trial);
+        for (const BodyId id : {target, shot}) {
+            const Vec3 position = abs(rig.state(id).position);
+            CHECK(std::max({position.x, position.y, position.z}) < 1);
+        }
+    }
+}
+
 TEST_CASE("a whirling plate that is wedged between a wall and the floor gains no energy") {
     Random random;
     for (int trial = 0; trial < 40; ++trial) {

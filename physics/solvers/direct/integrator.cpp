@@ -16,6 +16,8 @@ constexpr double wanted_turn = 0.02; ///< The same, where it can be afforded: a 
 constexpr double most_fall = 0.05;   ///< A substep's share of the time sqrt(size / gravity).
 /// rad of swing after which a solve ends. A trajectory then strays from the arc by about a thousandth of its radius.
 constexpr double most_bend = 0.5;
+/// It ends too once the speed that a body has gained in it would have taken that body so many of its reaches.
+constexpr double most_fling = 0.25;
 /// Multiplications that a solve may waste on each constraint, plus a few, before it makes do with less. A heap with
 /// friction has no single right answer to converge on. A stiff island gets more, as sweeps alone would fail it.
 constexpr double patience_per_constraint = 1e4, spare_constraints = 60, stiff_factor = 10;
@@ -228,9 +230,11 @@ void Integrator::integrate(double until, double rate) {
         time_ = substep >= left ? until : time_ + substep;
         if (island.interruption || time_ == until)
             break;
+        bend += swing * substep;
+        const double stray = (time_ - from_) * gain_in_speed(start_, now_, &Traits::reach);
         if (const auto slot = joints_.striking(now_, nominal_))
             island.interruption = {Interruption::Kind::joint, {}, *slot, time_};
-        else if ((bend += swing * substep) > most_bend && until - time_ > 0.5 * substep)
+        else if ((bend > most_bend || stray > most_fling) && until - time_ > 0.5 * substep)
             island.interruption = {Interruption::Kind::bend, {}, 0, time_};
     }
     if (owed > 0) {

@@ -63,6 +63,7 @@ private:
 
     // substep.cpp
     double advance(double owed, double substep);
+    double gain_in_speed(Poses before, Poses after, double Traits::*measure) const;
     Trial try_substep(double duration, double substep, bool cautious);
     void move_ends(double substep);
     bool close_joints(double substep, Trial& trial);

@@ -17,6 +17,8 @@ constexpr double shortest_retry = 0.02; ///< Of the usual substep.
 constexpr double acceptable_miss = 100, most_joint_work = 2e-3;
 /// Failures in one solve after which a linkage is taken to be pulled straight. Passing a dead centre takes fewer.
 constexpr int most_failures = 6;
+/// Of its half thickness: how far the speed that a body has gained within a solve may take it in one substep.
+constexpr double most_stray = 0.5;
 
 } // namespace
 
@@ -57,6 +59,19 @@ bool Integrator::close_joints(double substep, Trial& trial) {
     }
 }
 
+/// A body that is pinched may be flung at speeds that neither the substeps nor its list of obstacles were chosen for.
+/// Returns the most that any has gained, beyond what the forces give, in its `measure` a second.
+double Integrator::gain_in_speed(Poses before, Poses after, double Traits::*measure) const {
+    double most = 0;
+    for (std::size_t m = 0; m < members_.dynamic && joints_.empty(); ++m) {
+        const Traits& body = members_.traits(m);
+        const double gained = length(after[m].velocity - before[m].velocity) +
+                              body.turning_speed(std::max(length(after[m].spin) - length(before[m].spin), 0.0));
+        most = std::max(most, (gained - 2 * pull_ * context_->state.settings.step) / body.*measure);
+    }
+    return most;
+}
+
 Integrator::Trial Integrator::try_substep(double duration, double substep, bool cautious) {
     contacts_.retry();
     kick(duration, substep, cautious);
@@ -94,6 +109,11 @@ double Integrator::advance(double owed, double substep) {
                 halvings = 0;
             else
                 substep *= ++halvings < most_halvings && substep > shortest_retry * nominal_ ? 0.5 : 1;
+            continue;
+        }
+        if (const double stray = substep * gain_in_speed(first_, ends_, &Traits::size);
+            stray > most_stray && shortenings++ < most_shortenings) {
+            substep *= 0.7 * most_stray / stray;
             continue;
         }
         const auto& strike = trial.contacts.strike;
