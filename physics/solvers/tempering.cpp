@@ -7,8 +7,9 @@ namespace carom::physics {
 namespace {
 
 constexpr float pinching_ratio = 4; ///< Of masses.
-/// A heap may gain this share of its kinetic energy, and what would lift it by its size, as its contacts spring back.
-constexpr double most_spring = 0.02;
+/// As its contacts spring back, a heap may gain this share of its kinetic energy, and what would lift it by this share
+/// of its size.
+constexpr double most_spring = 0.02, most_lift = 0.2;
 
 bool is_driven(const StepContext& context, const Islands& islands, std::uint32_t heap) {
     const auto drives = [&](const Manifold& manifold) {
@@ -42,7 +43,7 @@ std::vector<Index> temper_heaps(StepContext& context, const Islands& islands, st
     std::vector<Index> tempered;
     for (std::uint32_t heap = 0; heap < sums.size(); ++heap) {
         const auto [free, work, stiffness] = sums[heap];
-        if (work + 0.5 * stiffness <= most_spring * free + weights[heap] * islands.heaps[heap].size ||
+        if (work + 0.5 * stiffness <= most_spring * free + most_lift * weights[heap] * islands.heaps[heap].size ||
             is_driven(context, islands, heap))
             continue;
         ++context.statistics.unresolved;

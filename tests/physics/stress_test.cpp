@@ -102,7 +102,7 @@ TEST_CASE("a plate that whirls into a heap gains no energy there") {
 }
 
 TEST_CASE("heaps of very unequal bodies gain no energy as they pass between the solvers") {
-    for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    for (std::uint64_t seed = 0; seed < 24; ++seed) {
         CAPTURE(seed);
         Random random{seed};
         std::vector<BodyDef> bodies = room(1.5, 0.1, 0);
