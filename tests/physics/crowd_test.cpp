@@ -90,6 +90,32 @@ TEST_CASE("a clump keeps its momentum wherever its contacts are divided among th
     }
 }
 
+TEST_CASE("a face that twists on the bulk moves as it does on the ground") {
+    for (const ShapePtr& shape :
+         {ShapePtr{std::make_shared<Cylinder>(0.2, 0.1)}, block({0.4, 0.1, 0.4}, Vec3{0}).shape})
+        for (const double torque : {0.9, 2.5}) {
+            CAPTURE(torque);
+            const Body top = Body{shape, {0, 0.95, 0}}.rough(0.5).weighing(1);
+            std::vector<BodyDef> heap{top, block({1.4, 0.1, 1.4}, {0, 0.85, 0}).rough(0.5), ground().rough(0.5)};
+            for (int layer = 0, side = 7; layer < 4; ++layer, --side)
+                for (int n = 0; n < side * side; ++n) {
+                    const int row = n / side;
+                    const Vec3 at = 0.4 * (Vec3{n % side, 0, row} - Vec3{side - 1, 0, side - 1} / 2.0);
+                    heap.push_back(block({0.4, 0.2, 0.4}, at + Vec3{0, 0.1 + 0.2 * layer, 0}).rough(0.5));
+                }
+            Rig bulk(heap, sleepless), alone({top, wall({0, 1, 0}, {0, 0.9, 0}).rough(0.5)}, sleepless);
+            for (Rig* rig : {&bulk, &alone}) {
+                rig->add_force({.body = rig->ids[0], .function = [=](double, auto) {
+                                    return Load{Vec3{0}, {0, torque, 0}};
+                                }});
+                rig->run(1);
+            }
+            CHECK(bulk.statistics().bulk_bodies == 128);
+            CHECK(std::abs(bulk[0].spin.y - alone[0].spin.y) < 0.005 * alone[0].spin.y + 1e-3);
+            CHECK(length(bulk[0].position - alone[0].position) < 1e-3);
+        }
+}
+
 TEST_CASE("a pile settles with little overlap and loses its energy, at any size") {
     for (const auto& trial : {std::pair{1.0, 0.0}, {1.0, 0.8}, {0.01, 0.0}, {1000.0, 0.0}}) {
         const double scale = trial.first, restitution = trial.second;

@@ -88,18 +88,25 @@ struct FrictionRow {
     Lanes impulse;
 };
 
+/// One number for both rows of a manifold's sliding friction, and one for its twist.
+struct FrictionFactors {
+    Lanes slide, twist;
+};
+
 struct ManifoldPoint {
     WideRow row;
     NormalState contact;
-    Lanes twist_arm; ///< What a unit of its normal impulse adds to the bound on the twist.
     Lanes approach;
 };
 
 /// Any manifolds. Friction acts once for each, at its centre of pressure, with a twist about the normal.
+/// The two share one bound, an ellipsoid (Howe and Cutkosky 1996), so that a face that spins slides easily.
 struct ManifoldBatch {
     BatchHead head;
     std::array<Lanes3, 2> tangents;
-    Lanes tangent_mass, twist_mass, rolling_mass, rolling_arm, restitution;
+    FrictionFactors sticking, slipping; ///< The changes of impulse for a unit of speed.
+    FrictionFactors needs;              ///< The normal impulse that a unit of impulse needs, if it acts alone.
+    Lanes rolling_mass, rolling_arm, restitution;
     int count; ///< Of points, in the lane that has most.
     bool bouncy, twists, rolls, driven;
     /// A large body among small ones, a hub, would need a batch for each of its contacts. So each lane works on a copy

@@ -135,45 +135,54 @@ HWY_INLINE void pass_balls(BallBatch& batch, int at, WideBody* bodies, const Kic
     }
 }
 
-/// Updates two rows that are bounded together, and returns the impulses to apply.
+HWY_INLINE V speed_of(const FrictionRow& row, int at, const Pair& pair) {
+    return load(row.row.bias, at) + pair.turning(row.row, at);
+}
+
+/// Gives a row its new impulse, or in a warm start its old one. Applies the angular part, and returns what to apply.
 template <Pass::Kind kind>
-HWY_INLINE std::array<V, 2> solve_two(std::array<FrictionRow, 2>& rows, int at, Pair& pair, std::array<V, 2> sliding,
-                                      V mass, V bound, const Kick& kick) {
-    std::array<V, 2> change{load(rows[0].impulse, at), load(rows[1].impulse, at)};
+HWY_INLINE V apply_friction(FrictionRow& row, int at, Pair& pair, V impulse, const Kick& kick) {
+    V change = load(row.impulse, at);
     if constexpr (kind == Pass::Kind::kick) {
-        const V u = change[0] - (sliding[0] + load(rows[0].row.bias, at) + pair.turning(rows[0].row, at)) * mass;
-        const V v = change[1] - (sliding[1] + load(rows[1].row.bias, at) + pair.turning(rows[1].row, at)) * mass;
-        const V scale = shrinkage(u * u + v * v, bound);
-        store(rows[0].impulse, at, u * scale);
-        store(rows[1].impulse, at, v * scale);
-        change = {u * scale - change[0], v * scale - change[1]};
+        store(row.impulse, at, impulse);
+        change = impulse - change;
     }
-    change = {change[0] * kick.share, change[1] * kick.share};
-    pair.turn(rows[0].row, at, change[0]);
-    pair.turn(rows[1].row, at, change[1]);
+    change = change * kick.share;
+    pair.turn(row.row, at, change);
     return change;
 }
 
 template <Pass::Kind kind>
-HWY_INLINE void pass_friction(ManifoldBatch& batch, int at, Pair& pair, V pressure, V twist_bound, const Kick& kick) {
-    if (batch.twists) {
-        V change = load(batch.twist.impulse, at);
-        if constexpr (kind == Pass::Kind::kick) {
-            const V speed = load(batch.twist.row.bias, at) + pair.turning(batch.twist.row, at);
-            const V wanted = change - speed * load(batch.twist_mass, at);
-            const V impulse = hn::Max(hn::Neg(twist_bound), hn::Min(wanted, twist_bound));
-            store(batch.twist.impulse, at, impulse);
-            change = impulse - change;
-        }
-        pair.turn(batch.twist.row, at, change * kick.share);
+HWY_INLINE void pass_friction(ManifoldBatch& batch, int at, Pair& pair, V pressure, const Kick& kick) {
+    if (batch.rolls) {
+        const V mass = load(batch.rolling_mass, at);
+        const V p = load(batch.rolling[0].impulse, at) - speed_of(batch.rolling[0], at, pair) * mass;
+        const V q = load(batch.rolling[1].impulse, at) - speed_of(batch.rolling[1], at, pair) * mass;
+        const V scale = shrinkage(p * p + q * q, pressure * load(batch.rolling_arm, at));
+        apply_friction<kind>(batch.rolling[0], at, pair, p * scale, kick);
+        apply_friction<kind>(batch.rolling[1], at, pair, q * scale, kick);
     }
-    if (batch.rolls)
-        solve_two<kind>(batch.rolling, at, pair, {all(0), all(0)}, load(batch.rolling_mass, at),
-                        pressure * load(batch.rolling_arm, at), kick);
     const V3 u = load(batch.tangents[0], at), v = load(batch.tangents[1], at), relative = pair.linear_b - pair.linear_a;
-    const auto change = solve_two<kind>(batch.friction, at, pair, {dot(relative, u), dot(relative, v)},
-                                        load(batch.tangent_mass, at), pressure * load(batch.head.sliding, at), kick);
-    pair.push(u * change[0] + v * change[1]);
+    // The two slides and the twist.
+    const V3 old{load(batch.friction[0].impulse, at), load(batch.friction[1].impulse, at),
+                 batch.twists ? load(batch.twist.impulse, at) : all(0)};
+    const V3 speed{dot(relative, u) + speed_of(batch.friction[0], at, pair),
+                   dot(relative, v) + speed_of(batch.friction[1], at, pair),
+                   batch.twists ? speed_of(batch.twist, at, pair) : all(0)};
+    const auto scaled = [&](const V3& of, const FrictionFactors& by) HWY_ATTR {
+        return V3{of.x * load(by.slide, at), of.y * load(by.slide, at), of.z * load(by.twist, at)};
+    };
+    const auto need_squared = [&](const V3& impulse) HWY_ATTR {
+        const V3 needs = scaled(impulse, batch.needs);
+        return dot(needs, needs);
+    };
+    const V3 stuck = old - scaled(speed, batch.sticking), slipping = old - scaled(speed, batch.slipping);
+    const V3 impulse = choose(need_squared(stuck) < pressure * pressure, stuck,
+                              slipping * shrinkage(need_squared(slipping), pressure));
+    if (batch.twists)
+        apply_friction<kind>(batch.twist, at, pair, impulse.z, kick);
+    const V along_u = apply_friction<kind>(batch.friction[0], at, pair, impulse.x, kick);
+    pair.push(u * along_u + v * apply_friction<kind>(batch.friction[1], at, pair, impulse.y, kick));
 }
 
 template <Pass::Kind kind>
@@ -182,7 +191,7 @@ HWY_INLINE void pass_manifolds(ManifoldBatch& batch, int at, WideBody* bodies, c
     // The points share a normal, so the bodies' motion along it is followed as one number and applied once.
     const V3 normal = load(batch.head.normal, at);
     const V mobility = pair.inverse_mass_a + pair.inverse_mass_b;
-    V along = dot(pair.linear_b - pair.linear_a, normal), pushed = all(0), pressure = all(0), twist_bound = all(0);
+    V along = dot(pair.linear_b - pair.linear_a, normal), pushed = all(0), pressure = all(0);
     for (int k = 0; k < batch.count; ++k) {
         ManifoldPoint& point = batch.points[k];
         const V opening = along + pair.turning(point.row, at);
@@ -190,7 +199,6 @@ HWY_INLINE void pass_manifolds(ManifoldBatch& batch, int at, WideBody* bodies, c
         if constexpr (kind == Pass::Kind::kick) {
             change = solve_normal(point.contact, at, opening + load(point.row.bias, at), kick);
             pressure = pressure + load(point.contact.impulse, at);
-            twist_bound = twist_bound + load(point.contact.impulse, at) * load(point.twist_arm, at);
         } else if constexpr (kind == Pass::Kind::rebound) {
             change = solve_rebound(point.contact, at, opening + load(point.row.bias, at), load(batch.restitution, at),
                                    load(point.approach, at));
@@ -203,7 +211,7 @@ HWY_INLINE void pass_manifolds(ManifoldBatch& batch, int at, WideBody* bodies, c
     }
     pair.push(normal * pushed);
     if constexpr (kind == Pass::Kind::warm || kind == Pass::Kind::kick)
-        pass_friction<kind>(batch, at, pair, pressure, twist_bound, kick);
+        pass_friction<kind>(batch, at, pair, pressure, kick);
     pair.put_back(batch.head, bodies, at);
 }
 

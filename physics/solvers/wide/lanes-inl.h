@@ -30,6 +30,10 @@ HWY_INLINE void store(Lanes3& lanes, int at, const V3& v) {
     store(lanes.z, at, v.z);
 }
 
+HWY_INLINE V3 choose(hn::Mask<Tag> mask, const V3& yes, const V3& no) {
+    return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y), hn::IfThenElse(mask, yes.z, no.z)};
+}
+
 using Field = Vec3f WideBody::*;
 
 #if HWY_TARGET == HWY_SCALAR

@@ -25,15 +25,14 @@ constexpr float correction_share = 0.4F;
 constexpr float play = 4;
 /// N. A force that has died away over many short rounds is too small to divide by.
 constexpr float least_force = 1e-30F;
+/// So is a coefficient of friction under this.
+constexpr float least_friction = 1e-6F;
 
 HWY_INLINE V length(const V3& v) {
     return hn::Sqrt(dot(v, v));
 }
 HWY_INLINE V inverse(Mask present, V value) {
     return hn::IfThenElseZero(present, all(1) / value);
-}
-HWY_INLINE V3 choose(Mask mask, const V3& yes, const V3& no) {
-    return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y), hn::IfThenElse(mask, yes.z, no.z)};
 }
 
 HWY_INLINE void store_contact(NormalState& contact, int at, const ContactSource& source, const RowTimes& times, V size,
@@ -58,12 +57,12 @@ public:
           sources_(sources), times_(times), batch_(batch), at_(at) {}
 
     HWY_INLINE void make() const {
-        const auto [centre_a, centre_b] = centre_of_pressure();
+        const auto [centre_a, centre_b, spread] = centre_of_pressure();
         const V rolling_arm = batch_.rolls ? load(sources_.rolling, at_) * rolling_radius(centre_a, centre_b) : all(0);
         store(batch_.rolling_arm, at_, rolling_arm);
         for (int k = 0; k < batch_.count; ++k)
-            make_point(k, centre_a, rolling_arm);
-        make_friction(centre_a, centre_b);
+            make_point(k);
+        make_friction(centre_a, centre_b, load(batch_.head.sliding, at_) * spread + rolling_arm);
     }
 
 private:
@@ -72,21 +71,27 @@ private:
         V bias, compliance; ///< The latter of turning alone.
     };
 
+    struct Centre {
+        V3 arm_a, arm_b;
+        V spread; ///< The mean distance of the pressure from it.
+    };
+
     HWY_INLINE Mask has_point(int k) const { return count_ > all(static_cast<float>(k)); }
 
     /// Where the last step's forces acted or, without any, the middle of the nearest points.
-    HWY_INLINE std::array<V3, 2> centre_of_pressure() const {
+    HWY_INLINE Centre centre_of_pressure() const {
         const V3 first_a = load(sources_.points[0].arm_a, at_), first_b = load(sources_.points[0].arm_b, at_);
         if (batch_.count == 1)
-            return {first_a, first_b};
+            return {first_a, first_b, all(0)};
         V greatest = all(0), sum = all(0);
         for (int k = 0; k < batch_.count; ++k)
             greatest = hn::Max(greatest, load(sources_.points[k].contact.force, at_));
         const V slack = all(static_cast<float>(tolerance::slack)) * load(sources_.size, at_);
+        std::array<V, 4> weights;
         V3 a{all(0), all(0), all(0)}, b = a;
         for (int k = 0; k < batch_.count; ++k) {
             const ManifoldSources::Point& point = sources_.points[k];
-            const V weight =
+            const V weight = weights[k] =
                 hn::IfThenElse(greatest > all(least_force), load(point.contact.force, at_),
                                inverse(has_point(k), slack + positive(load(point.contact.separation, at_))));
             a = a + load(point.arm_a, at_) * weight;
@@ -94,7 +99,11 @@ private:
             sum = sum + weight;
         }
         const V share = all(1) / sum;
-        return {choose(has_point(1), a * share, first_a), choose(has_point(1), b * share, first_b)};
+        V spread = all(0);
+        for (int k = 0; k < batch_.count; ++k)
+            spread = spread + weights[k] * length(load(sources_.points[k].arm_a, at_) - a * share);
+        return {choose(has_point(1), a * share, first_a), choose(has_point(1), b * share, first_b),
+                hn::IfThenElseZero(has_point(1), spread * share)};
     }
 
     /// The rule of contact_law.h, for all lanes.
@@ -124,7 +133,7 @@ private:
         return {a, b, bias, load(sources_.a.parts, at_) * dot(a, a) + load(sources_.b.parts, at_) * dot(b, b)};
     }
 
-    HWY_INLINE void make_point(int k, const V3& centre_a, V rolling_arm) const {
+    HWY_INLINE void make_point(int k) const {
         const ManifoldSources::Point& source = sources_.points[k];
         ManifoldPoint& point = batch_.points[k];
         const Mask present = has_point(k);
@@ -132,38 +141,73 @@ private:
         const Row row = make_row(point.row, normal, cross(arm_a, normal), cross(load(source.arm_b, at_), normal));
         store_contact(point.contact, at_, source.contact, times_, hn::IfThenElseZero(present, load(sources_.size, at_)),
                       inverse(present, mobility_ + row.compliance), row.bias);
-        store(point.twist_arm, at_,
-              hn::IfThenElseZero(present, load(batch_.head.sliding, at_) * length(arm_a - centre_a) + rolling_arm));
         store(point.approach, at_, all(0));
     }
 
     /// One mass serves both rows of a block, so that friction is the same in every heading.
-    HWY_INLINE V block_mass(const Row& first, const Row& second, V mobility) const {
-        const V coupling = dot(first.a, second.a) + dot(first.b, second.b);
-        return inverse(has_point(0), mobility + hn::Max(first.compliance, second.compliance) + hn::Abs(coupling));
+    HWY_INLINE static V block_compliance(const Row& first, const Row& second) {
+        return hn::Max(first.compliance, second.compliance) + coupling(first, second);
+    }
+    HWY_INLINE static V coupling(const Row& first, const Row& second) {
+        return hn::Abs(dot(first.a, second.a) + dot(first.b, second.b));
     }
 
-    HWY_INLINE void make_friction(const V3& centre_a, const V3& centre_b) const {
-        const V zero = all(0), substep = all(times_.substep);
+    /// The row of a torque about `axis`, which starts from the last step's.
+    HWY_INLINE Row make_turning(FrictionRow& row, const V3& axis) const {
+        store(row.impulse, at_, dot(load(sources_.torque, at_), axis) * all(times_.substep));
+        return make_row(row.row, {all(0), all(0), all(0)}, axis, axis);
+    }
+
+    /// The load may have moved to one corner since the last step, and can then bear no such twist as it did.
+    HWY_INLINE void limit_twist(V twist_arm) const {
+        V force = all(0);
+        for (int k = 0; k < batch_.count; ++k)
+            force = force + load(sources_.points[k].contact.force, at_);
+        const V most = twist_arm * force * all(times_.substep);
+        store(batch_.twist.impulse, at_, hn::Max(hn::Neg(most), hn::Min(load(batch_.twist.impulse, at_), most)));
+    }
+
+    /// `twist_arm` is the greatest twist for a unit of normal force.
+    HWY_INLINE void make_friction(const V3& centre_a, const V3& centre_b, V twist_arm) const {
+        const V zero = all(0), sliding = load(batch_.head.sliding, at_);
+        const Mask rough = sliding > all(least_friction),
+                   twisted = twist_arm > all(least_friction) * load(sources_.size, at_);
         const V3 aside = choose(hn::Abs(normal_.x) > all(0.6F), {normal_.y, hn::Neg(normal_.x), zero},
                                 {zero, normal_.z, hn::Neg(normal_.y)});
         const V3 across = aside * inverse(has_point(0), length(aside)), along = cross(normal_, across);
-        const V3 friction = load(sources_.friction, at_), torque = load(sources_.torque, at_);
-        const auto slide = [&](int k, const V3& tangent) HWY_ATTR {
-            store(batch_.tangents[k], at_, tangent);
-            store(batch_.friction[k].impulse, at_, dot(friction, tangent) * substep);
-            return make_row(batch_.friction[k].row, tangent, cross(centre_a, tangent), cross(centre_b, tangent));
-        };
-        const auto turn = [&](FrictionRow& row, const V3& axis) HWY_ATTR {
-            store(row.impulse, at_, dot(torque, axis) * substep);
-            return make_row(row.row, {zero, zero, zero}, axis, axis);
-        };
-        store(batch_.tangent_mass, at_, block_mass(slide(0, across), slide(1, along), mobility_));
         if (batch_.rolls)
             store(batch_.rolling_mass, at_,
-                  block_mass(turn(batch_.rolling[0], across), turn(batch_.rolling[1], along), zero));
-        if (batch_.twists)
-            store(batch_.twist_mass, at_, inverse(has_point(0), turn(batch_.twist, normal_).compliance));
+                  inverse(has_point(0), block_compliance(make_turning(batch_.rolling[0], across),
+                                                         make_turning(batch_.rolling[1], along))));
+
+        const V3 friction = load(sources_.friction, at_) * hn::IfThenElseZero(rough, all(times_.substep));
+        const auto slide = [&](int k, const V3& tangent) HWY_ATTR {
+            store(batch_.tangents[k], at_, tangent);
+            store(batch_.friction[k].impulse, at_, dot(friction, tangent));
+            return make_row(batch_.friction[k].row, tangent, cross(centre_a, tangent), cross(centre_b, tangent));
+        };
+        const Row first = slide(0, across), second = slide(1, along);
+        V of_slide = mobility_ + block_compliance(first, second), of_twist = zero;
+        if (batch_.twists) {
+            const Row twist = make_turning(batch_.twist, normal_);
+            limit_twist(hn::IfThenElseZero(twisted, twist_arm));
+            // The three rows are updated at once, so their steps are shorter as far as they act on each other.
+            const V p = coupling(first, twist), q = coupling(second, twist);
+            const V caution = all(1) + all(0.5F) * hn::Sqrt((p * p + q * q) / (of_slide * twist.compliance));
+            of_slide = hn::IfThenElse(twisted, of_slide * caution, of_slide);
+            of_twist = hn::IfThenElse(twisted, twist.compliance * caution, of_twist);
+        }
+        set(batch_.sticking, inverse(rough, of_slide), inverse(twisted, of_twist));
+        // With steps that go as the squares of their bounds, the friction comes to oppose a slip as it must.
+        const V step = all(1) / hn::Max(sliding * sliding * of_slide, twist_arm * twist_arm * of_twist);
+        set(batch_.slipping, hn::IfThenElseZero(rough, sliding * sliding * step),
+            hn::IfThenElseZero(twisted, twist_arm * twist_arm * step));
+        set(batch_.needs, inverse(rough, sliding), inverse(twisted, twist_arm));
+    }
+
+    HWY_INLINE void set(FrictionFactors& factors, V slide, V twist) const {
+        store(factors.slide, at_, slide);
+        store(factors.twist, at_, twist);
     }
 
     V3 normal_;
