@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <utility>
+
 using namespace carom;
 using namespace carom::test;
 
@@ -60,6 +62,23 @@ TEST_CASE("a body that a heavy shot pinches against a thin floor stays in the ro
             const Vec3 position = abs(rig.state(id).position);
             CHECK(std::max({position.x, position.y, position.z}) < 1);
         }
+    }
+}
+
+TEST_CASE("a shot that rolls off a tumbling body adds no energy") {
+    const std::array<ShapePtr, 3> shapes{std::make_shared<Cone>(0.07, 0.14), std::make_shared<Cylinder>(0.075, 0.12),
+                                         rocks()[0]};
+    Random random;
+    for (int trial = 0; trial < 300; ++trial) {
+        const Vec3 aim = normalize(Vec3{0, -1, 0} + random.in_cube(0.2));
+        Rig rig(
+            {Body{shapes[trial % shapes.size()], Vec3{0}}.turned(random.orientation()).weighing(1).rough(0.5),
+             ball(0.05, random.in_cube(0.03) - 0.6 * aim).weighing(0.2).rough(0.5).moving(aim * random.uniform(5, 60))},
+            weightless);
+        double before = rig.energy(), gain = 0;
+        rig.run(0.25, [&] { gain = std::max(gain, rig.energy() / std::exchange(before, rig.energy()) - 1); });
+        CAPTURE(trial);
+        CHECK(gain < 2e-3);
     }
 }
 

@@ -208,7 +208,7 @@ void Integrator::integrate(double until, double rate) {
         }
     }
     start_ = now_;
-    const double before = joints_.empty() ? 0 : energy();
+    const double before = energy();
     balance_ = {-before, 0, std::max(balance_.scale, before)};
 
     double owed = 0, bend = 0;
@@ -231,7 +231,9 @@ void Integrator::integrate(double until, double rate) {
         if (island.interruption || time_ == until)
             break;
         bend += swing * substep;
-        const double stray = (time_ - from_) * gain_in_speed(start_, now_, &Traits::reach);
+        // A solve that is retraced to an impact must get there, and no one looks at its trajectories.
+        const double stray =
+            until < context_->duration ? 0 : (time_ - from_) * gain_in_speed(start_, now_, &Traits::reach);
         if (const auto slot = joints_.striking(now_, nominal_))
             island.interruption = {Interruption::Kind::joint, {}, *slot, time_};
         else if ((bend > most_bend || stray > most_fling) && until - time_ > 0.5 * substep)
@@ -245,8 +247,7 @@ void Integrator::integrate(double until, double rate) {
             take_velocities(now_);
         }
     }
-    if (!joints_.empty())
-        balance_.error += energy();
+    balance_.error += energy();
     if (island.interruption && island.interruption->kind == Interruption::Kind::jam)
         island.unresolved = false;
 }

@@ -31,13 +31,15 @@ public:
     /// Goes from the start to `until` or to an interruption, at `rate` substeps a second or more.
     void run(double until, double rate);
 
-    /// J, for an island with joints. The method's `error` is the change in energy that nothing accounts for.
+    /// J. The method's `error` is the change in energy that nothing accounts for; without joints, contacts' work too.
     /// `exchanged` is what friction, motors and the like gave or took, and `scale` is how much energy is about.
     struct Balance {
         double error = 0, exchanged = 0, scale = 0;
     };
     const Balance& balance() const { return balance_; }
     Difficulty difficulty() const { return {solver_.hard_solves > 2, !solver_.thorough}; }
+    /// Whether it touches an obstacle that moves.
+    bool driven() const { return supply_ > 0; }
     double time() const { return time_; }
 
     /// Corrects the positions, and gives the bodies trajectories that lead to where the run ended.

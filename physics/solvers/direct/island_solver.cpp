@@ -19,6 +19,7 @@ struct Bound {
     }
 };
 constexpr Bound usually_required{1e-4, 0.25}, usually_wanted{1e-6, 0.05};
+constexpr Bound gain_by_contacts{1e-3, 0.25};
 /// s. A shorter step has a bound that is smaller in proportion, so that it never gives a worse answer.
 constexpr double usual_step = 1.0 / 60;
 constexpr double affordable = 2048;     ///< Bodies times substeps, in a step.
@@ -119,12 +120,22 @@ void solve_jointed(Integrator& integrator, WorldState& state, Island& island, do
     }
 }
 
-/// An island with no joints has no measure of its error but the rates of what moves it.
-void solve_unjointed(Integrator& integrator, const WorldState& state, double until) {
+/// The work of contacts is not summed in an island with no joints, but unless it is driven they can only take energy.
+void solve_unjointed(Integrator& integrator, const WorldState& state, Island& island, double until) {
     const Integrator::Rates rates = integrator.rates();
     const double cheap =
         rates.wanted > rates.least ? affordable / (integrator.substep_cost() * state.settings.step) : 0;
-    integrator.run(until, std::max(rates.least, std::min(rates.wanted, cheap)));
+    double rate = std::max(rates.least, std::min(rates.wanted, cheap));
+    const auto gained = [&] {
+        const Integrator::Balance& balance = integrator.balance();
+        return !integrator.driven() && balance.error > 0 && gain_by_contacts.excess(balance) > 1;
+    };
+    integrator.run(until, rate);
+    for (int retry = 0; retry < 2 && gained(); ++retry) {
+        ++island.retries;
+        integrator.run(until, rate *= 4);
+    }
+    island.unresolved = island.unresolved || gained();
 }
 
 /// Puts the island's lists in an order that no other body has a say in.
@@ -148,7 +159,7 @@ void solve_island(StepContext& context, Island& island, double from, double unti
     integrator.reset(context, island, from);
     if (!stay_still(integrator, state, island, from, until)) {
         if (island.joints.empty())
-            solve_unjointed(integrator, state, until);
+            solve_unjointed(integrator, state, island, until);
         else
             solve_jointed(integrator, state, island, from, until);
     }
