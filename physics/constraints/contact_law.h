@@ -47,11 +47,10 @@ inline double pair_size(const Traits& a, const Traits& b) {
     return std::min(a.size, b.size);
 }
 
-/// The radius in rolling friction's torque: the least height of a dynamic body's centre over the plane of contact.
+/// The radius in rolling friction's torque: the height of the smaller dynamic body's centre over the plane of contact.
 inline double rolling_radius(const Traits& a, const Vec3& arm_a, const Traits& b, const Vec3& arm_b,
                              const Vec3& normal) {
-    return std::min(a.dynamic() ? std::abs(dot(arm_a, normal)) : infinity,
-                    b.dynamic() ? std::abs(dot(arm_b, normal)) : infinity);
+    return std::abs(dot(a.dynamic() && (!b.dynamic() || a.reach < b.reach) ? arm_a : arm_b, normal));
 }
 
 /// The speed along `normal` (from a to b) below which a contact rests. A rebound that slow is over, with all the

@@ -103,6 +103,17 @@ TEST_CASE("rolling friction slows a roller of any length alike, on a slope or on
         }
 }
 
+TEST_CASE("rolling friction on a thin, loose board is that on the ground") {
+    for (Body roller :
+         {ball(0.1, {0, 0.11, 0}), drum(0.1, 0.3, {0, 0.11, 0}).turned(from_rotation_vector({pi / 2, 0, 0}))}) {
+        roller.rough(1).rolling(0.05).moving({1, 0, 0}).spinning({0, 0, -10});
+        Rig on_board({roller, block({4, 0.01, 1}, {0, 0.005, 0}).rough(1), ground().rough(1)});
+        Rig on_ground({roller, wall({0, 1, 0}, {0, 0.01, 0}).rough(1)});
+        CHECK(on_ground.run(1)[0].velocity.x < 0.7);
+        CHECK(std::abs(on_board.run(1)[0].velocity.x - on_ground[0].velocity.x) < 1e-4);
+    }
+}
+
 TEST_CASE("a cylinder on a slope tips when its weight passes its rim, whichever way that is") {
     for (const double heading : {0.0, 0.4, pi / 4}) {
         Rig stays({ground().rough(2), drum(0.1, 0.6, {0, 0.3, 0}).rough(2)}, on_a_slope(std::atan(0.98 / 3), heading));

@@ -113,7 +113,7 @@ double Integrator::advance(double owed, double substep) {
         }
         if (const double stray = substep * gain_in_speed(first_, ends_, &Traits::size);
             stray > most_stray && shortenings++ < most_shortenings) {
-            substep *= 0.7 * most_stray / stray;
+            substep *= std::max(0.7 * most_stray / stray, shortest_retry);
             continue;
         }
         const auto& strike = trial.contacts.strike;

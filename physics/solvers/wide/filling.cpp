@@ -1,6 +1,7 @@
 #include "physics/solvers/wide/filling.h"
 
 #include "collision/base/parallel.h"
+#include "physics/constraints/contact_law.h"
 #include "physics/solvers/wide/rows.h"
 
 #include <atomic>
@@ -77,7 +78,7 @@ public:
             const Manifold& manifold = *set.items[lane];
             lay_out(batch, sources, lane, manifold);
             lay_out_ends(batch, sources, lane, manifold);
-            sources.rolling[lane] = manifold.rolling;
+            batch.rolling_arm[lane] = rolling_arm(manifold);
             sources.torque.set(lane, manifold.torque);
             const CachedPoint* points = points_of(context_, manifold);
             for (int k = 0; k < manifold.count; ++k) {
@@ -104,6 +105,16 @@ private:
 
     bool bounces(const Manifold& manifold) const {
         return manifold.restitution * manifold.approach > 0.5F * least_impact_(manifold);
+    }
+
+    /// The greatest torque against rolling, for a unit of normal force.
+    float rolling_arm(const Manifold& manifold) const {
+        if (manifold.rolling == 0)
+            return 0;
+        const CachedPoint& point = *points_of(context_, manifold);
+        return manifold.rolling *
+               static_cast<float>(rolling_radius(state_.traits[manifold.pair.a], point.arm_a,
+                                                 state_.traits[manifold.pair.b], point.arm_b, manifold.normal));
     }
 
     /// What both kinds of batch have.

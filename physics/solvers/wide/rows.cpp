@@ -58,11 +58,9 @@ public:
 
     HWY_INLINE void make() const {
         const auto [centre_a, centre_b, spread] = centre_of_pressure();
-        const V rolling_arm = batch_.rolls ? load(sources_.rolling, at_) * rolling_radius(centre_a, centre_b) : all(0);
-        store(batch_.rolling_arm, at_, rolling_arm);
         for (int k = 0; k < batch_.count; ++k)
             make_point(k);
-        make_friction(centre_a, centre_b, load(batch_.head.sliding, at_) * spread + rolling_arm);
+        make_friction(centre_a, centre_b, load(batch_.head.sliding, at_) * spread + load(batch_.rolling_arm, at_));
     }
 
 private:
@@ -104,13 +102,6 @@ private:
             spread = spread + weights[k] * length(load(sources_.points[k].arm_a, at_) - a * share);
         return {choose(has_point(1), a * share, first_a), choose(has_point(1), b * share, first_b),
                 hn::IfThenElseZero(has_point(1), spread * share)};
-    }
-
-    /// The rule of contact_law.h, for all lanes.
-    HWY_INLINE V rolling_radius(const V3& centre_a, const V3& centre_b) const {
-        const V a = hn::Abs(dot(centre_a, normal_)), b = hn::Abs(dot(centre_b, normal_));
-        return hn::Min(hn::IfThenElse(load(batch_.head.inverse_mass_a, at_) > all(0), a, b),
-                       hn::IfThenElse(load(batch_.head.inverse_mass_b, at_) > all(0), b, a));
     }
 
     HWY_INLINE V3 scaled(const ManifoldSources::End& end, const V3& angular) const {

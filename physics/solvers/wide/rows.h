@@ -33,7 +33,7 @@ struct ManifoldSources {
         Lanes3 drive, spin_drive; ///< A kinematic body's velocity and spin, negated for body a.
     };
 
-    Lanes count, size, rolling; ///< As in Manifold.
+    Lanes count, size; ///< As in Manifold.
     Lanes3 friction, torque;
     End a, b;
     std::array<Point, 4> points;
