@@ -9,8 +9,9 @@ namespace carom {
 template <class T, class Visit>
 [[gnu::always_inline]] inline void for_each_cache_line(const T& value, const Visit& visit) {
     constexpr std::size_t cache_line = 64, size = sizeof(T), alignment = alignof(T);
-    constexpr bool may_straddle_lines = size > alignment;
+    constexpr bool may_straddle_lines = size > alignment && alignment < cache_line;
     const auto* bytes = reinterpret_cast<const char*>(&value);
+#pragma GCC unroll 8
     for (std::size_t offset = 0; offset < size; offset += cache_line)
         visit(bytes + offset);
     if constexpr (may_straddle_lines)

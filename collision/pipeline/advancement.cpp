@@ -104,8 +104,13 @@ public:
     /// Where the separation falls through `level`: Newton's method from the overlapping side, kept in its bracket.
     double trace_back(double clear, double time, Contact contact, double level, double noise) {
         const double speed = length(velocity()) + turning(time - clear).speed;
+        const double most_speed = 4 * (speed + (time - clear) * length(b_.acceleration - a_.acceleration));
         double inside = time;
         for (int iteration = 0; iteration < 48 && std::abs(contact.separation - level) > noise; ++iteration) {
+            // The separation of overlapping solids jumps where another way out is found, and then never is at the
+            // level.
+            if (contact.separation < infinity && std::abs(contact.separation - level) > most_speed * (inside - clear))
+                break;
             const double rate = dot(velocity_at(contact.point), contact.normal);
             const double newton = time - (contact.separation - level) / rate;
             const bool trusted = rate < 0 && newton > clear && newton < inside && iteration % 6 != 5;
@@ -185,7 +190,9 @@ std::optional<double> time_of_impact(const ShapeTable& table, const Mover& a, co
         } else if (depth > 3 * noise) {
             const Vec3 velocity = approach.velocity_at(contact->point);
             if (depth > tolerance::skin * size || -dot(velocity, contact->normal) > tolerance::graze * length(velocity))
-                return approach.trace_back(clear, time, *contact, floor - 2 * noise, noise);
+                return approach.trace_back(clear, time, *contact, floor - 2 * noise,
+                                           floor < -tolerance::skin * size ? std::min(-0.01 * floor, 0.1 * depth)
+                                                                           : noise);
         }
         if (left <= 0)
             return std::nullopt;

@@ -43,8 +43,7 @@ bool is_convex(const Model& model) {
     for (std::uint32_t k = 0; k < faces.size() && faces.size() <= most_faces && doubt_left >= 0; ++k) {
         const Sheet* sheet = model.features.sheet_of({FeatureId::face, k});
         const SurfacePoint at = sheet ? sheet->anchor : SurfacePoint{faces[k].corners[0], faces[k].normal};
-        if (std::ranges::any_of(model.outline,
-                                [&](const Vec3& point) { return dot(point - at.position, at.normal) > slack; }))
+        if (dot(model.outline.farthest(at.normal) - at.position, at.normal) > slack)
             doubt_left -= length(area_normal(faces[k].corners));
     }
     return faces.size() <= most_faces && doubt_left >= 0;
@@ -95,14 +94,14 @@ Bake::Bake(const Tape& tape, const Aabb& clip, Progress& progress) {
     FittedMesh coarse = simplifier.mesh();
     FeatureHulls hulls;
     features = formula_features(*implicit, coarse, tolerance, hulls);
-    outline = std::move(coarse.mesh.vertices);
+    outline = Outline(std::move(coarse.mesh.vertices));
     if (features.sheets.empty())
         tolerance = 0;
     measure(std::move(hulls), features.sheets.empty() ? 0 : 2 * drawn.distance);
     if (warning.empty() && !features.sheets.empty())
         form = turned_form(*implicit, full, volume);
     else if (warning.empty() && convex)
-        form = faceted_form(*implicit, full.mesh, outline, volume);
+        form = faceted_form(*implicit, full.mesh, outline.points(), volume);
     beads = form && form->ring ? ring_beads(form->convex) : find_beads(*implicit, features, tolerance);
 }
 
@@ -115,10 +114,10 @@ Bake::Bake(TriangleMesh mesh) {
     features = mesh_features(mesh, volume.volume > 0, hulls);
     if (features.faces.empty())
         throw Error("the mesh has no triangle with an area");
+    std::vector<Vec3> corners;
     for (const Tip& tip : features.tips)
-        outline.push_back(tip.position);
-    if (outline.empty())
-        outline = mesh.vertices;
+        corners.push_back(tip.position);
+    outline = Outline(corners.empty() ? mesh.vertices : corners);
     surface = SignedSurface(std::move(mesh));
     measure(std::move(hulls), 0);
     if (convex)

@@ -11,9 +11,7 @@ constexpr double exactness = 1e-6;     ///< The share of its radius by which a t
 
 /// The ball that fits the surface's tightest curve at a point, if that is convex.
 std::optional<Beads::Bead> bead_under(const SurfacePoint& at) {
-    const Mat3& k = at.curvature;
-    const double sum = k[0][0] + k[1][1] + k[2][2], squares = dot(k[0], k[0]) + dot(k[1], k[1]) + dot(k[2], k[2]);
-    const double tightest = 0.5 * (sum + std::sqrt(std::max(2 * squares - sum * sum, 0.0)));
+    const double tightest = at.principal_curvatures().most;
     if (!(tightest > 0))
         return std::nullopt;
     return Beads::Bead{at.position - at.normal / tightest, 1 / tightest};

@@ -87,6 +87,7 @@ void FeatureBuilder::add_sheet(Face face, const SurfacePoint& anchor, std::span<
                                std::span<const Vec3> normals, double pad) {
     const double spread = farthest(normals, anchor.normal);
     hulls_.add(next_id(FeatureId::face, features.faces), points, pad, normals, 0.05 * spread);
+    hulls_.hulls.back().bend = anchor.principal_curvatures().least;
     face.sheet = static_cast<std::uint32_t>(features.sheets.size());
     features.faces.push_back(face);
     features.sheets.push_back({anchor, farthest(points, anchor.position), spread < 1e-9 ? 0 : spread});
@@ -100,6 +101,9 @@ void FeatureBuilder::add_crease(const Crease& crease) {
     hulls_.add(next_id(FeatureId::crease, features.creases),
                crease.curved ? std::span<const Vec3>{crease.controls} : std::span<const Vec3>{ends}, 0,
                std::span{normals}.first(even ? 3 : 5), 2 * crease.slack);
+    const Crease::Point middle = crease.at(0.5);
+    if (crease.curved)
+        hulls_.hulls.back().bend = -length(middle.second) / length_squared(middle.first);
     features.creases.push_back(crease);
 }
 

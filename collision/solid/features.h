@@ -44,7 +44,8 @@ struct Crease {
     std::array<Vec3, 4> controls;
     std::array<Vec3, 2> left, right; ///< The normals of the faces on each side, at each end.
     bool curved = false;
-    double slack = 0; ///< How far out the normals between the ends may be.
+    std::array<bool, 2> meets_concave_edge{}; ///< At each end.
+    double slack = 0;                         ///< How far out the normals between the ends may be.
 
     static Crease straight(const Vec3& from, const Vec3& to, const Vec3& left, const Vec3& right);
     Point at(double t) const;
@@ -74,6 +75,8 @@ struct FeatureHull {
     double bulge = infinity, slack = 0;
     Vec3 middle{0}, axis{0, 1, 0}; ///< Of its points, and of its normals.
     double length = 0;             ///< Roughly.
+    /// The least curvature along which a contact on it could lean. Positive only for a sheet that bulges every way.
+    double bend = 0;
 };
 
 struct FeatureHulls {

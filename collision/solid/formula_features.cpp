@@ -15,7 +15,8 @@ class FormulaFeatures {
 public:
     FormulaFeatures(const Implicit& implicit, const FittedMesh& fitted, double tolerance, FeatureHulls& hulls)
         : builder(hulls), implicit_(implicit), vertices_(fitted.mesh.vertices), normals_(fitted.normals),
-          tolerance_(tolerance), edges_(fitted.mesh), on_curve_(vertices_.size()), chained_(vertices_.size()) {
+          tolerance_(tolerance), edges_(fitted.mesh), on_curve_(vertices_.size()), in_hollow_(vertices_.size()),
+          chained_(vertices_.size()) {
         for (std::size_t k = 0; k < fitted.mesh.triangles.size(); ++k)
             faces_.push_back(unit_or_zero(area_normal(fitted.mesh.corners(k))));
         for (Index vertex = 0; vertex < vertices_.size(); ++vertex)
@@ -118,8 +119,10 @@ private:
             has_corner = has_corner || normals_[edges_.from(first + k)].is_corner();
             const Crease* crease = crease_on(first + k);
             const Crease edge = crease ? *crease : as_drawn(first + k);
-            if (length(edge.left[0] - edge.right[0]) > 1e-6 && !FeatureBuilder::is_convex(edge))
+            if (length(edge.left[0] - edge.right[0]) > 1e-6 && !FeatureBuilder::is_convex(edge)) {
                 face.concave_edges |= static_cast<std::uint8_t>(1U << k);
+                in_hollow_[edges_.from(first + k)] = in_hollow_[edges_.to(first + k)] = true;
+            }
         }
         const Vec3 middle = (face.corners[0] + face.corners[1] + face.corners[2]) / 3.0;
         const auto anchor = face.normal == Vec3{0} ? std::nullopt : implicit_.project(middle, face.normal, reach());
@@ -138,7 +141,6 @@ private:
             bulge = std::max(bulge, std::abs(dot(point - face.corners[0], face.normal)));
         const double pad = 0.35 * bulge + (by_curve ? 0.3 * tolerance_ : 0);
         builder.add_sheet(face, anchor, points_, facings_, pad);
-        const auto size = [](const Mat3& m) { return std::sqrt(dot(m[0], m[0]) + dot(m[1], m[1]) + dot(m[2], m[2])); };
         const std::size_t main = builder.features.sheets.size() - 1;
         Mat3 latest = anchor.curvature;
         // Towards a cone's tip the curvature triples again and again.
@@ -149,8 +151,9 @@ private:
             const Vec3 place = glm::mix(face.corners[k / 3], anchor.position, shares[k % 3]);
             const auto near = implicit_.project(place, anchor.normal, reach());
             const auto differs = [&](const Mat3& known) {
-                const double change = size(near->curvature - known);
-                return change > 0.65 * std::max(size(near->curvature), size(known)) && change * tolerance_ > 1e-4;
+                const double change = magnitude(near->curvature - known);
+                return change > 0.65 * std::max(magnitude(near->curvature), magnitude(known)) &&
+                       change * tolerance_ > 1e-4;
             };
             if (near && length(near->normal - anchor.normal) < 0.7 && differs(anchor.curvature) && differs(latest)) {
                 builder.add_sheet(face, *near, points_, facings_, pad);
@@ -191,7 +194,8 @@ private:
     void add_edge(Index edge) {
         const Fit left = fits_[edge / 3], right = fits_[edges_.twin(edge) / 3];
         const Crease* known = crease_on(edge);
-        const Crease crease = known ? *known : as_drawn(edge);
+        Crease crease = known ? *known : as_drawn(edge);
+        crease.meets_concave_edge = {in_hollow_[edges_.from(edge)], in_hollow_[edges_.to(edge)]};
         const bool sharp =
             known || left == Fit::rough || right == Fit::rough || (left == Fit::flat && right == Fit::flat);
         if (sharp && FeatureBuilder::is_convex(crease))
@@ -228,9 +232,9 @@ private:
     HalfEdges edges_;
     std::vector<Vec3> faces_; ///< The normal of each triangle.
     std::vector<Fit> fits_;
-    std::map<Index, Crease> creases_; ///< By the lower of their half-edges, convex or not.
-    std::vector<bool> on_curve_;
-    std::vector<int> chained_; ///< In how many directions a crease was followed from each vertex.
+    std::map<Index, Crease> creases_;        ///< By the lower of their half-edges, convex or not.
+    std::vector<bool> on_curve_, in_hollow_; ///< Whether a vertex is on a curved crease, and on a concave edge.
+    std::vector<int> chained_;               ///< In how many directions a crease was followed from each vertex.
     std::vector<Vec3> points_, facings_;
 };
 

@@ -15,9 +15,12 @@ class MeshFeatures {
 public:
     MeshFeatures(const TriangleMesh& mesh, bool closed, FeatureHulls& hulls)
         : builder(hulls), mesh_(mesh), closed_(closed), edges_(mesh), convex_(mesh.triangles.size()),
-          concave_(mesh.triangles.size()), creases_at_(mesh.vertices.size()) {
+          concave_(mesh.triangles.size()), creases_at_(mesh.vertices.size()), in_hollow_(mesh.vertices.size()) {
         find_normals();
         edges_.for_each([&](std::span<const EdgeUse> uses) { add_edge(uses); });
+        for (std::size_t k = 0; k < crease_ends_.size(); ++k)
+            builder.features.creases[k].meets_concave_edge = {in_hollow_[crease_ends_[k][0]],
+                                                              in_hollow_[crease_ends_[k][1]]};
         for (std::size_t k = 0; k < mesh.triangles.size(); ++k)
             add_face(k);
         add_tips();
@@ -47,6 +50,8 @@ private:
 
     void add_crease(const EdgeUse& use, const Crease& crease, int weight) {
         builder.add_crease(crease);
+        const bool rising = crease.controls[0] == mesh_.vertices[use.low];
+        crease_ends_.push_back({rising ? use.low : use.high, rising ? use.high : use.low});
         creases_at_[use.low] += weight;
         creases_at_[use.high] += weight;
     }
@@ -63,6 +68,8 @@ private:
         const bool convex = FeatureBuilder::is_convex(front), concave = !convex && FeatureBuilder::is_convex(back);
         if (convex || (concave && !closed_))
             add_crease(uses[0], convex ? front : back, 1);
+        if (concave)
+            in_hollow_[uses[0].low] = in_hollow_[uses[0].high] = true;
         for (const EdgeUse& use : uses) {
             const auto& triangle = mesh_.triangles[use.triangle];
             const auto edge = (std::ranges::find(triangle, use.apex) - triangle.begin() + 1) % 3;
@@ -117,6 +124,8 @@ private:
     std::vector<Vec3> normals_;
     std::vector<std::uint8_t> convex_, concave_; ///< A bit for each edge of each triangle.
     std::vector<int> creases_at_;
+    std::vector<bool> in_hollow_; ///< Whether a vertex is on a concave edge.
+    std::vector<std::array<std::uint32_t, 2>> crease_ends_;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "collision/solid/beads.h"
+#include "collision/solid/outline.h"
 
 namespace carom::solids {
 
@@ -26,8 +27,8 @@ struct Model {
     SphereTree tree;
     std::optional<Implicit> implicit;
     std::optional<Beads> beads;
-    std::vector<Vec3> outline; ///< Points of the surface whose convex hull is nearly the solid's.
-    std::optional<Vec3> core;  ///< A point well inside, if there is an inside.
+    Outline outline;
+    std::optional<Vec3> core; ///< A point well inside, if there is an inside.
     Vec3 centre{0};
     double reach = 0; ///< From the centre.
     double half_thickness = 0;

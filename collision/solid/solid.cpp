@@ -84,12 +84,12 @@ const std::string& Solid::warning() const {
 }
 
 int Solid::sphere_levels() const {
-    return levels_from(bake_->tree, bake_->tree.roots.front().id);
+    return levels_from(bake_->tree, bake_->tree.root().id);
 }
 
 std::vector<Solid::BoundingSphere> Solid::spheres(int level) const {
     const SphereTree& tree = bake_->tree;
-    std::vector<Bound> bounds = tree.roots;
+    std::vector<Bound> bounds{tree.root()};
     for (int k = std::min(level, sphere_levels()); k > 0; --k)
         bounds = level_below(tree, bounds);
     std::vector<BoundingSphere> result;

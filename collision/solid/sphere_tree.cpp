@@ -103,7 +103,10 @@ public:
         for (const Vec3& point : all_.points)
             box.include(point);
         tree.origin = box.centre();
-        tree.roots = {build(all_.hulls)};
+        tree.nodes.emplace_back();
+        const Bound root = build(all_.hulls);
+        tree.nodes.front().add(root);
+        tree.root_count = 1;
     }
 
     SphereTree tree;
@@ -149,7 +152,7 @@ private:
         if (counts[0] == 0 || counts[1] == 0)
             return {};
         for (std::size_t side = 0; side < 2; ++side)
-            cut.cost += counts[side] * exposure(boxes[side]) * (1 + 0.15 * length(normals[side].size()));
+            cut.cost += counts[side] * exposure(boxes[side]) * (1 + 0.6 * length(normals[side].size()));
         return cut;
     }
 
@@ -223,6 +226,11 @@ void SphereNode::add(const Bound& bound) {
     set(normal, bound.normal);
     set(spread, bound.spread);
     radius[count] = bound.radius;
+    bend[count] = bound.bend;
+    // Slender bounds that lie side by side are all as long.
+    const glm::vec3& h = bound.half;
+    girth[count] =
+        bound.id.kind == FeatureId::node ? h.x * h.y + h.y * h.z + h.z * h.x + 0.05F * bound.radius * bound.radius : -1;
     forms[count] = static_cast<int>(bound.forms);
     ids[count++] = bound.id;
 }
@@ -231,10 +239,12 @@ Bound fit_bound(const FeatureHulls& all, std::span<const FeatureHull> hulls, con
     const Mat3 axes = choose_axes(all, hulls);
     Aabb box, normals;
     std::uint32_t forms = 0;
+    double bend = infinity;
     for (const FeatureHull& hull : hulls) {
         box.include(box_of(all, hull, axes, origin));
         normals.include(normals_of(all, hull, axes));
         forms |= hull.form;
+        bend = std::min(bend, hull.bend);
     }
     const Vec3 centre = axes * box.centre();
     double radius = 0;
@@ -251,6 +261,7 @@ Bound fit_bound(const FeatureHulls& all, std::span<const FeatureHull> hulls, con
             normals.centre(),
             0.5 * normals.size() + rounding,
             static_cast<float>(radius),
+            static_cast<float>(bend),
             forms,
             hulls.front().id};
 }

@@ -213,6 +213,28 @@ TEST_CASE("solids that overlap deeply are parted the short way") {
     CHECK(buried.normal.z == Approx(1));
 }
 
+TEST_CASE("a peg whose shoulder lies on a plate meets the sharp rim of the hole") {
+    // The rim has a radius of 0.2, at the height 0.
+    const ShapePtr plate = bake("difference(move(box(1, 0.2, 1), 0, -0.1, 0), move(sphere(0.25), 0, -0.15, 0))");
+    const std::pair<ShapePtr, double> pegs[]{
+        {bake("union(box(0.2, 0.3, 0.2), move(box(0.7, 0.1, 0.7), 0, 0.05, 0))"), std::sqrt(0.02)},
+        {bake("union(cylinder(0.1, 0.3), move(box(0.7, 0.1, 0.7), 0, 0.05, 0))"), 0.1}};
+    Random random{8};
+    for (const auto& [peg, radius] : pegs)
+        for (const double sunk : {0.0, 1e-8, 1e-6, 1e-4})
+            for (const double separation : {0.002, 0.0, -0.001, -0.004}) {
+                const Quat turn = from_rotation_vector({0, random.uniform(0, 2 * pi), 0});
+                const Vec3 outward = turn * normalize(Vec3{1, 0, 1});
+                const Pose pose{(0.2 - radius - separation) * outward - Vec3{0, sunk, 0}, turn};
+                CAPTURE(pose.position.x);
+                CAPTURE(sunk);
+                CAPTURE(separation);
+                CHECK(std::ranges::any_of(contacts({*peg, pose}, {*plate, {}}, 0.005), [&](const Contact& contact) {
+                    return dot(contact.normal, outward) > 0.999 && std::abs(contact.separation - separation) < 1e-5;
+                }));
+            }
+}
+
 TEST_CASE("every corner of a box with round windows touches a plane") {
     const ShapePtr cage = make_formula_solid("difference(box(0.6, 0.6, 0.6), sphere(0.37))", {Vec3{-0.6}, Vec3{0.6}});
     Random random{3};

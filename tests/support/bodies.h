@@ -58,6 +58,18 @@ inline std::vector<BodyDef> room(double half, double thickness, double restituti
     return walls;
 }
 
+/// Its inside is `width` square and `height` high, from the origin up.
+inline ShapePtr open_box(double width, double height, double thickness = 0.1) {
+    const double outer = width + 2 * thickness, middle = 0.5 * (width + thickness);
+    std::vector<Compound::Piece> pieces{
+        {std::make_shared<Box>(Vec3{outer, thickness, outer}), {{0, -0.5 * thickness, 0}}}};
+    for (const double side : {-middle, middle}) {
+        pieces.push_back({std::make_shared<Box>(Vec3{thickness, height, outer}), {{side, 0.5 * height, 0}}});
+        pieces.push_back({std::make_shared<Box>(Vec3{width, height, thickness}), {{0, 0.5 * height, side}}});
+    }
+    return std::make_shared<Compound>(pieces);
+}
+
 inline const WorldSettings weightless{.gravity = Vec3{0}};
 inline const WorldSettings sleepless{.sleep = false};
 

@@ -25,7 +25,7 @@ public:
           first_(*a.model.beads), second_(*b.model.beads), carrier_(a.frame, first_.tree, b.frame, second_.tree),
           lean_(query.lean), nearest_only_(nearest_only) {
         if (!second_.hoop || !scan(*second_.hoop))
-            visit(carrier_(first_.tree.roots.front()), second_.tree.roots.front());
+            visit(carrier_(first_.tree.root()), second_.tree.root());
     }
 
     double margin;

@@ -9,8 +9,9 @@ BoxModel::BoxModel(const Vec3& half_size, const Vec3& near, double range) : half
     convex = true;
     reach = length(half_size);
     half_thickness = std::min({half_size.x, half_size.y, half_size.z});
-    outline.reserve(8);
-    tree.roots.reserve(32);
+    std::vector<Vec3> corners;
+    corners.reserve(8);
+    tree.nodes.reserve(8);
     features.faces.reserve(12);
     // Each face, edge and corner is the part of the box where the axes with a sign are at their extremes.
     for (int code = 0; code < 27; ++code) {
@@ -18,7 +19,7 @@ BoxModel::BoxModel(const Vec3& half_size, const Vec3& near, double range) : half
         const Vec3 free = 1.0 - abs(signs), middle = signs * half_size;
         const double fixed = dot(signs, signs);
         if (fixed == 3)
-            outline.push_back(middle);
+            corners.push_back(middle);
         if (fixed == 0 || length_squared(glm::max(abs(near - middle) - free * half_size, 0.0)) > range * range)
             continue;
         const int axis = signs.x != 0 ? 0 : signs.y != 0 ? 1 : 2;
@@ -31,21 +32,23 @@ BoxModel::BoxModel(const Vec3& half_size, const Vec3& near, double range) : half
         else
             add_corner(signs);
     }
+    outline = Outline(std::move(corners));
 }
 
 void BoxModel::add_root(FeatureId::Kind kind, std::size_t index, const Vec3& signs) {
     const bool is_face = kind == FeatureId::face;
     const Vec3 half = (1.0 - abs(signs)) * half_size_;
-    tree.roots.push_back({signs * half_size_,
-                          glm::mat3{1},
-                          half,
-                          is_face ? signs : 0.5 * signs,
-                          (is_face ? 0 : 0.5) * abs(signs) + 1e-5,
-                          static_cast<float>(length(half)),
-                          is_face                     ? FeatureHull::flat_face
-                          : kind == FeatureId::crease ? FeatureHull::straight_crease
-                                                      : FeatureHull::other_wire,
-                          {kind, static_cast<std::uint32_t>(index)}});
+    tree.add_root({signs * half_size_,
+                   glm::mat3{1},
+                   half,
+                   is_face ? signs : 0.5 * signs,
+                   (is_face ? 0 : 0.5) * abs(signs) + 1e-5,
+                   static_cast<float>(length(half)),
+                   0,
+                   is_face                     ? FeatureHull::flat_face
+                   : kind == FeatureId::crease ? FeatureHull::straight_crease
+                                               : FeatureHull::other_wire,
+                   {kind, static_cast<std::uint32_t>(index)}});
 }
 
 void BoxModel::add_face(const Vec3& normal, const Vec3& across) {

@@ -12,65 +12,10 @@ struct Verdict {
 
 namespace lanes {
 
-inline Lanes greater(Lanes a, Lanes b) {
-    return a > b ? a : b;
-}
-
-inline Lanes lesser(Lanes a, Lanes b) {
-    return a < b ? a : b;
-}
-
-inline Lanes magnitude(Lanes a) {
-    return __builtin_bit_cast(Lanes, __builtin_bit_cast(LaneBits, a) & 0x7FFFFFFF);
-}
-
-/// Of the part above zero.
-inline Lanes root(Lanes a) {
-    a = greater(a, Lanes{});
-#ifdef __SSE__
-    return __builtin_ia32_sqrtps(a);
-#else
-    return Lanes{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])};
-#endif
-}
-
-inline unsigned bits(LaneBits mask) {
-#ifdef __SSE__
-    return static_cast<unsigned>(__builtin_ia32_movmskps(__builtin_bit_cast(Lanes, mask)));
-#else
-    return static_cast<unsigned>((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
-#endif
-}
-
-inline Lanes dot(const LaneVector& a, const glm::vec3& b) {
-    return a[0] * b.x + a[1] * b.y + a[2] * b.z;
-}
-
-inline Lanes dot(const LaneVector& a, const LaneVector& b) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-inline LaneVector minus(const LaneVector& a, const glm::vec3& b) {
-    return {a[0] - b.x, a[1] - b.y, a[2] - b.z};
-}
-
 /// Along the axes of each child of a node.
-inline LaneVector along_axes(const SphereNode& node, const glm::vec3& v) {
+template <class Vector>
+LaneVector along_axes(const SphereNode& node, const Vector& v) {
     return {dot(node.axes[0], v), dot(node.axes[1], v), dot(node.axes[2], v)};
-}
-
-inline LaneVector along_axes(const SphereNode& node, const LaneVector& v) {
-    return {dot(node.axes[0], v), dot(node.axes[1], v), dot(node.axes[2], v)};
-}
-
-inline LaneVector magnitude(const LaneVector& v) {
-    return {magnitude(v[0]), magnitude(v[1]), magnitude(v[2])};
-}
-
-/// Of the parts above zero.
-inline Lanes length_squared(Lanes x, Lanes y, Lanes z) {
-    const LaneVector above{greater(x, Lanes{}), greater(y, Lanes{}), greater(z, Lanes{})};
-    return dot(above, above);
 }
 
 } // namespace lanes
@@ -103,111 +48,16 @@ struct Carrier {
 struct Range {
     float margin, depth, lean;
     float rounding; ///< Covers the error of positions in the tree.
-};
+    float steep;    ///< A separation that bends more than this is far from level.
 
-/// A bound and the children of a node, as each sees the other along its own axes.
-struct BoxPairs {
-    std::array<LaneVector, 3> cosines; ///< Each of the bound's axes, along the children's.
-    std::array<LaneVector, 3> sizes;   ///< Their magnitudes.
-    LaneVector offset;                 ///< From the bound's centre to the children's.
-    /// Where the other's centre is, and how far the two extend together.
-    LaneVector from_bound, reach_of_bound, from_node, reach_of_node;
-
-    [[gnu::always_inline]] BoxPairs(const Bound& a, const SphereNode& node, float rounding) {
-        using namespace lanes;
-        offset = minus(node.centre, a.centre);
-#pragma GCC unroll 3
-        for (std::size_t i = 0; i < 3; ++i) {
-            const auto axis = static_cast<int>(i);
-            cosines[i] = along_axes(node, a.axes[axis]);
-            sizes[i] = magnitude(cosines[i]);
-            from_bound[i] = dot(offset, a.axes[axis]);
-            reach_of_bound[i] = dot(sizes[i], node.half) + (a.half[axis] + rounding);
-        }
-#pragma GCC unroll 3
-        for (std::size_t j = 0; j < 3; ++j) {
-            from_node[j] = -dot(offset, node.axes[j]);
-            reach_of_node[j] = dot(column(sizes, j), a.half) + node.half[j] + rounding;
-        }
-    }
-
-    static LaneVector column(const std::array<LaneVector, 3>& rows, std::size_t j) {
-        return {rows[0][j], rows[1][j], rows[2][j]};
-    }
-    static Lanes gap_squared(const LaneVector& from, const LaneVector& reach) {
-        using namespace lanes;
-        return length_squared(magnitude(from[0]) - reach[0], magnitude(from[1]) - reach[1],
-                              magnitude(from[2]) - reach[2]);
-    }
-    Lanes gaps_squared() const {
-        return lanes::greater(gap_squared(from_bound, reach_of_bound), gap_squared(from_node, reach_of_node));
+    /// For a tree whose positions are up to `magnitude` from its origin.
+    static Range of(const PlacedModel& body, const Query& query, double magnitude) {
+        const double scale = body.frame.scale;
+        const auto narrowed = [&](double value) { return static_cast<float>(std::min(value / scale, 1e18)); };
+        return {narrowed(query.margin), narrowed(query.depth), static_cast<float>(query.lean),
+                narrowed(1e-6 * magnitude), static_cast<float>(2 * level_bend * scale / query.size)};
     }
 };
-
-/// The children that may have faces which cross those of a bound, once the faces of the one or the other are moved
-/// inwards by the range's depth.
-[[gnu::always_inline]] inline Verdict cull_crossings(const Bound& a, const SphereNode& node, const Range& range,
-                                                     bool node_is_inset) {
-    using namespace lanes;
-    const BoxPairs boxes(a, node, range.rounding);
-    LaneBits chosen = (node.forms & (FeatureHull::flat_face | FeatureHull::sheet)) != 0;
-    const auto meet = [&](Lanes from, Lanes reach, auto shift, auto spread) {
-        chosen &= magnitude(from + range.depth * shift) <= reach + range.depth * spread;
-    };
-#pragma GCC unroll 3
-    for (std::size_t k = 0; k < 3; ++k) {
-        const auto axis = static_cast<int>(k);
-        if (node_is_inset) {
-            meet(boxes.from_node[k], boxes.reach_of_node[k], node.normal[k], node.spread[k]);
-            meet(boxes.from_bound[k], boxes.reach_of_bound[k], -dot(boxes.cosines[k], node.normal),
-                 dot(boxes.sizes[k], node.spread));
-        } else {
-            meet(boxes.from_bound[k], boxes.reach_of_bound[k], a.normal[axis], a.spread[axis]);
-            meet(boxes.from_node[k], boxes.reach_of_node[k], -dot(BoxPairs::column(boxes.cosines, k), a.normal),
-                 dot(BoxPairs::column(boxes.sizes, k), a.spread));
-        }
-    }
-    return {bits(chosen)};
-}
-
-/// The forms that can make a contact with any of these.
-inline int partners_of(std::uint32_t forms) {
-    constexpr int curved = FeatureHull::sheet | FeatureHull::other_wire;
-    return (forms & curved) != 0 ? ~0 : curved | static_cast<int>(forms & FeatureHull::straight_crease);
-}
-
-/// A contact needs two points within range of each other, with opposite normals that lie along the line between them.
-[[gnu::always_inline]] inline Verdict cull(const Bound& a, const SphereNode& node, const Range& range) {
-    using namespace lanes;
-    constexpr float past_edge = 0.3F; // A face goes on past a concave edge by this share of the depth, at least.
-    const BoxPairs boxes(a, node, range.rounding);
-    const Lanes square = boxes.gaps_squared();
-    const float far = range.margin > range.depth ? range.margin : range.depth;
-    LaneBits chosen = (square <= far * far) & ((node.forms & partners_of(a.forms)) != 0);
-    if (bits(chosen) == 0)
-        return {};
-
-    const Lanes distance = root(dot(boxes.offset, boxes.offset)), radii = a.radius + range.rounding + node.radius;
-    const Lanes above = lesser(distance + radii, range.margin + Lanes{}),
-                below = lesser(distance + radii, range.depth + Lanes{});
-    const auto looks_at = [&](Lanes from, Lanes reach, auto normal, auto spread) {
-        const auto least = normal - spread, most = normal + spread;
-        return (from - reach <= greater(above * (most + range.lean), below * (past_edge - least))) &
-               (from + reach >= lesser(above * (least - range.lean), below * (-past_edge - most)));
-    };
-#pragma GCC unroll 3
-    for (std::size_t k = 0; k < 3; ++k) {
-        const auto axis = static_cast<int>(k);
-        chosen &= looks_at(boxes.from_bound[k], boxes.reach_of_bound[k], a.normal[axis], a.spread[axis]) &
-                  looks_at(boxes.from_node[k], boxes.reach_of_node[k], node.normal[k], node.spread[k]);
-        chosen &= magnitude(dot(boxes.cosines[k], node.normal) + a.normal[axis]) <=
-                  dot(boxes.sizes[k], node.spread) + (a.spread[axis] + range.lean);
-        chosen &= magnitude(dot(BoxPairs::column(boxes.cosines, k), a.normal) + node.normal[k]) <=
-                  dot(BoxPairs::column(boxes.sizes, k), a.spread) + node.spread[k] + range.lean;
-    }
-    const Lanes apart = 0.999999F * distance - radii;
-    return {bits(chosen), square > 0 ? greater(0.999999F * root(square), apart) : apart};
-}
 
 /// The children with a normal within `lean` of a direction.
 inline unsigned facing(const SphereNode& node, const LaneVector& direction, float lean) {
@@ -217,13 +67,15 @@ inline unsigned facing(const SphereNode& node, const LaneVector& direction, floa
                 (magnitude(direction[2] - node.normal[2]) <= node.spread[2] + lean) & (node.forms != 0));
 }
 
-/// The same for a point, which faces every way.
+/// The children that may hold a contact with a point, which faces every way.
 inline Verdict cull(const glm::vec3& point, const SphereNode& node, const Range& range) {
     using namespace lanes;
     const LaneVector offset = minus(node.centre, point), back = along_axes(node, offset);
     const Lanes distance = root(dot(offset, offset)), rounding = range.rounding + 1e-6F * distance;
     const LaneVector reach{node.half[0] + rounding, node.half[1] + rounding, node.half[2] + rounding};
-    const Lanes gaps = greater(distance - node.radius - rounding, root(BoxPairs::gap_squared(back, reach)));
+    const Lanes gaps = greater(distance - node.radius - rounding,
+                               root(length_squared(magnitude(back[0]) - reach[0], magnitude(back[1]) - reach[1],
+                                                   magnitude(back[2]) - reach[2])));
     const Lanes span = lesser(distance + node.radius + rounding, range.margin + Lanes{});
     LaneBits chosen = (gaps <= range.margin) & (node.forms != 0);
 #pragma GCC unroll 3

@@ -89,6 +89,14 @@ struct Steering {
     }
 };
 
+/// At most, of the separation of two sheets over these steps.
+double change_of_bend(const Walker& source, const Vec3& move, const Walker& target, const Vec3& step) {
+    if (!source.is_even() || !target.is_even())
+        return infinity;
+    return (length(source.at.curvature * move) + length(target.at.curvature * step)) *
+           (magnitude(source.at.curvature) + magnitude(target.at.curvature));
+}
+
 enum class Course { going, extended, lost };
 
 /// Moves the target's foot. Past a concave edge, and within the depth sought, the face is taken to go on.
@@ -97,8 +105,11 @@ Course follow(Walker& target, const Vec3& step, const Query& query) {
         return Course::going;
     if (!target.is_buried(step))
         return Course::lost;
-    if (length(step) < 0.25 * std::min(query.depth, target.radius()))
+    const double reach = 0.25 * std::min(query.depth, target.radius());
+    if (length(step) < reach)
         return Course::extended;
+    if (target.is_blocked() && length(step) > 2 * reach)
+        return Course::lost;
     return target.advance(0.25 * step) > 0 ? Course::going : Course::lost;
 }
 
@@ -143,6 +154,9 @@ bool Walker::is_short(const Vec3& step) const {
 double Walker::advance(const Vec3& step) {
     const double most = std::min(1.0, 0.6 / (length(at.curvature * step) + 1e-300));
     for (const double share : {most, 0.9 * most, 0.5 * most}) {
+        halvings_ += share < 0.9 * most ? 1 : 0;
+        if (share < 0.9 * most && is_blocked())
+            break;
         const SurfacePoint guess = ahead(share * step);
         const double reach = std::min(0.5 * length(step), 2 * body_->tolerance());
         if (const auto found = body_->project(guess.position, guess.normal, reach);
@@ -207,7 +221,9 @@ std::optional<Descent> descend(const PlacedModel& body, const Crease& crease, Wa
                           query, crease.curved ? 0.5 * speed : std::min(speed, target.radius()));
         const Vec3 step = field.foot(move * tangent);
         t += move / speed;
-        if (std::abs(t - 0.5) > 1.2 || !target.stays_near(step, query))
+        // Once the foot has been found, what is left to go is less than the latest move.
+        const double leeway = iteration == 0 ? 0.7 : std::min(0.002 + (std::abs(move) + length(step)) / speed, 0.7);
+        if (std::abs(t - 0.5) > 0.5 + leeway || !target.stays_near(step, query))
             break;
         const bool arrived = target.is_short(step) && (!crease.curved || std::abs(move) < 1e-5 * speed);
         const Course course = follow(target, step, query);
@@ -251,8 +267,10 @@ std::optional<Descent> descend(Walker& source, Walker& target, const Query& quer
         const double doubt = source.doubt(move) + target.doubt(step) + steering.lean * source.radius();
         if (dot(offset, field.gradient) - doubt > query.margin * length(field.gradient))
             break;
-        // Where the shapes curve apart only across a valley, its floor must be reached to judge it.
-        if (steering.on_ridge && iteration > 0)
+        // Where the shapes curve apart only across a valley, its floor must be reached to judge it, unless the way
+        // there changes the curvatures too little.
+        if (steering.on_ridge &&
+            (iteration > 0 || !query.is_level(-bends.values[0] - change_of_bend(source, move, target, step))))
             break;
         if (source.is_short(move) && target.is_short(step)) {
             source.at = source.ahead(move);

@@ -25,6 +25,10 @@ public:
     double advance(const Vec3& step);
     /// Whether the step leads into the solid, under a face that meets this one in a concave edge.
     bool is_buried(const Vec3& step) const;
+    /// Whether two steps have led well off the face. The second was foretold from close by, so there is no point in
+    /// more.
+    bool is_blocked() const { return halvings_ >= 2; }
+    bool is_even() const { return scouting_steps_ == 0; }
     double radius() const { return radius_; }
     /// How far to walk down a valley in search of a dip that the curvature does not foretell. Each call has less.
     double take_scouting_step() { return scouting_steps_ > 1 ? (--scouting_steps_, 0.6 * radius_) : 0; }
@@ -34,7 +38,7 @@ public:
 private:
     const PlacedModel* body_ = nullptr;
     double radius_ = infinity, spread_ = 0;
-    int scouting_steps_ = 0;
+    int scouting_steps_ = 0, halvings_ = 0;
     Vec3 start_{0}, start_normal_{0};
 };
 

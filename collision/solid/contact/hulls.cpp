@@ -10,21 +10,13 @@ constexpr int most_gjk_iterations = 12;
 /// Going through larger outlines costs more than it saves.
 bool are_small(const PlacedModel& a, const PlacedModel& b) {
     const bool flat = a.tolerance() + b.tolerance() == 0; // The trees then fit closely, and need no descents.
-    return a.model.outline.size() + b.model.outline.size() <= (flat ? 200 : 3000);
+    return a.model.outline.points().size() + b.model.outline.points().size() <= (flat ? 200 : 3000);
 }
 
 } // namespace
 
 Vec3 support(const PlacedModel& body, const Vec3& direction) {
-    const Vec3 own = body.frame.own_direction(direction);
-    const Vec3* best = body.model.outline.data();
-    double farthest = -infinity;
-    for (const Vec3& point : body.model.outline)
-        if (const double along = dot(point, own); along > farthest) {
-            farthest = along;
-            best = &point;
-        }
-    return body.frame.point(*best);
+    return body.frame.point(body.model.outline.farthest(body.frame.own_direction(direction)));
 }
 
 bool parts_hulls(const PlacedModel& a, const PlacedModel& b, const ContactPoint& contact) {

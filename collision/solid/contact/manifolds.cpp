@@ -50,20 +50,25 @@ ContactManifold supports(const ContactManifold& manifold, std::span<const double
     return kept;
 }
 
-/// Keeps the deepest point, and then each time the one that is least like those kept, for its depth.
+/// Keeps the deepest point, then the nearest in each of a few quite different directions, however far off, and then
+/// each time the one that is least like those kept, for its depth.
 void thin_out(std::vector<ContactPoint>& contacts, double size) {
     std::vector<double> novelty(contacts.size(), infinity);
-    std::vector<bool> kept(contacts.size());
+    constexpr std::size_t directions = 6;
+    std::vector<bool> kept(contacts.size()), faced(contacts.size());
     const double least = contacts.front().separation;
     for (std::size_t count = 0, latest = 0; count < most_points; ++count) {
         kept[latest] = true;
         for (std::size_t k = 0; k < contacts.size(); ++k) {
             const double unlike = length(contacts[k].point - contacts[latest].point) +
                                   size * length(contacts[k].normal - contacts[latest].normal);
+            faced[k] = faced[k] || dot(contacts[k].normal, contacts[latest].normal) > 0.5;
             novelty[k] =
                 std::min(novelty[k], unlike / (1 + 300 * std::max(contacts[k].separation - least, 0.0) / size));
         }
-        latest = static_cast<std::size_t>(std::ranges::max_element(novelty) - novelty.begin());
+        latest = static_cast<std::size_t>(std::find(faced.begin(), faced.end(), false) - faced.begin());
+        if (latest == contacts.size() || count + 1 >= directions)
+            latest = static_cast<std::size_t>(std::ranges::max_element(novelty) - novelty.begin());
     }
     std::size_t count = 0;
     for (std::size_t k = 0; k < contacts.size(); ++k)

@@ -1,12 +1,11 @@
 #include "collision/solid/contact/overlap.h"
 
-#include "collision/solid/contact/culling.h"
 #include "collision/solid/contact/hulls.h"
+#include "collision/solid/contact/layers.h"
 #include "collision/solid/contact/sounding.h"
 #include "collision/solid/contact/tree_search.h"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 // Two features that face each other from behind may overlap, or may be the far sides of shapes that stand back to
@@ -14,60 +13,6 @@
 
 namespace carom::solids {
 namespace {
-
-/// The slabs of space that overlaps take up, each along its own normal. Surfaces that fit all over have hundreds, so
-/// they are sifted four at a time.
-class Layers {
-public:
-    Layers(const std::vector<ContactPoint>& contacts, double noise) : origin_(contacts[0].point), noise_(noise) {
-        for (const ContactPoint& contact : contacts) {
-            if (contact.separation > noise)
-                continue;
-            const std::size_t lane = overlaps_.size() % 4;
-            Four& four = lane == 0 ? fours_.emplace_back() : fours_.back();
-            for (std::size_t axis = 0; axis < 3; ++axis)
-                four.normal[axis][lane] = static_cast<float>(contact.normal[static_cast<int>(axis)]);
-            four.middle[lane] =
-                static_cast<float>(dot(contact.point - origin_, contact.normal) + 0.5 * contact.separation);
-            four.half[lane] = static_cast<float>(3 * noise - 0.5 * contact.separation);
-            overlaps_.push_back(contact);
-        }
-    }
-
-    /// Whether a contact lies wholly in the layer of a shallower one that faces another way.
-    bool overrule(const ContactPoint& deep) const {
-        const glm::vec3 point{deep.point - origin_};
-        for (std::size_t k = 0; k < fours_.size(); ++k) {
-            const Four& four = fours_[k];
-            for (unsigned near =
-                     lanes::bits(lanes::magnitude(lanes::dot(four.normal, point) - four.middle) < four.half);
-                 near != 0; near &= near - 1)
-                if (overrules(overlaps_[4 * k + static_cast<std::size_t>(std::countr_zero(near))], deep))
-                    return true;
-        }
-        return false;
-    }
-
-private:
-    struct Four {
-        LaneVector normal{};
-        Lanes middle{}, half{};
-    };
-
-    bool overrules(const ContactPoint& shallow, const ContactPoint& deep) const {
-        const auto in_layer = [&](const Vec3& point) {
-            const double height = dot(point - shallow.point, shallow.normal);
-            return height <= noise_ && height >= shallow.separation - noise_;
-        };
-        return deep.separation < shallow.separation - noise_ && dot(deep.normal, shallow.normal) < 0.7 &&
-               in_layer(deep.point) && in_layer(deep.other_point());
-    }
-
-    Vec3 origin_;
-    double noise_;
-    std::vector<ContactPoint> overlaps_;
-    std::vector<Four> fours_;
-};
 
 class Overlap {
 public:
@@ -95,10 +40,14 @@ public:
             const bool engulfed = !outside && (holds_core(a_, b_) || holds_core(b_, a_));
             const Crossing* crossing = engulfed ? nullptr : unexplained(contacts, crossed);
             const bool local = (!engulfed && !crossing) || deepen(contacts, crossing);
-            if (local && have_insides())
-                add_deep_overlaps(a_, b_, crossed, query_.depth, contacts);
+            if (const std::size_t known = contacts.size(); local && have_insides()) {
+                const Crossing* unsounded = add_deep_overlaps(a_, b_, crossed, query_.depth, contacts);
+                sharpen(std::span{contacts}.subspan(known));
+                if (unsounded && contacts.size() == known)
+                    add_nick(*unsounded, contacts);
+            }
         }
-        drop_overruled(contacts);
+        drop_overruled(a_, b_, noise_, contacts);
         std::erase_if(contacts, [&](const ContactPoint& contact) { return contact.separation > query_.margin; });
         return contacts;
     }
@@ -237,6 +186,48 @@ private:
         return false;
     }
 
+    /// The dips of the separation that are deeper than the first search went, down to `depth`.
+    std::vector<ContactPoint> deeper_dips(double depth) const {
+        Query query = query_;
+        query.margin = noise_;
+        query.depth = depth;
+        std::vector<ContactPoint> dips = search(query, false);
+        std::erase_if(
+            dips, [&](const ContactPoint& dip) { return !dip.is_minimum() || dip.separation > -0.5 * query_.depth; });
+        return dips;
+    }
+
+    /// A sounding leaves by the nearest face, which beside an edge may lead well aside. Where a deeper search finds the
+    /// features that overlap there, the shallowest way out that is at all like it takes its place.
+    void sharpen(std::span<ContactPoint> soundings) const {
+        if (soundings.empty())
+            return;
+        const std::vector<ContactPoint> dips =
+            deeper_dips(-doubt * std::ranges::min(soundings, {}, &ContactPoint::separation).separation);
+        for (ContactPoint& sounding : soundings) {
+            const ContactPoint rough = sounding;
+            double shallowest = doubt * rough.separation;
+            for (const ContactPoint& dip : dips)
+                if (dip.separation < 0.8 * rough.separation && dip.separation > shallowest &&
+                    length(dip.point - rough.point) < -doubt * rough.separation &&
+                    dot(dip.normal, rough.normal) > 0.2) {
+                    shallowest = dip.separation;
+                    sounding = dip;
+                }
+        }
+    }
+
+    /// Sharp edges that are deep in each other share too little room for a sounding.
+    void add_nick(const Crossing& crossing, std::vector<ContactPoint>& contacts) const {
+        std::vector<ContactPoint> dips = deeper_dips(doubt * query_.depth);
+        std::erase_if(dips, [&](const ContactPoint& dip) {
+            return dip.separation > -query_.depth || length(dip.point - crossing.point) > -doubt * dip.separation ||
+                   dot(dip.normal, crossing.normals[0] - crossing.normals[1]) < 0;
+        });
+        if (!dips.empty())
+            contacts.push_back(std::ranges::max(dips, {}, &ContactPoint::separation));
+    }
+
     ContactPoint last_resort(const ContactPoint& hull) const {
         const bool a_is_smaller = a_.reach() < b_.reach();
         const PlacedModel &small = a_is_smaller ? a_ : b_, &large = a_is_smaller ? b_ : a_;
@@ -250,19 +241,7 @@ private:
         return a_is_smaller ? contact : contact.reversed();
     }
 
-    /// A box sunk a little into the top of another, near its side, could also leave through that side. Drops such a
-    /// deeper way out of an overlap: one that lies wholly in the layer that a shallower one clears.
-    void drop_overruled(std::vector<ContactPoint>& contacts) const {
-        const auto is_open_to_doubt = [&](const ContactPoint& contact) {
-            return !contact.extended && contact.separation < -noise_;
-        };
-        if (contacts.size() < 2 || std::ranges::none_of(contacts, is_open_to_doubt))
-            return;
-        const Layers layers(contacts, noise_);
-        std::erase_if(contacts, [&](const ContactPoint& contact) {
-            return is_open_to_doubt(contact) && layers.overrule(contact);
-        });
-    }
+    static constexpr double doubt = 3; ///< An overlap may be so many times as deep as it seems.
 
     const PlacedModel &a_, &b_;
     Query query_;

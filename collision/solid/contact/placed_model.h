@@ -76,7 +76,7 @@ struct ContactPoint {
     /// The angle by which the shapes must turn for this to be a local minimum of their separation. The raised corners
     /// of a slightly tilted box have some.
     double lean = 0;
-    /// It is on a face continued past a concave edge, as when a corner is pressed into a corner.
+    /// It is on a face or a crease continued past a concave edge, as when a corner is pressed into a corner.
     bool extended = false;
 
     Vec3 other_point() const { return point + separation * normal; }
@@ -86,6 +86,9 @@ struct ContactPoint {
 
 /// rad. The raised side of a face that is tilted by less than this gives points too, ready for when it comes down.
 inline constexpr double most_lean = 0.12;
+
+/// A separation is level where its curvature, times the smaller shape's reach, is less than this.
+inline constexpr double level_bend = 0.15;
 
 /// What a test is looking for, in the units of its frame.
 struct Query {
@@ -98,7 +101,7 @@ struct Query {
 
     /// Whether a separation that bends this little is a valley, whose points hold the shapes steady together, rather
     /// than a dip with one lowest point.
-    bool is_level(double curvature) const { return curvature * size < 0.15; }
+    bool is_level(double curvature) const { return curvature * size < level_bend; }
 };
 
 } // namespace carom::solids

@@ -55,12 +55,21 @@ std::optional<Vec3> point_behind(const PlacedModel& a, const PlacedModel& b, con
     return std::nullopt;
 }
 
+/// Whether a point lies about level with some known overlap.
+bool is_in_layer(const Vec3& point, std::span<const ContactPoint> contacts, double depth) {
+    return std::ranges::any_of(contacts, [&](const ContactPoint& contact) {
+        return contact.separation <= 1e-4 * depth &&
+               std::abs(dot(point - contact.point, contact.normal)) < 0.2 * depth - contact.separation;
+    });
+}
+
 } // namespace
 
-void add_deep_overlaps(const PlacedModel& a, const PlacedModel& b, std::span<const Crossing> crossings, double depth,
-                       std::vector<ContactPoint>& contacts) {
+const Crossing* add_deep_overlaps(const PlacedModel& a, const PlacedModel& b, std::span<const Crossing> crossings,
+                                  double depth, std::vector<ContactPoint>& contacts) {
     if (crossings.empty())
-        return;
+        return nullptr;
+    const Crossing* unsounded = nullptr;
     // The square of each one's distance from what has been seen to, less that of an overlap's likely radius.
     std::vector<double> room(crossings.size(), infinity);
     const auto cover = [&](const Vec3& point, double square) {
@@ -71,20 +80,28 @@ void add_deep_overlaps(const PlacedModel& a, const PlacedModel& b, std::span<con
     for (const ContactPoint& contact : contacts)
         if (contact.separation <= 1e-4 * depth)
             cover(contact.point, -contact.separation * size);
+    const auto priority = [&](std::size_t k) { return std::pair{room[k] > 0 && !crossings[k].slight, room[k]}; };
     for (int probes = 0, soundings = 0; probes < most_probes && soundings < most_soundings; ++probes) {
-        const auto farthest = std::ranges::max_element(room);
-        if (*farthest <= 0)
-            return;
-        const Crossing& crossing = crossings[static_cast<std::size_t>(farthest - room.begin())];
+        std::size_t next = 0;
+        for (std::size_t k = 1; k < crossings.size(); ++k)
+            next = priority(k) > priority(next) ? k : next;
+        if (room[next] <= 0)
+            break;
+        const Crossing& crossing = crossings[next];
         cover(crossing.point, depth * depth);
         const auto start = point_behind(a, b, crossing, depth);
-        if (!start)
+        if (!start) {
+            const bool steep = !crossing.slight && dot(crossing.normals[0], crossing.normals[1]) > -0.8;
+            if (!unsounded && steep && !is_in_layer(crossing.point, contacts, depth))
+                unsounded = &crossing;
             continue;
+        }
         ++soundings;
         const ContactPoint deep = sound_overlap(a, b, *start, depth);
         if (deep.separation < -0.5 * depth && add_if_new(deep, a.tolerance() + b.tolerance(), contacts))
             cover(deep.point, -deep.separation * size);
     }
+    return unsounded;
 }
 
 bool add_dent(const PlacedModel& a, const PlacedModel& b, const Crossing& crossing, double depth,

@@ -7,8 +7,9 @@
 namespace carom::solids {
 
 /// Adds the overlaps that lie behind crossings which the known `contacts` do not explain.
-void add_deep_overlaps(const PlacedModel& a, const PlacedModel& b, std::span<const Crossing> crossings, double depth,
-                       std::vector<ContactPoint>& contacts);
+/// Returns a steep one, if any, behind which it found no room to begin.
+const Crossing* add_deep_overlaps(const PlacedModel& a, const PlacedModel& b, std::span<const Crossing> crossings,
+                                  double depth, std::vector<ContactPoint>& contacts);
 
 /// Returns whether the overlap at a crossing is a mere dent, and then sees that the contacts tell of it.
 bool add_dent(const PlacedModel& a, const PlacedModel& b, const Crossing& crossing, double depth,

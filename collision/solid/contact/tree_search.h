@@ -8,6 +8,8 @@ namespace carom::solids {
 struct Crossing {
     Vec3 point{0};
     std::array<Vec3, 2> normals{};
+    bool slight =
+        false; ///< One hardly reaches behind the other, as all along the edge of a face that rests on another.
 };
 
 // These descend the sphere trees to every contact that the query asks for; if `nearest_only`, at least to the nearest.

@@ -55,7 +55,11 @@ bool find_crossing(const Wire& a, const Wire& b, Approach& approach) {
 
 std::optional<ContactPoint> crossing_contact(const Wire& a, const Wire& b, const Approach& approach,
                                              const Query& query) {
-    if (!is_on(a, approach.s) || !is_on(b, approach.t))
+    // When a peg's shoulder lies on a plate, the rim of the hole meets the peg's edge just where that ends. So an edge
+    // is taken to go on into its solid, as a face is.
+    const double reach = std::min(query.depth, 0.1 * query.size);
+    const bool past_a = !is_on(a, approach.s), past_b = !is_on(b, approach.t);
+    if ((past_a && !a.may_go_on(approach.s, reach)) || (past_b && !b.may_go_on(approach.t, reach)))
         return std::nullopt;
     const Crease::Point p = a.at(approach.s), q = b.at(approach.t);
     const Vec3 across = cross(normalize(p.first), normalize(q.first)), offset = q.position - p.position;
@@ -69,8 +73,11 @@ std::optional<ContactPoint> crossing_contact(const Wire& a, const Wire& b, const
         // The normal of nearly parallel creases swings wildly, so they may hardly lean at all.
         const double lean = std::max(a.lean(approach.s, normal).angle, b.lean(approach.t, -normal).angle);
         if (lean <= query.lean * sine && (!best || lean < best->lean))
-            best = ContactPoint{p.position, normal, separation, lean};
+            best = ContactPoint{p.position, normal, separation, lean, past_a || past_b};
     }
+    if (best &&
+        ((past_a && !a.is_buried(approach.s, best->normal)) || (past_b && !b.is_buried(approach.t, -best->normal))))
+        return std::nullopt;
     return best;
 }
 
@@ -124,6 +131,14 @@ Wire::Lean Wire::lean(double t, const Vec3& direction) const {
     const Vec3& worst = *std::ranges::max_element(spokes, {}, [&](const Vec3& spoke) { return dot(spoke, own); });
     const double slack = 2e-6 + (tip_ ? tip_->slack : crease_->slack);
     return {std::max(dot(worst, own) - slack, 0.0), body_->frame.direction(worst)};
+}
+
+bool Wire::may_go_on(double t, double reach) const {
+    return crease_->meets_concave_edge[t > 0.5 ? 1 : 0] && overrun(t) < reach;
+}
+
+bool Wire::is_buried(double t, const Vec3& outward) const {
+    return body_->contains(at(t).position - (0.1 * overrun(t) + 1e-6 * body_->reach()) * outward);
 }
 
 std::optional<ContactPoint> contact_between(const Wire& a, const Wire& b, const Query& query) {

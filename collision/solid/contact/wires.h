@@ -20,8 +20,14 @@ public:
     /// `t` runs from 0 to 1 along a crease.
     Crease::Point at(double t) const { return crease_ ? body_->point_on(*crease_, t) : Crease::Point{point_}; }
     Lean lean(double t, const Vec3& direction) const;
+    /// Whether `t` is past an end that meets a concave edge, by less than `reach`.
+    bool may_go_on(double t, double reach) const;
+    /// Whether the crease has there run into its own solid, or along its surface. `outward` is one of its normals.
+    bool is_buried(double t, const Vec3& outward) const;
 
 private:
+    double overrun(double t) const { return (std::abs(t - 0.5) - 0.5) * length(at(t).first); }
+
     const PlacedModel* body_ = nullptr;
     const Crease* crease_ = nullptr;
     const Tip* tip_ = nullptr;

@@ -59,6 +59,13 @@ std::size_t region_index(const glm::ivec3& place) {
 
 } // namespace
 
+SurfacePoint::Curvatures SurfacePoint::principal_curvatures() const {
+    const Mat3& k = curvature;
+    const double mean = 0.5 * (k[0].x + k[1].y + k[2].z), squares = dot(k[0], k[0]) + dot(k[1], k[1]) + dot(k[2], k[2]);
+    const double spread = std::sqrt(std::max(0.5 * squares - mean * mean, 0.0));
+    return {mean - spread, mean + spread};
+}
+
 Implicit::Implicit(Tape tape, const Aabb& clip)
     : tape_(std::move(tape)), clip_(clip), extent_(tight_extent(tape_, clip)) {
     if (extent_.empty())

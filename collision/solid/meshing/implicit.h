@@ -11,7 +11,17 @@ struct SurfacePoint {
     Vec3 position{0};
     Vec3 normal{0, 1, 0};
     Mat3 curvature{0}; ///< The change of the normal for a step along the surface; positive where it is convex.
+
+    struct Curvatures {
+        double least, most;
+    };
+    Curvatures principal_curvatures() const;
 };
+
+/// Of a curvature, or of the difference of two: the root of the sum of the squares of the principal values.
+inline double magnitude(const Mat3& k) {
+    return std::sqrt(dot(k[0], k[0]) + dot(k[1], k[1]) + dot(k[2], k[2]));
+}
 
 /// The set of points within a box where a tape gives zero or less. Derivatives only ever make guesses here: every
 /// answer is confirmed by a change of sign, and is found by signs alone where the guesses fail.
