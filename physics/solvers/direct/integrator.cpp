@@ -211,7 +211,7 @@ void Integrator::integrate(double until, double rate) {
     const double before = energy();
     balance_ = {-before, 0, std::max(balance_.scale, before)};
 
-    double owed = 0, bend = 0;
+    double owed = 0, bend = 0, arrival = time_;
     for (int count = 0; time_ < until && !island.interruption; ++count) {
         if (count == static_cast<int>(4 * (most_substeps + rate * step)))
             contacts_.lock();
@@ -225,7 +225,11 @@ void Integrator::integrate(double until, double rate) {
             island.unresolved = island.unresolved || of.spring * longest > 1;
         }
         const double left = until - time_;
-        const double substep = advance(owed, left / std::max(1.0, std::ceil(left / longest - 1e-6)));
+        if (arrival - time_ < 1e-3 * nominal_)
+            arrival = time_ + std::max(contacts_.time_to_arrive(now_, left), 0.02 * nominal_);
+        // A substep ends at an arrival, unless that would leave next to nothing.
+        const double stretch = arrival < until - 0.02 * nominal_ ? arrival - time_ : left;
+        const double substep = advance(owed, stretch / std::max(1.0, std::ceil(stretch / longest - 1e-6)));
         owed = substep > 0 ? substep / 2 : owed;
         time_ = substep >= left ? until : time_ + substep;
         if (island.interruption || time_ == until)

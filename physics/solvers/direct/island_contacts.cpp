@@ -69,6 +69,35 @@ double IslandContacts::least_rate(Poses poses) const {
     return rate;
 }
 
+// A key or a step may be far lower than its body is thick. Once a substep has taken it in by more than its height, the
+// shortest way out is over the top, and it would slide on.
+double IslandContacts::time_to_arrive(Poses poses, double duration) {
+    constexpr double overshoot = 0.01, least_sweep = 0.05; // Of the pair's size.
+    double soonest = infinity;
+    for (std::size_t k = 0; k < pairs_.size(); ++k) {
+        const ContactPair& link = pairs_[k];
+        const Traits &a = traits(link.pair.a), &b = traits(link.pair.b);
+        if (!link.held() || std::max(a.tests, b.tests) != TestClass::freeform || a.round() || b.round() ||
+            a.size + b.size == infinity)
+            continue;
+        const Kinetics &at_a = poses[ends_[k].a], &at_b = poses[ends_[k].b];
+        const Vec3& centre = (a.reach < b.reach ? at_a : at_b).centre;
+        const double size = size_of(link),
+                     sweep = duration * (length(at_b.velocity_at(centre) - at_a.velocity_at(centre)) +
+                                         length(at_b.spin - at_a.spin) * std::min(a.reach, b.reach));
+        if (sweep < least_sweep * size)
+            continue;
+        scratch_.clear();
+        find_contacts(context_->shapes, a, at_a, b, at_b, sweep, scratch_);
+        effort_ += 600 * test_cost(a, b);
+        for (const Contact& contact : scratch_)
+            if (const double approach = -opening_speed(at_a, at_b, contact);
+                approach > 0 && !in_mesh(a, at_a, b, at_b, contact))
+                soonest = std::min(soonest, (std::max(contact.separation, 0.0) + overshoot * size) / approach);
+    }
+    return soonest;
+}
+
 double IslandContacts::test_costs() const {
     double sum = 0;
     for (const ContactPair& link : pairs_)

@@ -22,6 +22,9 @@ public:
     /// Of one look at all the pairs; see test_cost.
     double test_costs() const;
 
+    /// In how many seconds a held pair of solids will just have met at a new place, as far as can be seen `duration`
+    /// ahead.
+    double time_to_arrive(Poses poses, double duration);
     /// Finds the points at the start, with the forces that the cache holds for them.
     void begin(Poses poses, double substep);
     /// Adds the rows of the points that are active, for a kick that is followed by `substep` seconds of motion.
