@@ -68,7 +68,8 @@ bool recall_contacts(const StepContext& context, const IndexPair& pair, const Ki
     // Surfaces that fit all over have more contacts than a test gives. Another choice of them each time would never let
     // the two come to rest.
     const double settling = kept.contacts.size() >= solids::most_points ? 3 * tolerance::slop * pair_size(a, b) : 0;
-    const bool stale = drift > std::max(request.drift, settling) || request.margin > kept.margin;
+    const double nested = 4 * kept.contacts.size() >= 3 * solids::most_points ? request.nested_drift : 0;
+    const bool stale = drift > std::max({request.drift, nested, settling}) || request.margin > kept.margin;
     if (stale) {
         kept.first = {at_first.centre, at_first.orientation};
         kept.second = {at_second.centre, at_second.orientation};

@@ -12,9 +12,10 @@ inline bool keeps_contacts(const Traits& a, const Traits& b) {
 
 /// In metres.
 struct ContactRequest {
-    double margin = 0; ///< Every contact this near is needed.
-    double spare = 0;  ///< A new test looks so much farther.
-    double drift = 0;  ///< How far the two may have moved against each other since the contacts were found.
+    double margin = 0;       ///< Every contact this near is needed.
+    double spare = 0;        ///< A new test looks so much farther.
+    double drift = 0;        ///< How far the two may have moved against each other since the contacts were found.
+    double nested_drift = 0; ///< The same, if more, for two that touch at many points.
 };
 
 /// As find_contacts(), but a costly pair's last contacts serve again while they meet the request. They are fixed in the

@@ -4,6 +4,7 @@
 #include "physics/constraints/kept_contacts.h"
 #include "physics/contacts/bedding.h"
 #include "physics/contacts/foresight.h"
+#include "physics/contacts/inheritance.h"
 
 namespace carom::physics {
 namespace {
@@ -17,6 +18,11 @@ constexpr double fastest_tethered_catch = 12;
 constexpr double fastest_landing_catch = 4;
 /// Its concave solids are tested again once they have moved against each other for so many steps, or by so many sizes.
 constexpr double landing_test_steps = 2, most_landing_drift = 0.6;
+/// The contacts of a thin shell change as slowly as it bends, so it may move by this share of its reach instead, up to
+/// so many sizes.
+constexpr double slim_drift = 0.04, most_slim_drift = 2;
+/// Those of solids that nest take longest to find, and last this many times as long.
+constexpr double nested_drift = 2;
 /// Of their size. In a landing heap, bodies that swing farther against each other in an interval are looked ahead for.
 constexpr double longest_blind_swing = 0.3;
 /// In one step a body is moved away from at most this many others that it overlaps deeply, which bounds the cost of a
@@ -107,6 +113,11 @@ private:
         return material.has_value();
     }
 
+    /// A heap takes shorter intervals for a kinematic body, which it therefore catches at any speed.
+    bool driven() const {
+        return (a_->motion == Motion::kinematic && at_a().moving()) ||
+               (b_->motion == Motion::kinematic && at_b().moving());
+    }
     bool tethered() const { return a_->jointed || b_->jointed; }
     bool landing() const { return a_->landing || b_->landing; }
     bool landing_together() const { return landing() && a_->dynamic() && b_->dynamic(); }
@@ -182,10 +193,12 @@ private:
             if (tethered() && !inside)
                 set_intervals(1);
             const double travel = duration_ * closing_bound();
-            catchable = travel < fastest_caught() * size_ || (a.crowded && !b.dynamic()) ||
+            // A thin wall holds a heap as a thick one does.
+            const float size = a.dynamic() && b.dynamic() ? size_ : (a.dynamic() ? a : b).size;
+            catchable = travel < fastest_caught() * size || (inside && driven()) || (a.crowded && !b.dynamic()) ||
                         (b.crowded && !a.dynamic()) || context_.is_taken_over(pair_.a) ||
                         context_.is_taken_over(pair_.b);
-            margin = catching_margin(travel, std::max(ball_a().travel, ball_b().travel), size_);
+            margin = catching_margin(travel, std::max(ball_a().travel, ball_b().travel), size);
         }
         if (!catchable)
             margin = (previous_.empty() ? tolerance::touch : tolerance::slack) * pair_size(traits_a(), traits_b());
@@ -254,9 +267,10 @@ private:
                             is_hooked(at_b().centre - at_a().centre, previous_[0].normal);
         if (!landing() || linked)
             return {margin, 0.1 * margin, tolerance::reuse * size};
+        const double usual = most_landing_drift * size, slim = slim_drift * std::min(a_->reach, b_->reach);
         const double drift = std::clamp(landing_test_steps * context_.duration * closing_bound(),
-                                        tolerance::reuse * size, most_landing_drift * size);
-        return {margin, 0.1 * margin + 0.5 * drift, drift};
+                                        tolerance::reuse * size, std::clamp(slim, usual, most_slim_drift * size));
+        return {margin, 0.1 * margin + std::max(0.5 * drift, drift - 0.5 * usual), drift, nested_drift * drift};
     }
 
     void find(double margin, double size, bool catchable) {
@@ -277,7 +291,10 @@ private:
                                                                        : normalize(Vec3{previous_[0].normal}));
         if (!found_.empty() && deeply_overlapped(traits_a(), traits_b(), found_[0].separation) &&
             traits_a().dynamic() && traits_b().dynamic()) {
-            if (parting_unaided(traits_a(), traits_b(), found_[0].separation, opening_speed(at_a(), at_b(), found_[0])))
+            // Neighbours that have pressed the two together may do so again.
+            const bool pressed = !previous_.empty() && previous_[0].held;
+            if (!pressed &&
+                parting_unaided(traits_a(), traits_b(), found_[0].separation, opening_speed(at_a(), at_b(), found_[0])))
                 return;
             if (++deep_partners_ > most_deep_partners) {
                 ++findings_.deferred;
@@ -311,37 +328,7 @@ private:
                                             static_cast<float>(contact.separation), 0};
         }
         if (!found_.empty())
-            inherit_forces({fresh_.manifolds.data() + first, fresh_.manifolds.size() - first});
-    }
-
-    /// Each old point hands its force to the nearest new one, so that the pair's total stays as it was.
-    void inherit_forces(std::span<Manifold> manifolds) {
-        for (const Manifold& old : previous_) {
-            Manifold* heir = nullptr;
-            for (const CachedPoint& from : old_.points_of(old)) {
-                if (from.force == 0)
-                    continue;
-                CachedPoint* nearest = nullptr;
-                float least = Proxy::far;
-                for (Manifold& manifold : manifolds) {
-                    if (dot(manifold.normal, old.normal) <= 0.8F)
-                        continue;
-                    for (CachedPoint& point : fresh_.points_of(manifold)) {
-                        const Vec3f apart = point.arm_a - from.arm_a;
-                        const float square = dot(apart, apart);
-                        nearest = square < least ? &point : nearest;
-                        heir = square < least ? &manifold : heir;
-                        least = std::min(square, least);
-                    }
-                }
-                if (nearest)
-                    nearest->force += from.force;
-            }
-            if (heir) {
-                heir->friction += old.friction;
-                heir->torque += old.torque;
-            }
-        }
+            inherit_forces(old_, previous_, fresh_, std::span{fresh_.manifolds}.subspan(first));
     }
 
     double opening(const Manifold& manifold, const CachedPoint& point) const {

@@ -112,6 +112,12 @@ void ImpactQueue::resume(std::span<const Index> stalled) {
         versions_[body] += context.selected[body];
     for (const Index driver : stalled)
         halt(driver, true);
+    // The wide solver has now seen to a body that was being pressed into an obstacle, so impacts may hold it again.
+    for (auto& [key, tally] : tallies_)
+        if (const auto a = static_cast<Index>(key >> 32U), b = static_cast<Index>(key);
+            (context.selected[a] != 0 && context.roles[b] == Role::obstacle) ||
+            (context.selected[b] != 0 && context.roles[a] == Role::obstacle))
+            tally.wear = 0;
     predict_watched();
     // The solver's flat contact planes may not have stopped a fast body, so obstacles are still met one by one.
     for (Index body = 0; body < context.taken_over.size(); ++body)

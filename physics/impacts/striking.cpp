@@ -25,6 +25,7 @@ constexpr double least_pumping_restitution = 0.8;
 
 /// A pair of the bulk that has struck this many times as often as that cannot be stopped by impacts.
 constexpr double hopeless_wear = 8;
+constexpr std::uint8_t cornered_steps = 8; ///< See Status::cornered.
 
 } // namespace
 
@@ -37,6 +38,8 @@ bool ImpactQueue::deflect(Index body, const Kinetics& after, Index other, bool l
     if (context.state.settings.keep_accounts)
         context.accounts.drivers += traits.kinetic_energy(after) - traits.kinetic_energy(context.at(body, now_));
     context.restart(body, now_, after);
+    if (!striker.dynamic() && context.roles[body] == Role::bulk)
+        context.state.status[body].cornered = cornered_steps;
     // A grain does not move a boulder enough to be worth looking at all the other grains on it again.
     if (context.roles[body] == Role::bulk && traits.inverse_mass < tolerance::touch * striker.inverse_mass)
         return false;
@@ -109,7 +112,14 @@ bool ImpactQueue::left_to_solvers(const IndexPair& pair, const Contact& contact,
         budget_.exhaust(body);
         return false;
     }
-    if (wear >= hopeless_wear || (locked && obstacle && context.state.kinetics[other].moving())) {
+    const auto is_near_another_obstacle = [&] {
+        std::vector<Index> near;
+        context.broad_phase->query(proxy_of(body, path_of(body, context.duration)), near);
+        return std::ranges::any_of(near,
+                                   [&](Index each) { return each != other && context.roles[each] == Role::obstacle; });
+    };
+    if (wear >= hopeless_wear ||
+        (locked && obstacle && context.state.kinetics[other].moving() && is_near_another_obstacle())) {
         // It is being crushed or dragged in. What stands still must hold if it can, so this pair overlaps until the
         // wide solver sees to it.
         ++context.statistics.unresolved;

@@ -3,6 +3,7 @@
 #include "collision/base/parallel.h"
 #include "collision/pipeline/tolerances.h"
 #include "physics/constraints/contact_law.h"
+#include "physics/solvers/spin_balance.h"
 #include "physics/solvers/tempering.h"
 
 #include <bit>
@@ -15,7 +16,6 @@ constexpr int most_refinement = 5, most_for_springs = 10; ///< Halvings of the s
 constexpr double most_turn = 0.15;                        ///< rad of a spring's oscillation in a substep.
 
 constexpr float most_surprise = 0.7F; ///< Of a concave solid's size; see shorten().
-constexpr int most_shortening = 128;  ///< Intervals in a step.
 
 constexpr double most_buckling = 0.25; ///< See brace_towers().
 
@@ -39,8 +39,12 @@ constexpr float joint_bound = 0.01F, of_shock = 0.1F;
 constexpr float least_growth = 0.1F;
 /// A shock this many times the travel of the fastest body, and its size, is the solver's own doing.
 constexpr float bursting = 4;
-/// A kinematic body that is this share of the size into a heap may go no deeper, but for noise.
+/// A contact of a squeezed heap that is this share of the size deep may go no deeper, but for noise.
 constexpr float crushing_depth = 0.01F, crushing_growth = 1e-4F;
+constexpr float crushing_share = 0.005F; ///< Of the way that a driver goes, which a jam's contacts share.
+/// If it closes slowly, its force must be so many times the weight of its body and of the heap's heaviest, and enough
+/// to move the former by so many sizes in a step.
+constexpr double crushing_weights = 500, crushing_heaviest = 20, crushing_sizes = 10;
 /// Halving the substep should quarter the error. If it leaves more than this share, the substep is not to blame.
 constexpr float least_gain = 0.8F;
 /// The substep is doubled after this many steps with an error under `roomy`.
@@ -51,9 +55,19 @@ constexpr float roomy = 1.0F / 6;
 constexpr double weighing_passes = 6, most_weighing_passes = 300;
 constexpr std::uint32_t least_weighed = 32;
 
-bool may_be_whipped(const Heap& heap) {
-    constexpr float least_ratio = 30; // Of the masses.
-    return heap.solids && heap.most > least_ratio * heap.least;
+/// Whether a contact of a squeezed heap is being forced in. An overlap with another cause, such as a hard landing,
+/// bears little force, and at the kinematic body itself hardly grows.
+bool is_crushed(const StepContext& context, const Heap& heap, const Manifold& manifold, Index body, float growth,
+                float depth) {
+    const WorldState& state = context.state;
+    if (growth <= crushing_growth * manifold.size || depth <= crushing_depth * manifold.size)
+        return false;
+    const Traits& traits = state.traits[body];
+    const double force = state.contacts[manifold.pair.a / chunk_size].force_of(manifold),
+                 pull = state.pull(manifold.pair), sudden = traits.size / (context.duration * context.duration);
+    return (manifold.driven && force > 0 && growth > crushing_depth * traits.size) ||
+           (force * traits.inverse_mass > std::max(crushing_weights * pull, crushing_sizes * sudden) &&
+            force * heap.least > crushing_heaviest * pull);
 }
 
 } // namespace
@@ -80,34 +94,6 @@ void HeapSolver::brace_towers(const StepContext& context, const Islands& islands
                strain * slenderness * slenderness > std::ldexp(most_buckling, 2 * least))
             ++least;
     }
-}
-
-/// Linked solids are a chain, which a much heavier body can whip, or pull so taut that each link swings quickly back
-/// into line. Their contacts are fixed for an interval, and so that must be short, or they would be flung through each
-/// other.
-void HeapSolver::follow_links(const StepContext& context, Islands& islands) {
-    constexpr double most_swing = 0.5, most_travel = 1; // rad, and sizes.
-    const WorldState& state = context.state;
-    for (const ContactChunk& cache : state.contacts)
-        for (const Manifold& manifold : cache.manifolds) {
-            const auto [a, b] = manifold.pair;
-            const Kinetics &at_a = state.kinetics[a], &at_b = state.kinetics[b];
-            if (!manifold.held || !may_interlock(state.traits[a], state.traits[b]) ||
-                !is_hooked(at_b.centre - at_a.centre, manifold.normal))
-                continue;
-            for (const Index body : {a, b}) {
-                if (islands.heap_of[body] == no_index || !may_be_whipped(islands.heaps[islands.heap_of[body]]))
-                    continue;
-                const Traits& link = state.traits[body];
-                const double speed =
-                    length(at_b.velocity - at_a.velocity) + link.turning_speed(length(at_b.spin - at_a.spin));
-                const double rate = std::max(link.swing_rate(2 * cache.force_of(manifold) * link.reach) / most_swing,
-                                             speed / (most_travel * link.size));
-                std::uint8_t& intervals = islands.heaps[islands.heap_of[body]].intervals;
-                intervals = static_cast<std::uint8_t>(
-                    std::clamp<double>(std::ceil(rate * context.duration), intervals, most_shortening));
-            }
-        }
 }
 
 void HeapSolver::prepare(const StepContext& context, const Islands& islands) {
@@ -171,24 +157,29 @@ void HeapSolver::try_group(StepContext& context, const Islands& islands) {
 void HeapSolver::measure(const StepContext& context, const Islands& islands) {
     const WorldState& state = context.state;
     for (const std::uint32_t k : group_) {
-        progress_[k].error = progress_[k].surprise = 0;
+        progress_[k].error = progress_[k].surprise = progress_[k].push = 0;
         progress_[k].crushed = progress_[k].burst = false;
     }
     crushers_.clear();
+    for (const Drive& drive : drives_)
+        if (const Heap& heap = islands.heaps[drive.heap]; heap.squeezed && state.kinetics[drive.driver].moving())
+            progress_[drive.heap].push = std::max(progress_[drive.heap].push,
+                                                  static_cast<float>(drive.speed * context.interval(heap.intervals)));
     solver_.for_each_strain([&](const Manifold& manifold, float growth) {
-        const auto [body, other] =
-            chosen_[manifold.pair.a] != 0 ? manifold.pair : IndexPair{manifold.pair.b, manifold.pair.a};
+        const Index body = chosen_[manifold.pair.a] != 0 ? manifold.pair.a : manifold.pair.b;
         const std::uint32_t heap = islands.heap_of[body];
         float depth = growth;
         for (const CachedPoint& point : state.contacts[manifold.pair.a / chunk_size].points_of(manifold))
             depth = std::max(depth, growth - point.separation);
         float error = std::min(depth, growth / least_growth) / bound_on_depth(islands.heaps[heap], manifold.size);
-        if (manifold.driven && state.kinetics[other].moving() && growth > crushing_growth * manifold.size &&
-            depth > crushing_depth * manifold.size &&
-            state.contacts[manifold.pair.a / chunk_size].force_of(manifold) > 0) {
+        if (const float push = progress_[heap].push;
+            push > 0 && growth > crushing_share * push &&
+            is_crushed(context, islands.heaps[heap], manifold, body, growth, depth)) {
             error = growth / (crushing_growth * manifold.size);
             progress_[heap].crushed = true;
-            crushers_.push_back({heap, other});
+            if (const Index other = manifold.pair.a + manifold.pair.b - body;
+                manifold.driven && state.kinetics[other].moving())
+                crushers_.push_back({heap, other});
         }
         progress_[heap].error = std::max(progress_[heap].error, error);
     });
@@ -246,18 +237,21 @@ bool HeapSolver::refine(StepContext& context, const Islands& islands, std::uint3
         return true;
     }
     // Soft contacts hardly slow a great weight at all, so that the first halvings show no gain.
-    const bool helped = progress.last_error == 0 || (islands.heaps[heap].uneven && !progress.crushed) ||
+    const bool helped = progress.last_error == 0 || islands.heaps[heap].uneven || progress.crushed ||
                         progress.error < least_gain * progress.last_error;
     progress.last_error = progress.error;
     if (helped && progress.refinement < most_refinement) {
         ++progress.refinement;
         return true;
     }
-    // An overlap that grows however stiff the contacts are is being forced.
-    for (const auto [crushed, driver] : crushers_)
-        if (crushed == heap && context.state.kinetics[driver].moving()) {
-            context.stall(driver, context.round_start);
-            stalled.push_back(driver);
+    // An overlap that grows however stiff the contacts are is being forced. If it is within the heap, any of the
+    // drivers may be the cause.
+    const bool known = std::ranges::count(crushers_, heap, &IndexPair::a) > 0;
+    for (const Drive& drive : drives_)
+        if (progress.crushed && drive.heap == heap && context.state.kinetics[drive.driver].moving() &&
+            (!known || std::ranges::count(crushers_, IndexPair{heap, drive.driver}) > 0)) {
+            context.stall(drive.driver, context.round_start);
+            stalled.push_back(drive.driver);
         }
     progress.settled = true;
     return progress.crushed;
@@ -299,8 +293,8 @@ void HeapSolver::remember(StepContext& context, const Islands& islands) {
 }
 
 std::vector<Index> HeapSolver::solve(StepContext& context, Islands& islands) {
-    if (std::ranges::any_of(islands.heaps, may_be_whipped))
-        follow_links(context, islands);
+    follow_links(context, islands);
+    drives_ = follow_drivers(context, islands);
     prepare(context, islands);
     const auto needs = [&](std::uint32_t k) {
         return std::tuple{islands.heaps[k].intervals, progress_[k].refinement, progress_[k].weighing_passes};
@@ -324,11 +318,19 @@ std::vector<Index> HeapSolver::solve(StepContext& context, Islands& islands) {
             progress_[k].weighing_passes = 0; // The forces that were found are in the cache.
             again += shorten(context, islands.heaps[k], progress_[k]) || refine(context, islands, k, stalled) ? 1 : 0;
         }
+        if (again == 0)
+            for (const Index driver : flinging_drivers(context, islands, chosen_, solver_, drives_)) {
+                context.stall(driver, context.round_start);
+                stalled.push_back(driver);
+                again = 1;
+            }
         context.statistics.retries += again;
         if (again > 0)
             continue;
-        const std::vector<Index> tempered = temper_heaps(context, islands, chosen_, solver_);
-        solver_.keep(context);
+        const std::vector<Index> tempered = temper_heaps(context, islands, chosen_, solver_, drives_);
+        SpinBalance balance(context, islands, group_, joints_, solver_.keep_forces(context));
+        solver_.keep_motion(context);
+        balance.restore(context, context.round_start + context.interval(islands.heaps[group_[0]].intervals));
         for (const Index body : tempered)
             context.state.status[body].jolted = true;
         for (const std::uint32_t k : group_)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/solvers/islands.h"
+#include "physics/solvers/pacing.h"
 #include "physics/solvers/wide/wide_solver.h"
 
 namespace carom::physics {
@@ -19,13 +19,13 @@ private:
         Vec3 pull{0}; ///< m/s^2; the mean size, along each axis, of its bodies' free accelerations.
         float error = 0, last_error = 0;
         float surprise = 0;   ///< The greatest among its concave solids; see WideSolver::surprise.
-        bool crushed = false; ///< A kinematic body goes on into it, where it is too deep already.
+        float push = 0;       ///< m that a kinematic body goes in the interval, if it is squeezed.
+        bool crushed = false; ///< That goes on into it, where it is too deep already.
         bool burst = false;   ///< Its joints flung it apart.
         bool settled = false; ///< More substeps would not help.
         bool done = false;
     };
 
-    static void follow_links(const StepContext& context, Islands& islands);
     void prepare(const StepContext& context, const Islands& islands);
     void brace_towers(const StepContext& context, const Islands& islands);
     void try_group(StepContext& context, const Islands& islands);
@@ -39,6 +39,7 @@ private:
     std::vector<std::uint32_t> group_; ///< The heaps being solved.
     std::vector<std::uint8_t> in_group_, chosen_;
     std::vector<JointEdge> joints_;
+    std::vector<Drive> drives_;
     std::vector<IndexPair> crushers_; ///< (heap, kinematic body).
 };
 

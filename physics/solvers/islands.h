@@ -22,6 +22,7 @@ struct Heap {
     float least = Proxy::far, most = 0; ///< Inverse masses.
     bool uneven = false;                ///< Its masses are very unequal.
     bool solids = false;                ///< Some of its contacts are those of concave solids.
+    bool squeezed = false;              ///< It is between a kinematic body and another obstacle, or a joint.
 
     void add(const Heap& other);
 };

@@ -215,10 +215,13 @@ ImpactWork allowance_for(const StepContext& context, std::span<const Index> bodi
 double neighbourhood_margin(const StepContext& context, Index body) {
     const Traits& own = context.state.traits[body];
     const Status& status = context.state.status[body];
-    if (is_freeform(own))
-        return tumbles(own) && (status.jostled > 1 || status.landing > 0 || !context.outlines[body].supported)
-                   ? 1.5 * own.reach
-                   : 0;
+    if (is_freeform(own)) {
+        // One that the bulk has caught from afar counts as supported, though it is still falling.
+        const bool flies =
+            !context.outlines[body].supported ||
+            (is_poured(context, body) && length(context.starts[body].velocity) * context.duration > own.size);
+        return tumbles(own) && (status.jostled > 1 || status.landing > 0 || flies) ? 1.5 * own.reach : 0;
+    }
     return status.jostled > 1 || is_poured(context, body) ? own.reach : 0;
 }
 
@@ -291,6 +294,8 @@ void note_step(StepContext& context, Index body, std::uint32_t changes) {
         status.crowded = std::max(status.crowded, crowded_steps);
     else if (status.crowded > 0)
         --status.crowded;
+    if (status.cornered > 0)
+        --status.cornered;
     if (taken_over && status.jostled != 0)
         status.landing = landing_steps;
     else if (status.landing > 0 && !(context.roles[body] == Role::flying && is_poured(context, body)))

@@ -101,6 +101,9 @@ struct Status {
     /// Steps for which it counts as part of a heap that is landing, and is caught by the wide solver at any ordinary
     /// speed.
     std::uint8_t landing = 0;
+    /// Steps for which the wide solver holds it from farther off, since it has struck an obstacle. Its heap might
+    /// otherwise push it into that again and again, and go a little deeper into it each time.
+    std::uint8_t cornered = 0;
     /// A bit for each recent step, the lowest for this one, in which it and another dynamic body, neither a ball
     /// nor jointed, lost energy in an impact.
     std::uint8_t jostled = 0;

@@ -10,6 +10,8 @@
 namespace carom::physics {
 namespace {
 
+constexpr double cornered_leeway = 0.3; ///< Of the size; see Status::cornered.
+
 /// Fills in a body's Ball, Outline and Demand, and returns the box that it sweeps in its interval.
 [[gnu::always_inline]] inline Aabb describe(StepContext& context, Index i, bool awake, bool bulk) {
     const WorldState& state = context.state;
@@ -29,6 +31,8 @@ namespace {
     ball.velocity = k.velocity;
     ball.radius = plain ? static_cast<float>(body.radius) : 0;
     ball.travel = length(ball.velocity) * static_cast<float>(duration);
+    const double leeway = bulk && state.status[i].cornered > 0 ? cornered_leeway * body.size : 0;
+    ball.travel = std::max(ball.travel, static_cast<float>(leeway));
     ball.restitution = static_cast<float>(material.restitution);
     ball.friction = static_cast<float>(material.friction);
     ball.rolling = static_cast<float>(material.rolling_friction);
@@ -42,7 +46,7 @@ namespace {
         return box;
     // If it turns out to be held, it will not fall as it would in flight.
     const Vec3 fall = context.trajectories[i].acceleration * (0.5 * duration * duration);
-    return Aabb{box.min - max(fall, 0.0), box.max - min(fall, 0.0)}.grown(tolerance::slack * body.size);
+    return Aabb{box.min - max(fall, 0.0), box.max - min(fall, 0.0)}.grown(tolerance::slack * body.size + leeway);
 }
 
 /// The solvers keep to the plane but for rounding, and this takes that away.

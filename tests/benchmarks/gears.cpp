@@ -1,5 +1,5 @@
-// Concave parts in close contact: teeth, threads, a whole gearbox and a heap of solids, on one thread.
-// Usage: gears [NAME], for only the scenes with that in their names. The times are processor time.
+// Concave parts in close contact: teeth, threads, a whole gearbox and heaps of solids.
+// Usage: gears [NAME], for only the scenes with that in their names. The first table is processor time on one thread.
 
 #include "tests/support/gearing.h"
 
@@ -50,6 +50,34 @@ void time_landing(std::string_view name, const std::vector<BodyDef>& bodies) {
     fmt::print("deepest overlap {:.1f}% of a half thickness\n", 100 * deepest_share(rig));
 }
 
+constexpr int throws = 24;
+
+/// ms on the clock. A run repeats exactly, so each step counts with the quicker of two runs, which leaves out most of
+/// what other programs took.
+double worst_step(const std::vector<BodyDef>& bodies, int threads) {
+    Rig first(bodies), second(bodies);
+    first.set_threads(threads);
+    second.set_threads(threads);
+    std::vector<double> times;
+    first.run(2.5, [&] { times.push_back(first.statistics().total_time); });
+    double worst = 0;
+    auto time = times.begin();
+    second.run(2.5, [&] { worst = std::max(worst, std::min(*time++, second.statistics().total_time)); });
+    return 1e3 * worst;
+}
+
+void time_heaps(std::string_view name, const SolidHeap& heap) {
+    fmt::print("{:28}", name);
+    for (const int threads : {1, 2}) {
+        std::vector<double> worst;
+        for (int seed = 1; seed <= throws; ++seed)
+            worst.push_back(worst_step(solid_heap(seed, heap), threads));
+        std::ranges::sort(worst);
+        fmt::print(" {:>18}", fmt::format("{:.1f} to {:.1f}", worst.front(), worst.back()));
+    }
+    fmt::print("\n");
+}
+
 } // namespace
 
 int main(int count, char** arguments) {
@@ -67,13 +95,22 @@ int main(int count, char** arguments) {
         {"Worm at 150 rad/s", [](Name name) { time_drive(name, worm_drive(150)); }},
         {"Nut on a bolt", time_nut},
         {"Gearbox dropped level", [](Name name) { time_landing(name, dropped_gearbox(Pose{}.orientation)); }},
-        {"Gearbox dropped on a corner",
-         [](Name name) {
+        {"Gearbox dropped on a corner", [](Name name) {
              time_landing(name, dropped_gearbox(from_rotation_vector({0.3, 0, 0.2})));
-         }},
-        {"Heap of 24 formula solids", [](Name name) { time_landing(name, solid_heap(1)); }}};
+         }}};
     fmt::print("{:28} {:>8} {:>10} {:>10}\n", "", "s a second", "worst, ms", "over 16 ms");
     for (const auto& [name, run] : scenes)
         if (count < 2 || name.find(arguments[1]) != Name::npos)
             run(name);
+
+    const std::pair<Name, SolidHeap> heaps[]{{"Heap of 24 solids", {}},
+                                             {"Heap with thin walls", {.thin = true}},
+                                             {"Heap dropped from 10 m", {.drop = 10}},
+                                             {"Heap of 12 cm solids", {.scale = 0.2}},
+                                             {"Heap of 3 cm solids", {.scale = 0.05}}};
+    fmt::print("\n{:28} {:>18} {:>18}\n", fmt::format("Worst step of {} throws, ms", throws), "one thread",
+               "two threads");
+    for (const auto& [name, heap] : heaps)
+        if (count < 2 || name.find(arguments[1]) != Name::npos)
+            time_heaps(name, heap);
 }

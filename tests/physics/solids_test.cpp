@@ -5,6 +5,7 @@
 
 #include <carom/world.h>
 #include <doctest/doctest.h>
+#include <hwy/targets.h>
 
 using namespace carom;
 using doctest::Approx;
@@ -122,6 +123,37 @@ TEST_CASE("a solid link dropped inside another hangs from it") {
     CHECK(length(world.state(link).position - Vec3{0, -0.8, 0}) < 1e-3);
 }
 
+TEST_CASE("a puck that slides with its peg in a countersunk or a thin hole stays in it") {
+    const Aabb bounds{Vec3{-0.7}, Vec3{0.7}};
+    const ShapePtr puck = make_formula_solid("union(box(0.2, 0.3, 0.2), move(box(0.7, 0.1, 0.7), 0, 0.05, 0))", bounds);
+    for (const char* formula : {"difference(move(box(1.2, 0.2, 1.2), 0, -0.1, 0), move(sphere(0.25), 0, -0.15, 0))",
+                                "difference(move(box(1.2, 0.01, 1.2), 0, -0.005, 0), cylinder(0.2, 1))"}) {
+        const ShapePtr plate = make_formula_solid(formula, bounds);
+        for (const double speed : {0.3, 1.0, 3.0})
+            for (const double heading : {0.0, 0.3}) {
+                const Vec3 velocity = speed * Vec3{std::cos(heading), 0, std::sin(heading)};
+                test::Rig rig({test::Body{puck, Vec3{0}}.moving(velocity), test::Body{plate, Vec3{0}}.fixed()});
+                double farthest = 0;
+                rig.run(0.2 / speed, [&] { farthest = std::max(farthest, length(rig[0].position * Vec3{1, 0, 1})); });
+                CAPTURE(speed);
+                CHECK(farthest < std::sqrt(0.03) - 0.1 + 0.002);
+            }
+    }
+}
+
+TEST_CASE("a low key stops at the end of its slot, wherever in a step it gets there") {
+    const Aabb bounds{Vec3{-0.35}, Vec3{0.35}};
+    const ShapePtr plate =
+        make_formula_solid("difference(move(box(0.5, 0.04, 0.3), 0, -0.02, 0), box(0.24, 0.04, 0.05))", bounds);
+    const ShapePtr slider =
+        make_formula_solid("union(move(box(0.2, 0.02, 0.16), 0, 0.01, 0), box(0.04, 0.016, 0.04))", bounds);
+    for (const double speed : {0.5, 1.19, 1.76, 2.0, 3.0, 4.7}) {
+        test::Rig rig({test::Body{slider, Vec3{0}}.moving({speed, 0, 0}), test::Body{plate, Vec3{0}}.fixed()});
+        CAPTURE(speed);
+        CHECK(std::abs(rig.run(0.1 / speed + 0.04)[0].position.x - 0.1) < 0.002);
+    }
+}
+
 TEST_CASE("a chain of 48 rings holds together when it whips, and gains no energy") {
     const ShapePtr ring = bake("torus(0.1, 0.02)");
     World world;
@@ -183,8 +215,16 @@ TEST_CASE("two dozen different solids land in a heap without sinking into each o
         });
         CHECK(deepest < 0.6);
         CHECK(gain < 0.02);
-        CHECK(test::deepest_share(rig) < 0.02);
+        CHECK(test::deepest_share(rig.run(2)) < 0.02);
     }
+}
+
+TEST_CASE("a heap of solids lands alike with SIMD and without") {
+    const std::vector<BodyState> reference = test::Rig(test::solid_heap(2)).run(1).states();
+    hwy::SetSupportedTargetsForTest(HWY_STATIC_TARGET);
+    const std::vector<BodyState> scalar = test::Rig(test::solid_heap(2)).run(1).states();
+    hwy::SetSupportedTargetsForTest(0);
+    CHECK((scalar == reference));
 }
 
 TEST_CASE("a light chain keeps its links when heavy solids land on it") {

@@ -98,31 +98,54 @@ inline std::vector<BodyDef> dropped_gearbox(const Quat& tilt) {
     return bodies;
 }
 
-/// Two dozen different formula solids above a bin, four to a layer.
-inline std::vector<BodyDef> solid_heap(std::uint64_t seed) {
+struct SolidHeap {
+    double scale = 1;  ///< The solids are about 0.6 m times this across.
+    double drop = 0;   ///< Added to their heights, before scaling.
+    bool thin = false; ///< The hollow ones have walls of 12 mm.
+};
+
+/// Two dozen different formula solids above a bin, four to a layer. The seed gives their order and their poses.
+inline std::vector<BodyDef> solid_heap(std::uint64_t seed, const SolidHeap& heap = {}) {
     static SolidCache cache;
-    constexpr const char* formulas[]{"torus(0.3, 0.1)",
-                                     "twist(box(0.3, 0.8, 0.2), 90)",
-                                     "blend(sphere(0.25), move(cone(0.2, 0.4), 0.25, 0, 0), 0.1)",
-                                     "difference(intersection(box(0.56, 0.56, 0.56), sphere(0.37)), cylinder(0.15, 1))",
-                                     "max(shell(sphere(0.35), 0.06), y)",
-                                     "difference(cylinder(0.3, 0.4), cylinder(0.22, 1))",
-                                     "x^4 + y^4 + z^4 - 0.008",
-                                     "cone(0.3, 0.6)",
-                                     "offset(box(0.5, 0.2, 0.3), 0.05)",
-                                     "union(box(0.7, 0.2, 0.2), box(0.2, 0.7, 0.2))",
-                                     "(x / 0.4)^2 + (y / 0.2)^2 + (z / 0.3)^2 - 1",
-                                     "union(move(sphere(0.2), 0.2, 0, 0), move(sphere(0.2), -0.15, 0, 0))"};
+    const std::array formulas{
+        heap.thin ? "torus(0.3, 0.015)" : "torus(0.3, 0.07)",
+        heap.thin ? "max(shell(sphere(0.3), 0.012), y)" : "max(shell(sphere(0.3), 0.05), y)",
+        heap.thin ? "difference(cylinder(0.25, 0.5), cylinder(0.238, 1))"
+                  : "difference(cylinder(0.25, 0.5), cylinder(0.19, 1))",
+        heap.thin ? "difference(cylinder(0.3, 0.012), cylinder(0.1, 1))"
+                  : "difference(cylinder(0.3, 0.12), cylinder(0.1, 1))",
+        heap.thin ? "difference(box(0.5, 0.3, 0.4), move(box(0.476, 0.3, 0.376), 0, 0.012, 0))"
+                  : "difference(box(0.5, 0.3, 0.4), move(box(0.4, 0.3, 0.3), 0, 0.06, 0))",
+        "twist(box(0.25, 0.7, 0.25), 120)",
+        "blend(sphere(0.2), move(sphere(0.18), 0.3, 0, 0), 0.1)",
+        "difference(box(0.5, 0.5, 0.5), sphere(0.31))",
+        "x^6 + y^6 + z^6 - 0.0002",
+        "union(cone(0.25, 0.4), cylinder(0.06, 0.7))",
+        "offset(box(0.4, 0.1, 0.3), 0.06)",
+        "union(union(box(0.6, 0.15, 0.15), box(0.15, 0.6, 0.15)), box(0.15, 0.15, 0.6))",
+        "(x / 0.35)^2 + (y / 0.15)^2 + (z / 0.25)^2 - 1",
+        "union(cylinder(0.06, 0.5), union(move(sphere(0.15), 0, 0.25, 0), move(sphere(0.15), 0, -0.25, 0)))",
+        "difference(box(0.5, 0.4, 0.3), move(box(0.5, 0.4, 0.5), 0.15, 0.15, 0))",
+        "difference(sphere(0.3), move(sphere(0.25), 0.2, 0, 0))",
+        "sqrt(x^2 + y^2 + z^2) - 0.25 - 0.03 * sin(15 * x) * sin(15 * y) * sin(15 * z)",
+        "intersection(cylinder(0.25, 1), box(0.3, 0.4, 1))",
+        "union(torus(0.22, 0.06), sphere(0.18))",
+        "abs(x) + abs(y) + abs(z) - 0.35",
+        "difference(cone(0.3, 0.5), cylinder(0.08, 1))",
+        "blend(box(0.5, 0.15, 0.15), cylinder(0.1, 0.5), 0.08)",
+        "intersection(sphere(0.35), move(sphere(0.35), 0.3, 0, 0))",
+        "twist(union(box(0.4, 0.5, 0.12), box(0.12, 0.5, 0.4)), 60)"};
     Random random{seed};
     std::vector<BodyDef> bodies;
-    for (int k = 0; k < 24; ++k) {
-        const int layer = k / 4;
-        bodies.push_back({cache.formula(formulas[k % 12], {Vec3{-0.7}, Vec3{0.7}})->scaled(k < 12 ? 1 : 0.85),
-                          {Vec3{k % 2, 0.6 + layer, k / 2 % 2} + random.in_cube(0.05), random.orientation()}});
+    for (std::size_t k = 0; k < formulas.size(); ++k) {
+        const Vec3 place{k % 2, k / 4, k / 2 % 2};
+        bodies.push_back(
+            {cache.formula(formulas[(7 * k + seed) % formulas.size()], {Vec3{-0.7}, Vec3{0.7}})->scaled(heap.scale),
+             {heap.scale * (place + Vec3{0, 0.6 + heap.drop, 0} + random.in_cube(0.05)), random.orientation()}});
     }
     bodies.push_back(ground().rough(0.5));
     for (const Vec3& side : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}})
-        bodies.push_back(wall(-side, Vec3{0.5, 0, 0.5} + 1.1 * side).rough(0.5));
+        bodies.push_back(wall(-side, heap.scale * (Vec3{0.5, 0, 0.5} + 1.1 * side)).rough(0.5));
     return bodies;
 }
 

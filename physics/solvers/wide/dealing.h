@@ -28,7 +28,8 @@ template <class Item>
 struct LanesOf {
     std::array<Item*, batch_lanes> items;
     int count;
-    std::uint8_t struck; ///< A bit for each lane that took an impact.
+    std::uint8_t struck;  ///< A bit for each lane that took an impact.
+    std::uint8_t pressed; ///< Likewise where an obstacle pushed.
 };
 
 /// Deals constraints, in their order, each into the first unfinished batch that has neither of its dynamic bodies.

@@ -168,6 +168,19 @@ private:
             end.spin_drive.set(lane, sign * Vec3f{driver.spin});
             sources.driven = batch.driven = true;
         }
+        if (const bool first = manifold.driven ? !a.dynamic : a.dwarfs(b); first || manifold.driven || b.dwarfs(a))
+            follow_chord(sources, lane, manifold, first);
+    }
+
+    /// What a turning body carries must go along the chord of its arc. On the tangent it would creep outwards.
+    void follow_chord(ManifoldSources& sources, int lane, const Manifold& manifold, bool a_carries) const {
+        const Vec3f spin{state_.kinetics[a_carries ? manifold.pair.a : manifold.pair.b].spin};
+        const CachedPoint& point = *points_of(context_, manifold);
+        const Vec3f arm = a_carries ? point.arm_a - point.arm_b : point.arm_b - point.arm_a; // To the other's centre.
+        const Vec3f inward = (a_carries ? -0.5F : 0.5F) * times_.duration * cross(spin, cross(spin, arm));
+        ManifoldSources::End& end = a_carries ? sources.a : sources.b;
+        end.drive.set(lane, end.drive.get(lane) + inward - manifold.normal * dot(inward, manifold.normal));
+        sources.driven = true;
     }
 
     void find_approaches(ManifoldBatch& batch, int lane, const Manifold& manifold) const {

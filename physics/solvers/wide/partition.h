@@ -26,7 +26,7 @@ public:
     /// Node 1 is the root and node n has the sides 2n and 2n + 1. Node 0 is the core, if there is one.
     struct alignas(64) Node {
         Region region;
-        std::vector<Impact> impacts;
+        Region::Outcome outcome;
         std::vector<std::pair<const Manifold*, float>> strains;
         std::array<std::vector<Manifold*>, 5> handed_up; ///< A leaf's manifolds for the cuts above it, by their depth.
         alignas(64) unsigned sides_done = 0;             ///< Counts on from pass to pass.

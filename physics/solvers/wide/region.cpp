@@ -91,10 +91,11 @@ void Region::measure(float threshold, WideBody* shifts, std::vector<std::pair<co
     list(manifolds_, manifold_lanes_);
 }
 
-void Region::unpack(const Workspace& workspace, std::vector<Impact>& impacts) {
-    clear_and_trim(impacts);
-    unpack_batches(workspace, ball_lanes_, balls_, impacts);
-    unpack_batches(workspace, manifold_lanes_, manifolds_, impacts);
+void Region::unpack(const Workspace& workspace, Outcome& outcome) {
+    clear_and_trim(outcome.impacts);
+    outcome.pressed.clear();
+    unpack_batches(workspace, ball_lanes_, balls_, outcome);
+    unpack_batches(workspace, manifold_lanes_, manifolds_, outcome);
 }
 
 } // namespace carom::physics

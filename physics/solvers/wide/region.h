@@ -70,8 +70,12 @@ public:
     void prefetch_bodies(const WideBody* bodies) const;
     /// Lists the manifolds that `shifts` take deeper by more than `threshold`, and all driven ones that go deeper.
     void measure(float threshold, WideBody* shifts, std::vector<std::pair<const Manifold*, float>>& out);
-    /// Leaves the forces in the cache, and lists the impacts that were taken.
-    void unpack(const Workspace& workspace, std::vector<Impact>& impacts);
+    struct Outcome {
+        std::vector<Impact> impacts;
+        std::vector<Index> pressed; ///< Bodies that an obstacle has pushed.
+    };
+    /// Leaves the forces in the cache.
+    void unpack(const Workspace& workspace, Outcome& outcome);
 
     bool bouncy() const { return bouncy_; }
 

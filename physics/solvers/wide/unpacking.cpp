@@ -74,7 +74,7 @@ void list_impact(const Region::Workspace& workspace, const Manifold& manifold, f
 
 template <class Batch>
 void unpack_each(const Region::Workspace& workspace, std::span<LaneSet> sets, const std::vector<Batch>& batches,
-                 std::size_t grain, std::vector<Impact>& impacts) {
+                 std::size_t grain, Region::Outcome& outcome) {
     StepContext& context = workspace.context;
     // A thread that has run out of regions joins in, so the impacts are only marked here, and listed in order below.
     parallel_ranges(sets.size(), grain, [&](std::size_t begin, std::size_t end) {
@@ -87,26 +87,36 @@ void unpack_each(const Region::Workspace& workspace, std::span<LaneSet> sets, co
                 keeper.store(batches[k], lane, manifold, points_of(context, manifold));
                 if (manifold.approach > least(manifold) && total_impulse(batches[k], lane) > 0)
                     sets[k].struck |= 1U << lane;
+                const BatchHead& head = batches[k].head;
+                if (std::min(head.inverse_mass_a[lane], head.inverse_mass_b[lane]) == 0 &&
+                    total_impulse(batches[k], lane) > 0)
+                    sets[k].pressed |= 1U << lane;
             }
         }
     });
-    for (std::size_t k = 0; k < sets.size(); ++k)
+    for (std::size_t k = 0; k < sets.size(); ++k) {
         for (unsigned lanes = sets[k].struck; lanes != 0; lanes &= lanes - 1) {
             const int lane = std::countr_zero(lanes);
-            list_impact(workspace, *sets[k].items[lane], total_impulse(batches[k], lane), impacts);
+            list_impact(workspace, *sets[k].items[lane], total_impulse(batches[k], lane), outcome.impacts);
         }
+        for (unsigned lanes = sets[k].pressed; lanes != 0; lanes &= lanes - 1) {
+            const int lane = std::countr_zero(lanes);
+            const IndexPair& pair = sets[k].items[lane]->pair;
+            outcome.pressed.push_back(batches[k].head.inverse_mass_a[lane] > 0 ? pair.a : pair.b);
+        }
+    }
 }
 
 } // namespace
 
 void unpack_batches(const Region::Workspace& workspace, std::span<LaneSet> sets, const std::vector<BallBatch>& batches,
-                    std::vector<Impact>& impacts) {
-    unpack_each(workspace, sets, batches, balls_at_a_time, impacts);
+                    Region::Outcome& outcome) {
+    unpack_each(workspace, sets, batches, balls_at_a_time, outcome);
 }
 
 void unpack_batches(const Region::Workspace& workspace, std::span<LaneSet> sets,
-                    const std::vector<ManifoldBatch>& batches, std::vector<Impact>& impacts) {
-    unpack_each(workspace, sets, batches, manifolds_at_a_time, impacts);
+                    const std::vector<ManifoldBatch>& batches, Region::Outcome& outcome) {
+    unpack_each(workspace, sets, batches, manifolds_at_a_time, outcome);
 }
 
 } // namespace carom::physics

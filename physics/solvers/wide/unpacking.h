@@ -4,10 +4,10 @@
 
 namespace carom::physics {
 
-/// Leaves the forces of each lane set's batch in the contact cache, and lists the impacts that were taken.
+/// Leaves the forces of each lane set's batch in the contact cache, and adds to the outcome.
 void unpack_batches(const Region::Workspace& workspace, std::span<Region::LaneSet> sets,
-                    const std::vector<BallBatch>& batches, std::vector<Impact>& impacts);
+                    const std::vector<BallBatch>& batches, Region::Outcome& outcome);
 void unpack_batches(const Region::Workspace& workspace, std::span<Region::LaneSet> sets,
-                    const std::vector<ManifoldBatch>& batches, std::vector<Impact>& impacts);
+                    const std::vector<ManifoldBatch>& batches, Region::Outcome& outcome);
 
 } // namespace carom::physics

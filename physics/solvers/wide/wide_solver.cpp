@@ -160,7 +160,7 @@ void WideSolver::find_weights(StepContext& context, const Plan& plan) {
     run_stages(context, !plan.joints.empty(), true);
     joints_.store_forces(1);
     partition_.traverse(1, [&](std::size_t, std::size_t node) {
-        partition_[node].region.unpack(workspace(context, node), partition_[node].impacts);
+        partition_[node].region.unpack(workspace(context, node), partition_[node].outcome);
     });
 }
 
@@ -231,19 +231,25 @@ void WideSolver::temper(const StepContext& context, Index body, float share) {
     end = {mix(free.linear, end.linear, share), 0, mix(free.angular, end.angular, share)};
 }
 
-void WideSolver::keep(StepContext& context) {
+std::span<const Index> WideSolver::keep_forces(StepContext& context) {
     joints_.store_forces(share_);
-    // The impacts are listed from the kinetics at the start, which the trajectories replace.
     partition_.traverse(1, [&](std::size_t, std::size_t node) {
-        partition_[node].region.unpack(workspace(context, node), partition_[node].impacts);
+        partition_[node].region.unpack(workspace(context, node), partition_[node].outcome);
     });
+    pressed_.clear();
+    for (const Partition::Node& node : partition_.nodes()) {
+        context.impacts.insert(context.impacts.end(), node.outcome.impacts.begin(), node.outcome.impacts.end());
+        pressed_.insert(pressed_.end(), node.outcome.pressed.begin(), node.outcome.pressed.end());
+    }
+    return pressed_;
+}
+
+void WideSolver::keep_motion(StepContext& context) {
     const std::span<const Run> runs = partition_.runs();
     parallel_ranges(runs.size(), partition_.is_scattered() ? runs.size() : 1, [&](std::size_t begin, std::size_t end) {
         for (const Run& run : runs.subspan(begin, end - begin))
             set_trajectories(context, run);
     });
-    for (const Partition::Node& node : partition_.nodes())
-        context.impacts.insert(context.impacts.end(), node.impacts.begin(), node.impacts.end());
 }
 
 } // namespace carom::physics

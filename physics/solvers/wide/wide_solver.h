@@ -33,6 +33,8 @@ public:
         return length(bodies_.velocities[body].linear - Vec3f{context.state.kinetics[body].velocity}) *
                static_cast<float>(duration_);
     }
+    /// m/s, at the end.
+    float speed(Index body) const { return length(bodies_.velocities[body].linear); }
     /// m; how much farther any of a body may have moved than its speeds at the start would have taken it.
     float surprise(const StepContext& context, Index body) const;
     /// What a share s of the impulses on a body would leave it with: the kinetic energy free + s work + s^2 stiffness
@@ -44,8 +46,10 @@ public:
     /// Leaves a body the velocity that such a share gives. It goes as far as before.
     void temper(const StepContext& context, Index body, float share);
     const WideJoints& joints() const { return joints_; }
-    /// Gives the bodies their trajectories, and leaves the forces in the cache.
-    void keep(StepContext& context);
+    /// Leaves the forces in the cache and lists the impacts. Returns the bodies that an obstacle has pushed.
+    std::span<const Index> keep_forces(StepContext& context);
+    /// Then gives the bodies their trajectories, in place of the kinetics at the start.
+    void keep_motion(StepContext& context);
 
 private:
     using Run = Partition::Run;
@@ -68,6 +72,7 @@ private:
     std::span<const std::uint8_t> chosen_;
     Partition partition_;
     std::vector<Stage> stages_;
+    std::vector<Index> pressed_;
     double duration_ = 0;
     float substep_ = 0, share_ = 1, slop_ = 0;
     WideBodies bodies_;
