@@ -67,11 +67,32 @@ HWY_INLINE V solve_normal(NormalState& contact, int at, V speed, const Kick& kic
     return (impulse - old) * kick.share;
 }
 
-/// Newton's rebound speed, but never with more than Poisson's impulse: a crowd of impacts then gains no energy.
-HWY_INLINE V solve_rebound(NormalState& contact, int at, V speed, V restitution, V approach) {
-    const V wanted = positive((restitution * approach - speed) * load(contact.mass, at));
-    return hn::IfThenElseZero(hn::Gt(approach, all(0)), hn::Min(wanted, restitution * load(contact.total, at)));
-}
+/// The end of a point's impact, in two phases. One in the last substep has only been slowed by as much as shuts its
+/// gap, and is stopped first. It then gets Newton's rebound speed, but never with more than Poisson's impulse: a crowd
+/// of impacts so gains no energy.
+struct Rebound {
+    V mass, given, target, most;
+
+    HWY_INLINE void begin_stop(const NormalState& contact, int at, V approach) {
+        const auto struck = hn::And(hn::Gt(approach, all(0)), hn::Gt(load(contact.total, at), all(0)));
+        mass = hn::IfThenElseZero(struck, load(contact.mass, at));
+        given = target = all(0);
+        most = all(std::numeric_limits<float>::max());
+    }
+    HWY_INLINE void begin_return(NormalState& contact, int at, V approach, V restitution) {
+        const V total = load(contact.total, at) + given;
+        store(contact.total, at, total);
+        given = all(0);
+        target = restitution * approach;
+        most = restitution * total;
+    }
+    /// Returns the impulse to apply.
+    HWY_INLINE V solve(V speed) {
+        const V before = given;
+        given = hn::Min(positive(before + (target - speed) * mass), most);
+        return given - before;
+    }
+};
 
 HWY_INLINE V solve_overlap(const NormalState& contact, int at, V opening) {
     return positive(hn::Neg(load(contact.allowance, at) + opening) * load(contact.mass, at));
@@ -101,9 +122,23 @@ HWY_INLINE void pass_balls(BallBatch& batch, int at, WideBody* bodies, const Kic
     Pair pair(batch.head, bodies, at);
     const V3 normal = load(batch.head.normal, at), relative = pair.linear_b - pair.linear_a;
     const V speed = dot(relative, normal), arm_a = load(batch.arm_a, at), arm_b = load(batch.arm_b, at);
+    const auto slip = [&]() HWY_ATTR {
+        return relative - normal * speed - cross(pair.angular_a * arm_a + pair.angular_b * arm_b, normal);
+    };
+    const auto strike = [&](V pressure, const V3& friction) HWY_ATTR {
+        pair.push(normal * pressure + friction);
+        const V3 moment = cross(normal, friction);
+        pair.angular_a = pair.angular_a - moment * arm_a;
+        pair.angular_b = pair.angular_b - moment * arm_b;
+    };
     if constexpr (kind == Pass::Kind::rebound) {
-        pair.push(normal *
-                  solve_rebound(batch.contact, at, speed, load(batch.restitution, at), load(batch.approach, at)));
+        Rebound rebound;
+        rebound.begin_stop(batch.contact, at, load(batch.approach, at));
+        const V stop = rebound.solve(speed);
+        rebound.begin_return(batch.contact, at, load(batch.approach, at), load(batch.restitution, at));
+        const V pressure = stop + rebound.solve(speed + stop * (pair.inverse_mass_a + pair.inverse_mass_b));
+        const V3 grip = slip() * hn::Neg(load(batch.tangent_mass, at));
+        strike(pressure, grip * shrinkage(dot(grip, grip), load(batch.head.sliding, at) * pressure));
     } else if constexpr (kind == Pass::Kind::correct) {
         pair.push(normal * solve_overlap(batch.contact, at, speed));
     } else {
@@ -112,22 +147,17 @@ HWY_INLINE void pass_balls(BallBatch& batch, int at, WideBody* bodies, const Kic
         if constexpr (kind == Pass::Kind::kick) {
             // A ball's normal and friction rows do not affect each other's speed.
             pressure = solve_normal(batch.contact, at, speed, kick);
-            const V3 slip = relative - normal * speed - cross(pair.angular_a * arm_a + pair.angular_b * arm_b, normal);
-            V3 wanted = friction - slip * load(batch.tangent_mass, at);
+            V3 wanted = friction - slip() * load(batch.tangent_mass, at);
             wanted =
                 wanted * shrinkage(dot(wanted, wanted), load(batch.head.sliding, at) * load(batch.contact.impulse, at));
             store(batch.friction, at, wanted);
             friction = wanted - friction;
         }
-        friction = friction * kick.share;
-        pair.push(normal * pressure + friction);
-        const V3 moment = cross(normal, friction);
-        pair.angular_a = pair.angular_a - moment * arm_a;
-        pair.angular_b = pair.angular_b - moment * arm_b;
+        strike(pressure, friction * kick.share);
         if (batch.rolling)
             pass_rolling<kind>(*batch.rolling, load(batch.contact.impulse, at), at, pair, kick);
     }
-    if constexpr (kind == Pass::Kind::rebound || kind == Pass::Kind::correct) {
+    if constexpr (kind == Pass::Kind::correct) {
         scatter(pair.linear_a, bodies, &WideBody::linear, &batch.head.a[at]);
         scatter(pair.linear_b, bodies, &WideBody::linear, &batch.head.b[at]);
     } else {
@@ -185,6 +215,48 @@ HWY_INLINE void pass_friction(ManifoldBatch& batch, int at, Pair& pair, V pressu
     pair.push(u * along_u + v * apply_friction<kind>(batch.friction[1], at, pair, impulse.y, kick));
 }
 
+/// Friction goes on resisting the slip while the normal impulse of a rebound, `pressure`, acts.
+HWY_INLINE void rub(const ManifoldBatch& batch, int at, Pair& pair, V pressure) {
+    const V3 u = load(batch.tangents[0], at), v = load(batch.tangents[1], at), relative = pair.linear_b - pair.linear_a;
+    const V mass = hn::Neg(load(batch.sticking.slide, at));
+    const V p = (dot(relative, u) + speed_of(batch.friction[0], at, pair)) * mass;
+    const V q = (dot(relative, v) + speed_of(batch.friction[1], at, pair)) * mass;
+    const V scale = shrinkage(p * p + q * q, load(batch.head.sliding, at) * pressure);
+    pair.turn(batch.friction[0].row, at, p * scale);
+    pair.turn(batch.friction[1].row, at, q * scale);
+    pair.push(u * (p * scale) + v * (q * scale));
+}
+
+HWY_INLINE void rebound_manifolds(ManifoldBatch& batch, int at, WideBody* bodies) {
+    // After one sweep, a face that strikes flat would leave too slowly, and tumbling. A lone point needs no more.
+    constexpr int sweeps = 3;
+    Pair pair(batch.head, bodies, at);
+    const V3 normal = load(batch.head.normal, at);
+    const V mobility = pair.inverse_mass_a + pair.inverse_mass_b, along = dot(pair.linear_b - pair.linear_a, normal);
+    V pushed = all(0);
+    std::array<Rebound, 4> rebounds;
+    const auto converge = [&]() HWY_ATTR {
+        for (int sweep = 0; sweep < (batch.count > 1 ? sweeps : 1); ++sweep)
+            for (int k = 0; k < batch.count; ++k) {
+                const WideRow& row = batch.points[k].row;
+                const V change =
+                    rebounds[k].solve(along + pushed * mobility + pair.turning(row, at) + load(row.bias, at));
+                pair.turn(row, at, change);
+                pushed = pushed + change;
+            }
+    };
+    for (int k = 0; k < batch.count; ++k)
+        rebounds[k].begin_stop(batch.points[k].contact, at, load(batch.points[k].approach, at));
+    converge();
+    for (int k = 0; k < batch.count; ++k)
+        rebounds[k].begin_return(batch.points[k].contact, at, load(batch.points[k].approach, at),
+                                 load(batch.restitution, at));
+    converge();
+    pair.push(normal * pushed);
+    rub(batch, at, pair, positive(pushed));
+    pair.put_back(batch.head, bodies, at);
+}
+
 template <Pass::Kind kind>
 HWY_INLINE void pass_manifolds(ManifoldBatch& batch, int at, WideBody* bodies, const Kick& kick) {
     Pair pair(batch.head, bodies, at);
@@ -199,9 +271,6 @@ HWY_INLINE void pass_manifolds(ManifoldBatch& batch, int at, WideBody* bodies, c
         if constexpr (kind == Pass::Kind::kick) {
             change = solve_normal(point.contact, at, opening + load(point.row.bias, at), kick);
             pressure = pressure + load(point.contact.impulse, at);
-        } else if constexpr (kind == Pass::Kind::rebound) {
-            change = solve_rebound(point.contact, at, opening + load(point.row.bias, at), load(batch.restitution, at),
-                                   load(point.approach, at));
         } else if constexpr (kind == Pass::Kind::correct) {
             change = solve_overlap(point.contact, at, opening);
         }
@@ -227,7 +296,10 @@ HWY_INLINE void pass_batch(ManifoldBatch& batch, WideBody* bodies, const Kick& k
     for (int lane = 0; lane < batch_lanes && batch.copies != 0; ++lane)
         copies[lane] = copies[batch_lanes + lane] = bodies[batch.hubs[lane]];
     for (int at = 0; at < batch_lanes; at += width)
-        pass_manifolds<kind>(batch, at, bodies, kick);
+        if constexpr (kind == Pass::Kind::rebound)
+            rebound_manifolds(batch, at, bodies);
+        else
+            pass_manifolds<kind>(batch, at, bodies, kick);
     for (int lane = 0; lane < batch_lanes && batch.copies != 0; ++lane) {
         bodies[batch.hubs[lane]].linear += copies[lane].linear - copies[batch_lanes + lane].linear;
         bodies[batch.hubs[lane]].angular += copies[lane].angular - copies[batch_lanes + lane].angular;
