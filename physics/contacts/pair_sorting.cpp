@@ -17,7 +17,7 @@ constexpr double fastest_tethered_catch = 12;
 /// One that is landing catches balls and obstacles up to this, and the rest at any speed, as it shortens its intervals.
 constexpr double fastest_landing_catch = 4;
 /// Its concave solids are tested again once they have moved against each other for so many steps, or by so many sizes.
-constexpr double landing_test_steps = 2, most_landing_drift = 0.6;
+constexpr double landing_test_steps = 0.4, most_landing_drift = 0.6;
 /// The contacts of a thin shell change as slowly as it bends, so it may move by this share of its reach instead, up to
 /// so many sizes.
 constexpr double slim_drift = 0.04, most_slim_drift = 2;

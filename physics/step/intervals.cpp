@@ -11,15 +11,16 @@ constexpr double most_intervals = 16;
 constexpr double longest_fall = 0.4;
 /// How many of its half thicknesses any part of a solid may cover in an interval. A thin solid could otherwise swing
 /// through its neighbour, between the contacts.
-constexpr double longest_solid_travel = 1.2;
-/// The same for a body on a joint, so that the solver can catch what it meets.
-constexpr double longest_jointed_travel = 2.5;
+constexpr double longest_solid_travel = 0.8;
+/// The same for a body on a joint. One that went deep into a chain could lodge between two links, and hold them apart.
+constexpr double longest_jointed_travel = 1;
 /// rad of what force_rate() gives, for which the wide solver may hold a force steady.
 constexpr double longest_force_turn = 0.5;
-/// A heap that is landing takes this many intervals while any body in it goes as far as that, or turns by more than
-/// `longest_turn` radians in a step. Contact points wander as bodies turn, and the overlap grows as the square of that.
+/// A heap that is landing takes this many intervals while any body in it goes more than `longest_slide` of its half
+/// thicknesses, or turns by more than `longest_turn` radians in a step. Contact points wander as bodies turn, and the
+/// overlap grows as the square of that.
 constexpr std::uint8_t landing_intervals = 2;
-constexpr double longest_turn = 0.4;
+constexpr double longest_slide = 1.2, longest_turn = 0.4;
 /// It takes more for a thin body that would cover more of its half thicknesses than this in one.
 constexpr double longest_landing_travel = 3;
 /// How many of its own widths the typical body of a crowd may cover in one part of a step.
@@ -57,8 +58,7 @@ Demand demand_of(const StepContext& context, Index i) {
         demand.for_forces = whole(context.forcing.rates[i] * duration / longest_force_turn);
     if (status.landing > 0 && !body.round()) {
         const Kinetics& k = state.kinetics[i];
-        if (length(k.velocity) * duration > longest_solid_travel * body.size ||
-            length(k.spin) * duration > longest_turn)
+        if (length(k.velocity) * duration > longest_slide * body.size || length(k.spin) * duration > longest_turn)
             demand.for_speed = std::max(demand.for_speed, landing_intervals);
         const double speed = length(k.velocity) + 0.5 * body.turning_speed(length(k.spin));
         demand.for_speed = std::max(demand.for_speed, whole(speed * duration / (longest_landing_travel * body.size)));

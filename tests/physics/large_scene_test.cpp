@@ -183,3 +183,14 @@ TEST_CASE("a great weight that is set on a lattice of balls does not ring") {
     rig.run(1, [&] { lowest = std::min(lowest, rig[406].position.y - 0.05); });
     CHECK(lowest > -0.001);
 }
+
+TEST_CASE("chains that fall in a heap do not go deep enough into each other to lodge between two links") {
+    Rig rig(chains(10));
+    double deepest = 0;
+    rig.run(1, [&] {
+        for (const RestingContact& contact : rig.resting_contacts())
+            deepest = std::max(deepest, -rig.nearest(contact.a, contact.b).value_or(Contact{}).separation);
+    });
+    CHECK(deepest < 0.05);
+    CHECK(widest_joint(rig) < 0.002);
+}
