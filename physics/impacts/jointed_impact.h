@@ -1,8 +1,8 @@
 #pragma once
 
+#include "physics/constraints/impact_law.h"
 #include "physics/constraints/joint_rows.h"
 #include "physics/constraints/redundancy.h"
-#include "physics/impacts/impact_law.h"
 #include "physics/motion/step_context.h"
 
 #include <functional>

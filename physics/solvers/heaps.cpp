@@ -149,8 +149,10 @@ void HeapSolver::try_group(StepContext& context, const Islands& islands) {
         if (chosen_[joint.body] != 0)
             joints_.push_back(joint);
     const Progress& first = progress_[group_[0]];
-    solver_.solve(context, {chosen_, joints_, islands.heaps[group_[0]].intervals, first.refinement,
-                            first.weighing_passes, threshold});
+    const int intervals = islands.heaps[group_[0]].intervals;
+    impacts_.take(context, islands, chosen_, joints_, context.interval(intervals));
+    solver_.solve(context, {chosen_, joints_, intervals, first.refinement, first.weighing_passes, threshold,
+                            impacts_.deflections()});
     measure(context, islands);
 }
 
@@ -257,6 +259,19 @@ bool HeapSolver::refine(StepContext& context, const Islands& islands, std::uint3
     return progress.crushed;
 }
 
+void HeapSolver::keep_group(StepContext& context, const Islands& islands) {
+    const std::vector<Index> tempered = temper_heaps(context, islands, chosen_, solver_, drives_);
+    std::vector<Index> pressed = solver_.keep_forces(context);
+    impacts_.keep(pressed);
+    SpinBalance balance(context, islands, group_, joints_, pressed);
+    solver_.keep_motion(context);
+    balance.restore(context, context.round_start + context.interval(islands.heaps[group_[0]].intervals));
+    for (const Index body : tempered)
+        context.state.status[body].jolted = true;
+    for (const std::uint32_t k : group_)
+        progress_[k].done = true;
+}
+
 void HeapSolver::remember(StepContext& context, const Islands& islands) {
     std::vector<Demand> demands;
     bool any = false;
@@ -325,16 +340,8 @@ std::vector<Index> HeapSolver::solve(StepContext& context, Islands& islands) {
                 again = 1;
             }
         context.statistics.retries += again;
-        if (again > 0)
-            continue;
-        const std::vector<Index> tempered = temper_heaps(context, islands, chosen_, solver_, drives_);
-        SpinBalance balance(context, islands, group_, joints_, solver_.keep_forces(context));
-        solver_.keep_motion(context);
-        balance.restore(context, context.round_start + context.interval(islands.heaps[group_[0]].intervals));
-        for (const Index body : tempered)
-            context.state.status[body].jolted = true;
-        for (const std::uint32_t k : group_)
-            progress_[k].done = true;
+        if (again == 0)
+            keep_group(context, islands);
     }
     remember(context, islands);
     return stalled;

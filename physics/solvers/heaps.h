@@ -1,5 +1,6 @@
 #pragma once
 
+#include "physics/solvers/heap_impacts.h"
 #include "physics/solvers/pacing.h"
 #include "physics/solvers/wide/wide_solver.h"
 
@@ -32,8 +33,10 @@ private:
     void measure(const StepContext& context, const Islands& islands);
     static bool shorten(const StepContext& context, Heap& heap, Progress& progress);
     bool refine(StepContext& context, const Islands& islands, std::uint32_t heap, std::vector<Index>& stalled);
+    void keep_group(StepContext& context, const Islands& islands);
     void remember(StepContext& context, const Islands& islands);
 
+    HeapImpacts impacts_;
     WideSolver solver_;
     std::vector<Progress> progress_;
     std::vector<std::uint32_t> group_; ///< The heaps being solved.

@@ -28,9 +28,9 @@ constexpr float lively_travel = 0.05F;
 constexpr ImpactWork base_allowance{10000, 4e5, 2500, 40, 8}, allowance_per_body{1, 3000};
 /// So many that fall together are a poured load, which lands as a heap from its first few jostles.
 constexpr std::size_t least_poured = 200;
-/// Loads and solids that are bouncier than this would lose too much energy in a heap, and keep their exact impacts for
-/// longer.
-constexpr double most_heap_restitution = 0.7;
+/// Solids that are bouncier than this keep their exact impacts. Even a heap that takes them singly loses as much as if
+/// the restitution were 0.001 less.
+constexpr double most_solid_restitution = 0.98;
 /// A few bodies had better run slowly for a moment than come out wrong. Their allowances are so many times as large:
 /// `lenient_bodies` over the square of their number. A tower or a chain of any length gets the most for its impacts.
 constexpr double most_leniency = 30, lenient_bodies = 100 * 100;
@@ -88,11 +88,11 @@ bool is_poured(const StepContext& context, Index body) {
     return tumbles(context.state.traits[body]) && dot(velocity, pull) > 0.8 * length(velocity) * length(pull);
 }
 
-/// Whether most of these are pulled, and soon stop bouncing.
-bool will_settle(const WorldState& state, std::span<const Index> bodies) {
+/// Whether most of these are pulled, and have no more than this restitution.
+bool will_settle(const WorldState& state, std::span<const Index> bodies, double restitution) {
     const auto settles = [&](Index body) {
         return state.free_acceleration(body) != Vec3{0} &&
-               overridden(state.traits[body].material, state.settings.material).restitution <= most_heap_restitution;
+               overridden(state.traits[body].material, state.settings.material).restitution <= restitution;
     };
     return 2 * static_cast<std::size_t>(std::ranges::count_if(bodies, settles)) > bodies.size();
 }
@@ -200,8 +200,10 @@ ImpactWork allowance_for(const StepContext& context, std::span<const Index> bodi
     ImpactWork allowance = least_allowance(structure.bodies);
     allowance.lossy *= sparse ? most_leniency : leniency_for(structure.bodies);
     allowance.solving *= leniency_for(structure.bodies);
-    const bool lands = grounded && will_settle(state, bodies);
-    if (!lands || !is_solid_heap(state, bodies))
+    const bool lands = grounded && will_settle(state, bodies, most_lumped_restitution);
+    const bool jointed = std::ranges::any_of(bodies, [&](Index body) { return is_jointed(state.traits[body]); });
+    const bool solids_land = lands || (grounded && !jointed && will_settle(state, bodies, most_solid_restitution));
+    if (!solids_land || !is_solid_heap(state, bodies))
         allowance.solid_tests = std::numeric_limits<int>::max();
     const auto falling =
         static_cast<std::size_t>(std::ranges::count_if(bodies, [&](Index body) { return is_poured(context, body); }));

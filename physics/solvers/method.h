@@ -40,6 +40,9 @@ Method choose_method(StepContext& context, const Island& island, bool meets_bulk
 /// What choose_method() would say, where the counts are enough to tell. The island then need not be listed.
 std::optional<Method> evident_method(const WorldState& state, const Structure& island);
 
+/// The wide solver takes an interval's impacts together. Bouncier ones than this would lose too much energy so.
+inline constexpr double most_lumped_restitution = 0.7;
+
 /// Work on impacts taken one at a time, in impacts of two balls.
 struct ImpactWork {
     double lossy = 0;

@@ -106,6 +106,8 @@ int main(int count, char** arguments) {
     const std::pair<Name, SolidHeap> heaps[]{{"Heap of 24 solids", {}},
                                              {"Heap with thin walls", {.thin = true}},
                                              {"Heap dropped from 10 m", {.drop = 10}},
+                                             {"Heap of rubber", {.material = {0.85, 1, 0.02, 1.15}}},
+                                             {"Heap of glass", {.material = {0.9, 0.3, 0.001, 0.7}}},
                                              {"Heap of 12 cm solids", {.scale = 0.2}},
                                              {"Heap of 3 cm solids", {.scale = 0.05}}};
     fmt::print("\n{:28} {:>18} {:>18}\n", fmt::format("Worst step of {} throws, ms", throws), "one thread",

@@ -102,6 +102,7 @@ struct SolidHeap {
     double scale = 1;  ///< The solids are about 0.6 m times this across.
     double drop = 0;   ///< Added to their heights, before scaling.
     bool thin = false; ///< The hollow ones have walls of 12 mm.
+    Material material;
 };
 
 /// Two dozen different formula solids above a bin, four to a layer. The seed gives their order and their poses.
@@ -141,7 +142,9 @@ inline std::vector<BodyDef> solid_heap(std::uint64_t seed, const SolidHeap& heap
         const Vec3 place{k % 2, k / 4, k / 2 % 2};
         bodies.push_back(
             {cache.formula(formulas[(7 * k + seed) % formulas.size()], {Vec3{-0.7}, Vec3{0.7}})->scaled(heap.scale),
-             {heap.scale * (place + Vec3{0, 0.6 + heap.drop, 0} + random.in_cube(0.05)), random.orientation()}});
+             {heap.scale * (place + Vec3{0, 0.6 + heap.drop, 0} + random.in_cube(0.05)), random.orientation()},
+             Motion::dynamic,
+             heap.material});
     }
     bodies.push_back(ground().rough(0.5));
     for (const Vec3& side : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}})

@@ -67,6 +67,8 @@ public:
             }
         }
         make_rows(sources, times_, batch);
+        for (int lane = 0; lane < set.count && !bodies_.deflections.empty(); ++lane)
+            batch.contact.separation[lane] += head_start(*set.items[lane], 0);
     }
 
     void fill(ManifoldBatch& batch, const LaneSet& set) const {
@@ -93,6 +95,9 @@ public:
         for (int lane = 0; lane < set.count && batch.bouncy; ++lane)
             if (bounces(*set.items[lane]))
                 find_approaches(batch, lane, *set.items[lane]);
+        for (int lane = 0; lane < set.count && !bodies_.deflections.empty(); ++lane)
+            for (int k = 0; k < set.items[lane]->count; ++k)
+                batch.points[k].contact.separation[lane] += head_start(*set.items[lane], k);
     }
 
 private:
@@ -105,6 +110,14 @@ private:
 
     bool bounces(const Manifold& manifold) const {
         return manifold.restitution * manifold.approach > 0.5F * least_impact_(manifold);
+    }
+
+    /// m, by which the bodies' deflections open a point.
+    float head_start(const Manifold& manifold, int k) const {
+        const CachedPoint& point = points_of(context_, manifold)[k];
+        return static_cast<float>(dot(bodies_.deflections[manifold.pair.b].shift_at(Vec3{point.arm_b}) -
+                                          bodies_.deflections[manifold.pair.a].shift_at(Vec3{point.arm_a}),
+                                      Vec3{manifold.normal}));
     }
 
     /// The greatest torque against rolling, for a unit of normal force.

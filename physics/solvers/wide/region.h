@@ -3,6 +3,7 @@
 #include "physics/motion/step_context.h"
 #include "physics/solvers/wide/border.h"
 #include "physics/solvers/wide/dealing.h"
+#include "physics/solvers/wide/deflection.h"
 
 #include <glm/ext/matrix_float3x3.hpp>
 
@@ -16,6 +17,7 @@ struct WideBodies {
     std::vector<WideBody> rotations;
     std::vector<Response> responses;
     std::vector<std::vector<glm::mat3>> scales; ///< By chunk, and empty for a chunk whose bodies are all isotropic.
+    std::span<const Deflection> deflections;    ///< Empty if no body has one.
 
     /// S, with S^T S the inverse inertia, of a body that is not isotropic.
     const glm::mat3& scale_of(Index body) const { return scales[body / chunk_size][body % chunk_size]; }

@@ -28,7 +28,7 @@ void WideSolver::load_bodies(const StepContext& context, const Run& run, bool at
         prefetch_to_write(bodies_.responses[ahead]);
         prefetch_to_write(bodies_.velocities[ahead]);
         prefetch_to_write(bodies_.shifts[ahead]);
-        WideBody start, kicked;
+        WideBody start, kicked, shift;
         bodies_.responses[i] = {};
         if (chosen_[i]) {
             const Traits& body = state.traits[i];
@@ -48,14 +48,19 @@ void WideSolver::load_bodies(const StepContext& context, const Run& run, bool at
                 bodies_.scales[run.chunk()][i % chunk_size] =
                     transpose(Mat3{axes[0] * root.x, axes[1] * root.y, axes[2] * root.z});
             }
-            if (!at_rest)
-                start = {Vec3f{k.velocity}, 0, bodies_.scaled_spin(i, k.spin)};
+            if (bodies_.deflections.empty()) {
+                start = at_rest ? WideBody{} : WideBody{Vec3f{k.velocity}, 0, bodies_.scaled_spin(i, k.spin)};
+            } else {
+                const Deflection& by = bodies_.deflections[i];
+                start = {Vec3f{k.velocity + by.velocity}, 0, bodies_.scaled_spin(i, k.spin + by.spin)};
+                shift = {Vec3f{by.shift}, 0, bodies_.scaled_spin(i, by.turn)};
+            }
             kicked = {start.linear + Vec3f{state.free_acceleration(i)} * (0.5F * substep_), 0,
                       start.angular + bodies_.scaled(i, Vec3f{state.load_of(i).torque}) * (0.5F * substep_)};
         }
         bodies_.before_kick[i] = start;
         bodies_.velocities[i] = kicked;
-        bodies_.shifts[i] = {};
+        bodies_.shifts[i] = shift;
     }
 }
 
@@ -182,8 +187,10 @@ void WideSolver::solve(StepContext& context, const Plan& plan) {
 
     joints_.choose(context, plan.joints);
 
+    bodies_.deflections = {};
     if (plan.weighing_passes > 0)
         find_weights(context, plan);
+    bodies_.deflections = plan.deflections;
     stages_ = {{{Pass::Kind::warm, 0.5F, substep_}}, {{Pass::Kind::kick, 0.5F, substep_}}};
     for (int kick = 1; kick <= substeps; ++kick) {
         const bool last = kick == substeps;
@@ -231,17 +238,17 @@ void WideSolver::temper(const StepContext& context, Index body, float share) {
     end = {mix(free.linear, end.linear, share), 0, mix(free.angular, end.angular, share)};
 }
 
-std::span<const Index> WideSolver::keep_forces(StepContext& context) {
+std::vector<Index> WideSolver::keep_forces(StepContext& context) {
     joints_.store_forces(share_);
     partition_.traverse(1, [&](std::size_t, std::size_t node) {
         partition_[node].region.unpack(workspace(context, node), partition_[node].outcome);
     });
-    pressed_.clear();
+    std::vector<Index> pressed;
     for (const Partition::Node& node : partition_.nodes()) {
         context.impacts.insert(context.impacts.end(), node.outcome.impacts.begin(), node.outcome.impacts.end());
-        pressed_.insert(pressed_.end(), node.outcome.pressed.begin(), node.outcome.pressed.end());
+        pressed.insert(pressed.end(), node.outcome.pressed.begin(), node.outcome.pressed.end());
     }
-    return pressed_;
+    return pressed;
 }
 
 void WideSolver::keep_motion(StepContext& context) {

@@ -18,6 +18,7 @@ public:
         int refinement = 0;      ///< Each doubles the substeps and the position passes, and quarters the slop.
         int weighing_passes = 0; ///< For structures that have just been created, and have no forces to start from.
         float threshold = 0;     ///< m; a contact that goes less deep than this is not listed as strained.
+        std::span<const Deflection> deflections; ///< For each body, or for none.
     };
     /// Moves the bodies through one interval in thought. It may be called again, until a result is kept.
     void solve(StepContext& context, const Plan& plan);
@@ -47,7 +48,7 @@ public:
     void temper(const StepContext& context, Index body, float share);
     const WideJoints& joints() const { return joints_; }
     /// Leaves the forces in the cache and lists the impacts. Returns the bodies that an obstacle has pushed.
-    std::span<const Index> keep_forces(StepContext& context);
+    std::vector<Index> keep_forces(StepContext& context);
     /// Then gives the bodies their trajectories, in place of the kinetics at the start.
     void keep_motion(StepContext& context);
 
@@ -72,7 +73,6 @@ private:
     std::span<const std::uint8_t> chosen_;
     Partition partition_;
     std::vector<Stage> stages_;
-    std::vector<Index> pressed_;
     double duration_ = 0;
     float substep_ = 0, share_ = 1, slop_ = 0;
     WideBodies bodies_;

@@ -1,4 +1,4 @@
-#include "physics/impacts/impact_law.h"
+#include "physics/constraints/impact_law.h"
 
 namespace carom::physics {
 namespace {
