@@ -32,7 +32,7 @@ Blow ball_impact(const Traits& a, Kinetics& at_a, const Traits& b, Kinetics& at_
 } // namespace
 
 Blow apply_impact(const Traits& a, Kinetics& at_a, const Traits& b, Kinetics& at_b, std::span<const Contact> points,
-                  double restitution, double friction) {
+                  double restitution, double friction, double precision) {
     if (points.size() == 1 && (a.round() || !a.dynamic()) && (b.round() || !b.dynamic()))
         return ball_impact(a, at_a, b, at_b, points[0], restitution, friction);
 
@@ -40,14 +40,14 @@ Blow apply_impact(const Traits& a, Kinetics& at_a, const Traits& b, Kinetics& at
     solver.reset();
     solver.bodies = {RowBody::of(a, at_a), RowBody::of(b, at_b)};
     std::array both{at_a, at_b};
-    const Blow blow = solve_impact(solver, {}, both, points, restitution, friction);
+    const Blow blow = solve_impact(solver, {}, both, points, restitution, friction, precision);
     at_a = both[0];
     at_b = both[1];
     return blow;
 }
 
 Blow solve_impact(RowSolver& solver, std::span<const double> restitutions, std::span<Kinetics> kinetics,
-                  std::span<const Contact> points, double restitution, double friction) {
+                  std::span<const Contact> points, double restitution, double friction, double precision) {
     for (const Contact& contact : points) {
         const Vec3 arm_a = contact.point - kinetics[0].centre, arm_b = contact.point - kinetics[1].centre;
         Row row = Row::at_point(0, arm_a, 1, arm_b, contact.normal);
@@ -63,7 +63,7 @@ Blow solve_impact(RowSolver& solver, std::span<const double> restitutions, std::
         fastest = std::max(fastest, std::abs(before.emplace_back(solver.speed(row))));
 
     // All the points stop together; then each gives back its share, while friction goes on resisting (Poisson's law).
-    const double tolerance = (restitutions.empty() ? 1e-13 : 1e-11) * fastest;
+    const double tolerance = precision * fastest;
     solver.solve(tolerance);
     double pressure = 0;
     bool rebounds = false;

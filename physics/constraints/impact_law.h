@@ -14,13 +14,14 @@ struct Blow {
 /// Changes two bodies' velocities by an impact at the given points.
 ///
 /// The normal impulse is (1 + e) times the one that stops the approach. Friction opposes the slip, with mu times that
-/// impulse or with what stops the slip, whichever is less. The kinetic energy never rises.
+/// impulse or with what stops the slip, whichever is less. The kinetic energy never rises. The speeds are solved for
+/// to within the share `precision` of the fastest.
 Blow apply_impact(const Traits& a, Kinetics& at_a, const Traits& b, Kinetics& at_b, std::span<const Contact> points,
-                  double restitution, double friction);
+                  double restitution, double friction, double precision = 1e-13);
 
 /// The same law for the first two bodies of a solver that may have other bodies, and rows of joints with these
 /// `restitutions`. `kinetics` has an entry for each body that can move, and gets the result.
 Blow solve_impact(RowSolver& solver, std::span<const double> restitutions, std::span<Kinetics> kinetics,
-                  std::span<const Contact> points, double restitution, double friction);
+                  std::span<const Contact> points, double restitution, double friction, double precision);
 
 } // namespace carom::physics

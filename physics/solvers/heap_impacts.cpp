@@ -14,6 +14,8 @@ constexpr int impacts_per_body = 12;
 /// Here every body falls freely between its impacts, even one that rests. So an approach must be this many times what
 /// an interval's fall gives.
 constexpr double least_falls = 1.5;
+/// Of an impact's speeds. The normals that a heap carries are no better.
+constexpr double precision = 3e-3;
 
 Vec3 acceleration_of(const WorldState& state, Index body) {
     return state.traits[body].dynamic() ? state.free_acceleration(body) : Vec3{0};
@@ -129,7 +131,7 @@ void HeapImpacts::strike(const Watched& watched, double due) {
     const Material material = *pair_material(state, a, b);
     const Traits &first = state.traits[a], &second = state.traits[b];
     const Blow blow = apply_impact(first, after[0], second, after[1], {touching.data(), count}, material.restitution,
-                                   material.friction);
+                                   material.friction, precision);
     impact.impulse = blow.impulse;
     impact.point += before[0].centre + deflections_[a].shift + time * before[0].velocity;
     impacts_.push_back(impact);
