@@ -22,6 +22,7 @@ constexpr double lossy_repeats = 24;
 constexpr double driven_repeats = 2000;
 /// Under this, rebounds between a wall and a kinematic body cannot bring a body to `most_leverage` times its speed.
 constexpr double least_pumping_restitution = 0.8;
+constexpr double instant = 1e-6; ///< Of a step.
 
 /// A pair of the bulk that has struck this many times as often as that cannot be stopped by impacts.
 constexpr double hopeless_wear = 8;
@@ -228,6 +229,9 @@ void ImpactQueue::strike(const IndexPair& pair) {
                 count.wear = std::max(count.wear, 1.0);
             count.speed = speed;
         }
+        // The solver has stopped again for a meeting that is no impact, and would go on doing so.
+        if (approach <= 0 && now_ - count.landed < instant * context.duration && !on_bulk)
+            count.wear = std::max(count.wear, 1.0);
         lands = lands || count.wear >= 1;
         count.landed = lands ? now_ : count.landed;
         // Nothing locks a pair of the bulk, and a dead column of n takes some n^3 impacts to stop. A tall one will

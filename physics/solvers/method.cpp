@@ -25,7 +25,9 @@ constexpr std::uint8_t landing_steps = 15;
 constexpr float lively_travel = 0.05F;
 
 /// What any neighbourhood may spend on impacts in a step, and what it gets besides for each body.
-constexpr ImpactWork base_allowance{10000, 4e5, 2500, 40, 8}, allowance_per_body{1, 3000};
+constexpr ImpactWork base_allowance{10000, 4e5, 2500, 16, 8}, allowance_per_body{1, 3000};
+/// Solids get so many times their tests while most are not yet in the bulk.
+constexpr double leniency_for_loose_solids = 2.5;
 /// So many that fall together are a poured load, which lands as a heap from its first few jostles.
 constexpr std::size_t least_poured = 200;
 /// Solids that are bouncier than this keep their exact impacts. Even a heap that takes them singly loses as much as if
@@ -101,17 +103,19 @@ double leniency_for(double bodies) {
     return std::clamp(lenient_bodies / (bodies * bodies), 1.0, most_leniency);
 }
 
-/// Whether these have many solids, and are neither a machine nor a chain of them. In a chain, several reach through
-/// each other, and several or most of those that touch are hooked.
+/// Whether these have many solids or some from a landing heap, and are neither a machine nor a chain of them. In a
+/// chain, several reach through each other, and several or most of those that touch are hooked.
 bool is_solid_heap(const WorldState& state, std::span<const Index> bodies) {
     std::uint32_t solids = 0, touching = 0, hooked = 0, threaded = 0;
+    bool landing = false;
     for (const Index body : bodies)
         if (is_freeform(state.traits[body])) {
             if (is_jointed(state.traits[body]))
                 return false;
             ++solids;
+            landing = landing || state.status[body].landing > 0;
         }
-    if (solids <= few_bodies)
+    if (solids <= few_bodies && !landing)
         return false;
     for (const auto& [key, kept] : state.memory.pairs) {
         const Index a = state.records[key >> 32U].index, b = state.records[key & ~Index{0}].index;
@@ -205,6 +209,8 @@ ImpactWork allowance_for(const StepContext& context, std::span<const Index> bodi
     const bool solids_land = lands || (grounded && !jointed && will_settle(state, bodies, most_solid_restitution));
     if (!solids_land || !is_solid_heap(state, bodies))
         allowance.solid_tests = std::numeric_limits<int>::max();
+    else if (2 * structure.were_bulk < structure.bodies)
+        allowance.solid_tests = static_cast<int>(leniency_for_loose_solids * allowance.solid_tests);
     const auto falling =
         static_cast<std::size_t>(std::ranges::count_if(bodies, [&](Index body) { return is_poured(context, body); }));
     if (!lands || sparse || falling < least_poured || 2 * falling < bodies.size())
