@@ -10,10 +10,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "physics/state/vectors-inl.h"
+#include "collision/base/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::physics::HWY_NAMESPACE {
+using namespace simd::HWY_NAMESPACE;
 namespace {
 
 /// Two cells are never far if their radii make up more than this share of their distance.

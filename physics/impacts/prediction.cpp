@@ -40,8 +40,7 @@ Mover mover(const StepContext& context, Index i) {
 } // namespace
 
 bool is_held(const WorldState& state, const IndexPair& pair) {
-    return std::ranges::any_of(run_of(state.contacts[pair.a / chunk_size].manifolds, pair, &Manifold::pair),
-                               &Manifold::held);
+    return std::ranges::any_of(state.manifolds_of(pair), &Manifold::held);
 }
 
 std::optional<double> bulk_threshold(const StepContext& context, const IndexPair& pair, double restitution) {

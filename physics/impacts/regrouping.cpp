@@ -123,13 +123,13 @@ std::optional<ContactPair> ImpactQueue::resting_pair(const IndexPair& pair) {
     };
     if (std::ranges::none_of(touching_, holds))
         return std::nullopt;
-    const ContactChunk& cache = state.contacts[pair.a / chunk_size];
+    const ContactChunk& cache = state.cache_of(pair);
     const auto idle = [&](const Contact& contact) {
         return idle_contact(state, pair, at_a_, at_b_, contact, material->restitution);
     };
     const auto loaded = [&](const Manifold& manifold) { return cache.force_of(manifold) > 0; };
     const bool optional = std::ranges::all_of(touching_, idle) && !tallies_.contains(pair_key(pair.a, pair.b)) &&
-                          std::ranges::none_of(run_of(cache.manifolds, pair, &Manifold::pair), loaded);
+                          std::ranges::none_of(state.manifolds_of(pair), loaded);
     return ContactPair{pair, *material, optional ? ContactPair::Hold::optional : ContactPair::Hold::resting};
 }
 

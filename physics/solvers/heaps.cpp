@@ -63,8 +63,8 @@ bool is_crushed(const StepContext& context, const Heap& heap, const Manifold& ma
     if (growth <= crushing_growth * manifold.size || depth <= crushing_depth * manifold.size)
         return false;
     const Traits& traits = state.traits[body];
-    const double force = state.contacts[manifold.pair.a / chunk_size].force_of(manifold),
-                 pull = state.pull(manifold.pair), sudden = traits.size / (context.duration * context.duration);
+    const double force = state.cache_of(manifold.pair).force_of(manifold), pull = state.pull(manifold.pair),
+                 sudden = traits.size / (context.duration * context.duration);
     return (manifold.driven && force > 0 && growth > crushing_depth * traits.size) ||
            (force * traits.inverse_mass > std::max(crushing_weights * pull, crushing_sizes * sudden) &&
             force * heap.least > crushing_heaviest * pull);
@@ -171,7 +171,7 @@ void HeapSolver::measure(const StepContext& context, const Islands& islands) {
         const Index body = chosen_[manifold.pair.a] != 0 ? manifold.pair.a : manifold.pair.b;
         const std::uint32_t heap = islands.heap_of[body];
         float depth = growth;
-        for (const CachedPoint& point : state.contacts[manifold.pair.a / chunk_size].points_of(manifold))
+        for (const CachedPoint& point : state.cache_of(manifold.pair).points_of(manifold))
             depth = std::max(depth, growth - point.separation);
         float error = std::min(depth, growth / least_growth) / bound_on_depth(islands.heaps[heap], manifold.size);
         if (const float push = progress_[heap].push;

@@ -3,6 +3,7 @@
 #include "collision/base/prefetch.h"
 #include "physics/state/contact_cache.h"
 #include "physics/state/contact_memory.h"
+#include "physics/state/lists.h"
 
 #include <carom/world.h>
 
@@ -148,6 +149,15 @@ struct WorldState {
     double pull(const IndexPair& pair) const {
         const auto of = [&](Index i) { return traits[i].dynamic() ? length_squared(free_acceleration(i)) : 0; };
         return std::sqrt(std::max(of(pair.a), of(pair.b)));
+    }
+    /// The chunk that has a pair's manifolds, and those.
+    const ContactChunk& cache_of(const IndexPair& pair) const { return contacts[pair.a / chunk_size]; }
+    ContactChunk& cache_of(const IndexPair& pair) { return contacts[pair.a / chunk_size]; }
+    std::span<Manifold> manifolds_of(const IndexPair& pair) {
+        return run_of(cache_of(pair).manifolds, pair, &Manifold::pair);
+    }
+    std::span<const Manifold> manifolds_of(const IndexPair& pair) const {
+        return run_of(cache_of(pair).manifolds, pair, &Manifold::pair);
     }
     /// Whether anything but gravity, gravitation and `applied` may act.
     bool has_own_forces() const { return sensitive > 0 || !layers.empty() || !forces.empty(); }

@@ -10,6 +10,17 @@
 namespace carom::solids {
 namespace {
 
+/// A bound's sphere, which is all that beads need of it.
+struct Orb {
+    glm::vec3 centre;
+    float radius;
+    FeatureId id;
+
+    static Orb of(const SphereNode& node, unsigned k) {
+        return {{node.centre[0][k], node.centre[1][k], node.centre[2][k]}, node.radius[k], node.ids[k]};
+    }
+};
+
 class BeadSearch {
 public:
     struct Meeting {
@@ -25,7 +36,7 @@ public:
           first_(*a.model.beads), second_(*b.model.beads), carrier_(a.frame, first_.tree, b.frame, second_.tree),
           lean_(query.lean), nearest_only_(nearest_only) {
         if (!second_.hoop || !scan(*second_.hoop))
-            visit(carrier_(first_.tree.root()), second_.tree.root());
+            visit(carried(Orb::of(first_.tree.nodes.front(), 0)), Orb::of(second_.tree.nodes.front(), 0));
     }
 
     double margin;
@@ -73,8 +84,10 @@ private:
         return true;
     }
 
-    /// Both bounds are in the second tree's frame.
-    void visit(const Bound& a, const Bound& b) {
+    Orb carried(const Orb& orb) const { return {carrier_.forth(orb.centre), carrier_.scale * orb.radius, orb.id}; }
+
+    /// Both are in the second tree's frame.
+    void visit(const Orb& a, const Orb& b) {
         const bool a_is_leaf = a.id.kind != FeatureId::node, b_is_leaf = b.id.kind != FeatureId::node;
         if (a_is_leaf && b_is_leaf)
             return meet(first_.beads[a.id.index], second_.beads[b.id.index]);
@@ -87,7 +100,7 @@ private:
         const unsigned near = lanes::bits(gaps <= static_cast<float>(std::clamp(margin, 0.0, 1e30)));
         nearest_first(near & ((1U << node.count) - 1), gaps, [&](unsigned k) {
             if (gaps[k] <= std::max(margin, 0.0))
-                visit(opens_b ? a : carrier_(node.child(k)), opens_b ? node.child(k) : b);
+                visit(opens_b ? a : carried(Orb::of(node, k)), opens_b ? Orb::of(node, k) : b);
         });
     }
 

@@ -31,16 +31,7 @@ struct Carrier {
           shift(to.own_point(from.point(from_tree.origin)) - to_tree.origin),
           scale(static_cast<float>(from.scale / to.scale)) {}
 
-    Bound operator()(const Bound& bound) const {
-        Bound carried = bound;
-        carried.centre = shift + scale * (rotation * bound.centre);
-        carried.axes[0] = rotation * bound.axes[0];
-        carried.axes[1] = rotation * bound.axes[1];
-        carried.axes[2] = cross(carried.axes[0], carried.axes[1]);
-        carried.half *= scale;
-        carried.radius *= scale;
-        return carried;
-    }
+    glm::vec3 forth(const glm::vec3& point) const { return shift + scale * (rotation * point); }
     glm::vec3 back(const glm::vec3& point) const { return (point - shift) * rotation / scale; }
 };
 

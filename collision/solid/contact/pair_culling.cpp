@@ -9,64 +9,36 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "collision/base/vectors-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace carom::solids::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
+using namespace simd::HWY_NAMESPACE;
+using simd::HWY_NAMESPACE::all;
 
 // A lane holds a visit's bound and one child of its node, so eight lanes take two visits.
-using Tag = hn::CappedTag<float, 8>;
-using Real = hn::Vec<Tag>;
 using Mask = hn::Mask<Tag>;
 using FormTag = hn::RebindToSigned<Tag>;
 using Forms = hn::Vec<FormTag>;
-constexpr std::size_t width = hn::MaxLanes(Tag());
 
-HWY_INLINE Real all(float value) {
-    return hn::Set(Tag(), value);
-}
-
-struct Triple {
-    Real x, y, z;
-};
-
-HWY_INLINE Triple all(const glm::vec3& v) {
+HWY_INLINE V3 all(const glm::vec3& v) {
     return {all(v.x), all(v.y), all(v.z)};
 }
 
-HWY_INLINE Real dot(const Triple& a, const Triple& b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-HWY_INLINE Triple cross(const Triple& a, const Triple& b) {
-    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-HWY_INLINE Triple operator+(const Triple& a, const Triple& b) {
-    return {a.x + b.x, a.y + b.y, a.z + b.z};
-}
-
-HWY_INLINE Triple operator-(const Triple& a, const Triple& b) {
-    return {a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-HWY_INLINE Triple operator*(Real factor, const Triple& v) {
-    return {factor * v.x, factor * v.y, factor * v.z};
-}
-
-HWY_INLINE Triple magnitudes(const Triple& v) {
+HWY_INLINE V3 magnitudes(const V3& v) {
     return {hn::Abs(v.x), hn::Abs(v.y), hn::Abs(v.z)};
 }
 
-HWY_INLINE Mask within(const Triple& v, const Triple& limits) {
+HWY_INLINE Mask within(const V3& v, const V3& limits) {
     return hn::And(hn::And(hn::Le(hn::Abs(v.x), limits.x), hn::Le(hn::Abs(v.y), limits.y)),
                    hn::Le(hn::Abs(v.z), limits.z));
 }
 
 /// A matrix, by its rows.
 struct Rows {
-    Triple x, y, z;
+    V3 x, y, z;
 
-    HWY_INLINE Triple operator*(const Triple& v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
+    HWY_INLINE V3 operator*(const V3& v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
     HWY_INLINE Rows transposed() const { return {{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}}; }
 };
 
@@ -92,7 +64,7 @@ struct Reader {
         return part(d, low_);
 #endif
     }
-    HWY_INLINE Triple triple(std::size_t offset) const {
+    HWY_INLINE V3 triple(std::size_t offset) const {
         return {field(offset), field(offset + sizeof(Lanes)), field(offset + 2 * sizeof(Lanes))};
     }
 
@@ -107,10 +79,10 @@ private:
 
 /// A Bound in each lane.
 struct Bounds {
-    Triple centre;
+    V3 centre;
     Rows axes;
-    Triple half, normal, spread;
-    Real radius, bend;
+    V3 half, normal, spread;
+    V radius, bend;
     Forms forms;
 
     template <class Read>
@@ -125,12 +97,12 @@ struct Bounds {
     HWY_INLINE void carry(const Carrier& carrier) {
         const Rows rotation =
             Rows{all(carrier.rotation[0]), all(carrier.rotation[1]), all(carrier.rotation[2])}.transposed();
-        const Real scale = all(carrier.scale);
-        centre = all(carrier.shift) + scale * (rotation * centre);
+        const V scale = all(carrier.scale);
+        centre = all(carrier.shift) + (rotation * centre) * scale;
         axes.x = rotation * axes.x;
         axes.y = rotation * axes.y;
         axes.z = cross(axes.x, axes.y);
-        half = scale * half;
+        half = half * scale;
         radius = scale * radius;
         bend = all(1 / carrier.scale) * bend;
     }
@@ -144,33 +116,33 @@ struct Bounds {
 struct View {
     const Bounds &own, &other;
     Rows cosines, sizes; ///< From the other's axes to its own, and their magnitudes.
-    Triple from, reach;  ///< Where the other's centre is, and how far the two extend together.
+    V3 from, reach;      ///< Where the other's centre is, and how far the two extend together.
 
-    HWY_INLINE View(const Bounds& viewer, const Bounds& seen, const Rows& turn, const Rows& turn_sizes, Real rounding)
+    HWY_INLINE View(const Bounds& viewer, const Bounds& seen, const Rows& turn, const Rows& turn_sizes, V rounding)
         : own(viewer), other(seen), cosines(turn), sizes(turn_sizes), from(own.axes * (other.centre - own.centre)),
-          reach(sizes * other.half + own.half + Triple{rounding, rounding, rounding}) {}
+          reach(sizes * other.half + own.half + V3{rounding, rounding, rounding}) {}
 
-    HWY_INLINE Real gap_squared() const {
-        const Triple beyond = magnitudes(from) - reach;
-        const Triple gap{hn::Max(beyond.x, all(0)), hn::Max(beyond.y, all(0)), hn::Max(beyond.z, all(0))};
+    HWY_INLINE V gap_squared() const {
+        const V3 beyond = magnitudes(from) - reach;
+        const V3 gap{positive(beyond.x), positive(beyond.y), positive(beyond.z)};
         return dot(gap, gap);
     }
 
     /// A box's last axis is mostly the way that its features face. The other's height along it then limits how far
     /// `above` or `below` each other two points of a contact can be.
-    HWY_INLINE void limit(Real lean, Real& above, Real& below) const {
-        const Real upright = own.normal.z - own.spread.z - lean, least = all(1e-3F);
-        const Real slant = all(1) / hn::Max(upright, least);
+    HWY_INLINE void limit(V lean, V& above, V& below) const {
+        const V upright = own.normal.z - own.spread.z - lean, least = all(1e-3F);
+        const V slant = all(1) / hn::Max(upright, least);
         const Mask known = hn::Gt(upright, least);
-        above = hn::IfThenElse(known, hn::Min(above, hn::Max(from.z + reach.z, all(0)) * slant), above);
-        below = hn::IfThenElse(known, hn::Min(below, hn::Max(reach.z - from.z, all(0)) * slant), below);
+        above = hn::IfThenElse(known, hn::Min(above, positive(from.z + reach.z) * slant), above);
+        below = hn::IfThenElse(known, hn::Min(below, positive(reach.z - from.z) * slant), below);
     }
 
     /// Whether one of its normals may lead to the other, and be opposite to one of the other's.
-    HWY_INLINE Mask faces_other(Real lean, Real above, Real below) const {
-        const Real past_edge = all(0.3F); // A face goes on past a concave edge by this share of the depth, at least.
-        const auto looks_at = [&](Real middle, Real extent, Real normal, Real spread) HWY_ATTR {
-            const Real least = normal - spread, most = normal + spread;
+    HWY_INLINE Mask faces_other(V lean, V above, V below) const {
+        const V past_edge = all(0.3F); // A face goes on past a concave edge by this share of the depth, at least.
+        const auto looks_at = [&](V middle, V extent, V normal, V spread) HWY_ATTR {
+            const V least = normal - spread, most = normal + spread;
             return hn::And(
                 hn::Le(middle - extent, hn::Max(above * (most + lean), below * (past_edge - least))),
                 hn::Ge(middle + extent, hn::Min(above * (least - lean), hn::Neg(below * (past_edge + most)))));
@@ -179,22 +151,22 @@ struct View {
                                looks_at(from.y, reach.y, own.normal.y, own.spread.y)),
                        hn::And(looks_at(from.z, reach.z, own.normal.z, own.spread.z),
                                within(cosines * other.normal + own.normal,
-                                      sizes * other.spread + own.spread + Triple{lean, lean, lean})));
+                                      sizes * other.spread + own.spread + V3{lean, lean, lean})));
     }
 };
 
 /// A contact needs two points within range of each other, with opposite normals that lie along the line between them.
-HWY_INLINE Mask may_touch(const View& first, const View& second, const Range& range, Real& gaps) {
+HWY_INLINE Mask may_touch(const View& first, const View& second, const Range& range, V& gaps) {
     const Bounds &a = first.own, &b = second.own;
-    const Real square = hn::Max(first.gap_squared(), second.gap_squared());
-    const Real distance = hn::Sqrt(dot(first.from, first.from)), radii = a.radius + b.radius + all(range.rounding);
-    const Real apart = all(0.99999F) * distance - radii;
+    const V square = hn::Max(first.gap_squared(), second.gap_squared());
+    const V distance = hn::Sqrt(dot(first.from, first.from)), radii = a.radius + b.radius + all(range.rounding);
+    const V apart = all(0.99999F) * distance - radii;
     gaps = hn::IfThenElse(hn::Gt(square, all(0)), hn::Max(all(0.999999F) * hn::Sqrt(square), apart), apart);
 
     // Surfaces that curve apart in every direction have no valley for a contact to lean along.
-    const Real lean =
+    const V lean =
         hn::IfThenElse(hn::Gt(a.bend + b.bend, all(range.steep)), all(std::min(range.lean, 0.01F)), all(range.lean));
-    Real above = hn::Min(distance + radii, all(range.margin)), below = hn::Min(distance + radii, all(range.depth));
+    V above = hn::Min(distance + radii, all(range.margin)), below = hn::Min(distance + radii, all(range.depth));
     first.limit(lean, above, below);
     second.limit(lean, above, below);
 
@@ -206,18 +178,18 @@ HWY_INLINE Mask may_touch(const View& first, const View& second, const Range& ra
 }
 
 /// Whether faces may cross once those of the first viewer are moved inwards by `depth`.
-HWY_INLINE Mask may_cross(const View& inset, const View& fixed, Real depth) {
+HWY_INLINE Mask may_cross(const View& inset, const View& fixed, V depth) {
     constexpr std::uint32_t faces = FeatureHull::flat_face | FeatureHull::sheet;
     const Bounds& moved = inset.own;
     return hn::And(hn::And(moved.has(faces), fixed.own.has(faces)),
-                   hn::And(within(inset.from + depth * moved.normal, inset.reach + depth * moved.spread),
-                           within(fixed.from - depth * (fixed.cosines * moved.normal),
-                                  fixed.reach + depth * (fixed.sizes * moved.spread))));
+                   hn::And(within(inset.from + moved.normal * depth, inset.reach + moved.spread * depth),
+                           within(fixed.from - (fixed.cosines * moved.normal) * depth,
+                                  fixed.reach + (fixed.sizes * moved.spread) * depth)));
 }
 
 template <Sieve::Sought sought>
 HWY_FLATTEN void cull_for(const Sieve sieve, std::span<const Visit> visits, Verdict* verdicts) {
-    const Real rounding = all(sieve.range.rounding);
+    const V rounding = all(sieve.range.rounding);
     for (std::size_t lane = 0; lane < 4 * visits.size(); lane += width) {
         const std::size_t child = lane % 4, low = lane / 4, high = std::min(low + 1, visits.size() - 1);
         Bounds bound(Reader<true>(visits[low], visits[high], child));
@@ -228,7 +200,7 @@ HWY_FLATTEN void cull_for(const Sieve sieve, std::span<const Visit> visits, Verd
         const View of_bound(bound, node, turn, sizes, rounding),
             of_node(node, bound, turn.transposed(), sizes.transposed(), rounding);
 
-        Real gaps = all(0);
+        V gaps = all(0);
         const Mask chosen = sought == Sieve::contacts ? may_touch(of_bound, of_node, sieve.range, gaps)
                             : sought == Sieve::crossings_of_inset_node
                                 ? may_cross(of_node, of_bound, all(sieve.range.depth))

@@ -53,8 +53,8 @@ double IslandContacts::least_rate(Poses poses) const {
             continue;
         double force = 0;
         std::size_t points = 0;
-        for (const Manifold& manifold : cached(link)) {
-            force += context_->state.contacts[link.pair.a / chunk_size].force_of(manifold);
+        for (const Manifold& manifold : context_->state.manifolds_of(link.pair)) {
+            force += context_->state.cache_of(link.pair).force_of(manifold);
             points += manifold.count;
         }
         // A face rocks on a round body with a stiffness of the force times that one's radius.

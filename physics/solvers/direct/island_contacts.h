@@ -85,7 +85,6 @@ private:
     bool follow_slip(RowSolver& solver, const Point& end, const Vec3& end_velocity, double kick, double substep) const;
     bool meshes(const RowSolver& solver, const Point& end) const;
     void meet(RowSolver& solver, const Point& end, double kick, double substep, bool may_adjust, Outlook& outlook);
-    std::span<Manifold> cached(const ContactPair& link) const;
     std::pair<Manifold*, CachedPoint*> nearest_cached(const Point& point) const;
     void load_forces();
 

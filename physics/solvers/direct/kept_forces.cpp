@@ -24,17 +24,13 @@ Vec3 twisting_arm(const Manifold& manifold, std::span<const CachedPoint> points,
 
 } // namespace
 
-std::span<Manifold> IslandContacts::cached(const ContactPair& link) const {
-    return run_of(context_->state.contacts[link.pair.a / chunk_size].manifolds, link.pair, &Manifold::pair);
-}
-
 std::pair<Manifold*, CachedPoint*> IslandContacts::nearest_cached(const Point& point) const {
     const ContactPair& link = pairs_[point.link];
     const bool from_a = traits(link.pair.a).reach <= traits(link.pair.b).reach;
     std::pair<Manifold*, CachedPoint*> nearest{};
     double least = infinity;
-    for (Manifold& manifold : cached(link))
-        for (CachedPoint& candidate : context_->state.contacts[link.pair.a / chunk_size].points_of(manifold)) {
+    for (Manifold& manifold : context_->state.manifolds_of(link.pair))
+        for (CachedPoint& candidate : context_->state.cache_of(link.pair).points_of(manifold)) {
             const double distance =
                 length_squared(from_a ? point.arm_a - Vec3{candidate.arm_a} : point.arm_b - Vec3{candidate.arm_b});
             if (distance < least && dot(Vec3{manifold.normal}, point.contact.normal) > like_normal) {
@@ -55,7 +51,7 @@ void IslandContacts::load_forces() {
         if (!source || source->force == 0 || std::ranges::find(taken, source) != taken.end())
             continue;
         taken.push_back(source);
-        const ContactChunk& cache = context_->state.contacts[manifold->pair.a / chunk_size];
+        const ContactChunk& cache = context_->state.cache_of(manifold->pair);
         const double share = source->force / cache.force_of(*manifold);
         point.force = source->force;
         point.friction = Vec3{manifold->friction} * share;
@@ -76,7 +72,7 @@ void IslandContacts::load_forces() {
 void IslandContacts::store_forces() {
     std::vector<ContactChunk>& caches = context_->state.contacts;
     for (const ContactPair& link : pairs_)
-        for (Manifold& manifold : cached(link))
+        for (Manifold& manifold : context_->state.manifolds_of(link.pair))
             caches[link.pair.a / chunk_size].unload(manifold);
     thread_local std::vector<const Manifold*> targets;
     targets.clear();
@@ -93,7 +89,7 @@ void IslandContacts::store_forces() {
     for (std::size_t first = 0, end = 0; first < points_.size(); first = end) {
         while (end < points_.size() && points_[end].link == points_[first].link)
             ++end;
-        for (Manifold& manifold : cached(pairs_[points_[first].link])) {
+        for (Manifold& manifold : context_->state.manifolds_of(pairs_[points_[first].link].pair)) {
             Vec3 pressing{0}, friction{0}, moment{0};
             double force = 0;
             for (std::size_t k = first; k < end; ++k)

@@ -13,7 +13,7 @@ bool fill_batches(const Region::Workspace& workspace, std::span<const Region::La
                   std::vector<ManifoldBatch>& batches);
 
 inline CachedPoint* points_of(StepContext& context, const Manifold& manifold) {
-    return context.state.contacts[manifold.pair.a / chunk_size].points.data() + manifold.first;
+    return context.state.cache_of(manifold.pair).points.data() + manifold.first;
 }
 
 /// Impacts slower than this get no rebound and are not listed: they are what a pile's own settling looks like.

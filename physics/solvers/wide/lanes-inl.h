@@ -8,10 +8,11 @@
 
 #include "physics/solvers/wide/batches.h"
 
-#include "physics/state/vectors-inl.h"
+#include "collision/base/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::physics::HWY_NAMESPACE {
+using namespace simd::HWY_NAMESPACE;
 
 static_assert(batch_lanes == most_lanes);
 

@@ -101,7 +101,7 @@ void Partition::collect(StepContext& context, WideBodies& bodies, std::size_t no
     const auto add = [&](std::size_t to, Manifold& manifold) {
         const Response &a = bodies.responses[manifold.pair.a], &b = bodies.responses[manifold.pair.b];
         if (a.jolted || b.jolted)
-            context.state.contacts[manifold.pair.a / chunk_size].unload(manifold);
+            context.state.cache_of(manifold.pair).unload(manifold);
         nodes_[to].region.add(manifold, a, b);
     };
     nodes_[node].region.clear();

@@ -9,7 +9,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace carom::physics::HWY_NAMESPACE {
+namespace carom::simd::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 inline constexpr int most_lanes = 8;
@@ -43,7 +43,7 @@ HWY_INLINE V3 cross(const V3& p, const V3& q) {
     return {p.y * q.z - p.z * q.y, p.z * q.x - p.x * q.z, p.x * q.y - p.y * q.x};
 }
 
-} // namespace carom::physics::HWY_NAMESPACE
+} // namespace carom::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif
