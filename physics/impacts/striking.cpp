@@ -268,6 +268,10 @@ void ImpactQueue::strike(const IndexPair& pair) {
         spent_ = solid_tests_ = 0;
     else
         charge(pair, cost * weight, jostles ? 1 : 0);
+    if (outruns_heap(context, pair, now_)) {
+        charge(pair, 0);
+        budget_.exhaust(traits_a.dynamic() ? a : b);
+    }
 }
 
 /// Stalls a kinematic body, and has all that it bears, drives or might have met looked at again.

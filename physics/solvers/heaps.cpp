@@ -215,10 +215,10 @@ void HeapSolver::measure(const StepContext& context, const Islands& islands) {
 /// A solid that is struck may go right through a neighbour that was too far off to be held. Returns whether the heap is
 /// to be solved again for a shorter interval, after which its contacts are found for the new speeds.
 bool HeapSolver::shorten(const StepContext& context, Heap& heap, Progress& progress) {
-    if (!(progress.surprise > 1) || heap.intervals >= most_shortening)
+    if (!(progress.surprise > 1) || heap.intervals >= most_intervals)
         return false;
     const double wanted = std::ceil(1.3 * progress.surprise * context.duration / context.interval(heap.intervals));
-    heap.intervals = static_cast<std::uint8_t>(std::clamp<double>(wanted, heap.intervals + 1, most_shortening));
+    heap.intervals = static_cast<std::uint8_t>(std::clamp<double>(wanted, heap.intervals + 1, most_intervals));
     progress.last_error = 0;
     return true;
 }

@@ -23,6 +23,8 @@ constexpr std::uint8_t crowded_steps = 30;
 /// Steps for which a heap still counts as landing once its bodies cover less than `lively_travel` of their size.
 constexpr std::uint8_t landing_steps = 15;
 constexpr float lively_travel = 0.05F;
+/// Of its size: how far an impact may send a landing solid or link in what is left of its interval.
+constexpr double longest_fling = 2;
 
 /// What any neighbourhood may spend on impacts in a step, and what it gets besides for each body.
 constexpr ImpactWork base_allowance{10000, 4e5, 2500, 16, 8}, allowance_per_body{1, 3000};
@@ -251,8 +253,24 @@ bool passes_no_impacts(const StepContext& context, const IndexPair& pair) {
     const auto lands = [&](Index body) {
         return context.roles[body] == Role::bulk && state.status[body].landing > 0 && !state.traits[body].round();
     };
-    return (context.is_taken_over(pair.a) && context.is_taken_over(pair.b)) ||
-           (lands(pair.a) && lands(pair.b) && context.interval_end(pair.a) == context.interval_end(pair.b));
+    const bool together = context.interval_end(pair.a) == context.interval_end(pair.b);
+    if (context.is_taken_over(pair.a) && context.is_taken_over(pair.b))
+        return together || !may_interlock(state.traits[pair.a], state.traits[pair.b]);
+    return lands(pair.a) && lands(pair.b) && together;
+}
+
+bool outruns_heap(const StepContext& context, const IndexPair& pair, double time) {
+    const WorldState& state = context.state;
+    const auto lands = [&](Index body) { return context.roles[body] == Role::bulk && context.is_landing_solid(body); };
+    const auto is_flung = [&](Index body) {
+        const Traits& own = state.traits[body];
+        const bool linked = is_jointed(own) && context.roles[body] == Role::bulk && context.is_taken_over(body);
+        const double left = std::min(context.interval_end(body), context.duration) - time;
+        return (lands(body) || linked) && left > 1.5 * context.duration / most_intervals &&
+               pace_of(own, state.kinetics[body]) * left > longest_fling * own.size;
+    };
+    return is_flung(pair.a) || is_flung(pair.b) ||
+           (lands(pair.a) && lands(pair.b) && context.interval_end(pair.a) != context.interval_end(pair.b));
 }
 
 bool note_jostling(WorldState& state, const IndexPair& pair) {

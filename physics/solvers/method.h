@@ -73,6 +73,15 @@ double leniency_of(const WorldState& state, const Island& island, bool uneven);
 /// Whether a pair is left wholly to the wide solver until its next round, so that no impact of it is looked for.
 bool passes_no_impacts(const StepContext& context, const IndexPair& pair);
 
+/// m/s; the speed by which a solid or a jointed body of the bulk gets its intervals.
+inline double pace_of(const Traits& body, const Kinetics& k) {
+    return length(k.velocity) + (body.tests > TestClass::convex ? body.turning_speed(length(k.spin)) : 0);
+}
+
+/// Whether an impact at this time of the step calls for a new round, for a neighbourhood of landing solids or chains.
+/// It may have flung one too fast for its interval, or show that two solids are out of step.
+bool outruns_heap(const StepContext& context, const IndexPair& pair, double time);
+
 // What a step leaves for the next choice.
 
 /// Of an impact that lost energy. Returns whether it leaves the two tumbling against each other.

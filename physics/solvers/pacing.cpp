@@ -13,7 +13,7 @@ bool may_be_whipped(const Heap& heap) {
 /// At least `rate` intervals a second.
 void keep_pace(const StepContext& context, Heap& heap, double rate) {
     heap.intervals = static_cast<std::uint8_t>(
-        std::clamp<double>(std::ceil(rate * context.duration), heap.intervals, most_shortening));
+        std::clamp<double>(std::ceil(rate * context.duration), heap.intervals, most_intervals));
 }
 
 /// The obstacles of a heap. One alone is rigid, and can crush nothing.

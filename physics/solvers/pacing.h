@@ -6,8 +6,6 @@
 
 namespace carom::physics {
 
-inline constexpr int most_shortening = 128; ///< Intervals in a step.
-
 /// Linked solids are a chain, which a much heavier body can whip, or pull so taut that each link swings quickly back
 /// into line. Their contacts are fixed for an interval, and so that must be short, or they would be flung through each
 /// other.

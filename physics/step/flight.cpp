@@ -41,7 +41,9 @@ constexpr double cornered_leeway = 0.3; ///< Of the size; see Status::cornered.
     if (ball.radius == 0)
         context.outlines[i] = Outline::of(body, k, state.status[i], usual);
 
-    const Aabb box = context.trajectories[i].bounds(body, k, context.round_start + duration);
+    // Landing solids that may meet at any time in the step are paired from now on, and so stay in one heap.
+    const double until = bulk && context.is_landing_solid(i) ? context.duration : context.round_start + duration;
+    const Aabb box = context.trajectories[i].bounds(body, k, until);
     if (!awake)
         return box;
     // If it turns out to be held, it will not fall as it would in flight.

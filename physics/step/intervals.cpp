@@ -1,11 +1,13 @@
 #include "physics/step/intervals.h"
 
 #include "physics/constraints/contact_law.h"
+#include "physics/solvers/method.h"
 
 namespace carom::physics {
 namespace {
 
-constexpr double most_intervals = 16;
+/// Intervals, for all but what could otherwise pass through its neighbours.
+constexpr double usual_limit = 16;
 /// An interval's share of sqrt(size / gravity) for a heap's typical body. A pile of small bodies would be soft
 /// otherwise.
 constexpr double longest_fall = 0.4;
@@ -14,6 +16,8 @@ constexpr double longest_fall = 0.4;
 constexpr double longest_solid_travel = 0.8;
 /// The same for a body on a joint. One that went deep into a chain could lodge between two links, and hold them apart.
 constexpr double longest_jointed_travel = 1;
+/// Either may go this many times as far before it gets more than the usual limit.
+constexpr double leniency_at_limit = 1.9;
 /// rad of what force_rate() gives, for which the wide solver may hold a force steady.
 constexpr double longest_force_turn = 0.5;
 /// A heap that is landing takes this many intervals while any body in it goes more than `longest_slide` of its half
@@ -26,8 +30,8 @@ constexpr double longest_landing_travel = 3;
 /// How many of its own widths the typical body of a crowd may cover in one part of a step.
 constexpr double longest_travel = 3;
 
-std::uint8_t whole(double count) {
-    return count > 1 ? static_cast<std::uint8_t>(std::min(std::ceil(count), most_intervals)) : 1;
+std::uint8_t whole(double count, double limit = usual_limit) {
+    return count > 1 ? static_cast<std::uint8_t>(std::min(std::ceil(count), limit)) : 1;
 }
 
 } // namespace
@@ -49,10 +53,9 @@ Demand demand_of(const StepContext& context, Index i) {
         demand.for_size = whole(std::sqrt(std::sqrt(square)));
     const bool may_be_held = status.supported || status.landing > 0 || context.is_taken_over(i);
     if (const bool solid = may_be_held && is_freeform(body); solid || is_jointed(body)) {
-        const Kinetics& k = state.kinetics[i];
-        const double speed = length(k.velocity) + (solid ? body.turning_speed(length(k.spin)) : 0);
-        demand.for_speed =
-            whole(speed * duration / ((solid ? longest_solid_travel : longest_jointed_travel) * body.size));
+        const double speed = pace_of(body, state.kinetics[i]);
+        const double count = speed * duration / ((solid ? longest_solid_travel : longest_jointed_travel) * body.size);
+        demand.for_speed = std::max(whole(count), whole(count / leniency_at_limit, most_intervals));
     }
     if (context.forcing.varies(i))
         demand.for_forces = whole(context.forcing.rates[i] * duration / longest_force_turn);

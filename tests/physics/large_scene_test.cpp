@@ -194,3 +194,31 @@ TEST_CASE("chains that fall in a heap do not go deep enough into each other to l
     CHECK(deepest < 0.05);
     CHECK(widest_joint(rig) < 0.002);
 }
+
+TEST_CASE("fine chains that land at many times their thickness in a step keep their joints shut") {
+    constexpr int links = 12;
+    constexpr double pitch = 0.02;
+    const Body link = Body{std::make_shared<Capsule>(0.003, 0.013), Vec3{0}}.bouncy(0.6).rough(0.4);
+    for (const std::uint64_t seed : {1, 2, 3, 4}) {
+        Random random{seed};
+        Linkage chains{{ground().rough(0.5)}};
+        for (int c = 0; c < 16; ++c) {
+            const int layer = c / 4;
+            const Vec3 along = layer % 2 == 0 ? Vec3{1, 0, 0} : Vec3{0, 0, 1};
+            const Vec3 start = Vec3{0, 1 + 0.06 * layer, 0} - 0.5 * links * pitch * along +
+                               random.uniform(-0.02, 0.02) * cross(along, {0, 1, 0}) +
+                               0.05 * (c % 4 - 1.5) * cross(along, {0, 1, 0});
+            for (int k = 0; k < links; ++k) {
+                const auto place = static_cast<int>(chains.bodies.size());
+                chains.bodies.push_back(link);
+                chains.bodies.back().state = {start + (k + 0.5) * pitch * along, Quat{Vec3{0, 1, 0}, along}};
+                if (k > 0)
+                    chains.pins.push_back({place, place - 1, start + k * pitch * along});
+            }
+        }
+        Rig rig(chains);
+        double widest = 0;
+        rig.run(0.7, [&] { widest = std::max(widest, widest_joint(rig)); });
+        CHECK(widest < 0.1 * pitch);
+    }
+}

@@ -191,6 +191,41 @@ TEST_CASE("rings that crash onto a heap do not go through each other") {
     CHECK(deepest < 0.05);
 }
 
+TEST_CASE("small rings that land at many times their thickness in a step never come to be linked") {
+    using namespace test;
+    constexpr double radius = 0.01;
+    const ShapePtr ring = make_formula_solid("torus(0.01, 0.002)", {Vec3{-0.013}, Vec3{0.013}});
+    // They are if one's circle goes through the other's disc once.
+    const auto linked = [&](const Pose& a, const Pose& b) {
+        const auto at = [&](int k) {
+            return a.to_local(b.to_world(radius * Vec3{cos(k * pi / 32), 0, sin(k * pi / 32)}));
+        };
+        bool odd = false;
+        for (int k = 0; k < 64; ++k)
+            if (const Vec3 p = at(k), q = at(k + 1); (p.y > 0) != (q.y > 0))
+                odd = odd != (length(mix(p, q, p.y / (p.y - q.y))) < radius);
+        return odd;
+    };
+    for (std::uint64_t seed = 1; seed <= 24; ++seed) {
+        CAPTURE(seed);
+        Random random{seed};
+        const double drop = seed % 4 < 2 ? 0.5 : 2;
+        std::vector<BodyDef> bodies;
+        for (int k = 0; k < 12; ++k)
+            bodies.push_back(
+                Body{ring, 0.028 * Vec3{k % 2, k / 4, k / 2 % 2} + random.in_cube(0.001) + Vec3{0, drop, 0}}
+                    .turned(random.orientation())
+                    .bouncy(seed % 2 == 0 ? 0.9 : 0.3)
+                    .rough(0.4));
+        bodies.push_back(ground().rough(0.5));
+        Rig rig(bodies);
+        rig.run(std::sqrt(2 * drop / g) + 0.1);
+        for (std::size_t i = 0; i < 12; ++i)
+            for (std::size_t j = 0; j < i; ++j)
+                CHECK(!linked(rig[i].pose(), rig[j].pose()));
+    }
+}
+
 TEST_CASE("fast shots of every kind stay inside a thin solid shell") {
     const ShapePtr shell = bake("shell(sphere(1), 0.04)");
     for (const ShapePtr& shot : std::initializer_list<ShapePtr>{
