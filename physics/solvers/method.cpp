@@ -65,6 +65,10 @@ bool surely_wide(const Structure& island, bool due) {
     if (island.were_bulk > few_bodies &&
         (lies || !(surely_direct(island) || (due && (island.stiff() || slender(island))))))
         return true;
+    // Even a few that are left of a heap of solids, and prop each other up, would take hundreds of tests in a step.
+    if (of_solids && !island.jointed && island.were_bulk == island.bodies && island.edges >= 2 &&
+        island.contacts >= island.bodies + 2)
+        return true;
     if (surely_direct(island))
         return false;
     // No order does better than columns of equal length.
