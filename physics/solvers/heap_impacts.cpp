@@ -9,8 +9,8 @@
 namespace carom::physics {
 namespace {
 
-/// More than this in an interval is an inelastic collapse, which the wide solver finishes at once.
-constexpr int impacts_per_body = 12;
+/// A body with more than this in an interval is in an inelastic collapse, which the wide solver finishes at once.
+constexpr int most_impacts = 40;
 /// Here every body falls freely between its impacts, even one that rests. So an approach must be this many times what
 /// an interval's fall gives.
 constexpr double least_falls = 1.5;
@@ -33,20 +33,20 @@ void for_each_held(WorldState& state, const Islands& islands, std::span<const st
 
 } // namespace
 
-void HeapImpacts::allow(const Islands& islands, std::span<const std::uint8_t> chosen,
-                        std::span<const JointEdge> joints) {
+void HeapImpacts::find_bouncy(const Islands& islands, std::span<const std::uint8_t> chosen,
+                              std::span<const JointEdge> joints) {
     for_each_held(context_->state, islands, chosen, [&](const ContactChunk&, Manifold& manifold, std::uint32_t heap) {
         if (islands.heaps[heap].solids && manifold.restitution > static_cast<float>(most_lumped_restitution))
-            allowances_[heap] = impacts_per_body * static_cast<int>(islands.heaps[heap].bodies);
+            bouncy_[heap] = true;
     });
     for (const JointEdge& joint : joints)
-        allowances_[islands.heap_of[joint.body]] = 0;
+        bouncy_[islands.heap_of[joint.body]] = false;
 }
 
 void HeapImpacts::watch(const Islands& islands, std::span<const std::uint8_t> chosen) {
     WorldState& state = context_->state;
     for_each_held(state, islands, chosen, [&](const ContactChunk& cache, Manifold& manifold, std::uint32_t heap) {
-        if (allowances_[heap] == 0)
+        if (!bouncy_[heap])
             return;
         manifold.approach = 0; // It is not to rebound twice.
         for (const Index body : {manifold.pair.a, manifold.pair.b})
@@ -54,7 +54,7 @@ void HeapImpacts::watch(const Islands& islands, std::span<const std::uint8_t> ch
                 ends_.push_back({body, static_cast<Index>(watched_.size())});
         const double least =
             least_falls * state.pull(manifold.pair) * duration_ + tolerance::slop * manifold.size / duration_;
-        watched_.push_back({&manifold, cache.points_of(manifold), heap, least});
+        watched_.push_back({&manifold, cache.points_of(manifold), least});
     });
     std::ranges::sort(ends_);
 }
@@ -155,14 +155,15 @@ void HeapImpacts::take(StepContext& context, const Islands& islands, std::span<c
     impacts_.clear();
     pressed_.clear();
     driven_work_ = 0;
-    allowances_.assign(islands.heaps.size(), 0);
+    bouncy_.assign(islands.heaps.size(), false);
     if (std::ranges::any_of(islands.heaps, &Heap::solids))
-        allow(islands, chosen, joints);
-    if (std::ranges::max(allowances_) == 0)
+        find_bouncy(islands, chosen, joints);
+    if (std::ranges::none_of(bouncy_, std::identity{}))
         return;
 
     watch(islands, chosen);
     deflections_.assign(context.state.count(), {});
+    counts_.assign(context.state.count(), 0);
     for (std::uint32_t place = 0; place < watched_.size(); ++place)
         predict(place, 0);
     while (!events_.empty()) {
@@ -170,13 +171,15 @@ void HeapImpacts::take(StepContext& context, const Islands& islands, std::span<c
         const Event event = events_.back();
         events_.pop_back();
         const Watched& watched = watched_[event.watched];
-        if (event.version != watched.version || allowances_[watched.heap] == 0)
+        const auto [a, b] = watched.manifold->pair;
+        if (event.version != watched.version || std::max(counts_[a], counts_[b]) >= most_impacts)
             continue;
-        --allowances_[watched.heap];
         strike(watched, event.time);
-        for (const Index body : {watched.manifold->pair.a, watched.manifold->pair.b})
+        for (const Index body : {a, b}) {
+            counts_[body] += chosen[body];
             for (const IndexPair& end : run_of(ends_, body, &IndexPair::a))
                 predict(end.b, event.time);
+        }
     }
 }
 

@@ -24,7 +24,6 @@ private:
     struct Watched {
         const Manifold* manifold;
         std::span<const CachedPoint> points;
-        std::uint32_t heap;
         double least_approach; ///< m/s.
         std::uint32_t version = 0;
     };
@@ -39,7 +38,7 @@ private:
         double width, rate, acceleration;
     };
 
-    void allow(const Islands& islands, std::span<const std::uint8_t> chosen, std::span<const JointEdge> joints);
+    void find_bouncy(const Islands& islands, std::span<const std::uint8_t> chosen, std::span<const JointEdge> joints);
     void watch(const Islands& islands, std::span<const std::uint8_t> chosen);
     Kinetics kinetics_at(Index body, double time) const;
     Gap gap_at(const Manifold& manifold, const CachedPoint& point, double time) const;
@@ -48,7 +47,8 @@ private:
 
     StepContext* context_ = nullptr;
     double duration_ = 0;
-    std::vector<int> allowances_; ///< By heap: the impacts that it may yet have.
+    std::vector<bool> bouncy_; ///< By heap.
+    std::vector<int> counts_;  ///< Of impacts, by body.
     std::vector<Watched> watched_;
     std::vector<IndexPair> ends_; ///< (dynamic body, place in `watched_`), sorted.
     std::vector<Event> events_;   ///< A binary heap, with the soonest on top.
