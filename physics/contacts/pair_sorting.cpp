@@ -210,7 +210,7 @@ private:
             decide(std::span{fresh_.manifolds}.subspan(first), margin, catchable, inside))
             return true;
         // They are to end their intervals together, so that the next round can catch them.
-        const bool solids = tests() == TestClass::freeform;
+        const bool solids = tests() > TestClass::convex;
         if (catchable && ((landing_together() && (solids || ball_a().intervals != ball_b().intervals)) ||
                           (solids && context_.is_taken_over(pair_.a) && context_.is_taken_over(pair_.b))))
             findings_.constraints.emplace_back() = {pair_, 0, 1, true, false};
@@ -393,7 +393,7 @@ private:
                 fastest = std::max(fastest, speed);
             }
             // A landing solid may be flung at any contact that its test has found.
-            manifold.held = least <= margin || (landing() && tests() == TestClass::freeform);
+            manifold.held = least <= margin || (landing() && tests() > TestClass::convex);
             const auto arriving = static_cast<float>(static_cast<int>(force == 0) & static_cast<int>(manifold.held) &
                                                      static_cast<int>(catchable));
             manifold.approach = arriving * std::abs(slowest);

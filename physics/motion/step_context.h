@@ -77,6 +77,7 @@ struct Demand {
     float size = 0; ///< m.
     std::uint8_t landing = 0;
     std::uint8_t for_forces = 1;
+    bool solid = false; ///< It may be concave.
 };
 
 /// A pair that a solver holds.

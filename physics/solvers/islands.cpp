@@ -25,6 +25,7 @@ void Heap::add(const Heap& other) {
     refinement += other.refinement;
     calm += other.calm;
     landing = std::max(landing, other.landing);
+    solids = solids || other.solids;
 
     size = std::min(size, other.size);
     travel = std::max(travel, other.travel);
@@ -74,7 +75,7 @@ void Islands::join_within(const StepContext& context, std::size_t chunk) {
         tallies_[i] = {Structure::of(body.inverse_mass, body.bulk, caught),
                        {1, demand.fresh ? 1U : 0U, demand.for_size, demand.for_speed, body.intervals, 1,
                         demand.refinement, demand.calm, demand.size, body.travel, body.travel, demand.for_forces,
-                        demand.landing},
+                        demand.landing, demand.solid},
                        caught || (context.forcing.varies(i) && context.roles[i] != Role::asleep)};
     }
     chunks_[chunk].crossing.clear();
@@ -267,7 +268,6 @@ void Islands::form_heaps(const StepContext& context) {
         heap.touching = heap.touching || island.structure.contacts > 0;
         heap.least = std::min(heap.least, island.structure.least);
         heap.most = std::max(heap.most, island.structure.most);
-        heap.solids = heap.solids || island.structure.weight > 0;
         heap.uneven = heap.uneven || island.structure.uneven();
     }
     for (Heap& heap : heaps) {

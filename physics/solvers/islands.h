@@ -18,10 +18,10 @@ struct Heap {
     float summed_travel = 0;
     std::uint8_t for_forces = 1;        ///< Intervals, the most.
     std::uint8_t landing = 0;           ///< See Status::landing.
+    bool solids = false;                ///< Some of its bodies may be concave.
     bool touching = false;              ///< It has contacts, and not only joints.
     float least = Proxy::far, most = 0; ///< Inverse masses.
     bool uneven = false;                ///< Its masses are very unequal.
-    bool solids = false;                ///< Some of its contacts are those of concave solids.
     bool squeezed = false;              ///< It is between a kinematic body and another obstacle, or a joint.
 
     void add(const Heap& other);

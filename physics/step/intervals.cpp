@@ -48,6 +48,7 @@ Demand demand_of(const StepContext& context, Index i) {
                   status.fresh,
                   static_cast<float>(body.size),
                   status.landing};
+    demand.solid = is_freeform(body);
     const double time = duration / longest_fall, fall = time * time / body.size;
     if (const double square = length_squared(state.free_acceleration(i)) * fall * fall; square > 1)
         demand.for_size = whole(std::sqrt(std::sqrt(square)));
