@@ -26,8 +26,14 @@ Trajectory Trajectory::joining(const Traits& body, const Kinetics& from, const K
 void Trajectory::turn(const Traits& body, Kinetics& k, double t) const {
     if (tumbles) {
         const Vec3 halfway = body.momentum_of(k.spin, k.orientation) + 0.5 * t * spin_rate;
-        k.orientation = from_rotation_vector(t * spin_drift) * tumble(body, k.orientation, halfway, t);
-        k.spin = body.spin_of(halfway + 0.5 * t * spin_rate, k.orientation);
+        const Quat drifted = from_rotation_vector(t * spin_drift), free = tumble(body, k.orientation, halfway, t);
+        const Vec3 momentum = halfway + 0.5 * t * spin_rate;
+        k.orientation = drifted * free;
+        k.spin = body.spin_of(momentum, k.orientation);
+        // A slim body that is turned towards its angular momentum would spin far faster, about its length.
+        if (drift_adds_no_energy)
+            if (const Vec3 spin = body.spin_of(momentum, free); dot(momentum, k.spin) > dot(momentum, spin))
+                k.spin = drifted * spin;
         return;
     }
     Quat orientation = from_rotation_vector(t * (k.spin + 0.5 * t * spin_rate)) * k.orientation;

@@ -14,6 +14,7 @@ struct Trajectory {
     Vec3 spin_rate{0};    ///< rad/s^2, or the torque while it tumbles.
     Vec3 spin_drift{0};   ///< rad/s, as `drift`.
     bool tumbles = false; ///< Its moments are unequal, so it is its angular momentum that changes steadily.
+    bool drift_adds_no_energy = false; ///< Where it would, the angular momentum turns with the body.
 
     static Trajectory flight(const Traits& body, const Vec3& acceleration, const Vec3& torque, double start) {
         return {start,   acceleration,   Vec3{0}, body.isotropic ? torque * body.inverse_inertia.x : torque,

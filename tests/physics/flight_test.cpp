@@ -1,3 +1,5 @@
+#include "collision/base/random.h"
+#include "physics/motion/trajectory.h"
 #include "tests/support/bodies.h"
 
 #include <doctest/doctest.h>
@@ -40,4 +42,18 @@ TEST_CASE("a force and a torque act for one step") {
     CHECK(length(rig[0].spin - Vec3{0, 1, 0}) < 1e-14);
     rig.apply_impulse(rig.ids[0], {-5, 0, 0}, rig[0].position + Vec3{0, 0, 0.4});
     CHECK(length(rig[0].velocity) + length(rig[0].spin) < 1e-13);
+}
+
+TEST_CASE("the bulk's correction of a whirling rod's angle adds no energy") {
+    physics::Traits rod;
+    rod.inverse_mass = 1;
+    rod.inverse_inertia = {1, 100, 1};
+    rod.isotropic = false;
+    Random random{5};
+    for (int trial = 0; trial < 50; ++trial) {
+        const physics::Kinetics start{.spin = {3000, random.uniform(-100, 100), 0}};
+        const physics::Trajectory trajectory{
+            .spin_drift = 250.0 * random.direction(), .tumbles = true, .drift_adds_no_energy = true};
+        CHECK(rod.kinetic_energy(trajectory.follow(rod, start, 1e-3)) <= rod.kinetic_energy(start) * (1 + 1e-12));
+    }
 }

@@ -100,8 +100,8 @@ void WideSolver::set_trajectories(StepContext& context, const Run& run) const {
                           : turn * rate - spin;
         if (whirls)
             misfit *= std::min(1.0, most_steady_turn * rate / (length(misfit) + 1e-300));
-        context.trajectories[i] = {context.round_start,      Vec3{0}, shift * rate - velocity, Vec3{0}, misfit,
-                                   whirls && !body.isotropic};
+        context.trajectories[i] = {context.round_start,       Vec3{0}, shift * rate - velocity, Vec3{0}, misfit,
+                                   whirls && !body.isotropic, true};
         if (!context.forcing.attracted_until.empty())
             context.forcing.attracted_until[i] = context.round_start + duration;
         k.velocity = velocity;
