@@ -266,9 +266,10 @@ private:
         const auto is_slim = [](const Outline& body) { return 4 * body.size < body.reach; };
         const bool linked = !previous_.empty() && is_slim(*a_) && is_slim(*b_) &&
                             is_hooked(at_b().centre - at_a().centre, previous_[0].normal);
-        if (!landing() || linked)
-            return {margin, 0.1 * margin, tolerance::reuse * size};
         const double usual = most_landing_drift * size, slim = slim_drift * std::min(a_->reach, b_->reach);
+        // Thin shells take short intervals even when slow, and would be tested in every one.
+        if (linked || !(landing() || (slim > usual && intervals_ > 1)))
+            return {margin, 0.1 * margin, tolerance::reuse * size};
         const double drift = std::clamp(landing_test_steps * context_.duration * closing_bound(),
                                         tolerance::reuse * size, std::clamp(slim, usual, most_slim_drift * size));
         return {margin, 0.1 * margin + std::max(0.5 * drift, drift - 0.5 * usual), drift, nested_drift * drift};
