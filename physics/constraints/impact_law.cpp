@@ -63,7 +63,7 @@ Blow solve_impact(RowSolver& solver, std::span<const double> restitutions, std::
         fastest = std::max(fastest, std::abs(before.emplace_back(solver.speed(row))));
 
     // All the points stop together; then each gives back its share, while friction goes on resisting (Poisson's law).
-    const double tolerance = precision * fastest;
+    const double tolerance = std::max(precision, restitutions.empty() ? 1e-13 : 1e-11) * fastest;
     solver.solve(tolerance);
     double pressure = 0;
     bool rebounds = false;

@@ -86,8 +86,7 @@ void JointedImpact::gather(StepContext& context, Index a, Index b, double time, 
 }
 
 Blow JointedImpact::apply(std::span<const Contact> points, double restitution, double friction) {
-    return solve_impact(solver_, restitutions_, kinetics_, points, restitution, friction,
-                        restitutions_.empty() ? 1e-13 : 1e-11);
+    return solve_impact(solver_, restitutions_, kinetics_, points, restitution, friction);
 }
 
 std::optional<std::uint32_t> JointedImpact::overloaded(const StepContext& context) {

@@ -8,9 +8,9 @@
 
 namespace carom::physics {
 
-/// Who moves a body during a step.
 inline constexpr int most_intervals = 128; ///< In a step of the wide solver.
 
+/// Who moves a body during a step.
 enum class Role : std::uint8_t {
     obstacle, ///< Static or kinematic.
     asleep,
@@ -183,10 +183,6 @@ struct StepContext {
     Index chunk_end(std::size_t chunk) const { return std::min(state.count(), chunk_begin(chunk + 1)); }
     bool in_round(Index i) const { return !later_round || selected[i] != 0; }
     bool is_taken_over(Index i) const { return !taken_over.empty() && taken_over[i] != 0; }
-    /// Whether it is a concave solid whose heap is landing. Those near each other keep in step, in short intervals.
-    bool is_landing_solid(Index i) const {
-        return state.traits[i].tests > TestClass::convex && (state.status[i].landing > 0 || is_taken_over(i));
-    }
     double interval_end(Index i) const { return interval_ends.empty() ? infinity : interval_ends[i]; }
 
     /// s that this round covers for bodies that take a step in so many intervals.

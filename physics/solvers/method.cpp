@@ -265,7 +265,7 @@ bool passes_no_impacts(const StepContext& context, const IndexPair& pair) {
 
 bool outruns_heap(const StepContext& context, const IndexPair& pair, double time) {
     const WorldState& state = context.state;
-    const auto lands = [&](Index body) { return context.roles[body] == Role::bulk && context.is_landing_solid(body); };
+    const auto lands = [&](Index body) { return context.roles[body] == Role::bulk && is_landing_solid(context, body); };
     const auto is_flung = [&](Index body) {
         const Traits& own = state.traits[body];
         const bool linked = is_jointed(own) && context.roles[body] == Role::bulk && context.is_taken_over(body);

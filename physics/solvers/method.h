@@ -1,5 +1,6 @@
 #pragma once
 
+#include "physics/constraints/contact_law.h"
 #include "physics/motion/step_context.h"
 #include "physics/solvers/island.h"
 
@@ -73,9 +74,15 @@ double leniency_of(const WorldState& state, const Island& island, bool uneven);
 /// Whether a pair is left wholly to the wide solver until its next round, so that no impact of it is looked for.
 bool passes_no_impacts(const StepContext& context, const IndexPair& pair);
 
+/// Whether it is a concave solid whose heap is landing. Those near each other keep in step, in short intervals.
+inline bool is_landing_solid(const StepContext& context, Index body) {
+    return is_freeform(context.state.traits[body]) &&
+           (context.state.status[body].landing > 0 || context.is_taken_over(body));
+}
+
 /// m/s; the speed by which a solid or a jointed body of the bulk gets its intervals.
 inline double pace_of(const Traits& body, const Kinetics& k) {
-    return length(k.velocity) + (body.tests > TestClass::convex ? body.turning_speed(length(k.spin)) : 0);
+    return length(k.velocity) + (is_freeform(body) ? body.turning_speed(length(k.spin)) : 0);
 }
 
 /// Whether an impact at this time of the step calls for a new round, for a neighbourhood of landing solids or chains.

@@ -42,7 +42,7 @@ constexpr double cornered_leeway = 0.3; ///< Of the size; see Status::cornered.
         context.outlines[i] = Outline::of(body, k, state.status[i], usual);
 
     // Landing solids that may meet at any time in the step are paired from now on, and so stay in one heap.
-    const double until = bulk && context.is_landing_solid(i) ? context.duration : context.round_start + duration;
+    const double until = bulk && is_landing_solid(context, i) ? context.duration : context.round_start + duration;
     const Aabb box = context.trajectories[i].bounds(body, k, until);
     if (!awake)
         return box;
