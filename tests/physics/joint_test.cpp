@@ -119,3 +119,16 @@ TEST_CASE("joints hold in a pile too") {
     rig.add_joint({.kind = JointKind::grab, .a = rig.ids[20], .anchor_b = {0, 3, 0}, .max_force = 2000});
     CHECK(length(rig.run(2)[20].position - Vec3{0, 3, 0}) < 0.05);
 }
+
+TEST_CASE("a ball that rolls off a bridge that is pulled straight goes on along the ground") {
+    Linkage bridge{{ball(0.05, {0.5, 0.06, 0}).moving({0, 0, 0.3})}};
+    for (int k = 0; k < 6; ++k) {
+        bridge.bodies.push_back(block({0.18, 0.02, 0.2}, {0.2 * k + 0.1, 0, 0}));
+        bridge.pins.push_back({k + 1, k == 0 ? -1 : k, {0.2 * k, 0, 0}});
+    }
+    bridge.pins.push_back({6, -1, {1.2, 0, 0}});
+    bridge.bodies.push_back(wall({0, 1, 0}, {0, -0.4, 0}));
+    Rig rig(bridge);
+    rig.set_threads(1);
+    CHECK(std::abs(rig.run(1.5)[0].position.y + 0.35) < 1e-9);
+}

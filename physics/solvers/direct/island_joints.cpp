@@ -231,7 +231,8 @@ bool IslandJoints::add_position_rows(Poses poses, std::span<const RowBody> bodie
 }
 
 void IslandJoints::store_forces() {
-    const bool soft = soft_ && redundancy_.near_singular(written_.rows);
+    // Until it has written rows for a solver, the loops that are known are those of some earlier island.
+    const bool soft = soft_ && !joints_.empty() && (!prepared_ || redundancy_.near_singular(written_.rows));
     for (std::size_t m = 0; m < members_->dynamic; ++m)
         members_->context->state.status[members_->index[m]].soft = soft;
     for (std::size_t k = 0; k < joints_.size(); ++k)
