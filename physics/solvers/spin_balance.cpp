@@ -81,7 +81,14 @@ std::pair<Vec3, Vec3> SpinBalance::Account::remedy() const {
     const Vec3 centre = pivot ? Vec3{0} : moment / mass;
     // The last term is for smooth balls in a row.
     const Mat3 about_centre = inertia - inertia_at(centre, mass) + Mat3{1e-6 * mass * size * size};
-    return {axis ? dot(owed, *axis) / dot(*axis, about_centre * *axis) * *axis : inverse(about_centre) * owed, centre};
+    const Vec3 spin = axis ? dot(owed, *axis) / dot(*axis, about_centre * *axis) * *axis : inverse(about_centre) * owed;
+    // Contacts add no energy. Bodies that glance off each other do so along a normal that is out of date, and all that
+    // they owe would come to more than they have lost.
+    const double first = dot(spin, turning - cross(centre, momentum)), second = dot(spin, about_centre * spin),
+                 most = std::max(lost, 0.0);
+    if (jointed || first + 0.5 * second <= most)
+        return {spin, centre};
+    return {(std::sqrt(first * first + 2 * second * most) - first) / second * spin, centre};
 }
 
 SpinBalance::SpinBalance(const StepContext& context, const Islands& islands, std::span<const std::uint32_t> heaps,
@@ -97,8 +104,10 @@ SpinBalance::SpinBalance(const StepContext& context, const Islands& islands, std
     for (const Index body : pressed)
         accounts_[islands.heap_of[body]].free = false;
     for (const JointEdge& joint : joints)
-        if (Account& account = accounts_[islands.heap_of[joint.body]]; account.free)
+        if (Account& account = accounts_[islands.heap_of[joint.body]]; account.free) {
+            account.jointed = true;
             account.hold_by(state, state.joints[joint.slot]);
+        }
     if (std::ranges::none_of(accounts_, &Account::free))
         return;
 
@@ -113,7 +122,7 @@ SpinBalance::SpinBalance(const StepContext& context, const Islands& islands, std
             account.origin = account.pivot.value_or(k.centre);
         account.owed +=
             cross(k.centre - *account.origin, k.velocity) / body.inverse_mass + body.momentum_of(k.spin, k.orientation);
-        members_.push_back({i, heap});
+        members_.push_back({i, heap, k});
     }
 }
 
@@ -129,6 +138,13 @@ void SpinBalance::restore(StepContext& context, double end) {
         const Vec3 midway = 0.5 * (state.kinetics[member.body].centre + k.centre);
         account.owed += duration * torque_on(context, member.body, midway, *account.origin) -
                         mass * cross(member.end, k.velocity) - body.momentum_of(k.spin, k.orientation);
+        Kinetics unhindered = member.start;
+        unhindered.velocity += duration * state.free_acceleration(member.body);
+        unhindered.spin += body.spin_of(duration * state.load_of(member.body).torque, unhindered.orientation);
+        account.lost += body.kinetic_energy(unhindered) - body.kinetic_energy(k);
+        account.momentum += mass * k.velocity;
+        account.turning += mass * cross(member.end, k.velocity) +
+                           (turns_along(body) ? body.momentum_of(k.spin, k.orientation) : Vec3{0});
         account.mass += mass;
         account.moment += mass * member.end;
         account.inertia += inertia_at(member.end, mass);

@@ -24,8 +24,11 @@ private:
         std::optional<Vec3> axis;  ///< Absent: any.
         double size = 0;           ///< m; the least of its bodies'.
 
-        std::optional<Vec3> origin; ///< Near the heap. The sums are about it.
-        Vec3 owed{0};               ///< Angular momentum.
+        std::optional<Vec3> origin;   ///< Near the heap. The sums are about it.
+        Vec3 owed{0};                 ///< Angular momentum.
+        Vec3 momentum{0}, turning{0}; ///< Linear and angular, at the end.
+        double lost = 0;              ///< J, that the contacts have taken.
+        bool jointed = false;         ///< Its joints may do work.
         double mass = 0;
         Vec3 moment{0}; ///< Of the mass.
         Mat3 inertia{0};
@@ -39,6 +42,7 @@ private:
     struct Member {
         Index body;
         std::uint32_t heap;
+        Kinetics start;
         Vec3 end{0}; ///< Where it gets to, from the heap's origin.
     };
 
