@@ -24,18 +24,25 @@ std::optional<double> ball_meets_box(const Parabola& path, const Traits& ball, c
     return !grazes || sphere_meets_box(path, core, half, duration) ? time : std::nullopt;
 }
 
-Mover mover(const StepContext& context, Index i) {
-    const Traits& body = context.state.traits[i];
-    return {*body.shape,
-            [&context, i](double time) {
-                const Kinetics k = context.at(i, time);
-                const Trajectory& trajectory = context.trajectories[i];
-                return MovingPose{context.state.traits[i].pose(k), k.centre, k.velocity + trajectory.drift,
-                                  k.spin + trajectory.spin_drift};
-            },
-            context.trajectories[i].acceleration, context.trajectories[i].spin_change(body),
-            context.roles[i] == Role::bulk};
-}
+/// Follows one body for one search.
+struct Follower {
+    const StepContext& context;
+    Index index;
+    Tumbled so_far{};
+
+    MovingPose at(double time) {
+        const Traits& body = context.state.traits[index];
+        const Trajectory& trajectory = context.trajectories[index];
+        const Kinetics k = trajectory.follow(body, context.state.kinetics[index], time, &so_far);
+        return {body.pose(k), k.centre, k.velocity + trajectory.drift, k.spin + trajectory.spin_drift};
+    }
+    Mover mover() {
+        const Traits& body = context.state.traits[index];
+        const Trajectory& trajectory = context.trajectories[index];
+        return {*body.shape, [this](double time) { return at(time); }, trajectory.acceleration,
+                trajectory.spin_change(body), context.roles[index] == Role::bulk};
+    }
+};
 
 } // namespace
 
@@ -120,7 +127,8 @@ std::optional<double> predict_impact(const StepContext& context, const IndexPair
             return std::nullopt;
         from = *time;
     }
-    return time_of_impact(context.shapes, mover(context, i), mover(context, j), from, until);
+    Follower a{context, i}, b{context, j};
+    return time_of_impact(context.shapes, a.mover(), b.mover(), from, until);
 }
 
 } // namespace carom::physics

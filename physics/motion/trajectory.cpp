@@ -1,7 +1,5 @@
 #include "physics/motion/trajectory.h"
 
-#include "physics/motion/tumbling.h"
-
 #include <algorithm>
 
 namespace carom::physics {
@@ -23,10 +21,11 @@ Trajectory Trajectory::joining(const Traits& body, const Kinetics& from, const K
     return trajectory;
 }
 
-void Trajectory::turn(const Traits& body, Kinetics& k, double t) const {
+void Trajectory::turn(const Traits& body, Kinetics& k, double t, Tumbled* so_far) const {
     if (tumbles) {
         const Vec3 halfway = body.momentum_of(k.spin, k.orientation) + 0.5 * t * spin_rate;
-        const Quat drifted = from_rotation_vector(t * spin_drift), free = tumble(body, k.orientation, halfway, t);
+        const Quat drifted = from_rotation_vector(t * spin_drift),
+                   free = tumble(body, k.orientation, halfway, t, so_far);
         const Vec3 momentum = halfway + 0.5 * t * spin_rate;
         k.orientation = drifted * free;
         k.spin = body.spin_of(momentum, k.orientation);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "collision/pipeline/sphere_sweep.h"
-#include "physics/state/bodies.h"
+#include "physics/motion/tumbling.h"
 
 namespace carom::physics {
 
@@ -32,17 +32,17 @@ struct Trajectory {
         return {path.at(time - start), path.velocity_at(time - start), acceleration};
     }
     /// Takes `k` on to `time`.
-    void advance(const Traits& body, Kinetics& k, double time) const {
+    void advance(const Traits& body, Kinetics& k, double time, Tumbled* so_far = nullptr) const {
         const double t = time - start;
         if (t == 0)
             return;
         k.centre += t * (k.velocity + drift + 0.5 * t * acceleration);
         k.velocity += t * acceleration;
         if (turns(k))
-            turn(body, k, t);
+            turn(body, k, t, so_far);
     }
-    Kinetics follow(const Traits& body, Kinetics k, double time) const {
-        advance(body, k, time);
+    Kinetics follow(const Traits& body, Kinetics k, double time, Tumbled* so_far = nullptr) const {
+        advance(body, k, time, so_far);
         return k;
     }
     /// A box that holds the body from `start` to `until`.
@@ -56,7 +56,7 @@ struct Trajectory {
     /// rad/s^2, a bound on what torque does to the spin.
     double spin_change(const Traits& body) const;
     /// The rotation's part of advance(), over `t` seconds.
-    void turn(const Traits& body, Kinetics& k, double t) const;
+    void turn(const Traits& body, Kinetics& k, double t, Tumbled* so_far) const;
     /// The rotation's part of bounds(), likewise.
     Aabb bounds_about_centre(const Traits& body, const Kinetics& k, double t) const;
 };

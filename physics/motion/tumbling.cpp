@@ -17,7 +17,7 @@ constexpr double outer = 1.3512071919596578, inner = 1 - 2 * outer;
 
 } // namespace
 
-Quat tumble(const Traits& body, const Quat& orientation, const Vec3& momentum, double duration) {
+Quat tumble(const Traits& body, const Quat& orientation, const Vec3& momentum, double duration, Tumbled* so_far) {
     const Vec3& inverse = body.inverse_inertia;
     const auto between = [&](int k) {
         return (inverse[k] - inverse[(k + 1) % 3]) * (inverse[k] - inverse[(k + 2) % 3]) <= 0;
@@ -43,8 +43,7 @@ Quat tumble(const Traits& body, const Quat& orientation, const Vec3& momentum, d
     const double substep =
         symmetric ? duration
                   : std::max(turn_per_substep / std::max(top_rate(p), top_rate(q)), duration / most_substeps);
-    for (double left = duration; left > 0; left -= substep) {
-        const double h = std::min(substep, left);
+    const auto advance = [&](double h) {
         turn(p, outer / 2 * h);
         turn(q, outer * h);
         turn(p, (outer + inner) / 2 * h);
@@ -52,7 +51,20 @@ Quat tumble(const Traits& body, const Quat& orientation, const Vec3& momentum, d
         turn(p, (outer + inner) / 2 * h);
         turn(q, outer * h);
         turn(p, outer / 2 * h);
+    };
+    const double whole = duration > substep ? std::floor(duration / substep) : 0;
+    double done = 0;
+    if (so_far && so_far->momentum == momentum && so_far->substep == substep && so_far->substeps <= whole) {
+        done = so_far->substeps;
+        frame = so_far->frame;
+        local = so_far->local;
     }
+    for (; done < whole; ++done)
+        advance(substep);
+    if (so_far && whole > 0)
+        *so_far = {momentum, substep, whole, frame, local};
+    if (const double left = whole > 0 ? duration - whole * substep : duration; left > 0)
+        advance(left);
     return normalize(from_rotation_vector(momentum * (inverse[m] * duration)) * frame * conjugate(body.axes));
 }
 

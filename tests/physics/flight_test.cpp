@@ -57,3 +57,18 @@ TEST_CASE("the bulk's correction of a whirling rod's angle adds no energy") {
         CHECK(rod.kinetic_energy(trajectory.follow(rod, start, 1e-3)) <= rod.kinetic_energy(start) * (1 + 1e-12));
     }
 }
+
+TEST_CASE("a tumbling body that is followed on from where it was last seen gets where it would from the start") {
+    const physics::Traits plate{.isotropic = false, .inverse_inertia = {500, 150, 220}};
+    Random random{6};
+    for (int trial = 0; trial < 20; ++trial) {
+        const physics::Kinetics start{.spin = 2000.0 * random.direction(), .orientation = random.orientation()};
+        const physics::Trajectory trajectory{.spin_rate = trial % 4 == 0 ? random.direction() : Vec3{0},
+                                             .tumbles = true};
+        physics::Tumbled so_far;
+        for (double time = 0; time < 0.01; time = std::max(0.0, time + random.uniform(-3e-4, 1e-3)))
+            CHECK(trajectory.follow(plate, start, time, &so_far).orientation ==
+                  trajectory.follow(plate, start, time).orientation);
+        CHECK(so_far.substeps > 10);
+    }
+}
