@@ -27,7 +27,7 @@ std::vector<Token> dotted_names(std::string_view text) {
 } // namespace
 
 double Expression::operator()(std::span<const double> variables) const {
-    return with_slots<double>(tape, [&](double* slots) {
+    return with_slots<double>(tape.code.size(), [&](double* slots) {
         double* next = slots;
         for (const Instruction& step : tape.code) {
             *next = step.op == Op::constant ? step.value

@@ -194,7 +194,7 @@ bool always_wins(Op op, const Interval& a, const Interval& b) {
 } // namespace
 
 Interval evaluate_interval(const Tape& tape, const Aabb& box) {
-    return with_slots<Interval>(tape, [&](Interval* slots) {
+    return with_slots<Interval>(tape.code.size(), [&](Interval* slots) {
         fill(tape, box, slots);
         return slots[tape.code.size() - 1];
     });

@@ -2,6 +2,7 @@
 #include "collision/formula/evaluate.h"
 #include "collision/formula/formula.h"
 #include "collision/formula/interval.h"
+#include "collision/formula/program.h"
 
 #include <doctest/doctest.h>
 #include <fmt/core.h>
@@ -106,7 +107,7 @@ TEST_CASE("formulas past the limits are refused") {
     CHECK(mistake_in(calls + "; f40(x)").ends_with("the limit is 5000 operations"));
 }
 
-TEST_CASE("intervals enclose the values of a formula, and its shorter tapes give the same") {
+TEST_CASE("intervals enclose the values of a formula, and its shorter tapes and its program give the same") {
     Random random{5};
     int wrong = 0, bounded = 0;
     for (int trial = 0; trial < 4000; ++trial) {
@@ -115,6 +116,7 @@ TEST_CASE("intervals enclose the values of a formula, and its shorter tapes give
         const Aabb box{corner, corner + abs(random.in_cube(std::pow(10, random.uniform(-3, 0.7))))};
         const Interval range = evaluate_interval(tape, box);
         const Tape shorter = specialised(tape, box);
+        const Program program(tape);
         bounded += range.high - range.low < 1;
         std::vector<Vec3> points{box.min, box.max};
         while (points.size() < 20)
@@ -124,7 +126,8 @@ TEST_CASE("intervals enclose the values of a formula, and its shorter tapes give
         for (std::size_t k = 0; k < points.size(); ++k) {
             const double value = values[k];
             wrong += std::isnan(value) ? !range.undefined : value < range.low || value > range.high;
-            wrong += !same(evaluate(shorter, points[k]), value) || !same(evaluate_jet(tape, points[k]).value, value);
+            wrong += !same(evaluate(shorter, points[k]), value) || !same(program.value(points[k]), value) ||
+                     !same(program.jet(points[k]).value(), value);
         }
     }
     CHECK(wrong == 0);
@@ -135,16 +138,16 @@ TEST_CASE("the derivatives of a formula match finite differences") {
     Random random{6};
     int compared = 0, wrong = 0;
     for (int trial = 0; trial < 3000; ++trial) {
-        const Tape tape = compile_formula(random_expression(random, 1 + trial % 3)).tape;
+        const Program program(compile_formula(random_expression(random, 1 + trial % 3)).tape);
         const Vec3 point = random.in_cube(1.5), step = 1e-6 * random.direction();
-        const Jet at = evaluate_jet(tape, point);
-        const Jet ahead = evaluate_jet(tape, point + step), behind = evaluate_jet(tape, point - step);
-        if (!(std::abs(ahead.value) + std::abs(behind.value) + length(at.gradient) < 100))
+        const Jet at = program.jet(point);
+        const Jet ahead = program.jet(point + step), behind = program.jet(point - step);
+        if (!(std::abs(ahead.value()) + std::abs(behind.value()) + length(at.gradient()) < 100))
             continue; // Undefined, or near a pole.
         ++compared;
         const Vec3 turn = at.hessian() * step;
-        wrong += !(std::abs((ahead.value - behind.value) / 2 - dot(at.gradient, step)) < 1e-10);
-        wrong += !(length((ahead.gradient - behind.gradient) / 2.0 - turn) < 1e-10 + 1e-4 * length(turn));
+        wrong += !(std::abs((ahead.value() - behind.value()) / 2 - dot(at.gradient(), step)) < 1e-10);
+        wrong += !(length((ahead.gradient() - behind.gradient()) / 2.0 - turn) < 1e-10 + 1e-4 * length(turn));
     }
     CHECK(wrong == 0);
     CHECK(compared > 1500);
@@ -152,7 +155,7 @@ TEST_CASE("the derivatives of a formula match finite differences") {
 
 TEST_CASE("the derivatives of a formula are finite at a cone's tip and at the root of zero") {
     for (const char* text : {"cone(1, 2)", "sqrt(x^2 + (y - 1)^2)", "abs(x)^0.3", "atan2(x, z)", "asin(y)"}) {
-        const Jet jet = evaluate_jet(compile_formula(text).tape, {0, 1, 0});
-        CHECK((is_finite(jet.gradient) && is_finite(jet.pure) && is_finite(jet.mixed)));
+        const Jet jet = Program(compile_formula(text).tape).jet({0, 1, 0});
+        CHECK((is_finite(jet.gradient()) && is_finite(jet.hessian() * Vec3{1})));
     }
 }

@@ -41,6 +41,13 @@ Vec3 ContactCollector::some_point(const Feature& feature) {
                                                                             : features.tips[index].position);
 }
 
+/// Whether no descent from a sheet can end where contacts are sought.
+bool ContactCollector::is_astray(const Feature& feature) const {
+    return query_.radius < infinity && feature.sheet &&
+           length(some_point(feature) - query_.about) >
+               query_.radius + query_.depth + 1.5 * query_.roaming * feature.body->frame.scale * feature.sheet->radius;
+}
+
 bool ContactCollector::leads_to(const Feature& start, const End& end, double downhill) {
     if (start.body != end.feature.body)
         return false;
@@ -125,7 +132,7 @@ std::optional<ContactPoint> ContactCollector::onto(const Feature& source, const 
 
 std::optional<ContactPoint> ContactCollector::onto_face(const Feature& source, const Feature& face) {
     // Between flat or straight features, the separation is least at their ends, which other features stand for.
-    if ((is_flat(source) && is_flat(face)) || is_known(source, face))
+    if ((is_flat(source) && is_flat(face)) || is_astray(source) || is_astray(face) || is_known(source, face))
         return std::nullopt;
     if (face.sheet) {
         Walker target(*face.body, *face.sheet);

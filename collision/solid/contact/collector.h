@@ -41,6 +41,7 @@ private:
     static Feature feature(const PlacedModel& body, FeatureId id);
     static Vec3 some_point(const Feature& feature);
     static bool is_flat(const Feature& feature);
+    bool is_astray(const Feature& feature) const;
     static bool leads_to(const Feature& start, const End& end, double downhill);
     bool is_known(const Feature& a, const Feature& b) const;
     void remember(const Feature& a, const SurfacePoint& on_a, const Feature& b, const SurfacePoint& on_b,

@@ -186,9 +186,12 @@ private:
         return false;
     }
 
-    /// The dips of the separation that are deeper than the first search went, down to `depth`.
-    std::vector<ContactPoint> deeper_dips(double depth) const {
+    /// The dips of the separation that are deeper than the first search went, down to `depth`. Those that are not
+    /// within `radius` of a point may be left out.
+    std::vector<ContactPoint> deeper_dips(double depth, const Vec3& about = Vec3{0}, double radius = infinity) const {
         Query query = query_;
+        query.about = about;
+        query.radius = radius;
         query.margin = noise_;
         query.depth = depth;
         std::vector<ContactPoint> dips = search(query, false);
@@ -219,7 +222,8 @@ private:
 
     /// Sharp edges that are deep in each other share too little room for a sounding.
     void add_nick(const Crossing& crossing, std::vector<ContactPoint>& contacts) const {
-        std::vector<ContactPoint> dips = deeper_dips(doubt * query_.depth);
+        std::vector<ContactPoint> dips =
+            deeper_dips(doubt * query_.depth, crossing.point, doubt * doubt * query_.depth);
         std::erase_if(dips, [&](const ContactPoint& dip) {
             return dip.separation > -query_.depth || length(dip.point - crossing.point) > -doubt * dip.separation ||
                    dot(dip.normal, crossing.normals[0] - crossing.normals[1]) < 0;

@@ -63,7 +63,7 @@ struct PlacedModel {
     /// Of a formula only.
     std::optional<SurfacePoint> project(const Vec3& point, const Vec3& outward, double reach) const {
         const auto own =
-            model.implicit->project(frame.own_point(point), frame.own_direction(outward), reach / frame.scale);
+            model.implicit->project(frame.own_point(point), frame.own_direction(outward), reach / frame.scale, false);
         return own ? std::optional(frame.surface(*own)) : std::nullopt;
     }
 };
@@ -98,6 +98,9 @@ struct Query {
     double size = 0;   ///< The reach of the smaller shape.
 
     double roaming = 1.4; ///< How far a descent may go, in the radii and spreads of the sheet that it starts on.
+    /// Contacts that are farther than `radius` from `about` need not be found.
+    Vec3 about{0};
+    double radius = infinity;
 
     /// Whether a separation that bends this little is a valley, whose points hold the shapes steady together, rather
     /// than a dip with one lowest point.

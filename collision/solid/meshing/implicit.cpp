@@ -5,6 +5,7 @@
 #include <glm/matrix.hpp>
 
 #include <algorithm>
+#include <span>
 
 namespace carom::solids {
 namespace {
@@ -43,8 +44,8 @@ Aabb tight_extent(const Tape& tape, Aabb box) {
 }
 
 SurfacePoint from_jet(const Vec3& position, const Jet& jet) {
-    const double inverse = 1 / length(jet.gradient);
-    const Vec3 n = inverse * jet.gradient;
+    const double inverse = 1 / length(jet.gradient());
+    const Vec3 n = inverse * jet.gradient();
     // The shape operator P H P / |gradient|, with P = I - n n^T, is the same for every f with this zero set.
     Mat3 curvature = inverse * jet.hessian();
     const Vec3 along = curvature * n, mixed = along - 0.5 * dot(along, n) * n;
@@ -67,55 +68,58 @@ SurfacePoint::Curvatures SurfacePoint::principal_curvatures() const {
 }
 
 Implicit::Implicit(Tape tape, const Aabb& clip)
-    : tape_(std::move(tape)), clip_(clip), extent_(tight_extent(tape_, clip)) {
+    : tape_(std::move(tape)), clip_(clip), extent_(tight_extent(tape_, clip)), programs_{Program(tape_)} {
     if (extent_.empty())
         return;
     // Far from the origin, rounding sets the tolerances.
     size_ = std::max(length(extent_.size()), 1e-4 * length(extent_.centre()));
     regions_per_metre_ = static_cast<double>(regions) / extent_.size();
-    local_tapes_.push_back(tape_);
-    tape_of_region_.resize(region_index(glm::ivec3{regions - 1}) + 1);
-    specialise(0, glm::ivec3{0}, regions);
+    std::vector tapes{tape_};
+    program_of_region_.resize(region_index(glm::ivec3{regions - 1}) + 1);
+    specialise(tapes, 0, glm::ivec3{0}, regions);
+    for (const Tape& local : std::span{tapes}.subspan(1))
+        programs_.emplace_back(local);
 }
 
-void Implicit::specialise(std::uint32_t tape, const glm::ivec3& first, int count) {
+void Implicit::specialise(std::vector<Tape>& tapes, std::uint32_t tape, const glm::ivec3& first, int count) {
     const Aabb box{extent_.min + Vec3{first} / regions_per_metre_,
                    extent_.min + Vec3{first + count} / regions_per_metre_};
-    Tape local = specialised(local_tapes_[tape], box.grown(1e-6 * size_));
-    if (10 * local.code.size() < 9 * local_tapes_[tape].code.size()) {
-        const auto known = std::ranges::find(local_tapes_, local);
-        tape = static_cast<std::uint32_t>(known - local_tapes_.begin());
-        if (known == local_tapes_.end())
-            local_tapes_.push_back(std::move(local));
+    Tape local = specialised(tapes[tape], box.grown(1e-6 * size_));
+    if (10 * local.code.size() < 9 * tapes[tape].code.size()) {
+        const auto known = std::ranges::find(tapes, local);
+        tape = static_cast<std::uint32_t>(known - tapes.begin());
+        if (known == tapes.end())
+            tapes.push_back(std::move(local));
     }
     if (count == 1)
-        tape_of_region_[region_index(first)] = tape;
+        program_of_region_[region_index(first)] = tape;
     else
         for (int octant = 0; octant < 8; ++octant)
-            specialise(tape, first + count / 2 * glm::ivec3{octant & 1, octant >> 1 & 1, octant >> 2}, count / 2);
+            specialise(tapes, tape, first + count / 2 * glm::ivec3{octant & 1, octant >> 1 & 1, octant >> 2},
+                       count / 2);
 }
 
-const Tape& Implicit::tape_near(const Vec3& point) const {
-    if (local_tapes_.size() < 2 || !extent_.contains(point))
-        return tape_;
+const Program& Implicit::program_near(const Vec3& point) const {
+    if (programs_.size() < 2 || !extent_.contains(point))
+        return programs_[0];
     const glm::ivec3 place{(point - extent_.min) * regions_per_metre_};
-    return local_tapes_[tape_of_region_[region_index(glm::min(place, regions - 1))]];
+    return programs_[program_of_region_[region_index(glm::min(place, regions - 1))]];
 }
 
 bool Implicit::inside(const Vec3& point) const {
-    return extent_.contains(point) && evaluate(tape_near(point), point) <= 0;
+    return extent_.contains(point) && program_near(point).value(point) <= 0;
 }
 
 /// Of the formula or of a side of the clip, whichever the point seems to be farther outside.
 Jet Implicit::jet(const Vec3& point) const {
-    const Jet own = evaluate_jet(tape_near(point), point);
+    const Jet own = program_near(point).jet(point);
     const Vec3 beyond = glm::max(clip_.min - point, point - clip_.max);
     const int axis = beyond.x >= beyond.y && beyond.x >= beyond.z ? 0 : beyond.y >= beyond.z ? 1 : 2;
-    if (!(beyond[axis] * length(own.gradient) > own.value))
+    if (!(beyond[axis] * length(own.gradient()) > own.value()))
         return own;
-    Jet side{beyond[axis]};
-    side.gradient[axis] = point[axis] > clip_.centre()[axis] ? 1 : -1;
-    return side;
+    Vec3 outward{0};
+    outward[axis] = point[axis] > clip_.centre()[axis] ? 1 : -1;
+    return Jet::linear(beyond[axis], outward);
 }
 
 std::optional<SurfacePoint> Implicit::newton(const Ray& line, double low, double high) const {
@@ -123,11 +127,11 @@ std::optional<SurfacePoint> Implicit::newton(const Ray& line, double low, double
     double t = 0;
     for (int iteration = 0; iteration < 8; ++iteration) {
         const Jet at = jet(line.at(t + off));
-        const double slope = dot(at.gradient, line.direction);
-        if (!(slope > 1e-3 * length(at.gradient)))
+        const double slope = dot(at.gradient(), line.direction);
+        if (!(slope > 1e-3 * length(at.gradient())))
             break;
         // Schroeder's step, which unlike Newton's is as good for f^3 as for f.
-        const double plain = at.value / slope;
+        const double plain = at.value() / slope;
         const double order = 1 - plain * dot(line.direction, at.hessian() * line.direction) / slope;
         const double step = order > 0.1 && order < 4 ? plain / order : plain;
         t += off - step;
@@ -136,7 +140,7 @@ std::optional<SurfacePoint> Implicit::newton(const Ray& line, double low, double
         if (std::abs(step) > 20 * off)
             continue;
         // Flush faces of a union or a difference leave sheets where f is zero but does not change sign.
-        if (inside(line.at(t - 0.1 * off)) && (at.value > 0 || !inside(line.at(t + 0.1 * off))))
+        if (inside(line.at(t - 0.1 * off)) && (at.value() > 0 || !inside(line.at(t + 0.1 * off))))
             return from_jet(line.at(t), at);
         break;
     }
@@ -154,8 +158,8 @@ Vec3 Implicit::bisect(Vec3 in, Vec3 out) const {
 SurfacePoint Implicit::shape_at(const Vec3& position, const Vec3& outward) const {
     for (const double side : {0.1, -0.1}) {
         const Jet at = jet(position + side * standoff * size_ * outward);
-        if (is_finite(at.gradient) && std::abs(at.value) < standoff * size_ * length(at.gradient) &&
-            dot(at.gradient, outward) > 0)
+        if (is_finite(at.gradient()) && std::abs(at.value()) < standoff * size_ * length(at.gradient()) &&
+            dot(at.gradient(), outward) > 0)
             return from_jet(position, at);
     }
     // The formula jumps here, or ends, so the shape must come from neighbouring points of the surface.
@@ -182,11 +186,14 @@ double Implicit::height(const Vec3& point, const Vec3& outward, double scale) co
     return 0;
 }
 
-std::optional<SurfacePoint> Implicit::project(const Vec3& point, const Vec3& outward, double reach) const {
+std::optional<SurfacePoint> Implicit::project(const Vec3& point, const Vec3& outward, double reach,
+                                              bool thorough) const {
     if (auto found = newton({point, outward}, -reach, reach))
         return found;
     Vec3 last = point + 0.01 * standoff * size_ * outward;
     const bool started_inside = inside(last);
+    if (!thorough && inside(point + (started_inside ? reach : -reach) * outward) == started_inside)
+        return std::nullopt;
     for (const double share : {1e-5, 0.02, 0.1, 0.3, 0.6, 1.0}) {
         const Vec3 next = point + (started_inside ? share : -share) * reach * outward;
         if (inside(next) != started_inside)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collision/formula/evaluate.h"
+#include "collision/formula/program.h"
 
 #include <carom/shape_table.h>
 
@@ -38,15 +38,17 @@ public:
 
     bool inside(const Vec3& point) const;
     /// Where the line through `point` along the unit vector `outward` leaves the solid, within `reach` either way.
-    std::optional<SurfacePoint> project(const Vec3& point, const Vec3& outward, double reach) const;
+    /// Unless `thorough`, it may miss a wall or a gap thinner than that, where the derivatives do not lead to it.
+    std::optional<SurfacePoint> project(const Vec3& point, const Vec3& outward, double reach,
+                                        bool thorough = true) const;
     /// The surface between a point inside and one outside. `guess` is a share of the way.
     SurfacePoint crossing(const Vec3& in, const Vec3& out, double guess = 0.5) const;
     /// Where the ray first passes from outside to inside.
     std::optional<RayHit> cast_ray(const Ray& ray, double limit) const;
 
 private:
-    void specialise(std::uint32_t tape, const glm::ivec3& first, int count);
-    const Tape& tape_near(const Vec3& point) const;
+    void specialise(std::vector<Tape>& tapes, std::uint32_t tape, const glm::ivec3& first, int count);
+    const Program& program_near(const Vec3& point) const;
     Jet jet(const Vec3& point) const;
     std::optional<SurfacePoint> newton(const Ray& line, double low, double high) const;
     Vec3 bisect(Vec3 in, Vec3 out) const;
@@ -56,9 +58,9 @@ private:
     Tape tape_;
     Aabb clip_, extent_;
     double size_ = 0;
-    /// Shorter tapes for the regions of a grid over the extent.
-    std::vector<Tape> local_tapes_;
-    std::vector<std::uint32_t> tape_of_region_;
+    /// That of the whole tape, and then shorter ones for the regions of a grid over the extent.
+    std::vector<Program> programs_;
+    std::vector<std::uint32_t> program_of_region_;
     Vec3 regions_per_metre_{0};
 };
 
