@@ -1,28 +1,16 @@
 // Two boxes: the separating-axis test picks a normal, and clipping one face against the other gives the points.
 
-#include "collision/shapes/primitive_pairs.h"
+#include "collision/shapes/box_box.h"
 
 #include "collision/base/branchless.h"
+#include "collision/shapes/thinning.h"
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace carom {
 namespace {
-
-/// Of the first among the greatest. It needs no branch.
-template <std::size_t count>
-int place_of_greatest(const std::array<double, count>& values) {
-    double greatest = values[0];
-    for (const double value : values)
-        greatest = std::max(greatest, value);
-    unsigned places = 1U << (count - 1);
-    for (std::size_t k = 0; k < count; ++k)
-        places |= static_cast<unsigned>(values[k] >= greatest) << k;
-    return std::countr_zero(places);
-}
-
-constexpr std::array after{1, 2, 0}, before{2, 0, 1}; ///< Each axis's neighbours.
 
 /// A box in a frame that has the world's axes and its origin at the first box, which keeps the numbers small.
 struct Frame {
@@ -30,9 +18,8 @@ struct Frame {
     Mat3 axes;
     Vec3 half;
 
-    Frame(const Placed& box, const Vec3& origin)
-        : centre(box.pose.position - origin), axes(mat3_cast(box.pose.orientation)),
-          half(static_cast<const Box&>(box.shape).half_size()) {}
+    Frame(const Vec3& at, const std::array<boxes::Vectors, 3>& own, const boxes::Boxes& box, int lane)
+        : centre(at), axes(own[0][lane], own[1][lane], own[2][lane]), half(box.half[lane]) {}
 
     Vec3 support(const Vec3& direction) const {
         const Vec3 along = direction * axes;
@@ -42,10 +29,12 @@ struct Frame {
     Vec3 closest(const Vec3& point) const { return centre + axes * clamp((point - centre) * axes, -half, half); }
 };
 
-double least_half(const Frame& a, const Frame& b) {
-    const Vec3 half = min(a.half, b.half);
-    return std::min({half.x, half.y, half.z});
-}
+struct Frames {
+    Frame a, b;
+
+    Frames(const boxes::Pairs& pairs, int lane)
+        : a(Vec3{0}, pairs.axes_a, pairs.a, lane), b(pairs.offset[lane], pairs.axes_b, pairs.b, lane) {}
+};
 
 struct Segment {
     Vec3 centre, direction;
@@ -59,51 +48,20 @@ struct Axis {
     Vec3 normal{0};
 };
 
-struct BestAxes {
-    Axis face_a, face_b, edges;
-};
+Axis edge_axis(const boxes::Pairs& pairs, int lane) {
+    const auto index = static_cast<int>(pairs.edges.index[lane]);
+    const Vec3 across = normalize(cross(pairs.axes_a[index / 3][lane], pairs.axes_b[index % 3][lane]));
+    return {pairs.edges.separation[lane], index / 3, index % 3,
+            across * std::copysign(1.0, dot(across, pairs.offset[lane]))};
+}
 
-/// Nothing if some axis parts the boxes by more than `limit`.
-[[gnu::always_inline]] inline std::optional<BestAxes> best_axes(const Frame& a, const Frame& b, double limit) {
-    const Mat3 r = transpose(a.axes) * b.axes; // r[j][i] is the cosine between b's axis j and a's axis i.
-    const Mat3 size{magnitudes(r[0]), magnitudes(r[1]), magnitudes(r[2])};
-    const Vec3 in_a = b.centre * a.axes, in_b = b.centre * b.axes;
-    const Vec3 past_a = magnitudes(in_a) - a.half - size * b.half, past_b = magnitudes(in_b) - b.half - a.half * size;
-    const Vec3 past = max(past_a, past_b);
-    if (std::max({past.x, past.y, past.z}) > limit)
-        return std::nullopt;
-
-    // Separations are compared by their signed squares, so that only the best needs a root.
-    std::array<double, 9> squares;
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; ++i) {
-#pragma GCC unroll 3
-        for (int j = 0; j < 3; ++j) {
-            const int i1 = (i + 1) % 3, i2 = (i + 2) % 3, j1 = (j + 1) % 3, j2 = (j + 2) % 3;
-            const double sine_squared = r[j][i1] * r[j][i1] + r[j][i2] * r[j][i2];
-            const double along = in_a[i2] * r[j][i1] - in_a[i1] * r[j][i2];
-            const double width = a.half[i1] * size[j][i2] + a.half[i2] * size[j][i1] + b.half[j1] * size[j2][i] +
-                                 b.half[j2] * size[j1][i];
-            const double gap = std::abs(along) - width;
-            squares[3 * i + j] = sine_squared < 1e-10 ? -infinity : gap * std::abs(gap) / sine_squared;
-        }
-    }
-    const int pair = place_of_greatest(squares);
-    const double most = squares[pair], separation = std::copysign(std::sqrt(std::abs(most)), most);
-    if (separation > limit)
-        return std::nullopt;
-
-    // Among equals, y is the face that boxes usually lie on.
-    constexpr std::array order{1, 0, 2};
-    const int i = order[place_of_greatest<3>({past_a.y, past_a.x, past_a.z})],
-              j = order[place_of_greatest<3>({past_b.y, past_b.x, past_b.z})];
-    BestAxes best{{entry(past_a, i), i, -1, a.axes[i] * std::copysign(1.0, entry(in_a, i))},
-                  {entry(past_b, j), -1, j, b.axes[j] * std::copysign(1.0, entry(in_b, j))}};
-    if (most > -infinity) {
-        const Vec3 across = normalize(cross(a.axes[pair / 3], b.axes[pair % 3]));
-        best.edges = {separation, pair / 3, pair % 3, across * std::copysign(1.0, dot(across, b.centre))};
-    }
-    return best;
+Axis face_axis(const boxes::Pairs& pairs, int lane) {
+    const bool of_b = pairs.face_b.separation[lane] > pairs.face_a.separation[lane];
+    const boxes::BestAxis& face = of_b ? pairs.face_b : pairs.face_a;
+    const auto index = static_cast<int>(face.index[lane]);
+    const Vec3 axis = (of_b ? pairs.axes_b : pairs.axes_a)[index][lane];
+    return {face.separation[lane], of_b ? -1 : index, of_b ? index : -1,
+            axis * std::copysign(1.0, dot(axis, pairs.offset[lane]))};
 }
 
 std::array<Vec3, 2> closest_points(const Segment& p, const Segment& q) {
@@ -125,84 +83,29 @@ std::array<Vec3, 2> edge_points(const Frame& a, const Frame& b, const Axis& axis
     return closest_points(supporting_edge(a, axis.edge_a, axis.normal), supporting_edge(b, axis.edge_b, -axis.normal));
 }
 
-/// Points as (across, along, height) over the reference face.
-struct Polygon {
-    std::array<Vec3, 10>
-        points; ///< Eight at most, and room for the candidates that are written before they are judged.
-    int count = 0;
-};
-
-/// Keeps the part of `polygon` where sign * coordinate <= limit.
-void clip(Polygon& polygon, int coordinate, double sign, double limit) {
-    const Polygon whole = polygon;
-    int count = 0;
-    for (int k = 0, previous = whole.count - 1; k < whole.count; previous = k++) {
-        const Vec3 &p = whole.points[previous], &q = whole.points[k];
-        const double from = sign * entry(p, coordinate) - limit, to = sign * entry(q, coordinate) - limit;
-        polygon.points[count] = p + (q - p) * (from / (from - to));
-        count += static_cast<int>(from * to < 0);
-        polygon.points[count] = q;
-        count = std::min(count + static_cast<int>(to <= 0), 8);
+void face_contacts(const boxes::Pairs& pairs, int lane, const Vec3& origin, double margin, std::vector<Contact>& out) {
+    const boxes::FaceOverlap& overlap = pairs.overlap;
+    const std::size_t first = out.size();
+    unsigned low = 0;
+#pragma GCC unroll 12
+    for (int k = 0; k < boxes::FaceOverlap::candidates; ++k)
+        low |= static_cast<unsigned>(overlap.points[k].z[lane] <= margin) << k;
+    const Mat3 basis{overlap.axes[0][lane], overlap.axes[1][lane], overlap.axes[2][lane]};
+    const Vec3 middle = overlap.origin[lane], normal = basis[2] * overlap.sign[lane];
+    const double slack = overlap.slack[lane];
+    std::array<Vec3, boxes::FaceOverlap::candidates> kept;
+    for (auto end = kept.begin(); low != 0; low &= low - 1) {
+        const Vec3 at = overlap.points[std::countr_zero(low)][lane];
+        if (std::any_of(kept.begin(), end,
+                        [&](const Vec3& other) { return length_squared(other - at) <= slack * slack; }))
+            continue;
+        *end++ = at;
+        out.emplace_back() = {middle + basis * Vec3{at.x, at.y, 0.5 * at.z}, normal, at.z};
     }
-    polygon.count = count;
-}
-
-/// Leaves the lowest point, the one farthest from it, and those that widen that line most on either side.
-void keep_four(Polygon& polygon, double level_tolerance) {
-    const auto best = [&](const auto& score) {
-        return *std::max_element(polygon.points.begin(), polygon.points.begin() + polygon.count,
-                                 [&](const Vec3& p, const Vec3& q) { return score(p) < score(q); });
-    };
-    // Among level points the choice falls on an extreme one, and so does not flicker.
-    const Vec3 first = best([&](const Vec3& p) { return level_tolerance * (p.x + 0.37 * p.y) - p.z; });
-    const Vec3 second = best([&](const Vec3& p) { return length_squared(p - first); });
-    const auto width = [&](const Vec3& p) { return cross(second - first, p - first).z; };
-    polygon = {{first, second, best(width), best([&](const Vec3& p) { return -width(p); })}, 4};
-}
-
-/// `outward` is the normal of `reference`'s face across axis `face`. The contacts get `outward * sign` as theirs.
-void face_contacts(const Frame& reference, const Frame& incident, int face, const Vec3& outward, double sign,
-                   double margin, std::vector<Contact>& out) {
-    const int u = after[face], v = before[face];
-    const Mat3 basis{reference.axes[u], reference.axes[v], outward};
-    const Vec3 origin = reference.centre + outward * entry(reference.half, face);
-    const Mat3 axes = transpose(basis) * incident.axes;
-    const int k = place_of_greatest<3>({std::abs(axes[0].z), std::abs(axes[1].z), std::abs(axes[2].z)});
-    const Vec3 middle =
-        (incident.centre - origin) * basis - axes[k] * std::copysign(entry(incident.half, k), axes[k].z);
-    const Vec3 p = axes[after[k]] * entry(incident.half, after[k]),
-               q = axes[before[k]] * entry(incident.half, before[k]);
-
-    Polygon polygon;
-    polygon.count = 4;
-    std::ranges::copy(std::array{middle + p + q, middle + p - q, middle - p - q, middle - p + q},
-                      polygon.points.begin());
-    // A hair of slack keeps the corners of faces that line up exactly from being cut into slivers.
-    const double slack = 1e-9 * std::min(entry(reference.half, u), entry(reference.half, v));
-    const std::array limits{entry(reference.half, u) + slack, entry(reference.half, v) + slack};
-    const Vec3 extent = magnitudes(p) + magnitudes(q), high = middle + extent, low = extent - middle;
-    for (unsigned sides = static_cast<unsigned>(high.x > limits[0]) | static_cast<unsigned>(high.y > limits[1]) << 1U |
-                          static_cast<unsigned>(low.x > limits[0]) << 2U |
-                          static_cast<unsigned>(low.y > limits[1]) << 3U;
-         sides != 0; sides &= sides - 1) {
-        const int side = std::countr_zero(sides);
-        clip(polygon, side & 1, 1 - (side & 2), limits[side & 1]);
-    }
-    int low_enough = 0;
-    for (int n = 0; n < polygon.count; ++n) {
-        const Vec3 at = polygon.points[low_enough] = polygon.points[n];
-        low_enough += static_cast<int>(at.z <= margin);
-    }
-    polygon.count = low_enough;
-    const auto first = polygon.points.begin();
-    if (polygon.count > 4)
-        keep_four(polygon, 1e-7);
-    for (int n = 0; n < polygon.count; ++n) {
-        const Vec3& at = polygon.points[n];
-        if (std::none_of(first, first + n,
-                         [&](const Vec3& other) { return length_squared(other - at) <= slack * slack; }))
-            out.emplace_back() = {origin + basis * Vec3{at.x, at.y, 0.5 * at.z}, outward * sign, at.z};
-    }
+    if (out.size() > first + 4)
+        out.resize(first + thin_out(std::span{out}.subspan(first), pairs.size[lane], 1e-7));
+    for (Contact& contact : std::span{out}.subspan(first))
+        contact.point += origin;
 }
 
 /// The closest points of boxes that are apart, given some pair of points on them and a separating normal.
@@ -242,45 +145,65 @@ std::array<Vec3, 2> closest_features(const Frame& a, const Frame& b, const Vec3&
     return best;
 }
 
-} // namespace
-
-void box_box_contacts(const Placed& first, const Placed& second, double margin, std::vector<Contact>& out) {
-    const Vec3& origin = first.pose.position;
-    const Frame a(first, origin), b(second, origin);
-    const auto best = best_axes(a, b, margin);
-    if (!best)
-        return;
-    // A face gives several points and a steady normal, so it wins every close call.
-    const double doubt = 1e-5 * least_half(a, b);
-    const bool of_b = best->face_b.separation > best->face_a.separation + doubt;
-    const Axis &face = of_b ? best->face_b : best->face_a, &edges = best->edges;
-    const bool crossing = edges.separation > face.separation + doubt;
-    const std::size_t start = out.size();
-    if (!crossing || dot(edges.normal, face.normal) > 0.995) {
-        const std::array boxes{&a, &b, &a};
-        const double sign = 1 - 2 * static_cast<int>(of_b);
-        face_contacts(*boxes[of_b], *boxes[1 + of_b], std::max(face.edge_a, face.edge_b), face.normal * sign, sign,
-                      margin, out);
-    }
-    if (crossing && out.size() == start) {
-        const auto [on_a, on_b] = edge_points(a, b, edges);
-        if (edges.separation <= 0 || length(on_b - on_a) <= margin + doubt)
-            out.emplace_back() = {0.5 * (on_a + on_b), edges.normal, edges.separation};
-    }
-    for (std::size_t k = start; k < out.size(); ++k)
-        out[k].point += origin;
+void set(boxes::Boxes& to, int lane, const Placed& box) {
+    const Quat& turn = box.pose.orientation;
+    to.half.set(lane, static_cast<const Box&>(box.shape).half_size());
+    to.turn.set(lane, {turn.x, turn.y, turn.z});
+    to.rest[lane] = turn.w;
 }
 
-std::optional<Contact> box_box_nearest(const Placed& first, const Placed& second, double limit) {
-    const Vec3& origin = first.pose.position;
-    const Frame a(first, origin), b(second, origin);
-    const auto best = best_axes(a, b, limit);
-    if (!best)
+} // namespace
+
+void BoxPairs::clear() {
+    lanes_.a = lanes_.b = {};
+    lanes_.offset = {};
+    count_ = 0;
+    has_axes_ = has_overlap_ = false;
+}
+
+void BoxPairs::add(const Placed& a, const Placed& b) {
+    set(lanes_.a, count_, a);
+    set(lanes_.b, count_, b);
+    lanes_.offset.set(count_, b.pose.position - a.pose.position);
+    origins_[count_++] = a.pose.position;
+}
+
+bool BoxPairs::within(int pair, double limit) {
+    if (!std::exchange(has_axes_, true))
+        find_axes(lanes_, count_);
+    return !(std::max({lanes_.face_a.separation[pair], lanes_.face_b.separation[pair], lanes_.edges.separation[pair]}) >
+             limit);
+}
+
+void BoxPairs::contacts(int pair, double margin, std::vector<Contact>& out) {
+    if (!within(pair, margin))
+        return;
+    if (!std::exchange(has_overlap_, true))
+        find_overlap(lanes_, count_);
+    const boxes::FaceOverlap& overlap = lanes_.overlap;
+    const double doubt = boxes::doubt * lanes_.size[pair], sign = overlap.sign[pair];
+    if (!(lanes_.edges.separation[pair] > (sign > 0 ? lanes_.face_a : lanes_.face_b).separation[pair] + doubt))
+        return face_contacts(lanes_, pair, origins_[pair], margin, out);
+    const Axis edges = edge_axis(lanes_, pair);
+    const std::size_t start = out.size();
+    if (sign * dot(edges.normal, overlap.axes[2][pair]) > 0.995)
+        face_contacts(lanes_, pair, origins_[pair], margin, out);
+    if (out.size() > start)
+        return;
+    const auto [a, b] = Frames(lanes_, pair);
+    const auto [on_a, on_b] = edge_points(a, b, edges);
+    if (edges.separation <= 0 || length(on_b - on_a) <= margin + doubt)
+        out.emplace_back() = {origins_[pair] + 0.5 * (on_a + on_b), edges.normal, edges.separation};
+}
+
+std::optional<Contact> BoxPairs::nearest(int pair, double limit) {
+    if (!within(pair, limit))
         return std::nullopt;
-    const double noise = 1e-9 * least_half(a, b);
-    Axis axis = best->face_b.separation > best->face_a.separation ? best->face_b : best->face_a;
-    if (best->edges.separation > axis.separation + noise)
-        axis = best->edges;
+    const auto [a, b] = Frames(lanes_, pair);
+    const double noise = 1e-9 * lanes_.size[pair];
+    Axis axis = face_axis(lanes_, pair);
+    if (lanes_.edges.separation[pair] > axis.separation + noise)
+        axis = edge_axis(lanes_, pair);
 
     std::array<Vec3, 2> points{};
     if (axis.edge_a >= 0 && axis.edge_b >= 0) {
@@ -299,7 +222,19 @@ std::optional<Contact> box_box_nearest(const Placed& first, const Placed& second
     }
     if (axis.separation > limit)
         return std::nullopt;
-    return Contact{origin + 0.5 * (points[0] + points[1]), axis.normal, axis.separation};
+    return Contact{origins_[pair] + 0.5 * (points[0] + points[1]), axis.normal, axis.separation};
+}
+
+void box_box_contacts(const Placed& a, const Placed& b, double margin, std::vector<Contact>& out) {
+    BoxPairs pairs;
+    pairs.add(a, b);
+    pairs.contacts(0, margin, out);
+}
+
+std::optional<Contact> box_box_nearest(const Placed& a, const Placed& b, double limit) {
+    BoxPairs pairs;
+    pairs.add(a, b);
+    return pairs.nearest(0, limit);
 }
 
 } // namespace carom

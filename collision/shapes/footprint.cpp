@@ -180,6 +180,10 @@ Overlap::Overlap(const Footprint& base, const Footprint& other, const Vec3& dire
     if (other.kind == Kind::edge || base.kind == Kind::plane || (other.kind == Kind::polygon && !cut_))
         return;
     if (base.kind == Kind::disc) {
+        // Where a disc lies wholly on another, its own rim bounds the overlap, even if the two are of one size.
+        if (other.kind == Kind::disc && count_ == 4 &&
+            length(projected(base, other.origin, direction)) + other.radius <= base.radius * (1 + hair))
+            return;
         add_rim(base, other, level);
         if (other.kind == Kind::disc)
             add_lens();

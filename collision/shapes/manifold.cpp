@@ -4,6 +4,7 @@
 
 #include "collision/mesh/triangle.h"
 #include "collision/shapes/separation.h"
+#include "collision/shapes/thinning.h"
 
 #include <algorithm>
 
@@ -67,10 +68,9 @@ public:
         }
     }
 
-    /// Leaves four points at most, and adds the nearest unless one of them is as near.
+    /// Thins the points out, and adds the nearest unless one of them is as near.
     void finish(const Vec3& point, double gap) {
-        if (points().size() > 4)
-            keep_four();
+        out_.resize(first_ + thin_out(points(), size_, level));
         if (std::ranges::none_of(
                 points(), [&](const Contact& other) { return other.separation <= gap - rounding_ + level * size_; }))
             add(point, gap);
@@ -78,23 +78,6 @@ public:
 
 private:
     std::span<Contact> points() { return std::span{out_}.subspan(first_); }
-
-    /// The lowest, the one farthest from it, and those that widen that line most on either side.
-    void keep_four() {
-        const auto best = [&](const auto& score) { return *std::ranges::max_element(points(), {}, score); };
-        // Among level points the choice falls on an extreme one, and so does not flicker.
-        const Vec3 bias = level * Vec3{0.8, 0.5, 0.3};
-        const Contact first = best([&](const Contact& c) { return dot(c.point, bias) - c.separation; });
-        const Contact second = best([&](const Contact& c) { return length_squared(c.point - first.point); });
-        const Vec3 across = cross(normal_, second.point - first.point);
-        const std::array widest{best([&](const Contact& c) { return dot(c.point, across); }),
-                                best([&](const Contact& c) { return -dot(c.point, across); })};
-        out_.resize(first_);
-        out_.insert(out_.end(), {first, second});
-        for (const Contact& contact : widest)
-            if (contact.point != first.point && contact.point != second.point && contact.point != out_.back().point)
-                out_.push_back(contact);
-    }
 
     Vec3 normal_;
     double rounding_a_, rounding_, margin_, size_;

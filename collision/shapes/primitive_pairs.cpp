@@ -1,5 +1,7 @@
 #include "collision/shapes/primitive_pairs.h"
 
+#include "collision/shapes/box_box.h"
+
 #include <algorithm>
 
 namespace carom {

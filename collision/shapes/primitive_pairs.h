@@ -15,7 +15,4 @@ inline Contact sphere_contact(const Vec3& centre_a, double radius_a, const Vec3&
     return {centre_a + normal * (radius_a + 0.5 * separation), normal, separation};
 }
 
-void box_box_contacts(const Placed& a, const Placed& b, double margin, std::vector<Contact>& out);
-std::optional<Contact> box_box_nearest(const Placed& a, const Placed& b, double limit);
-
 } // namespace carom

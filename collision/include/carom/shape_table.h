@@ -29,7 +29,7 @@ struct Placed {
 /// The exact tests for one pair of shape kinds. They keep no state and are called from many threads.
 struct PairTests {
     /// Appends the points with a separation of at most `margin` that can hold the shapes apart: one for a point
-    /// contact, two for a line, three to five for a face, and that many again for each further patch of a concave
+    /// contact, two for a line, three to thirteen for a face, and that many again for each further patch of a concave
     /// pair. The points of a patch are consecutive, and the nearest point of all is among them.
     void (*contacts)(const Placed& a, const Placed& b, double margin, std::vector<Contact>& out) = nullptr;
     /// The point of least separation, or nothing if that is over `limit`. When null, `contacts` stands in.
@@ -60,6 +60,8 @@ public:
     /// The same, but sooner if `hint` is near the normal, as that of a moment ago is.
     void contacts(const Placed& a, const Placed& b, double margin, const Vec3& hint, std::vector<Contact>& out) const;
     std::optional<Contact> nearest(const Placed& a, const Placed& b, double limit = infinity) const;
+    /// Those that were added for the two kinds, in either order, or none.
+    const PairTests& tests(ShapeKind a, ShapeKind b) const { return entry(a, b).tests; }
     bool convex(ShapeKind a, ShapeKind b) const { return entry(a, b).tests.convex; }
     /// The ray and the hit are in world coordinates.
     std::optional<RayHit> cast_ray(const Placed& target, const Ray& ray, double limit = infinity) const;

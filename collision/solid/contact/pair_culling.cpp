@@ -25,22 +25,10 @@ HWY_INLINE V3 all(const glm::vec3& v) {
     return {all(v.x), all(v.y), all(v.z)};
 }
 
-HWY_INLINE V3 magnitudes(const V3& v) {
-    return {hn::Abs(v.x), hn::Abs(v.y), hn::Abs(v.z)};
-}
-
 HWY_INLINE Mask within(const V3& v, const V3& limits) {
     return hn::And(hn::And(hn::Le(hn::Abs(v.x), limits.x), hn::Le(hn::Abs(v.y), limits.y)),
                    hn::Le(hn::Abs(v.z), limits.z));
 }
-
-/// A matrix, by its rows.
-struct Rows {
-    V3 x, y, z;
-
-    HWY_INLINE V3 operator*(const V3& v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
-    HWY_INLINE Rows transposed() const { return {{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}}; }
-};
 
 /// Reads the children of the nodes of one visit or two or, if `of_bound`, their bounds.
 template <bool of_bound>

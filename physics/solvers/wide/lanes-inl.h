@@ -31,83 +31,21 @@ HWY_INLINE void store(Lanes3& lanes, int at, const V3& v) {
     store(lanes.z, at, v.z);
 }
 
-HWY_INLINE V3 choose(hn::Mask<Tag> mask, const V3& yes, const V3& no) {
-    return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y), hn::IfThenElse(mask, yes.z, no.z)};
-}
-
 using Field = Vec3f WideBody::*;
 
-#if HWY_TARGET == HWY_SCALAR
-
-HWY_INLINE V3 gather(const WideBody* bodies, Field field, const std::uint32_t* index) {
-    const Vec3f& v = bodies[*index].*field;
-    return {all(v.x), all(v.y), all(v.z)};
-}
-HWY_INLINE V gather_fourth(const WideBody* bodies, const std::uint32_t* index) {
-    return all(bodies[*index].fourth);
-}
-HWY_INLINE void scatter(const V3& v, WideBody* bodies, Field field, const std::uint32_t* index, V fourth) {
-    bodies[*index].*field = {hn::GetLane(v.x), hn::GetLane(v.y), hn::GetLane(v.z)};
-    (field == &WideBody::linear ? bodies[*index].fourth : bodies[*index].unused) = hn::GetLane(fourth);
-}
-
-#else
-
-// A body's vector is read as four floats, and each four bodies are transposed within their 128 bits.
-using Quad = hn::FixedTag<float, 4>;
-
-HWY_INLINE V low_pairs(V p, V q) {
-    const hn::Repartition<std::uint64_t, Tag> wide;
-    return hn::BitCast(Tag{}, hn::InterleaveLower(wide, hn::BitCast(wide, p), hn::BitCast(wide, q)));
-}
-HWY_INLINE V high_pairs(V p, V q) {
-    const hn::Repartition<std::uint64_t, Tag> wide;
-    return hn::BitCast(Tag{}, hn::InterleaveUpper(wide, hn::BitCast(wide, p), hn::BitCast(wide, q)));
-}
-
-HWY_INLINE V load_row(const WideBody* bodies, Field field, const std::uint32_t* index) {
-    const auto low = hn::Load(Quad{}, &(bodies[index[0]].*field).x);
-#if HWY_TARGET == HWY_AVX2
-    return hn::Combine(Tag{}, hn::Load(Quad{}, &(bodies[index[4]].*field).x), low);
-#else
-    return low;
-#endif
-}
-HWY_INLINE void store_row(V row, WideBody* bodies, Field field, const std::uint32_t* index) {
-#if HWY_TARGET == HWY_AVX2
-    hn::Store(hn::LowerHalf(Quad{}, row), Quad{}, &(bodies[index[0]].*field).x);
-    hn::Store(hn::UpperHalf(Quad{}, row), Quad{}, &(bodies[index[4]].*field).x);
-#else
-    hn::Store(row, Quad{}, &(bodies[index[0]].*field).x);
-#endif
+HWY_INLINE std::size_t offset_of(Field field) {
+    return field == &WideBody::linear ? offsetof(WideBody, linear) : offsetof(WideBody, angular);
 }
 
 HWY_INLINE V3 gather(const WideBody* bodies, Field field, const std::uint32_t* index) {
-    const Tag d;
-    const V r0 = load_row(bodies, field, index), r1 = load_row(bodies, field, index + 1);
-    const V r2 = load_row(bodies, field, index + 2), r3 = load_row(bodies, field, index + 3);
-    const V xy01 = hn::InterleaveLower(d, r0, r1), xy23 = hn::InterleaveLower(d, r2, r3);
-    return {low_pairs(xy01, xy23), high_pairs(xy01, xy23),
-            low_pairs(hn::InterleaveUpper(d, r0, r1), hn::InterleaveUpper(d, r2, r3))};
+    return gather_quads([&](int lane) { return floats_at(bodies[index[lane]], offset_of(field)); }).xyz;
 }
 HWY_INLINE V gather_fourth(const WideBody* bodies, const std::uint32_t* index) {
-    const Tag d;
-    const Field field = &WideBody::linear;
-    return high_pairs(hn::InterleaveUpper(d, load_row(bodies, field, index), load_row(bodies, field, index + 1)),
-                      hn::InterleaveUpper(d, load_row(bodies, field, index + 2), load_row(bodies, field, index + 3)));
+    return gather_quads([&](int lane) { return floats_at(bodies[index[lane]], 0); }).w;
 }
 HWY_INLINE void scatter(const V3& v, WideBody* bodies, Field field, const std::uint32_t* index, V fourth) {
-    const Tag d;
-    const V xy01 = hn::InterleaveLower(d, v.x, v.y), xy23 = hn::InterleaveUpper(d, v.x, v.y);
-    const V z01 = hn::InterleaveLower(d, v.z, fourth), z23 = hn::InterleaveUpper(d, v.z, fourth);
-    store_row(low_pairs(xy01, z01), bodies, field, index);
-    store_row(high_pairs(xy01, z01), bodies, field, index + 1);
-    store_row(low_pairs(xy23, z23), bodies, field, index + 2);
-    store_row(high_pairs(xy23, z23), bodies, field, index + 3);
+    scatter_quads({v, fourth}, [&](int lane) { return floats_at(bodies[index[lane]], offset_of(field)); });
 }
-
-#endif
-
 HWY_INLINE void scatter(const V3& v, WideBody* bodies, Field field, const std::uint32_t* index) {
     scatter(v, bodies, field, index, all(0));
 }
