@@ -13,6 +13,8 @@ namespace {
 
 using LaneSet = Region::LaneSet;
 
+constexpr glm::mat3 identity{1};
+
 bool any_rolls(const LaneSet& set) {
     return std::any_of(set.items.begin(), set.items.begin() + set.count,
                        [](const Manifold* manifold) { return manifold->rolling > 0; });
@@ -52,8 +54,16 @@ public:
         for (int lane = 0; lane < set.count; ++lane) {
             const Manifold& manifold = *set.items[lane];
             const Response &a = bodies_.responses[manifold.pair.a], &b = bodies_.responses[manifold.pair.b];
-            lay_out(batch, sources, lane, manifold);
-            lay_out(sources.contact, lane, *points_of(context_, manifold));
+            const CachedPoint& point = *points_of(context_, manifold);
+            lay_out(batch, lane, manifold);
+            batch.head.normal.set(lane, manifold.normal);
+            batch.head.sliding[lane] = manifold.sliding;
+            batch.restitution[lane] = manifold.restitution;
+            sources.count[lane] = 1;
+            sources.size[lane] = manifold.size;
+            sources.separation[lane] = point.separation;
+            sources.force[lane] = point.force;
+            sources.friction.set(lane, manifold.friction);
             batch.arm_a[lane] = a.scale * a.reach;
             batch.arm_b[lane] = b.scale * b.reach;
             batch.approach[lane] = bounces(manifold) ? manifold.approach : 0;
@@ -72,24 +82,34 @@ public:
     }
 
     void fill(ManifoldBatch& batch, const LaneSet& set) const {
-        ManifoldSources sources{};
-        clear(batch.head, batch.friction.data());
-        batch.rolls = any_rolls(set);
+        ManifoldSources sources;
+        sources.plane = along_plane(Vec3f{1}, state_.settings.flat);
+        sources.a.parts.at.fill(1);
+        sources.b.parts.at.fill(1);
+        batch.rolling_arm = {};
         batch.hubs.fill(stand_in_);
+        batch.copies = batch.count = 0;
+        batch.bouncy = batch.rolls = batch.driven = false;
         for (int lane = 0; lane < set.count; ++lane) {
             const Manifold& manifold = *set.items[lane];
-            lay_out(batch, sources, lane, manifold);
-            lay_out_ends(batch, sources, lane, manifold);
-            batch.rolling_arm[lane] = rolling_arm(manifold);
-            sources.torque.set(lane, manifold.torque);
-            const CachedPoint* points = points_of(context_, manifold);
-            for (int k = 0; k < manifold.count; ++k) {
-                sources.points[k].arm_a.set(lane, along_plane(points[k].arm_a, state_.settings.flat));
-                sources.points[k].arm_b.set(lane, along_plane(points[k].arm_b, state_.settings.flat));
-                lay_out(sources.points[k].contact, lane, points[k]);
-            }
+            const Response &a = bodies_.responses[manifold.pair.a], &b = bodies_.responses[manifold.pair.b];
+            lay_out(batch, lane, manifold);
+            sources.manifolds[lane] = &manifold;
+            sources.points[lane] = points_of(context_, manifold);
+            sources.count[lane] = manifold.count;
             batch.count = std::max<int>(batch.count, manifold.count);
+            lay_out_scale(sources.a, lane, manifold.pair.a);
+            lay_out_scale(sources.b, lane, manifold.pair.b);
+            sources.isotropic = sources.isotropic && a.isotropic && b.isotropic;
+            if (manifold.rolling > 0) {
+                batch.rolls = true;
+                batch.rolling_arm[lane] = rolling_arm(manifold);
+            }
+            if (manifold.driven || a.dwarfs(b) || b.dwarfs(a))
+                lay_out_carrier(batch, sources, lane, manifold);
         }
+        for (int lane = set.count; lane < batch_lanes; ++lane)
+            leave_empty(batch.head, sources, lane);
         batch.twists = batch.rolls || batch.count > 1;
         make_rows(sources, times_, batch);
         for (int lane = 0; lane < set.count && batch.bouncy; ++lane)
@@ -122,8 +142,6 @@ private:
 
     /// The greatest torque against rolling, for a unit of normal force.
     float rolling_arm(const Manifold& manifold) const {
-        if (manifold.rolling == 0)
-            return 0;
         const CachedPoint& point = *points_of(context_, manifold);
         return manifold.rolling *
                static_cast<float>(rolling_radius(state_.traits[manifold.pair.a], point.arm_a,
@@ -131,43 +149,39 @@ private:
     }
 
     /// What both kinds of batch have.
-    template <class Batch, class Sources>
-    void lay_out(Batch& batch, Sources& sources, int lane, const Manifold& manifold) const {
+    template <class Batch>
+    void lay_out(Batch& batch, int lane, const Manifold& manifold) const {
         const Response &a = bodies_.responses[manifold.pair.a], &b = bodies_.responses[manifold.pair.b];
         BatchHead& head = batch.head;
         head.a[lane] = a.dynamic ? (border_ ? border_->place_of(manifold.pair.a) : manifold.pair.a) : stand_in_;
         head.b[lane] = b.dynamic ? manifold.pair.b : stand_in_;
         head.inverse_mass_a[lane] = a.inverse_mass;
         head.inverse_mass_b[lane] = b.inverse_mass;
-        head.normal.set(lane, manifold.normal);
-        head.sliding[lane] = manifold.sliding;
-        batch.restitution[lane] = manifold.restitution;
-        batch.bouncy = batch.bouncy || bounces(manifold);
-        sources.count[lane] = manifold.count;
-        sources.size[lane] = manifold.size;
-        sources.friction.set(lane, manifold.friction);
-    }
-
-    static void lay_out(ContactSource& contact, int lane, const CachedPoint& point) {
-        contact.separation[lane] = point.separation;
-        contact.force[lane] = point.force;
+        batch.bouncy = (static_cast<int>(batch.bouncy) | static_cast<int>(bounces(manifold))) != 0;
     }
 
     void lay_out_scale(ManifoldSources::End& end, int lane, Index body) const {
         const Response& response = bodies_.responses[body];
-        if (response.isotropic)
-            end.scale[0].x[lane] = end.scale[1].y[lane] = end.scale[2].z[lane] = response.scale;
-        else
-            for (int column = 0; column < 3; ++column)
-                end.scale[column].set(lane, bodies_.scale_of(body)[column]);
+        end.matrices[lane] = response.isotropic ? &identity : &bodies_.scale_of(body);
+        end.scale[lane] = response.isotropic ? response.scale : 1;
     }
 
-    void lay_out_ends(ManifoldBatch& batch, ManifoldSources& sources, int lane, const Manifold& manifold) const {
+    void leave_empty(BatchHead& head, ManifoldSources& sources, int lane) const {
+        static constexpr Manifold no_manifold{};
+        static constexpr CachedPoint no_point{};
+        head.a[lane] = head.b[lane] = stand_in_;
+        head.inverse_mass_a[lane] = head.inverse_mass_b[lane] = 0;
+        sources.manifolds[lane] = &no_manifold;
+        sources.points[lane] = &no_point;
+        sources.a.matrices[lane] = sources.b.matrices[lane] = &identity;
+        sources.count[lane] = sources.a.scale[lane] = sources.b.scale[lane] = 0;
+    }
+
+    /// For a manifold on a hub or a kinematic body.
+    void lay_out_carrier(ManifoldBatch& batch, ManifoldSources& sources, int lane, const Manifold& manifold) const {
         const Response &a = bodies_.responses[manifold.pair.a], &b = bodies_.responses[manifold.pair.b];
-        lay_out_scale(sources.a, lane, manifold.pair.a);
-        lay_out_scale(sources.b, lane, manifold.pair.b);
-        sources.isotropic = sources.isotropic && a.isotropic && b.isotropic;
-        sources.a.parts[lane] = sources.b.parts[lane] = 1;
+        if (!std::exchange(sources.driven, true))
+            sources.a.drive = sources.a.spin_drive = sources.b.drive = sources.b.spin_drive = {};
         if (const bool first = a.dwarfs(b); first || b.dwarfs(a)) {
             (first ? sources.a : sources.b).parts[lane] = (first ? a : b).dwarfed;
             batch.copies = stand_in_ + 1;
@@ -179,10 +193,9 @@ private:
             const float sign = a.dynamic ? 1 : -1;
             end.drive.set(lane, sign * Vec3f{driver.velocity});
             end.spin_drive.set(lane, sign * Vec3f{driver.spin});
-            sources.driven = batch.driven = true;
+            batch.driven = true;
         }
-        if (const bool first = manifold.driven ? !a.dynamic : a.dwarfs(b); first || manifold.driven || b.dwarfs(a))
-            follow_chord(sources, lane, manifold, first);
+        follow_chord(sources, lane, manifold, manifold.driven ? !a.dynamic : a.dwarfs(b));
     }
 
     /// What a turning body carries must go along the chord of its arc. On the tangent it would creep outwards.
@@ -193,7 +206,6 @@ private:
         const Vec3f inward = (a_carries ? -0.5F : 0.5F) * times_.duration * cross(spin, cross(spin, arm));
         ManifoldSources::End& end = a_carries ? sources.a : sources.b;
         end.drive.set(lane, end.drive.get(lane) + inward - manifold.normal * dot(inward, manifold.normal));
-        sources.driven = true;
     }
 
     void find_approaches(ManifoldBatch& batch, int lane, const Manifold& manifold) const {

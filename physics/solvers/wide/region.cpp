@@ -17,8 +17,8 @@ Vec3 WideBodies::turned_spin(Index body, const Quat& turn) const {
     const Vec3 before{velocities[body].angular};
     const Vec3 momentum = rows * (before / Vec3{dot(rows[0], rows[0]), dot(rows[1], rows[1]), dot(rows[2], rows[2])});
     const Vec3 after = momentum * rotation * rows;
-    const double kept = dot(before, before) / (dot(after, after) + 1e-300);
-    return rotation * (rows * after) * std::sqrt(std::min(kept, 1.0));
+    const double energy = dot(before, before) + 1e-300;
+    return rotation * (rows * after) * std::sqrt(energy / std::max(energy, dot(after, after)));
 }
 
 void Region::clear() {

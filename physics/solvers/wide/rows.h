@@ -2,8 +2,9 @@
 
 #include "physics/solvers/wide/batches.h"
 
-// The arithmetic of filling a batch, for all its lanes at once. What it needs is first laid out side by side, with
-// zeros for the lanes and points that are not there.
+#include <glm/ext/matrix_float3x3.hpp>
+
+// The arithmetic of filling a batch, for all its lanes at once.
 namespace carom::physics {
 
 struct RowTimes {
@@ -11,39 +12,36 @@ struct RowTimes {
     float slop;              ///< The share of the size; see tolerance::slop.
 };
 
-struct ContactSource {
-    Lanes separation, force;
-};
-
+/// Side by side, with zeros for the lanes that are not there.
 struct BallSources {
     Lanes count, size; ///< As in Manifold.
-    ContactSource contact;
+    Lanes separation, force;
     Lanes3 friction;
 };
 
+/// A manifold's numbers are read where they lie, four at a time. A lane that is not there has a manifold of no points.
 struct ManifoldSources {
-    struct Point {
-        Lanes3 arm_a, arm_b;
-        ContactSource contact;
-    };
     struct End {
-        std::array<Lanes3, 3> scale; ///< The columns of S.
+        /// S is such a matrix times `scale`.
+        std::array<const glm::mat3*, batch_lanes> matrices;
+        Lanes scale;
         /// Each row sees its share of a hub's mass, so that together they cannot overshoot and set the hub swinging.
         Lanes parts;
-        Lanes3 drive, spin_drive; ///< A kinematic body's velocity and spin, negated for body a.
+        Lanes3 drive, spin_drive; ///< A kinematic body's velocity and spin, negated for body a. Only if `driven`.
     };
 
-    Lanes count, size; ///< As in Manifold.
-    Lanes3 friction, torque;
+    std::array<const Manifold*, batch_lanes> manifolds;
+    std::array<const CachedPoint*, batch_lanes> points;
+    Lanes count;
     End a, b;
-    std::array<Point, 4> points;
-    bool isotropic = true; ///< Every S is a multiple of the identity, and only its first entry is read.
+    Vec3f plane{1};        ///< Zero along the normal of a flat world.
+    bool isotropic = true; ///< Every matrix is the identity.
     bool driven = false;
 };
 
 /// Completes a batch that has its head and its arms.
 void make_rows(const BallSources& sources, const RowTimes& times, BallBatch& batch);
-/// Completes a batch that has its head, its count and its flags. It leaves each point's approach at zero.
+/// Completes a batch that has its bodies, its count and its flags. It leaves each point's approach at zero.
 void make_rows(const ManifoldSources& sources, const RowTimes& times, ManifoldBatch& batch);
 
 } // namespace carom::physics
