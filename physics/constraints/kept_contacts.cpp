@@ -57,7 +57,7 @@ bool recall_contacts(const StepContext& context, const IndexPair& pair, const Ki
         kept.margin = -1;
 
     const Since since(kept, at_first, at_second);
-    const double drift = since.drift(first.reach, second.reach), wanted = request.margin + request.spare;
+    const double drift = since.drift(first.reach, second.reach);
     // However they have moved, nothing has come nearer by more than that.
     const bool apart =
         request.margin + drift <= kept.margin && std::ranges::all_of(kept.contacts, [&](const Contact& contact) {
@@ -69,11 +69,12 @@ bool recall_contacts(const StepContext& context, const IndexPair& pair, const Ki
     // the two come to rest.
     const double settling = kept.contacts.size() >= solids::most_points ? 3 * tolerance::slop * pair_size(a, b) : 0;
     const double nested = 4 * kept.contacts.size() >= 3 * solids::most_points ? request.nested_drift : 0;
-    const bool stale = drift > std::max({request.drift, nested, settling}) || request.margin > kept.margin;
+    const double allowed = std::max({request.drift, nested, settling}), wanted = request.margin + request.spare;
+    const bool stale = drift > allowed || request.margin > kept.margin;
     if (stale) {
         kept.first = {at_first.centre, at_first.orientation};
         kept.second = {at_second.centre, at_second.orientation};
-        kept.margin = std::max(wanted, tolerance::slack * pair_size(a, b));
+        kept.margin = std::max(request.travel > allowed ? request.margin : wanted, tolerance::slack * pair_size(a, b));
         kept.contacts.clear();
         find_contacts(context.shapes, first, at_first, second, at_second, kept.margin, kept.contacts);
     }

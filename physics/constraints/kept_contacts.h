@@ -16,6 +16,8 @@ struct ContactRequest {
     double spare = 0;        ///< A new test looks so much farther.
     double drift = 0;        ///< How far the two may have moved against each other since the contacts were found.
     double nested_drift = 0; ///< The same, if more, for two that touch at many points.
+    /// How far they will move before the next request. If that calls for another test, nothing spare is looked for.
+    double travel = 0;
 };
 
 /// As find_contacts(), but a costly pair's last contacts serve again while they meet the request. They are fixed in the

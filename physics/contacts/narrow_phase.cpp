@@ -3,40 +3,14 @@
 #include "collision/base/parallel.h"
 #include "collision/base/prefetch.h"
 #include "collision/pipeline/tolerances.h"
+#include "physics/contacts/mid_phase.h"
 #include "physics/contacts/pair_sorting.h"
 
 namespace carom::physics {
 namespace {
 
-constexpr std::size_t pairs_ahead = 64; ///< How far on memory is asked for.
 /// What a thread takes at a time, in pairs of balls, and what a pair of convex or of concave bodies counts for.
 constexpr int run_cost = 800, convex_cost = 25, concave_cost = run_cost;
-
-/// Drops the pairs of balls that are too far apart to hold, and watches those that need it.
-void sift(const StepContext& context, std::vector<IndexPair>& pairs, ChunkWork& work) {
-    constexpr auto slack = static_cast<float>(tolerance::slack);
-    const double duration = context.interval(1);
-    const auto fall = static_cast<float>(0.5 * length(context.state.gravity) * duration * duration);
-    thread_local std::vector<IndexPair> watched;
-    watched.resize(pairs.size());
-    IndexPair *kept = pairs.data(), *watch = watched.data();
-    for (std::size_t k = 0; k < pairs.size(); ++k) {
-        const IndexPair pair = pairs[k];
-        prefetch(context.balls[pairs[std::min(k + pairs_ahead, pairs.size() - 1)].b]);
-        // No branches: about half the pairs go each way.
-        const Ball &a = context.balls[pair.a], &b = context.balls[pair.b];
-        const float size = std::min(a.radius, b.radius), travel = a.travel + b.travel;
-        const float margin = 2 * slack * size + (a.bulk || b.bulk ? travel + fall : 0);
-        const Vec3f offset{b.centre - a.centre};
-        const float reach = a.radius + b.radius + margin;
-        const int apart = static_cast<int>(size > 0) & static_cast<int>(dot(offset, offset) > reach * reach);
-        *kept = *watch = pair;
-        kept += 1 - apart;
-        watch += a.bulk && b.bulk ? 0 : apart;
-    }
-    pairs.resize(kept - pairs.data());
-    work.watched.insert(work.watched.end(), watched.data(), watch);
-}
 
 /// Of one of a body's pairs. Those of a convex body that hardly moves are mostly carried over from the last step, in
 /// less time than it would take to send them to another core.
@@ -133,7 +107,7 @@ void narrow_phase(StepContext& context, std::size_t chunk) {
         return;
 
     cache.busy = !pairs.empty() || context.later_round;
-    sift(context, pairs, work);
+    mid_phase(context, chunk, pairs);
     cut_into_runs(context, pairs, scratch.starts);
     const std::size_t count = scratch.starts.size() - 1;
     scratch.runs.resize(std::max(scratch.runs.size(), count));

@@ -3,6 +3,7 @@
 #include "collision/base/prefetch.h"
 #include "physics/constraints/kept_contacts.h"
 #include "physics/contacts/bedding.h"
+#include "physics/contacts/box_lookahead.h"
 #include "physics/contacts/foresight.h"
 #include "physics/contacts/inheritance.h"
 
@@ -34,10 +35,11 @@ constexpr float same_normal = 0.9999F;
 
 class PairSorter {
 public:
-    /// For the pairs from `first` on.
-    PairSorter(StepContext& context, const ContactChunk& old, const IndexPair& first, Findings& findings)
+    /// For `pairs`, which are those from `first` on.
+    PairSorter(StepContext& context, const ContactChunk& old, std::span<const IndexPair> pairs, const IndexPair& first,
+               Findings& findings)
         : context_(context), state_(context.state), old_(old), fresh_(findings.contacts), findings_(findings),
-          pull_(length(state_.gravity)),
+          boxes_(context, pairs), pull_(length(state_.gravity)),
           next_(std::ranges::lower_bound(old.manifolds, first, {}, &Manifold::pair) - old.manifolds.begin()) {
         set_intervals(1);
     }
@@ -47,6 +49,7 @@ public:
         if (pair.a != pair_.a)
             deep_partners_ = 0;
         pair_ = pair;
+        listed_ = &pair;
         skip_to(pair);
         if (!state_.loads.empty())
             pull_ = state_.pull(pair);
@@ -97,7 +100,8 @@ private:
     const Outline* outline_of(Index body, Outline& spare) const {
         if (context_.balls[body].radius == 0)
             return &context_.outlines[body];
-        return &(spare = Outline::of(state_.traits[body], state_.kinetics[body], state_.status[body], true));
+        spare.set(state_.traits[body], state_.kinetics[body], state_.status[body], true);
+        return &spare;
     }
 
     /// Returns whether the pair collides.
@@ -272,7 +276,8 @@ private:
             return {margin, 0.1 * margin, tolerance::reuse * size};
         const double drift = std::clamp(landing_test_steps * context_.duration * closing_bound(),
                                         tolerance::reuse * size, std::clamp(slim, usual, most_slim_drift * size));
-        return {margin, 0.1 * margin + std::max(0.5 * drift, drift - 0.5 * usual), drift, nested_drift * drift};
+        return {margin, 0.1 * margin + std::max(0.5 * drift, drift - 0.5 * usual), drift, nested_drift * drift,
+                duration_ * closing_bound()};
     }
 
     void find(double margin, double size, bool catchable) {
@@ -285,7 +290,9 @@ private:
         const bool keep = catchable && costly() && !context_.later_round;
         margin += keep ? 1.5 * tolerance::reuse * size : 0;
         found_.clear();
-        if (keeps_contacts(traits_a(), traits_b()))
+        if (boxes_.serves(pair_))
+            boxes_.find_contacts(*listed_, margin, found_);
+        else if (keeps_contacts(traits_a(), traits_b()))
             recall_contacts(context_, pair_, at_a(), at_b(), request(margin, size, catchable), found_);
         else
             find_contacts(context_.shapes, traits_a(), at_a(), traits_b(), at_b(), margin, found_,
@@ -437,6 +444,7 @@ private:
     const ContactChunk& old_;
     ContactChunk& fresh_;
     Findings& findings_;
+    BoxLookahead boxes_;
     double pull_; ///< m/s^2, on the present pair.
     int intervals_ = 1;
     double duration_ = 0, fall_ = 0; ///< s and m under that pull, of the present pair's interval.
@@ -444,6 +452,7 @@ private:
     std::size_t next_;
     std::span<const Manifold> previous_;
     IndexPair pair_{no_index, no_index};
+    const IndexPair* listed_ = nullptr; ///< The same, in the list.
     const Outline *a_ = nullptr, *b_ = nullptr;
     std::array<Outline, 2> spare_;
     Vec3f velocity_{0}; ///< Of b less that of a.
@@ -463,7 +472,7 @@ void sort_pairs(StepContext& context, const ContactChunk& old, std::span<const I
     findings.touching.clear();
     findings.constraints.clear();
     findings.points = findings.deferred = 0;
-    PairSorter sorter(context, old, from, findings);
+    PairSorter sorter(context, old, pairs, from, findings);
     for (std::size_t k = 0; k < pairs.size(); ++k) {
         // Another core may have had this partner last. The sifting has already sent for its Ball.
         if (const Index ahead = pairs[std::min(k + partners_ahead, pairs.size() - 1)].b;

@@ -268,7 +268,8 @@ void ImpactQueue::strike(const IndexPair& pair) {
         spent_ = solid_tests_ = 0;
     else
         charge(pair, cost * weight, jostles ? 1 : 0);
-    if (outruns_heap(context, pair, now_)) {
+    const auto wrenched = [&](Index body) { return is_wrenched(context, body, now_); };
+    if (outruns_heap(context, pair, now_) || (jointed && std::ranges::any_of(jointed_.bodies(), wrenched))) {
         charge(pair, 0);
         budget_.exhaust(traits_a.dynamic() ? a : b);
     }

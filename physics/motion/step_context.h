@@ -6,6 +6,8 @@
 #include "physics/state/lists.h"
 #include "physics/state/world_state.h"
 
+#include <glm/ext/vector_float4.hpp>
+
 namespace carom::physics {
 
 inline constexpr int most_intervals = 128; ///< In a step of the wide solver.
@@ -30,6 +32,19 @@ struct alignas(64) Ball {
     float inverse_mass = 0;
     bool bulk = false;
     std::uint8_t intervals = 1; ///< Its proxy and its margins serve for one of this many parts of the step.
+    bool boxed = false;         ///< It has a MovingBox.
+    bool box = false;           ///< Its shape is one.
+};
+
+/// An oriented box around a convex body of the bulk, and how it may move in its interval. All lengths are in m.
+struct alignas(64) MovingBox {
+    Vec3f centre{0}; ///< From the origin of the proxies.
+    float swing = 0; ///< The most that its spin moves any of it.
+    Vec3f travel{0};
+    float reserve = 0; ///< How far it may close on a neighbour that moves with it, and is stopped short.
+    Vec3f half{0};
+    float pad = 0; ///< For its fall, the solver's doing and rounding.
+    glm::vec4 orientation{0, 0, 0, 1};
 };
 
 /// The rest of what the narrow phase needs of a body, short of an exact test, in another.
@@ -45,25 +60,26 @@ struct alignas(64) Outline {
     bool supported = false;
     bool usual = false; ///< It has no pair rules and no static friction, so its Ball has all of its material.
 
-    static Outline of(const Traits& body, const Kinetics& k, const Status& status, bool usual) {
-        Outline own{.moved = status.moved,
-                    .size = static_cast<float>(body.size),
-                    .reach = static_cast<float>(body.reach),
-                    .tests = body.tests,
-                    .motion = body.motion,
-                    .round = body.round(),
-                    .jointed = body.joints > 0 && body.dynamic(),
-                    .asleep = status.asleep,
-                    .edited = status.edited,
-                    .landing = status.landing > 0,
-                    .crowded = status.crowded > 0,
-                    .supported = status.supported,
-                    .usual = usual};
-        if (!own.round) {
-            own.spin_rate = length(own.spin = k.spin);
-            own.swing = static_cast<float>(body.turning_speed(length(own.turned = status.turned)));
-        }
-        return own;
+    /// In place, since a copy of what has just been written piecemeal stalls the processor.
+    void set(const Traits& body, const Kinetics& k, const Status& status, bool is_usual) {
+        round = body.round();
+        const Vec3f own_spin = round ? Vec3f{0} : Vec3f{k.spin}, own_turn = round ? Vec3f{0} : status.turned;
+        moved = status.moved;
+        spin = own_spin;
+        turned = own_turn;
+        spin_rate = length(own_spin);
+        swing = static_cast<float>(body.turning_speed(length(own_turn)));
+        size = static_cast<float>(body.size);
+        reach = static_cast<float>(body.reach);
+        tests = body.tests;
+        motion = body.motion;
+        jointed = body.joints > 0 && body.dynamic();
+        asleep = status.asleep;
+        edited = status.edited;
+        landing = status.landing > 0;
+        crowded = status.crowded > 0;
+        supported = status.supported;
+        usual = is_usual;
     }
     bool dynamic() const { return motion == Motion::dynamic; }
 };
@@ -76,8 +92,8 @@ struct Demand {
     bool fresh = false;
     float size = 0; ///< m.
     std::uint8_t landing = 0;
-    std::uint8_t for_forces = 1;
-    bool solid = false; ///< It may be concave.
+    std::uint8_t for_flight = 1; ///< Intervals that it needs even if it touches nothing.
+    bool solid = false;          ///< It may be concave.
 };
 
 /// A pair that a solver holds.
@@ -162,6 +178,7 @@ struct StepContext {
     std::vector<Proxy> proxies;
     std::vector<Ball> balls;
     std::vector<Outline> outlines; ///< Not kept for the plain balls, which seldom need theirs.
+    std::vector<MovingBox> moving_boxes;
     std::vector<Demand> demands;
     std::vector<Kinetics> starts;
     std::vector<std::uint32_t> places; ///< Of each body in its island, while that is being worked on.

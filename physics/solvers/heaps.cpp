@@ -50,6 +50,9 @@ constexpr float least_gain = 0.8F;
 /// The substep is doubled after this many steps with an error under `roomy`.
 constexpr int calm_steps = 4;
 constexpr float roomy = 1.0F / 6;
+/// Among bodies that still tumble the worst error is a matter of chance, and one step solved twice costs less than many
+/// with shorter substeps. The fastest of such a heap goes more than `tumbling_travel` of its size in an interval.
+constexpr float roomy_if_tumbling = 0.5F, tumbling_travel = 0.05F;
 
 /// Passes that find the forces in a structure that has just been created, for each square root of its bodies.
 constexpr double weighing_passes = 6, most_weighing_passes = 300;
@@ -105,6 +108,7 @@ void HeapSolver::prepare(const StepContext& context, const Islands& islands) {
         const std::uint32_t heap = islands.heap_of[edge.body];
         if (heap == no_index)
             continue;
+        progress_[heap].jointed = true;
         if (state.status[edge.body].jolted)
             context.state.joints[edge.slot].forces = {};
         if (!edge.springy)
@@ -279,8 +283,10 @@ void HeapSolver::remember(StepContext& context, const Islands& islands) {
         const Progress& progress = progress_[k];
         const Heap& heap = islands.heaps[k];
         int refinement = progress.refinement;
-        int calm =
-            progress.error < roomy && refinement > 0 ? static_cast<int>(heap.calm) + (context.later_round ? 0 : 1) : 0;
+        const bool tumbling = heap.travel > tumbling_travel * heap.size && !heap.uneven && !progress.jointed;
+        int calm = progress.error < (tumbling ? roomy_if_tumbling : roomy) && refinement > 0
+                       ? static_cast<int>(heap.calm) + (context.later_round ? 0 : 1)
+                       : 0;
         if (std::cmp_greater(refinement, heap.refinement) && progress.settled && progress.error > 1) {
             --refinement;
         } else if (calm >= calm_steps) {

@@ -19,8 +19,9 @@ private:
         int refinement = 0, least_refinement = 0, weighing_passes = 0;
         Vec3 pull{0}; ///< m/s^2; the mean size, along each axis, of its bodies' free accelerations.
         float error = 0, last_error = 0;
-        float surprise = 0;   ///< The greatest among its concave solids; see WideSolver::surprise.
-        float push = 0;       ///< m that a kinematic body goes in the interval, if it is squeezed.
+        float surprise = 0; ///< The greatest among its concave solids; see WideSolver::surprise.
+        float push = 0;     ///< m that a kinematic body goes in the interval, if it is squeezed.
+        bool jointed = false;
         bool crushed = false; ///< That goes on into it, where it is too deep already.
         bool burst = false;   ///< Its joints flung it apart.
         bool settled = false; ///< More substeps would not help.

@@ -20,7 +20,7 @@ void Heap::add(const Heap& other) {
     fresh += other.fresh;
     for_size += other.for_size;
     for_speed = std::max(for_speed, other.for_speed);
-    for_forces = std::max(for_forces, other.for_forces);
+    for_flight = std::max(for_flight, other.for_flight);
     intervals = std::max(intervals, other.intervals);
     refinement += other.refinement;
     calm += other.calm;
@@ -74,7 +74,7 @@ void Islands::join_within(const StepContext& context, std::size_t chunk) {
         const bool caught = context.later_round || body.intervals > 1;
         tallies_[i] = {Structure::of(body.inverse_mass, body.bulk, caught),
                        {1, demand.fresh ? 1U : 0U, demand.for_size, demand.for_speed, body.intervals, 1,
-                        demand.refinement, demand.calm, demand.size, body.travel, body.travel, demand.for_forces,
+                        demand.refinement, demand.calm, demand.size, body.travel, body.travel, demand.for_flight,
                         demand.landing, demand.solid},
                        caught || (context.forcing.varies(i) && context.roles[i] != Role::asleep)};
     }
@@ -278,7 +278,7 @@ void Islands::form_heaps(const StepContext& context) {
         heap.refinement = mean(heap.refinement);
         heap.calm = mean(heap.calm);
         heap.next_intervals =
-            std::max(heap.for_forces, heap.touching ? std::max(for_size, heap.for_speed) : heap.for_forces);
+            std::max(heap.for_flight, heap.touching ? std::max(for_size, heap.for_speed) : heap.for_flight);
         heap.intervals = std::max(heap.intervals, heap.next_intervals);
     }
 }

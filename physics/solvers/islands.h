@@ -16,7 +16,7 @@ struct Heap {
 
     float size = Proxy::far, travel = 0; ///< m; the least, and the greatest in an interval.
     float summed_travel = 0;
-    std::uint8_t for_forces = 1;        ///< Intervals, the most.
+    std::uint8_t for_flight = 1;        ///< Intervals, the most.
     std::uint8_t landing = 0;           ///< See Status::landing.
     bool solids = false;                ///< Some of its bodies may be concave.
     bool touching = false;              ///< It has contacts, and not only joints.

@@ -15,6 +15,9 @@ constexpr double cost_per_weight = 40;
 /// An island with this much weight for each body is mostly of concave solids.
 constexpr std::uint32_t solid_weight = 6;
 
+/// A heap is packed if it has this many more pairs in contact than three for every two bodies.
+constexpr std::uint32_t spare_edges = 24;
+
 /// An island of the bulk is looked at again once in so many steps.
 constexpr std::uint64_t review_steps = 32;
 /// Steps for which a body stays with the wide solver, once its impacts or its friction have been too much for the
@@ -25,6 +28,8 @@ constexpr std::uint8_t landing_steps = 15;
 constexpr float lively_travel = 0.05F;
 /// Of its size: how far an impact may send a landing solid or link in what is left of its interval.
 constexpr double longest_fling = 2;
+/// Likewise how far the spin that it leaves a link with may open that one's joints.
+constexpr double widest_wrench = 0.15;
 
 /// What any neighbourhood may spend on impacts in a step, and what it gets besides for each body.
 constexpr ImpactWork base_allowance{10000, 4e5, 2500, 16, 8}, allowance_per_body{1, 3000};
@@ -62,8 +67,10 @@ bool surely_wide(const Structure& island, bool due) {
     const bool of_solids = island.weight > solid_weight * island.bodies;
     const bool lies = island.jointed ? 2 * island.contacts > island.bodies
                                      : of_solids && 4 * island.contacts > 4 * island.edges + island.bodies;
+    // A packed heap factorises, but has so many contacts on the verge of slipping that one step would take seconds.
+    const bool packed = !island.jointed && 2 * island.edges > 3 * island.bodies + 2 * spare_edges;
     if (island.were_bulk > few_bodies &&
-        (lies || !(surely_direct(island) || (due && (island.stiff() || slender(island))))))
+        (lies || packed || !(surely_direct(island) || (due && (island.stiff() || slender(island))))))
         return true;
     // Even a few that are left of a heap of solids, and prop each other up, would take hundreds of tests in a step.
     if (of_solids && !island.jointed && island.were_bulk == island.bodies && island.edges >= 2 &&
@@ -275,6 +282,22 @@ bool outruns_heap(const StepContext& context, const IndexPair& pair, double time
     };
     return is_flung(pair.a) || is_flung(pair.b) ||
            (lands(pair.a) && lands(pair.b) && context.interval_end(pair.a) != context.interval_end(pair.b));
+}
+
+bool is_wrenched(const StepContext& context, Index body, double time) {
+    const WorldState& state = context.state;
+    const double left = std::min(context.interval_end(body), context.duration) - time;
+    if (context.roles[body] != Role::bulk || left <= 1.5 * context.duration / most_intervals)
+        return false;
+    const Traits& link = state.traits[body];
+    const Kinetics& k = state.kinetics[body];
+    const Vec3 turn = conjugate(k.orientation) * k.spin * left;
+    return std::ranges::any_of(context.joints_of(body), [&](const IndexPair& end) {
+        const JointDef& joint = state.joints[end.b].definition;
+        const Vec3 arm = (state.index_of(joint.a) == body ? joint.anchor_a : joint.anchor_b) - link.centre;
+        // By this the anchor leaves the tangent that it sets out on.
+        return 0.5 * length(cross(turn, cross(turn, arm))) > widest_wrench * link.size;
+    });
 }
 
 bool note_jostling(WorldState& state, const IndexPair& pair) {

@@ -88,6 +88,8 @@ inline double pace_of(const Traits& body, const Kinetics& k) {
 /// Whether an impact at this time of the step calls for a new round, for a neighbourhood of landing solids or chains.
 /// It may have flung one too fast for its interval, or show that two solids are out of step.
 bool outruns_heap(const StepContext& context, const IndexPair& pair, double time);
+/// The same for a link of the bulk that an impact has left spinning, whose joints would open before its interval ends.
+bool is_wrenched(const StepContext& context, Index body, double time);
 
 // What a step leaves for the next choice.
 

@@ -37,6 +37,7 @@ struct Traits {
     std::uint32_t slot = 0;
     Motion motion = Motion::fixed;
     TestClass tests = TestClass::primitive;
+    bool box = false;
     bool solid = false;    ///< Neither a sensor nor removed.
     bool isotropic = true; ///< Its three moments are equal, so its spin is constant in flight.
     Flat flat = Flat::no;  ///< The world's. A flat body counts as isotropic, with its moment about the normal.
@@ -47,6 +48,7 @@ struct Traits {
     Vec3 inverse_inertia{0};      ///< Along the principal axes.
     Vec3 centre{0};               ///< Of mass, in the shape's frame.
     Quat axes{1, 0, 0, 0};
+    Vec3f extent{0}; ///< How far it reaches from that centre along each of the shape's axes, if it is dynamic.
 
     bool dynamic() const { return motion == Motion::dynamic; }
     bool round() const { return radius > 0; }

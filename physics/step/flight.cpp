@@ -12,7 +12,25 @@ namespace {
 
 constexpr double cornered_leeway = 0.3; ///< Of the size; see Status::cornered.
 
-/// Fills in a body's Ball, Outline and Demand, and returns the box that it sweeps in its interval.
+/// The margins are those of the narrow phase, which must not want a pair that these keep apart.
+[[gnu::always_inline]] inline void set_moving_box(StepContext& context, Index i, float duration) {
+    constexpr float rounding = 1e-6F;
+    const Kinetics& k = context.state.kinetics[i];
+    const Outline& outline = context.outlines[i];
+    const Vec3f centre{k.centre - context.origin};
+    const float fall = 0.5F * length(Vec3f{context.trajectories[i].acceleration}) * duration * duration;
+    MovingBox& box = context.moving_boxes[i];
+    box.centre = centre;
+    box.swing = outline.spin_rate * outline.reach * duration;
+    box.travel = Vec3f{k.velocity} * duration;
+    box.reserve = std::min(context.balls[i].travel, 0.5F * outline.size);
+    box.half = context.state.traits[i].extent;
+    box.pad = fall + static_cast<float>(tolerance::slack) * outline.size +
+              rounding * (std::abs(centre.x) + std::abs(centre.y) + std::abs(centre.z) + outline.reach);
+    box.orientation = {k.orientation.x, k.orientation.y, k.orientation.z, k.orientation.w};
+}
+
+/// Fills in a body's Ball, Outline, MovingBox and Demand, and returns the box that it sweeps in its interval.
 [[gnu::always_inline]] inline Aabb describe(StepContext& context, Index i, bool awake, bool bulk) {
     const WorldState& state = context.state;
     const Traits& body = state.traits[i];
@@ -20,7 +38,7 @@ constexpr double cornered_leeway = 0.3; ///< Of the size; see Status::cornered.
     Ball& ball = context.balls[i];
     ball.intervals = awake && bulk ? state.status[i].intervals : 1;
     if (awake)
-        context.demands[i] = demand_of(context, i);
+        note_demand(context, i);
     const double duration = context.interval(ball.intervals);
 
     const Material material = overridden(body.material, state.settings.material);
@@ -39,7 +57,11 @@ constexpr double cornered_leeway = 0.3; ///< Of the size; see Status::cornered.
     ball.inverse_mass = static_cast<float>(body.inverse_mass);
     ball.bulk = bulk;
     if (ball.radius == 0)
-        context.outlines[i] = Outline::of(body, k, state.status[i], usual);
+        context.outlines[i].set(body, k, state.status[i], usual);
+    ball.boxed = awake && bulk && !body.round() && !is_freeform(body);
+    ball.box = body.box;
+    if (ball.boxed)
+        set_moving_box(context, i, static_cast<float>(duration));
 
     // Landing solids that may meet at any time in the step are paired from now on, and so stay in one heap.
     const double until = bulk && is_landing_solid(context, i) ? context.duration : context.round_start + duration;
@@ -86,8 +108,10 @@ void launch(StepContext& context, std::size_t chunk, bool reusable) {
         prefetch_to_write(context.trajectories[ahead]);
         prefetch_to_write(context.balls[ahead]);
         prefetch_to_write(context.proxies[ahead]);
-        if (!state.traits[i].round())
+        if (!state.traits[i].round()) {
             prefetch_to_write(context.outlines[ahead]);
+            prefetch_to_write(context.moving_boxes[ahead]);
+        }
         prefetch(state.traits[ahead]);
         prefetch(state.kinetics[ahead]);
         prefetch(state.status[ahead]);

@@ -20,6 +20,8 @@ constexpr double longest_jointed_travel = 1;
 constexpr double leniency_at_limit = 1.9;
 /// rad of what force_rate() gives, for which the wide solver may hold a force steady.
 constexpr double longest_force_turn = 0.5;
+/// rad. Between the ends of an interval, the trajectories of links that turned further would not keep to their joints.
+constexpr double longest_link_turn = 1.5;
 /// A heap that is landing takes this many intervals while any body in it goes more than `longest_slide` of its half
 /// thicknesses, or turns by more than `longest_turn` radians in a step. Contact points wander as bodies turn, and the
 /// overlap grows as the square of that.
@@ -36,18 +38,18 @@ std::uint8_t whole(double count, double limit = usual_limit) {
 
 } // namespace
 
-Demand demand_of(const StepContext& context, Index i) {
+void note_demand(StepContext& context, Index i) {
     const WorldState& state = context.state;
     const double duration = context.duration;
     const Traits& body = state.traits[i];
     const Status& status = state.status[i];
-    Demand demand{1,
-                  1,
-                  status.bulk ? status.refinement : std::uint8_t{0},
-                  status.calm,
-                  status.fresh,
-                  static_cast<float>(body.size),
-                  status.landing};
+    Demand& demand = context.demands[i];
+    demand.for_size = demand.for_speed = demand.for_flight = 1;
+    demand.refinement = status.bulk ? status.refinement : 0;
+    demand.calm = status.calm;
+    demand.fresh = status.fresh;
+    demand.size = static_cast<float>(body.size);
+    demand.landing = status.landing;
     demand.solid = is_freeform(body);
     const double time = duration / longest_fall, fall = time * time / body.size;
     if (const double square = length_squared(state.free_acceleration(i)) * fall * fall; square > 1)
@@ -59,7 +61,10 @@ Demand demand_of(const StepContext& context, Index i) {
         demand.for_speed = std::max(whole(count), whole(count / leniency_at_limit, most_intervals));
     }
     if (context.forcing.varies(i))
-        demand.for_forces = whole(context.forcing.rates[i] * duration / longest_force_turn);
+        demand.for_flight = whole(context.forcing.rates[i] * duration / longest_force_turn);
+    if (is_jointed(body))
+        demand.for_flight =
+            std::max(demand.for_flight, whole(length(state.kinetics[i].spin) * duration / longest_link_turn));
     if (status.landing > 0 && !body.round()) {
         const Kinetics& k = state.kinetics[i];
         if (length(k.velocity) * duration > longest_slide * body.size || length(k.spin) * duration > longest_turn)
@@ -67,7 +72,6 @@ Demand demand_of(const StepContext& context, Index i) {
         const double speed = length(k.velocity) + 0.5 * body.turning_speed(length(k.spin));
         demand.for_speed = std::max(demand.for_speed, whole(speed * duration / (longest_landing_travel * body.size)));
     }
-    return demand;
 }
 
 int flight_parts(const WorldState& state, double duration) {

@@ -6,8 +6,8 @@
 // intervals, and has its contacts found anew for each.
 namespace carom::physics {
 
-/// What an awake body asks of the wide solver.
-Demand demand_of(const StepContext& context, Index body);
+/// Notes in the context what an awake body asks of the wide solver.
+void note_demand(StepContext& context, Index body);
 
 /// Into how many parts the whole step is cut, so that the swept boxes of a fast crowd do not all overlap. That is done
 /// only while everything flies on its parabola, when it changes nothing but the rounding.

@@ -79,6 +79,7 @@ void Stepper::size_context() {
     context_.proxies.resize(state.count());
     context_.balls.resize(state.count());
     context_.outlines.resize(state.count());
+    context_.moving_boxes.resize(state.count());
     context_.demands.resize(state.count());
     context_.starts.resize(state.count());
     context_.places.resize(state.count());

@@ -93,6 +93,7 @@ std::pair<Traits, BodyRecord> digest(const BodyDef& definition) {
                 .material = definition.material,
                 .motion = definition.motion,
                 .tests = test_class(shape),
+                .box = shape.kind() == ShapeKind::box,
                 .solid = !definition.sensor,
                 .shape = &shape,
                 .centre = volume.centre};
@@ -105,6 +106,8 @@ std::pair<Traits, BodyRecord> digest(const BodyDef& definition) {
     if (body.dynamic()) {
         require(volume.volume > 0, "a shape that encloses nothing, such as a plane or an open mesh, cannot be dynamic");
         body.inverse_mass = 1 / record.mass;
+        const Aabb box = shape.bounds({-volume.centre});
+        body.extent = max(-box.min, box.max);
         require(is_finite(record.inertia) && is_finite(1.0 / record.inertia),
                 "a body's mass and size are out of range");
     }

@@ -256,3 +256,33 @@ TEST_CASE("a ring wobbles on a plane and keeps its energy") {
     const double start = rig.energy();
     CHECK(std::abs(rig.run(3).energy() / start - 1) < 1e-3);
 }
+
+TEST_CASE("a hexagonal prism that spins down on one like it stays on its axis") {
+    std::vector<Vec3> corners;
+    for (int k = 0; k < 12; ++k)
+        corners.emplace_back(0.5 * std::cos(k * pi / 3), k < 6 ? -0.15 : 0.15, 0.5 * std::sin(k * pi / 3));
+    const ShapePtr prism = std::make_shared<Hull>(corners);
+    Body top = Body{prism, {0, 0.3, 0}}.rough(0.02);
+    top.state.spin.y = 20;
+    Rig rig(std::vector<BodyDef>{Body{prism, Vec3{0}}.rough(0.5).fixed(), top});
+    CHECK(length(rig.run(6)[1].position - top.state.position) < 0.005);
+}
+
+TEST_CASE("a packed heap of light and heavy shapes stays in the bulk as it settles") {
+    const std::array<ShapePtr, 5> shapes{std::make_shared<Box>(Vec3{0.4, 0.02, 0.1}), std::make_shared<Cone>(0.12, 0.3),
+                                         std::make_shared<Cylinder>(0.015, 0.4),
+                                         std::make_shared<Cylinder>(0.12, 0.015), std::make_shared<Box>(Vec3{0.22})};
+    Random random{2};
+    std::vector<BodyDef> bodies;
+    for (int k = 0; k < 256; ++k) {
+        const ShapePtr& shape = shapes[random.below(5)];
+        const Vec3 place = 0.43 * (Vec3{k % 4, k / 16, k / 4 % 4} + Vec3{-1.5, 0.7, -1.5});
+        bodies.push_back(Body{shape, place}.turned(random.orientation()).bouncy(0.2).rough(0.5));
+    }
+    bodies.push_back(ground().rough(0.5));
+    for (const Vec3& side : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}})
+        bodies.push_back(wall(-side, side).rough(0.5));
+    Rig rig(bodies, {.gravity = {7, -7, 0}, .sleep = false});
+    rig.run(2).run(2.5, [&] { REQUIRE(rig.statistics().bulk_bodies > 200); });
+    CHECK(deepest_contact(rig) < 0.002);
+}

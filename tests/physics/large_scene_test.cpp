@@ -199,7 +199,8 @@ TEST_CASE("fine chains that land at many times their thickness in a step keep th
     constexpr int links = 12;
     constexpr double pitch = 0.02;
     const Body link = Body{std::make_shared<Capsule>(0.003, 0.013), Vec3{0}}.bouncy(0.6).rough(0.4);
-    for (const std::uint64_t seed : {1, 2, 3, 4}) {
+    for (std::uint64_t seed = 1; seed <= 16; ++seed) {
+        CAPTURE(seed);
         Random random{seed};
         Linkage chains{{ground().rough(0.5)}};
         for (int c = 0; c < 16; ++c) {
