@@ -165,7 +165,8 @@ private:
 
 void overlap_of(Pairs& pairs, int count) {
     for (int at = 0; at < count; at += width) {
-        const Mask of_b = load(pairs.face_b.separation, at) > load(pairs.face_a.separation, at) + all(doubt) * load(pairs.size, at);
+        const Mask of_b =
+            load(pairs.face_b.separation, at) > load(pairs.face_a.separation, at) + all(doubt) * load(pairs.size, at);
         const auto either = [&](const Rows& yes, const Rows& no) HWY_ATTR {
             return Rows{choose(of_b, yes.x, no.x), choose(of_b, yes.y, no.y), choose(of_b, yes.z, no.z)};
         };
