@@ -278,6 +278,30 @@ void JointRows::clear() {
     RowWriter(joint, ends, 0, 1, [&](const Row& row) { *out++ = row.error; }).write();
 }
 
+void turn_joint_forces(const JointDef& joint, JointEnds ends, double duration, double* forces) {
+    using enum JointKind;
+    const auto turn_three = [&](int first, const Vec3& spin) {
+        const Vec3 turned =
+            from_rotation_vector(duration * spin) * Vec3{forces[first], forces[first + 1], forces[first + 2]};
+        for (int axis = 0; axis < 3; ++axis)
+            forces[first + axis] = turned[axis];
+    };
+    const Vec3 &spin_a = ends[0].kinetics.spin, &spin_b = ends[1].kinetics.spin;
+    if (joint.kind == weld || joint.kind == slider) {
+        turn_three(joint.kind == weld ? 3 : 2, 0.5 * (spin_a + spin_b));
+        if (joint.kind == weld)
+            turn_three(0, 0.5 * (spin_a + spin_b));
+    } else if (joint.kind == ball || joint.kind == hinge) {
+        // With the arms, and about the line between the bodies as far as both turn so: a wheel does not turn its load.
+        const Vec3 a = ends[0].inverse_mass > 0 ? ends[0].arm(joint.anchor_a) : Vec3{0},
+                   b = ends[1].inverse_mass > 0 ? ends[1].arm(joint.anchor_b) : Vec3{0}, line = a - b;
+        const double twist_a = dot(spin_a, line), twist_b = dot(spin_b, line);
+        turn_three(0, (cross(a, cross(spin_a, a)) + cross(b, cross(spin_b, b))) / (dot(a, a) + dot(b, b) + 1e-300) +
+                          line * std::clamp(0.0, std::min(twist_a, twist_b), std::max(twist_a, twist_b)) /
+                              (dot(line, line) + 1e-300));
+    }
+}
+
 Load load_on(const JointEnd& end, std::span<const Row> rows, const double* forces) {
     Load load;
     for (std::size_t n = 0; n < rows.size(); ++n)

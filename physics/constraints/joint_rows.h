@@ -29,6 +29,10 @@ private:
 /// Writes the `error` of each of those rows.
 void write_joint_errors(const JointRecord& joint, JointEnds ends, double* out);
 
+/// Turns the forces of those rows that lie along the world's axes, as the joint turns in `duration`. Left to sweeps, a
+/// force that lagged behind would wind up others in the loops of a spinning net, until that burst.
+void turn_joint_forces(const JointDef& joint, JointEnds ends, double duration, double* forces);
+
 /// What a joint's rows do to one of its bodies when they have these forces, with the torque about the centre of mass.
 Load load_on(const JointEnd& end, std::span<const Row> rows, const double* forces);
 

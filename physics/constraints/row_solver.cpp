@@ -109,21 +109,31 @@ double RowSolver::sweep_block(Row* block) {
     return change;
 }
 
+inline double RowSolver::relax(Row& row) {
+    if (row.width > 1)
+        return sweep_block(&row);
+    if (!(row.compliance > 0 && (row.lower < row.upper || row.impulse != row.lower)))
+        return 0;
+    const double impulse =
+        std::clamp(row.impulse - residual(row) / (row.compliance + row.softness), row.lower, row.upper);
+    const double change = std::abs(impulse - row.impulse) * row.compliance;
+    set_impulse(row, impulse);
+    return change;
+}
+
 double RowSolver::sweep() {
     effort += row_effort * static_cast<double>(rows.size());
     double change = 0;
-    for (std::size_t k = 0; k < rows.size(); k += rows[k].width) {
-        Row& row = rows[k];
-        if (row.width > 1) {
-            change = std::max(change, sweep_block(&row));
-        } else if (row.compliance > 0 && (row.lower < row.upper || row.impulse != row.lower)) {
-            const double impulse =
-                std::clamp(row.impulse - residual(row) / (row.compliance + row.softness), row.lower, row.upper);
-            change = std::max(change, std::abs(impulse - row.impulse) * row.compliance);
-            set_impulse(row, impulse);
-        }
-    }
+    for (std::size_t k = 0; k < rows.size(); k += rows[k].width)
+        change = std::max(change, relax(rows[k]));
     return change;
+}
+
+void RowSolver::sweep_both_ways() {
+    order_.clear();
+    for (std::size_t k = 0; k < rows.size(); k += rows[k].width)
+        relax(*order_.emplace_back(&rows[k]));
+    std::for_each(order_.rbegin(), order_.rend(), [&](Row* row) { relax(*row); });
 }
 
 /// The largest error in speed, if the bounded rows are all content at their bounds, so that what is left is linear.

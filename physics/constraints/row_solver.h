@@ -32,15 +32,20 @@ public:
     bool solve(double tolerance);
     /// One Gauss-Seidel pass. Returns the largest change that it made to a row's speed.
     double sweep();
+    /// One pass there and one back. What they leave undone is as if the rows were springs. Two passes the same way
+    /// would leave springs that can do work.
+    void sweep_both_ways();
 
 private:
     std::optional<double> linear_error() const;
     bool solve_bounded(double tolerance);
+    double relax(Row& row);
     double sweep_block(Row* block);
     double coupling(const Row& p, const Row& q) const;
     double compliance_of_parts(const Row& row) const;
 
-    std::size_t block_ = 0; ///< Where the block of the last row added begins.
+    std::size_t block_ = 0;   ///< Where the block of the last row added begins.
+    std::vector<Row*> order_; ///< The rows that are alone or begin a block.
     BodyMatrix matrix_;
     DirectSolve direct_;
     InteriorSolve interior_;

@@ -72,6 +72,7 @@ struct BodyRecord {
 struct JointRecord {
     static constexpr std::size_t most_rows = 11;
     std::array<double, most_rows> forces{}; ///< Of its rows, at the end of the last step.
+    float substep = 0;                      ///< s, with which the wide solver found them; otherwise zero.
     JointDef definition;
     /// rad; recent ones, of a hinge that counts whole turns or of the two joints of a gear.
     std::array<double, 2> angles{};

@@ -97,3 +97,49 @@ TEST_CASE("a heap that a turntable carries does not creep outwards") {
         CHECK(radius() < 1.02 * before);
     }
 }
+
+TEST_CASE("a spinning lattice of any joints keeps its energy and its shape") {
+    const auto spin_lattice = [](const glm::ivec3& counts, JointKind kind, Flat flat, double seconds) {
+        CAPTURE(kind);
+        const Vec3 spin{0, 8, 0};
+        Linkage lattice;
+        const glm::ivec3 strides{1, counts.x, counts.x * counts.y};
+        for (int k = 0; k < counts.x * counts.y * counts.z; ++k) {
+            const glm::ivec3 cell = k / strides % counts;
+            const Vec3 place = 0.2 * (Vec3{cell} - 0.5 * Vec3{counts - 1});
+            lattice.bodies.push_back(ball(0.06, place).moving(cross(spin, place)).spinning(spin));
+            for (int axis = 0; axis < 3; ++axis)
+                if (cell[axis] > 0)
+                    lattice.pins.push_back({k, k - strides[axis], place - 0.1 * Mat3{1}[axis], kind, {0, 1, 0}});
+        }
+        Rig rig(lattice, {.gravity = Vec3{0}, .flat = flat});
+        const double energy = rig.energy(), radius = length(rig[0].position);
+        double worst = 0;
+        rig.run(seconds, [&] { worst = std::max(worst, std::abs(rig.energy() / energy - 1)); });
+        CHECK(rig.statistics().bulk_bodies == lattice.bodies.size());
+        CHECK(worst < 0.02);
+        CHECK(std::abs(length(rig[0].position) / radius - 1) < 0.005);
+    };
+    spin_lattice({7, 7, 7}, JointKind::ball, Flat::no, 5);
+    spin_lattice({18, 1, 18}, JointKind::ball, Flat::no, 5);
+    spin_lattice({18, 1, 18}, JointKind::ball, Flat::xz, 1);
+    spin_lattice({18, 1, 18}, JointKind::hinge, Flat::no, 1);
+    spin_lattice({6, 6, 6}, JointKind::weld, Flat::no, 1);
+}
+
+TEST_CASE("a sheet of tiles that cracks like a whip gains no energy when they strike each other") {
+    constexpr int side = 18;
+    Linkage sheet = net(side);
+    for (BodyDef& tile : sheet.bodies)
+        tile.shape = std::make_shared<Box>(Vec3{0.7, 0.14, 0.7});
+    Rig rig(sheet, sleepless);
+    const double scale = side * side * rig.mass_properties(rig.ids.back()).mass * g * side / 2, start = rig.energy();
+    double gain = 0;
+    int contacts = 0;
+    rig.run(2.2, [&] {
+        gain = std::max(gain, rig.energy() - start);
+        contacts += rig.statistics().contacts;
+    });
+    CHECK(contacts > 0);
+    CHECK(gain < 0.005 * scale);
+}

@@ -235,9 +235,11 @@ void IslandJoints::store_forces() {
     const bool soft = soft_ && !joints_.empty() && (!prepared_ || redundancy_.near_singular(written_.rows));
     for (std::size_t m = 0; m < members_->dynamic; ++m)
         members_->context->state.status[members_->index[m]].soft = soft;
-    for (std::size_t k = 0; k < joints_.size(); ++k)
+    for (std::size_t k = 0; k < joints_.size(); ++k) {
         std::copy(forces_.data() + written_.starts[k], forces_.data() + written_.starts[k + 1],
                   joints_[k].record->forces.begin());
+        joints_[k].record->substep = 0;
+    }
 }
 
 bool IslandJoints::conservative(const RowSolver& solver, std::size_t k) const {

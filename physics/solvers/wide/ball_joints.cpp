@@ -35,15 +35,18 @@ struct Side {
     V3 s0, s1, s2;
     V inverse_mass;
 
-    HWY_INLINE Side(const BallJointBatch::End& end, int at, const WideBody* values, const WideBody* rotations)
+    HWY_INLINE Side(const BallJointBatch::End& end, int at, const WideBody* values)
         : linear(gather(values, &WideBody::linear, &end.body[at])),
-          angular(gather(values, &WideBody::angular, &end.body[at])), arm(load(end.first_arm, at)),
+          angular(gather(values, &WideBody::angular, &end.body[at])), arm(load(end.arm, at)),
           s0(load(end.scale[0], at)), s1(load(end.scale[1], at)), s2(load(end.scale[2], at)),
-          inverse_mass(load(end.inverse_mass, at)) {
-        const V3 axis = gather(rotations, &WideBody::linear, &end.body[at]), twice = cross(axis, arm) * all(2);
-        arm = arm + twice * gather_fourth(rotations, &end.body[at]) + cross(axis, twice);
-    }
+          inverse_mass(load(end.inverse_mass, at)) {}
 
+    /// Brings the arm up to the body's rotation.
+    HWY_INLINE void turn(const BallJointBatch::End& end, int at, const WideBody* rotations) {
+        const V3 first = load(end.first_arm, at), axis = gather(rotations, &WideBody::linear, &end.body[at]),
+                 twice = cross(axis, first) * all(2);
+        arm = first + twice * gather_fourth(rotations, &end.body[at]) + cross(axis, twice);
+    }
     HWY_INLINE V3 scaled(const V3& v) const { return s0 * v.x + s1 * v.y + s2 * v.z; }
     HWY_INLINE V3 spin_of(const V3& v) const { return {dot(s0, v), dot(s1, v), dot(s2, v)}; }
     HWY_INLINE void push(const V3& impulse) {
@@ -76,22 +79,50 @@ struct Side {
     }
 };
 
+/// The bodies carry the last kick's impulse already, but as it was then. It turns as in turn_joint_forces().
+HWY_INLINE void turn_lanes(const Pass& pass, BallJointBatch& batch, int at, const JointedBodies& bodies) {
+    auto& [end_a, end_b] = batch.ends;
+    Side a(end_a, at, bodies.velocities), b(end_b, at, bodies.velocities);
+    const V3 old_a = a.arm, old_b = b.arm, old = load(batch.impulse, at);
+    a.turn(end_a, at, bodies.rotations);
+    b.turn(end_b, at, bodies.rotations);
+    const V3 line = a.arm - b.arm;
+    const V twist_a = dot(a.spin_of(a.angular), line), twist_b = dot(b.spin_of(b.angular), line);
+    const V twist = hn::Max(hn::Min(twist_a, twist_b), hn::Min(hn::Max(twist_a, twist_b), all(0)));
+    const V3 turn =
+        (cross(old_a, a.arm) + cross(old_b, b.arm)) * (all(1) / (dot(a.arm, a.arm) + dot(b.arm, b.arm) + all(1e-36F))) +
+        line * (twist * all(pass.substep) / (dot(line, line) + all(1e-36F)));
+    // Cayley's form keeps the length, however great the turn.
+    const V3 aside = cross(turn, old),
+             change = (aside + cross(turn, aside) * all(0.5F)) * (all(1) / (all(1) + dot(turn, turn) * all(0.25F)));
+    const V3 given = old * all(pass.share), more = change * all(pass.share);
+    a.linear = a.linear - more * a.inverse_mass;
+    b.linear = b.linear + more * b.inverse_mass;
+    a.angular = a.angular - a.scaled(cross(a.arm, given + more) - cross(old_a, given));
+    b.angular = b.angular + b.scaled(cross(b.arm, given + more) - cross(old_b, given));
+    store(batch.impulse, at, old + change);
+    store(end_a.arm, at, a.arm);
+    store(end_b.arm, at, b.arm);
+    a.put_back(end_a, at, bodies.velocities);
+    b.put_back(end_b, at, bodies.velocities);
+}
+
 template <Pass::Kind kind>
 HWY_INLINE void pass_lanes(const Pass& pass, BallJointBatch& batch, int at, const JointedBodies& bodies) {
-    WideBody* values = kind == Pass::Kind::correct || kind == Pass::Kind::measure ? bodies.shifts : bodies.velocities;
+    constexpr bool on_shifts = kind == Pass::Kind::correct || kind == Pass::Kind::measure;
+    WideBody* values = on_shifts ? bodies.shifts : bodies.velocities;
     auto& [end_a, end_b] = batch.ends;
-    Side a(end_a, at, values, bodies.rotations), b(end_b, at, values, bodies.rotations);
+    Side a(end_a, at, values), b(end_b, at, values);
+    if constexpr (on_shifts) {
+        a.turn(end_a, at, bodies.rotations);
+        b.turn(end_b, at, bodies.rotations);
+    }
     const V share = all(pass.share), zero = all(0);
     Mobility mobility{zero, zero, zero, zero, zero, zero};
     a.add_to(mobility);
     b.add_to(mobility);
     V3 change = load(batch.impulse, at) * share;
     if constexpr (kind == Pass::Kind::kick) {
-        // The bodies carry the last kick's impulse already, but at the arms as they were then.
-        a.angular = a.angular - a.scaled(cross(a.arm - load(end_a.arm, at), change));
-        b.angular = b.angular + b.scaled(cross(b.arm - load(end_b.arm, at), change));
-        store(end_a.arm, at, a.arm);
-        store(end_b.arm, at, b.arm);
         const V substep = all(pass.last ? 0 : pass.substep);
         const V present = load(batch.present, at);
         const V3 old = load(batch.impulse, at);
@@ -101,7 +132,7 @@ HWY_INLINE void pass_lanes(const Pass& pass, BallJointBatch& batch, int at, cons
         wanted = wanted * hn::Min(all(1), most / hn::Sqrt(dot(wanted, wanted) + all(1e-36F)));
         store(batch.impulse, at, wanted);
         change = (wanted - old) * share;
-    } else if constexpr (kind != Pass::Kind::warm) {
+    } else if constexpr (on_shifts) {
         const V3 error = load(batch.offset, at) + b.anchor_shift(end_b, at, bodies.rotations) -
                          a.anchor_shift(end_a, at, bodies.rotations);
         if constexpr (kind == Pass::Kind::measure)
@@ -144,6 +175,12 @@ void turn_batches(std::span<const TurningBatch> batches, const WideBody* shifts,
         }
 }
 
+void turn_ball_joints(const Pass& pass, std::span<BallJointBatch> batches, const JointedBodies& bodies) {
+    for (BallJointBatch& batch : batches)
+        for (int at = 0; at < batch_lanes; at += width)
+            turn_lanes(pass, batch, at, bodies);
+}
+
 void pass_ball_joints(const Pass& pass, std::span<BallJointBatch> batches, const JointedBodies& bodies) {
     switch (pass.kind) {
     case Pass::Kind::warm:
@@ -166,10 +203,15 @@ HWY_AFTER_NAMESPACE();
 namespace carom::physics {
 
 HWY_EXPORT(pass_ball_joints);
+HWY_EXPORT(turn_ball_joints);
 HWY_EXPORT(turn_batches);
 
 void turn_bodies(std::span<const TurningBatch> batches, const WideBody* shifts, WideBody* rotations) {
     HWY_DYNAMIC_DISPATCH(turn_batches)(batches, shifts, rotations);
+}
+
+void turn_impulses(const Pass& pass, std::span<BallJointBatch> batches, const JointedBodies& bodies) {
+    HWY_DYNAMIC_DISPATCH(turn_ball_joints)(pass, batches, bodies);
 }
 
 void run_pass(const Pass& pass, std::span<BallJointBatch> batches, const JointedBodies& bodies) {

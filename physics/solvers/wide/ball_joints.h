@@ -27,6 +27,10 @@ struct JointedBodies {
     const WideBody* rotations; ///< See WideBodies.
 };
 
+/// Completes the warm start of a kick that follows a substep. It must be done for all joints before any is solved: one
+/// that answered to a neighbour's stale impulse would wind up forces in the loops of a net.
+void turn_impulses(const Pass& pass, std::span<BallJointBatch> batches, const JointedBodies& bodies);
+
 void run_pass(const Pass& pass, std::span<BallJointBatch> batches, const JointedBodies& bodies);
 
 /// Eight bodies that have joints.

@@ -3,7 +3,6 @@
 namespace carom::physics {
 namespace {
 
-constexpr int sweeps_per_pass = 2;
 /// rad. Further out than this, a row's speed is no longer the rate at which its error changes.
 constexpr double most_misalignment = 0.5;
 
@@ -80,7 +79,7 @@ void RowJoints::replace_rows() {
                     row_tolerance(row, most_joint_pull, joints_[k].size) * share_ / (mobility * substep_ + 1e-300);
                 row.lower = std::max(row.lower, -row.upper);
             }
-            row.impulse = row.width > 1 ? 0 : std::clamp(histories_[n].force * share_ * substep_, row.lower, row.upper);
+            row.impulse = row.width > 1 ? 0 : std::clamp(forces_[n] * share_ * substep_, row.lower, row.upper);
             solver_.add(row);
         }
 }
@@ -126,11 +125,15 @@ void RowJoints::begin(StepContext& context, WideBodies& bodies, std::span<const 
     poses_.assign(members_.size(), {});
     find_poses(0);
     write_rows(share_ * substep);
+    forces_.clear();
     histories_.clear();
     for (std::size_t k = 0; k < joints_.size(); ++k) {
         joints_[k].first_error = error_of(k);
-        for (std::size_t n = written_.starts[k]; n < written_.starts[k + 1]; ++n)
-            histories_.push_back({joints_[k].record.forces[n - written_.starts[k]], -solver_.speed(written_.rows[n])});
+        for (std::size_t n = written_.starts[k]; n < written_.starts[k + 1]; ++n) {
+            forces_.push_back(kept_share(joints_[k].record, substep) *
+                              joints_[k].record.forces[n - written_.starts[k]]);
+            histories_.push_back({-solver_.speed(written_.rows[n])});
+        }
     }
     errors_.resize(written_.rows.size());
     exchange(bodies.velocities, true);
@@ -155,7 +158,7 @@ void RowJoints::follow_arcs() {
             row.target += solver_.speed(row) - (errors_[n] - row.error) / substep_;
 }
 
-void RowJoints::kick(const Pass& pass) {
+void RowJoints::kick(const Pass& pass, bool moved) {
     // The bodies already carry the last kick's impulses, scaled to this one, but along the rows as they were then.
     exchange(bodies_->velocities, true);
     for (Row& row : solver_.rows) {
@@ -164,17 +167,20 @@ void RowJoints::kick(const Pass& pass) {
     }
     share_ = pass.share;
     write_rows(share_ * substep_);
+    if (moved)
+        for_each_joint(poses_, [&](std::size_t k, JointEnds ends) {
+            turn_joint_forces(joints_[k].record.definition, ends, substep_, &forces_[written_.starts[k]]);
+        });
     replace_rows();
     if (!pass.last)
         follow_arcs();
-    for (int sweep = 0; sweep < sweeps_per_pass; ++sweep)
-        solver_.sweep();
+    solver_.sweep_both_ways();
     for (std::size_t n = 0; n < written_.rows.size(); ++n) {
         // As with contacts, a half kick corrects the force as a whole one would, and so the speed by half.
         Row& row = solver_.rows[n];
         if (const double start = written_.rows[n].impulse; row.kind <= Row::Kind::inequality && share_ < 1)
             solver_.set_impulse(row, start + share_ * (row.impulse - start));
-        histories_[n].force = row.impulse / (share_ * substep_);
+        forces_[n] = row.impulse / (share_ * substep_);
         histories_[n].acted = histories_[n].acted || row.impulse > 0;
     }
     exchange(bodies_->velocities, false);
@@ -214,8 +220,7 @@ void RowJoints::correct() {
                 row.target = open ? -row.error : std::clamp(-joint_correction * row.error, -most, most);
                 solver_.add(row);
             }
-    for (int sweep = 0; sweep < sweeps_per_pass; ++sweep)
-        solver_.sweep();
+    solver_.sweep_both_ways();
     for (std::size_t m = 0; m < members_.size(); ++m)
         if (const RowBody& body = solver_.bodies[m]; body.inverse_mass > 0) {
             bodies_->shifts[members_[m]].linear += Vec3f{body.velocity};
@@ -230,7 +235,7 @@ void RowJoints::run(const Pass& pass, double time) {
         return rebound();
     find_poses(time);
     if (pass.kind == Pass::Kind::kick)
-        kick(pass);
+        kick(pass, time > 0);
     else if (pass.kind == Pass::Kind::correct)
         correct();
     else
@@ -249,9 +254,10 @@ void RowJoints::store_forces(double share) const {
     for (std::size_t k = 0; k < joints_.size(); ++k) {
         JointRecord& record = context_->state.joints[joints_[k].slot];
         record.angles = joints_[k].record.angles;
+        record.substep = static_cast<float>(substep_ / share);
         for (std::size_t n = written_.starts[k]; n < written_.starts[k + 1]; ++n) {
             double& force = record.forces[n - written_.starts[k]];
-            force += share * (histories_[n].force - force);
+            force += share * (forces_[n] - force);
         }
     }
 }

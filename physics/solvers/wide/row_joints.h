@@ -12,6 +12,15 @@ struct JointStrain {
     float before, after;
 };
 
+/// The share of a joint's forces that a solve with this substep starts from. To the wide solver a force is a wound
+/// spring, whose energy goes as the square of the substep, and the loops of a net wind up great forces in very short
+/// ones.
+inline double kept_share(const JointRecord& record, double substep) {
+    constexpr double most_lengthening = 2;
+    const double ratio = record.substep > 0 ? std::min(1.0, most_lengthening * record.substep / substep) : 1;
+    return ratio * ratio;
+}
+
 /// The wide solver's joints of any kind. Their rows are written anew for every kick, and swept in doubles.
 class RowJoints {
 public:
@@ -31,9 +40,8 @@ private:
         double size;
         float first_error = 0;
     };
-    /// What is remembered of a row from kick to kick.
+    /// What is remembered of a row, besides its force.
     struct History {
-        double force = 0;
         double approach = 0; ///< Of a rope or a limit, at the start.
         bool acted = false;
     };
@@ -45,7 +53,7 @@ private:
     void exchange(std::vector<WideBody>& values, bool reading);
     void replace_rows();
     void follow_arcs();
-    void kick(const Pass& pass);
+    void kick(const Pass& pass, bool moved);
     void rebound();
     void correct();
     float error_of(std::size_t joint) const;
@@ -60,7 +68,7 @@ private:
     std::vector<Kinetics> poses_, ends_;
     JointRows written_;
     std::vector<History> histories_;
-    std::vector<double> errors_;
+    std::vector<double> forces_, errors_;
     RowSolver solver_;
 };
 

@@ -57,7 +57,8 @@ void WideJoints::fill(BallJointBatch& batch, const LanesOf<BallJoint>& set) cons
             end.arm.set(lane, arm);
         }
         batch.offset.set(lane, anchors[1] - anchors[0]);
-        batch.impulse.set(lane, Vec3f{record.forces[0], record.forces[1], record.forces[2]} * substep_);
+        batch.impulse.set(lane, Vec3f{record.forces[0], record.forces[1], record.forces[2]} *
+                                    static_cast<float>(kept_share(record, substep_) * substep_));
         batch.present[lane] = 1;
         batch.size[lane] = static_cast<float>(size);
     }
@@ -106,8 +107,11 @@ void WideJoints::run(const Pass& pass, double time) {
         return;
     if (pass.kind != Pass::Kind::rebound)
         turn_bodies(turning_, bodies_->shifts.data(), bodies_->rotations.data());
+    const JointedBodies bodies{bodies_->velocities.data(), bodies_->shifts.data(), bodies_->rotations.data()};
+    if (pass.kind == Pass::Kind::kick && time > 0)
+        turn_impulses(pass, batches_, bodies);
     others_.run(pass, time);
-    run_pass(pass, batches_, {bodies_->velocities.data(), bodies_->shifts.data(), bodies_->rotations.data()});
+    run_pass(pass, batches_, bodies);
 }
 
 std::vector<JointStrain> WideJoints::strains() const {
@@ -130,6 +134,7 @@ void WideJoints::store_forces(float share) const {
         for (int lane = 0; lane < sets_[k].count; ++lane) {
             JointRecord& record = context_->state.joints[sets_[k].items[lane]->slot];
             const Vec3f force = batches_[k].impulse.get(lane) / substep_;
+            record.substep = substep_ / share;
             for (int axis = 0; axis < 3; ++axis)
                 record.forces[axis] += share * (force[axis] - record.forces[axis]);
         }
