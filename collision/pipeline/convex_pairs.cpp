@@ -1,9 +1,11 @@
 #include "collision/pipeline/convex_pairs.h"
 
 #include "collision/shapes/manifold.h"
+#include "collision/solid/contact/flat_ground.h"
 #include "collision/solid/contact/solid_pairs.h"
 #include "collision/solid/solid.h"
 
+#include <carom/error.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -73,7 +75,8 @@ std::optional<convex::HalfSpace> plane_for(const Placed& a, const Placed& b, con
     return b.shape.kind() == ShapeKind::plane ? half_space_of(b, origin) : ground_under(a, b, origin);
 }
 
-/// Round shapes are baked from their formulas, and so stay round. Those of equal proportions share a bake.
+/// Round shapes are baked from their formulas, and so stay round. Those of equal proportions share a bake. One that is
+/// too thin to resolve, as a very flat cone is, has facets instead.
 ShapePtr baked(const ConvexShape& shape) {
     static SolidCache bakes;
     const Convex& form = shape.geometry().convex;
@@ -83,7 +86,13 @@ ShapePtr baked(const ConvexShape& shape) {
     const ShapeKind kind = shape.kind();
     const char* name = kind == ShapeKind::cylinder ? "cylinder" : (kind == ShapeKind::cone ? "cone" : "capsule");
     const Vec3 extent{1.125, static_cast<float>(1.125 * (half + form.rounding / radius)), 1.125};
-    return bakes.formula(fmt::format("{}(1, {:.12g})", name, 2 * half), {-extent, extent})->scaled(radius);
+    try {
+        if (const SolidPtr solid = bakes.formula(fmt::format("{}(1, {:.12g})", name, 2 * half), {-extent, extent});
+            solid->warning().empty())
+            return solid->scaled(radius);
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch)
+    }
+    return Solid::from_mesh(form.mesh());
 }
 
 /// The shape as the tests of solids know it.
@@ -105,12 +114,55 @@ const ShapeTable& solid_tests() {
     return tests;
 }
 
+void hinted_contacts(const Placed& a, const Placed& b, double margin, const Vec3& hint, std::vector<Contact>& out);
+std::optional<Contact> nearest_contact(const Placed& a, const Placed& b, double limit);
+
+/// A mesh that is flat all about the other shape, as the plane that it is there. A ball's test needs no such help.
+struct Flattened {
+    const Placed& body;
+    Plane plane;
+    Pose pose;
+    double sign; ///< Negative if the mesh came first.
+
+    static std::optional<Flattened> of(const Placed& a, const Placed& b, double margin) {
+        const bool swapped = a.shape.reach() > b.shape.reach();
+        const Placed &body = swapped ? b : a, &mesh = swapped ? a : b;
+        if (!is_formless(mesh.shape) || body.shape.kind() == ShapeKind::sphere)
+            return std::nullopt;
+        const auto ground = flat_ground(body, mesh, margin);
+        if (!ground)
+            return std::nullopt;
+        return Flattened{body, Plane(ground->normal), {ground->point}, swapped ? -1.0 : 1.0};
+    }
+};
+
+void with_solids(const Placed& a, const Placed& b, double margin, std::vector<Contact>& out) {
+    const auto flat = Flattened::of(a, b, margin);
+    if (!flat)
+        return solid_tests().contacts(for_solids(a), for_solids(b), margin, out);
+    const std::size_t first = out.size();
+    hinted_contacts(flat->body, {flat->plane, flat->pose}, margin, Vec3{0}, out);
+    for (Contact& contact : std::span{out}.subspan(first))
+        contact.normal *= flat->sign;
+}
+
+std::optional<Contact> nearest_with_solids(const Placed& a, const Placed& b, double limit) {
+    const double near = std::min({limit, 0.1 * a.shape.reach(), 0.1 * b.shape.reach()});
+    if (const auto flat = Flattened::of(a, b, near)) {
+        if (const auto contact = nearest_contact(flat->body, {flat->plane, flat->pose}, near))
+            return Contact{contact->point, flat->sign * contact->normal, contact->separation};
+        if (near == limit)
+            return std::nullopt;
+    }
+    return solid_tests().nearest(for_solids(a), for_solids(b), limit);
+}
+
 // In these only the second shape may be a plane. They work from the first one's position, to keep the numbers small,
 // and so a vast shape goes second.
 
 void hinted_contacts(const Placed& a, const Placed& b, double margin, const Vec3& hint, std::vector<Contact>& out) {
     if (is_formless(a.shape) || is_formless(b.shape))
-        return solid_tests().contacts(for_solids(a), for_solids(b), margin, out);
+        return with_solids(a, b, margin, out);
     const std::size_t first = out.size();
     if (dwarfs(a, b)) {
         hinted_contacts(b, a, margin, -hint, out);
@@ -134,7 +186,7 @@ void unhinted_contacts(const Placed& a, const Placed& b, double margin, std::vec
 
 std::optional<Contact> nearest_contact(const Placed& a, const Placed& b, double limit) {
     if (is_formless(a.shape) || is_formless(b.shape))
-        return solid_tests().nearest(for_solids(a), for_solids(b), limit);
+        return nearest_with_solids(a, b, limit);
     if (dwarfs(a, b)) {
         auto contact = nearest_contact(b, a, limit);
         if (contact)

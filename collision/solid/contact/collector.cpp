@@ -17,7 +17,7 @@ bool ContactCollector::is_flat(const Feature& feature) {
 }
 
 void ContactCollector::keep(const std::optional<ContactPoint>& contact) {
-    if (!contact || !(contact->separation <= query_.margin && contact->separation >= -query_.depth))
+    if (!contact || !query_.wants(*contact))
         return;
     found.reserve(8);
     found.push_back(*contact);

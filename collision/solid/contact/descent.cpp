@@ -115,8 +115,9 @@ Course follow(Walker& target, const Vec3& step, const Query& query) {
 
 std::optional<Descent> settle(const Vec3& point, Walker& target, const Vec3& step, const Steering& steering,
                               bool extended) {
+    const bool fails = steering.on_ridge || steering.lean > most_lean || (!extended && target.is_over_edge(step));
     target.at = target.ahead(step);
-    if (steering.on_ridge || steering.lean > most_lean)
+    if (fails)
         return std::nullopt;
     const Vec3 &normal = target.at.normal, offset = point - target.at.position;
     // Behind a tight curve, such as that by a cone's tip, the steps dwindle before the foot is under the point.
@@ -164,6 +165,7 @@ double Walker::advance(const Vec3& step) {
             at = *found;
             return share;
         }
+        held_back_ = true;
     }
     return 0;
 }
@@ -171,6 +173,15 @@ double Walker::advance(const Vec3& step) {
 bool Walker::is_buried(const Vec3& step) const {
     const SurfacePoint guess = ahead(step);
     return body_->contains(guess.position + std::min(0.1 * length(step), body_->tolerance()) * guess.normal);
+}
+
+bool Walker::is_over_edge(const Vec3& step) const {
+    const double way = length(step), leeway = 1e-5 * radius_; // Rims that lie on each other are at the very edge.
+    if (!held_back_ || way < leeway)
+        return false;
+    const SurfacePoint guess = ahead((1 - leeway / way) * step);
+    const auto found = body_->project(guess.position, guess.normal, 0.5 * way);
+    return !(found && dot(found->normal, guess.normal) > 0.9) && !is_buried(step);
 }
 
 std::optional<Descent> descend(const Vec3& point, Walker& target, const Query& query) {

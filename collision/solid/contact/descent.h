@@ -25,6 +25,8 @@ public:
     double advance(const Vec3& step);
     /// Whether the step leads into the solid, under a face that meets this one in a concave edge.
     bool is_buried(const Vec3& step) const;
+    /// Whether a short step would go over a convex edge that has already held the walker back.
+    bool is_over_edge(const Vec3& step) const;
     /// Whether two steps have led well off the face. The second was foretold from close by, so there is no point in
     /// more.
     bool is_blocked() const { return halvings_ >= 2; }
@@ -39,6 +41,7 @@ private:
     const PlacedModel* body_ = nullptr;
     double radius_ = infinity, spread_ = 0;
     int scouting_steps_ = 0, halvings_ = 0;
+    bool held_back_ = false;
     Vec3 start_{0}, start_normal_{0};
 };
 

@@ -20,6 +20,14 @@ public:
         query_.depth =
             std::max(0.2 * std::min(a.half_thickness(), b.half_thickness()), 1.5 * (a.tolerance() + b.tolerance()));
         noise_ = 1e-6 * query.size;
+        // An open sheet faces both ways, and its back must not take hold of the far side of a thin body. Nor has it
+        // an inside to sound, so the first search goes as deep as it may.
+        if (a.model.core.has_value() != b.model.core.has_value()) {
+            const PlacedModel& body = a.model.core ? a : b;
+            query_.depth = 0.8 * body.half_thickness();
+            if (body.model.convex)
+                query_.side = {body.centre(), a.model.core ? 1.0 : -1.0};
+        }
     }
 
     std::vector<ContactPoint> contacts(bool nearest_only) const {

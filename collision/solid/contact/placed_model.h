@@ -101,6 +101,17 @@ struct Query {
     /// Contacts that are farther than `radius` from `about` need not be found.
     Vec3 about{0};
     double radius = infinity;
+    /// If there is a `sign`, a convex shape is on the side of each contact that its centre is on.
+    struct Side {
+        Vec3 centre{0};
+        double sign = 0; ///< Positive if it is the first shape.
+    } side{};
+
+    bool wants(const ContactPoint& contact) const {
+        return contact.separation <= margin && contact.separation >= -depth &&
+               side.sign * dot((side.sign > 0 ? contact.other_point() : contact.point) - side.centre, contact.normal) >=
+                   0;
+    }
 
     /// Whether a separation that bends this little is a valley, whose points hold the shapes steady together, rather
     /// than a dip with one lowest point.
