@@ -1,7 +1,5 @@
 #include "physics/constraints/kept_contacts.h"
 
-#include "collision/solid/contact/manifolds.h"
-
 #include <utility>
 
 namespace carom::physics {
@@ -68,7 +66,7 @@ bool recall_contacts(const StepContext& context, const IndexPair& pair, const Ki
     // Surfaces that fit all over have more contacts than a test gives. Another choice of them each time would never let
     // the two come to rest.
     const double settling = kept.contacts.size() >= solids::most_points ? 3 * tolerance::slop * pair_size(a, b) : 0;
-    const double nested = 4 * kept.contacts.size() >= 3 * solids::most_points ? request.nested_drift : 0;
+    const double nested = is_close_fit(kept.contacts.size()) ? request.nested_drift : 0;
     const double allowed = std::max({request.drift, nested, settling}), wanted = request.margin + request.spare;
     const bool stale = drift > allowed || request.margin > kept.margin;
     if (stale) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collision/solid/contact/manifolds.h"
 #include "physics/constraints/contact_law.h"
 #include "physics/motion/step_context.h"
 
@@ -8,6 +9,11 @@ namespace carom::physics {
 /// Whether a pair's exact test costs so much that its contacts are kept from one to the next.
 inline bool keeps_contacts(const Traits& a, const Traits& b) {
     return test_cost(a, b) >= 10;
+}
+
+/// Whether a pair with so many contacts has about as many as a test gives, and so probably more.
+inline bool is_close_fit(std::size_t contacts) {
+    return 4 * contacts >= 3 * solids::most_points;
 }
 
 /// In metres.

@@ -420,6 +420,14 @@ bool IslandContacts::overlapping() const {
     });
 }
 
+bool IslandContacts::has_close_fit() const {
+    for (std::uint32_t k = 0; k < pairs_.size(); ++k)
+        if (may_interlock(traits(pairs_[k].pair.a), traits(pairs_[k].pair.b)) &&
+            is_close_fit(run_of(found_, k, &Point::link).size()))
+            return true;
+    return false;
+}
+
 void IslandContacts::add_overlap_rows(std::vector<Row>& rows) const {
     for (const Point& point : found_)
         if (pairs_[point.link].held())

@@ -50,6 +50,8 @@ public:
     void lock();
     /// Whether a held point overlaps too much.
     bool overlapping() const;
+    /// Whether two solids touch at about as many points as a test gives.
+    bool has_close_fit() const;
     /// Adds a row for each held point, whose error is its separation.
     void add_overlap_rows(std::vector<Row>& rows) const;
     /// Leaves the forces in the cache.

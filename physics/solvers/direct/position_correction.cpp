@@ -7,6 +7,7 @@ namespace {
 
 constexpr double correction_share = 0.5;      ///< Of a large overlap, that one step removes.
 constexpr double most_correcting_turn = 0.25; ///< rad.
+constexpr double most_in_close_fit = 0.01;    ///< Of the size: how far any point of a nut is moved on its bolt.
 
 } // namespace
 
@@ -54,6 +55,13 @@ bool correct_positions(const Members& members, const IslandContacts& contacts, I
     for (std::size_t m = 0; m < members.dynamic; ++m)
         excess = std::max({excess, length(solver.bodies[m].velocity) / std::max(worst, size),
                            length(solver.bodies[m].spin) / most_correcting_turn});
+    // Of solids that fit all over, only a few contacts are listed. A long move that pleased those would go into others.
+    if (joints.empty() && worst < tolerance::deep * size && contacts.has_close_fit())
+        for (std::size_t m = 0; m < members.dynamic; ++m) {
+            const double way =
+                length(solver.bodies[m].velocity) + members.traits(m).reach * length(solver.bodies[m].spin);
+            excess = std::max(excess, way / (most_in_close_fit * size));
+        }
     for (std::size_t m = 0; m < members.dynamic; ++m) {
         poses[m].centre += solver.bodies[m].velocity / excess;
         poses[m].orientation = normalize(from_rotation_vector(solver.bodies[m].spin / excess) * poses[m].orientation);
