@@ -32,6 +32,8 @@ TEST_CASE("a solid's volume is right however its formula is written") {
     const double ball = 4 * pi / 3;
     const std::pair<const char*, double> cases[] = {
         {"(x^2 + y^2 + z^2 - 1)^3", ball},
+        {"1e200*sphere(1)", ball},
+        {"1e-200*sphere(1)", ball},
         {"1e-9 * (1 - exp(1 - x^2 - y^2 - z^2))", ball},
         {"-sqrt(1 - x^2 - y^2 - z^2)", ball},
         {"y", 13.5},

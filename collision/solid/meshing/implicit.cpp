@@ -43,6 +43,13 @@ Aabb tight_extent(const Tape& tape, Aabb box) {
     return box;
 }
 
+/// A multiple of the jet whose gradient can be squared.
+Jet moderated(const Jet& jet) {
+    const Vec3 slopes = abs(jet.gradient());
+    const double steepness = slopes.x + slopes.y + slopes.z;
+    return (steepness > 1e100 || steepness < 1e-100) && std::isnormal(steepness) ? jet * (1 / steepness) : jet;
+}
+
 SurfacePoint from_jet(const Vec3& position, const Jet& jet) {
     const double inverse = 1 / length(jet.gradient());
     const Vec3 n = inverse * jet.gradient();
@@ -112,7 +119,7 @@ bool Implicit::inside(const Vec3& point) const {
 
 /// Of the formula or of a side of the clip, whichever the point seems to be farther outside.
 Jet Implicit::jet(const Vec3& point) const {
-    const Jet own = program_near(point).jet(point);
+    const Jet own = moderated(program_near(point).jet(point));
     const Vec3 beyond = glm::max(clip_.min - point, point - clip_.max);
     const int axis = beyond.x >= beyond.y && beyond.x >= beyond.z ? 0 : beyond.y >= beyond.z ? 1 : 2;
     if (!(beyond[axis] * length(own.gradient()) > own.value()))
