@@ -123,6 +123,26 @@ TEST_CASE("a cylinder on a slope tips when its weight passes its rim, whichever 
     }
 }
 
+TEST_CASE("a round foot with the weight near its rim stands without a tremor") {
+    const ShapePtr post = std::make_shared<Cylinder>(0.1, 0.2);
+    const ShapePtr in_halves = std::make_shared<Compound>(
+        std::vector<Compound::Piece>{{std::make_shared<Cylinder>(0.1, 0.1), {{0, -0.05, 0}}},
+                                     {std::make_shared<Cylinder>(0.1, 0.1), {{0, 0.05, 0}}}});
+    for (const ShapePtr& shape : {post, in_halves})
+        for (Body floor : {ground(), slab(), drum(0.5, 1, {0, -0.5, 0}).fixed()})
+            for (const double heading : {0.4, pi / 4, 2.0, 4.1})
+                for (const double share : {0.8, 0.9, 0.98}) {
+                    CAPTURE(heading);
+                    CAPTURE(share);
+                    Rig rig({floor.rough(2), Body{shape, {0, 0.1, 0}}.rough(2)}, on_a_slope(std::atan(share), heading));
+                    double tremor = 0;
+                    rig.run(2, [&] { tremor = std::max(tremor, length(rig[1].spin)); });
+                    CHECK(length(rig[1].position - Vec3{0, 0.1, 0}) < 1e-4);
+                    if (share < 0.95)
+                        CHECK(tremor < 1e-4);
+                }
+}
+
 TEST_CASE("a cylinder and a capsule roll down a slope as their inertia says, without a bump") {
     for (Body floor : {ground(), slab()})
         for (const ShapePtr& shape :

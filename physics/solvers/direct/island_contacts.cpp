@@ -366,7 +366,7 @@ IslandContacts::Outlook IslandContacts::look_ahead(RowSolver& solver, Poses ends
     match();
     Outlook outlook;
     for (const Point& end : found_) {
-        if (end.match < 0) {
+        if (end.match < 0 || tips_elsewhere(solver, end, substep)) {
             meet(solver, end, kick, substep, may_adjust, outlook);
         } else if (may_adjust) {
             // The spin of a body that is no ball changes as it turns, so this is not the solver's.
@@ -395,6 +395,9 @@ void IslandContacts::read_forces(const RowSolver& solver, double kick) {
 }
 
 void IslandContacts::commit(const RowSolver& solver, Poses poses, double substep) {
+    for (std::size_t k = 0; k < points_.size(); ++k)
+        if (solver.rows[points_[k].row].impulse > 0)
+            find_on_rim(k, poses);
     next_.clear();
     for (Point point : found_) {
         const Point* before = point.match < 0 ? nullptr : &points_[point.match];

@@ -87,6 +87,9 @@ private:
     bool follow_slip(RowSolver& solver, const Point& end, const Vec3& end_velocity, double kick, double substep) const;
     bool meshes(const RowSolver& solver, const Point& end) const;
     void meet(RowSolver& solver, const Point& end, double kick, double substep, bool may_adjust, Outlook& outlook);
+    bool lies_level(std::span<const Point> face) const;
+    bool tips_elsewhere(const RowSolver& solver, const Point& end, double substep) const;
+    void find_on_rim(std::size_t loaded, Poses poses);
     std::pair<Manifold*, CachedPoint*> nearest_cached(const Point& point) const;
     void load_forces();
 
