@@ -8,7 +8,6 @@
 namespace carom::physics {
 namespace {
 
-constexpr double one_face = 1 - 1e-9; ///< The cosine above which points lie on the same face.
 constexpr double steady_force = 0.05; ///< The share by which a force may change from one substep to the next.
 /// The same on a rim, where the force is well off until the slip has been followed.
 constexpr double steady_on_rim = 0.5;

@@ -62,7 +62,8 @@ public:
     int solid_tests() const { return solid_tests_; }
 
 private:
-    static constexpr double like_normal = 0.8; ///< The cosine above which a point may be the continuation of another.
+    static constexpr double like_normal = 0.8;   ///< The cosine above which a point may be the continuation of another.
+    static constexpr double one_face = 1 - 1e-9; ///< The cosine above which points lie on the same face.
 
     struct Point {
         std::uint32_t link = 0;

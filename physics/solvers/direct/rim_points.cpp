@@ -29,7 +29,8 @@ bool IslandContacts::lies_level(std::span<const Point> face) const {
 
 /// Whether a level face tips onto another point of its rim than the one that `end` seems to continue.
 bool IslandContacts::tips_elsewhere(const RowSolver& solver, const Point& end, double substep) const {
-    const auto face = std::ranges::equal_range(std::span{points_}.first(settled_), end.link, {}, &Point::link);
+    const std::span<const Point> settled = std::span{points_}.first(settled_);
+    const std::span<const Point> face = run_of(settled, end.link, &Point::link);
     if (!lies_level(face))
         return false;
     const Point& start = points_[end.match];
