@@ -206,12 +206,13 @@ void sleeping() {
     while (rig.statistics().awake_bodies > 0 && rig.time() < 120)
         rig.step();
     const double settled = rig.time();
+    const auto restless = rig.statistics().awake_bodies;
     const Run asleep = timed(rig, 1);
     rig.add_body(ball(0.1, {50, 0, 0}));
     const Run beside = timed(rig, 1);
     print("sleeping", asleep,
-          fmt::format("asleep after {:.1f} s, at {:.2f}% of the cost awake; {:.1f}% while another body moves", settled,
-                      100 * asleep.step / awake.step, 100 * beside.step / awake.step));
+          fmt::format("{} awake after {:.1f} s, at {:.2f}% of the first cost; {:.1f}% while another body moves",
+                      restless, settled, 100 * asleep.step / awake.step, 100 * beside.step / awake.step));
 }
 
 /// What ten times the length costs, where a direct solve should take linear time. Both take turns.
