@@ -88,7 +88,7 @@ private:
     bool follow_slip(RowSolver& solver, const Point& end, const Vec3& end_velocity, double kick, double substep) const;
     bool meshes(const RowSolver& solver, const Point& end) const;
     void meet(RowSolver& solver, const Point& end, double kick, double substep, bool may_adjust, Outlook& outlook);
-    bool lies_level(std::span<const Point> face) const;
+    std::span<const Point> level_face(std::span<const Point> points, std::uint32_t k) const;
     bool tips_elsewhere(const RowSolver& solver, const Point& end, double substep) const;
     void find_on_rim(std::size_t loaded, Poses poses);
     std::pair<Manifold*, CachedPoint*> nearest_cached(const Point& point) const;

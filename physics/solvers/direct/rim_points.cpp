@@ -14,24 +14,26 @@ constexpr double same_point = 0.01; ///< Of a face's radius.
 
 } // namespace
 
-/// Whether the points of one pair are those of a face that may have a rim, and touches all over.
-bool IslandContacts::lies_level(std::span<const Point> face) const {
-    if (face.size() < 3)
-        return false;
-    const ContactPair& link = pairs_[face[0].link];
+/// A pair's points among `points`, if they are those of a face that may have a rim and touches all over. Otherwise
+/// none.
+std::span<const IslandContacts::Point> IslandContacts::level_face(std::span<const Point> points,
+                                                                  std::uint32_t k) const {
+    const ContactPair& link = pairs_[k];
     const TestClass tests = std::max(traits(link.pair.a).tests, traits(link.pair.b).tests);
-    return (tests == TestClass::convex || tests == TestClass::compound) &&
-           std::ranges::all_of(face, [&](const Point& point) {
-               return std::abs(point.contact.separation) <= tolerance::touch * size_of(link) &&
-                      dot(point.contact.normal, face[0].contact.normal) > one_face;
-           });
+    if (tests != TestClass::convex && tests != TestClass::compound)
+        return {};
+    const std::span<const Point> face = run_of(points, k, &Point::link);
+    const auto is_level = [&](const Point& point) {
+        return std::abs(point.contact.separation) <= tolerance::touch * size_of(link) &&
+               dot(point.contact.normal, face[0].contact.normal) > one_face;
+    };
+    return face.size() >= 3 && std::ranges::all_of(face, is_level) ? face : std::span<const Point>{};
 }
 
 /// Whether a level face tips onto another point of its rim than the one that `end` seems to continue.
 bool IslandContacts::tips_elsewhere(const RowSolver& solver, const Point& end, double substep) const {
-    const std::span<const Point> settled = std::span{points_}.first(settled_);
-    const std::span<const Point> face = run_of(settled, end.link, &Point::link);
-    if (!lies_level(face))
+    const std::span<const Point> face = level_face(std::span{points_}.first(settled_), end.link);
+    if (face.empty())
         return false;
     const Point& start = points_[end.match];
     const RowBody &a = solver.bodies[ends_[end.link].a], &b = solver.bodies[ends_[end.link].b];
@@ -46,8 +48,8 @@ void IslandContacts::find_on_rim(std::size_t loaded, Poses poses) {
     const Point& point = points_[loaded];
     const ContactPair& link = pairs_[point.link];
     const Traits &a = traits(link.pair.a), &b = traits(link.pair.b);
-    const std::span<Point> face = run_of(found_, point.link, &Point::link);
-    if (!lies_level(face) || std::ranges::count(face, static_cast<int>(loaded), &Point::match) > 0)
+    const std::span<const Point> face = level_face(found_, point.link);
+    if (face.empty() || std::ranges::count(face, static_cast<int>(loaded), &Point::match) > 0)
         return;
 
     const Kinetics &at_a = poses[ends_[point.link].a], &at_b = poses[ends_[point.link].b];
